@@ -1,0 +1,57 @@
+/** From the top down. A folder may import from the rows below its own, and never from those above. */
+const LAYERS = [
+  ["surfaces"],
+  ["sdk"],
+  ["agent"],
+  ["operations"],
+  ["evolution"],
+  ["experience"],
+  ["reflection"],
+  ["storage"],
+  ["conditions", "screening"],
+  ["core"],
+];
+
+const anyOf = (folders) => `^src/(${folders.join("|")})/`;
+const below = (folder) => LAYERS.slice(LAYERS.findIndex((row) => row.includes(folder)) + 1).flat();
+
+module.exports = {
+  forbidden: [
+    ...LAYERS.slice(1).map((row, index) => ({
+      name: `${row[0]}-imports-downwards`,
+      severity: "error",
+      from: { path: anyOf(row) },
+      to: { path: anyOf(LAYERS.slice(0, index + 1).flat()) },
+    })),
+    {
+      name: "layers-use-ports",
+      severity: "error",
+      from: { path: anyOf(below("sdk")) },
+      to: { path: "^src/adapters/" },
+    },
+    {
+      name: "layers-do-no-io",
+      severity: "error",
+      from: { path: anyOf(below("sdk")) },
+      to: { path: "^(fs|child_process|net|https?)(/|$)|node_modules/(kysely|better-sqlite3|pg)/" },
+    },
+    {
+      name: "adapters-know-no-layer",
+      severity: "error",
+      from: { path: "^src/adapters/" },
+      to: { path: "^src/", pathNot: anyOf(["adapters", ...below("storage")]) },
+    },
+    {
+      name: "no-cycles",
+      severity: "error",
+      from: { path: "^src/" },
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    },
+  ],
+  options: {
+    exclude: "\\.test\\.ts$",
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

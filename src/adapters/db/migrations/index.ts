@@ -1,0 +1,26 @@
+import { foundation } from "./001-foundation.ts";
+import { projects } from "./002-projects.ts";
+import { memories } from "./003-memories.ts";
+import { runs } from "./004-runs.ts";
+import { facts } from "./005-facts.ts";
+import { extractions } from "./006-extractions.ts";
+import { cases } from "./007-cases.ts";
+import { lessons } from "./008-lessons.ts";
+import { outcomes } from "./009-outcomes.ts";
+import type { Migration } from "./schema.ts";
+
+/** In order. A released migration never changes: a change to the format is a new one at the end. */
+export const MIGRATIONS: readonly Migration[] = [
+  foundation,
+  projects,
+  memories,
+  runs,
+  facts,
+  extractions,
+  cases,
+  lessons,
+  outcomes,
+];
+
+/** A store's format version is the number of migrations that it has had. */
+export const FORMAT_VERSION = MIGRATIONS.length;

@@ -1,0 +1,5 @@
+import { SqlRecords } from "./sql-records.ts";
+
+export type CaseTables = Record<never, never>;
+
+export class SqlCaseRecords extends SqlRecords {}

@@ -1,0 +1,5 @@
+import { SqlRecords } from "./sql-records.ts";
+
+export type ExtractionTables = Record<never, never>;
+
+export class SqlExtractionRecords extends SqlRecords {}

@@ -1,0 +1,28 @@
+import type { StateRecords } from "../../../core/ports/state-records.ts";
+import { type Stamped, stamp } from "../sql-scope.ts";
+import { SqlRecords } from "./sql-records.ts";
+
+export interface StateTables {
+  state: Stamped & { name: string; value: string };
+}
+
+export class SqlStateRecords extends SqlRecords implements StateRecords {
+  async get<T>(name: string): Promise<T | undefined> {
+    const row = await this.scope.db
+      .selectFrom("state")
+      .select("value")
+      .where("tenant", "=", this.scope.tenant)
+      .where("name", "=", name)
+      .executeTakeFirst();
+    return row && (JSON.parse(row.value) as T);
+  }
+
+  async set(name: string, value: unknown): Promise<void> {
+    const row = { ...stamp(this.scope), name, value: JSON.stringify(value) };
+    await this.scope.db
+      .insertInto("state")
+      .values(row)
+      .onConflict((conflict) => conflict.columns(["tenant", "name"]).doUpdateSet(row))
+      .execute();
+  }
+}

@@ -1,0 +1,49 @@
+import { sql } from "kysely";
+import type { Store } from "../../core/ports/store.ts";
+import { lock } from "./lock.ts";
+import { SqlAuditRecords } from "./records/audit.ts";
+import { SqlCaseRecords } from "./records/cases.ts";
+import { SqlDatasetRecords } from "./records/datasets.ts";
+import { SqlDerivationRecords } from "./records/derivations.ts";
+import { SqlExposureRecords } from "./records/exposures.ts";
+import { SqlExtractionRecords } from "./records/extractions.ts";
+import { SqlFactRecords } from "./records/facts.ts";
+import { SqlLessonRecords } from "./records/lessons.ts";
+import { SqlMemoryRecords } from "./records/memories.ts";
+import { SqlProjectRecords } from "./records/projects.ts";
+import { SqlRunRecords } from "./records/runs.ts";
+import { SqlSearchRecords } from "./records/search.ts";
+import { SqlStateRecords } from "./records/state.ts";
+import { atomically, type SqlScope } from "./sql-scope.ts";
+
+/** The store port over either database. */
+export function sqlStore(scope: SqlScope): Store {
+  return {
+    audit: new SqlAuditRecords(scope),
+    derivations: new SqlDerivationRecords(scope),
+    state: new SqlStateRecords(scope),
+    projects: new SqlProjectRecords(scope),
+    memories: new SqlMemoryRecords(scope),
+    search: new SqlSearchRecords(scope),
+    runs: new SqlRunRecords(scope),
+    facts: new SqlFactRecords(scope),
+    extractions: new SqlExtractionRecords(scope),
+    cases: new SqlCaseRecords(scope),
+    lessons: new SqlLessonRecords(scope),
+    exposures: new SqlExposureRecords(scope),
+    datasets: new SqlDatasetRecords(scope),
+    transaction: (work) => atomically(scope, (inner) => work(sqlStore(inner))),
+    rehearse: (work) => atomically(scope, (inner) => thenUndo(inner, () => work(sqlStore(inner)))),
+    lock: (name) => lock(scope, name),
+  };
+}
+
+async function thenUndo<T>({ db }: SqlScope, work: () => Promise<T>): Promise<T> {
+  await sql`savepoint rehearsal`.execute(db);
+  try {
+    return await work();
+  } finally {
+    await sql`rollback to savepoint rehearsal`.execute(db);
+    await sql`release savepoint rehearsal`.execute(db);
+  }
+}

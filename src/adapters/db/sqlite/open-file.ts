@@ -1,0 +1,44 @@
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import type BetterSqlite3 from "better-sqlite3";
+import { codeOf, HardwonError } from "../../../core/errors.ts";
+import { explainSqliteError } from "./sqlite-errors.ts";
+
+export const IN_MEMORY = ":memory:";
+
+/** Opens the file, first creating it and its folder for the owner alone. It reads and writes nothing yet. */
+export function openFile(path: string): BetterSqlite3.Database {
+  try {
+    if (path !== IN_MEMORY) createPrivately(path);
+    const Sqlite: typeof BetterSqlite3 = createRequire(import.meta.url)("better-sqlite3");
+    return new Sqlite(path, { timeout: 0 });
+  } catch (error) {
+    throw isMissingDriver(error) ? missingDriver(error) : explainSqliteError(error, path);
+  }
+}
+
+function createPrivately(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    // Never open a file that exists: closing it would drop the locks that this process holds on it.
+    closeSync(openSync(path, "wx", 0o600));
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+}
+
+/** The loader of the native module marks its error with the paths that it tried, and with no code. */
+function isMissingDriver(error: unknown): boolean {
+  const code = codeOf(error);
+  return code === "ERR_DLOPEN_FAILED" || code === "MODULE_NOT_FOUND" || Object.hasOwn(Object(error), "tries");
+}
+
+function missingDriver(cause: unknown): HardwonError {
+  return new HardwonError(
+    "unavailable",
+    `The SQLite driver is not built for this Node (${process.version}).`,
+    "Run `npm rebuild better-sqlite3` where Hardwon is installed.",
+    { cause },
+  );
+}

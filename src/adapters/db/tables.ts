@@ -1,0 +1,29 @@
+import type { AuditTables } from "./records/audit.ts";
+import type { CaseTables } from "./records/cases.ts";
+import type { DatasetTables } from "./records/datasets.ts";
+import type { DerivationTables } from "./records/derivations.ts";
+import type { ExposureTables } from "./records/exposures.ts";
+import type { ExtractionTables } from "./records/extractions.ts";
+import type { FactTables } from "./records/facts.ts";
+import type { LessonTables } from "./records/lessons.ts";
+import type { MemoryTables } from "./records/memories.ts";
+import type { ProjectTables } from "./records/projects.ts";
+import type { RunTables } from "./records/runs.ts";
+import type { SearchTables } from "./records/search.ts";
+import type { StateTables } from "./records/state.ts";
+
+/** Times are ISO 8601 text in UTC, flags are 0 or 1, and JSON is text, in both databases. */
+export interface Tables
+  extends AuditTables,
+    DerivationTables,
+    StateTables,
+    ProjectTables,
+    MemoryTables,
+    SearchTables,
+    RunTables,
+    FactTables,
+    ExtractionTables,
+    CaseTables,
+    LessonTables,
+    ExposureTables,
+    DatasetTables {}

@@ -1,0 +1,5 @@
+import type { Workspaces } from "../../core/ports/workspaces.ts";
+
+export function localWorkspaces(): Workspaces {
+  return {};
+}

@@ -1,0 +1,5 @@
+import type { TranscriptFiles } from "../../core/ports/transcript-files.ts";
+
+export function localTranscriptFiles(): TranscriptFiles {
+  return {};
+}

@@ -1,0 +1,16 @@
+/** In order of power: each role may do all that the ones before it may. */
+export const ROLES = ["reader", "agent", "maintainer"] as const;
+export type Role = (typeof ROLES)[number];
+
+export const POLICIES = ["solo", "team"] as const;
+export type Policy = (typeof POLICIES)[number];
+
+/** Who is calling. The surface decides this; it never comes from an operation's input. */
+export interface Actor {
+  name: string;
+  role: Role;
+}
+
+export function hasRole(actor: Actor, role: Role): boolean {
+  return ROLES.indexOf(actor.role) >= ROLES.indexOf(role);
+}

@@ -1,0 +1,43 @@
+export type ErrorCode =
+  | "invalid_input"
+  | "not_found"
+  | "forbidden"
+  | "conflict"
+  | "too_large"
+  | "store_corrupt"
+  | "store_too_new"
+  | "model_failed"
+  | "unavailable";
+
+/** Every expected failure. `message` names the cause and `hint` says what to do about it. */
+export class HardwonError extends Error {
+  override readonly name = "HardwonError";
+  readonly code: ErrorCode;
+  readonly hint: string;
+
+  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    this.hint = hint;
+  }
+
+  toJSON(): { code: ErrorCode; message: string; hint: string } {
+    return { code: this.code, message: this.message, hint: this.hint };
+  }
+}
+
+/** Says that a fallback was taken or something was left out. `code` is stable and snake_case. */
+export interface Warning {
+  code: string;
+  message: string;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` that Node and the database drivers put on their errors, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === "string" ? code : undefined;
+}

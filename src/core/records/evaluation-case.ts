@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { environmentSchema } from "./environment.ts";
+
+/** One moment to replay a lesson against. It is complete in itself, so a frozen dataset needs no other row. */
+export const evaluationCaseSchema = z.object({
+  expect: z.enum(["fire", "silent"]).describe("fire for a source case, silent for a counter-case"),
+  query: z.string().optional().describe("The task or the error's text"),
+  call: z.object({ tool: z.string(), input: z.unknown() }).optional(),
+  environment: environmentSchema,
+  session_id: z.string().optional(),
+  memory_id: z.string().optional(),
+});
+
+export type EvaluationCase = z.infer<typeof evaluationCaseSchema>;

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { preconditionsSchema } from "./environment.ts";
+import type { Origin } from "./memory.ts";
+import { triggerSchema } from "./trigger.ts";
+
+export const LESSON_KINDS = ["playbook", "taboo", "fact", "rule", "skill", "patch"] as const;
+
+/** What the agent loop does when a lesson applies, such as `{ name: "replace_param", param: "api_key" }`. */
+const strategySchema = z.object({ name: z.string() }).catchall(z.unknown());
+
+/** What a version of a lesson says. It is immutable and content-hashed; evidence and status are not part. */
+export const lessonContentSchema = z.object({
+  kind: z.enum(LESSON_KINDS),
+  title: z.string(),
+  symptom: z.string().optional(),
+  root_cause: z.string().optional(),
+  steps: z.array(z.string()).optional().describe("A playbook's steps, or what to do instead of a taboo"),
+  strategy: strategySchema.optional(),
+  body: z.string().optional(),
+  preconditions: preconditionsSchema.optional(),
+  trigger: triggerSchema.optional(),
+  lifetime_ms: z.number().optional().describe("It lapses this long after its release"),
+});
+
+export type LessonContent = z.infer<typeof lessonContentSchema>;
+export type LessonKind = LessonContent["kind"];
+
+/** One piece of evidence: a session, and where possible the memory and the words in it. */
+export const sourceSchema = z.object({
+  session_id: z.string(),
+  memory_id: z.string().optional(),
+  shows: z.enum(["failure", "fix", "success", "statement"]).optional(),
+  quote: z.string().optional().describe("A substring of that memory's text"),
+});
+
+export type Source = z.infer<typeof sourceSchema>;
+
+/** A lesson on its way to the gate. */
+export interface LessonDraft {
+  content: LessonContent;
+  /** `null` makes it a shared lesson. */
+  project_id: string | null;
+  /** `rule` only when Hardwon's own rules derived every word from recorded evidence. */
+  origin: Origin;
+  sources: Source[];
+  /** Proposes a new version of this lesson. */
+  id?: string;
+  /** Names what a derived lesson is about within its project, so that deriving it again finds the same one. */
+  key?: string;
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { lessonContentSchema, sourceSchema } from "./lesson-content.ts";
+import { originSchema } from "./memory.ts";
+
+export const LESSON_STATUSES = [
+  "candidate",
+  "canary",
+  "active",
+  "rejected",
+  "expired",
+  "rolled_back",
+  "demoted",
+  "superseded",
+] as const;
+
+export const findingSchema = z.object({
+  code: z.string(),
+  message: z.string(),
+  quote: z.string().optional().describe("The text that the finding is about, with secrets masked"),
+});
+
+export type Finding = z.infer<typeof findingSchema>;
+
+export const checkSchema = z.object({
+  verdict: z.enum(["passed", "failed", "insufficient"]),
+  findings: z.array(findingSchema),
+});
+
+export type Check = z.infer<typeof checkSchema>;
+
+/** One version of a lesson, with where it stands at the gate. */
+export const lessonSchema = z.object({
+  id: z.string(),
+  version: z.number(),
+  content_hash: z.string(),
+  status: z.enum(LESSON_STATUSES),
+  origin: originSchema,
+  ...lessonContentSchema.shape,
+  project: z.string().nullable().describe("null for a shared lesson"),
+  project_id: z.string().nullable(),
+  evidence: z.array(z.string()).describe("The sessions that it rests on"),
+  sources: z.array(sourceSchema),
+  proven: z.boolean(),
+  next_step: z.string(),
+  checks: z.object({ security: checkSchema, evaluation: checkSchema, rollback: checkSchema }),
+});
+
+export type Lesson = z.infer<typeof lessonSchema>;
+export type LessonStatus = Lesson["status"];

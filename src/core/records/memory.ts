@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { ownerSchema } from "./owner.ts";
+
+export const MEMORY_KINDS = ["episode", "fact", "open_item", "summary"] as const;
+
+/** Who worded a record: a person, a tool's output, a model, or Hardwon's own rules. */
+export const originSchema = z.enum(["person", "tool", "model", "rule"]);
+export type Origin = z.infer<typeof originSchema>;
+
+export const memorySchema = z.object({
+  id: z.string(),
+  kind: z.enum(MEMORY_KINDS),
+  text: z.string(),
+  observation_date: z.string().describe("When it happened or was said"),
+  observation_date_assumed: z.boolean(),
+  recorded_at: z.string().describe("When it was written to the store"),
+  origin: originSchema,
+  role: z.string().nullable().describe("The message's role, such as user, assistant or tool"),
+  speaker: z.string().nullable().describe("The name of whoever said it"),
+  source: z.string().nullable(),
+  metadata: z.record(z.string(), z.unknown()),
+  outdated: z.boolean().describe("A newer statement has taken its place"),
+  ...ownerSchema.shape,
+});
+
+export type Memory = z.infer<typeof memorySchema>;
+export type MemoryKind = Memory["kind"];
+
+/** Only `visible` memories are recalled. A quarantined one failed screening; a retracted one was withdrawn. */
+export type MemoryState = "visible" | "quarantined" | "retracted";

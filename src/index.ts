@@ -1,0 +1,12 @@
+export type { Policy, Role } from "./core/actor.ts";
+export type { Progress } from "./core/context.ts";
+export { type ErrorCode, HardwonError, type Warning } from "./core/errors.ts";
+export type { Embedder, Reranker } from "./core/ports/embedder.ts";
+export type { Environment, Preconditions } from "./core/records/environment.ts";
+export type { Lesson, LessonStatus } from "./core/records/lesson.ts";
+export type { LessonKind } from "./core/records/lesson-content.ts";
+export type { Memory } from "./core/records/memory.ts";
+export type { SettingsInput as Settings } from "./core/settings/settings.ts";
+export type { InputOf, OperationName, OutputOf } from "./operations/catalogue.ts";
+export { type Hardwon, open } from "./sdk/open.ts";
+export type { OpenOptions } from "./sdk/options.ts";

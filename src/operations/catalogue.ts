@@ -1,0 +1,39 @@
+import type { z } from "zod";
+import { HardwonError } from "../core/errors.ts";
+import { nearest } from "../core/nearest.ts";
+import * as all from "./all.ts";
+import type { Result } from "./invoke.ts";
+import type { Operation } from "./operation.ts";
+
+type ByMethod = typeof all;
+type ByName = { [Method in keyof ByMethod as ByMethod[Method]["name"]]: ByMethod[Method] };
+
+export type OperationName = keyof ByName;
+export type InputOf<Name extends OperationName> = z.input<ByName[Name]["input"]>;
+export type OutputOf<Name extends OperationName> = Result<z.output<ByName[Name]["output"]>>;
+
+/** The input may be left out when none of its fields is required. */
+export type ArgumentsOf<Name extends OperationName> =
+  Record<never, never> extends InputOf<Name> ? [input?: InputOf<Name>] : [input: InputOf<Name>];
+
+/** One method per operation: `playbookRecall(input)` for `playbook_recall`. */
+export type OperationMethods = {
+  [Method in keyof ByMethod]: (
+    ...input: ArgumentsOf<ByMethod[Method]["name"]>
+  ) => Promise<OutputOf<ByMethod[Method]["name"]>>;
+};
+
+export const OPERATIONS_BY_METHOD: Readonly<Record<string, Operation>> = all;
+export const OPERATIONS: readonly Operation[] = Object.values(OPERATIONS_BY_METHOD);
+
+export function operationNamed(name: string): Operation {
+  const operation = OPERATIONS.find((candidate) => candidate.name === name);
+  if (operation) return operation;
+  const names = OPERATIONS.map((candidate) => candidate.name);
+  const meant = nearest(String(name), names);
+  throw new HardwonError(
+    "invalid_input",
+    `There is no operation named "${name}".${meant ? ` Did you mean ${meant}?` : ""}`,
+    `The operations are: ${names.join(", ")}.`,
+  );
+}

@@ -1,0 +1,63 @@
+import { hasRole } from "../core/actor.ts";
+import type { Context, Progress } from "../core/context.ts";
+import { HardwonError, type Warning } from "../core/errors.ts";
+import { parseInput } from "../core/parse-input.ts";
+import type { Operation } from "./operation.ts";
+import { sanitiseInput } from "./sanitise-input.ts";
+
+/** What stays the same from one call to the next. */
+export interface Runtime extends Omit<Context, "warn" | "progress"> {
+  /** For each call that takes a project or a folder and is given none. */
+  defaults: { project?: string | undefined; cwd?: string | undefined };
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export type Result<Output = Record<string, unknown>> = Output & { warnings?: Warning[] };
+
+/** The single path of every call from every surface: role, input, handler, output. */
+export async function invoke(runtime: Runtime, operation: Operation, given: unknown = {}): Promise<Result> {
+  authorise(runtime, operation);
+  const fields = withDefaults(runtime, operation, asObject(operation, given));
+  const sanitised = sanitiseInput(fields, { mask: !operation.masksItself });
+  const input = parseInput(operation.input, sanitised, `input for ${operation.name}`);
+
+  const warnings = new Map<string, Warning>();
+  const context: Context = {
+    ...runtime,
+    warn: (warning) => warnings.set(`${warning.code} ${warning.message}`, warning),
+    progress: (progress) => runtime.onProgress?.(progress),
+  };
+  const output = operation.output.parse(await operation.handle(context, input));
+  return warnings.size === 0 ? output : { ...output, warnings: [...warnings.values()] };
+}
+
+function authorise({ actor }: Runtime, { name, role }: Operation): void {
+  if (hasRole(actor, role)) return;
+  throw new HardwonError(
+    "forbidden",
+    `${name} needs the ${role} role, and the caller has the ${actor.role} role.`,
+    role === "maintainer" ? "Ask a maintainer to do it." : "Use a connection that may write.",
+  );
+}
+
+function asObject({ name }: Operation, given: unknown): Record<string, unknown> {
+  if (given !== null && typeof given === "object" && !Array.isArray(given)) return { ...given };
+  throw new HardwonError(
+    "invalid_input",
+    `The input for ${name} must be an object of named fields.`,
+    'Pass something like { "query": "…" }.',
+  );
+}
+
+/** The default folder says nothing about another project, so a call that names one is not detected there. */
+function withDefaults(
+  { defaults }: Runtime,
+  operation: Operation,
+  input: Record<string, unknown>,
+): Record<string, unknown> {
+  if (operation.storeWide?.(input)) return input;
+  const elsewhere = input.project !== undefined && input.project !== defaults.project;
+  if ("project" in operation.input.shape) input.project ??= defaults.project;
+  if ("cwd" in operation.input.shape && !elsewhere) input.cwd ??= defaults.cwd;
+  return input;
+}

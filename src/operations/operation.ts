@@ -1,0 +1,38 @@
+import type { z } from "zod";
+import type { Role } from "../core/actor.ts";
+import type { Context } from "../core/context.ts";
+
+/** Everything about one operation. The SDK, the CLI, MCP and the reference all derive from it. */
+export interface Operation<
+  Name extends string = string,
+  Input extends z.ZodObject = z.ZodObject,
+  Output extends z.ZodObject = z.ZodObject,
+> {
+  name: Name;
+  /** One or two sentences, written for both a person and a model that is choosing a tool. */
+  summary: string;
+  /** The least role that may call it. */
+  role: Role;
+  /** A strict object, so that an unknown field is refused. */
+  input: Input;
+  /** Fields that it doesn't list are dropped from the result. */
+  output: Output;
+  /** Its friendly command: `words` after `hardwon`, and the fields taken by position. The rest are flags. */
+  command?: { words: string; positional?: readonly string[] };
+  /** It needs its input with secrets still in it, and masks whatever it stores by itself. */
+  masksItself?: boolean;
+  /** With no owner named it covers the whole store, so the caller's default project and folder don't apply. */
+  storeWide?(input: Record<string, unknown>): boolean;
+  /** Expected failures are thrown as `HardwonError`, before anything is written. */
+  handle(context: Context, input: z.output<Input>): Promise<z.input<Output>>;
+  /** Short plain text for a terminal or a model. It never hides that nothing was found. */
+  render(output: z.output<Output>): string;
+}
+
+export function defineOperation<
+  const Name extends string,
+  Input extends z.ZodObject,
+  Output extends z.ZodObject,
+>(operation: Operation<Name, Input, Output>): Operation<Name, Input, Output> {
+  return operation;
+}

@@ -1,0 +1,2 @@
+export { auditLog } from "./audit-log.ts";
+export { policySet } from "./policy-set.ts";

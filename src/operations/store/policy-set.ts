@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { POLICIES } from "../../core/actor.ts";
+import { storePolicy } from "../../evolution/policy.ts";
+import { wording } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+
+export const policySet = defineOperation({
+  name: "policy_set",
+  summary:
+    "Change the store's own policy, which callers can tighten but never loosen. The change is audited.",
+  role: "maintainer",
+  input: z.strictObject({ policy: z.enum(POLICIES), reason: wording }),
+  output: z.object({ policy: z.enum(POLICIES) }),
+  command: { words: "policy", positional: ["policy"] },
+
+  async handle(context, { policy, reason }) {
+    await storePolicy(context, policy, reason);
+    return { policy };
+  },
+
+  render: ({ policy }) =>
+    `The store's policy is now ${policy}. It holds for each connection opened from now on.`,
+});

@@ -1,0 +1,27 @@
+import {
+  type ArgumentsOf,
+  OPERATIONS_BY_METHOD,
+  type OperationMethods,
+  type OperationName,
+  type OutputOf,
+  operationNamed,
+} from "../operations/catalogue.ts";
+import type { Result } from "../operations/invoke.ts";
+import type { Operation } from "../operations/operation.ts";
+
+export interface Operations extends OperationMethods {
+  /** Calls an operation by its name. Expected failures reject with a `HardwonError`. */
+  call<Name extends OperationName>(name: Name, ...input: ArgumentsOf<Name>): Promise<OutputOf<Name>>;
+}
+
+/** Gives `send` its typed face: `call`, and one method per operation. */
+export function bindOperations(send: (operation: Operation, input: unknown) => Promise<Result>): Operations {
+  const methods = Object.entries(OPERATIONS_BY_METHOD).map(([method, operation]) => [
+    method,
+    (input: unknown) => send(operation, input),
+  ]);
+  return {
+    ...Object.fromEntries(methods),
+    call: async (name: string, input: unknown) => send(operationNamed(name), input),
+  };
+}
