@@ -1,0 +1,93 @@
+import { stem } from "porter2";
+import { IRREGULAR_FORMS } from "./irregular-forms.ts";
+import { STOP_WORDS } from "./stop-words.ts";
+
+/** Scripts that put no space between words, or attach their particles to them. */
+const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const UNSPACED_RUN = new RegExp(`([${UNSPACED_SCRIPTS}]+)`, "u");
+const WORD_BY_ITSELF = /[\p{sc=Han}\p{sc=Hangul}]/u;
+
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+)+)?/gu;
+const ASCII_WORD = /[A-Za-z\d]\w*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+)+)?/g;
+const NOT_ASCII = /[^\0-\x7f]/;
+const PLAIN_WORD = /^[A-Z]?[a-z]+$/;
+const CONTRACTION = /'(?:s|d|m|re|ve|ll)$/i;
+const PART_BOUNDARY =
+  /[_'.]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\d)|(?<=\d)(?=\p{L}{2})/u;
+const ACCENT = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g;
+const PLAIN_LETTERS: Record<string, string> = {
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  ı: "i",
+  ς: "σ",
+};
+const LONGEST_TERM = 64;
+
+/**
+ * What a text is about, in order and with repeats: stemmed, in lower case, without accents or stop words.
+ * An identifier gives its parts and its whole, and a run of CJK text its characters and their pairs.
+ */
+export function termsOf(text: string): string[] {
+  const terms: string[] = [];
+  for (const word of wordsOf(text)) addTerms(word, terms);
+  return terms;
+}
+
+/** `termsOf` without repeats, which is much quicker on a long text. */
+export function distinctTermsOf(text: string): string[] {
+  const terms: string[] = [];
+  for (const word of new Set(wordsOf(text))) addTerms(word, terms);
+  return [...new Set(terms)];
+}
+
+/** The stop words of a text, which are all that there is to find "The Who" by. */
+export function stopWordsOf(text: string): string[] {
+  const words = wordsOf(text).map((word) => word.toLowerCase());
+  return [...new Set(words.filter((word) => STOP_WORDS.has(word)))];
+}
+
+function wordsOf(text: string): string[] {
+  if (!NOT_ASCII.test(text)) return text.match(ASCII_WORD) ?? [];
+  return text.normalize("NFKC").replaceAll("’", "'").match(WORD) ?? [];
+}
+
+function addTerms(word: string, terms: string[]): void {
+  if (PLAIN_WORD.test(word)) addWord(word.toLowerCase(), terms);
+  else if (!NOT_ASCII.test(word)) addCompound(word, terms);
+  else {
+    for (const [index, run] of word.split(UNSPACED_RUN).entries()) {
+      if (index % 2 === 1) addUnspaced(run, terms);
+      else addCompound(run.normalize("NFD").replace(ACCENT, ""), terms);
+    }
+  }
+}
+
+function addCompound(compound: string, terms: string[]): void {
+  if (compound.endsWith("n't") || compound.endsWith("N'T")) return;
+  const word = compound.replace(CONTRACTION, "");
+  const parts = word.split(PART_BOUNDARY).filter(Boolean);
+  if (parts.length > 1) addWord(fold(word.replaceAll("_", "")), terms);
+  for (const part of parts) addWord(fold(part), terms);
+}
+
+function addUnspaced(run: string, terms: string[]): void {
+  const characters = [...run];
+  for (const [index, character] of characters.entries()) {
+    if (characters.length === 1 || WORD_BY_ITSELF.test(character)) terms.push(character);
+    if (index > 0) terms.push(characters[index - 1] + character);
+  }
+}
+
+function addWord(word: string, terms: string[]): void {
+  if (STOP_WORDS.has(word)) return;
+  if (word.length > LONGEST_TERM) terms.push(word.slice(0, LONGEST_TERM).toWellFormed());
+  else terms.push(stem(IRREGULAR_FORMS.get(word) ?? word));
+}
+
+function fold(word: string): string {
+  return word.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+}
