@@ -1,0 +1,66 @@
+import { Option } from "commander";
+import { HardwonError } from "../../core/errors.ts";
+import { type JsonSchema, typesOf } from "../../operations/json-schema.ts";
+import { readJson } from "./read-json.ts";
+
+/** The flags for one field of an operation's input: `--max-tokens <number>` for `max_tokens`. */
+export function fieldFlags(name: string, schema: JsonSchema): Option[] {
+  const flag = `--${name.replaceAll("_", "-")}`;
+  const help = describeField(schema);
+  const types = typesOf(schema);
+
+  if (types.join() === "boolean") {
+    return [new Option(flag, help), new Option(`--no-${flag.slice(2)}`, `the opposite of ${flag}`)];
+  }
+  if (types.includes("string")) return [new Option(`${flag} <${schema.enum ? "choice" : "text"}>`, help)];
+  if (types.includes("number") || types.includes("integer")) {
+    return [new Option(`${flag} <number>`, help).argParser((text) => readNumber(text, flag))];
+  }
+  if (types.includes("array")) {
+    const ofText = typesOf((schema.items ?? {}) as JsonSchema).includes("string");
+    const option = new Option(`${flag} <${ofText ? "text" : "json"}>`, `${help} (repeatable)`.trim());
+    return [
+      option.argParser((text, earlier: unknown[] = []) => earlier.concat(ofText ? text : readJson(text, flag))),
+    ];
+  }
+  const option = new Option(`${flag} <key=value|json>`, `${help} (repeatable)`.trim());
+  return [option.argParser((text, earlier: object = {}) => ({ ...earlier, ...readPairs(text, flag) }))];
+}
+
+export function describeField(schema: JsonSchema): string {
+  const choices = schema.enum ?? (schema.items as JsonSchema | undefined)?.enum;
+  return [
+    schema.description,
+    choices && `(${choices.join(", ")})`,
+    schema.default !== undefined && `(default: ${JSON.stringify(schema.default)})`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function readNumber(text: string, flag: string): number {
+  const value = Number(text);
+  if (text.trim() !== "" && Number.isFinite(value)) return value;
+  throw new HardwonError("invalid_input", `${flag} takes a number, not "${text}".`, `For example: ${flag} 10.`);
+}
+
+const LITERALS = new Map([
+  ["true", true],
+  ["false", false],
+  ["null", null],
+]);
+
+/** A value that looks like a number stays text, because version 3.10 is not version 3.1. */
+function readPairs(text: string, flag: string): object {
+  if (text.trimStart().startsWith("{")) return readJson(text, flag) as object;
+  const equals = text.indexOf("=");
+  if (equals < 1) {
+    throw new HardwonError(
+      "invalid_input",
+      `${flag} takes key=value or a JSON object, not "${text}".`,
+      `For example: ${flag} os=linux.`,
+    );
+  }
+  const value = text.slice(equals + 1).trim();
+  return { [text.slice(0, equals).trim()]: LITERALS.has(value) ? LITERALS.get(value) : value };
+}

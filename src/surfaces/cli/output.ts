@@ -1,0 +1,40 @@
+import { cleanText } from "../../core/clean-text.ts";
+import { codeOf, type Warning } from "../../core/errors.ts";
+import { describeError } from "../describe-error.ts";
+import type { GlobalOptions } from "./global-options.ts";
+
+export const FAILURE = 1;
+export const BAD_INPUT = 2;
+
+/** Prints a result on stdout, as JSON or as `render` words it. In text, warnings go to stderr. */
+export function printResult<Result extends object>(
+  result: Result & { warnings?: Warning[] | undefined },
+  render: (result: Result) => string,
+  { json }: GlobalOptions,
+): void {
+  if (json) {
+    console.log(JSON.stringify(result, null, 2));
+    return;
+  }
+  console.log(cleanText(render(result)));
+  printWarnings(result.warnings);
+}
+
+export function printWarnings(warnings: readonly Warning[] = []): void {
+  for (const { code, message } of warnings) console.error(cleanText(`warning: ${message} (${code})`));
+}
+
+/** Prints a failure on stderr and sets the exit code. */
+export function printError(error: unknown, { json }: GlobalOptions): void {
+  const report = describeError(error);
+  console.error(json ? JSON.stringify({ error: report }) : cleanText(`error: ${report.message} (${report.code})\n${report.hint}`));
+  if (process.env.HARDWON_DEBUG) console.error(error);
+  process.exitCode = ["invalid_input", "too_large"].includes(report.code) ? BAD_INPUT : FAILURE;
+}
+
+/** `hardwon recall … | head` closes the pipe early, which is no failure. */
+export function endQuietlyOnClosedPipe(): void {
+  process.stdout.on("error", (error) => {
+    if (codeOf(error) !== "EPIPE") throw error;
+  });
+}

@@ -1,0 +1,19 @@
+import type { Operation } from "../../operations/operation.ts";
+import { callOperation } from "../call-operation.ts";
+import { withMemory } from "./connect.ts";
+import type { GlobalOptions } from "./global-options.ts";
+import { printResult } from "./output.ts";
+import { requirePerson } from "./terminal.ts";
+
+export interface RunOptions extends GlobalOptions {
+  allProjects?: boolean;
+}
+
+export const ALL_PROJECTS_FLAG = ["--all-projects", "don't take the project from this folder"] as const;
+
+export async function runOperation(operation: Operation, input: unknown, options: RunOptions): Promise<void> {
+  if (operation.role === "maintainer") requirePerson(operation.name, options);
+  const place = options.allProjects ? { cwd: undefined } : {};
+  const result = await withMemory(options, place, (memory) => callOperation(memory, operation, input));
+  printResult(result, (output) => operation.render(output), options);
+}
