@@ -8,7 +8,9 @@ import { CLI } from "./run-cli.ts";
 export async function connectMcp(args: string[], cwd = homedir()): Promise<Client> {
   const client = new Client({ name: "test", version: "0" });
   const env = process.env as Record<string, string>;
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp", ...args], cwd, env }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp", ...args], cwd, env }),
+  );
   onTestFinished(() => client.close());
   return client;
 }

@@ -18,6 +18,10 @@ export async function runCli(args: string[], { cwd = homedir(), stdin = "", env 
   const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, ...env } });
   // A command that needs no input may end before it is written.
   child.stdin.on("error", () => undefined).end(stdin);
-  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "close"),
+  ]);
   return { code: code as number, stdout, stderr, json: () => JSON.parse(stdout) };
 }

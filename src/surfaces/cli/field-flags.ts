@@ -20,7 +20,9 @@ export function fieldFlags(name: string, schema: JsonSchema): Option[] {
     const ofText = typesOf((schema.items ?? {}) as JsonSchema).includes("string");
     const option = new Option(`${flag} <${ofText ? "text" : "json"}>`, `${help} (repeatable)`.trim());
     return [
-      option.argParser((text, earlier: unknown[] = []) => earlier.concat(ofText ? text : readJson(text, flag))),
+      option.argParser((text, earlier: unknown[] = []) =>
+        earlier.concat(ofText ? text : readJson(text, flag)),
+      ),
     ];
   }
   const option = new Option(`${flag} <key=value|json>`, `${help} (repeatable)`.trim());
@@ -41,7 +43,11 @@ export function describeField(schema: JsonSchema): string {
 function readNumber(text: string, flag: string): number {
   const value = Number(text);
   if (text.trim() !== "" && Number.isFinite(value)) return value;
-  throw new HardwonError("invalid_input", `${flag} takes a number, not "${text}".`, `For example: ${flag} 10.`);
+  throw new HardwonError(
+    "invalid_input",
+    `${flag} takes a number, not "${text}".`,
+    `For example: ${flag} 10.`,
+  );
 }
 
 const LITERALS = new Map([

@@ -21,7 +21,10 @@ export function addOperationCommands(program: Command): void {
 function commandAt(program: Command, words: string): Command {
   return words
     .split(" ")
-    .reduce((parent, word) => parent.commands.find((child) => child.name() === word) ?? parent.command(word), program);
+    .reduce(
+      (parent, word) => parent.commands.find((child) => child.name() === word) ?? parent.command(word),
+      program,
+    );
 }
 
 function describeCommand(command: Command, operation: Operation): void {

@@ -27,7 +27,11 @@ export function printWarnings(warnings: readonly Warning[] = []): void {
 /** Prints a failure on stderr and sets the exit code. */
 export function printError(error: unknown, { json }: GlobalOptions): void {
   const report = describeError(error);
-  console.error(json ? JSON.stringify({ error: report }) : cleanText(`error: ${report.message} (${report.code})\n${report.hint}`));
+  console.error(
+    json
+      ? JSON.stringify({ error: report })
+      : cleanText(`error: ${report.message} (${report.code})\n${report.hint}`),
+  );
   if (process.env.HARDWON_DEBUG) console.error(error);
   process.exitCode = ["invalid_input", "too_large"].includes(report.code) ? BAD_INPUT : FAILURE;
 }

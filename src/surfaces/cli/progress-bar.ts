@@ -34,7 +34,9 @@ export class ProgressBar {
     const filled = Math.round(share * WIDTH);
     const line = `${"█".repeat(filled)}${"░".repeat(WIDTH - filled)} ${Math.floor(share * 100)}% ${label}`;
     this.visible = this.stream.isTTY;
-    this.stream.write(this.visible ? `\r\x1b[2K${line.slice(0, (this.stream.columns || 80) - 1)}` : `${line}\n`);
+    this.stream.write(
+      this.visible ? `\r\x1b[2K${line.slice(0, (this.stream.columns || 80) - 1)}` : `${line}\n`,
+    );
     this.drawnAt = performance.now();
   }
 }

@@ -26,5 +26,7 @@ export function chooseTools(extra: readonly string[] = []): Operation[] {
     );
   }
   const wanted = new Set([...DEFAULT_TOOLS, ...extra]);
-  return OPERATIONS.filter(({ name, role }) => role !== "maintainer" && (wanted.has("all") || wanted.has(name)));
+  return OPERATIONS.filter(
+    ({ name, role }) => role !== "maintainer" && (wanted.has("all") || wanted.has(name)),
+  );
 }
