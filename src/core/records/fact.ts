@@ -1,0 +1,88 @@
+import { z } from "zod";
+import type { Origin } from "./memory.ts";
+import type { Owner } from "./owner.ts";
+
+const phrase = z.string().trim().min(1, "must not be empty").max(2000);
+
+/** A fact as a caller passes it. */
+export const statedFactSchema = z.strictObject({
+  entity: phrase.describe("What it is about, such as api"),
+  predicate: phrase.describe("Such as port"),
+  value: z.union([phrase, z.number(), z.boolean()]),
+  qualifier: z.string().max(2000).nullish().describe("Where it holds, such as staging"),
+  negated: z.boolean().optional(),
+});
+
+/**
+ * How many values a predicate holds at once. `some` is in between: a service may use two databases,
+ * so a second one replaces the first only when its statement says that something changed.
+ */
+export type Holds = "one" | "some" | "many";
+
+/** What the wording says about time: "is now", "was", "used to be". */
+export type Timing = "changed" | "past" | "ended";
+
+export interface StatedFact extends z.infer<typeof statedFactSchema> {
+  /** The words of the source that state it. */
+  quote?: string | undefined;
+  timing?: Timing | undefined;
+  /** Set by the rules. A fact without it is mapped onto the vocabulary when it is recorded. */
+  holds?: Holds | undefined;
+}
+
+/** A fact in the form in which it is compared. */
+export interface Claim {
+  entity: string;
+  predicate: string;
+  value: string;
+  qualifier: string | null;
+  negated: boolean;
+  timing: Timing | null;
+  holds: Holds;
+  /** Entity and predicate, normalised. Only claims on one topic can conflict. */
+  topic: string;
+  value_key: string;
+  /** The qualifier, normalised. Empty when there is none. */
+  scope_key: string;
+}
+
+/** A claim with who made it and when. The dates and the owner are those of its source. */
+export interface Fact extends Claim, Owner {
+  /** The memory of kind `fact`. A fact that has only been read, not recorded, has its source's id. */
+  memory_id: string;
+  source_id: string;
+  text: string;
+  /** Who worded the source, whatever drew the fact from it. */
+  stated_by: Origin;
+  /** The source's `source`, else its speaker. */
+  witness: string | null;
+  observation_date: string;
+  observation_date_assumed: boolean;
+  /** The source's place in the order of writing. */
+  sequence: number;
+}
+
+export const CONFLICT_KINDS = [
+  "temporal_update",
+  "preference_change",
+  "scope_difference",
+  "precision_difference",
+  "logical_contradiction",
+  "source_conflict",
+] as const;
+export type ConflictKind = (typeof CONFLICT_KINDS)[number];
+
+export const CONFLICT_ACTIONS = ["ADD", "NOOP", "UPDATE", "KEEP_BOTH"] as const;
+export type ConflictAction = (typeof CONFLICT_ACTIONS)[number];
+
+/** Which of two conflicting facts stands. While it is `undecided`, both do. */
+export type Standing = "newer" | "older" | "both" | "undecided";
+
+/** A recorded decision about two facts, which overrides what the rules would make of them. */
+export interface FactLink {
+  older_id: string;
+  newer_id: string;
+  kind: ConflictKind;
+  stands: Standing;
+  decided_at: string;
+}
