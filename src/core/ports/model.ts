@@ -1,3 +1,5 @@
+import { HardwonError } from "../errors.ts";
+
 export interface ModelRequest {
   system: string;
   prompt: string;
@@ -6,12 +8,50 @@ export interface ModelRequest {
 
 export interface ModelReply {
   text: string;
+  /** Input and output together, or 0 if the server doesn't say. */
   tokens: number;
+  /** The model stopped because it ran out of output tokens. */
+  cut_off?: boolean;
 }
 
 /** A language model. Layers call it through `askModel`, which applies the daily cap and reads the reply. */
 export interface Model {
   name: string;
+  daily_token_cap?: number | undefined;
+  /** The user's limit on a reply, which takes the place of a request's own. */
+  max_output_tokens?: number | undefined;
   /** Throws `model_failed` once its time and retries are used up. */
   complete(request: ModelRequest): Promise<ModelReply>;
+  /** The same model with one setting changed, for each setting that servers disagree about. */
+  variants?(): ModelVariant[];
+}
+
+export interface ModelVariant {
+  setting: string;
+  /** What to do to the settings to get this variant. */
+  change: string;
+  model: Model;
+}
+
+export type ModelFailure =
+  | "capped"
+  | "timed_out"
+  | "unreachable"
+  | "unauthorised"
+  | "unknown_model"
+  | "busy"
+  | "refused"
+  | "empty"
+  | "thinking_only"
+  | "cut_off"
+  | "unreadable";
+
+/** A `model_failed` error that also says which way the call failed. */
+export class ModelError extends HardwonError {
+  readonly failure: ModelFailure;
+
+  constructor(failure: ModelFailure, message: string, hint: string, options?: ErrorOptions) {
+    super("model_failed", message, hint, options);
+    this.failure = failure;
+  }
 }
