@@ -1,1 +1,73 @@
-export type RunRecords = object;
+import type { OwnerFilter } from "../records/owner.ts";
+import type { RecordedRun, RecordedStep, Step } from "../records/run.ts";
+
+export interface NewRun extends Omit<RecordedRun, "project"> {
+  /** Empty for a session's main line of work. */
+  thread: string;
+  label: string | null;
+}
+
+export interface RunChanges extends Partial<Omit<NewRun, "id" | "session_id" | "thread">> {
+  /** The key of its newest event. */
+  last_key?: string;
+  /** The message that `task` repeats. The task is withheld once that is retracted. */
+  task_memory_id?: string;
+}
+
+/** Where an event stands in its run. Its text is in the memory `memory_id`. */
+export interface EventMark {
+  run_id: string;
+  key: string;
+  fingerprint: string | null;
+  memory_id: string;
+  pending: boolean;
+}
+
+export interface NewEvent extends EventMark {
+  position: number;
+  /** For a step. Its output is its memory's text from the offset `output_from`. */
+  step?: Omit<Step, "output"> & { output_from: number };
+}
+
+/** A transcript file as it was when all of it was last imported. */
+export interface ImportedFile {
+  /** A digest of its path. */
+  file_key: string;
+  stamp: string;
+  run_ids: string[];
+}
+
+export interface RunRecords {
+  /** Those that exist, in the order asked for. */
+  get(ids: readonly string[]): Promise<RecordedRun[]>;
+  /** Runs whose revision is greater, in order of revision. */
+  changedSince(
+    revision: number,
+    filter?: OwnerFilter & { limit?: number | undefined },
+  ): Promise<RecordedRun[]>;
+  /** Oldest first. A session has one run for each subagent and each trajectory recorded in it. */
+  bySession(session_id: string): Promise<RecordedRun[]>;
+  byThread(session_id: string, thread: string): Promise<RecordedRun | undefined>;
+  /** The ids of the runs that have one of `names` as their session id or label. */
+  named(names: readonly string[]): Promise<{ id: string; name: string }[]>;
+  /** Runs that end at one of `keys`, or hold the last of them. */
+  overlapping(keys: readonly string[]): Promise<RecordedRun[]>;
+  /** In order, without those whose memory is not visible. `after` is a position. */
+  steps(run_id: string, filter?: { after?: number | undefined }): Promise<RecordedStep[]>;
+  /** The memories of a run's messages and steps in order, in any state. */
+  memoryIds(run_id: string): Promise<string[]>;
+
+  insert(run: NewRun): Promise<void>;
+  update(id: string, changes: RunChanges): Promise<void>;
+  /** The events of these runs that have one of `keys`. */
+  marks(run_ids: readonly string[], keys: readonly string[]): Promise<EventMark[]>;
+  marksByFingerprint(fingerprints: readonly string[]): Promise<EventMark[]>;
+  /** 0 for a run with no events. */
+  lastPosition(run_id: string): Promise<number>;
+  addEvents(events: readonly NewEvent[]): Promise<void>;
+  /** Takes events out of their runs. Their memories stay. */
+  removeEvents(memory_ids: readonly string[]): Promise<void>;
+
+  importedFile(file_key: string): Promise<ImportedFile | undefined>;
+  noteImportedFile(file: ImportedFile): Promise<void>;
+}

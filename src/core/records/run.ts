@@ -24,6 +24,8 @@ export interface Step extends ToolCall {
 interface EventBase {
   /** Names the event within its session, the same on every reading, so that a re-import adds nothing. */
   key: string;
+  /** Names the event across sessions, where a host replays old events into a resumed or forked one. */
+  fingerprint?: string;
   /** ISO 8601, when the source says. */
   at?: string;
 }
@@ -37,6 +39,8 @@ export interface MessageEvent extends EventBase {
 
 export interface StepEvent extends EventBase, Step {
   type: "step";
+  /** No result has been seen yet. A later event with the same key supplies it. */
+  pending?: boolean;
 }
 
 export type RunEvent = MessageEvent | StepEvent;
@@ -59,6 +63,15 @@ export interface RunFacts {
 export interface Run extends RunFacts {
   project: ProjectIdentity;
   events: RunEvent[];
+  /** Sets a subagent's work apart from the rest of its session, so that each is in its own order. */
+  thread?: string;
+  /** Another name that a file of verdicts may know it by, such as its file's. */
+  label?: string;
+  /**
+   * Set when no id tells this run from others: `session_id` names only its task (`task`), or was made up
+   * (`nothing`). Such a run comes whole, and each event's key is a digest of all that was said and called so far.
+   */
+  named_by?: "task" | "nothing";
 }
 
 /** A session in the store. */
@@ -66,6 +79,8 @@ export interface RecordedRun extends RunFacts {
   id: string;
   project_id: string | null;
   project: string | null;
+  user_id: string | null;
+  agent_id: string | null;
   started_at: string;
   /** Rises, across all runs, whenever this one gains steps or a verdict, so readers can ask what is new. */
   revision: number;

@@ -1,1 +1,1 @@
-export {};
+export { trajectoryRecord } from "./trajectory-record.ts";

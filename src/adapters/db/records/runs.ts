@@ -1,5 +1,192 @@
+import type {
+  EventMark,
+  ImportedFile,
+  NewEvent,
+  NewRun,
+  RunChanges,
+  RunRecords,
+} from "../../../core/ports/run-records.ts";
+import type { OwnerFilter } from "../../../core/records/owner.ts";
+import type { RecordedRun, RecordedStep } from "../../../core/records/run.ts";
+import { ownedBy } from "../owned-by.ts";
+import { batches, type Stamped, stamp } from "../sql-scope.ts";
+import { type EventColumns, type RunRow, toEventColumns, toMark, toRun, toStep } from "./run-rows.ts";
 import { SqlRecords } from "./sql-records.ts";
 
-export type RunTables = Record<never, never>;
+export interface RunTables {
+  runs: RunRow;
+  run_events: Stamped & EventColumns;
+  imported_files: Stamped & { file_key: string; stamp: string; run_ids: string };
+}
 
-export class SqlRunRecords extends SqlRecords {}
+const MARK_COLUMNS = ["run_id", "event_key", "fingerprint", "memory_id", "pending"] as const;
+
+export class SqlRunRecords extends SqlRecords implements RunRecords {
+  async get(ids: readonly string[]): Promise<RecordedRun[]> {
+    const rows = await inBatches(ids, (batch) => this.runs().where("runs.id", "in", batch).execute());
+    const found = new Map(rows.map((row) => [row.id, toRun(row)]));
+    return ids.flatMap((id) => found.get(id) ?? []);
+  }
+
+  async changedSince(
+    revision: number,
+    filter: OwnerFilter & { limit?: number | undefined } = {},
+  ): Promise<RecordedRun[]> {
+    let query = this.runs(filter).where("runs.revision", ">", revision).orderBy("runs.revision");
+    if (filter.limit !== undefined) query = query.limit(filter.limit);
+    return (await query.execute()).map(toRun);
+  }
+
+  async bySession(session_id: string): Promise<RecordedRun[]> {
+    const query = this.runs({ session_id }).orderBy("runs.started_at").orderBy("runs.revision");
+    return (await query.execute()).map(toRun);
+  }
+
+  async byThread(session_id: string, thread: string): Promise<RecordedRun | undefined> {
+    const row = await this.runs({ session_id }).where("runs.thread", "=", thread).executeTakeFirst();
+    return row && toRun(row);
+  }
+
+  async named(names: readonly string[]): Promise<{ id: string; name: string }[]> {
+    const having = (column: "session_id" | "label") =>
+      inBatches(names, (batch) =>
+        this.scope.db
+          .selectFrom("runs")
+          .select((row) => ["id", row.ref(column).$notNull().as("name")])
+          .where("tenant", "=", this.scope.tenant)
+          .where(column, "in", batch)
+          .execute(),
+      );
+    return [...(await having("label")), ...(await having("session_id"))];
+  }
+
+  async overlapping(keys: readonly string[]): Promise<RecordedRun[]> {
+    const holding = await inBatches(keys.slice(-1), (last) =>
+      this.events().select("run_id").where("event_key", "in", last).execute(),
+    );
+    const ending = await inBatches(keys, (batch) => this.runs().where("last_key", "in", batch).execute());
+    return this.get([...new Set([...holding.map((row) => row.run_id), ...ending.map((row) => row.id)])]);
+  }
+
+  async steps(run_id: string, { after = 0 }: { after?: number | undefined } = {}): Promise<RecordedStep[]> {
+    const rows = await this.events()
+      .innerJoin("memories", "memories.id", "run_events.memory_id")
+      .selectAll("run_events")
+      .select(["memories.text", "memories.observation_date"])
+      .where("run_id", "=", run_id)
+      .where("ordinal", ">", after)
+      .where("run_events.tool", "is not", null)
+      .where("memories.state", "=", "visible")
+      .orderBy("ordinal")
+      .execute();
+    return rows.map(toStep);
+  }
+
+  async memoryIds(run_id: string): Promise<string[]> {
+    const query = this.events().select("memory_id").where("run_id", "=", run_id).orderBy("ordinal");
+    return (await query.execute()).map((row) => row.memory_id);
+  }
+
+  async insert(run: NewRun): Promise<void> {
+    await this.scope.db
+      .insertInto("runs")
+      .values({ ...stamp(this.scope), ...run, environment: JSON.stringify(run.environment) })
+      .execute();
+  }
+
+  async update(id: string, { environment, ...changes }: RunChanges): Promise<void> {
+    await this.scope.db
+      .updateTable("runs")
+      .set({ ...changes, environment: environment && JSON.stringify(environment) })
+      .where("tenant", "=", this.scope.tenant)
+      .where("id", "=", id)
+      .execute();
+  }
+
+  async marks(run_ids: readonly string[], keys: readonly string[]): Promise<EventMark[]> {
+    const rows = await inBatches(run_ids, (runs) =>
+      inBatches(keys, (batch) =>
+        this.events()
+          .select(MARK_COLUMNS)
+          .where("event_key", "in", batch)
+          .where("run_id", "in", runs)
+          .execute(),
+      ),
+    );
+    return rows.map(toMark);
+  }
+
+  async marksByFingerprint(fingerprints: readonly string[]): Promise<EventMark[]> {
+    const rows = await inBatches(fingerprints, (batch) =>
+      this.events().select(MARK_COLUMNS).where("fingerprint", "in", batch).execute(),
+    );
+    return rows.map(toMark);
+  }
+
+  async lastPosition(run_id: string): Promise<number> {
+    const row = await this.events()
+      .select(({ fn }) => fn.max("ordinal").as("last"))
+      .where("run_id", "=", run_id)
+      .executeTakeFirst();
+    return Number(row?.last ?? 0);
+  }
+
+  async addEvents(events: readonly NewEvent[]): Promise<void> {
+    for (const batch of batches(events)) {
+      const rows = batch.map((event) => ({ ...stamp(this.scope), ...toEventColumns(event) }));
+      await this.scope.db.insertInto("run_events").values(rows).execute();
+    }
+  }
+
+  async removeEvents(memory_ids: readonly string[]): Promise<void> {
+    for (const batch of batches(memory_ids)) {
+      await this.scope.db
+        .deleteFrom("run_events")
+        .where("tenant", "=", this.scope.tenant)
+        .where("memory_id", "in", batch)
+        .execute();
+    }
+  }
+
+  async importedFile(file_key: string): Promise<ImportedFile | undefined> {
+    const row = await this.scope.db
+      .selectFrom("imported_files")
+      .select(["file_key", "stamp", "run_ids"])
+      .where("tenant", "=", this.scope.tenant)
+      .where("file_key", "=", file_key)
+      .executeTakeFirst();
+    return row && { ...row, run_ids: JSON.parse(row.run_ids) };
+  }
+
+  async noteImportedFile(file: ImportedFile): Promise<void> {
+    const row = { ...stamp(this.scope), ...file, run_ids: JSON.stringify(file.run_ids) };
+    await this.scope.db
+      .insertInto("imported_files")
+      .values(row)
+      .onConflict((conflict) => conflict.columns(["tenant", "file_key"]).doUpdateSet(row))
+      .execute();
+  }
+
+  private runs(filter: OwnerFilter = {}) {
+    return this.scope.db
+      .selectFrom("runs")
+      .leftJoin("projects", "projects.id", "runs.project_id")
+      .leftJoin("memories", "memories.id", "runs.task_memory_id")
+      .selectAll("runs")
+      .select(["projects.name as project", "memories.state as task_state"])
+      .where(ownedBy(this.scope, "runs", filter));
+  }
+
+  private events() {
+    return this.scope.db.selectFrom("run_events").where("run_events.tenant", "=", this.scope.tenant);
+  }
+}
+
+async function inBatches<Row>(
+  values: readonly string[],
+  query: (batch: string[]) => Promise<Row[]>,
+): Promise<Row[]> {
+  const found: Row[][] = [];
+  for (const batch of batches(values)) found.push(await query(batch));
+  return found.flat();
+}
