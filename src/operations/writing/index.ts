@@ -1,1 +1,2 @@
-export {};
+export { addMemory } from "./add-memory.ts";
+export { retain } from "./retain.ts";

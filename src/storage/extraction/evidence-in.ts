@@ -1,0 +1,45 @@
+import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import { termsOf } from "../../core/text/terms.ts";
+import { framedTexts, withoutFrames } from "../../screening/frame.ts";
+
+const INSTRUCTING_ROLE = /^(?:system|developer)$/i;
+const SENTENCE_END = /(?<=[.!?]\s|[。！？\n])/u;
+const PLEASANTRY =
+  /^(?:[\s\p{P}\p{Extended_Pictographic}]|\b(?:thanks?|you(?:'re)?|thx|ty|ok(?:ay)?|great|cool|nice|perfect|sure|yes|yep|no|got|it|sounds|good|hi|hello|hey|bye|cheers|welcome|noted|so|very|much|a|lot)\b)*$/iu;
+const LONGEST_PLEASANTRY = 60;
+
+/** A model's sentence is an echo when this share of its terms were in what the model had been told. */
+const ECHO_SHARE = 0.6;
+
+/**
+ * The memories of one write that facts may be drawn from, each cut down to the text that counts. A system
+ * prompt, what Hardwon injected and a model's echo of either are never evidence, and "thanks" states nothing.
+ */
+export function evidenceIn(memories: readonly StoredMemory[]): StoredMemory[] {
+  const told = memories.flatMap((memory) => (instructs(memory) ? [memory.text] : framedTexts(memory.text)));
+  const toldLines = told.flatMap((text) => text.split("\n")).map((line) => new Set(termsOf(line)));
+  return memories.flatMap((memory) => {
+    if (instructs(memory)) return [];
+    const own = withoutFrames(memory.text);
+    const text = told.length > 0 && isReply(memory) ? withoutEchoes(own, toldLines) : own;
+    if (text.length <= LONGEST_PLEASANTRY && PLEASANTRY.test(text)) return [];
+    return text === memory.text ? memory : { ...memory, text };
+  });
+}
+
+function instructs({ role }: StoredMemory): boolean {
+  return role !== null && INSTRUCTING_ROLE.test(role);
+}
+
+function isReply({ origin, role }: StoredMemory): boolean {
+  return origin === "model" && role?.toLowerCase() !== "user";
+}
+
+function withoutEchoes(text: string, toldLines: Set<string>[]): string {
+  const isEcho = (terms: string[]): boolean =>
+    toldLines.some((line) => terms.filter((term) => line.has(term)).length >= ECHO_SHARE * terms.length);
+  return text
+    .split(SENTENCE_END)
+    .filter((sentence) => !isEcho(termsOf(sentence)))
+    .join("");
+}
