@@ -94,7 +94,13 @@ console.log("Prices load for", process.env.SHOP_REGION);
     },
     {
       task: "Build the site and run the smoke test before the release.",
-      commands: ["npm run build", "npm run generate:routes", "npm run build", "npm run smoke", "SHOP_REGION=eu npm run smoke"],
+      commands: [
+        "npm run build",
+        "npm run generate:routes",
+        "npm run build",
+        "npm run smoke",
+        "SHOP_REGION=eu npm run smoke",
+      ],
       reply: "The build and the smoke test both pass.",
     },
   ],

@@ -16,7 +16,10 @@ for (const project of EXAMPLE_PROJECTS) {
   for (const [index, session] of project.sessions.entries()) {
     const id = `${project.name}-${index + 1}`;
     const lines = record(project, session, id, FIRST_SESSION + index * 26 * HOUR);
-    write(join(OUTPUT, project.name, `${id}.jsonl`), lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    write(
+      join(OUTPUT, project.name, `${id}.jsonl`),
+      lines.map((line) => `${JSON.stringify(line)}\n`).join(""),
+    );
   }
 }
 
@@ -47,7 +50,12 @@ function record(project: ExampleProject, session: ExampleSession, id: string, st
   }
 }
 
-function toolTurns(id: string, command: string, status: number | null, output: string): { role: string; content: object[] }[] {
+function toolTurns(
+  id: string,
+  command: string,
+  status: number | null,
+  output: string,
+): { role: string; content: object[] }[] {
   const content = status === 0 ? output : `Exit code ${status}\n${output}`;
   return [
     { role: "assistant", content: [{ type: "tool_use", id, name: "Bash", input: { command } }] },
@@ -56,8 +64,16 @@ function toolTurns(id: string, command: string, status: number | null, output: s
 }
 
 function run(command: string, folder: string): { status: number | null; output: string } {
-  const env = { HOME: folder, PATH: `${join(folder, ".venv/bin")}:${process.env.PATH}`, npm_config_update_notifier: "false" };
-  const { status, stdout } = spawnSync("bash", ["-c", `exec 2>&1; ${command}`], { cwd: folder, env, encoding: "utf8" });
+  const env = {
+    HOME: folder,
+    PATH: `${join(folder, ".venv/bin")}:${process.env.PATH}`,
+    npm_config_update_notifier: "false",
+  };
+  const { status, stdout } = spawnSync("bash", ["-c", `exec 2>&1; ${command}`], {
+    cwd: folder,
+    env,
+    encoding: "utf8",
+  });
   return { status, output: stdout.trim() };
 }
 

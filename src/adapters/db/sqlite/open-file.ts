@@ -1,9 +1,9 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import type BetterSqlite3 from "better-sqlite3";
 import { codeOf, HardwonError } from "../../../core/errors.ts";
-import { explainSqliteError } from "./sqlite-errors.ts";
+import { corruptStore, explainSqliteError } from "./sqlite-errors.ts";
 
 export const IN_MEMORY = ":memory:";
 
@@ -25,6 +25,8 @@ function createPrivately(path: string): void {
     closeSync(openSync(path, "wx", 0o600));
   } catch (error) {
     if (codeOf(error) !== "EEXIST") throw error;
+    // SQLite takes a file of one byte for an empty database, and would overwrite it.
+    if (statSync(path).size === 1) throw corruptStore(path, "it is one byte long");
   }
 }
 
