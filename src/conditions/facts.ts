@@ -1,0 +1,64 @@
+import type { Environment, EnvironmentValue } from "../core/records/environment.ts";
+import { canonicalKey, isOpenEnded } from "./keys.ts";
+
+/** What is known of one key: `undefined` is unknown and `null` is known to be absent. */
+export type Fact = EnvironmentValue | undefined;
+export type Scalar = string | number | boolean;
+
+/** What `environment` says of `key`, however either spells it. */
+export function factOf(environment: Environment, key: string): Fact {
+  const wanted = canonicalKey(key);
+  if (Object.hasOwn(environment, wanted)) return environment[wanted];
+  const facts = indexOf(environment);
+  if (facts.has(wanted)) return facts.get(wanted);
+  const asPackage = packageSpelling(wanted);
+  if (facts.has(asPackage)) return facts.get(asPackage);
+  for (let dot = wanted.indexOf("."); dot >= 0; dot = wanted.indexOf(".", dot + 1)) {
+    if (facts.get(`${wanted.slice(0, dot)}.*`) === null) return null;
+  }
+  return undefined;
+}
+
+/** The values that a known fact holds: none when it is absent. */
+export function valuesOf(fact: EnvironmentValue): Scalar[] {
+  if (fact === null) return [];
+  return Array.isArray(fact) ? fact : [fact];
+}
+
+/** `"tool.docker": false` is a natural way to say that it isn't there. For other keys `false` is a value. */
+export function isAbsent(key: string, fact: EnvironmentValue): boolean {
+  return valuesOf(fact).length === 0 || (fact === false && (key === "ci" || isOpenEnded(key)));
+}
+
+/** Later layers override earlier ones. A layer's `"dep.*": null` also hides the `dep.` keys beneath it. */
+export function mergeEnvironments(...layers: (Environment | undefined)[]): Environment {
+  const merged = new Map<string, EnvironmentValue>();
+  for (const layer of layers) {
+    const facts = Object.entries(layer ?? {}).map(([key, value]) => [canonicalKey(key), value] as const);
+    for (const [wildcard, value] of facts) {
+      if (value !== null || !wildcard.endsWith(".*")) continue;
+      for (const key of merged.keys()) if (key.startsWith(wildcard.slice(0, -1))) merged.delete(key);
+    }
+    for (const [key] of facts) merged.delete(packageSpelling(key));
+    for (const [key, value] of facts) merged.set(key, value);
+  }
+  return Object.fromEntries(merged);
+}
+
+/** Python and Cargo take `typing_extensions` and `typing-extensions` for one package. */
+function packageSpelling(key: string): string {
+  return key.startsWith("dep.") ? `dep.${key.slice("dep.".length).replace(/[_.]/g, "-")}` : key;
+}
+
+// One environment is checked against thousands of lessons. Environments are never changed once in use.
+const indexes = new WeakMap<Environment, Map<string, EnvironmentValue>>();
+
+function indexOf(environment: Environment): Map<string, EnvironmentValue> {
+  let index = indexes.get(environment);
+  if (!index) {
+    const facts = Object.entries(environment).map(([key, value]) => [canonicalKey(key), value] as const);
+    index = new Map([...facts.map(([key, value]) => [packageSpelling(key), value] as const), ...facts]);
+    indexes.set(environment, index);
+  }
+  return index;
+}

@@ -1,0 +1,84 @@
+import type { Environment, Preconditions } from "../core/records/environment.ts";
+import { checkPreconditions, keysOf } from "./check-preconditions.ts";
+import { factOf } from "./facts.ts";
+import { isVersionKey } from "./keys.ts";
+import { printCondition } from "./print.ts";
+import { expandKeys, sharedTrait, type Trait, tellingKeys } from "./shared-traits.ts";
+import { spanVersions } from "./span-versions.ts";
+
+export { narrowConditions } from "./narrow.ts";
+
+export interface Evidence {
+  /** Where the lesson worked. The result applies in every one of these. */
+  worked: Environment[];
+  /** Where it was tried and failed. */
+  failed: Environment[];
+  /** The keys that the failure and the fix involve, likeliest first. `dep.*` stands for every `dep.` key. */
+  relevant: string[];
+  /** Conditions to start `must` with, such as the lesson's project. */
+  given?: string[];
+}
+
+/**
+ * The conditions under which a lesson is known to work: the relevant facts that its successes share and that
+ * set them apart from its failures. Undefined when they share nothing that could be a `must`.
+ */
+export function induceConditions({
+  worked,
+  failed,
+  relevant,
+  given = [],
+}: Evidence): Preconditions | undefined {
+  const [first] = worked;
+  if (!first) return undefined;
+  const traitsAt = (keys: string[]): Trait[] => keys.flatMap((key) => sharedTrait(key, worked, failed) ?? []);
+  const relevantTraits = traitsAt(expandKeys(relevant, [...worked, ...failed]));
+  const otherTraits = traitsAt(tellingKeys([...worked, ...failed]));
+  const common = relevantTraits.filter(({ listed }) => !listed);
+
+  const traits = bestExplanations(common);
+  // With nothing to show which of the relevant facts matter, all of them are kept.
+  if (traits.length === 0) traits.push(...common.map((trait) => withinMajorVersion(trait, worked)));
+  for (const reserve of [relevantTraits, otherTraits.filter(({ listed }) => !listed)]) {
+    traits.push(...explainTheRest(traits, reserve));
+  }
+  if (given.length === 0 && !traits.some(({ holds }) => holds) && traits.length > 0) {
+    const lang = otherTraits.filter(({ condition }) => condition.key === "lang");
+    traits.unshift(...[...common, ...lang].filter(({ holds }) => holds).slice(0, 1));
+  }
+
+  const printed = (holding: boolean): string[] =>
+    traits.filter(({ holds }) => holds === holding).map(({ condition }) => printCondition(condition));
+  const clauses = { must: [...new Set([...given, ...printed(true)])], must_not: printed(false) };
+  const covers = worked.every((environment) => checkPreconditions(clauses, environment).applies);
+  if (clauses.must.length === 0 || !covers) return undefined;
+  const typical = keysOf(clauses).map((key) => [key, factOf(first, key) ?? null]);
+  return { ...clauses, typical_env: Object.fromEntries(typical) };
+}
+
+/** A trait that explains only some of the failures that another one explains is a coincidence. Ties all stay. */
+function bestExplanations(traits: Trait[]): Trait[] {
+  const outdoes = (one: Trait, other: Trait): boolean =>
+    one.excludes.length > other.excludes.length &&
+    other.excludes.every((rival) => one.excludes.includes(rival));
+  return traits.filter(
+    (trait) => trait.excludes.length > 0 && !traits.some((other) => outdoes(other, trait)),
+  );
+}
+
+/** As few of `reserve` as shut out the failures that `chosen` lets through. */
+function explainTheRest(chosen: Trait[], reserve: Trait[]): Trait[] {
+  const explained = new Set(chosen.flatMap(({ excludes }) => excludes));
+  const gain = ({ excludes }: Trait): number => excludes.filter((rival) => !explained.has(rival)).length;
+  const [best] = reserve.filter(gain).sort((a, b) => gain(b) - gain(a));
+  return best ? [best, ...explainTheRest([...chosen, best], reserve)] : [];
+}
+
+/** Evidence from one major version says nothing of the next. Evidence from several says that it doesn't matter. */
+function withinMajorVersion(trait: Trait, worked: Environment[]): Trait {
+  const { key } = trait.condition;
+  if (!trait.holds || !isVersionKey(key)) return trait;
+  const ranges = new Set(worked.map((environment) => spanVersions([String(factOf(environment, key))], [])));
+  const [range] = ranges;
+  return range && ranges.size === 1 ? { ...trait, condition: { kind: "matches", key, range } } : trait;
+}

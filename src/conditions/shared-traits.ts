@@ -1,0 +1,114 @@
+import type { Environment, EnvironmentValue } from "../core/records/environment.ts";
+import type { CheckableCondition } from "./condition.ts";
+import { comparable, evaluate } from "./evaluate.ts";
+import { factOf, isAbsent, valuesOf } from "./facts.ts";
+import { canonicalKey, familyOf, isOpenEnded, isVersionKey } from "./keys.ts";
+import { spanVersions } from "./span-versions.ts";
+
+/** Something true of every environment in a group: `condition` holds in all of them, or in none. */
+export interface Trait {
+  condition: CheckableCondition;
+  holds: boolean;
+  /** It only lists values that differ within the group, which is weak evidence that the key matters. */
+  listed: boolean;
+  /** The rivals that are known to lack the trait. */
+  excludes: Environment[];
+}
+
+/** The families that can explain why something works, likeliest first. A branch or a name explains nothing. */
+const TELLING_FAMILIES = [
+  "renderer",
+  "package_manager",
+  "module_type",
+  "test_runner",
+  "lang",
+  "runtime",
+  "dep",
+  "tool",
+  "os",
+  "file",
+  "shell",
+  "arch",
+  "ci",
+];
+
+/** The keys of `environments` that could explain an outcome, likeliest first. */
+export function tellingKeys(environments: Environment[]): string[] {
+  const rank = (key: string): number => TELLING_FAMILIES.indexOf(familyOf(key));
+  return keysIn(environments)
+    .filter((key) => rank(key) >= 0)
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+/** `keys` in their one spelling, with a wildcard such as `dep.*` standing for every such key in `environments`. */
+export function expandKeys(keys: string[], environments: Environment[]): string[] {
+  const expanded = keys
+    .map(canonicalKey)
+    .flatMap((key) =>
+      key.endsWith(".*") ? keysIn(environments).filter((known) => known.startsWith(key.slice(0, -1))) : [key],
+    );
+  return [...new Set(expanded)];
+}
+
+/** What all of `group` have in common at `key`: the widest statement that shuts out as many `rivals` as any. */
+export function sharedTrait(key: string, group: Environment[], rivals: Environment[]): Trait | undefined {
+  const facts = knownFacts(key, group);
+  if (facts.length === 0 || facts.length < group.length) return undefined;
+  return statementsAbout(key, facts, knownFacts(key, rivals))
+    .filter(({ condition, holds }) => facts.every((fact) => evaluate(condition, fact) === String(holds)))
+    .map((statement) => ({
+      ...statement,
+      excludes: rivals.filter(
+        (rival) => evaluate(statement.condition, factOf(rival, key)) === String(!statement.holds),
+      ),
+    }))
+    .sort((a, b) => b.excludes.length - a.excludes.length)[0];
+}
+
+/** Widest first. */
+function statementsAbout(
+  key: string,
+  facts: EnvironmentValue[],
+  rivals: EnvironmentValue[],
+): Omit<Trait, "excludes">[] {
+  const exists = { condition: { kind: "exists", key } as const, listed: false };
+  if (facts.every((fact) => isAbsent(key, fact))) return [{ ...exists, holds: false }];
+  const texts = (some: EnvironmentValue[]): string[] =>
+    some.flatMap(valuesOf).map((value) => String(value).trim());
+  if (isOpenEnded(key)) {
+    const range = spanVersions(texts(facts), texts(rivals));
+    if (range)
+      return [
+        { ...exists, holds: true },
+        { condition: { kind: "matches", key, range }, holds: true, listed: false },
+      ];
+    if (isVersionKey(key) || facts.includes(true)) return [{ ...exists, holds: true }];
+  }
+
+  const values = [...new Map(texts(facts).map((value) => [comparable(key, value), value])).values()].sort();
+  const equalities = values.map((value) => ({
+    condition: { kind: "in", key, values: [value] } satisfies CheckableCondition,
+    holds: true,
+    listed: false,
+  }));
+  const ownValues = new Set(values.map((value) => comparable(key, value)));
+  const foreign = [...new Set(texts(rivals))]
+    .filter((value) => !ownValues.has(comparable(key, value)))
+    .sort();
+  return [
+    ...equalities,
+    { condition: { kind: "in", key, values }, holds: true, listed: true },
+    ...(foreign.length > 0
+      ? [{ condition: { kind: "in", key, values: foreign } as const, holds: false, listed: true }]
+      : []),
+  ];
+}
+
+function knownFacts(key: string, environments: Environment[]): EnvironmentValue[] {
+  return environments.map((environment) => factOf(environment, key)).filter((fact) => fact !== undefined);
+}
+
+function keysIn(environments: Environment[]): string[] {
+  const keys = new Set(environments.flatMap((environment) => Object.keys(environment).map(canonicalKey)));
+  return [...keys].filter((key) => !key.endsWith(".*")).sort();
+}
