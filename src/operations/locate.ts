@@ -1,7 +1,13 @@
+import { factOf, mergeEnvironments } from "../conditions/facts.ts";
+import { PROJECT_ALIASES } from "../conditions/keys.ts";
+import { otherNames } from "../conditions/project-aliases.ts";
 import type { Context } from "../core/context.ts";
+import { HardwonError } from "../core/errors.ts";
+import type { Workspaces } from "../core/ports/workspaces.ts";
 import type { Environment } from "../core/records/environment.ts";
 import type { Owner, OwnerFilter } from "../core/records/owner.ts";
 import type { Project } from "../core/records/project.ts";
+import { lastKnownFacts } from "../storage/project-facts.ts";
 import { resolveProject } from "../storage/resolve-project.ts";
 
 /** The owner and place fields of an operation's input. */
@@ -23,14 +29,22 @@ export interface Place {
   filter: OwnerFilter;
   /**
    * The caller's facts over detected ones over the project's last known. Open-ended facts (`file.`, `tool.`)
-   * are looked up only for the `keys` asked for.
+   * beyond the usual ones are looked up only for the `keys` asked for.
    */
   environment(keys?: Iterable<string>): Promise<Environment>;
 }
 
+/**
+ * Finds a call's project and environment. With both a name and a folder, the name says which project it is and
+ * the folder gives its facts. Throws `invalid_input` for a `cwd` that can't be looked at.
+ */
 export async function locate(context: Context, input: Whereabouts, intent: "read" | "write"): Promise<Place> {
-  const { user_id, agent_id, session_id } = input;
-  const project = await resolveProject(context, { name: input.project }, intent);
+  const { user_id, agent_id, session_id, cwd } = input;
+  const folder = cwd === undefined ? undefined : { cwd, workspaces: await workspacesFor(context, cwd) };
+  const name = input.project ?? projectIn(input.environment);
+  const detected = name === undefined ? await folder?.workspaces.identify(folder.cwd) : undefined;
+  const project = await resolveProject(context, detected ?? { name }, intent);
+
   return {
     project,
     owner: {
@@ -39,7 +53,46 @@ export async function locate(context: Context, input: Whereabouts, intent: "read
       agent_id: agent_id ?? null,
       session_id: session_id ?? null,
     },
-    filter: { project_id: project?.id, user_id, agent_id, session_id },
-    environment: async () => ({ ...(project && { project: project.name }), ...input.environment }),
+    filter: {
+      project_id: project?.id,
+      ...(detected && { or_no_project: true }),
+      user_id,
+      agent_id,
+      session_id,
+    },
+
+    async environment(keys) {
+      const lastKnown = project ? await lastKnownFacts(context, project) : {};
+      const detection = await folder?.workspaces.detect(folder.cwd, keys);
+      for (const warning of detection?.warnings ?? []) context.warn(warning);
+      return mergeEnvironments(lastKnown, detection?.environment, input.environment, namesOf(project));
+    },
   };
+}
+
+async function workspacesFor({ machine }: Context, cwd: string): Promise<Workspaces> {
+  if (!machine) {
+    throw new HardwonError(
+      "invalid_input",
+      "cwd: a server can't look at the caller's folders.",
+      "Give project and environment instead.",
+    );
+  }
+  if (await machine.workspaces.isFolder(cwd)) return machine.workspaces;
+  throw new HardwonError(
+    "invalid_input",
+    `cwd: there is no folder at ${cwd}.`,
+    "Give a folder that exists, or name the project instead.",
+  );
+}
+
+function projectIn(environment: Environment | undefined): string | undefined {
+  const name = environment && factOf(environment, "project");
+  return typeof name === "string" && name.trim() !== "" ? name : undefined;
+}
+
+function namesOf(project: Project | null): Environment {
+  if (!project) return {};
+  const aliases = otherNames(project);
+  return { project: project.name, ...(aliases.length > 0 && { [PROJECT_ALIASES]: aliases }) };
 }

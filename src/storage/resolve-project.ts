@@ -1,25 +1,95 @@
+import { matchProjects } from "../conditions/match-project.ts";
+import { aliasesOf, aliasKind, isBetterName, nameOf } from "../conditions/project-aliases.ts";
 import { type Context, inTransaction } from "../core/context.ts";
 import { newId } from "../core/ids.ts";
 import type { Project, ProjectIdentity } from "../core/records/project.ts";
+import { completeIdentity } from "./complete-identity.ts";
+
+interface Resolution {
+  /** As it will be once what the identity adds is stored. */
+  project: Project;
+  stored: Project | undefined;
+  /** The aliases that don't lead to it yet. */
+  unclaimed: string[];
+  /** Other stored projects that the identity fits. */
+  rivals: Project[];
+}
 
 /**
- * The project that `identity` points to, or null if it says nothing. A write creates an unknown project;
- * a read gets one that is not stored, under which nothing is found.
+ * The project that `given` points to, or null if it says nothing. A write creates an unknown project and
+ * stores new aliases. A read stores nothing: it gets a project under which nothing is found.
  */
 export async function resolveProject(
   context: Context,
-  identity: ProjectIdentity,
+  given: ProjectIdentity,
   intent: "read" | "write",
 ): Promise<Project | null> {
-  const name = identity.name ?? identity.remote ?? identity.root_commit ?? identity.path;
+  const identity = await completeIdentity(context, given);
+  const name = nameOf(identity);
   if (name === undefined) return null;
-  const known = await context.store.projects.byAlias(name);
-  if (known) return known;
-  const project = { id: newId("prj"), name, aliases: [name] };
-  if (intent === "read") return project;
-  return inTransaction(context, async ({ store }) => {
-    const raced = await store.projects.byAlias(name);
-    if (!raced) await store.projects.create(project);
-    return raced ?? project;
+  const resolution = await resolve(context, identity, name);
+  await warnOfLookalikes(context, name, resolution);
+  if (intent === "read" || isSettled(resolution)) return resolution.project;
+
+  return inTransaction(context, async (inner) => {
+    await inner.store.lock("projects");
+    const { project, stored, unclaimed } = await resolve(inner, identity, name);
+    if (stored) {
+      await inner.store.projects.claim(project.id, unclaimed);
+      await inner.store.projects.rename(project.id, project.name);
+    } else await inner.store.projects.create(project);
+    return project;
+  });
+}
+
+async function resolve({ store }: Context, identity: ProjectIdentity, name: string): Promise<Resolution> {
+  const { folder, ...lasting } = aliasesOf(identity);
+  const aliases = Object.values(lasting).filter((alias) => alias !== undefined);
+  const known = await store.projects.byAliases(folder ? [...aliases, folder] : aliases);
+  const [stored, ...rivals] = matchProjects({ ...lasting, folder }, known);
+  if (!stored) return { project: { id: newId("prj"), name, aliases }, stored, unclaimed: aliases, rivals };
+
+  const unclaimed = aliases.filter((alias) => !stored.aliases.includes(alias));
+  if (lasting.path && known.length > 1 && !unclaimed.includes(lasting.path)) {
+    const [holder] = await store.projects.byAliases([lasting.path]);
+    if (holder?.id !== stored.id) unclaimed.push(lasting.path);
+  }
+  // A checkout says what the project is called today. An old transcript or a caller may use a former name.
+  const follows = isBetterName(name, stored.name) || (identity.checkout && !isBetterName(stored.name, name));
+  const project = {
+    id: stored.id,
+    name: follows ? name : stored.name,
+    aliases: [...new Set([...stored.aliases, ...aliases])],
+  };
+  return { project, stored, unclaimed, rivals };
+}
+
+function isSettled({ project, stored, unclaimed }: Resolution): boolean {
+  return project.name === stored?.name && unclaimed.length === 0;
+}
+
+async function warnOfLookalikes(
+  context: Context,
+  name: string,
+  { project, stored, rivals }: Resolution,
+): Promise<void> {
+  const isName = aliasKind(name) === "name";
+  const namesOf = (projects: Project[]): string => projects.map((other) => other.name).join(" or ");
+  // A path that has merely passed from one project to the next is no cause for doubt.
+  const others = rivals.filter(
+    (rival) => isName || (aliasKind(name) !== "path" && aliasKind(rival.name) !== "remote"),
+  );
+  if (others.length > 0) {
+    context.warn({
+      code: "project_ambiguous",
+      message: `Took ${name} for the project ${project.name}. It also fits ${namesOf(others)}, whose records are kept apart: name it as project to reach them.`,
+    });
+  }
+  if (stored || !isName || name.includes("/")) return;
+  const lookalikes = await context.store.projects.byLastSegment(name.toLowerCase());
+  if (lookalikes.length === 0) return;
+  context.warn({
+    code: "project_unknown",
+    message: `No project is named ${name}, so it is taken for a new one. Did you mean ${namesOf(lookalikes.slice(0, 5))}?`,
   });
 }

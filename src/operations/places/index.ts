@@ -1,1 +1,2 @@
-export {};
+export { environmentDetect } from "./environment-detect.ts";
+export { projectList } from "./project-list.ts";
