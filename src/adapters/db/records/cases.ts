@@ -1,5 +1,126 @@
+import type { SelectQueryBuilder } from "kysely";
+import type { CaseRecords, CaseScope } from "../../../core/ports/case-records.ts";
+import type { Case, Failure, Success } from "../../../core/records/case.ts";
+import { batches, type Stamped, stamp } from "../sql-scope.ts";
+import type { Tables } from "../tables.ts";
 import { SqlRecords } from "./sql-records.ts";
 
-export type CaseTables = Record<never, never>;
+interface CaseRow {
+  id: string;
+  run_id: string;
+  session_id: string;
+  project_id: string | null;
+  memory_id: string;
+  fix_memory_id: string | null;
+  ordinal: number;
+  observed_at: string;
+  program: string;
+  topic: string | null;
+  detail: string;
+}
 
-export class SqlCaseRecords extends SqlRecords {}
+export interface CaseTables {
+  cases: Stamped & CaseRow;
+}
+
+type CaseQuery = SelectQueryBuilder<Tables, "cases", object>;
+
+export class SqlCaseRecords extends SqlRecords implements CaseRecords {
+  async replace(run_id: string, cases: readonly Case[]): Promise<void> {
+    const { db, tenant } = this.scope;
+    await db.deleteFrom("cases").where("tenant", "=", tenant).where("run_id", "=", run_id).execute();
+    for (const batch of batches(cases)) {
+      await db
+        .insertInto("cases")
+        .values(batch.map((item) => ({ ...stamp(this.scope), ...toRow(item) })))
+        .execute();
+    }
+  }
+
+  failures(scope: CaseScope, topics: readonly string[]): Promise<Failure[]> {
+    return this.read(topics, (batch) => this.within(scope).where("topic", "in", batch));
+  }
+
+  failuresAt(memory_ids: readonly string[]): Promise<Failure[]> {
+    return this.read(memory_ids, (batch) =>
+      this.within({}).where("memory_id", "in", batch).where("topic", "is not", null),
+    );
+  }
+
+  async recentFailures(scope: CaseScope, limit: number): Promise<Failure[]> {
+    const newest = this.within(scope)
+      .where("topic", "is not", null)
+      .orderBy("observed_at", "desc")
+      .limit(limit);
+    return (await this.casesOf<Failure>(newest)).sort(oldestFirst);
+  }
+
+  successes(scope: CaseScope, programs: readonly string[]): Promise<Success[]> {
+    return this.read(programs, (batch) =>
+      this.within(scope).where("program", "in", batch).where("topic", "is", null),
+    );
+  }
+
+  async topicsOf(scope: CaseScope, programs: readonly string[]): Promise<string[]> {
+    const topics = new Set<string>();
+    for (const batch of batches(programs)) {
+      const rows = await this.within(scope)
+        .where("program", "in", batch)
+        .select("topic")
+        .distinct()
+        .execute();
+      for (const { topic } of rows) if (topic !== null) topics.add(topic);
+    }
+    return [...topics].sort();
+  }
+
+  private within({ project_id }: CaseScope): CaseQuery {
+    const visible = this.scope.db
+      .selectFrom("cases")
+      .where("tenant", "=", this.scope.tenant)
+      .where(({ not, exists, selectFrom }) =>
+        not(
+          exists(
+            selectFrom("memories")
+              .select("memories.id")
+              .where((inner) =>
+                inner("memories.id", "in", [inner.ref("cases.memory_id"), inner.ref("cases.fix_memory_id")]),
+              )
+              .where("memories.state", "!=", "visible"),
+          ),
+        ),
+      );
+    if (project_id === undefined) return visible;
+    return visible.where("project_id", project_id === null ? "is" : "=", project_id);
+  }
+
+  private async read<C extends Case>(
+    values: readonly string[],
+    query: (batch: string[]) => CaseQuery,
+  ): Promise<C[]> {
+    const found: C[][] = [];
+    for (const batch of batches(values)) found.push(await this.casesOf<C>(query(batch)));
+    return found.flat().sort(oldestFirst);
+  }
+
+  private async casesOf<C extends Case>(query: CaseQuery): Promise<C[]> {
+    return (await query.selectAll().execute()).map((row) => fromRow(row) as C);
+  }
+}
+
+function oldestFirst(a: Case, b: Case): number {
+  return a.at.localeCompare(b.at) || a.session_id.localeCompare(b.session_id) || a.position - b.position;
+}
+
+function toRow(item: Case): CaseRow {
+  const { id, run_id, session_id, project_id, memory_id, position, at, program, topic, ...detail } = item;
+  const fix_memory_id = item.topic === null ? null : (item.fix?.memory_id ?? null);
+  const columns = { id, run_id, session_id, project_id, memory_id, fix_memory_id, program, topic };
+  return { ...columns, ordinal: position, observed_at: at, detail: JSON.stringify(detail) };
+}
+
+function fromRow(row: CaseRow): Case {
+  const { id, run_id, session_id, project_id, memory_id, program, topic } = row;
+  const columns = { id, run_id, session_id, project_id, memory_id, program, topic };
+  return { ...columns, position: row.ordinal, at: row.observed_at, ...JSON.parse(row.detail) };
+}

@@ -1,0 +1,86 @@
+import type { Context } from "../core/context.ts";
+import type { Failure, Situated } from "../core/records/case.ts";
+import type { EvaluationCase } from "../core/records/evaluation-case.ts";
+import type { LessonDraft } from "../core/records/lesson-content.ts";
+import type { Trigger } from "../core/records/trigger.ts";
+import { absentFacts } from "../reflection/learning/absent-facts.ts";
+import { areFlukes, common, groupBy, hasPart, unaided } from "../reflection/learning/evidence.ts";
+import { situate } from "../reflection/learning/situate.ts";
+import { citedCases } from "./cited-cases.ts";
+import { matchCall } from "./match-call.ts";
+
+/** Calls that the lesson doesn't match prove little, so only the newest so many are kept. */
+const MOST_BYSTANDERS = 30;
+
+/**
+ * The recorded moments that a draft must answer, then those at which it must stay silent: where its call worked
+ * unaided, or its fix didn't. Exceptions in at most a tenth of the sessions are flukes, and are left out.
+ */
+export async function evaluationCases(context: Context, draft: LessonDraft): Promise<EvaluationCase[]> {
+  const { trigger } = draft.content;
+  const cited = await context.store.cases.failuresAt(
+    draft.sources.flatMap(({ memory_id }) => memory_id ?? []),
+  );
+  const sources = await situate(
+    context,
+    cited.filter(({ error }) => trigger?.signatures.includes(error.signature)),
+  );
+  if (!trigger || sources.length === 0) return citedCases(context, draft);
+
+  const absent = Object.assign({}, ...sources.map(absentFacts));
+  const asCase = (expect: EvaluationCase["expect"], failure: Situated<Failure>): EvaluationCase => ({
+    expect,
+    query: failure.error.line,
+    environment: { ...failure.environment, ...absent },
+    session_id: failure.session_id,
+    memory_id: failure.memory_id,
+  });
+  return [
+    ...sources.map((failure) => asCase("fire", failure)),
+    ...(await whereTheCallWorked(context, draft, trigger, sources, absent)),
+    ...(await whereTheFixFailed(context, draft, sources)).map((failure) => asCase("silent", failure)),
+  ];
+}
+
+async function whereTheCallWorked(
+  context: Context,
+  { content, project_id }: LessonDraft,
+  { calls, remedies = [] }: Trigger,
+  sources: readonly Failure[],
+  absent: EvaluationCase["environment"],
+): Promise<EvaluationCase[]> {
+  if (calls.length === 0) return [];
+  const programs = [...new Set([...calls, ...remedies].map(({ program }) => program))];
+  const successes = await context.store.cases.successes({ project_id: project_id ?? undefined }, programs);
+  const against = unaided(successes, remedies).filter(({ call }) => matchCall(content, call));
+  const bystanders = successes.filter(({ call }) => !matchCall(content, call)).slice(-MOST_BYSTANDERS);
+  const chosen = await situate(context, [...(areFlukes(against, sources) ? [] : against), ...bystanders]);
+  // A call that needs a tool or a module, and worked, shows that it was there.
+  const present = Object.fromEntries(Object.keys(absent).map((key) => [key, true]));
+  return chosen.map(({ call, environment, session_id, memory_id }) => ({
+    expect: "silent",
+    call,
+    environment: { ...(matchCall(content, call) ? present : absent), ...environment },
+    session_id,
+    memory_id,
+  }));
+}
+
+async function whereTheFixFailed(
+  context: Context,
+  { project_id }: LessonDraft,
+  sources: readonly Failure[],
+): Promise<Situated<Failure>[]> {
+  const parts = common(sources.map(({ fix }) => fix?.parts.map(({ key }) => key) ?? []));
+  if (parts.length === 0) return [];
+  const topics = [...groupBy(sources, ({ topic }) => [topic]).keys()];
+  const failures = await context.store.cases.failures({ project_id: project_id ?? undefined }, topics);
+  // What failed before the evidence begins was another state of affairs.
+  const since = sources[0]?.at ?? "";
+  const unfixed = failures.filter(
+    (failure) =>
+      (failure.at >= since || failure.project_id !== project_id) &&
+      parts.every((key) => failure.tried.includes(key) && !hasPart(failure, key)),
+  );
+  return areFlukes(unfixed, sources) ? [] : situate(context, unfixed);
+}

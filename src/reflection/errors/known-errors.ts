@@ -1,0 +1,133 @@
+/** Why a call could not do its job. `other` is an error that no rule here knows. */
+export type Cause =
+  | "missing_tool"
+  | "missing_module"
+  | "missing_file"
+  | "missing_variable"
+  | "usage"
+  | "module_system"
+  | "set_up"
+  | "passing"
+  | "other";
+
+export interface KnownError {
+  cause: Cause;
+  /** Its first group, if any, is what the error is about. */
+  pattern: RegExp;
+  /** Stands for the whole line in the signature, where the line's other words vary. */
+  name?: string;
+}
+
+const QUOTE = "[\"'`‘’“”]";
+/** In the patterns below, NAME stands for a captured name in optional quotes, and QUOTED for one in quotes. */
+const NAME = `${QUOTE}?([\\w@./+~-][\\w@./:+~-]{0,160})${QUOTE}?`;
+const QUOTED = `${QUOTE}([^"'\`‘’“”\\s]{1,160})${QUOTE}`;
+
+function known(cause: Cause, sources: string[], flags = "i"): KnownError[] {
+  return sources.map((source) => ({
+    cause,
+    pattern: new RegExp(source.replace("NAME", NAME).replace("QUOTED", QUOTED), flags),
+  }));
+}
+
+function named(cause: Cause, patterns: Record<string, RegExp>): KnownError[] {
+  return Object.entries(patterns).map(([name, pattern]) => ({ cause, pattern, name }));
+}
+
+/** Errors that come from how something was set up or called, most specific first. Each is tried on one line. */
+export const KNOWN_ERRORS: readonly KnownError[] = [
+  ...known("missing_tool", [
+    "command not found: NAME",
+    "(?:^|\\s)NAME: command not found",
+    "^\\S*sh: (?:(?:line )?\\d+: )?NAME: not found",
+    "(?:^|\\s)NAME is not recognized as (?:an internal|the name)",
+    "(?:^|\\s)NAME: executable file not found",
+    "^(?:\\S*env|make(?:\\[\\d+\\])?): QUOTED: No such file",
+    "\\bspawn NAME ENOENT",
+    "No such tool available: NAME",
+    "\\bCommand QUOTED not found",
+  ]),
+  ...known("missing_module", [
+    "No module named NAME",
+    "Cannot find (?:module|package|crate) QUOTED",
+    "(?:Can't|Could not|Failed to) resolve (?:import )?QUOTED",
+    "no required module provides package NAME",
+    "missing go\\.sum entry for module providing package NAME",
+    "can't find crate for NAME",
+    "cannot load such file -- NAME",
+    "(?:ClassNotFoundException|NoClassDefFoundError): NAME",
+    "error: package NAME does not exist",
+    "error while loading shared libraries: NAME",
+  ]),
+  ...named("module_system", {
+    "require in an ES module": /require is not defined|__dirname is not defined|module is not defined in ES/,
+    "import outside a module": /Cannot use import statement outside a module/,
+    "require of an ES module": /ERR_REQUIRE_ESM|require\(\) of ES Module/,
+    "unknown file extension": /Unknown file extension/,
+  }),
+  ...known(
+    "missing_variable",
+    [
+      `\\b([A-Z][A-Z\\d]*_[A-Z\\d_]+|[A-Z]{4,})${QUOTE}?:? (?:env(?:ironment)? var(?:iable)? )?(?:is |was )?(?:not set|unset|not defined|undefined|required|missing|must be set|unbound variable)`,
+      `(?:[Mm]issing|[Uu]nset|[Uu]ndefined) (?:required )?(?:env(?:ironment)?(?: var(?:iable)?)?|variable):? ${QUOTE}?([A-Z][A-Z\\d_]+)`,
+      `[Ee]nvironment variable not (?:found|set): ([A-Z][A-Z\\d_]+)`,
+      `KeyError: '([A-Z][A-Z\\d]*_[A-Z\\d_]+)'`,
+    ],
+    "",
+  ),
+  ...known("usage", [
+    "(?:unknown|unrecogni[sz]ed|unexpected|invalid|illegal|unsupported|bad|no such) (?:command[- ]line )?(?:option|flag|switch|argument|subcommand|command|parameter|keyword argument)s?(?:: | (?=[-\"'`‘]))NAME",
+    "flag provided but not defined: NAME",
+    "(?:option|flag) NAME (?:was|has been|is) (?:removed|replaced|renamed|no longer)",
+    "Found argument QUOTED which wasn't expected",
+    "QUOTED is not a \\w+ command",
+    "invalid choice: QUOTED",
+    "Missing script: NAME",
+    "No rule to make target NAME",
+    "Task QUOTED not found",
+    "no \\w+ target named QUOTED",
+    "package ID specification QUOTED did not match",
+    "pathspec QUOTED did not match",
+    "src refspec NAME does not match",
+    "(?:couldn't find remote ref|invalid reference:|invalid upstream) NAME",
+  ]),
+  ...named("set_up", {
+    "rejected push": /\[rejected\].*\((?:fetch first|non-fast-forward)\)|Updates were rejected because/,
+    "no upstream branch": /has no upstream branch/,
+    "dependency conflict": /\bERESOLVE\b/,
+    "externally managed environment": /externally-managed-environment/,
+    "text encoding": /Unicode(?:En|De)codeError: '(?:ascii|charmap)' codec/,
+    "out of heap": /JavaScript heap out of memory|OutOfMemoryError/,
+    "unsupported OpenSSL": /ERR_OSSL_EVP_UNSUPPORTED|digital envelope routines::unsupported/,
+    "settings not configured": /settings are not configured/,
+  }),
+  ...named("missing_tool", { browser: /Executable doesn't exist at|Could not find (?:Chrome|Chromium)/ }),
+  ...known("missing_tool", ["(?:^|\\s)NAME (?:binary |executable )?(?:is not|isn't|not) installed"]),
+  ...known("missing_file", [
+    "no such file or directory(?:, \\w+|:) QUOTED",
+    "can't open file QUOTED",
+    "(?:^|\\s)NAME: No such file or directory",
+    "file (?:or directory )?not found: NAME",
+  ]),
+  ...named("passing", {
+    "Docker daemon down": /Cannot connect to the Docker daemon/,
+    "port in use": /EADDRINUSE|address already in use|port is already allocated/i,
+    "connection refused": /ECONNREFUSED|connection refused/i,
+    "unknown host": /ENOTFOUND|EAI_AGAIN|Could not resolve host|failure in name resolution/,
+    "rate limit": /rate limit(?:ed| exceeded| reached)|Too Many Requests/i,
+    "timed out": /ETIMEDOUT|(?:connection|request|command|operation) timed out/i,
+  }),
+];
+
+/** Signs that the call did its job and found the code wanting: failed tests, compiler errors, a program's bugs. */
+export const CODE_FAULT = new RegExp(
+  [
+    "\\b(?:Assertion(?:Failed)?|Syntax|Indentation|Tab|Type|Name|Reference|Attribute|Value|Index|Key|Range|ZeroDivision|Recursion|UnboundLocal|NotImplemented)Error\\b",
+    "\\b(?:NullPointer|IndexOutOfBounds|ClassCast)Exception\\b",
+    "^(?:E\\s+assert |assertion\\b|--- FAIL|FAIL(?:ED)?\\b|not ok \\d|panic: |[✕✗×●] )",
+    "\\b[1-9]\\d* (?:(?:tests? |examples? )?fail(?:ed|ing|ures?)|exceptions?)\\b",
+    "test result: FAILED|panicked at|Failures: [1-9]|^[#ℹ] fail [1-9]|\\b[Tt]ests? failed",
+    "error\\[E\\d+\\]|error TS\\d+|could not compile|COMPILATION ERROR|syntax error",
+    "\\.\\w{1,5}:\\d+(?::\\d+)?: (?:error|undefined|[A-Z]\\d{3,4})\\b|\\.go:\\d+:\\d+: |\\d+ problems? \\(",
+  ].join("|"),
+);

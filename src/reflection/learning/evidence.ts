@@ -1,0 +1,59 @@
+import type { Case, Failure, Success } from "../../core/records/case.ts";
+import type { CallPattern } from "../../core/records/trigger.ts";
+import type { Invocation } from "../calls/invocation.ts";
+import { fits } from "../calls/patterns.ts";
+import { readCall } from "../calls/read-call.ts";
+
+/** Something has to happen in this many sessions before it is a lesson. */
+export const RECURRING = 2;
+/** "Hardly ever" is at most once in this many sessions. */
+const HARDLY_EVER = 10;
+
+const invocations = new WeakMap<object, Invocation>();
+
+/** The invocation that a case or a fix is about. */
+export function invocationOf({ call }: Pick<Case, "call">): Invocation {
+  const invocation = invocations.get(call) ?? readCall(call).at(-1);
+  if (!invocation) throw new Error(`A stored case holds no invocation: ${JSON.stringify(call)}`);
+  invocations.set(call, invocation);
+  return invocation;
+}
+
+export function sessionsOf(cases: readonly Case[]): number {
+  return new Set(cases.map(({ session_id }) => session_id)).size;
+}
+
+export function areFlukes(exceptions: readonly Case[], rule: readonly Case[]): boolean {
+  return sessionsOf(exceptions) * HARDLY_EVER <= sessionsOf(exceptions) + sessionsOf(rule);
+}
+
+/** The successes that didn't come after one of `remedies` in their session, and so owe nothing to the advice. */
+export function unaided<S extends Success>(successes: readonly S[], remedies: readonly CallPattern[]): S[] {
+  const aided = new Set<string>();
+  return successes.filter((success) => {
+    if (remedies.some((remedy) => fits(remedy, invocationOf(success)))) aided.add(success.session_id);
+    return !aided.has(success.session_id);
+  });
+}
+
+export function hasPart({ fix }: Failure, key: string): boolean {
+  return fix?.parts.some((part) => part.key === key) ?? false;
+}
+
+/** Lists under each key, in order of first appearance. An item may have several keys. */
+export function groupBy<T>(items: readonly T[], keysOf: (item: T) => readonly string[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    for (const key of new Set(keysOf(item))) {
+      const group = groups.get(key) ?? [];
+      group.push(item);
+      groups.set(key, group);
+    }
+  }
+  return groups;
+}
+
+/** What every one of the lists holds, in the order of the first. */
+export function common(lists: readonly (readonly string[])[]): string[] {
+  return [...new Set(lists[0])].filter((item) => lists.every((list) => list.includes(item)));
+}
