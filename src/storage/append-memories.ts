@@ -1,6 +1,8 @@
 import { type Context, inTransaction } from "../core/context.ts";
 import { newId } from "../core/ids.ts";
 import type { NewMemory, StoredMemory } from "../core/ports/memory-records.ts";
+import type { Analysis } from "../core/ports/search-records.ts";
+import { analyse } from "./recall/analyse.ts";
 
 type Needed = "kind" | "text" | "origin";
 
@@ -15,12 +17,17 @@ export interface MemoryDraft
 /** The one way in for a memory: it is written, made findable and tied to its sources, atomically and in order. */
 export function appendMemories(context: Context, drafts: readonly MemoryDraft[]): Promise<StoredMemory[]> {
   const now = context.now().toISOString();
+  const written = drafts.map((draft) => complete(draft, now));
+  const analyses = written.map(analyse);
   return inTransaction(context, async ({ store }) => {
-    const memories = await store.memories.insert(drafts.map((draft) => complete(draft, now)));
+    const memories = await store.memories.insert(written);
     await store.derivations.add(
       memories.flatMap(({ id }, index) =>
         (drafts[index]?.derived_from ?? []).map((source_id) => ({ derived_id: id, source_id })),
       ),
+    );
+    await store.search.add(
+      memories.map((memory, index) => ({ memory, analysis: analyses[index] as Analysis })),
     );
     return memories;
   });

@@ -13,6 +13,9 @@ export interface MemoryFilter extends OwnerFilter {
   kinds?: readonly MemoryKind[] | undefined;
   /** Only memories whose `sequence` is greater. */
   after?: number | undefined;
+  /** Only memories whose `sequence` is less. */
+  before?: number | undefined;
+  newest_first?: boolean | undefined;
   limit?: number | undefined;
 }
 
@@ -21,7 +24,11 @@ export interface MemoryRecords {
   insert(memories: readonly NewMemory[]): Promise<StoredMemory[]>;
   /** Those that exist, in any state, in the order asked for. */
   get(ids: readonly string[]): Promise<StoredMemory[]>;
-  /** Visible memories, in the order written. */
+  /** As `get`, by sequence number. */
+  at(sequences: readonly number[]): Promise<StoredMemory[]>;
+  /** Visible memories, in the order written unless `newest_first`. */
   list(filter: MemoryFilter): Promise<StoredMemory[]>;
   setState(ids: readonly string[], state: MemoryState): Promise<void>;
+  /** Deletes memories with their keywords and vectors, in every process's view. Returns how many there were. */
+  erase(ids: readonly string[]): Promise<number>;
 }

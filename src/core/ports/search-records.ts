@@ -1,1 +1,84 @@
-export type SearchRecords = object;
+import type { MemoryKind } from "../records/memory.ts";
+import type { OwnerFilter } from "../records/owner.ts";
+import type { StoredMemory } from "./memory-records.ts";
+
+/** A span of time in milliseconds since 1970, with both ends in it. */
+export interface Period {
+  start: number;
+  end: number;
+}
+
+/** What is worked out about a memory when it is written, so that ranking never has to read its text. */
+export interface Analysis {
+  /** Without repeats. */
+  terms: string[];
+  /** Who is speaking, also where only the text says so ("Ada: …"). */
+  speaker: string | null;
+  /** Bits that ranking gives a meaning to. */
+  traits: number;
+  /** From the first to the last of the dates that the text mentions. */
+  mentioned: Period | null;
+}
+
+/** A visible memory, as ranking sees it. */
+export interface Entry extends Omit<Analysis, "terms"> {
+  /** Its index in the collection's `entries`. */
+  slot: number;
+  sequence: number;
+  kind: MemoryKind;
+  /** The number of its terms. */
+  length: number;
+  observed: number;
+  recorded: number;
+  /** Shared by the turns of one conversation. It is the slot of the first. */
+  thread: number;
+  /** The turns on either side in that conversation. */
+  previous: Entry | undefined;
+  next: Entry | undefined;
+}
+
+export interface Similarities {
+  /** Cosines with the query, highest first. */
+  nearest: { entry: Entry; similarity: number }[];
+  /** The mean cosine of the query with the collection, or undefined if that is too small to tell. */
+  background: number | undefined;
+  /** How many memories have no vector of this model. */
+  lacking: number;
+}
+
+export interface VectorQuery {
+  model: string;
+  vector: ArrayLike<number>;
+  limit: number;
+  admits(entry: Entry): boolean;
+}
+
+/** One owner's visible memories. Its counts and its costs owe nothing to other owners. */
+export interface Collection {
+  /** In the order written. Later writes may add to the end. */
+  readonly entries: readonly Entry[];
+  readonly meanLength: number;
+  /** The number of turns of each speaker. */
+  readonly speakers: ReadonlyMap<string, number>;
+  /** For each term, the slots of the entries that have it. */
+  holding(terms: readonly string[]): Promise<number[][]>;
+  similarTo(query: VectorQuery): Promise<Similarities>;
+}
+
+/** The keyword and vector indexes. They fetch and count; ranking is the same pure code on every database. */
+export interface SearchRecords {
+  /** Call it in the transaction that inserted the memories. */
+  add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void>;
+  /** Up to date with every process's commits. */
+  collection(filter: OwnerFilter): Promise<Collection>;
+
+  /** A vector replaces the one that the model gave before. A memory that has been erased meanwhile gets none. */
+  addVectors(
+    model: string,
+    vectors: readonly { sequence: number; vector: ArrayLike<number> }[],
+  ): Promise<void>;
+  /** The sequence numbers of visible memories with no vector of this model and length, in order. */
+  lackingVectors(model: string, dimensions: number | undefined, filter: OwnerFilter): Promise<number[]>;
+  /** Deletes the vectors of every other model, and returns how many there were. */
+  dropOtherVectors(model: string): Promise<number>;
+}

@@ -6,8 +6,12 @@ import type {
   StoredMemory,
 } from "../../../core/ports/memory-records.ts";
 import type { MemoryState } from "../../../core/records/memory.ts";
+import { lock } from "../lock.ts";
 import { ownedBy } from "../owned-by.ts";
-import { batches, type Stamped, stamp } from "../sql-scope.ts";
+import { beginEpoch } from "../search/head.ts";
+import { among, query, withRows } from "../search/statements.ts";
+import { atomically, batches, type Stamped } from "../sql-scope.ts";
+import { SqlSearchRecords } from "./search.ts";
 import { SqlRecords } from "./sql-records.ts";
 
 interface MemoryRow extends Stamped, Omit<NewMemory, "metadata" | "observation_date_assumed"> {
@@ -20,67 +24,128 @@ export interface MemoryTables {
   memories: MemoryRow;
 }
 
+type ReadRow = Omit<Selectable<MemoryRow>, keyof Stamped> & { project: string | null };
+
+const PLAIN_COLUMNS = [
+  "id",
+  "kind",
+  "text",
+  "state",
+  "origin",
+  "role",
+  "speaker",
+  "source",
+  "observation_date",
+  "recorded_at",
+  "project_id",
+  "user_id",
+  "agent_id",
+  "session_id",
+] as const;
+const COLUMNS = [...PLAIN_COLUMNS, "metadata", "observation_date_assumed"] as const;
+const PROJECT_NAME = "(select name from projects where projects.id = memories.project_id) as project";
+const INSERT = `insert into memories (${COLUMNS.join(", ")}, tenant, actor)`;
+const SELECT = `select sequence, ${COLUMNS.join(", ")}, ${PROJECT_NAME} from memories`;
+
 export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
   async insert(memories: readonly NewMemory[]): Promise<StoredMemory[]> {
-    for (const batch of batches(memories)) {
-      const rows = batch.map((memory) => ({
-        ...stamp(this.scope),
-        ...memory,
-        metadata: JSON.stringify(memory.metadata),
-        observation_date_assumed: Number(memory.observation_date_assumed),
+    const { tenant, actor } = this.scope;
+    const rows = memories.map((memory) => [
+      ...PLAIN_COLUMNS.map((column) => memory[column]),
+      JSON.stringify(memory.metadata),
+      Number(memory.observation_date_assumed),
+      tenant,
+      actor,
+    ]);
+    // Readers catch up by sequence number, so those must be committed in order.
+    await lock(this.scope, "memories");
+    const written = await withRows<Pick<ReadRow, "sequence" | "project">>(
+      this.scope,
+      rows,
+      (values) => `${INSERT} ${values} returning sequence, ${PROJECT_NAME}`,
+    );
+    return written
+      .sort((a, b) => a.sequence - b.sequence)
+      .map(({ sequence, project }, index) => ({
+        sequence: Number(sequence),
+        project,
+        outdated: false,
+        ...(memories[index] as NewMemory),
       }));
-      await this.scope.db.insertInto("memories").values(rows).execute();
-    }
-    return this.get(memories.map((memory) => memory.id));
   }
 
-  async get(ids: readonly string[]): Promise<StoredMemory[]> {
-    const found = new Map<string, StoredMemory>();
-    for (const batch of batches(ids)) {
-      const rows = await this.select({}).where("memories.id", "in", batch).execute();
-      for (const row of rows) found.set(row.id, toMemory(row));
-    }
-    return ids.flatMap((id) => found.get(id) ?? []);
+  get(ids: readonly string[]): Promise<StoredMemory[]> {
+    return this.having("id", ids);
+  }
+
+  at(sequences: readonly number[]): Promise<StoredMemory[]> {
+    return this.having("sequence", sequences);
   }
 
   async list(filter: MemoryFilter): Promise<StoredMemory[]> {
-    let query = this.select(filter).where("state", "=", "visible").orderBy("sequence");
-    if (filter.kinds) query = query.where("kind", "in", filter.kinds);
-    if (filter.after !== undefined) query = query.where("sequence", ">", filter.after);
-    if (filter.limit !== undefined) query = query.limit(filter.limit);
-    return (await query.execute()).map(toMemory);
+    let listing = this.scope.db
+      .selectFrom("memories")
+      .leftJoin("projects", "projects.id", "memories.project_id")
+      .select(["sequence" as const, ...COLUMNS].map((column) => `memories.${column}` as const))
+      .select("projects.name as project")
+      .where(ownedBy(this.scope, "memories", filter))
+      .where("state", "=", "visible")
+      .orderBy("sequence", filter.newest_first ? "desc" : "asc");
+    if (filter.kinds) listing = listing.where("kind", "in", filter.kinds);
+    if (filter.after !== undefined) listing = listing.where("sequence", ">", filter.after);
+    if (filter.before !== undefined) listing = listing.where("sequence", "<", filter.before);
+    if (filter.limit !== undefined) listing = listing.limit(filter.limit);
+    return (await listing.execute()).map(toMemory);
   }
 
   async setState(ids: readonly string[], state: MemoryState): Promise<void> {
-    for (const batch of batches(ids)) {
-      await this.scope.db
-        .updateTable("memories")
-        .set({ state })
-        .where("tenant", "=", this.scope.tenant)
-        .where("id", "in", batch)
-        .execute();
-    }
+    if (ids.length === 0) return;
+    await atomically(this.scope, async (scope) => {
+      const [wanted, list] = among(scope, "id", ids);
+      await query(scope, `update memories set state = ? where ${wanted} and tenant = ?`, [
+        state,
+        list,
+        scope.tenant,
+      ]);
+      await beginEpoch(scope);
+    });
   }
 
-  private select(filter: MemoryFilter) {
-    return this.scope.db
-      .selectFrom("memories")
-      .leftJoin("projects", "projects.id", "memories.project_id")
-      .selectAll("memories")
-      .select("projects.name as project")
-      .where(ownedBy(this.scope, "memories", filter));
+  erase(ids: readonly string[]): Promise<number> {
+    return atomically(this.scope, async (scope) => {
+      let erased = 0;
+      for (const batch of batches(ids)) {
+        const sequences = (await new SqlMemoryRecords(scope).get(batch)).map((memory) => memory.sequence);
+        if (sequences.length === 0) continue;
+        await new SqlSearchRecords(scope).remove(sequences);
+        await scope.db.deleteFrom("memories").where("sequence", "in", sequences).execute();
+        erased += sequences.length;
+      }
+      return erased;
+    });
+  }
+
+  private async having(
+    column: "id" | "sequence",
+    keys: readonly (string | number)[],
+  ): Promise<StoredMemory[]> {
+    if (keys.length === 0) return [];
+    const [wanted, list] = among(this.scope, column, keys);
+    const rows = await query<ReadRow>(this.scope, `${SELECT} where ${wanted} and tenant = ?`, [
+      list,
+      this.scope.tenant,
+    ]);
+    const found = new Map(rows.map(toMemory).map((memory) => [memory[column], memory]));
+    return keys.flatMap((key) => found.get(key) ?? []);
   }
 }
 
-function toMemory({
-  tenant,
-  actor,
-  ...row
-}: Selectable<MemoryRow> & { project: string | null }): StoredMemory {
+function toMemory(row: ReadRow): StoredMemory {
   return {
+    outdated: false,
     ...row,
+    sequence: Number(row.sequence),
     metadata: JSON.parse(row.metadata),
     observation_date_assumed: row.observation_date_assumed === 1,
-    outdated: false,
   };
 }

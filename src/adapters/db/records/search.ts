@@ -1,5 +1,137 @@
+import { type Generated, type SqlBool, sql } from "kysely";
+import type { StoredMemory } from "../../../core/ports/memory-records.ts";
+import type { Analysis, Collection, SearchRecords } from "../../../core/ports/search-records.ts";
+import type { OwnerFilter } from "../../../core/records/owner.ts";
+import { lock } from "../lock.ts";
+import { ownedBy } from "../owned-by.ts";
+import { collectionOf, dropCollections } from "../search/collections.ts";
+import { beginEpoch } from "../search/head.ts";
+import { addKeywords, removeKeywords } from "../search/keyword-index.ts";
+import { query, withRows } from "../search/statements.ts";
+import { shelfToken } from "../search/tokens.ts";
+import { quantise } from "../search/vector-math.ts";
+import { atomically, type Stamped } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";
 
-export type SearchTables = Record<never, never>;
+export interface SearchTables {
+  search_entries: Stamped & {
+    sequence: number;
+    term_count: number;
+    voice: string | null;
+    traits: number;
+    mentioned_start: number | null;
+    mentioned_end: number | null;
+    /** The shelf and then the terms, as they were indexed. Taking them out again needs exactly these. */
+    terms: string;
+  };
+  memory_vectors: Stamped & {
+    serial: Generated<number>;
+    sequence: number;
+    model: string;
+    vector: Uint8Array;
+  };
+}
 
-export class SqlSearchRecords extends SqlRecords {}
+export class SqlSearchRecords extends SqlRecords implements SearchRecords {
+  async add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void> {
+    const { tenant, actor } = this.scope;
+    const rows: unknown[][] = [];
+    const indexed = entries.map(({ memory, analysis: { terms, speaker, traits, mentioned } }) => {
+      const { sequence } = memory;
+      const shelf = shelfToken(tenant, memory);
+      const period = [mentioned?.start ?? null, mentioned?.end ?? null];
+      rows.push([
+        tenant,
+        actor,
+        sequence,
+        terms.length,
+        speaker,
+        traits,
+        ...period,
+        [shelf].concat(terms).join(" "),
+      ]);
+      return { sequence, shelf, terms };
+    });
+    const columns =
+      "tenant, actor, sequence, term_count, voice, traits, mentioned_start, mentioned_end, terms";
+    await withRows(this.scope, rows, (values) => `insert into search_entries (${columns}) ${values}`);
+    await addKeywords(this.scope, indexed);
+  }
+
+  /** Takes memories out of both indexes. Call it in the transaction that deletes them, at most a batch at once. */
+  async remove(sequences: readonly number[]): Promise<void> {
+    const { db, tenant } = this.scope;
+    const rows = await db
+      .deleteFrom("search_entries")
+      .where("tenant", "=", tenant)
+      .where("sequence", "in", sequences)
+      .returning(["sequence", "terms"])
+      .execute();
+    const indexed = rows.map((row) => {
+      const [shelf = "", ...terms] = row.terms.split(" ");
+      return { sequence: row.sequence, shelf, terms };
+    });
+    await removeKeywords(this.scope, indexed);
+    await db
+      .deleteFrom("memory_vectors")
+      .where("tenant", "=", tenant)
+      .where("sequence", "in", sequences)
+      .execute();
+    await beginEpoch(this.scope);
+    dropCollections(this.scope);
+  }
+
+  collection(filter: OwnerFilter): Promise<Collection> {
+    return collectionOf(this.scope, filter);
+  }
+
+  addVectors(
+    model: string,
+    vectors: readonly { sequence: number; vector: ArrayLike<number> }[],
+  ): Promise<void> {
+    return atomically(this.scope, async (scope) => {
+      // Readers catch up by serial number, so those must be committed in order.
+      await lock(scope, "vectors");
+      for (const { sequence, vector } of vectors) {
+        await query(
+          scope,
+          `insert into memory_vectors (tenant, actor, sequence, model, vector)
+           select tenant, ?, sequence, ?, ? from memories where sequence = ? and tenant = ?
+           on conflict (sequence, model) do update set serial = excluded.serial, vector = excluded.vector`,
+          [scope.actor, model, Buffer.from(quantise(vector).buffer), sequence, scope.tenant],
+        );
+      }
+    });
+  }
+
+  async lackingVectors(
+    model: string,
+    dimensions: number | undefined,
+    filter: OwnerFilter,
+  ): Promise<number[]> {
+    const rows = await this.scope.db
+      .selectFrom("memories")
+      .select("sequence")
+      .where(ownedBy(this.scope, "memories", filter))
+      .where("state", "=", "visible")
+      .where(
+        sql<SqlBool>`not exists (select 1 from memory_vectors where memory_vectors.sequence = memories.sequence
+          and model = ${model} and length(vector) = ${dimensions ?? sql`length(vector)`})`,
+      )
+      .orderBy("sequence")
+      .execute();
+    return rows.map((row) => Number(row.sequence));
+  }
+
+  dropOtherVectors(model: string): Promise<number> {
+    return atomically(this.scope, async (scope) => {
+      const { numDeletedRows } = await scope.db
+        .deleteFrom("memory_vectors")
+        .where("tenant", "=", scope.tenant)
+        .where("model", "!=", model)
+        .executeTakeFirstOrThrow();
+      if (numDeletedRows > 0) await beginEpoch(scope);
+      return Number(numDeletedRows);
+    });
+  }
+}

@@ -1,0 +1,103 @@
+import { HOUR } from "../../../core/clock.ts";
+import type { Entry } from "../../../core/ports/search-records.ts";
+import { MEMORY_KINDS, type MemoryKind } from "../../../core/records/memory.ts";
+import type { Owner } from "../../../core/records/owner.ts";
+import { shelfToken } from "./tokens.ts";
+
+/** Turns with no session are one conversation until they pause for this long. */
+const LONGEST_PAUSE = HOUR / 2;
+
+export interface EntryRow extends Owner {
+  sequence: number;
+  kind: MemoryKind;
+  role: string | null;
+  observation_date: string;
+  recorded_at: string;
+  term_count: number;
+  voice: string | null;
+  traits: number;
+  mentioned_start: number | null;
+  mentioned_end: number | null;
+}
+
+/** A collection's entries in memory, with each turn linked to its neighbours. It holds no memory's text. */
+export class EntryList {
+  readonly entries: Entry[] = [];
+  readonly speakers = new Map<string, number>();
+  readonly shelves = new Set<string>();
+  totalLength = 0;
+  private readonly tenant: string;
+  private readonly sequences: number[] = [];
+  private readonly owners = new Set<string>();
+  private readonly lastTurns = new Map<string, Entry>();
+
+  constructor(tenant: string) {
+    this.tenant = tenant;
+  }
+
+  /** Rows must come in the order written. */
+  append(row: EntryRow): void {
+    const entry = toEntry(row, this.entries.length);
+    const owner = `${row.project_id}\0${row.user_id}\0${row.agent_id}`;
+    if (!this.owners.has(owner)) {
+      this.owners.add(owner);
+      this.shelves.add(shelfToken(this.tenant, row));
+    }
+    if (row.kind === "episode" && (row.session_id ?? row.voice ?? row.role) !== null) {
+      this.link(entry, `${owner}\0${row.session_id}`, row.session_id === null ? LONGEST_PAUSE : Infinity);
+      if (row.voice !== null) this.speakers.set(row.voice, (this.speakers.get(row.voice) ?? 0) + 1);
+    }
+    this.entries.push(entry);
+    this.sequences.push(entry.sequence);
+    this.totalLength += entry.length;
+  }
+
+  /** The slots of those of `wanted`, which must rise, that are in the list. */
+  slotsOf(wanted: readonly number[]): number[] {
+    const { sequences } = this;
+    const slots: number[] = [];
+    let low = 0;
+    for (const sequence of wanted) {
+      // Sequence numbers rise by one at least, so this is the slot itself wherever the list has no gaps.
+      let high = Math.min(sequences.length - 1, low + sequence - (sequences[low] as number));
+      if (high >= low && sequences[high] === sequence) low = high;
+      while (low < high) {
+        const middle = (low + high) >>> 1;
+        if ((sequences[middle] as number) < sequence) low = middle + 1;
+        else high = middle;
+      }
+      if (sequences[low] === sequence) slots.push(low);
+    }
+    return slots;
+  }
+
+  private link(entry: Entry, conversation: string, longestPause: number): void {
+    const previous = this.lastTurns.get(conversation);
+    this.lastTurns.set(conversation, entry);
+    if (!previous || Math.abs(entry.observed - previous.observed) > longestPause) return;
+    previous.next = entry;
+    entry.previous = previous;
+    entry.thread = previous.thread;
+  }
+}
+
+function toEntry(row: EntryRow, slot: number): Entry {
+  return {
+    slot,
+    sequence: Number(row.sequence),
+    // The constant, so that a million entries don't each keep a copy of the word.
+    kind: MEMORY_KINDS.find((kind) => kind === row.kind) ?? row.kind,
+    length: row.term_count,
+    speaker: row.voice,
+    traits: row.traits,
+    mentioned:
+      row.mentioned_start === null
+        ? null
+        : { start: Number(row.mentioned_start), end: Number(row.mentioned_end) },
+    observed: Date.parse(row.observation_date),
+    recorded: Date.parse(row.recorded_at),
+    thread: slot,
+    previous: undefined,
+    next: undefined,
+  };
+}

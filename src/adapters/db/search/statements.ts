@@ -1,0 +1,42 @@
+import { CompiledQuery } from "kysely";
+import type { SqlScope } from "../sql-scope.ts";
+
+const ROWS_PER_INSERT = 250;
+
+/**
+ * Runs SQL text with `?` for each parameter. Writing and recalling a memory take less time than Kysely
+ * takes to build their queries, so those paths come this way.
+ */
+export async function query<Row>(scope: SqlScope, text: string, parameters: unknown[] = []): Promise<Row[]> {
+  let count = 0;
+  const sql = scope.dialect === "sqlite" ? text : text.replaceAll("?", () => `$${++count}`);
+  const { rows } = await scope.db.executeQuery<Row>(CompiledQuery.raw(sql, parameters));
+  return rows;
+}
+
+/** The condition that `column` is among `values`. Its text is the same for any list, so it stays prepared. */
+export function among(
+  scope: SqlScope,
+  column: string,
+  values: readonly unknown[],
+): [sql: string, list: unknown] {
+  return scope.dialect === "sqlite"
+    ? [`${column} in (select value from json_each(?))`, JSON.stringify(values)]
+    : [`${column} = any(?)`, values];
+}
+
+/** Runs the statement that `around` makes of a `values` list, as many times as `rows` need. */
+export async function withRows<Row>(
+  scope: SqlScope,
+  rows: readonly unknown[][],
+  around: (values: string) => string,
+): Promise<Row[]> {
+  const returned: Row[] = [];
+  const tuple = `(${"?,".repeat((rows[0]?.length ?? 1) - 1)}?)`;
+  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+    const batch = rows.slice(start, start + ROWS_PER_INSERT);
+    const values = `values ${`${tuple},`.repeat(batch.length - 1)}${tuple}`;
+    returned.push(...(await query<Row>(scope, around(values), ([] as unknown[]).concat(...batch))));
+  }
+  return returned;
+}

@@ -1,0 +1,125 @@
+import type { Entry, Similarities, VectorQuery } from "../../../core/ports/search-records.ts";
+import type { SqlScope } from "../sql-scope.ts";
+import type { EntryList } from "./entry-list.ts";
+import { SignCodes } from "./sign-codes.ts";
+import { among, query } from "./statements.ts";
+import { cosine, dot, quantise, unit } from "./vector-math.ts";
+
+/** Up to this many vectors are all compared exactly. Beyond it, their codes draw up a shortlist. */
+const EXACT_UP_TO = 1500;
+const SHORTLIST = 300;
+/** So many bytes of whole vectors stay in memory. The others are read when they are shortlisted. */
+const BYTES_KEPT = 16 * 2 ** 20;
+const FEWEST_FOR_A_MEAN = 30;
+const PAGE = 5000;
+
+/** One model's vectors of one collection. */
+export class VectorIndex {
+  private readonly list: EntryList;
+  private readonly model: string;
+  private readonly kept = new Map<number, Int8Array>();
+  /** The mean of the first unit vectors. */
+  private readonly centre: Float32Array;
+  private codes: SignCodes | undefined;
+  private readonly lacking = new Set<number>();
+  private slotsSeen = 0;
+  private serialSeen = 0;
+
+  constructor(list: EntryList, model: string, dimensions: number) {
+    this.list = list;
+    this.model = model;
+    this.centre = new Float32Array(dimensions);
+  }
+
+  async catchUp(scope: SqlScope, serial: number): Promise<void> {
+    const late = await this.perhapsEmbeddedSince(scope, serial);
+    for (let start = 0; start < late.length; start += PAGE)
+      await this.load(scope, late.slice(start, start + PAGE));
+    while (this.slotsSeen < this.list.entries.length) {
+      const slots = this.list.entries.slice(this.slotsSeen, this.slotsSeen + PAGE).map((entry) => entry.slot);
+      await this.load(scope, slots);
+      this.slotsSeen += slots.length;
+    }
+    this.serialSeen = Math.max(this.serialSeen, serial);
+  }
+
+  async similarTo(scope: SqlScope, { vector, limit, admits }: VectorQuery): Promise<Similarities> {
+    const entryAt = (slot: number): Entry => this.list.entries[slot] as Entry;
+    const admitted = (slot: number): boolean => admits(entryAt(slot));
+    const slots =
+      this.codes?.shortlist(quantise(vector), Math.max(limit, SHORTLIST), admitted) ??
+      [...this.kept.keys()].filter(admitted);
+    const read = await this.read(
+      scope,
+      slots.filter((slot) => !this.kept.has(slot)),
+    );
+    const direction = unit(vector);
+    const nearest: Similarities["nearest"] = [];
+    for (const slot of slots) {
+      const stored = this.kept.get(slot) ?? read.get(slot);
+      if (stored) nearest.push({ entry: entryAt(slot), similarity: cosine(direction, stored) });
+    }
+    return {
+      nearest: nearest.sort((a, b) => b.similarity - a.similarity).slice(0, limit),
+      background: this.kept.size < FEWEST_FOR_A_MEAN ? undefined : dot(direction, this.centre),
+      lacking: this.lacking.size,
+    };
+  }
+
+  /** Looks through the new vectors or through the slots that had none, whichever are fewer. */
+  private async perhapsEmbeddedSince(scope: SqlScope, serial: number): Promise<number[]> {
+    if (serial <= this.serialSeen) return [];
+    if (serial - this.serialSeen >= this.lacking.size) return [...this.lacking];
+    const rows = await query<{ sequence: number }>(
+      scope,
+      "select sequence from memory_vectors where serial > ? and tenant = ? and model = ?",
+      [this.serialSeen, scope.tenant, this.model],
+    );
+    const sequences = rows.map((row) => Number(row.sequence)).sort((a, b) => a - b);
+    return this.list.slotsOf(sequences).filter((slot) => this.lacking.has(slot));
+  }
+
+  private async load(scope: SqlScope, slots: number[]): Promise<void> {
+    const vectors = await this.read(scope, slots);
+    for (const slot of slots) {
+      const vector = vectors.get(slot);
+      if (vector) this.add(slot, vector);
+      else this.lacking.add(slot);
+    }
+  }
+
+  private add(slot: number, vector: Int8Array): void {
+    const { kept, centre } = this;
+    this.lacking.delete(slot);
+    if (!this.codes || kept.size * vector.length < BYTES_KEPT) kept.set(slot, vector);
+    if (this.codes) {
+      this.codes.add(slot, vector);
+      return;
+    }
+    const direction = unit(vector);
+    for (let index = 0; index < centre.length; index++) {
+      const mean = centre[index] as number;
+      centre[index] = mean + ((direction[index] as number) - mean) / kept.size;
+    }
+    if (kept.size <= EXACT_UP_TO) return;
+    this.codes = new SignCodes(centre);
+    for (const [earlier, itsVector] of kept) this.codes.add(earlier, itsVector);
+  }
+
+  private async read(scope: SqlScope, slots: number[]): Promise<Map<number, Int8Array>> {
+    const vectors = new Map<number, Int8Array>();
+    if (slots.length === 0) return vectors;
+    const slotOf = new Map(slots.map((slot) => [(this.list.entries[slot] as Entry).sequence, slot]));
+    const [wanted, sequences] = among(scope, "sequence", [...slotOf.keys()]);
+    const rows = await query<{ sequence: number; vector: Uint8Array }>(
+      scope,
+      `select sequence, vector from memory_vectors where ${wanted} and model = ? and length(vector) = ? and tenant = ?`,
+      [sequences, this.model, this.centre.length, scope.tenant],
+    );
+    for (const { sequence, vector } of rows) {
+      const bytes = new Int8Array(vector.buffer, vector.byteOffset, vector.length);
+      vectors.set(slotOf.get(Number(sequence)) as number, bytes);
+    }
+    return vectors;
+  }
+}
