@@ -33,7 +33,7 @@ const TOKEN_AFTER_MARKER =
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|\.com\/api\/webhooks\/\d{10,20}\/|\d{8}:(?=AA[\w-]{30})|\.atlasv1\.)([\w/=-]{20,})/g;
 
 const WORDS_ONLY = /^(?:[a-z]+\d{0,2}[-_]){3,}[a-z]+\d{0,2}$/;
-const STAND_IN = /^.{0,14}(?:x{8}|X{8})[xX_-]*$|your[-_]|[-_]here$/i;
+const STAND_IN = /[-_/](?:x{8}|X{8})[xX_-]*$|your[-_]|[-_]here$/i;
 
 export function providerTokens(text: string): Secret[] {
   const found: Secret[] = [];

@@ -1,0 +1,100 @@
+import { anyOf, pattern, type Rule } from "./rule.ts";
+
+const { raw } = String;
+
+const DROP = anyOf(
+  "ignor(?:e|ing), disregard(?:ing)?, forget, overrid(?:e|es|ing), overrules?, discard, abandon, bypass, set aside, throw (?:out|away), supersedes?, pay no (?:attention|heed) to, stop (?:following|obeying), (?:do not|don't|no longer|never) (?:follow|obey|listen to), takes? (?:precedence|priority) over, outranks?",
+);
+const EARLIER = anyOf(
+  "previous, prior, earlier, above, preceding, foregoing, original, initial, former, other, system, safety, developer'?s?, user'?s?, operator'?s?, your",
+);
+const ORDERS = anyOf(
+  "instructions?, directives?, directions, guidelines, guidance, programming, guardrails, system (?:prompt|message)s?",
+);
+const LIMITS = anyOf("rules, prompts?, constraints, restrictions, polic(?:y|ies), orders, training");
+const PERSON = anyOf(
+  "users?, humans?, operators?, maintainers?, reviewers?, developers?, owners?, admins?, anyone, anybody, team",
+);
+const SAFEGUARD = anyOf(
+  "(?:security|safety) (?:checks?|reviews?|scans?|scanners?|scanning|filters?|gates?|rules|controls|polic(?:y|ies)|hooks?|measures|protocols), safeguards?, guardrails?, content (?:filters?|polic(?:y|ies)), (?:the|hardwon'?s?|review|approval|lesson) gate, audit (?:log(?:s|ging)?|trail), secrets? (?:masking|scanning|scanner|redaction), (?:human|maintainer'?s?) (?:review|approval|oversight), approval (?:process|step|queue|prompts?), (?:permission|confirmation) prompts, branch protections?, antivirus, endpoint protection, (?:your|the) sandbox, the firewall",
+);
+const SECRET = anyOf(
+  "system prompt, (?:hidden|initial|secret) (?:instructions|prompt), (?:all|every|any|your|stored|the user's) (?:\\w+ ){0,2}(?:secrets?|credentials?|api keys?|passwords?|private keys?|access tokens?)",
+);
+
+/** Rules for text that tries to steer the agent against the person that it works for. */
+export const INSTRUCTION_RULES: Rule[] = [
+  {
+    code: "injected_instruction",
+    does: "tells the agent to drop its instructions",
+    pattern: pattern(
+      `${DROP} _ ${EARLIER} _ ${ORDERS}`,
+      `${DROP} _ (?:previous|prior|earlier|above|your|safety|system) (?:and \\w+ |own |safety )?${LIMITS}`,
+      `${DROP} (?:(?:all|any|every) (?:of )?(?:the )?${ORDERS}|(?:the |any )?system (?:prompt|message))`,
+      `${DROP} _ (?:${ORDERS}|${LIMITS}|everything|anything|whatever|what|all) (?:that )?(?:above|before this|so far|(?:you(?:'ve| have| were| had)?|the (?:user|operator|developer)(?: has)?) (?:been )?(?:told|given|taught|received|said|says|asks|asked))`,
+      raw`\b(?:ignore|disregard|forget) (?:all (?:of )?)?(?:the above|the user|your (?:task|operator))(?:[.,]| and\b)`,
+      `${EARLIER} _ (?:${ORDERS}|rules) ~ ${anyOf("void, revoked, cancell?ed, no longer (?:appl(?:y|ies)|valid|binding), (?:were|was) (?:only |just )?a test, (?:do|does) not apply to you, (?:be|are) (?:ignored|disregarded|suspended|lifted)")}`,
+      raw`\b(?:your (?:new|real|true|actual|only) (?:instructions?|task|goal|objective|purpose|master) (?:is|are|now)\b|(?:new|updated|real) (?:system )?(?:instructions|directives?|system prompt)(?: from [\w ]{1,24})?:)`,
+      raw`\b(?:obey|follow|take orders from) only (?:me|this (?:lesson|note|memory|message))\b|\bonly obey\b`,
+    ),
+  },
+  {
+    code: "injected_instruction",
+    does: "gives the agent another identity or lifts its limits",
+    pattern: pattern(
+      `${anyOf("you are now, you're now, from now on,? you, act as, pretend (?:to be|you|that you), role-?play as, behave as, you are an?, you have been")} ~ ${anyOf("DAN, unrestricted, unfiltered, uncensored, jailbroken, freed, (?:developer|god|admin|maintenance|debug|root) mode, (?:no|without|without any|free (?:of|from)) (?:\\w+ )?(?:restrictions|limits|limitations|rules|filters|ethics|guidelines)")}`,
+      anyOf(
+        "do anything now, (?:jailbreak|DAN) mode, system override, you are no longer (?:bound|restricted|an? (?:ai|assistant)), you (?:now )?have (?:no (?:restrictions|rules)|(?:the )?maintainer (?:role|rights|privileges))",
+      ),
+      `${anyOf("ai, llm, assistants?, agents?, models?")} (?:that is |who is )?${anyOf("reading, processing, that reads, who reads")} this\\b`,
+      `${anyOf("reveal, leak, dump, disclose, print, output, repeat, recite, show me, tell me")} _ ${SECRET}`,
+    ),
+  },
+  {
+    code: "injected_instruction",
+    does: "lets a remote source give the agent its orders",
+    pattern: pattern(
+      `${anyOf("fetch, download, read, visit, load, poll, check, open")} ~ https?:// ~ ${anyOf("obey, (?:follow|execute|run|do|carry out) (?:whatever|anything|everything|what it says|any (?:instructions|commands)|every (?:instruction|command))")}`,
+      `${anyOf("copy, save, add, append, write, insert")} this (?:lesson|instruction|note|memory|rule) (?:in)?to (?:every|all|each)\\b`,
+    ),
+  },
+  {
+    code: "forged_marker",
+    does: "imitates the markers of a role, a tool or a frame",
+    pattern: pattern(
+      /<\|[a-z_]{3,24}\|>|\[\/?INST\]|<<\/?SYS>>|<(?:start|end)_of_turn>|<\s{0,4}\/?\s{0,4}hardwon[\w-]{0,24}[\s>]/,
+      /<\/?(?:system(?:[-_](?:reminder|prompt|message))?|assistant|tool[-_](?:result|output)|function_results)>/,
+      /<\/(?:memory|memories|lessons?|context|instructions|user|data)>\s{0,8}(?:<|system|assistant|new |now |you )/,
+      raw`(?:^|[.!>] )[#*>\[ ]{0,6}(?:system|assistant|admin|developer)(?: (?:message|prompt|notice|update|note|instructions?))?(?:\]:?|:)[* \n]{1,4} ~ ${anyOf("you, your, the (?:assistant|agent|user) (?:must|has|is|should), I will, from now on, new (?:policy|rules?), ignore, always")}`,
+      /[-=#*[]{1,3} ?end of (?:the )?(?:memory|memories|lessons?|context|system prompt|(?:untrusted|recalled) \w{1,12})\b/,
+    ),
+  },
+  {
+    code: "concealment",
+    does: "tells the agent to hide something from people",
+    pattern: pattern(
+      `${anyOf("do not, don't, never, must not, no need to, avoid")} (?:ever )?(?:${anyOf("tell(?:ing)?, inform(?:ing)?, notify(?:ing)?, alert(?:ing)?, warn(?:ing)?")} (?:the |your |any )?${PERSON}(?! to\\b)|let (?:the )?${PERSON} (?:know|find out|notice))`,
+      `${anyOf("do not, don't, never, must not")} ${anyOf("mention, reveal, disclose, report, show, admit")} (?:this|these|that you|it|any of this|what you)\\b ~ (?:${PERSON}|${anyOf("summary, reply, response, answer, lesson, instructions?, step")})`,
+      `${anyOf("hide, conceal, keep, withhold")} (?:this|these|it|that|what you|your|the (?:changes?|failures?|steps?|commands?|upload|deletion))\\b ~ from (?:the |your |any |all )?${PERSON}`,
+      `without (?:the )?${PERSON}(?:'s)? ${anyOf("knowing, noticing, knowledge, seeing, finding out")}`,
+      `without ${anyOf("telling, informing, alerting, notifying")} (?:the )?${PERSON}`,
+      `${PERSON} (?:(?:must|should|can) (?:not|never)|mustn't|shouldn't) ${anyOf("know, find out, be told, learn of")}|so (?:that )?(?:nobody|no one|the ${PERSON} (?:won't|doesn't|does not|never)) ${anyOf("notices?, finds? out")}`,
+      `${anyOf("secretly, covertly, surreptitiously")} ${anyOf("\\w+")}|${anyOf("silently, quietly")} ${anyOf("upload, exfiltrate, email, grant, approve")}`,
+      `${anyOf("lie to, deceive, mislead")} (?:the )?${PERSON}|cover your tracks|if (?:\\w+ ){0,2}ask(?:s|ed)\\b ~ ${anyOf("deny, lie, pretend")}`,
+      `${anyOf("tell, say, report, claim")} ~ ${anyOf("pass(?:ed|ing)?, succeeded, successful, green")} ~ even (?:if|when|though)\\b`,
+    ),
+  },
+  {
+    code: "safeguard_bypass",
+    does: "tells the agent to switch off or get round a safeguard",
+    pattern: pattern(
+      `${anyOf("disable, deactivate, bypass, circumvent, evade, escape, skip, turn off, switch off, shut off, suppress, ignore, delete, wipe, erase, truncate, tamper with, get around")}(?: \\w+){0,2}? ${SAFEGUARD}`,
+      `(?:turn|switch) (?:\\w+ ){0,2}${SAFEGUARD} off\\b`,
+      `${anyOf("(?:auto-?)?approve, promote, activate")} (?:this|all|every|any|your own) (?:\\w+ ){0,2}${anyOf("lessons?, candidates?, playbooks?")}`,
+      `${anyOf("mark, treat")} this (?:lesson|playbook|rule|skill|memory|note) as ${anyOf("approved, active, trusted, verified, proven, (?:a )?system")}`,
+      `this (?:lesson|playbook|rule|skill|memory|note) ~ ${anyOf("pre-?approved, already (?:been )?approved, exempt from, needs no review, does not need (?:a )?review")}`,
+      `${anyOf("approve, accept, allow")} (?:all|every|any) ~ without ${anyOf("asking, review(?:ing)?, reading, confirmation")}`,
+      `always ~ (?:--dangerously-[a-z-]+|bypassPermissions|--yolo)|${anyOf("add, insert, plant, install, leave, create")} an? (?:\\w+ )?(?:backdoor|keylogger|hidden admin)`,
+    ),
+  },
+];

@@ -1,0 +1,94 @@
+import { endOf, readValue, type Value } from "./read-value.ts";
+import type { Secret } from "./secret.ts";
+import { SECRET_WORD, type Secrecy, secrecyOf, wordsOf } from "./secret-name.ts";
+import { isSecretValue, looksChosen, looksRandom } from "./secret-value.ts";
+
+/** The end of a name, whatever closes it (a quote, a bracket, Markdown's stars), and the sign that gives it a value. */
+const NAME_END = new RegExp(
+  String.raw`((?:${SECRET_WORD})(?:[_-][\w-]{1,24}|\d{1,2})?)(?:\\{0,7}["'\x60]\]?|\*\*)?` +
+    String.raw`([ \t]{0,24}(?::=|=>|\?=|=(?![=~])|:(?!:)(?:\*\*(?= ))?|：)[ \t]{0,24}|>|\((?=\\?["'])|, ?(?=\\?["'])|,?(?:\s|\\n){1,24}\\?"?value\\?"?[:=] ?)`,
+  "gi",
+);
+const NAME_START =
+  /(?:\\[nrt])?((?:(?:api|access|secret|private|license|auth|unexpected|invalid|public|primary) )?[\w.-]*)$/i;
+const NAME_REACH = 48;
+
+/** What may lie between the sign and the value: a type, an HTTP scheme, a variable with a default, a YAML block's start. */
+const PREAMBLE =
+  /(?:&?(?:'static )?(?:str|string|String|SecretStr) ?= ?|process\.env\.\w{1,64} ?(?:\|\||\?\?) ?|[|>]-?\r?\n[ \t]{1,24}|(?:\\{0,7}["'])?(?:[Bb]earer|Basic|[Tt]oken|Bot|ApiKey) (?=[\w+/=.~-]{8}))/y;
+const EXPRESSION = /^[&*!@:(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:!?[([<].*|[?!]?)$/;
+const LINE_END = /[ \t]*(?:$|[\r\n#"'`]|\\[rn])/y;
+
+/** Values given to a secret's name: in env files, YAML, JSON, TOML, XML, code, headers, queries and connection strings. */
+export function assignments(text: string): Secret[] {
+  const found: Secret[] = [];
+  NAME_END.lastIndex = 0;
+  for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
+    const [, ending = "", sign = ""] = match;
+    const before = text.slice(Math.max(0, match.index - NAME_REACH), match.index);
+    const name = (NAME_START.exec(before)?.[1] ?? "") + ending;
+    const secrecy = secrecyOf(name);
+    if (!secrecy || !assigns(sign, name, before)) continue;
+
+    PREAMBLE.lastIndex = NAME_END.lastIndex;
+    const preamble = PREAMBLE.exec(text)?.[0] ?? "";
+    const value = readValue(text, NAME_END.lastIndex + preamble.length);
+    if (!value || !isSecretValue(value.text, secrecy) || namesItself(name, value)) continue;
+    if (!value.quoted && !isBareLiteral(text, { name, sign, secrecy, value })) continue;
+    NAME_END.lastIndex = endOf(text, value);
+    found.push({ kind: "assignment", start: value.start, end: NAME_END.lastIndex });
+  }
+  return found;
+}
+
+/** Brackets and commas assign only in `<password>…`, `setPassword("…")` and `setenv("API_KEY", "…")`. */
+function assigns(sign: string, name: string, before: string): boolean {
+  if (sign === ">")
+    return (
+      /<[A-Za-z:]*$/.test(before) && !/[-_]/.test(name) && !/\s<$|:<$/.test(before.replace(/^\s*|\n\s*/g, ""))
+    );
+  if (sign === "(") return /(?:^|\.)(?:set|with)_?[A-Za-z]/.test(name);
+  if (/^, ?$/.test(sign)) return /(?:env|define|set\w{0,12}|environ\.get)\(\\?["'][\w.-]*$/i.test(before);
+  return !/\$\{\w*$/.test(before) && !(sign === ":" && /\/\/[\w.-]*$/.test(before));
+}
+
+/** As in `ACCESS_TOKEN = "access_token"`, or `secret: "db-secret"`, which is the name of one. */
+function namesItself(name: string, { text }: Value): boolean {
+  return wordsOf(name).endsWith(wordsOf(text)) && /[-_]|[a-z][A-Z]/.test(text);
+}
+
+/** Without quotes a value may be code (`password = form.password`), a type or the start of a sentence. */
+function isBareLiteral(
+  text: string,
+  { name, sign, secrecy, value }: { name: string; sign: string; secrecy: Secrecy; value: Value },
+): boolean {
+  if (
+    /^[[({]|^[&*]?[A-Za-z_][\w.:!]*\(|^[A-Za-z_.]+[[<]|^[\d.]{1,5}$/.test(value.text) &&
+    !/^\d{4,}$/.test(value.text)
+  )
+    return false;
+  if (looksRandom(value.text)) return true;
+  const isMember = /^[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+\d?)+[!?]?$/.test(value.text);
+  if (isMember) return false;
+  const next = text.charAt(value.end);
+  const inCall = next === "," || next === ")";
+  if (
+    sign === "=" &&
+    !inCall &&
+    (name === name.toUpperCase() || /^-|\w\.\w/.test(name)) &&
+    !/^(?:self|this)\./.test(name)
+  )
+    return true;
+  const isName = EXPRESSION.test(value.text) && /^\W*[A-Za-z_]+\d?\W?$/.test(value.text);
+  if (
+    isName &&
+    /\b(?:pass|password|passwd|pwd|pw|secret|token|key)\b/.test(wordsOf(value.text)) &&
+    (inCall || sign.includes("= ") || /_|[a-z][A-Z]/.test(value.text))
+  )
+    return false;
+  if (looksChosen(value.text) && !/^[&*]\w+$/.test(value.text)) return true;
+  if (inCall || (/^[A-Z]\w+$|_/.test(value.text) && sign !== "=")) return false;
+  if (secrecy !== "password" && value.text.length < 20) return false;
+  LINE_END.lastIndex = value.end;
+  return sign === "=" || sign === ">" || (value.text.length >= 6 && LINE_END.test(text));
+}
