@@ -1,1 +1,2 @@
 export { trajectoryRecord } from "./trajectory-record.ts";
+export { transcriptImport } from "./transcript-import.ts";

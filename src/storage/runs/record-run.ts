@@ -4,6 +4,7 @@ import { newId } from "../../core/ids.ts";
 import type { NewRun, RunChanges } from "../../core/ports/run-records.ts";
 import type { Project } from "../../core/records/project.ts";
 import type { RecordedRun, Run } from "../../core/records/run.ts";
+import { rememberFacts } from "../project-facts.ts";
 import { resolveProject } from "../resolve-project.ts";
 import { appendEvents } from "./append-events.ts";
 import { findRun } from "./find-run.ts";
@@ -48,6 +49,7 @@ export function recordRun(outer: Context, given: Run, overrides: RunOverrides = 
       last_key: fresh.findLast(({ completes }) => !completes)?.event.key,
       task_memory_id: known?.task ? undefined : memoryIds[taskAt],
     });
+    await rememberEnvironment(context, stored, run);
     return { id: stored.id, change: known ? "updated" : "created", ...countCalls(fresh) };
   });
 }
@@ -93,6 +95,13 @@ function changesTo(known: RecordedRun, run: Run, grew: boolean): RunChanges {
     ...(grew && known.task === "" && { task: run.task }),
     ...(grew && canonicalJson(environment) !== canonicalJson(known.environment) && { environment }),
   };
+}
+
+async function rememberEnvironment(context: Context, stored: NewRun | RecordedRun, run: Run): Promise<void> {
+  if (stored.project_id === null || Object.keys(run.environment).length === 0) return;
+  const project = await context.store.projects.get(stored.project_id);
+  const observedAt = run.events.findLast((event) => event.at)?.at ?? stored.started_at;
+  if (project) await rememberFacts(context, project, run.environment, observedAt);
 }
 
 function countCalls(fresh: readonly FreshEvent[]): Pick<Recording, "tool_calls" | "failed_calls"> {

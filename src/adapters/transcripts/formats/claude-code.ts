@@ -1,0 +1,116 @@
+import {
+  type Fields,
+  fieldsOf,
+  isFields,
+  listOf,
+  outputOf,
+  stringOf,
+  textOf,
+  timeOf,
+} from "../json/fields.ts";
+import { claudeResult } from "../results/claude-result.ts";
+import { type Occasion, RunBuilder, shortDigest } from "../run-builder.ts";
+import { labelOf } from "../whole-run.ts";
+import type { LogFormat, LogReader } from "./format.ts";
+
+const BOOKKEEPING = new Set([
+  "summary",
+  "file-history-snapshot",
+  "queue-operation",
+  "permission-mode",
+  "custom-title",
+]);
+const RANDOM_UUID = /^(?!0{8})[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-(?!0{6})[0-9a-f]{12}$/;
+const WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*/;
+
+/** Claude Code's project and subagent files, and the SDK's stream. */
+export const claudeCode: LogFormat = {
+  recognises: ({ type, message, subtype, sessionId }) =>
+    typeof type === "string" &&
+    (BOOKKEEPING.has(type) ||
+      (type === "system" && (subtype ?? fieldsOf(message).subtype) !== undefined) ||
+      (["user", "assistant"].includes(type) && isFields(message)) ||
+      (sessionId !== undefined && typeof message !== "string")),
+  open: (path) => new ClaudeReader(path),
+};
+
+class ClaudeReader implements LogReader {
+  private readonly threads = new Map<string, RunBuilder>();
+  private readonly label: string;
+  private session: string | undefined;
+  private folder: string | undefined;
+
+  constructor(path: string) {
+    this.label = labelOf(path);
+  }
+
+  runs(): RunBuilder[] {
+    // Claude Code primes its cache with subagents that have nothing to do.
+    return [...this.threads.values()].filter(({ facts }) => !(facts.thread && facts.task === "Warmup"));
+  }
+
+  take(line: Fields): void {
+    // Some recorders of the stream put a system line's fields under `message`.
+    const message = fieldsOf(line.message);
+    this.session = stringOf(line.sessionId, line.session_id, message.session_id, this.session);
+    this.folder = stringOf(line.cwd, message.cwd, this.folder);
+    const nonce = RANDOM_UUID.test(stringOf(line.uuid) ?? "") ? `${line.uuid}` : undefined;
+    const occasion = { id: stringOf(line.uuid), at: timeOf(line.timestamp), nonce };
+    if (line.type === "assistant") this.takeAssistant(line, message, occasion);
+    if (line.type === "user") this.takeUser(line, message, occasion);
+
+    // What the person types while the agent is busy arrives as an attachment.
+    const { type, commandMode = "prompt", prompt } = fieldsOf(line.attachment);
+    if (type === "queued_command" && commandMode === "prompt")
+      this.runOf(line).say("user", textOf(prompt), occasion);
+  }
+
+  private takeAssistant(line: Fields, { content, model }: Fields, occasion: Occasion): void {
+    const run = this.runOf(line);
+    if (model !== "<synthetic>" && line.isApiErrorMessage !== true)
+      run.say("assistant", textOf(content), occasion);
+    for (const { type, id, name, input } of listOf(content)) {
+      if (stringOf(type)?.endsWith("tool_use"))
+        run.call(stringOf(name) ?? "unknown", input, { ...occasion, id: stringOf(id) });
+    }
+    this.takeResults(line, content);
+  }
+
+  private takeUser(line: Fields, { content }: Fields, occasion: Occasion): void {
+    const run = this.runOf(line);
+    this.takeResults(line, content);
+    const fromHost =
+      line.isMeta || line.isSynthetic || line.isCompactSummary || line.isVisibleInTranscriptOnly;
+    const fromPerson = (fieldsOf(line.origin).kind ?? "human") === "human";
+    if (!fromHost && fromPerson) run.say("user", textOf(content), occasion);
+  }
+
+  private takeResults(line: Fields, blocks: unknown): void {
+    for (const { type, tool_use_id, content, is_error } of listOf(blocks)) {
+      if (!stringOf(type)?.endsWith("tool_result")) continue;
+      for (const run of [this.runOf(line), ...this.threads.values()]) {
+        const call = run.awaiting(stringOf(tool_use_id));
+        if (!call) continue;
+        const result = claudeResult(call.tool, outputOf(content), is_error === true);
+        const { interrupted } = fieldsOf(line.toolUseResult ?? line.tool_use_result);
+        run.answer(call, interrupted === true ? { ...result, ok: false, aborted: true } : result);
+        break;
+      }
+    }
+  }
+
+  private runOf(line: Fields): RunBuilder {
+    this.session ??= `claude-code-${shortDigest(line).slice(0, 12)}`;
+    const sidechain = line.isSidechain === true && (stringOf(line.agentId) ?? "sidechain");
+    const thread = stringOf(line.parent_tool_use_id, sidechain);
+    const key = `${this.session} ${thread}`;
+    const run =
+      this.threads.get(key) ??
+      new RunBuilder({ source: "claude-code", session_id: this.session, thread, label: this.label });
+    this.threads.set(key, run);
+    run.worksIn(this.folder?.replace(WORKTREE, ""));
+    const branch = stringOf(line.gitBranch);
+    if (branch && branch !== "HEAD") run.facts.environment["git.branch"] = branch;
+    return run;
+  }
+}

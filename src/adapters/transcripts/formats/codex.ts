@@ -1,0 +1,156 @@
+import type { StepEvent } from "../../../core/records/run.ts";
+import {
+  type Fields,
+  fieldsOf,
+  integerOf,
+  isFields,
+  listOf,
+  stringOf,
+  textOf,
+  timeOf,
+} from "../json/fields.ts";
+import { between } from "../own-words.ts";
+import { codexResult } from "../results/codex-result.ts";
+import { aborted, exited } from "../results/exited.ts";
+import { RunBuilder, shortDigest } from "../run-builder.ts";
+import { labelOf } from "../whole-run.ts";
+import type { LogFormat, LogReader } from "./format.ts";
+import { isHostedCall, responseCall } from "./response-call.ts";
+
+const ENVELOPES = new Set(["session_meta", "response_item", "event_msg", "turn_context"]);
+const RANDOM_CALL_ID = /^call_(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9]{20,}$/;
+
+/** Codex CLI's rollouts, with each item in an envelope or (before 0.34) bare, and the stream of `codex exec --json`. */
+export const codex: LogFormat = {
+  recognises: (record) =>
+    (ENVELOPES.has(stringOf(record.type) ?? "") && isFields(record.payload)) ||
+    record.type === "thread.started" ||
+    record.record_type === "state" ||
+    isBareHeader(record),
+  open: (path) => new CodexReader(path),
+};
+
+function isBareHeader(record: Fields): boolean {
+  return (
+    "id" in record &&
+    "timestamp" in record &&
+    !("type" in record) &&
+    ("instructions" in record || "git" in record)
+  );
+}
+
+class CodexReader implements LogReader {
+  private readonly run: RunBuilder;
+  /** Commands that outlived their call, by process number. Later polls bring the rest of their output. */
+  private readonly running = new Map<string, StepEvent>();
+  private lastTool = "";
+
+  constructor(path: string) {
+    this.run = new RunBuilder({ source: "codex", session_id: "", label: labelOf(path) });
+  }
+
+  runs(): RunBuilder[] {
+    return [this.run];
+  }
+
+  take(record: Fields): void {
+    const item = isFields(record.payload) ? record.payload : record;
+    const at = timeOf(record.timestamp);
+    const isHeader =
+      record.type === "session_meta" || record.type === "thread.started" || isBareHeader(record);
+    if (isHeader) this.takeHeader(item);
+    this.run.facts.session_id ||= `codex-${shortDigest(record).slice(0, 12)}`;
+
+    if (record.type === "turn_context") this.run.worksIn(stringOf(item.cwd));
+    else if (record.type === "item.completed") this.takeStreamed(fieldsOf(record.item));
+    else if (record.type === "response_item" || item === record) this.takeItem(item, at);
+    // When the model works through scripts, the commands that those run appear only as events.
+    else if (item.type === "item_completed" && this.lastTool === "exec")
+      this.takeCommand(fieldsOf(item.item), at);
+  }
+
+  /** A fork repeats its parent's header after its own, so only the first counts. */
+  private takeHeader(header: Fields): void {
+    const { facts } = this.run;
+    if (facts.session_id !== "") return;
+    const id = stringOf(header.id, header.thread_id, header.session_id);
+    const { subagent } = fieldsOf(header.source);
+    const spawn = fieldsOf(fieldsOf(subagent).thread_spawn);
+    const parent = subagent
+      ? stringOf(header.session_id, header.parent_thread_id, spawn.parent_thread_id)
+      : undefined;
+    const { branch, repository_url } = fieldsOf(header.git);
+    facts.session_id = parent ?? id ?? "";
+    facts.thread = subagent ? id : undefined;
+    facts.started_at = timeOf(header.timestamp);
+    facts.project.remote = stringOf(repository_url);
+    if (typeof branch === "string") facts.environment["git.branch"] = branch;
+    this.run.worksIn(stringOf(header.cwd));
+  }
+
+  private takeItem(item: Fields, at: string | undefined): void {
+    const call = responseCall(item);
+    if (call) {
+      this.lastTool = call.tool;
+      this.run.call(call.tool, call.input, {
+        id: call.id,
+        at,
+        nonce: RANDOM_CALL_ID.exec(call.id ?? "")?.[0],
+      });
+      const step = isHostedCall(item) && this.run.awaiting(call.id);
+      if (step) this.run.answer(step, { output: "", ok: item.status !== "failed" });
+    } else if (stringOf(item.type)?.endsWith("_output")) this.takeOutput(item);
+    else if (item.role === "assistant") this.run.say("assistant", textOf(item.content), { at });
+    else if (item.role === "user") {
+      const parts = typeof item.content === "string" ? [item.content] : listOf(item.content);
+      for (const part of parts) this.takeUserText(textOf(part), at);
+    }
+  }
+
+  private takeUserText(text: string, at: string | undefined): void {
+    const context = between(text, "<environment_context>", "</environment_context>") ?? "";
+    const shell = /<shell>([\w.-]+)<\/shell>/.exec(context)?.[1];
+    if (shell) this.run.facts.environment.shell = shell;
+    this.run.worksIn(/(?:<cwd>|Current working directory: )([^<\n]+)/.exec(context)?.[1]);
+    if (!/^<\/?image\b[^\n]*>$/.test(text)) this.run.say("user", text, { at });
+  }
+
+  private takeOutput(item: Fields): void {
+    const call = this.run.awaiting(stringOf(item.call_id));
+    if (!call) return;
+    const { running, ...result } = codexResult(call.tool, item.output);
+    const polled = call.tool === "write_stdin" ? String(fieldsOf(call.input).session_id) : undefined;
+    const command = this.running.get(polled ?? "");
+    if (polled !== undefined && command) {
+      command.output += result.output;
+      this.run.answer(call, { output: "", ok: true });
+      if (running !== undefined) return;
+      this.running.delete(polled);
+      this.run.answer(command, { ...result, output: command.output });
+    } else if (running !== undefined && polled === undefined) {
+      call.output = result.output;
+      this.running.set(running, call);
+    } else this.run.answer(call, result);
+  }
+
+  private takeStreamed(item: Fields): void {
+    const { type, text, tool, status, error, result, id: _id, ...input } = item;
+    if (type === "agent_message") this.run.say("assistant", textOf(text));
+    if (type === "command_execution") this.takeCommand(item, undefined);
+    if (type !== "file_change" && type !== "mcp_tool_call" && type !== "web_search") return;
+    this.run.call(stringOf(tool) ?? type, item.arguments ?? input, { id: stringOf(item.id) });
+    const output = stringOf(fieldsOf(error).message) ?? textOf(fieldsOf(result).content);
+    const step = this.run.awaiting(stringOf(item.id));
+    if (step) this.run.answer(step, { output, ok: status !== "failed" });
+  }
+
+  private takeCommand(item: Fields, at: string | undefined): void {
+    if (item.command === undefined) return;
+    const id = stringOf(item.id);
+    this.run.call("shell", item.command, { id, at });
+    const step = this.run.awaiting(id);
+    const output = textOf(item.aggregated_output);
+    const code = integerOf(item.exit_code);
+    if (step) this.run.answer(step, code === undefined ? aborted(output) : exited(code, output));
+  }
+}

@@ -1,0 +1,22 @@
+import type { Run } from "../../../core/records/run.ts";
+import type { Fields } from "../json/fields.ts";
+import type { RunBuilder } from "../run-builder.ts";
+
+/** A format in which one JSON value holds a whole run. */
+export interface DocumentFormat {
+  recognises(document: Fields): boolean;
+  read(document: Fields, path: string): Run[];
+}
+
+/** A format in which a host appends one record after another. */
+export interface LogFormat {
+  recognises(record: Fields): boolean;
+  open(path: string): LogReader;
+}
+
+export interface LogReader {
+  /** Records of kinds that it doesn't know are passed over: hosts add new ones all the time. */
+  take(record: Fields): void;
+  /** The runs that it has begun. */
+  runs(): RunBuilder[];
+}

@@ -1,0 +1,83 @@
+import { type Fields, fieldsOf, listOf, outputOf, stringOf, textOf, timeOf } from "../json/fields.ts";
+import { geminiResult } from "../results/gemini-result.ts";
+import { RunBuilder, shortDigest } from "../run-builder.ts";
+import { labelOf } from "../whole-run.ts";
+import type { LogFormat, LogReader } from "./format.ts";
+import { folderWithHash, notedFolder } from "./gemini-project.ts";
+
+const FINISHED = new Set([undefined, "success", "error", "cancelled"]);
+
+/** Gemini CLI's sessions: one document, or a header followed by messages that are written again as they change. */
+export const geminiCli: LogFormat = {
+  recognises: (record) => isHeader(record) || record.type === "gemini",
+  open: (path) => new GeminiReader(path),
+};
+
+function isHeader(record: Fields): boolean {
+  return "sessionId" in record && ("projectHash" in record || "startTime" in record);
+}
+
+class GeminiReader implements LogReader {
+  private readonly sessions = new Map<string, RunBuilder>();
+  private readonly path: string;
+  private current: RunBuilder | undefined;
+  private projectHash = "";
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  runs(): RunBuilder[] {
+    return [...this.sessions.values()];
+  }
+
+  take(record: Fields): void {
+    const run = this.current && !isHeader(record) ? this.current : this.begin(record);
+    for (const message of [record, ...listOf(record.messages), ...listOf(fieldsOf(record.$set).messages)]) {
+      const occasion = { id: stringOf(message.id), at: timeOf(message.timestamp) };
+      const text = stringOf(textOf(message.displayContent)) ?? textOf(message.content);
+      if (message.type === "user" && !/^\/[\w:-]+$/.test(text)) run.say("user", text, occasion);
+      if (message.type === "gemini" || message.type === "model") run.say("assistant", text, occasion);
+      for (const call of listOf(message.toolCalls)) this.takeCall(run, call, occasion.at);
+    }
+  }
+
+  private begin(header: Fields): RunBuilder {
+    const id = stringOf(header.sessionId) ?? `gemini-cli-${shortDigest(header).slice(0, 12)}`;
+    const isSubagent = header.kind === "subagent";
+    const parent = isSubagent ? /[\\/]chats[\\/]([^\\/]+)[\\/]/.exec(this.path)?.[1] : undefined;
+    const folder = notedFolder(this.path);
+    this.projectHash = stringOf(header.projectHash) ?? "";
+    const unplaced = folder === undefined && this.projectHash !== "";
+    this.current =
+      this.sessions.get(id) ??
+      new RunBuilder({
+        source: "gemini-cli",
+        session_id: parent ?? id,
+        thread: isSubagent ? id : undefined,
+        label: labelOf(this.path),
+        started_at: timeOf(header.startTime),
+        project: unplaced ? { name: `gemini-${this.projectHash.slice(0, 12)}` } : {},
+      });
+    this.current.worksIn(folder);
+    this.sessions.set(id, this.current);
+    return this.current;
+  }
+
+  private takeCall(run: RunBuilder, call: Fields, at: string | undefined): void {
+    const id = stringOf(call.id);
+    run.call(stringOf(call.name) ?? "unknown", call.args, { id, at: timeOf(call.timestamp) ?? at });
+    if (run.facts.project.path === undefined) {
+      run.worksIn(folderWithHash(this.projectHash, Object.values(fieldsOf(call.args))));
+      if (run.facts.project.path !== undefined) delete run.facts.project.name;
+    }
+
+    const status = stringOf(call.status);
+    const step = FINISHED.has(status) && run.awaiting(id);
+    if (!step) return;
+    const [part] = listOf([call.result].flat());
+    const { output, error } = fieldsOf(fieldsOf(part?.functionResponse).response);
+    const text = stringOf(outputOf(output ?? error), textOf(call.result), call.resultDisplay) ?? "";
+    run.answer(step, geminiResult(step.tool, text, error && status !== "cancelled" ? "error" : status));
+  }
+}

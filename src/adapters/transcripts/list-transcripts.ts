@@ -1,0 +1,68 @@
+import type { Stats } from "node:fs";
+import { open, readdir, realpath, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Skip, TranscriptFile } from "../../core/ports/transcript-files.ts";
+import { decodeText } from "../decode-text.ts";
+import { fileProblem, locatePath } from "./locate-path.ts";
+
+/** Raise this when the readers learn to find more, so that unchanged files are read again. */
+const READER_VERSION = 1;
+
+const JSON_FILE = /\.(?:json|jsonl|ndjson|traj)(?:\.gz)?$/i;
+const OTHER_FOLDER = /^(?:\.git|node_modules|tool-results|tool-outputs)$/;
+/** What hosts and operating systems keep beside transcripts. */
+const SIDECAR = /^(?:\._.*|sessions-index\.json|agent-.*\.meta\.json)$/;
+const GEMINI_SIDECAR = /[\\/]\.gemini[\\/]tmp[\\/](?:bin|[^\\/]+[\\/](?!chats(?:$|[\\/])).+)$/;
+
+interface Listing {
+  files: TranscriptFile[];
+  skipped: Skip[];
+}
+
+/** The files that were named, and those in the named folders that look like JSON. Links are followed, once. */
+export async function listTranscripts(paths: readonly string[]): Promise<Listing> {
+  const listing: Listing = { files: [], skipped: [] };
+  const seen = new Set<string>();
+
+  async function visit(found: string, named: boolean): Promise<void> {
+    try {
+      const path = await realpath(found);
+      if (seen.has(path)) return;
+      const stats = await stat(path);
+      if (stats.isDirectory()) {
+        seen.add(path);
+        for (const entry of await entriesOf(path)) await visit(entry, false);
+      } else if (stats.isFile() && (named || JSON_FILE.test(found) || (await startsLikeJson(path)))) {
+        seen.add(path);
+        listing.files.push({ path, bytes: stats.size, stamp: stampOf(stats) });
+      } else if (named) listing.skipped.push({ path, reason: "is neither a regular file nor a folder" });
+    } catch (error) {
+      listing.skipped.push({ path: found, reason: fileProblem(error) });
+    }
+  }
+
+  for (const path of paths) await visit(await locatePath("paths", path), true);
+  return listing;
+}
+
+async function entriesOf(folder: string): Promise<string[]> {
+  return (await readdir(folder))
+    .filter((name) => !OTHER_FOLDER.test(name) && !SIDECAR.test(name))
+    .sort()
+    .map((name) => join(folder, name))
+    .filter((path) => !GEMINI_SIDECAR.test(path));
+}
+
+async function startsLikeJson(path: string): Promise<boolean> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(256), 0, 256, 0);
+    return /^\s*(?:\[\s*)?\{\s*"/.test(decodeText(buffer.subarray(0, bytesRead)));
+  } finally {
+    await file.close();
+  }
+}
+
+function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
+  return [READER_VERSION, size, mtimeMs, ctimeMs].join(" ");
+}

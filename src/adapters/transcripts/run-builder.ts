@@ -1,0 +1,128 @@
+import { digest } from "../../core/digest.ts";
+import type { Run, RunEvent, Step, StepEvent } from "../../core/records/run.ts";
+import { normaliseCall } from "../../core/records/tool-call.ts";
+import { ownWords } from "./own-words.ts";
+import { environmentOfFolder, environmentShownBy } from "./shown-environment.ts";
+
+export type Result = Omit<Step, "tool" | "input">;
+
+export interface Occasion {
+  /** The host's id for the message or call. */
+  id?: string | undefined;
+  at?: string | undefined;
+  /** A value that the host made at random for this event, and repeats when it replays it in another session. */
+  nonce?: string | undefined;
+}
+
+type Facts = Omit<Run, "events">;
+
+/** Gathers one run's events in order, pairs calls with their results, and hands the run over in parts. */
+export class RunBuilder {
+  readonly facts: Facts;
+  private events: RunEvent[] = [];
+  private readonly waiting: { id: string | undefined; step: StepEvent }[] = [];
+  private readonly seen = new Map<string, number>();
+  private chain = "";
+
+  constructor(facts: Pick<Facts, "session_id" | "source"> & Partial<Facts>) {
+    this.facts = { task: "", outcome: "unknown", environment: {}, project: {}, ...facts };
+  }
+
+  /** A run belongs to the folder that it started in. */
+  worksIn(folder: string | undefined): void {
+    if (folder === undefined || this.facts.project.path !== undefined) return;
+    this.facts.project.path = folder;
+    this.facts.environment = { ...environmentOfFolder(folder), ...this.facts.environment };
+  }
+
+  /** The first thing that the user says is the task. In a subagent's run the "user" is a model, and sets only that. */
+  say(role: "user" | "assistant", written: string, occasion: Occasion = {}): void {
+    const text =
+      role === "user" ? ownWords(written) : written.replace(/^\s*<think>[\s\S]*?<\/think>/, "").trim();
+    if (text === "") return;
+    if (role === "user") this.facts.task ||= text;
+    if (role === "user" && this.facts.thread !== undefined) return;
+    const content = shortDigest([role, text, occasion.id]);
+    if (occasion.id !== undefined && this.isReplay(content)) return;
+    this.add({ type: "message", role, text, key: this.keyFor(content, content) }, content, occasion);
+  }
+
+  call(tool: string, input: unknown, occasion: Occasion = {}): void {
+    const { id } = occasion;
+    const call = normaliseCall(tool, input);
+    const content = shortDigest([call, id]);
+    if (id !== undefined && this.isReplay(content)) return;
+    const unanswered = { output: "", ok: false, aborted: true, pending: true };
+    const step: StepEvent = {
+      type: "step",
+      ...call,
+      ...unanswered,
+      key: this.keyFor(id ?? content, content),
+    };
+    this.waiting.push({ id, step });
+    this.add(step, content, occasion);
+  }
+
+  /** The call that waits for the result `id`: the newest of that id. With no id, it is the oldest of the last turn. */
+  awaiting(id: string | undefined): StepEvent | undefined {
+    if (id !== undefined) return this.waiting.findLast((call) => call.id === id)?.step;
+    const turn = this.events.slice(this.events.findLastIndex((event) => event.type === "message") + 1);
+    return this.waiting.find(({ step }) => turn.includes(step))?.step;
+  }
+
+  /** Gives a waiting call its result. One that was handed over without it comes again in the next part. */
+  answer(step: StepEvent, result: Result): void {
+    this.waiting.splice(
+      this.waiting.findIndex((call) => call.step === step),
+      1,
+    );
+    const { aborted, pending, ...call } = step;
+    const answered = { ...call, ...result };
+    const index = this.events.lastIndexOf(step);
+    this.events[index === -1 ? this.events.length : index] = answered;
+    Object.assign(this.facts.environment, environmentShownBy(answered, this.facts.environment));
+  }
+
+  /** Whether a call of the newest turn still waits, so that this is a poor place to end a part. */
+  get midCall(): boolean {
+    return this.awaiting(undefined) !== undefined;
+  }
+
+  /** The events since the last part, if there are any. */
+  takePart(): Run[] {
+    const { events } = this;
+    this.events = [];
+    return events.length === 0 ? [] : [{ ...structuredClone(this.facts), events }];
+  }
+
+  private add(event: RunEvent, content: string, { at, nonce }: Occasion): void {
+    this.facts.started_at ??= at;
+    if (at !== undefined) event.at = at;
+    if (nonce !== undefined) event.fingerprint = shortDigest([nonce, content]);
+    this.events.push(event);
+  }
+
+  /** Hosts write some events twice. A run that is known by its content may reuse ids, and has no replays. */
+  private isReplay(content: string): boolean {
+    return !this.facts.named_by && this.occurrence(`content ${content}`) > 1;
+  }
+
+  private keyFor(name: string, content: string): string {
+    if (this.facts.named_by) {
+      this.chain = shortDigest([this.chain, content]);
+      return this.chain;
+    }
+    const occurrence = this.occurrence(name);
+    return occurrence === 1 ? name : `${name}#${occurrence}`;
+  }
+
+  private occurrence(name: string): number {
+    const count = (this.seen.get(name) ?? 0) + 1;
+    this.seen.set(name, count);
+    return count;
+  }
+}
+
+export function shortDigest(value: unknown): string {
+  return digest(value).slice(0, 24);
+}

@@ -1,0 +1,76 @@
+import type { Run } from "../../core/records/run.ts";
+import { atif } from "./formats/atif.ts";
+import { claudeCode } from "./formats/claude-code.ts";
+import { codex } from "./formats/codex.ts";
+import type { LogReader } from "./formats/format.ts";
+import { geminiCli } from "./formats/gemini-cli.ts";
+import { miniSweAgent } from "./formats/mini-swe-agent.ts";
+import { isChatMessage, openaiChat } from "./formats/openai-chat.ts";
+import { sweAgent } from "./formats/swe-agent.ts";
+import { type Fields, isFields } from "./json/fields.ts";
+import { LARGEST_VALUE } from "./json/json-record.ts";
+
+/** The more particular come first. */
+const DOCUMENT_FORMATS = [atif, sweAgent, miniSweAgent, openaiChat];
+const LOG_FORMATS = [geminiCli, codex, claudeCode];
+
+const PART_LENGTH = 2 * 1024 * 1024;
+const DEEPEST_WRAPPER = 3;
+
+/** Turns one file's JSON values into runs. The content decides the format. */
+export class TranscriptParser {
+  /** Whether anything so far was in a known format. */
+  recognised = false;
+  private readonly path: string;
+  private log: LogReader | undefined;
+  private messages: Fields[] = [];
+  private heldLength = 0;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  /** The runs or parts that `value` completes, or undefined if it belongs to no transcript. */
+  take(value: unknown, length: number): Run[] | undefined {
+    this.heldLength += length;
+    if (isFields(value) && !this.recognised) {
+      this.log = LOG_FORMATS.find((format) => format.recognises(value))?.open(this.path);
+    }
+    const runs = this.log ? this.takeLogged(this.log, value) : this.takeUnlogged(value);
+    this.recognised ||= runs !== undefined;
+    return runs;
+  }
+
+  /** All that is still held, at the end of a list or of the file. */
+  flush(): Run[] {
+    const { messages } = this;
+    this.messages = [];
+    this.heldLength = 0;
+    return this.log?.runs().flatMap((run) => run.takePart()) ?? this.documentsIn({ messages }, 0) ?? [];
+  }
+
+  private takeLogged(log: LogReader, value: unknown): Run[] | undefined {
+    if (!isFields(value)) return undefined;
+    log.take(value);
+    if (this.heldLength < PART_LENGTH) return [];
+    return this.heldLength > 4 * PART_LENGTH || !log.runs().some((run) => run.midCall) ? this.flush() : [];
+  }
+
+  private takeUnlogged(value: unknown): Run[] | undefined {
+    if (this.messages.length === 0) this.heldLength = 0;
+    const continues = this.messages.length > 0 && isFields(value) && ("role" in value || "output" in value);
+    if (!isFields(value) || !(continues || isChatMessage(value))) return this.documentsIn(value, 0);
+    this.messages.push(value);
+    return this.heldLength > LARGEST_VALUE ? this.flush() : [];
+  }
+
+  /** Runs may be wrapped in lists and objects of any name. */
+  private documentsIn(value: unknown, depth: number): Run[] | undefined {
+    if (value === null || typeof value !== "object" || depth > DEEPEST_WRAPPER) return undefined;
+    const document = isFields(value) ? value : { messages: value };
+    const format = DOCUMENT_FORMATS.find((candidate) => candidate.recognises(document));
+    if (format) return format.read(document, this.path);
+    const found = Object.values(value).map((inner) => this.documentsIn(inner, depth + 1));
+    return found.some(Boolean) ? found.flatMap((runs) => runs ?? []) : undefined;
+  }
+}
