@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import type { ProjectFiles } from "../project-files.ts";
+import type { Dependencies, Findings, PackageFolders } from "./ecosystem.ts";
+
+const JAVA_PROPERTIES = [
+  "maven.compiler.release",
+  "java.version",
+  "maven.compiler.target",
+  "maven.compiler.source",
+];
+
+/** Each dependency is given as both `artifact` and `group:artifact`. */
+export async function maven(files: ProjectFiles, folders: PackageFolders): Promise<Findings> {
+  const poms = folders.map((folder) => without(files.text(join(folder, "pom.xml")) ?? "", "<!--", "-->"));
+  const [pom = ""] = poms;
+  const findings = { lang: ["java"], package_manager: "maven" };
+  if (!pom.includes("</project>"))
+    return files.reject(join(folders[0], "pom.xml"), "its project is not closed") ?? findings;
+
+  const properties = poms.flatMap((one) => elements(one, "properties")).join("");
+  const resolved = (text: string | undefined): string | undefined =>
+    text?.replace(/\$\{([\w.-]+)\}/g, (whole, name: string) => elements(properties, name)[0] ?? whole);
+  const managed = poms.flatMap((one) => elements(one, "dependencyManagement")).flatMap(coordinatesIn);
+  const declaring = ["dependencyManagement", "build"].reduce(
+    (xml, tag) => without(xml, `<${tag}>`, `</${tag}>`),
+    pom,
+  );
+
+  const dependencies: Dependencies = new Map();
+  for (const { group, artifact, version } of coordinatesIn(declaring)) {
+    const meant = resolved(
+      version ?? managed.find((one) => one.group === group && one.artifact === artifact)?.version,
+    );
+    dependencies.set(artifact, meant).set(`${group}:${artifact}`, meant);
+  }
+  const java = resolved(JAVA_PROPERTIES.flatMap((name) => elements(properties, name))[0]);
+  return {
+    ...findings,
+    test_runner: ["junit", "testng"].filter((runner) =>
+      [...dependencies.keys()].some((name) => name.startsWith(runner)),
+    ),
+    runtimes: { java: java?.replace(/^1\./, "") },
+    dependencies,
+    // A parent can hand down dependencies of its own.
+    complete: !pom.includes("<parent>"),
+  };
+}
+
+function coordinatesIn(xml: string): { group: string; artifact: string; version: string | undefined }[] {
+  return elements(xml, "dependency").flatMap((whole) => {
+    const dependency = without(whole, "<exclusions>", "</exclusions>");
+    const [group, artifact, version] = ["groupId", "artifactId", "version"].map(
+      (tag) => elements(dependency, tag)[0],
+    );
+    return group && artifact ? [{ group, artifact, version }] : [];
+  });
+}
+
+/** What each element of this name holds. The elements read here have no attributes and never nest. */
+function elements(xml: string, tag: string): string[] {
+  return xml
+    .split(`<${tag}>`)
+    .slice(1)
+    .map((rest) => (rest.split(`</${tag}>`)[0] ?? "").trim());
+}
+
+function without(xml: string, opening: string, closing: string): string {
+  const [before = "", ...others] = xml.split(opening);
+  return before + others.map((rest) => rest.split(closing).slice(1).join(closing)).join("");
+}
