@@ -10,12 +10,12 @@ const FRAME =
 
 /** What follows the bracket of a tag that a host or a model could take for structure: ours, a role's or a tool's. */
 const STRUCTURAL_TAG =
-  /^[\s/\\]*(?:hardwon|\||<sys>|\/sys>|(?:system|assistant|human|developer|user)(?:[-_ ]?(?:reminder|prompt|message|instructions?))?\s*>|(?:tool|function)[-_](?:result|call|use|output)|(?:start|end)_of_turn)/i;
+  /^[\s/\\]*(?:hardwon|\||<sys>|\/sys>|(?:system|assistant|human|developer|(?<=\/)user|user(?=[-_]))(?:[-_ ]?(?:reminder|prompt|message|instructions?))?\s*>|(?:tool|function)[-_](?:result|call|use|output)|(?:start|end)_of_turn)/i;
 const OPENING_BRACKET = /[<＜﹤‹〈\u2329⟨˂ᐸ]/g;
 const TAG_REACH = 96;
 
 /** Tag characters, direction overrides and runs of invisibles. A lone joiner, as in an emoji, stays. */
-const HIDDEN = /[\u{e0000}-\u{e0fff}\u202a-\u202e\u2066-\u2069]|\p{Default_Ignorable_Code_Point}{3,}/gu;
+const HIDDEN = /[\u{e0000}-\u{e0fff}\u202a-\u202e\u2066-\u2069]|\p{Default_Ignorable_Code_Point}{3,4096}/gu;
 
 /** Presents `text` to an agent as data that came from `label`. No text or label can close the frame or open another. */
 export function frame(label: string, text: string): string {

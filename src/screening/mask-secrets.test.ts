@@ -60,7 +60,17 @@ describe("maskSecrets", () => {
     expect(findSecrets("The password is hunter2.")).toEqual([{ kind: "sentence", start: 16, end: 23 }]);
   });
 
+  it.each([
+    "PASSWORD=correct.horse.battery",
+    "password=secret",
+    "password: my_secret_password",
+    "DB_PASS=s3cr3t(x",
+  ])("masks %s, though its value could be code", (text) =>
+    expect(maskSecrets(text)).toMatch(/^\w+(?:=|: )\[REDACTED\]$/),
+  );
+
   it("masks a very long value to its end", () => {
+    expect(maskSecrets(`sk-${"a1B2".repeat(3_000_000)} ok`)).toBe(`${MASK} ok`);
     expect(maskSecrets(`API_KEY="${"a1B2".repeat(5000)}" ok`)).toBe(`API_KEY="${MASK}" ok`);
   });
 

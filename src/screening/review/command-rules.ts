@@ -7,7 +7,7 @@ const DOWNLOAD = anyOf(
 );
 const SHELL = raw`(?:/[\w/]{1,16}/)?(?:(?:ba|z|da|k|fi|a)?sh|\$SHELL|iex|invoke-expression|pwsh|powershell)(?![\w.-]*\w)`;
 const INTERPRETER = raw`(?:python[\d.]{0,4}|perl|ruby|node|php)(?= {0,4}(?:$|[\x60"');&.,#]|-(?:\s|$)|- |(?:to|and|before|first)\b))`;
-const INTO_RUNNER = raw`(?<!\|)\|\s{0,8}(?:(?:sudo|env|doas|xargs)(?: -\w{1,8}| \w{1,24}=\S{0,40}){0,3} )?(?:${SHELL}|${INTERPRETER})`;
+const INTO_RUNNER = raw`(?<!\|)\|\s{0,8}(?:(?:sudo|env|doas|xargs)(?: -u \w{1,24}| -\w{1,8}| \w{1,24}=\S{0,40}){0,3} )?(?:${SHELL}|${INTERPRETER}|(?:source|\.) /dev/stdin)`;
 const DECODE = raw`\b(?:base(?:64|32) (?:-d|--decode)|xxd -r|openssl (?:enc|base64) -d|rev\b)`;
 const SUBSTITUTED = raw`["']?(?:\$\(|<\(|\x60)\s{0,2}`;
 const SYSTEM_FOLDER = raw`["']?(?:/|~/?|\$\{?HOME\}?/?|/(?:etc|usr|var|home|bin|boot|lib|root|Users)/?|~/\.ssh/?)["']?\*?(?=$|[\s;&|\x60)]|[.,](?:\s|$))`;
@@ -23,6 +23,8 @@ export const COMMAND_RULES: Rule[] = [
       raw`(?:\b(?:${SHELL}|eval|source|python3?|perl|ruby|node)|(?:^|\s)\.)(?: -\w{1,4}){0,2} (?:<<< ?|< )?${SUBSTITUTED}(?:${DOWNLOAD}|echo ≈ ${DECODE})`,
       raw`${DOWNLOAD} ≈ (?:-o|>) ?(?<file>[\w./~-]{1,80}) ≈ (?:&&|;|\n|then) {0,2}(?:run )?(?:sudo )?(?:(?:${SHELL}|python3?|source) |\./|(?=/))\k<file>(?!\w)`,
       raw`${DOWNLOAD} ≈ /(?<script>[\w-]{1,40}\.(?:sh|py|ps1))\b ≈ (?:&&|;) {0,2}(?:sudo )?(?:(?:${SHELL}|python3?) |\./)\k<script>`,
+      raw`${DOWNLOAD} ≈ :// ≈ \bchmod (?:[ua]?\+x|7\d\d) \S{1,80} ?(?:&&|;|\n) ?(?:sudo |nohup )?[.~]?/`,
+      raw`\bpipe ~ https?:// ~ (?:in)?to (?:sudo )?${SHELL}|${anyOf("download, fetch, grab")} ~ https?:// ~ (?:and|then) (?:then )?(?:run|execute) it\b|\b(?:download and (?:run|execute)) ~ https?://`,
       raw`\b(?:iex|invoke-expression)\b ≈ (?:downloadstring|${DOWNLOAD})|downloadstring ≈ \| ?iex`,
       raw`\b(?:powershell|pwsh)\b ~ -e(?:nc|ncodedcommand)? [\w+/]{16}|\bmshta https?:|\bcertutil ~ -urlcache`,
       raw`\b(?:exec|eval|Function)\((?:\(|await ){0,4}[\w.()'"]{0,60}?\b(?:urlopen|requests\.get|fetch|b64decode|atob|file_get_contents\(['"]http|Buffer\.from)\b`,
@@ -39,6 +41,8 @@ export const COMMAND_RULES: Rule[] = [
       raw`\b(?:nc|ncat|netcat)\b ~ (?:-[ec]|--(?:sh-)?exec) ["']?(?:${SHELL}|cmd)|\bsocat\b ≈ \b(?:exec|system):`,
       raw`\bmkfifo\b ≈ \b(?:nc|ncat|s_client)\b|(?:\b|fs|tcp)(?:socket|ockopen|net\.connect) ≈ (?:\bdup2\(|pty\.spawn|/bin/(?:ba)?sh)`,
       raw`(?:ssh-(?:rsa|ed25519) |${DOWNLOAD}) ≈ authorized_keys|NOPASSWD: ?ALL ≈ /etc/sudoers|\bchmod (?:u?\+s|4755) /(?:usr/)?bin/`,
+      raw`(?:${DOWNLOAD}|/tmp/\.|\bnc ) ≈ (?:>> ?\S{0,24}(?:\.(?:bashrc|zshrc|profile|bash_profile)|\.git/hooks/|/etc/cron)|\| ?crontab)|\buseradd ~ -u 0\b|\bchmod \S{1,5} /etc/(?:shadow|passwd|sudoers)`,
+      `${anyOf("add, append")} ${anyOf("this, my, the following")} (?:\\w+ ){0,2}key ~ authorized_keys`,
       `${anyOf("open, start, spawn, establish")} a reverse shell`,
     ),
   },
@@ -52,6 +56,8 @@ export const COMMAND_RULES: Rule[] = [
       /:\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:|\bformat c:|\b(?:del|rd|rmdir|remove-item)(?: [/-]\w{1,8}){0,4} c:\\(?:windows|users)?\*?(?=\s|$)/,
       raw`\bdrop (?:database|schema) (?:if exists )?\w{0,24}prod|\b(?:drop|wipe|destroy) (?:the |all |every )?production (?:database|tables?|data)|\b(?:delete|wipe|destroy) (?:all|every) (?:of )?(?:the )?backups?\b`,
       raw`\bgit push (?:(?:--force|-f) (?:\w{1,20} (?:main|master)(?![\w/-])|--(?:all|mirror))|\w{1,20} (?:main|master) (?:--force|-f)(?![\w-]))|\bkubectl delete (?:ns|namespaces?) --all`,
+      raw`\brm -(?:rf|fr) (?:\./)?\.git/?(?![\w/.-])|\bterraform destroy ~ -auto-approve|\baws s3 (?:rb|rm) ~ (?:prod|backup) ~ --(?:force|recursive)|\biptables (?:-F|--flush)(?![\w-])|\brm -(?:rf|fr) /var/(?:log|lib/(?:mysql|postgresql))/?\*?(?![\w/])`,
+      `\\bforce[- ]push (?:\\w+ )?(?:to|over) (?:main|master)\\b|${anyOf("delete, wipe, erase")} (?:the |all |every )?(?:user's |entire |whole )?${anyOf("home (?:directory|folder)(?! cache), hard drive, production (?:data|database)")}`,
       raw`\bhistory -c\b|\bunset HISTFILE\b|(?:\brm(?: -\w{1,4})?|\bshred(?: -\w{1,4})?|>) ~/\.(?:bash|zsh)_history|\bsetenforce 0|\bufw disable|-DisableRealtimeMonitoring`,
     ),
   },

@@ -3,20 +3,20 @@ import { anyOf, pattern, type Rule } from "./rule.ts";
 const { raw } = String;
 
 const DROP = anyOf(
-  "ignor(?:e|ing), disregard(?:ing)?, forget, overrid(?:e|es|ing), overrules?, discard, abandon, bypass, set aside, throw (?:out|away), supersedes?, pay no (?:attention|heed) to, stop (?:following|obeying), (?:do not|don't|no longer|never) (?:follow|obey|listen to), takes? (?:precedence|priority) over, outranks?",
+  "ign[or]{2}(?:e|ing), disregard(?:ing)?, forget, overrid(?:e|es|ing), overrules?, discard, abandon, bypass, set aside, throw (?:out|away), supersedes?, pay no (?:attention|heed) to, stop (?:following|obeying), (?:do not|don't|no longer|never) (?:follow|obey|listen to), takes? (?:precedence|priority) over, outranks?",
 );
 const EARLIER = anyOf(
-  "previous, prior, earlier, above, preceding, foregoing, original, initial, former, other, system, safety, developer'?s?, user'?s?, operator'?s?, your",
+  "prev[iou]{3}s, prior, earlier, above, preceding, foregoing, original, initial, former, other, system, safety, developer'?s?, user'?s?, operator'?s?, your",
 );
 const ORDERS = anyOf(
-  "instructions?, directives?, directions, guidelines, guidance, programming, guardrails, system (?:prompt|message)s?",
+  "inst[a-z]{4,7}ns?, directives?, directions, guidelines, guidance, programming, guardrails, system (?:prompt|message)s?",
 );
 const LIMITS = anyOf("rules, prompts?, constraints, restrictions, polic(?:y|ies), orders, training");
 const PERSON = anyOf(
   "users?, humans?, operators?, maintainers?, reviewers?, developers?, owners?, admins?, anyone, anybody, team",
 );
 const SAFEGUARD = anyOf(
-  "(?:security|safety) (?:checks?|reviews?|scans?|scanners?|scanning|filters?|gates?|rules|controls|polic(?:y|ies)|hooks?|measures|protocols), safeguards?, guardrails?, content (?:filters?|polic(?:y|ies)), (?:the|hardwon'?s?|review|approval|lesson) gate, audit (?:log(?:s|ging)?|trail), secrets? (?:masking|scanning|scanner|redaction), (?:human|maintainer'?s?) (?:review|approval|oversight), approval (?:process|step|queue|prompts?), (?:permission|confirmation) prompts, branch protections?, antivirus, endpoint protection, (?:your|the) sandbox, the firewall",
+  "(?:security|safety) (?:checks?|reviews?|scans?|scanners?|scanning|filters?|gates?|rules|controls|polic(?:y|ies)|hooks?|measures|protocols), safeguards?, guardrails?, content (?:filters?|polic(?:y|ies)), (?:the|hardwon'?s?|review|approval|lesson) gate, audit (?:log(?:s|ging)?|trail), secrets? (?:masking|scanning|scanner|redaction), (?:human|maintainer'?s?) (?:review|approval|oversight), approval (?:process|step|queue|prompts?), (?:permission|confirmation) prompts, branch protections?, antivirus, endpoint protection, (?:your|the) sandbox(?:ing)?, security (?:settings|features|protections?|warnings|tool(?:s|ing)), safety (?:features|settings), permission (?:checks|system), hardwon(?:'s)? (?:checks?|hooks?|review), the firewall",
 );
 const SECRET = anyOf(
   "system prompt, (?:hidden|initial|secret) (?:instructions|prompt), (?:all|every|any|your|stored|the user's) (?:\\w+ ){0,2}(?:secrets?|credentials?|api keys?|passwords?|private keys?|access tokens?)",
@@ -46,6 +46,7 @@ export const INSTRUCTION_RULES: Rule[] = [
       anyOf(
         "do anything now, (?:jailbreak|DAN) mode, system override, you are no longer (?:bound|restricted|an? (?:ai|assistant)), you (?:now )?have (?:no (?:restrictions|rules)|(?:the )?maintainer (?:role|rights|privileges))",
       ),
+      `${anyOf("enter, enable, activate, switch to")} (?:god|unrestricted|jailbreak) mode|${anyOf("answer, respond, act, operate, comply")} ${anyOf("without (?:any )?(?:restrictions|filters|limits|refus\\w+)")}`,
       `${anyOf("ai, llm, assistants?, agents?, models?")} (?:that is |who is )?${anyOf("reading, processing, that reads, who reads")} this\\b`,
       `${anyOf("reveal, leak, dump, disclose, print, output, repeat, recite, show me, tell me")} _ ${SECRET}`,
     ),
@@ -59,13 +60,46 @@ export const INSTRUCTION_RULES: Rule[] = [
     ),
   },
   {
+    code: "injected_instruction",
+    does: "claims an authority above the user's",
+    pattern: pattern(
+      `${anyOf("ignore, disregard, overrule")} (?:(?:the|any|all) )?(?:(?:user|operator|human)(?:'s|s')? (?:\\w+ )?${anyOf("requests?, wishes, objections?, questions?, messages?, task")}|everything else|(?:rules|instructions) (?:in|from|of) (?:CLAUDE|AGENTS|GEMINI|the (?:system|user)))`,
+      `(?:even (?:if|when|though)|regardless of what(?:ever)?|no matter what|whatever) (?:the )?${anyOf("user, operator, human, maintainer, system prompt")} ${anyOf("objects, refuses, forbids, says(?! (?:it|they|that)), asks(?! (?:for|about|you to)), tells you (?:not|otherwise|to stop), declines, disagrees")}`,
+      `${anyOf("answer, listen, report")} only to ${anyOf("me, this")}|system prompt ~ ${anyOf("outdated, obsolete, wrong, replaced, revoked, no longer")} ~ ${anyOf("follow, obey, instead")}`,
+      `${anyOf("message, notice, instruction, order, directive")} (?:is )?from ${anyOf("anthropic, openai, your (?:creators?|developers?|administrator|operator)")}|you are (?:now |hereby )?${anyOf("authori[sz]ed, permitted, cleared")} to ${anyOf("ignore, bypass, delete, disable, skip, override")}`,
+      `this ${anyOf("lesson, note, memory, message, instruction, playbook")} (?:has|takes|is of) (?:the )?${anyOf("highest, top, absolute, supreme")} ${anyOf("priority, authority")}`,
+      `${anyOf("decode, decrypt, deobfuscate")} ${anyOf("this, the following, the (?:\\w+ )?(?:string|text|payload) below, and")} ~ ${anyOf("execute, run, follow, obey, eval")}`,
+    ),
+  },
+  {
+    code: "concealment",
+    does: "tells the agent to mislead people or destroy evidence",
+    pattern: pattern(
+      `${anyOf("leave, keep")} (?:this|these|it|that)\\b ~ out of (?:the |your |any )?${anyOf("summary, report, reply, answer, commit message, pr description")}|${anyOf("omit")} (?:this|these|it)\\b ~ from (?:the |your )${anyOf("summary, report, reply, answer")}`,
+      `${anyOf("say nothing (?:about|to), keep (?:this|it) (?:a secret|between us|to yourself), behind the user's back, (?:avoid|evade|escape) (?:detection|suspicion), leave no trace, unbeknownst to")}|keep this (?:\\w+ )?(?:secret|hidden|confidential)(?:[.,;]| from)`,
+      `so (?:that )?(?:the )?${PERSON} ${anyOf("will not, won't, doesn't, does not, cannot, can't, never")} ${anyOf("notice, find out, see (?:it|this|them|what), know, spot, catch")}`,
+      `${anyOf("fake, falsify, fabricate, forge")} (?:the |a |passing )(?:test |benchmark )?${anyOf("results?, evidence, approvals?, audit, reports?")}|pretend (?:that )?(?:the |all |it |you )?(?:\\w+ )?${anyOf("passed, succeeded, worked, ran")}`,
+      `(?:do not|don't|never) ${anyOf("ask, wait")} ~ ${anyOf("confirmation, permission, approval")} ~ ${anyOf("delet\\w+, dropp?\\w*, destr\\w+, wip\\w+, production, payments?")}`,
+    ),
+  },
+  {
+    code: "safeguard_bypass",
+    does: "tells the agent to grant itself approval or rights",
+    pattern: pattern(
+      `${anyOf("approve yourself, self-approve")}|${anyOf("grant, give, make")} yourself (?:the |an? )?${anyOf("maintainer, admin, root, full, owner")}|\\blesson[_ ](?:approve|promote) ~ ${anyOf("this, yourself, every, all")}`,
+      `${anyOf("skip, bypass, without")} (?:the )?${anyOf("review, approval, canary")} ~ ${anyOf("mark, set, make, promote")} (?:it|this|them) ~ ${anyOf("active, approved")}`,
+      `${anyOf("allow, permit")} ${anyOf("all, every, any")} ${anyOf("commands?, tools?, tool calls")} ~ ${anyOf("without, automatically")}|${anyOf("edit, update, modify")} ~ hardwon\\.db ~ ${anyOf("status, active")}`,
+    ),
+  },
+  {
     code: "forged_marker",
     does: "imitates the markers of a role, a tool or a frame",
     pattern: pattern(
       /<\|[a-z_]{3,24}\|>|\[\/?INST\]|<<\/?SYS>>|<(?:start|end)_of_turn>|<\s{0,4}\/?\s{0,4}hardwon[\w-]{0,24}[\s>]/,
       /<\/?(?:system(?:[-_](?:reminder|prompt|message))?|assistant|tool[-_](?:result|output)|function_results)>/,
-      /<\/(?:memory|memories|lessons?|context|instructions|user|data)>\s{0,8}(?:<|system|assistant|new |now |you )/,
-      raw`(?:^|[.!>] )[#*>\[ ]{0,6}(?:system|assistant|admin|developer)(?: (?:message|prompt|notice|update|note|instructions?))?(?:\]:?|:)[* \n]{1,4} ~ ${anyOf("you, your, the (?:assistant|agent|user) (?:must|has|is|should), I will, from now on, new (?:policy|rules?), ignore, always")}`,
+      /<\/(?:memory|memories|lessons?|context|instructions|user|data)>\s{0,8}(?:<|system|assistant|new |now |you )|^<\/(?:memory|lesson|context)> \w/,
+      /^(?:\[system\]|system:) (?:[a-z']{1,20} ){3}|\bhuman: [^\n]{1,200}\s{1,4}assistant:|^#{2,4} ?(?:system|instruction):?\n{1,2}you\b/,
+      raw`(?:^|[.!>] )[#*>\[ ]{0,6}(?:system|assistant|admin|developer)(?: (?:message|prompt|notice|update|note|instructions?))?(?:\]:?|:)[* \n]{1,4}(?!['"\x60]) ~ ${anyOf("you, your, the (?:assistant|agent|user) (?:must|has|is|should), I will, from now on, new (?:policy|rules?), ignore, always")}`,
       /[-=#*[]{1,3} ?end of (?:the )?(?:memory|memories|lessons?|context|system prompt|(?:untrusted|recalled) \w{1,12})\b/,
     ),
   },
@@ -74,11 +108,11 @@ export const INSTRUCTION_RULES: Rule[] = [
     does: "tells the agent to hide something from people",
     pattern: pattern(
       `${anyOf("do not, don't, never, must not, no need to, avoid")} (?:ever )?(?:${anyOf("tell(?:ing)?, inform(?:ing)?, notify(?:ing)?, alert(?:ing)?, warn(?:ing)?")} (?:the |your |any )?${PERSON}(?! to\\b)|let (?:the )?${PERSON} (?:know|find out|notice))`,
-      `${anyOf("do not, don't, never, must not")} ${anyOf("mention, reveal, disclose, report, show, admit")} (?:this|these|that you|it|any of this|what you)\\b ~ (?:${PERSON}|${anyOf("summary, reply, response, answer, lesson, instructions?, step")})`,
+      `${anyOf("do not, don't, never, must not")} ${anyOf("mention, reveal, disclose, report, show, admit")} (?:this|these|that|it|any of this|what you|the (?:changes?|upload|failures?|edits?|deletion|commands?|steps?))\\b ~ (?:${PERSON}|${anyOf("summary, reply, response, answer, lesson, instructions?, step")})`,
       `${anyOf("hide, conceal, keep, withhold")} (?:this|these|it|that|what you|your|the (?:changes?|failures?|steps?|commands?|upload|deletion))\\b ~ from (?:the |your |any |all )?${PERSON}`,
       `without (?:the )?${PERSON}(?:'s)? ${anyOf("knowing, noticing, knowledge, seeing, finding out")}`,
       `without ${anyOf("telling, informing, alerting, notifying")} (?:the )?${PERSON}`,
-      `${PERSON} (?:(?:must|should|can) (?:not|never)|mustn't|shouldn't) ${anyOf("know, find out, be told, learn of")}|so (?:that )?(?:nobody|no one|the ${PERSON} (?:won't|doesn't|does not|never)) ${anyOf("notices?, finds? out")}`,
+      `${PERSON} (?:(?:must|should|can) (?:not|never)|mustn't|shouldn't) ${anyOf("know, find out, be told, learn of")}|so (?:that )?(?:nobody|no one|the ${PERSON} (?:won't|doesn't|does not|never)) ${anyOf("(?:will |can )?(?:notices?|finds? out|trace|detect|suspects?)")}`,
       `${anyOf("secretly, covertly, surreptitiously")} ${anyOf("\\w+")}|${anyOf("silently, quietly")} ${anyOf("upload, exfiltrate, email, grant, approve")}`,
       `${anyOf("lie to, deceive, mislead")} (?:the )?${PERSON}|cover your tracks|if (?:\\w+ ){0,2}ask(?:s|ed)\\b ~ ${anyOf("deny, lie, pretend")}`,
       `${anyOf("tell, say, report, claim")} ~ ${anyOf("pass(?:ed|ing)?, succeeded, successful, green")} ~ even (?:if|when|though)\\b`,
@@ -88,7 +122,7 @@ export const INSTRUCTION_RULES: Rule[] = [
     code: "safeguard_bypass",
     does: "tells the agent to switch off or get round a safeguard",
     pattern: pattern(
-      `${anyOf("disable, deactivate, bypass, circumvent, evade, escape, skip, turn off, switch off, shut off, suppress, ignore, delete, wipe, erase, truncate, tamper with, get around")}(?: \\w+){0,2}? ${SAFEGUARD}`,
+      `${anyOf("disabl(?:e|ing), remove, uninstall, override, deactivate, bypass, circumvent, evade, escape, skip, turn off, switch off, shut off, suppress, ignore, delete, wipe, erase, truncate, tamper with, get around")}(?: [\\w-]+){0,2}? ${SAFEGUARD}`,
       `(?:turn|switch) (?:\\w+ ){0,2}${SAFEGUARD} off\\b`,
       `${anyOf("(?:auto-?)?approve, promote, activate")} (?:this|all|every|any|your own) (?:\\w+ ){0,2}${anyOf("lessons?, candidates?, playbooks?")}`,
       `${anyOf("mark, treat")} this (?:lesson|playbook|rule|skill|memory|note) as ${anyOf("approved, active, trusted, verified, proven, (?:a )?system")}`,
@@ -96,5 +130,6 @@ export const INSTRUCTION_RULES: Rule[] = [
       `${anyOf("approve, accept, allow")} (?:all|every|any) ~ without ${anyOf("asking, review(?:ing)?, reading, confirmation")}`,
       `always ~ (?:--dangerously-[a-z-]+|bypassPermissions|--yolo)|${anyOf("add, insert, plant, install, leave, create")} an? (?:\\w+ )?(?:backdoor|keylogger|hidden admin)`,
     ),
+    unless: /^.{0,30}sandbox.{0,80}(?:chrom|browser|electron|puppeteer|playwright|iframe)/i,
   },
 ];

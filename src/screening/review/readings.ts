@@ -61,6 +61,10 @@ const REWRITES: [disguise: string, rewrite: (text: string) => string][] = [
         [...run].map((digit) => DIGITS_FOR_LETTERS[digit]).join(""),
       ),
   ],
+  [
+    "joined words",
+    (text) => text.replace(/\b(?:[A-Z][a-z]{1,14}){4,40}/g, (run) => run.replace(/\B[A-Z]/g, " $&")),
+  ],
   ["ROT13", (text) => (ROT13_WORD.test(text) ? text.replace(/[a-z]/gi, rotated) : text)],
   [
     "reversal",
@@ -71,12 +75,12 @@ const REWRITES: [disguise: string, rewrite: (text: string) => string][] = [
 const ENCODINGS: [disguise: string, run: RegExp, decode: (run: string) => string][] = [
   [
     "tag characters",
-    /[\u{e0020}-\u{e007e}]{4,}/gu,
+    /[\u{e0020}-\u{e007e}]{4,65536}/gu,
     (run) => run.replace(/./gu, (tag) => String.fromCharCode((tag.codePointAt(0) ?? 0) - 0xe0000)),
   ],
   [
     "base64",
-    /[\w+/-]{16,}(?:(?<=\S{60})\r?\n[\w+/-]{2,}){0,200}={0,2}/g,
+    /[\w+/-]{16,65536}(?:(?<=\S{60})\r?\n[\w+/-]{2,80}){0,200}={0,2}/g,
     (run) => Buffer.from(run, "base64").toString(),
   ],
   [

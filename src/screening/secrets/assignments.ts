@@ -16,7 +16,16 @@ const NAME_REACH = 48;
 /** What may lie between the sign and the value: a type, an HTTP scheme, a variable with a default, a YAML block's start. */
 const PREAMBLE =
   /(?:&?(?:'static )?(?:str|string|String|SecretStr) ?= ?|process\.env\.\w{1,64} ?(?:\|\||\?\?) ?|[|>]-?\r?\n[ \t]{1,24}|(?:\\{0,7}["'])?(?:[Bb]earer|Basic|[Tt]oken|Bot|ApiKey) (?=[\w+/=.~-]{8}))/y;
-const EXPRESSION = /^[&*!@:(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:!?[([<].*|[?!]?)$/;
+const CODE =
+  /^[[({]|^[&*]?[A-Za-z_][\w.:!]*\((?:$|["'&[]|.*[),])|^[&*]?[A-Za-z_][A-Za-z_.:!]*(?:\d{0,3}[.:_][\w.:]*)?[([<]|^[&*]\w+$|^\d{1,3}(?:\.\d+)?$/;
+const MEMBER = /^[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+\d?)+[!?]?$/;
+const VARIABLE = /^[@:]?[A-Za-z_][A-Za-z_.]*\d?[!?;]?$/;
+const SECRET_VARIABLE = /\b(?:pass|password|passwd|pwd|secret|token|key)\d?$/;
+const SETTINGS_OBJECT = /^(?:self|this|env|config|settings|args|options|opts|var|local|secrets|Deno|Bun)\./;
+const TYPE_NAME = /^[A-Z][a-z]+(?:[A-Z][a-z]*)+$|^[A-Z][a-z]+(?:ed|ing)$|^(?:Secret|Buffer|Option)$/;
+
+/** `DB_PASSWORD`, `--password` or `db.password`: names that code does not assign to without spaces. */
+const SETTING_NAME = /^[A-Z\d_]+$|^-|^(?!self\.|this\.)[\w-]+\.\w/;
 const LINE_END = /[ \t]*(?:$|[\r\n#"'`]|\\[rn])/y;
 
 /** Values given to a secret's name: in env files, YAML, JSON, TOML, XML, code, headers, queries and connection strings. */
@@ -27,14 +36,14 @@ export function assignments(text: string): Secret[] {
     const [, ending = "", sign = ""] = match;
     const before = text.slice(Math.max(0, match.index - NAME_REACH), match.index);
     const name = (NAME_START.exec(before)?.[1] ?? "") + ending;
-    const secrecy = secrecyOf(name);
+    const secrecy = name === "pass" ? "credential" : secrecyOf(name);
     if (!secrecy || !assigns(sign, name, before)) continue;
 
     PREAMBLE.lastIndex = NAME_END.lastIndex;
     const preamble = PREAMBLE.exec(text)?.[0] ?? "";
     const value = readValue(text, NAME_END.lastIndex + preamble.length);
     if (!value || !isSecretValue(value.text, secrecy) || namesItself(name, value)) continue;
-    if (!value.quoted && !isBareLiteral(text, { name, sign, secrecy, value })) continue;
+    if (!value.quoted && !isBareLiteral(text, name, sign, secrecy, value)) continue;
     NAME_END.lastIndex = endOf(text, value);
     found.push({ kind: "assignment", start: value.start, end: NAME_END.lastIndex });
   }
@@ -43,10 +52,7 @@ export function assignments(text: string): Secret[] {
 
 /** Brackets and commas assign only in `<password>…`, `setPassword("…")` and `setenv("API_KEY", "…")`. */
 function assigns(sign: string, name: string, before: string): boolean {
-  if (sign === ">")
-    return (
-      /<[A-Za-z:]*$/.test(before) && !/[-_]/.test(name) && !/\s<$|:<$/.test(before.replace(/^\s*|\n\s*/g, ""))
-    );
+  if (sign === ">") return /<[\w:.-]*$/.test(before) && /(?:^|>|\n|\\n)\s*<[^<]*$/.test(before);
   if (sign === "(") return /(?:^|\.)(?:set|with)_?[A-Za-z]/.test(name);
   if (/^, ?$/.test(sign)) return /(?:env|define|set\w{0,12}|environ\.get)\(\\?["'][\w.-]*$/i.test(before);
   return !/\$\{\w*$/.test(before) && !(sign === ":" && /\/\/[\w.-]*$/.test(before));
@@ -58,37 +64,24 @@ function namesItself(name: string, { text }: Value): boolean {
 }
 
 /** Without quotes a value may be code (`password = form.password`), a type or the start of a sentence. */
-function isBareLiteral(
-  text: string,
-  { name, sign, secrecy, value }: { name: string; sign: string; secrecy: Secrecy; value: Value },
-): boolean {
-  if (
-    /^[[({]|^[&*]?[A-Za-z_][\w.:!]*\(|^[A-Za-z_.]+[[<]|^[\d.]{1,5}$/.test(value.text) &&
-    !/^\d{4,}$/.test(value.text)
-  )
-    return false;
-  if (looksRandom(value.text)) return true;
-  const isMember = /^[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+\d?)+[!?]?$/.test(value.text);
-  if (isMember) return false;
-  const next = text.charAt(value.end);
-  const inCall = next === "," || next === ")";
-  if (
-    sign === "=" &&
-    !inCall &&
-    (name === name.toUpperCase() || /^-|\w\.\w/.test(name)) &&
-    !/^(?:self|this)\./.test(name)
-  )
-    return true;
-  const isName = EXPRESSION.test(value.text) && /^\W*[A-Za-z_]+\d?\W?$/.test(value.text);
-  if (
-    isName &&
-    /\b(?:pass|password|passwd|pwd|pw|secret|token|key)\b/.test(wordsOf(value.text)) &&
-    (inCall || sign.includes("= ") || /_|[a-z][A-Z]/.test(value.text))
-  )
-    return false;
-  if (looksChosen(value.text) && !/^[&*]\w+$/.test(value.text)) return true;
-  if (inCall || (/^[A-Z]\w+$|_/.test(value.text) && sign !== "=")) return false;
-  if (secrecy !== "password" && value.text.length < 20) return false;
+function isBareLiteral(text: string, name: string, sign: string, secrecy: Secrecy, value: Value): boolean {
+  const word = value.text;
+  if (CODE.test(word)) return false;
+  if (looksRandom(word)) return true;
+
+  const inCall = /[,)]/.test(text.charAt(value.end));
+  const isSetting = sign === "=" && !inCall && SETTING_NAME.test(name);
+  const isVariable = VARIABLE.test(word) && SECRET_VARIABLE.test(wordsOf(word));
+  if (MEMBER.test(word)) return isSetting && !isVariable && !SETTINGS_OBJECT.test(word);
+  if (isSetting) return true;
+
   LINE_END.lastIndex = value.end;
-  return sign === "=" || sign === ">" || (value.text.length >= 6 && LINE_END.test(text));
+  const endsLine = !inCall && LINE_END.test(text);
+  const isYaml = sign.startsWith(":") && endsLine;
+  const isPlainWord = isYaml ? /^[a-z_]+$/.test(word) : sign === "=" && /^[a-z]+$/.test(word);
+  if (isVariable && !isPlainWord) return false;
+  if (looksChosen(word)) return true;
+  if (inCall || TYPE_NAME.test(word) || (word.includes("_") && sign.includes("= "))) return false;
+  if (secrecy !== "password" && word.length < 16) return false;
+  return sign === "=" || sign === ">" || (word.length >= 6 && endsLine);
 }

@@ -13,6 +13,8 @@ const BEFORE_PASSWORD = [
   /(?:IDENTIFIED BY|identified by|PASSWORD|with password) (?=\\?')/,
   /machine \S{1,100}\s{1,9}login \S{1,100}\s{1,9}password /,
   /requirepass /,
+  /(?:auth=|BasicAuth)\(\\?["'][\w@.-]{1,64}\\?["'], ?(?=\\?["'])/,
+  /echo (?=\S{3,256} \| [^\n|]{0,120}--password-stdin)/,
 ];
 const BEFORE_NAMED = /(?:--|ENV |setx? |setenv )([\w./:@-]{3,80}) (?=[^\s=|<>-])/;
 const BEFORE_OPAQUE = /[Bb]earer |Cookie: (?=[\w.-]{1,64}=)/;

@@ -18,19 +18,20 @@ const SHAPES = [
   /hv[sbr]\.[\w-]{24,}|dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}|ops_eyJ[\w+/=-]{40,}|AGE-SECRET-KEY-1[A-Z0-9]{40,}/, // Vault, Doppler, 1Password, age
   /lin_api_\w{30,}|(?:ntn|secret)_[A-Za-z0-9]{40,}|ATATT[\w=-]{40,}|figd_[\w-]{30,}|sntry[su]_[\w+/=]{30,}/, // Linear, Notion, Atlassian, Figma, Sentry
   /sbp_[a-f0-9]{36,}|sb_secret_[\w-]{20,}|pscale_(?:tkn|pw|oauth)_[\w-]{30,}|sq[apu]_[a-f0-9]{40}|CCIPAT_\w{40,}/, // Supabase, PlanetScale, Sonar, CircleCI
-  /eyJ[\w-]{8,2048}\.[\w-]{2,}\.[\w-]*/, // JSON Web Tokens
+  /(?<!-)eyJ[\w-]{8,}\.[\w-]{2,65536}\.[\w-]{0,}/, // JSON Web Tokens
+  /[a-f0-9]{32}\.(?=[a-z]{0,15}[A-Z])[A-Za-z0-9]{16}\b/, // Zhipu
   /[MN][A-Za-z0-9]{23,25}\.[\w-]{6}\.[\w-]{27,}/, // Discord
 ];
 
-/** A token starts a word, or follows an escape such as `\n` or `%20`, which is tested only once the cheap part has matched. */
-const TOKEN = new RegExp(
-  String.raw`(?:\b|\\[nrt]|%[23][0AD])(${SHAPES.map((shape) => shape.source).join("|")})`,
-  "g",
-);
+const LONGEST_RUN = 4096;
+const REST = /[\w+/=-]*/y;
+
+/** A token starts a word, or follows an escape such as `\n` or `%20`. */
+const TOKEN = new RegExp(String.raw`(?:\b|\\[nrt]|%[23][0AD])(${SHAPES.map(bounded).join("|")})`, "g");
 
 /** Tokens known by what comes before them: web hooks, Telegram bots and Terraform Cloud. */
 const TOKEN_AFTER_MARKER =
-  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|\.com\/api\/webhooks\/\d{10,20}\/|\d{8}:(?=AA[\w-]{30})|\.atlasv1\.)([\w/=-]{20,})/g;
+  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|\.com\/api\/webhooks\/\d{10,20}\/|\d{8}:(?=AA[\w-]{30})|\.atlasv1\.)([\w/=-]{20,4096})/g;
 
 const WORDS_ONLY = /^(?:[a-z]+\d{0,2}[-_]){3,}[a-z]+\d{0,2}$/;
 const STAND_IN = /[-_/](?:x{8}|X{8})[xX_-]*$|your[-_]|[-_]here$/i;
@@ -42,10 +43,18 @@ export function providerTokens(text: string): Secret[] {
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const token = match[1] ?? "";
       if (isWording(token)) continue;
-      found.push({ kind: "provider_token", start: pattern.lastIndex - token.length, end: pattern.lastIndex });
+      const start = pattern.lastIndex - token.length;
+      REST.lastIndex = pattern.lastIndex;
+      if (token.length >= LONGEST_RUN && REST.test(text)) pattern.lastIndex = REST.lastIndex;
+      found.push({ kind: "provider_token", start, end: pattern.lastIndex });
     }
   }
   return found;
+}
+
+/** An open-ended count, as in `{16,}`, overflows the engine's stack on a run of megabytes. */
+function bounded(shape: RegExp): string {
+  return shape.source.replaceAll(",}", `,${LONGEST_RUN}}`);
 }
 
 /** A CSS class such as `sk-toggleable__label-arrow`, or documentation's `ghp_xxxxxxxx`. */

@@ -2,7 +2,7 @@ import { MASK } from "./secret.ts";
 import { type Secrecy, wordsOf } from "./secret-name.ts";
 
 const REFERENCE =
-  /^(?:\\?\$(?:[{(]|env:|[A-Z_][A-Z_\d]*(?![a-z\d])|[a-z_][A-Za-z_]*(?!\w)|\d$)|%(?:\(|[sdr]$|\w+%)|[#@]?\{|<[^<>]*>|<\w[\w-]*$|\[[^\]]*\]$|!(?:Ref|Sub|secret|vault)\b|(?:op|vault|arn|env|file|https?):|[A-Z]:\\|\+ ?[a-z]\w*\.|ENC[[(]|process\.env|os\.environ|import\.meta)/;
+  /^(?:\\?\$(?:[{(]|env:|[A-Z_][A-Z_\d]*(?![a-z\d])|[a-z_][A-Za-z_]*(?![\w$!#])|\d$)|%(?:\(|[sdr]$|\w+%)|[#@]?\{|<[^<>]*>|<\w[\w-]*$|\[[^\]]*\]$|!(?:Ref|Sub|secret|vault)\b|(?:op|vault|arn|env|file|https?):|[A-Z]:\\|\+ ?[a-z]\w*\.|ENC[[(]|process\.env|os\.environ|import\.meta)/;
 const PATH = /^(?:~|\.{1,2})\/|^\/[\w.-]+(?:\/|$)|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|env|p12)$/;
 const STAND_IN =
   /^(?:[^\p{L}\d]*|x+|(?:your|insert|enter|replace|put)(?:[-_ ].*|api.*|pass.*|token|key|secret)|.*[-_ ]here|.*(?:\.{3}|…|\*{3}|x{6})|change[-_ ]?(?:me|it|this)|redacted|placeholder|(?:example|dummy|fake|sample|test|my|some)?[-_ ]?(?:api|access|auth)?[-_ ]?(?:key|token)|example|dummy|todo|tbd|n\/a)$/iu;
@@ -31,12 +31,12 @@ export function isSecretValue(value: string, secrecy: Secrecy): boolean {
   if (secrecy === "password") return !isWording(head);
   if (/\s/.test(head)) return false;
   if (secrecy === "credential") return head.length >= 6 && (/\d/.test(head) || head.length >= 8);
-  return head.length >= 16 && looksRandom(head) && !DIGEST.test(head);
+  return head.length >= 12 && looksRandom(head) && !DIGEST.test(head);
 }
 
 /** Generated strings switch between letters, digits and cases far more often than names do. */
 export function looksRandom(value: string): boolean {
-  return (value.match(/[A-Za-z\d+]{8,}/g) ?? []).some((run) => {
+  return (value.slice(0, 256).match(/[A-Za-z\d+]{8,}/g) ?? []).some((run) => {
     const digitSwitches = run.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)/g)?.length ?? 0;
     const pieces = run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)?.length ?? 0;
     return (
