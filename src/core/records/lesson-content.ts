@@ -25,6 +25,13 @@ export const lessonContentSchema = z.object({
 export type LessonContent = z.infer<typeof lessonContentSchema>;
 export type LessonKind = LessonContent["kind"];
 
+/** What a lesson says, without where it stands. */
+export function contentOf(lesson: LessonContent): LessonContent {
+  const fields = Object.keys(lessonContentSchema.shape) as (keyof LessonContent)[];
+  const given = fields.filter((field) => lesson[field] !== undefined);
+  return Object.fromEntries(given.map((field) => [field, lesson[field]])) as LessonContent;
+}
+
 /** One piece of evidence: a session, and where possible the memory and the words in it. */
 export const sourceSchema = z.object({
   session_id: z.string(),
@@ -45,6 +52,8 @@ export interface LessonDraft {
   sources: Source[];
   /** Proposes a new version of this lesson. */
   id?: string;
+  /** The version that was edited. The default is the released one, else the newest. */
+  based_on?: number;
   /** Names what a derived lesson is about within its project, so that deriving it again finds the same one. */
   key?: string;
 }

@@ -28,6 +28,11 @@ export const checkSchema = z.object({
 
 export type Check = z.infer<typeof checkSchema>;
 
+/** Where a released patch lives. */
+export const branchSchema = z.object({ name: z.string(), commit: z.string(), repository: z.string() });
+
+export type Branch = z.infer<typeof branchSchema>;
+
 /** One version of a lesson, with where it stands at the gate. */
 export const lessonSchema = z.object({
   id: z.string(),
@@ -43,6 +48,17 @@ export const lessonSchema = z.object({
   proven: z.boolean(),
   next_step: z.string(),
   checks: z.object({ security: checkSchema, evaluation: checkSchema, rollback: checkSchema }),
+  flags: z.array(findingSchema).describe("What a maintainer should look at"),
+  based_on: z.number().nullable().describe("The version that this one was made from"),
+  proposed_by: z.string(),
+  proposed_at: z.string(),
+  released_at: z.string().nullable(),
+  verified_at: z.string().nullable().describe("When it last worked, or a maintainer last confirmed it"),
+  expires_at: z.string().nullable(),
+  age_days: z.number().describe("Since it was last verified, released or proposed"),
+  uses: z.number(),
+  success_rate: z.number().nullable(),
+  branch: branchSchema.optional(),
 });
 
 export type Lesson = z.infer<typeof lessonSchema>;

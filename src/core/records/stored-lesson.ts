@@ -1,0 +1,62 @@
+import type { EvaluationReport } from "./evaluation-case.ts";
+import type { Lesson, LessonStatus } from "./lesson.ts";
+import type { LessonContent } from "./lesson-content.ts";
+
+/** How a released lesson has fared where it was followed. */
+export interface Health {
+  successes: number;
+  deviations: number;
+  /** Rises with each deviation and falls with each success, never below 0. */
+  strain: number;
+  /** The last uses, oldest first; true is a success. */
+  recent: boolean[];
+}
+
+export interface ArmCount {
+  wins: number;
+  uses: number;
+}
+
+/** A team canary's sequential test. `good` and `bad` are the evidence that the lesson helps and that it harms. */
+export interface Trial {
+  exposed: ArmCount;
+  held_out: ArmCount;
+  good: number;
+  bad: number;
+}
+
+/** The success rates, with the lesson and without, at which a team canary proved it. */
+export interface Proof {
+  exposed: number;
+  held_out: number;
+}
+
+/** All that the decision rules remember of one release. */
+export interface Tally {
+  health: Health;
+  trial: Trial;
+  verified_successes: number;
+  proof?: Proof;
+}
+
+/** One version of a lesson as the store keeps it. */
+export interface StoredLesson extends Omit<Lesson, "evidence" | "next_step" | "age_days" | "uses" | "success_rate"> {
+  /** Names what it is about within its project, so that proposing it again finds it. */
+  key: string;
+  /** New at each release. It salts the canary's assignment, and exposures count only towards their own. */
+  release_id: string | null;
+  /** The share of sessions that its canary reaches under `team`, fixed at release. */
+  canary_share: number;
+  tally: Tally;
+  /** The versions whose place it took, and the status that each returns to on rollback. */
+  displaced: { version: number; status: LessonStatus }[];
+  /** How often in a row it lapsed and proved true again. Each doubles its lifetime. */
+  renewals: number;
+  /** The replay of its recorded cases, and the last evaluation on a maintainer's own dataset or judge. */
+  evaluations: { recorded: EvaluationReport; requested?: EvaluationReport };
+}
+
+/** As much of a candidate or released version as choosing lessons needs. */
+export interface LiveLesson
+  extends LessonContent,
+    Pick<StoredLesson, "id" | "version" | "status" | "project_id" | "release_id" | "canary_share"> {}

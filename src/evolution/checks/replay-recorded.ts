@@ -1,0 +1,14 @@
+import type { Context } from "../../core/context.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { keepDataset, recordedDataset } from "../evaluation/datasets.ts";
+import { displacements, replayJudge } from "../evaluation/replay-judge.ts";
+import { evaluationCheck, reportOn } from "../evaluation/report.ts";
+
+/** The version with its evaluation check brought up to date with the recorded runs. The caller stores it. */
+export async function replayRecorded(context: Context, lesson: StoredLesson): Promise<StoredLesson> {
+  const dataset = await recordedDataset(context, lesson);
+  await keepDataset(context, lesson.id, dataset);
+  const faults = await displacements(context, lesson);
+  const evaluations = { ...lesson.evaluations, recorded: reportOn(dataset, { ...replayJudge(lesson, dataset), faults }) };
+  return { ...lesson, evaluations, checks: { ...lesson.checks, evaluation: evaluationCheck(evaluations) } };
+}

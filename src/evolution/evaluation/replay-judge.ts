@@ -1,0 +1,53 @@
+import type { Context } from "../../core/context.ts";
+import type { Dataset } from "../../core/ports/dataset-records.ts";
+import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
+import type { Finding } from "../../core/records/lesson.ts";
+import type { LessonContent } from "../../core/records/lesson-content.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { firesOn } from "../../experience/fires-on.ts";
+import { matchQuery } from "../../experience/match-query.ts";
+import { DEFAULT_LIMIT } from "../../experience/select-lessons.ts";
+import { RELEASED } from "../rules/release-policy.ts";
+import { describeCase, type Judgement } from "./report.ts";
+
+/** Raise its number whenever matching or conditions would judge a frozen case differently. */
+const REPLAY_JUDGE = "replay@1";
+
+/** Replays each case through the matcher and conditions that serve lessons. */
+export function replayJudge(lesson: LessonContent, { cases }: Dataset): Judgement {
+  return { judge: REPLAY_JUDGE, fired: cases.map((each) => firesOn(lesson, each)) };
+}
+
+/** The released lessons that `lesson` would push out of the answer to one of their own source cases. */
+export async function displacements({ store }: Context, lesson: StoredLesson): Promise<Finding[]> {
+  const released = await store.lessons.list({
+    project_id: lesson.project_id ?? undefined,
+    status: RELEASED,
+    evidenced: true,
+  });
+  const others = released.filter((other) => other.id !== lesson.id);
+  const findings: Finding[] = [];
+  for (const other of others.filter((each) => matchQuery(lesson, each.symptom ?? each.title) > 0)) {
+    const rivals = others.filter((each) => each.id !== other.id && [other.project_id, null].includes(each.project_id));
+    const dataset = await store.datasets.get(other.evaluations.recorded.dataset_hash);
+    const lost = dataset?.cases.find((each) => each.expect === "fire" && pushesOut(lesson, other, rivals, each));
+    if (lost) {
+      const message = `It would push ${other.id} out of the answer to a case where that lesson was right.`;
+      findings.push({ code: "displaces_lesson", message, quote: describeCase(lost) });
+    }
+  }
+  return findings;
+}
+
+function pushesOut(
+  newcomer: LessonContent,
+  holder: LessonContent,
+  rivals: readonly LessonContent[],
+  evaluationCase: EvaluationCase,
+): boolean {
+  const { query } = evaluationCase;
+  if (query === undefined || !firesOn(holder, evaluationCase)) return false;
+  const held = matchQuery(holder, query);
+  const outranks = (lesson: LessonContent): boolean => matchQuery(lesson, query) > held && firesOn(lesson, evaluationCase);
+  return outranks(newcomer) && rivals.filter(outranks).length === DEFAULT_LIMIT - 1;
+}

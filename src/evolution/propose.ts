@@ -1,0 +1,88 @@
+import type { Context } from "../core/context.ts";
+import { digest } from "../core/digest.ts";
+import type { Lesson } from "../core/records/lesson.ts";
+import { contentOf, type LessonDraft } from "../core/records/lesson-content.ts";
+import type { StoredLesson } from "../core/records/stored-lesson.ts";
+import { maskDeep } from "../screening/mask-secrets.ts";
+import { addVersion } from "./add-version.ts";
+import { atGate } from "./at-gate.ts";
+import { securityCheck } from "./checks/security-check.ts";
+import { expireDue } from "./expire-due.ts";
+import { findVersions } from "./find-lesson.ts";
+import { withTrueKind } from "./instruction-like.ts";
+import { joinEvidence } from "./join-evidence.ts";
+import { presentLesson } from "./present-lesson.ts";
+import { isReleased, releasesItself } from "./rules/release-policy.ts";
+import { freshSources } from "./sources.ts";
+import { enterCanary } from "./transitions.ts";
+
+export interface Proposal<Version = Lesson> {
+  lesson: Version;
+  /** A new lesson or version was stored. */
+  created: boolean;
+}
+
+/**
+ * The one way in for a lesson: the three checks, then the policy. The security check sees `submitted` as it
+ * is, and only its masked form is stored. Proposing the same content again just adds its new evidence.
+ */
+export function propose(context: Context, submitted: LessonDraft): Promise<Proposal> {
+  return atGate(context, async (inner) => {
+    await expireDue(inner);
+    const { lesson, created } = await admit(inner, { ...submitted, content: withTrueKind(inner, submitted.content) });
+    const versions = await inner.store.lessons.versions(lesson.id);
+    const unreviewed = submitted.origin === "rule" && releasesItself(lesson, versions, inner.policy);
+    const settled = unreviewed ? await enterCanary(inner, "lesson_released", lesson, { policy: inner.policy }) : lesson;
+    return { lesson: presentLesson(inner, settled), created };
+  });
+}
+
+async function admit(context: Context, submitted: LessonDraft): Promise<Proposal<StoredLesson>> {
+  const content = contentOf(maskDeep(submitted.content));
+  const hash = digest(content);
+  const key = submitted.key ?? `content:${hash}`;
+  const versions = await versionsOf(context, submitted, key);
+  const sources = maskDeep(submitted.sources);
+
+  const vetted = versions.filter((version) => version.checks.security.verdict === "passed");
+  const unseen = freshSources(sources, vetted);
+  const unvetted = submitted.origin === "rule" ? unseen : sources;
+  const security = await securityCheck(context, submitted.content, unvetted);
+  const alike = versions.filter((version) => version.checks.security.verdict === security.verdict);
+  const same = sameVersion(alike, hash, submitted);
+
+  if (same && security.verdict === "failed") return { lesson: same, created: false };
+  if (same && same.status !== "rejected") {
+    const lesson = await joinEvidence(context, same, freshSources(sources, [same]), submitted.origin);
+    return { lesson, created: false };
+  }
+  const refused = same ?? (submitted.origin === "rule" ? vetted[0] : undefined);
+  if (refused?.status === "rejected" && unseen.length === 0) return { lesson: refused, created: false };
+
+  const home = versions[0] ?? { key, project_id: submitted.project_id };
+  const draft = { ...submitted, content, sources, key: home.key, project_id: home.project_id };
+  return { lesson: await addVersion(context, draft, versions, security), created: true };
+}
+
+async function versionsOf(context: Context, draft: LessonDraft, key: string): Promise<StoredLesson[]> {
+  const id = draft.id ?? (await context.store.lessons.byKey(draft.project_id, key))?.id;
+  return id === undefined ? [] : findVersions(context, { id });
+}
+
+/**
+ * The version that already says this. The rules compare with their own last word, so that deriving it again
+ * doesn't undo a person's edit. A person or an agent may go back to the wording of a version that is out of use.
+ */
+function sameVersion(versions: readonly StoredLesson[], hash: string, draft: LessonDraft): StoredLesson | undefined {
+  const standing =
+    draft.origin === "rule"
+      ? versions.filter((version) => version.origin === "rule").slice(0, 1)
+      : versions.filter(
+          (version, index) =>
+            isReleased(version) ||
+            version.status === "candidate" ||
+            version.status === "rejected" ||
+            (index === 0 && version.status !== "superseded" && !(version.status === "expired" && draft.sources.length === 0)),
+        );
+  return standing.find((version) => version.content_hash === hash);
+}
