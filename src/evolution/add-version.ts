@@ -45,13 +45,19 @@ export async function addVersion(
   const evaluated = await replayRecorded(context, lesson);
   const checks = { ...evaluated.checks, rollback: await rollbackCheck(context, evaluated) };
   const { dataset_hash, judge } = evaluated.evaluations.recorded;
-  const verdicts = { security: security.verdict, evaluation: checks.evaluation.verdict, rollback: checks.rollback.verdict };
+  const verdicts = {
+    security: security.verdict,
+    evaluation: checks.evaluation.verdict,
+    rollback: checks.rollback.verdict,
+  };
   return takeStep(context, "lesson_checked", { ...evaluated, checks }, { ...verdicts, dataset_hash, judge });
 }
 
 /** The version that an edit starts from unless it says otherwise. */
 export function baseVersion(versions: readonly StoredLesson[]): StoredLesson | undefined {
-  return versions.find(isReleased) ?? versions.find((version) => version.status !== "rejected") ?? versions[0];
+  return (
+    versions.find(isReleased) ?? versions.find((version) => version.status !== "rejected") ?? versions[0]
+  );
 }
 
 function firstStanding(

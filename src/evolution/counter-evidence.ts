@@ -33,5 +33,6 @@ async function contradict(context: Context, lesson: StoredLesson, { session_id }
   const marked = passing || waiting ? withFlag(judged, "contradicted", CONTRADICTED) : judged;
   await takeStep(context, "lesson_contradicted", marked, { contradicted_in: session_id });
   if (passing) await withdraw(context, marked, "expired", "the call works again");
-  else if (!waiting) await creditOutcome(context, marked, { session_id, outcome: "deviated", followed: true, verified: true });
+  else if (!waiting)
+    await creditOutcome(context, marked, { session_id, outcome: "deviated", followed: true, verified: true });
 }

@@ -14,9 +14,13 @@ export interface LessonReference {
 export type Versions = [StoredLesson, ...StoredLesson[]];
 
 /** Every version of a lesson, newest first. */
-export async function findVersions({ store }: Context, { id, project_id }: LessonReference): Promise<Versions> {
+export async function findVersions(
+  { store }: Context,
+  { id, project_id }: LessonReference,
+): Promise<Versions> {
   const [newest, ...older] = await store.lessons.versions(id);
-  if (newest && (project_id === undefined || [project_id, null].includes(newest.project_id))) return [newest, ...older];
+  if (newest && (project_id === undefined || [project_id, null].includes(newest.project_id)))
+    return [newest, ...older];
   throw new HardwonError(
     "not_found",
     `There is no lesson ${id}${project_id === undefined ? "" : " in this project"}.`,
@@ -34,9 +38,15 @@ export async function findLesson(
   const versions = await findVersions(context, reference);
   const numbered = versions.filter((lesson) => version === undefined || lesson.version === version);
   if (numbered.length === 0) {
-    throw new HardwonError("not_found", `${id} has no version ${version}.`, `Its newest is ${versions[0].version}.`);
+    throw new HardwonError(
+      "not_found",
+      `${id} has no version ${version}.`,
+      `Its newest is ${versions[0].version}.`,
+    );
   }
-  const fitting = numbered.filter((lesson) => content_hash === undefined || lesson.content_hash === content_hash);
+  const fitting = numbered.filter(
+    (lesson) => content_hash === undefined || lesson.content_hash === content_hash,
+  );
   const found = fitting.find((lesson) => wanted.includes(lesson.status)) ?? fitting[0];
   if (found) return found;
   throw new HardwonError(

@@ -17,7 +17,9 @@ export function flagLostEvidence(
   return atGate(context, async (inner) => {
     const { store } = inner;
     const gone = new Set(memoryIds);
-    const sessions = new Set((await store.memories.get(memoryIds)).flatMap((memory) => memory.session_id ?? []));
+    const sessions = new Set(
+      (await store.memories.get(memoryIds)).flatMap((memory) => memory.session_id ?? []),
+    );
     const isLost = ({ session_id, memory_id }: Source): boolean =>
       memory_id === undefined ? sessions.has(session_id) : gone.has(memory_id);
     const resting = await store.derivations.derivedFrom([...gone, ...sessions]);
@@ -30,7 +32,12 @@ export function flagLostEvidence(
         const message = `${count(lost, "piece")} of its evidence ${lost === 1 ? "was" : "were"} retracted.`;
         const sources = lesson.sources.filter((source) => !isLost(source));
         const details = { flag: "evidence_lost", lost };
-        await takeStep(inner, "lesson_flagged", withFlag({ ...lesson, sources }, "evidence_lost", message), details);
+        await takeStep(
+          inner,
+          "lesson_flagged",
+          withFlag({ ...lesson, sources }, "evidence_lost", message),
+          details,
+        );
         flagged.add(id);
       }
     }

@@ -21,9 +21,14 @@ export async function joinEvidence(
   const cited = { ...lesson, sources: [...lesson.sources, ...keptSources(fresh, lesson.project_id)] };
   const waiting = lesson.status === "candidate" || lesson.status === "expired";
   await tieToSources(context, lesson.id, fresh);
-  const joined = await takeStep(context, "lesson_evidence_added", waiting ? await replayRecorded(context, cited) : cited, {
-    sources: fresh.length,
-  });
+  const joined = await takeStep(
+    context,
+    "lesson_evidence_added",
+    waiting ? await replayRecorded(context, cited) : cited,
+    {
+      sources: fresh.length,
+    },
+  );
   if (joined.status === "expired") return renew(context, joined, origin);
   const restated = origin === "rule" && joined.kind === "fact" && isReleased(joined);
   return restated ? creditRestatements(context, joined, fresh) : joined;
@@ -35,7 +40,8 @@ export async function joinEvidence(
  */
 async function renew(context: Context, lesson: StoredLesson, origin: Origin): Promise<StoredLesson> {
   const reason = "fresh evidence";
-  const lapsed = lesson.release_id !== null && !flagOf(lesson, "unproven") && !flagOf(lesson, "evidence_lost");
+  const lapsed =
+    lesson.release_id !== null && !flagOf(lesson, "unproven") && !flagOf(lesson, "evidence_lost");
   if (origin !== "rule" || !lapsed || needsMaintainer(lesson) || failedChecks(lesson).length > 0) {
     return requeue(context, withoutFlags(lesson, "contradicted"), reason);
   }
@@ -44,10 +50,19 @@ async function renew(context: Context, lesson: StoredLesson, origin: Origin): Pr
 }
 
 /** A fact succeeds by being stated again. */
-async function creditRestatements(context: Context, fact: StoredLesson, fresh: readonly Source[]): Promise<StoredLesson> {
+async function creditRestatements(
+  context: Context,
+  fact: StoredLesson,
+  fresh: readonly Source[],
+): Promise<StoredLesson> {
   let lesson = fact;
   for (const session_id of new Set(fresh.map((source) => source.session_id))) {
-    ({ lesson } = await creditOutcome(context, lesson, { session_id, outcome: "succeeded", followed: true, verified: true }));
+    ({ lesson } = await creditOutcome(context, lesson, {
+      session_id,
+      outcome: "succeeded",
+      followed: true,
+      verified: true,
+    }));
   }
   return lesson;
 }

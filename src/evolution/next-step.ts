@@ -7,7 +7,8 @@ import { failedChecks, needsMaintainer } from "./rules/release-policy.ts";
 /** Where a version stands, and what moves it on. It never quotes the lesson, so anyone may be shown it. */
 export function nextStep(lesson: StoredLesson, policy: Policy): string {
   const doubts = lesson.flags.filter((flag) => flag.code === "evidence_lost" || flag.code === "missing_file");
-  const recheck = doubts.length > 0 ? " It is queued for a re-check, since something that it rests on is gone." : "";
+  const recheck =
+    doubts.length > 0 ? " It is queued for a re-check, since something that it rests on is gone." : "";
   return `${describeStatus(lesson, policy)}${recheck}`;
 }
 

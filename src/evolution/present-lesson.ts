@@ -8,7 +8,8 @@ import { isReleased } from "./rules/release-policy.ts";
 
 /** A version as callers see it, in full. */
 export function presentLesson({ policy, now }: Context, stored: StoredLesson): Lesson {
-  const { key, release_id, canary_share, tally, displaced, renewals, evaluations, ...lesson } = stored;
+  const { key, release_id, canary_share, tally, displaced, renewals, evaluations, repository, ...lesson } =
+    stored;
   const { successes, deviations } = tally.health;
   const uses = successes + deviations;
   const since = Date.parse(stored.verified_at ?? stored.released_at ?? stored.proposed_at);

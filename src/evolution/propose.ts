@@ -29,10 +29,15 @@ export interface Proposal<Version = Lesson> {
 export function propose(context: Context, submitted: LessonDraft): Promise<Proposal> {
   return atGate(context, async (inner) => {
     await expireDue(inner);
-    const { lesson, created } = await admit(inner, { ...submitted, content: withTrueKind(inner, submitted.content) });
+    const { lesson, created } = await admit(inner, {
+      ...submitted,
+      content: withTrueKind(inner, submitted.content),
+    });
     const versions = await inner.store.lessons.versions(lesson.id);
     const unreviewed = submitted.origin === "rule" && releasesItself(lesson, versions, inner.policy);
-    const settled = unreviewed ? await enterCanary(inner, "lesson_released", lesson, { policy: inner.policy }) : lesson;
+    const settled = unreviewed
+      ? await enterCanary(inner, "lesson_released", lesson, { policy: inner.policy })
+      : lesson;
     return { lesson: presentLesson(inner, settled), created };
   });
 }
@@ -73,7 +78,11 @@ async function versionsOf(context: Context, draft: LessonDraft, key: string): Pr
  * The version that already says this. The rules compare with their own last word, so that deriving it again
  * doesn't undo a person's edit. A person or an agent may go back to the wording of a version that is out of use.
  */
-function sameVersion(versions: readonly StoredLesson[], hash: string, draft: LessonDraft): StoredLesson | undefined {
+function sameVersion(
+  versions: readonly StoredLesson[],
+  hash: string,
+  draft: LessonDraft,
+): StoredLesson | undefined {
   const standing =
     draft.origin === "rule"
       ? versions.filter((version) => version.origin === "rule").slice(0, 1)
@@ -82,7 +91,9 @@ function sameVersion(versions: readonly StoredLesson[], hash: string, draft: Les
             isReleased(version) ||
             version.status === "candidate" ||
             version.status === "rejected" ||
-            (index === 0 && version.status !== "superseded" && !(version.status === "expired" && draft.sources.length === 0)),
+            (index === 0 &&
+              version.status !== "superseded" &&
+              !(version.status === "expired" && draft.sources.length === 0)),
         );
   return standing.find((version) => version.content_hash === hash);
 }

@@ -10,11 +10,17 @@ export function freshSources(sources: readonly Source[], versions: readonly Stor
 
 /** Sources as a lesson keeps them. Every project can read a shared lesson, so it quotes none of them. */
 export function keptSources(sources: readonly Source[], projectId: string | null): Source[] {
-  return sources.map(({ quote, ...source }) => (projectId === null || quote === undefined ? source : { ...source, quote }));
+  return sources.map(({ quote, ...source }) =>
+    projectId === null || quote === undefined ? source : { ...source, quote },
+  );
 }
 
 /** Records what a lesson rests on, for retraction and erasure to walk: each cited memory, and each session. */
-export function tieToSources({ store }: Context, lessonId: string, sources: readonly Source[]): Promise<void> {
+export function tieToSources(
+  { store }: Context,
+  lessonId: string,
+  sources: readonly Source[],
+): Promise<void> {
   const ids = new Set(sources.flatMap(({ session_id, memory_id }) => [session_id, memory_id ?? session_id]));
   return store.derivations.add([...ids].map((source_id) => ({ derived_id: lessonId, source_id })));
 }

@@ -62,7 +62,11 @@ export async function activate(
 }
 
 /** Takes a version out of use, and brings back the ones whose place it took. */
-export async function rollBack(context: Context, lesson: StoredLesson, reason?: string): Promise<StoredLesson> {
+export async function rollBack(
+  context: Context,
+  lesson: StoredLesson,
+  reason?: string,
+): Promise<StoredLesson> {
   const rolledBack = await withdraw(context, { ...lesson, displaced: [] }, "rolled_back", reason);
   const versions = await context.store.lessons.versions(lesson.id);
   for (const { version, status } of lesson.displaced) {
@@ -103,7 +107,11 @@ export async function outdate(
 ): Promise<void> {
   for (const other of await context.store.lessons.versions(lesson.id)) {
     if (other.version === lesson.version || other.status !== "candidate" || !overtakes(other)) continue;
-    const flagged = withFlag(other, "out_of_date", `It is out of date: version ${lesson.version} took its place.`);
+    const flagged = withFlag(
+      other,
+      "out_of_date",
+      `It is out of date: version ${lesson.version} took its place.`,
+    );
     await takeStep(context, "lesson_outdated", { ...flagged, status: "superseded" }, { by: lesson.version });
   }
 }
@@ -114,7 +122,9 @@ async function displace(
   status: LessonStatus,
 ): Promise<StoredLesson["displaced"]> {
   const versions = await context.store.lessons.versions(lesson.id);
-  const holder = versions.filter(isReleased).find((other) => other.status === status && other.version !== lesson.version);
+  const holder = versions
+    .filter(isReleased)
+    .find((other) => other.status === status && other.version !== lesson.version);
   if (!holder) return [];
   await takeStep(context, "lesson_superseded", { ...holder, status: "superseded" }, { by: lesson.version });
   return [{ version: holder.version, status }];

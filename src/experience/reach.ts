@@ -27,11 +27,15 @@ export function reach(lessons: readonly LiveLesson[], audience: Audience): Reach
     .filter(({ status }) => status === "canary" || status === "active")
     .map((lesson) => assign(lesson, audience));
   const onTrial = new Set(
-    released.filter(({ lesson, arm }) => lesson.status === "canary" && arm === "shown").map(({ lesson }) => lesson.id),
+    released
+      .filter(({ lesson, arm }) => lesson.status === "canary" && arm === "shown")
+      .map(({ lesson }) => lesson.id),
   );
   return released
     .filter(({ lesson }) => lesson.status === "canary" || !onTrial.has(lesson.id))
-    .map((each) => (exploring && isOptional(each.lesson) ? { ...each, arm: "explored", randomised: false } : each));
+    .map((each) =>
+      exploring && isOptional(each.lesson) ? { ...each, arm: "explored", randomised: false } : each,
+    );
 }
 
 function assign(lesson: LiveLesson, { policy, session_id }: Audience): Reached {

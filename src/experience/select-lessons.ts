@@ -60,7 +60,10 @@ export function matchLessons(
   const scoreOf = (lesson: LiveLesson): number => scores.get(lesson) ?? 0;
   const related = lessons.filter((lesson) => scoreOf(lesson) > 0);
   const ids = new Set(related.map((lesson) => lesson.id));
-  const released = reach(lessons.filter((lesson) => ids.has(lesson.id)), audience)
+  const released = reach(
+    lessons.filter((lesson) => ids.has(lesson.id)),
+    audience,
+  )
     .map((reached) => ({ ...reached, score: scoreOf(reached.lesson) }))
     .filter((match) => match.score > 0);
   const candidates = related
@@ -87,16 +90,12 @@ function obstaclesTo({ id, kind, preconditions }: LiveLesson, situation: Situati
     const condition = `fewer than ${DEVIATIONS_TO_WITHHOLD} deviations in this session`;
     return [{ part: "must", condition, actual: deviations, reason: "withheld" }];
   }
-  if (!preconditions) return [];
-  return checkPreconditions(preconditions, situation.environment, situation.confirm)
-    .blocking.map(({ part, condition, actual, reason }) => ({ part, condition, actual: actual ?? null, reason: reason ?? "unknown" }))
-    .sort((a, b) => Number(a.reason === "unknown") - Number(b.reason === "unknown"));
+  const { blocking } = checkPreconditions(preconditions, situation.environment, situation.confirm);
+  return blocking.map(({ truth, ...obstacle }) => obstacle);
 }
 
 function weighed(match: Match, environment: Environment): Applicable {
-  const { preconditions } = match.lesson;
-  if (!preconditions) return { ...match, differences: [] };
-  const { score, differences } = typicality(preconditions, environment);
+  const { score, differences } = typicality(match.lesson.preconditions, environment);
   return { ...match, score: match.score * (1 - TYPICALITY_WEIGHT * (1 - score)), differences };
 }
 

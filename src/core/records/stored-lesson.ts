@@ -40,7 +40,8 @@ export interface Tally {
 }
 
 /** One version of a lesson as the store keeps it. */
-export interface StoredLesson extends Omit<Lesson, "evidence" | "next_step" | "age_days" | "uses" | "success_rate"> {
+export interface StoredLesson
+  extends Omit<Lesson, "evidence" | "next_step" | "age_days" | "uses" | "success_rate"> {
   /** Names what it is about within its project, so that proposing it again finds it. */
   key: string;
   /** New at each release. It salts the canary's assignment, and exposures count only towards their own. */
@@ -54,6 +55,8 @@ export interface StoredLesson extends Omit<Lesson, "evidence" | "next_step" | "a
   renewals: number;
   /** The replay of its recorded cases, and the last evaluation on a maintainer's own dataset or judge. */
   evaluations: { recorded: EvaluationReport; requested?: EvaluationReport };
+  /** The repository that a patch was last tried in. */
+  repository?: string;
 }
 
 /** As much of a candidate or released version as choosing lessons needs. */

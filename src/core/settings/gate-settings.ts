@@ -11,8 +11,26 @@ const commandJudge = z.strictObject({
 export type CommandJudge = z.output<typeof commandJudge>;
 
 export const gateSettings = z.object({
-  min_success_rate: z.number().min(0).max(1).default(0.4).describe("Demote a lesson whose recent uses fall below it"),
-  canary_share: z.number().min(0.05).max(0.95).default(0.5).describe("The share of sessions that a team canary reaches"),
-  exploration_share: z.number().min(0).max(1).default(0).describe("The share of sessions that get no playbook or skill"),
-  judges: z.record(z.string(), commandJudge).default({}).describe("Commands that can judge a lesson, by name"),
+  min_success_rate: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.4)
+    .describe("Demote a lesson whose recent uses fall below it"),
+  canary_share: z
+    .number()
+    .min(0.05)
+    .max(0.95)
+    .default(0.5)
+    .describe("The share of sessions that a team canary reaches"),
+  exploration_share: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0)
+    .describe("The share of sessions that get no playbook or skill"),
+  judges: z
+    .record(z.string(), commandJudge)
+    .default({})
+    .describe("Commands that can judge a lesson, by name"),
 });

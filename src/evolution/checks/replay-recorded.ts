@@ -9,6 +9,9 @@ export async function replayRecorded(context: Context, lesson: StoredLesson): Pr
   const dataset = await recordedDataset(context, lesson);
   await keepDataset(context, lesson.id, dataset);
   const faults = await displacements(context, lesson);
-  const evaluations = { ...lesson.evaluations, recorded: reportOn(dataset, { ...replayJudge(lesson, dataset), faults }) };
+  const evaluations = {
+    ...lesson.evaluations,
+    recorded: reportOn(dataset, { ...replayJudge(lesson, dataset), faults }),
+  };
   return { ...lesson, evaluations, checks: { ...lesson.checks, evaluation: evaluationCheck(evaluations) } };
 }

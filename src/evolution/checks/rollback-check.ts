@@ -5,6 +5,13 @@ import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { isReleased } from "../rules/release-policy.ts";
 import { activate, enterCanary, rollBack } from "../transitions.ts";
 
+const TREE_NOT_TRIED: Check = {
+  verdict: "insufficient",
+  findings: [
+    { code: "not_tried", message: "The patch has not been applied and reverted in a repository yet." },
+  ],
+};
+
 /**
  * Releases a stored version and reverts it, in a transaction that is thrown away. What a lesson answers depends
  * only on its released versions, so the check is that those come back exactly as they were.
@@ -15,7 +22,9 @@ export function rollbackCheck(context: Context, lesson: StoredLesson): Promise<C
     const before = await releasedVersions(stage, lesson);
     const canary = await enterCanary(stage, "lesson_rehearsed", lesson);
     await rollBack(stage, await activate(stage, canary, { proven: false }));
-    if ((await releasedVersions(stage, lesson)) === before) return { verdict: "passed", findings: [] };
+    if ((await releasedVersions(stage, lesson)) === before) {
+      return lesson.kind === "patch" ? TREE_NOT_TRIED : { verdict: "passed", findings: [] };
+    }
     const message = "Releasing and reverting it did not bring back the versions that were in use.";
     return { verdict: "failed", findings: [{ code: "not_reversible", message }] };
   });

@@ -10,7 +10,11 @@ import { reviewText } from "../../screening/review-text.ts";
 const LONGEST_QUOTE = 200;
 
 /** Reviews a lesson's text as it was submitted, and holds each piece of evidence against the store. */
-export async function securityCheck(context: Context, content: LessonContent, sources: readonly Source[]): Promise<Check> {
+export async function securityCheck(
+  context: Context,
+  content: LessonContent,
+  sources: readonly Source[],
+): Promise<Check> {
   const findings = [...reviewText(textOf(content)), ...(await forgeries(context, sources))];
   return { verdict: findings.length === 0 ? "passed" : "failed", findings: maskDeep(findings) };
 }
@@ -42,7 +46,10 @@ async function forgeries(context: Context, sources: readonly Source[]): Promise<
   return findings;
 }
 
-function checkMemory({ session_id, memory_id = "", quote }: Source, memory?: StoredMemory): Finding | undefined {
+function checkMemory(
+  { session_id, memory_id = "", quote }: Source,
+  memory?: StoredMemory,
+): Finding | undefined {
   if (memory?.state !== "visible") return forged("It cites a memory that isn't in the store.", memory_id);
   if (memory.session_id !== null && memory.session_id !== session_id) {
     return forged("It cites a memory under a session that it doesn't belong to.", memory_id);

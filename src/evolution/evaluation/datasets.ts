@@ -13,7 +13,9 @@ export function datasetOf(cases: EvaluationCase[]): Dataset {
 /** The source cases and counter-cases that recorded runs hold for a lesson today. */
 export async function recordedDataset(context: Context, lesson: StoredLesson): Promise<Dataset> {
   const { project_id, origin, sources } = lesson;
-  return datasetOf(await evaluationCases(context, { content: contentOf(lesson), project_id, origin, sources }));
+  return datasetOf(
+    await evaluationCases(context, { content: contentOf(lesson), project_id, origin, sources }),
+  );
 }
 
 /** Freezes a dataset, so that its report can be reproduced, and ties it to the records that it copies. */

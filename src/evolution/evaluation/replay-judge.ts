@@ -28,9 +28,13 @@ export async function displacements({ store }: Context, lesson: StoredLesson): P
   const others = released.filter((other) => other.id !== lesson.id);
   const findings: Finding[] = [];
   for (const other of others.filter((each) => matchQuery(lesson, each.symptom ?? each.title) > 0)) {
-    const rivals = others.filter((each) => each.id !== other.id && [other.project_id, null].includes(each.project_id));
+    const rivals = others.filter(
+      (each) => each.id !== other.id && [other.project_id, null].includes(each.project_id),
+    );
     const dataset = await store.datasets.get(other.evaluations.recorded.dataset_hash);
-    const lost = dataset?.cases.find((each) => each.expect === "fire" && pushesOut(lesson, other, rivals, each));
+    const lost = dataset?.cases.find(
+      (each) => each.expect === "fire" && pushesOut(lesson, other, rivals, each),
+    );
     if (lost) {
       const message = `It would push ${other.id} out of the answer to a case where that lesson was right.`;
       findings.push({ code: "displaces_lesson", message, quote: describeCase(lost) });
@@ -48,6 +52,7 @@ function pushesOut(
   const { query } = evaluationCase;
   if (query === undefined || !firesOn(holder, evaluationCase)) return false;
   const held = matchQuery(holder, query);
-  const outranks = (lesson: LessonContent): boolean => matchQuery(lesson, query) > held && firesOn(lesson, evaluationCase);
+  const outranks = (lesson: LessonContent): boolean =>
+    matchQuery(lesson, query) > held && firesOn(lesson, evaluationCase);
   return outranks(newcomer) && rivals.filter(outranks).length === DEFAULT_LIMIT - 1;
 }

@@ -19,19 +19,27 @@ export interface Judgement {
 }
 
 /** A lesson passes if it covers every source case and stays silent on every counter-case. */
-export function reportOn({ hash, cases }: Dataset, { judge, fired, faults = [], tested }: Judgement): EvaluationReport {
+export function reportOn(
+  { hash, cases }: Dataset,
+  { judge, fired, faults = [], tested }: Judgement,
+): EvaluationReport {
   const total = cases.filter((each) => each.expect === "fire").length;
   const uncovered = cases.filter((each, index) => each.expect === "fire" && !fired[index]);
   const misfires = cases.filter((each, index) => each.expect === "silent" && fired[index]);
   const findings = [
     ...faults,
-    ...uncovered.slice(0, MOST_FINDINGS).map((each) => about(each, "uncovered_case", "It doesn't fire on a source case")),
+    ...uncovered
+      .slice(0, MOST_FINDINGS)
+      .map((each) => about(each, "uncovered_case", "It doesn't fire on a source case")),
     ...misfires.slice(0, MOST_FINDINGS).map((each) => about(each, "misfire", "It fires on a counter-case")),
   ];
   const untested = total === 0 && !tested;
   return {
     verdict: findings.length > 0 ? "failed" : untested ? "insufficient" : "passed",
-    findings: findings.length === 0 && untested ? [{ code: "no_evidence", message: "No source case tests it." }] : findings,
+    findings:
+      findings.length === 0 && untested
+        ? [{ code: "no_evidence", message: "No source case tests it." }]
+        : findings,
     dataset_hash: hash,
     judge,
     covered: total - uncovered.length,
@@ -45,13 +53,16 @@ export function reportOn({ hash, cases }: Dataset, { judge, fired, faults = [], 
 export function evaluationCheck({ recorded, requested }: StoredLesson["evaluations"]): Check {
   const reports = requested ? [recorded, requested] : [recorded];
   const verdict =
-    (["failed", "passed"] as const).find((each) => reports.some((report) => report.verdict === each)) ?? "insufficient";
-  const findings = reports.filter((report) => report.verdict === verdict).flatMap((report) => report.findings);
+    (["failed", "passed"] as const).find((each) => reports.some((report) => report.verdict === each)) ??
+    "insufficient";
+  const findings = reports
+    .filter((report) => report.verdict === verdict)
+    .flatMap((report) => report.findings);
   return { verdict, findings: verdict === "insufficient" ? findings.slice(0, 1) : findings };
 }
 
 /** The case's call or query, on one line. */
-export function describeCase({ call, query = "" }: EvaluationCase): string {
+export function describeCase({ call, query = "" }: Pick<EvaluationCase, "call" | "query">): string {
   if (!call) return excerpt(query, 160);
   const { command } = Object(call.input) as { command?: unknown };
   return excerpt(typeof command === "string" ? command : `${call.tool} ${JSON.stringify(call.input)}`, 160);

@@ -28,7 +28,11 @@ export interface Credit {
 }
 
 /** Counts a session's outcome for a version, and takes the step that the rules then call for. Call it inside `atGate`. */
-export async function creditOutcome(context: Context, lesson: StoredLesson, report: OutcomeReport): Promise<Credit> {
+export async function creditOutcome(
+  context: Context,
+  lesson: StoredLesson,
+  report: OutcomeReport,
+): Promise<Credit> {
   const { release_id } = lesson;
   if (release_id === null) return { lesson, counted: false };
   const { exposures } = context.store;
@@ -87,13 +91,17 @@ async function recount({ store }: Context, lesson: StoredLesson, release_id: str
 async function followRules(context: Context, lesson: StoredLesson, verified: boolean): Promise<StoredLesson> {
   if (lesson.status !== "canary" && lesson.status !== "active") return lesson;
   const { policy, settings } = context;
-  const decision = decide(lesson.status, lesson.tally, { policy, min_success_rate: settings.min_success_rate });
+  const decision = decide(lesson.status, lesson.tally, {
+    policy,
+    min_success_rate: settings.min_success_rate,
+  });
   if (!decision) return lesson;
   const { step, reason } = decision;
   if (step === "demote") return withdraw(context, lesson, "demoted", reason);
   if (step === "roll_back") return rollBack(context, lesson, reason);
   if (step === "promote" && !verified) return lesson;
-  if (step === "promote" && !needsMaintainer(lesson)) return activate(context, lesson, { proven: true, reason });
+  if (step === "promote" && !needsMaintainer(lesson))
+    return activate(context, lesson, { proven: true, reason });
   const code = step === "promote" ? "ready" : "undecided";
   if (flagOf(lesson, code)) return lesson;
   const message = step === "promote" ? `It has proven itself: ${reason}.` : `${reason}.`;

@@ -48,7 +48,8 @@ async function expose(context: Context, offer: Offer, occasion: Occasion): Promi
 async function enforceCap(context: Context, { lesson_id, version, release_id }: Offer): Promise<void> {
   const lesson = await context.store.lessons.get(lesson_id, version);
   if (lesson?.status !== "canary" || lesson.tally.verified_successes > 0) return;
-  if ((await context.store.exposures.count({ release_id, arm: "shown", anonymous: false })) < EXPOSURE_CAP) return;
+  if ((await context.store.exposures.count({ release_id, arm: "shown", anonymous: false })) < EXPOSURE_CAP)
+    return;
   const reason = `${EXPOSURE_CAP} sessions saw it, with no verified success.`;
   await requeue(context, withFlag(lesson, "unproven", reason), reason);
 }

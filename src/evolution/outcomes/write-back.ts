@@ -8,7 +8,11 @@ import { isReleased } from "../rules/release-policy.ts";
 import { type Credit, creditOutcome, type OutcomeReport } from "./credit-outcome.ts";
 
 /** Reports how one lesson went. It counts for the version that the session saw, else for the one in use. */
-export function writeBack(context: Context, reference: LessonReference, report: OutcomeReport): Promise<Credit> {
+export function writeBack(
+  context: Context,
+  reference: LessonReference,
+  report: OutcomeReport,
+): Promise<Credit> {
   return atGate(context, async (inner) => {
     await expireDue(inner);
     const versions = await findVersions(inner, reference);
@@ -18,8 +22,12 @@ export function writeBack(context: Context, reference: LessonReference, report: 
       versions.find(isReleased) ??
       versions.find((version) => version.release_id !== null) ??
       versions[0];
-    if (seen?.anonymous && report.session_id !== undefined) await inner.store.exposures.adopt(seen, report.session_id);
-    const credit = await creditOutcome(inner, lesson, { ...report, session_id: report.session_id ?? seen?.session_id });
+    if (seen?.anonymous && report.session_id !== undefined)
+      await inner.store.exposures.adopt(seen, report.session_id);
+    const credit = await creditOutcome(inner, lesson, {
+      ...report,
+      session_id: report.session_id ?? seen?.session_id,
+    });
     if (credit.counted && seen) await settleProblems(inner, seen, report);
     return credit;
   });
@@ -33,12 +41,20 @@ async function exposureMeant(
 ): Promise<Exposure | undefined> {
   const releases = versions.flatMap((version) => version.release_id ?? []);
   if (session_id !== undefined) {
-    const own = (await store.exposures.list({ session_id })).filter((each) => releases.includes(each.release_id));
+    const own = (await store.exposures.list({ session_id })).filter((each) =>
+      releases.includes(each.release_id),
+    );
     const meant = own.findLast((each) => each.arm === "shown") ?? own.at(-1);
     if (meant || verified) return meant;
   }
   for (const release_id of releases) {
-    const [open] = await store.exposures.list({ release_id, arm: "shown", anonymous: true, reported: false, limit: 1 });
+    const [open] = await store.exposures.list({
+      release_id,
+      arm: "shown",
+      anonymous: true,
+      reported: false,
+      limit: 1,
+    });
     if (open) return open;
   }
   return undefined;
@@ -48,6 +64,10 @@ async function settleProblems({ store }: Context, exposure: Exposure, report: Ou
   for (const problem of await store.exposures.problems({ session_id: exposure.session_id })) {
     if (!problem.offers.some((offer) => offer.release_id === exposure.release_id)) continue;
     const followed = problem.followed === true || (report.followed && exposure.arm === "shown");
-    await store.exposures.settleProblem(problem.receipt, { outcome: report.outcome, followed, steps: problem.steps });
+    await store.exposures.settleProblem(problem.receipt, {
+      outcome: report.outcome,
+      followed,
+      steps: problem.steps,
+    });
   }
 }

@@ -17,7 +17,11 @@ export interface DecisionSettings {
 }
 
 /** What the outcomes so far call for, if anything. The demotion rules rest during a team canary. */
-export function decide(status: "canary" | "active", tally: Tally, settings: DecisionSettings): Decision | undefined {
+export function decide(
+  status: "canary" | "active",
+  tally: Tally,
+  settings: DecisionSettings,
+): Decision | undefined {
   if (status === "canary" && settings.policy === "team") return decideTrial(tally);
   const reason = reasonToDemote(tally.health, settings.min_success_rate, tally.proof);
   if (reason) return { step: "demote", reason };

@@ -24,7 +24,11 @@ export function failedChecks({ checks }: Pick<StoredLesson, "checks">): string[]
  * Whether a candidate enters its canary unreviewed. Once any version was written by someone else, turned down
  * or flagged, the rules no longer get to overrule that by deriving it again.
  */
-export function releasesItself(candidate: StoredLesson, versions: readonly StoredLesson[], policy: Policy): boolean {
+export function releasesItself(
+  candidate: StoredLesson,
+  versions: readonly StoredLesson[],
+  policy: Policy,
+): boolean {
   return (
     policy === "solo" &&
     candidate.status === "candidate" &&
@@ -32,7 +36,9 @@ export function releasesItself(candidate: StoredLesson, versions: readonly Store
     Object.values(candidate.checks).every((check) => check.verdict === "passed") &&
     [candidate, ...versions].every(
       ({ origin, status, flags }) =>
-        origin === "rule" && !TURNED_DOWN.includes(status) && flags.every((flag) => flag.code === "out_of_date"),
+        origin === "rule" &&
+        !TURNED_DOWN.includes(status) &&
+        flags.every((flag) => flag.code === "out_of_date"),
     )
   );
 }

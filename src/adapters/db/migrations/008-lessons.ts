@@ -28,7 +28,15 @@ export async function lessons(schema: Schema): Promise<void> {
     "create index lessons_by_status on lessons (tenant, status, project_id, evidenced)",
     "create index lessons_by_expiry on lessons (tenant, status, expires_at)",
   );
-  await schema.freeze("lessons", ["id", "version", "kind", "origin", "proposed_at", "content_hash", "content"]);
+  await schema.freeze("lessons", [
+    "id",
+    "version",
+    "kind",
+    "origin",
+    "proposed_at",
+    "content_hash",
+    "content",
+  ]);
 
   await schema.table(
     "datasets",

@@ -121,7 +121,8 @@ export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
       if (value !== undefined) query = query.where(column, "=", value);
     }
     if (filter.anonymous !== undefined) query = query.where("anonymous", "=", Number(filter.anonymous));
-    if (filter.reported !== undefined) query = query.where("outcome", filter.reported ? "is not" : "is", null);
+    if (filter.reported !== undefined)
+      query = query.where("outcome", filter.reported ? "is not" : "is", null);
     return query;
   }
 }
@@ -134,7 +135,13 @@ function fromFlag(flag: number | null): boolean | null {
   return flag === null ? null : flag === 1;
 }
 
-function toExposure({ tenant, actor, sequence, outcome_position, ...row }: Selectable<ExposureRow>): Exposure {
+function toExposure({
+  tenant,
+  actor,
+  sequence,
+  outcome_position,
+  ...row
+}: Selectable<ExposureRow>): Exposure {
   return {
     ...row,
     anonymous: row.anonymous === 1,

@@ -8,7 +8,8 @@ import { SqlRecords } from "./sql-records.ts";
 
 type Fixed = "id" | "version" | "project_id" | "kind" | "origin" | "proposed_at" | "content_hash";
 
-interface StandingColumns extends Pick<StoredLesson, "status" | "release_id" | "canary_share" | "expires_at"> {
+interface StandingColumns
+  extends Pick<StoredLesson, "status" | "release_id" | "canary_share" | "expires_at"> {
   evidenced: number;
   flagged: number;
   /** The fields that no query looks at, as JSON. */
@@ -65,7 +66,9 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
   }
 
   async versions(id: string): Promise<StoredLesson[]> {
-    return (await this.select().where("lessons.id", "=", id).orderBy("version", "desc").execute()).map(toLesson);
+    return (await this.select().where("lessons.id", "=", id).orderBy("version", "desc").execute()).map(
+      toLesson,
+    );
   }
 
   async byKey(project_id: string | null, key: string): Promise<StoredLesson | undefined> {
@@ -116,9 +119,17 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
   }
 }
 
-function fitting({ project_id, status, kind, evidenced, flagged, due_by }: LessonFilter): RawBuilder<SqlBool> {
+function fitting({
+  project_id,
+  status,
+  kind,
+  evidenced,
+  flagged,
+  due_by,
+}: LessonFilter): RawBuilder<SqlBool> {
   const terms = [status === undefined ? IS_CURRENT : sql`lessons.status in (${sql.join([status].flat())})`];
-  if (project_id !== undefined) terms.push(sql`(lessons.project_id = ${project_id} or lessons.project_id is null)`);
+  if (project_id !== undefined)
+    terms.push(sql`(lessons.project_id = ${project_id} or lessons.project_id is null)`);
   if (kind !== undefined) terms.push(sql`lessons.kind = ${kind}`);
   if (evidenced) terms.push(sql`lessons.evidenced = 1`);
   if (flagged) terms.push(sql`lessons.flagged = 1`);
@@ -129,21 +140,22 @@ function fitting({ project_id, status, kind, evidenced, flagged, due_by }: Lesso
 function standingColumns(lesson: StoredLesson): StandingColumns {
   const { status, release_id, canary_share, expires_at } = lesson;
   const { based_on, proposed_by, released_at, verified_at, proven, flags, branch } = lesson;
-  const { checks, evaluations, tally, displaced, renewals } = lesson;
+  const { checks, evaluations, tally, displaced, renewals, repository } = lesson;
   return {
     ...{ status, release_id, canary_share, expires_at },
     evidenced: Number(evaluations.recorded.total > 0),
     flagged: Number(flags.length > 0),
     standing: JSON.stringify({
       ...{ based_on, proposed_by, released_at, verified_at, proven, flags, branch },
-      ...{ checks, evaluations, tally, displaced, renewals },
+      ...{ checks, evaluations, tally, displaced, renewals, repository },
     }),
     sources: JSON.stringify(lesson.sources),
   };
 }
 
 function toLesson(row: Selectable<LessonRow> & { project: string | null }): StoredLesson {
-  const { tenant, actor, sequence, evidenced, flagged, lesson_key, content, standing, sources, ...plain } = row;
+  const { tenant, actor, sequence, evidenced, flagged, lesson_key, content, standing, sources, ...plain } =
+    row;
   return Object.assign(plain, JSON.parse(content), JSON.parse(standing), {
     key: lesson_key,
     sources: JSON.parse(sources),

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import type { LessonContent } from "../../core/records/lesson-content.ts";
+import { advise } from "../../evolution/advise.ts";
+import { describeCase } from "../../evolution/evaluation/report.ts";
+import { adviceOf } from "../../experience/advice-of.ts";
+import { matchCall } from "../../experience/match-call.ts";
+import { DEFAULT_LIMIT } from "../../experience/select-lessons.ts";
+import { frame } from "../../screening/frame.ts";
+import { identifier, ownerFields, placeFields } from "../fields.ts";
+import { locate } from "../locate.ts";
+import { defineOperation } from "../operation.ts";
+
+export const actionCheck = defineOperation({
+  name: "action_check",
+  summary: "Check a tool call that is about to run against the lessons that apply here.",
+  role: "reader",
+  input: z.strictObject({
+    tool: identifier.describe('"shell" for a command'),
+    input: z.unknown().describe("The call's input, such as { command }"),
+    confirm: z.record(z.string(), z.boolean()).optional().describe("Answers to conditions written in prose"),
+    ...ownerFields,
+    ...placeFields,
+  }),
+  output: z.object({
+    cautions: z.array(z.object({ id: z.string(), title: z.string(), advice: z.string() })),
+    receipt: z.string().optional().describe("For outcome_report, when a lesson was involved"),
+  }),
+  command: { words: "action", positional: ["tool", "input"] },
+
+  async handle(context, { tool, input, confirm, ...whereabouts }) {
+    const { owner, environment } = await locate(context, whereabouts, "read");
+    const call = { tool, input };
+    const { offered, receipt } = await advise(context, {
+      ...{ kind: "call", owner, environment, confirm, limit: DEFAULT_LIMIT },
+      query: describeCase({ call }),
+      score: (lesson: LessonContent) => Number(matchCall(lesson, call)),
+    });
+    const cautions = offered.map((lesson) => ({
+      id: lesson.id,
+      title: lesson.title,
+      advice: adviceOf(lesson),
+    }));
+    return { cautions, ...(receipt && { receipt }) };
+  },
+
+  render: ({ cautions }) =>
+    cautions.map(({ id, title, advice }) => frame(`lesson ${id}`, `${title}\n${advice}`)).join("\n") ||
+    "No lesson speaks against this call.",
+});

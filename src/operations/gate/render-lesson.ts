@@ -1,0 +1,67 @@
+import type { Lesson } from "../../core/records/lesson.ts";
+import { count, excerpt } from "../../core/wording.ts";
+import { describeContent } from "../../evolution/describe-content.ts";
+import { frame } from "../../screening/frame.ts";
+
+/** Past this age, a lesson is no longer presented as verified. */
+const FRESH_DAYS = 90;
+
+/** One line for a list. It holds the lesson's own title, so frame it before an agent reads it. */
+export function renderLessonLine({ id, version, status, kind, title, project }: Lesson): string {
+  return `${id} v${version}  ${status.padEnd(9)}  ${kind.padEnd(8)}  ${excerpt(title, 100)}  (${project ?? "shared"})`;
+}
+
+/** What an agent needs in order to use a lesson, as attributed data. */
+export function renderAdvice(lesson: Lesson): string {
+  const doubts = lesson.flags.filter(({ code }) => code === "missing_file" || code === "evidence_lost");
+  return frame(
+    labelOf(lesson),
+    [describeContent(lesson), ...doubts.map((flag) => `Caution: ${flag.message}`)].join("\n"),
+  );
+}
+
+/** A lesson with its evidence, its checks and what comes next. */
+export function renderLesson(lesson: Lesson): string {
+  const { evidence, checks, flags, branch, uses, success_rate } = lesson;
+  const findings = [
+    ...Object.values(checks).flatMap((check) => (check.verdict === "failed" ? check.findings : [])),
+    ...flags,
+  ];
+  const record =
+    success_rate === null ? "" : `; ${Math.round(success_rate * 100)}% of ${count(uses, "use")} succeeded`;
+  const lines = [
+    describeContent(lesson),
+    `Evidence: ${count(evidence.length, "session")}${record}`,
+    `Checks: ${Object.entries(checks)
+      .map(([name, check]) => `${name} ${check.verdict}`)
+      .join(", ")}`,
+    ...findings.map(
+      ({ code, message, quote }) => `  ${code}: ${message}${quote ? ` "${excerpt(quote, 160)}"` : ""}`,
+    ),
+    ...(branch ? [`Branch: ${branch.name}`] : []),
+  ];
+  return `${frame(labelOf(lesson), lines.join("\n"))}\n${lesson.next_step}`;
+}
+
+function labelOf({
+  kind,
+  id,
+  version,
+  status,
+  proven,
+  origin,
+  age_days,
+  verified_at,
+  flags,
+}: Lesson): string {
+  const trusted = age_days <= FRESH_DAYS && flags.length === 0;
+  const standing =
+    status === "active" && !(proven && trusted)
+      ? `active, ${proven ? "due a re-check" : "not proven"}`
+      : status;
+  const age =
+    age_days === 0
+      ? ""
+      : `, ${verified_at === null ? "" : "last worked "}${count(age_days, "day")} ${verified_at === null ? "old" : "ago"}`;
+  return `${kind} ${id} v${version}, ${standing}, by ${origin}${age}`;
+}
