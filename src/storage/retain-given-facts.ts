@@ -1,15 +1,27 @@
 import type { Context } from "../core/context.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
 import type { StatedFact } from "../core/records/fact.ts";
-import { recordFacts } from "./facts/record-facts.ts";
+import { groundFact, nearestSource } from "./extraction/ground-fact.ts";
+import { recordScreened } from "./extraction/record-screened.ts";
+import { dangerOf } from "./extraction/screen-fact.ts";
 import { originOf } from "./retain-drafts.ts";
 
-export function recordGivenFacts(
+/**
+ * Records the caller's own facts, each against the message that comes nearest to stating it. They need no quote,
+ * but an agent's are a model's words, so they may be neither unsafe nor rules. Returns the visible ones.
+ */
+export async function recordGivenFacts(
   context: Context,
-  memories: StoredMemory[],
-  facts: StatedFact[],
+  memories: readonly StoredMemory[],
+  facts: readonly StatedFact[],
 ): Promise<StoredMemory[]> {
-  const source = memories.at(-1);
-  if (!source || facts.length === 0) return Promise.resolve([]);
-  return recordFacts(context, [{ source, facts }], { origin: originOf(context.actor) });
+  const origin = originOf(context.actor);
+  const screened = facts.map((stated) => {
+    const grounding = groundFact(stated, memories);
+    const source = grounding?.source ?? (nearestSource(stated, memories) as StoredMemory);
+    const fact = { ...stated, quote: grounding?.quote };
+    return { source, fact, objection: origin === "model" ? dangerOf(fact) : undefined };
+  });
+  const recorded = await recordScreened(context, screened, origin);
+  return recorded.filter(({ state }) => state === "visible");
 }

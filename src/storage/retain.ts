@@ -13,7 +13,10 @@ export interface Retained {
   facts: StoredMemory[];
 }
 
-/** Commits a write's verbatim text, with the caller's facts and those that rules find, in one transaction. */
+/**
+ * Commits a write's verbatim text, with the caller's facts and those that rules find, in one transaction.
+ * The model's pass is only queued here, so that no failure of a model or of this process can lose anything.
+ */
 export async function retainWrite(context: Context, write: Write): Promise<Retained> {
   const drafts = await draftEpisodes(context, write);
   const key = keyOf(write);
@@ -27,6 +30,20 @@ export async function retainWrite(context: Context, write: Write): Promise<Retai
       await inner.store.extractions.addKeyedWrite({ ...key, memory_ids: memories.map(({ id }) => id) });
     const given = await recordGivenFacts(inner, memories, write.facts);
     const evidence = write.infer ? evidenceIn(memories) : [];
+    if (inner.model && evidence.length > 0) await queueExtraction(inner, memories);
     return { memories, facts: [...given, ...(await drawAndRecordFacts(inner, evidence))] };
+  });
+}
+
+function queueExtraction({ store }: Context, memories: StoredMemory[]): Promise<void> {
+  const memory_ids = memories.map(({ id }) => id);
+  return store.extractions.add({
+    id: memory_ids[0] as string,
+    memory_ids,
+    status: "pending",
+    attempts: 0,
+    reason: null,
+    extractor: null,
+    claimed_until: null,
   });
 }

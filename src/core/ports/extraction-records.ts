@@ -12,6 +12,7 @@ export type ExtractionStatus = "pending" | "failed" | "done";
 
 /** A model's pass over the memories of one write. */
 export interface Extraction {
+  /** The id of the write's first memory. */
   id: string;
   memory_ids: string[];
   status: ExtractionStatus;

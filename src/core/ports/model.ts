@@ -17,7 +17,9 @@ export interface ModelReply {
 /** A language model. Layers call it through `askModel`, which applies the daily cap and reads the reply. */
 export interface Model {
   name: string;
+  timeout_ms?: number | undefined;
   daily_token_cap?: number | undefined;
+  extraction_instructions?: string | undefined;
   /** The user's limit on a reply, which takes the place of a request's own. */
   max_output_tokens?: number | undefined;
   /** Throws `model_failed` once its time and retries are used up. */

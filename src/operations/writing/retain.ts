@@ -2,6 +2,7 @@ import { z } from "zod";
 import { statedFactSchema } from "../../core/records/fact.ts";
 import { memorySchema } from "../../core/records/memory.ts";
 import { count, excerpt } from "../../core/wording.ts";
+import { runExtraction } from "../../evolution/extractors/run-extraction.ts";
 import { retainWrite } from "../../storage/retain.ts";
 import { identifier, ownerFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
@@ -23,16 +24,33 @@ export const retain = defineOperation({
     idempotency_key: identifier.optional().describe("A repeat returns the first result"),
     ...ownerFields,
   }),
-  output: z.object({ memories: z.array(memorySchema), facts: z.array(memorySchema) }),
+  output: z.object({
+    memories: z.array(memorySchema),
+    facts: z.array(memorySchema),
+    extraction: z
+      .enum(["done", "failed", "pending"])
+      .optional()
+      .describe("The model's pass, if there is one"),
+  }),
   command: { words: "remember", positional: ["text"] },
 
   async handle(context, input) {
     const { idempotency_key: key, project, cwd, ...content } = input;
-    const { source, infer, facts = [] } = input;
+    const { source, infer, facts: given = [] } = input;
     const utterances = await readUtterances(context, input);
     const { owner } = await locate(context, input, "write");
     const once = key === undefined ? undefined : { key, content };
-    return retainWrite(context, { utterances, owner, source, facts, infer, once });
+    const { memories, facts } = await retainWrite(context, {
+      utterances,
+      owner,
+      source,
+      facts: given,
+      infer,
+      once,
+    });
+    const extraction = context.model && memories[0] && (await runExtraction(context, memories[0].id));
+    facts.push(...(extraction?.facts ?? []));
+    return { memories, facts, ...(extraction && { extraction: extraction.status }) };
   },
 
   render({ memories, facts }) {

@@ -27,6 +27,11 @@ export function evidenceIn(memories: readonly StoredMemory[]): StoredMemory[] {
   });
 }
 
+/** Joined together, they are the text again. */
+export function sentencesOf(text: string): string[] {
+  return text.split(SENTENCE_END);
+}
+
 function instructs({ role }: StoredMemory): boolean {
   return role !== null && INSTRUCTING_ROLE.test(role);
 }
@@ -38,8 +43,7 @@ function isReply({ origin, role }: StoredMemory): boolean {
 function withoutEchoes(text: string, toldLines: Set<string>[]): string {
   const isEcho = (terms: string[]): boolean =>
     toldLines.some((line) => terms.filter((term) => line.has(term)).length >= ECHO_SHARE * terms.length);
-  return text
-    .split(SENTENCE_END)
+  return sentencesOf(text)
     .filter((sentence) => !isEcho(termsOf(sentence)))
     .join("");
 }
