@@ -45,7 +45,7 @@ export function sdkModel(name: string, load: () => Promise<SdkModel>, limits: Mo
 
 /** Versions 2 and 3 of the provider interface differ in how they count tokens and name the reason to stop. */
 function replyOf({ content, usage, finishReason }: Generated): ModelReply {
-  const total = (tokens: Generated["usage"]["inputTokens"]): number =>
+  const total = (tokens: number | { total: number | undefined } | undefined): number =>
     (typeof tokens === "object" ? tokens?.total : tokens) ?? 0;
   const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
   // Some servers split thinking off. The empty block tells "only thought" from "said nothing".

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { memorySchema } from "../../core/records/memory.ts";
 import { count } from "../../core/wording.ts";
 import { retryExtractions } from "../../evolution/extractors/retry-extractions.ts";
+import { embedPending } from "../../storage/embed-pending.ts";
 import { countByStatus } from "../../storage/extraction/count-by-status.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
@@ -28,6 +29,7 @@ export const extractionRetry = defineOperation({
   async handle(context, input) {
     const { filter } = await locate(context, input, "read");
     const retried = await retryExtractions(context, filter, input);
+    await embedPending(context, retried.facts);
     const { pending, failed } = countByStatus(await context.store.extractions.tally(filter));
     return { ...retried, remaining: pending + failed };
   },

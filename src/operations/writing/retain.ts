@@ -3,6 +3,7 @@ import { statedFactSchema } from "../../core/records/fact.ts";
 import { memorySchema } from "../../core/records/memory.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { runExtraction } from "../../evolution/extractors/run-extraction.ts";
+import { embedPending } from "../../storage/embed-pending.ts";
 import { retainWrite } from "../../storage/retain.ts";
 import { identifier, ownerFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
@@ -50,6 +51,7 @@ export const retain = defineOperation({
     });
     const extraction = context.model && memories[0] && (await runExtraction(context, memories[0].id));
     facts.push(...(extraction?.facts ?? []));
+    await embedPending(context, [...memories, ...facts]);
     return { memories, facts, ...(extraction && { extraction: extraction.status }) };
   },
 

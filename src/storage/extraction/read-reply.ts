@@ -4,13 +4,18 @@ import { ModelError, type ModelReply } from "../../core/ports/model.ts";
 
 const THINKING = "(?:think|thinking|thought|reasoning)";
 const OPENS_THINKING = new RegExp(`<${THINKING}>`, "iy");
-const CLOSES_THINKING = new RegExp(`</${THINKING}>`, "gi");
+const CLOSES_THINKING = new RegExp(`</${THINKING}>`, "iy");
 const STARTS_JSON = /\{\s*(?:["}]|\/\/|$)|\[\s*(?:["{[\]\d]|\/\/|$)/y;
 const MOST_FALSE_STARTS = 50;
 
+interface Payload {
+  text: string;
+  fenced: boolean;
+}
+
 interface Answer {
   /** The outermost JSON texts, in order, outside all thinking. */
-  payloads: string[];
+  payloads: Payload[];
   thought: boolean;
   /** It ends inside a JSON value. */
   unfinished: boolean;
@@ -22,12 +27,9 @@ interface Answer {
  */
 export function readReply<Schema extends z.ZodType>(reply: ModelReply, schema: Schema): z.output<Schema> {
   const { payloads, thought, unfinished } = scan(reply.text);
-  // The longest first: an aside such as "[1]" or "I would return [] otherwise" is shorter than the answer.
-  for (const payload of unfinished ? [] : payloads.toReversed().toSorted((a, b) => b.length - a.length)) {
+  for (const { text } of unfinished ? [] : payloads.toReversed().sort(byLikelihood)) {
     const errors: ParseError[] = [];
-    const value: unknown = parse(payload.replace(/[\n\t]/g, keepComments(payload)), errors, {
-      allowTrailingComma: true,
-    });
+    const value: unknown = parse(escapeBreaks(text), errors, { allowTrailingComma: true });
     const result = errors.length === 0 ? schema.safeParse(value) : undefined;
     if (result?.success) return result.data;
   }
@@ -47,10 +49,16 @@ export function readReply<Schema extends z.ZodType>(reply: ModelReply, schema: S
   throw new ModelError("unreadable", "The model's reply held no JSON of the shape that was asked for.", hint);
 }
 
-/** Small models break lines inside strings. A line break can become a space unless it may end a comment. */
-function keepComments(payload: string): (space: string) => string {
-  const commented = /(?<!:)\/\//.test(payload);
-  return (space) => (commented ? space : " ");
+/** An aside such as "[1]" or "otherwise I would return []" is unfenced, and shorter than the answer. */
+function byLikelihood(a: Payload, b: Payload): number {
+  return Number(b.fenced) - Number(a.fenced) || b.text.length - a.text.length;
+}
+
+/** Small models put raw line breaks and tabs inside strings. */
+function escapeBreaks(json: string): string {
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"/gs, (string) =>
+    string.replace(/[\n\r\t]/g, (space) => JSON.stringify(space).slice(1, -1)),
+  );
 }
 
 /** One pass, so that a tag or a fence inside a JSON string stays text, and JSON inside thinking is never seen. */
@@ -58,23 +66,26 @@ function scan(text: string): Answer {
   const answer: Answer = { payloads: [], thought: false, unfinished: false };
   let falseStarts = 0;
   for (let at = 0; at < text.length; at++) {
-    if (text[at] === "<") {
-      const closing =
-        matchAt(OPENS_THINKING, text, at) || text[at + 1] === "/" ? closingTag(text, at) : undefined;
-      const opens = matchAt(OPENS_THINKING, text, at);
+    if (matchAt(OPENS_THINKING, text, at)) {
+      answer.thought = true;
+      at = nextClosingTag(text, at) ?? text.length;
+    } else if (matchAt(CLOSES_THINKING, text, at)) {
       // Some chat templates write the opening tag themselves, so all before a lone closing tag is thinking.
-      if (!opens && closing?.index === at) Object.assign(answer, { payloads: [], thought: true });
-      if (opens) [answer.thought, at] = [true, closing ? closing.index + 1 : text.length];
+      answer.thought = true;
+      answer.payloads = [];
     } else if (matchAt(STARTS_JSON, text, at)) {
       const end = endOfJson(text, at);
-      if (end !== undefined) {
-        answer.payloads.push(text.slice(at, end + 1));
+      if (end === undefined) {
+        // Broken JSON is harmless in thinking. Anywhere else it is the answer, cut short.
+        const closing = nextClosingTag(text, at);
+        if (closing === undefined || ++falseStarts > MOST_FALSE_STARTS)
+          return { ...answer, unfinished: true };
+        at = closing - 1;
+      } else {
+        const fenced = /```(?:json)?\s*$/i.test(text.slice(Math.max(0, at - 16), at));
+        answer.payloads.push({ text: text.slice(at, end + 1), fenced });
         at = end;
-        continue;
       }
-      const closing = closingTag(text, at);
-      if (!closing || ++falseStarts > MOST_FALSE_STARTS) return { ...answer, unfinished: true };
-      at = closing.index - 1;
     }
   }
   return answer;
@@ -85,9 +96,11 @@ function matchAt(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
-function closingTag(text: string, from: number): RegExpExecArray | undefined {
-  CLOSES_THINKING.lastIndex = from;
-  return CLOSES_THINKING.exec(text) ?? undefined;
+function nextClosingTag(text: string, from: number): number | undefined {
+  for (let at = text.indexOf("</", from); at >= 0; at = text.indexOf("</", at + 1)) {
+    if (matchAt(CLOSES_THINKING, text, at)) return at;
+  }
+  return undefined;
 }
 
 /** The index of the bracket that closes the one at `start`. */
