@@ -11,7 +11,7 @@ const DAY_THEN_MONTH = new RegExp(`${DAY_OF_MONTH}(?: of)?[ -](${MONTH_NAME})\\b
 const MONTH_THEN_DAY = new RegExp(`\\b(${MONTH_NAME})\\.? ${DAY_OF_MONTH}`, "i");
 const YEAR_AFTER_TIME = /^(.*\d) (\d\d:\d\d:\d\d)( [A-Z]{3,4})? (\d{4})\b/;
 const RELATIVE_PERIOD = /\b(?:(?:last|next|this) (year|month|week)\b|(year|month|week)s? ago)/i;
-const CLOCK_FREE = /\b(?:now|(?:hour|hr|minute|min|second|sec)s?)\b/i;
+const CLOCK_FREE = /^(?:just )?now$|(?:\b|\d)(?:h|hour|hr|minute|min|second|sec)s?(?: ago| later| from now|$)/i;
 
 let chrono: Promise<typeof import("chrono-node")> | undefined;
 
@@ -25,12 +25,24 @@ export async function readWords(text: string, instant: Date, offset: number): Pr
 
   chrono ??= import("chrono-node");
   const plain = plainly(text);
-  const [result] = (await chrono).casual.parse(plain, { instant, timezone: offset });
+  const reference = standInFor(wallTimeAt(instant, offset), plain);
+  const [result] = (await chrono).casual.parse(plain, reference);
   if (!result || result.end) return undefined;
   if (!/^(?:[\s,.]|\b(?:on|at|in|the)\b)*$/i.test(plain.replace(result.text, " "))) return undefined;
   // "Two hours ago" is a distance from an instant, and has nothing to do with any clock on a wall.
-  if (CLOCK_FREE.test(plain)) return wallTimeAt(result.start.date(), offset);
+  if (CLOCK_FREE.test(plain)) return {
+    return wallTimeAt(new Date(instant.getTime() + result.start.date().getTime() - reference.getTime()), offset);
+  }
   return wallTimeOf(result.start, unitOf(plain, result.start), offset);
+}
+
+/**
+ * Chrono does its sums in the machine's zone. It is given a local date on which no sum meets a change of
+ * the clocks, and from which a month back is never the 31st of February.
+ */
+function standInFor({ year, month, day }: WallTime, text: string): Date {
+  if (CLOCK_FREE.test(text)) return new Date(2001, 0, 15, 12);
+  return new Date(year, month - 1, /\b(?:month|year)s?\b/i.test(text) ? Math.min(day, 28) : day, 12);
 }
 
 /** Rewrites what `Date.toString`, git and `date` print, and a few idioms, into forms that chrono knows. */

@@ -1,0 +1,112 @@
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { modelServer } from "../../../test/support/model-server.ts";
+import { openContext } from "../../../test/support/open-memory.ts";
+import { probeModel } from "../../storage/extraction/probe-model.ts";
+import { chooseModel } from "./choose-model.ts";
+
+const ask = async (option) =>
+  (await chooseModel(option, {})).complete({ system: "Be brief.", prompt: "Hello", max_output_tokens: 50 });
+
+afterEach(() => vi.unstubAllEnvs());
+
+describe.each([
+  ["openai-compatible", "/v1/chat/completions", { authorization: "Bearer k1" }],
+  ["anthropic", "/v1/messages", { "x-api-key": "k1" }],
+])("an %s endpoint", (provider, path, headers) => {
+  it("is sent the key and the options, and its reply is read", async () => {
+    const server = await modelServer({ text: "Hi", tokens: 42, cut_off: true });
+    const reply = await ask({ ...server.model, provider, api_key: "k1", extra_body: { seed: 7 } });
+    expect(reply).toEqual({ text: "Hi", tokens: 42, cut_off: true });
+    expect(server.requests).toMatchObject([
+      { path, headers, body: { model: "tiny", max_tokens: 50, seed: 7 } },
+    ]);
+  });
+
+  it("is never sent a vendor's key from the environment", async () => {
+    for (const variable of ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"]) vi.stubEnv(variable, "vendor-key");
+    const server = await modelServer("Hi");
+    await ask({ ...server.model, provider });
+    expect(JSON.stringify(server.requests)).not.toContain("vendor-key");
+  });
+
+  it("is left alone for as long as Retry-After asks", async () => {
+    const server = await modelServer({ status: 429, headers: { "retry-after": "1" } }, "Hi");
+    expect((await ask({ ...server.model, provider })).text).toBe("Hi");
+    expect(server.requests[1].at - server.requests[0].at).toBeGreaterThan(990);
+  });
+
+  it.each([
+    [{ status: 500 }, "busy", 3],
+    [{ status: 429, headers: { "retry-after": "3600" } }, "busy", 1],
+    [{ status: 401 }, "unauthorised", 1],
+    [{ status: 404 }, "unknown_model", 1],
+    [{ status: 400 }, "refused", 1],
+    [{ status: 307, headers: { location: "/elsewhere" } }, "refused", 1],
+  ])("that answers %j fails as %s after %i requests", async (step, failure, requests) => {
+    const server = await modelServer(step);
+    await expect(ask({ ...server.model, provider })).rejects.toMatchObject({ code: "model_failed", failure });
+    expect(server.requests).toHaveLength(requests);
+  });
+
+  it("that hangs is given up", async () => {
+    const server = await modelServer({ hang: true });
+    await expect(ask({ ...server.model, provider, timeout_ms: 50 })).rejects.toMatchObject({
+      failure: "timed_out",
+    });
+  });
+});
+
+it("keeps a key that the server repeats out of the error", async () => {
+  const server = await modelServer({ status: 401, message: "Nobody has marmalade-sandwich" });
+  await expect(ask({ ...server.model, api_key: "marmalade-sandwich" })).rejects.toThrow(
+    /Nobody has (?!marmalade)/,
+  );
+});
+
+it("takes an AI SDK model, bare or with limits", async () => {
+  const server = await modelServer("Hi");
+  const model = createOpenAICompatible({ name: "mine", baseURL: server.model.base_url })("tiny");
+  expect((await ask(model)).text).toBe("Hi");
+  const deaf = { modelId: "deaf", doGenerate: () => new Promise(() => undefined) };
+  await expect(ask({ model: deaf, timeout_ms: 20 })).rejects.toMatchObject({ failure: "timed_out" });
+});
+
+it.each([
+  ["gpt", "must be an object"],
+  [{ name: "tiny" }, "base_url: required"],
+  [{ name: "tiny", base_url: "localhost:11434" }, "http or https"],
+  [{ name: "tiny", baseUrl: "http://localhost" }, "did you mean base_url"],
+])("refuses the model %j", async (option, cause) => {
+  await expect(chooseModel(option, {})).rejects.toThrow(cause);
+});
+
+describe("the probe", () => {
+  const FACTS = JSON.stringify([{ entity: "billing service", predicate: "port", value: 8443 }]);
+  const probe = async (model) => probeModel(await openContext({ settings: { model } }));
+
+  it.each([
+    ["json_mode", { json_mode: true }, {}, ({ body }) => (body.response_format ? "" : FACTS)],
+    ["json_mode", {}, { json_mode: true }, ({ body }) => (body.response_format ? FACTS : "")],
+    ["extra_body.think", { extra_body: { think: false } }, {}, ({ body }) => ("think" in body ? "" : FACTS)],
+    [
+      "extra_body.think",
+      {},
+      { extra_body: { think: false } },
+      ({ body }) => (body.think === false ? FACTS : { text: "", reasoning: "Hm" }),
+    ],
+  ])("C12: names %s when %j fails and %j works", async (setting, failing, working, script) => {
+    const { model } = await modelServer(script);
+    expect(await probe({ ...model, ...failing })).toMatchObject({ ok: false, setting });
+    expect(await probe({ ...model, ...working })).toMatchObject({ ok: true });
+  });
+
+  it("names base_url when the server has gone", async () => {
+    const server = await modelServer(FACTS);
+    await server.close();
+    expect(await probe({ ...server.model, max_retries: 0 })).toMatchObject({
+      ok: false,
+      setting: "base_url",
+    });
+  });
+});
