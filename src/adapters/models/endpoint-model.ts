@@ -1,11 +1,15 @@
 import { type Model, ModelError, type ModelVariant } from "../../core/ports/model.ts";
 import { type ModelEndpoint, modelLimitsSchema } from "../../core/settings/model-settings.ts";
+import { MASK } from "../../screening/mask-secrets.ts";
 import { type SdkModel, sdkModel } from "./sdk-model.ts";
 
 const HOSTED = {
   openai: { url: "https://api.openai.com/v1", variable: "OPENAI_API_KEY" },
   anthropic: { url: "https://api.anthropic.com/v1", variable: "ANTHROPIC_API_KEY" },
 };
+
+/** A shorter key is a placeholder, such as "ollama". */
+const SHORTEST_SECRET = 8;
 
 /** What servers want in order to answer: three ways to turn thinking off, and no temperature. */
 const USUAL_CURES: Record<string, unknown> = {
@@ -29,7 +33,7 @@ async function connect(endpoint: ModelEndpoint): Promise<SdkModel> {
   const options = {
     baseURL: endpoint.base_url ?? hosted?.url ?? "",
     headers: endpoint.headers,
-    fetch: editingBodies((body) => ({ ...suited(body, provider), ...endpoint.extra_body })),
+    fetch: sendingWith((body) => ({ ...suited(body, provider), ...endpoint.extra_body }), apiKey),
   };
   if (provider === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
@@ -64,13 +68,17 @@ function suited(body: Body, provider: ModelEndpoint["provider"]): Body {
   return provider === "anthropic" ? body : { ...body, temperature: 0 };
 }
 
-function editingBodies(edit: (body: Body) => Body): typeof fetch {
-  return (url, request) => {
+function sendingWith(edit: (body: Body) => Body, key: string | undefined): typeof fetch {
+  return async (url, request) => {
     const fields = Object.entries(edit(JSON.parse(String(request?.body)))).filter(
       ([, value]) => value !== null,
     );
+    const body = JSON.stringify(Object.fromEntries(fields));
     // A redirect would carry the text, and perhaps the key, to a host that nobody configured.
-    return fetch(url, { ...request, body: JSON.stringify(Object.fromEntries(fields)), redirect: "manual" });
+    const response = await fetch(url, { ...request, body, redirect: "manual" });
+    if (response.status < 400 || !key || key.length < SHORTEST_SECRET) return response;
+    // Some servers repeat the key that they refuse, and their words go into warnings.
+    return new Response((await response.text()).replaceAll(key, MASK), response);
   };
 }
 

@@ -11,7 +11,8 @@ const DAY_THEN_MONTH = new RegExp(`${DAY_OF_MONTH}(?: of)?[ -](${MONTH_NAME})\\b
 const MONTH_THEN_DAY = new RegExp(`\\b(${MONTH_NAME})\\.? ${DAY_OF_MONTH}`, "i");
 const YEAR_AFTER_TIME = /^(.*\d) (\d\d:\d\d:\d\d)( [A-Z]{3,4})? (\d{4})\b/;
 const RELATIVE_PERIOD = /\b(?:(?:last|next|this) (year|month|week)\b|(year|month|week)s? ago)/i;
-const CLOCK_FREE = /^(?:just )?now$|(?:\b|\d)(?:h|hour|hr|minute|min|second|sec)s?(?: ago| later| from now|$)/i;
+const CLOCK_FREE =
+  /^(?:just )?now$|(?:\b|\d)(?:h|hour|hr|minute|min|second|sec)s?(?: ago| later| from now|$)/i;
 
 let chrono: Promise<typeof import("chrono-node")> | undefined;
 
@@ -30,8 +31,11 @@ export async function readWords(text: string, instant: Date, offset: number): Pr
   if (!result || result.end) return undefined;
   if (!/^(?:[\s,.]|\b(?:on|at|in|the)\b)*$/i.test(plain.replace(result.text, " "))) return undefined;
   // "Two hours ago" is a distance from an instant, and has nothing to do with any clock on a wall.
-  if (CLOCK_FREE.test(plain)) return {
-    return wallTimeAt(new Date(instant.getTime() + result.start.date().getTime() - reference.getTime()), offset);
+  if (CLOCK_FREE.test(plain)) {
+    return wallTimeAt(
+      new Date(instant.getTime() + result.start.date().getTime() - reference.getTime()),
+      offset,
+    );
   }
   return wallTimeOf(result.start, unitOf(plain, result.start), offset);
 }

@@ -2,6 +2,7 @@ import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Extractor } from "../../core/records/extractor.ts";
 import { countByStatus } from "../../storage/extraction/count-by-status.ts";
+import { flagLostEvidence } from "../flag-lost-evidence.ts";
 import { extractorIn, lockedExtractors, nextStep, recordStep } from "./extractor-register.ts";
 
 interface Decision {
@@ -73,6 +74,12 @@ export function rollBackExtractor(context: Context, { version, reason }: Decisio
     const factIds = await store.extractions.factsOf(version);
     const { visible: withdrawn } = await store.extractions.countFacts(version);
     await store.memories.setState(factIds, "retracted");
+    const builtOn = await store.derivations.derivedFrom(factIds);
+    await flagLostEvidence(
+      inner,
+      builtOn.map(({ derived_id }) => derived_id),
+      builtOn.map(({ source_id }) => source_id),
+    );
     const requeued = await store.extractions.requeue(version, "extractor_rolled_back");
 
     const rolledBack: Extractor = { ...extractor, status: "rolled_back" };
