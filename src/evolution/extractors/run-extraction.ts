@@ -75,8 +75,17 @@ async function finish(
   if (objection) return keepQueued(context, id, objection);
 
   const extractor = extractorVersion(model);
-  const remaining = new Set((await visibleSources(context, extraction)).map((source) => source.id));
-  const standing = screened.filter(({ source }) => remaining.has(source.id));
+  // A fact takes its metadata from its source.
+  const tagged = new Map(
+    (await visibleSources(context, extraction)).map((source) => [
+      source.id,
+      { ...source, metadata: { ...source.metadata, extractor } },
+    ]),
+  );
+  const standing = screened.flatMap((item) => {
+    const source = tagged.get(item.source.id);
+    return source ? { ...item, source } : [];
+  });
   const recorded = await recordScreened(context, standing, "model");
   const { extractions } = context.store;
   await extractions.tagFacts(

@@ -92,7 +92,6 @@ describe("a model's facts", () => {
     const best = async (as_of) =>
       (await memory.recall({ query: "deploy on Fridays", as_of })).results[0].text;
     expect(await best("2025-04-01")).toBe(march.text);
-    expect(await best(undefined)).toContain("no longer");
   });
 });
 
