@@ -14,8 +14,11 @@ export const VERDICT_FIELDS = [
 ];
 
 const WORDS: [RunOutcome, RegExp][] = [
-  ["succeeded", /^(?:succeeded|success(?:ful)?|resolved|solved|pass(?:ed)?|true|yes|y|t|ok)$/],
-  ["failed", /^(?:fail(?:ed|ure)?|un(?:re)?solved|not_resolved|error|false|no|n|f)$/],
+  [
+    "succeeded",
+    /^(?:succeeded|success(?:ful)?|resolved|solved|pass(?:ed)?|true|yes|y|t|ok|wahr|vrai|verdadero)$/,
+  ],
+  ["failed", /^(?:fail(?:ed|ure)?|un(?:re)?solved|not_resolved|error|false|no|n|f|falsch|faux|falso)$/],
   ["rolled_back", /^rolled_back$/],
   ["reverted", /^reverted$/],
   ["unknown", /^(?:unknown|none|null|n\/?a|nan|)$/],

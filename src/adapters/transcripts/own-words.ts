@@ -53,6 +53,10 @@ const HOST_MESSAGES = [
   "This is the Gemini CLI. We are setting up the context",
   "System: Please continue.",
   "Here is a demonstration of how to correctly accomplish this task",
+  "Here are the answers the other agent provided",
+  "You are about to hand off your work to another AI agent",
+  "You are picking up work from a previous AI agent",
+  "The next agent has a few questions for you",
 ];
 
 /** What a harness puts before and after the request that it was given. */
@@ -65,19 +69,27 @@ const TASK_FRAMES: [before: string, after: string][] = [
   ["\nTask Description:", "\nCurrent terminal state:"],
 ];
 
+/** The host follows these elements with words of its own. */
+const NOTIFICATION = /^\s*<(?:task|bash)-notification>/;
+const END_OF_SIMULATION = "###STOP###";
 const IDE_REQUEST = "## My request for Codex:";
 const ATTACHED_FILES = "--- Content from referenced files ---";
 
 /** What the person wrote in a user message, without what a host or a harness put there. May be empty. */
 export function ownWords(message: string): string {
   const text = withoutElements(message, INJECTED).trim();
-  if (HOST_MESSAGES.some((opening) => text.startsWith(opening))) return "";
+  if (NOTIFICATION.test(message) || HOST_MESSAGES.some((opening) => text.startsWith(opening))) return "";
   // A slash command's wrapper is the host's, and its arguments are the person's.
   if (text.startsWith("<command-name>"))
     return between(text, "<command-args>", "</command-args>")?.trim() ?? "";
+  const request = text.split(IDE_REQUEST).at(-1) ?? "";
+  return request.split(ATTACHED_FILES, 1).join("").trim();
+}
+
+/** The request inside a benchmark harness's prompt, or the whole text if it is none that is known. */
+export function withoutBoilerplate(text: string): string {
   const framed = TASK_FRAMES.map(([before, after]) => between(text, before, after)).find(Boolean);
-  const request = framed ?? text.split(IDE_REQUEST).at(-1)?.split(ATTACHED_FILES)[0] ?? "";
-  return request.replace("###STOP###", "").trim();
+  return (framed ?? text).replace(END_OF_SIMULATION, "").trim();
 }
 
 /** The text without these elements and their content. One that is never closed stays. */

@@ -14,7 +14,10 @@ const UNKNOWN_FORMAT =
 export async function* readTranscripts(paths: readonly string[]): AsyncIterable<Reading> {
   const { files, skipped } = await listTranscripts(paths);
   for (const skip of skipped) yield { skipped: skip };
-  for (const { path } of files) yield* readFile(path);
+  for (const { path, bytes } of files) {
+    if (bytes === 0) yield { skipped: { path, reason: "is empty" } };
+    else yield* readFile(path);
+  }
 }
 
 async function* readFile(path: string): AsyncIterable<Reading> {
@@ -33,11 +36,10 @@ async function* readFile(path: string): AsyncIterable<Reading> {
         else problems.addStranger(record.line);
       }
     }
-    yield* readings(parser.flush());
   } catch (error) {
-    yield { skipped: { path, reason: fileProblem(error) } };
-    return;
+    problems.add(fileProblem(error));
   }
+  yield* readings(parser.flush());
   for (const reason of problems.reasons(parser.recognised)) yield { skipped: { path, reason } };
 }
 
@@ -58,7 +60,7 @@ class Problems {
   }
 
   reasons(inTranscript: boolean): string[] {
-    if (!inTranscript) return [this.strangers > 0 ? UNKNOWN_FORMAT : (this.named[0] ?? "is empty")];
+    if (!inTranscript) return [(this.strangers === 0 && this.named[0]) || UNKNOWN_FORMAT];
     const unnamed = this.total - this.named.length;
     return unnamed > 0 ? [...this.named, `${count(unnamed, "more line")} could not be read`] : this.named;
   }

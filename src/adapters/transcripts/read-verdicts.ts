@@ -17,6 +17,7 @@ const NAME_FIELDS = [
   "session",
   "instance",
   "run",
+  "task",
   "file",
   "name",
 ];
@@ -55,8 +56,8 @@ async function csvRows(path: string, text: string): Promise<Row[]> {
   const { parse } = await import("csv-parse/sync");
   // Excel may name the separator on a line of its own.
   const table = text.replace(/^sep=.(?=\r?\n)/, "");
-  const heading = /\S.*/.exec(table)?.[0] ?? "";
-  const [delimiter] = [",", ";", "\t", "|"].sort((a, b) => heading.split(b).length - heading.split(a).length);
+  const head = table.slice(0, 4096);
+  const [delimiter] = [",", ";", "\t", "|"].sort((a, b) => head.split(b).length - head.split(a).length);
   const rows: { line: number; cells: string[] }[] = [];
   try {
     parse(table, {
@@ -65,18 +66,28 @@ async function csvRows(path: string, text: string): Promise<Row[]> {
       relax_column_count: true,
       relax_quotes: true,
       trim: true,
-      on_record: (cells, { lines }) => void (cells.some(Boolean) && rows.push({ line: lines, cells })),
+      on_record: (cells, { lines }) => {
+        if (cells.some(Boolean)) rows.push({ line: lines, cells });
+        return null;
+      },
     });
   } catch (error) {
     refuse(path, `is not valid CSV: ${messageOf(error)}`);
   }
-  const first = rows[0]?.cells.map(fieldName) ?? [];
-  const headed = first.some((name) => NAME_FIELDS.includes(name)) || outcomeOf(first[1]) === undefined;
-  const names = headed ? first : ["id", "outcome"];
-  return rows.slice(Number(headed)).map(({ line, cells }) => ({
+  // A title may stand above the heading, and the heading may be missing.
+  const heading = rows.findIndex(({ cells }) => isHeading(cells.map(fieldName)));
+  const names = rows[heading]?.cells.map(fieldName) ?? ["id", "outcome"];
+  return rows.slice(heading + 1).map(({ line, cells }) => ({
     line,
     fields: { name: cells[0], ...Object.fromEntries(names.map((name, column) => [name, cells[column]])) },
   }));
+}
+
+/** Words such as "resolved" are both headings and verdicts, so one of them alone doesn't make a heading. */
+function isHeading(names: string[]): boolean {
+  const verdict = names.find((name) => COLUMNS.includes(name));
+  if (verdict === undefined || names.filter(Boolean).length < 2) return false;
+  return outcomeOf(verdict) === undefined || names.some((name) => NAME_FIELDS.includes(name));
 }
 
 async function jsonRows(path: string): Promise<Row[]> {

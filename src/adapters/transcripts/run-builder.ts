@@ -1,7 +1,8 @@
+import { isAbsolutePath } from "../../conditions/normalise-path.ts";
 import { digest } from "../../core/digest.ts";
 import type { Run, RunEvent, Step, StepEvent } from "../../core/records/run.ts";
 import { normaliseCall } from "../../core/records/tool-call.ts";
-import { ownWords } from "./own-words.ts";
+import { ownWords, withoutBoilerplate } from "./own-words.ts";
 import { environmentOfFolder, environmentShownBy } from "./shown-environment.ts";
 
 export type Result = Omit<Step, "tool" | "input">;
@@ -13,6 +14,8 @@ export interface Occasion {
   /** A value that the host made at random for this event, and repeats when it replays it in another session. */
   nonce?: string | undefined;
 }
+
+const LEADING_THOUGHT = /^\s*<(think|thinking)>[\s\S]*?<\/\1>/;
 
 type Facts = Omit<Run, "events">;
 
@@ -30,18 +33,18 @@ export class RunBuilder {
 
   /** A run belongs to the folder that it started in. */
   worksIn(folder: string | undefined): void {
-    if (folder === undefined || this.facts.project.path !== undefined) return;
+    // A relative path would be taken to lie in the folder of whoever imports the run.
+    if (folder === undefined || !isAbsolutePath(folder) || this.facts.project.path !== undefined) return;
     this.facts.project.path = folder;
     this.facts.environment = { ...environmentOfFolder(folder), ...this.facts.environment };
   }
 
   /** The first thing that the user says is the task. In a subagent's run the "user" is a model, and sets only that. */
   say(role: "user" | "assistant", written: string, occasion: Occasion = {}): void {
-    const text =
-      role === "user" ? ownWords(written) : written.replace(/^\s*<think>[\s\S]*?<\/think>/, "").trim();
+    const text = role === "user" ? this.requestIn(written) : written.replace(LEADING_THOUGHT, "").trim();
     if (text === "") return;
     if (role === "user") this.facts.task ||= text;
-    if (role === "user" && this.facts.thread !== undefined) return;
+    if (role === "user" && this.facts.subagent) return;
     const content = shortDigest([role, text, occasion.id]);
     if (occasion.id !== undefined && this.isReplay(content)) return;
     this.add({ type: "message", role, text, key: this.keyFor(content, content) }, content, occasion);
@@ -93,6 +96,11 @@ export class RunBuilder {
     const { events } = this;
     this.events = [];
     return events.length === 0 ? [] : [{ ...structuredClone(this.facts), events }];
+  }
+
+  private requestIn(message: string): string {
+    const words = ownWords(message);
+    return this.facts.named_by ? withoutBoilerplate(words) : words;
   }
 
   private add(event: RunEvent, content: string, { at, nonce }: Occasion): void {

@@ -6,6 +6,8 @@ import { outcomeIn } from "./outcome-in.ts";
 import { RunBuilder, shortDigest } from "./run-builder.ts";
 
 const INSTANCE_ID = /^([\w.-]+?)__([\w.-]+)-i?\d+$/;
+/** No owner has two hyphens in a row, so what comes before those was added to the file's name. */
+const INSTANCE_IN_NAME = /(?<=^|--)(?:(?!--)[\w.-]){1,64}?__[\w.-]+-i?\d+$/;
 const PLAIN_NAME = /^(?:traj|trajectory|transcript|messages|output|run|agent)$/i;
 
 /**
@@ -20,7 +22,7 @@ export function wholeRun(
 ): Run[] {
   const about = { ...fieldsOf(document.info), ...fieldsOf(document.metadata), ...document };
   const label = labelOf(path);
-  const instance = stringOf(about.instance_id, INSTANCE_ID.exec(label)?.[0]);
+  const instance = stringOf(about.instance_id, INSTANCE_IN_NAME.exec(label)?.[0]);
   const name = stringOf(about.session_id, about.conversation_id, about.run_id, instance, about.id);
   const builder = new RunBuilder({
     source,

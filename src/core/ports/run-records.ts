@@ -35,6 +35,8 @@ export interface ImportedFile {
   file_key: string;
   stamp: string;
   run_ids: string[];
+  /** How many runs that is, when subagents count with their parent. */
+  run_count: number;
 }
 
 export interface RunRecords {

@@ -65,6 +65,7 @@ export interface Run extends RunFacts {
   events: RunEvent[];
   /** Sets a subagent's work apart from the rest of its session, so that each is in its own order. */
   thread?: string;
+  subagent?: boolean;
   /** Another name that a file of verdicts may know it by, such as its file's. */
   label?: string;
   /**

@@ -1,11 +1,15 @@
 import { z } from "zod";
+import { mergeEnvironments } from "../../conditions/facts.ts";
+import type { Context } from "../../core/context.ts";
 import { readDate } from "../../core/dates/read-date.ts";
 import { digest } from "../../core/digest.ts";
+import type { Environment } from "../../core/records/environment.ts";
 import { RUN_OUTCOMES, type RunEvent, type Step } from "../../core/records/run.ts";
 import { normaliseCall } from "../../core/records/tool-call.ts";
+import { embedPending } from "../../storage/embed-pending.ts";
 import { recordRun } from "../../storage/runs/record-run.ts";
 import { identifier, ownerFields, placeFields, wording } from "../fields.ts";
-import { locate } from "../locate.ts";
+import { locate, type Whereabouts } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
 
 const stepSchema = z.strictObject({
@@ -51,12 +55,16 @@ export const trajectoryRecord = defineOperation({
       ...steps.map((step, index) => ({ ...step, type: "step" as const, key: `${thread}:${index}` })),
     ];
     const facts = { session_id, task, task_class, approach, outcome, started_at: date?.iso };
-    const { id = "" } = await recordRun(
+    const environment = await observedEnvironment(context, input);
+    const { id = "", change } = await recordRun(
       context,
-      { ...facts, source: "trajectory", thread, project: {}, environment: await place.environment(), events },
+      { ...facts, source: "trajectory", thread, project: {}, environment, events },
       { ...place.owner, project: place.project },
     );
-    if (!date) {
+    if (change === "created" && context.embedder) {
+      await embedPending(context, await context.store.memories.get(await context.store.runs.memoryIds(id)));
+    }
+    if (change === "created" && !date) {
       context.warn({
         code: "observation_date_assumed",
         message: "No observation_date was given, so the trajectory is dated now.",
@@ -68,8 +76,22 @@ export const trajectoryRecord = defineOperation({
   render: ({ id }) => `Recorded as ${id}.`,
 });
 
+/** Only what this call shows. The project's last known facts were seen in other runs, and are no evidence about this one. */
+async function observedEnvironment(
+  context: Context,
+  { cwd, environment }: Whereabouts,
+): Promise<Environment> {
+  const detection = cwd === undefined ? undefined : await context.machine?.workspaces.detect(cwd);
+  for (const warning of detection?.warnings ?? []) context.warn(warning);
+  return mergeEnvironments(detection?.environment, environment);
+}
+
 function toStep({ tool, input, output, ...result }: z.output<typeof stepSchema>): Step {
-  return { ...normaliseCall(tool, input), output: outputText(output), ...result };
+  const { exit_code, exitCode, returncode } = (output ?? {}) as Record<string, unknown>;
+  const code = [result.exit_code, exit_code, exitCode, returncode].find(Number.isSafeInteger) as
+    | number
+    | undefined;
+  return { ...normaliseCall(tool, input), output: outputText(output), ...result, exit_code: code };
 }
 
 /** A process's streams are joined as a terminal shows them. Any other value is kept as JSON. */

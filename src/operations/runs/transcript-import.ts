@@ -3,6 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import { count } from "../../core/wording.ts";
+import { embedPending } from "../../storage/embed-pending.ts";
 import { applyVerdicts } from "../../storage/runs/apply-verdicts.ts";
 import { importTranscripts } from "../../storage/runs/import-transcripts.ts";
 import { ownerFields } from "../fields.ts";
@@ -51,10 +52,17 @@ export const transcriptImport = defineOperation({
 
     const { project, owner } = await locate(context, input, files.length === 0 ? "read" : "write");
     const overrides = { ...owner, project: project ?? undefined };
-    const { runIds, skipped, ...counts } = await importTranscripts(context, machine, files, overrides);
+    const { runIds, skipped, ...counts } = await importTranscripts(
+      context,
+      machine.transcripts,
+      files,
+      overrides,
+    );
+    const judged = verdicts ? await applyVerdicts(context, verdicts.outcomes, runIds) : 0;
+    if (counts.runs + counts.updated > 0) await embedPending(context);
     return {
       ...counts,
-      verdicts: verdicts ? await applyVerdicts(context, verdicts.outcomes, runIds) : 0,
+      verdicts: judged,
       skipped: [...listing.skipped, ...skipped, ...(verdicts?.skipped ?? [])],
     };
   },

@@ -36,7 +36,10 @@ export async function runs(schema: Schema): Promise<void> {
      exit_code bigint,
      aborted integer`,
   );
-  await schema.table("imported_files", "file_key text not null, stamp text not null, run_ids text not null");
+  await schema.table(
+    "imported_files",
+    "file_key text not null, stamp text not null, run_ids text not null, run_count integer not null",
+  );
   await schema.run(
     "create unique index runs_by_session on runs (tenant, session_id, thread)",
     "create index runs_by_revision on runs (tenant, revision)",

@@ -9,6 +9,7 @@ import type {
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import type { RecordedRun, RecordedStep } from "../../../core/records/run.ts";
 import { ownedBy } from "../owned-by.ts";
+import { withRows } from "../search/statements.ts";
 import { batches, type Stamped, stamp } from "../sql-scope.ts";
 import { type EventColumns, type RunRow, toEventColumns, toMark, toRun, toStep } from "./run-rows.ts";
 import { SqlRecords } from "./sql-records.ts";
@@ -16,7 +17,7 @@ import { SqlRecords } from "./sql-records.ts";
 export interface RunTables {
   runs: RunRow;
   run_events: Stamped & EventColumns;
-  imported_files: Stamped & { file_key: string; stamp: string; run_ids: string };
+  imported_files: Stamped & { file_key: string; stamp: string; run_ids: string; run_count: number };
 }
 
 const MARK_COLUMNS = ["run_id", "event_key", "fingerprint", "memory_id", "pending"] as const;
@@ -132,10 +133,13 @@ export class SqlRunRecords extends SqlRecords implements RunRecords {
   }
 
   async addEvents(events: readonly NewEvent[]): Promise<void> {
-    for (const batch of batches(events)) {
-      const rows = batch.map((event) => ({ ...stamp(this.scope), ...toEventColumns(event) }));
-      await this.scope.db.insertInto("run_events").values(rows).execute();
-    }
+    const rows = events.map((event) => ({ ...stamp(this.scope), ...toEventColumns(event) }));
+    const columns = Object.keys(rows[0] ?? {}).join(", ");
+    await withRows(
+      this.scope,
+      rows.map(Object.values),
+      (values) => `insert into run_events (${columns}) ${values}`,
+    );
   }
 
   async removeEvents(memory_ids: readonly string[]): Promise<void> {
@@ -151,7 +155,7 @@ export class SqlRunRecords extends SqlRecords implements RunRecords {
   async importedFile(file_key: string): Promise<ImportedFile | undefined> {
     const row = await this.scope.db
       .selectFrom("imported_files")
-      .select(["file_key", "stamp", "run_ids"])
+      .select(["file_key", "stamp", "run_ids", "run_count"])
       .where("tenant", "=", this.scope.tenant)
       .where("file_key", "=", file_key)
       .executeTakeFirst();

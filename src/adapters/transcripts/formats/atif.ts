@@ -34,7 +34,7 @@ function readTrajectory(document: Fields, path: string, parent?: Run): Run[] {
   const extra = { ...fieldsOf(agent.extra), ...fieldsOf(document.extra) };
   const session_id = stringOf(parent?.session_id, document.session_id, document.trajectory_id);
   const runs = wholeRun("atif", { ...document, metadata: extra, session_id }, path, (run) => {
-    if (parent) Object.assign(run.facts, { thread: "subagent", project: { ...parent.project } });
+    if (parent) Object.assign(run.facts, { subagent: true, project: { ...parent.project } });
     run.worksIn(stringOf(extra.cwd, ...[extra.cwds].flat()));
     for (const step of listOf(document.steps)) {
       if (!(parent && step.is_copied_context && step.source === "agent"))

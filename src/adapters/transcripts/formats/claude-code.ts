@@ -25,12 +25,13 @@ const WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*/;
 
 /** Claude Code's project and subagent files, and the SDK's stream. */
 export const claudeCode: LogFormat = {
-  recognises: ({ type, message, subtype, sessionId }) =>
+  recognises: ({ type, message, subtype, sessionId, session_id, uuid, messages }) =>
     typeof type === "string" &&
     (BOOKKEEPING.has(type) ||
       (type === "system" && (subtype ?? fieldsOf(message).subtype) !== undefined) ||
       (["user", "assistant"].includes(type) && isFields(message)) ||
-      (sessionId !== undefined && typeof message !== "string")),
+      (session_id !== undefined && uuid !== undefined) ||
+      (sessionId !== undefined && messages === undefined && typeof message !== "string")),
   open: (path) => new ClaudeReader(path),
 };
 
@@ -46,7 +47,7 @@ class ClaudeReader implements LogReader {
 
   runs(): RunBuilder[] {
     // Claude Code primes its cache with subagents that have nothing to do.
-    return [...this.threads.values()].filter(({ facts }) => !(facts.thread && facts.task === "Warmup"));
+    return [...this.threads.values()].filter(({ facts }) => !(facts.subagent && facts.task === "Warmup"));
   }
 
   take(line: Fields): void {
@@ -106,7 +107,13 @@ class ClaudeReader implements LogReader {
     const key = `${this.session} ${thread}`;
     const run =
       this.threads.get(key) ??
-      new RunBuilder({ source: "claude-code", session_id: this.session, thread, label: this.label });
+      new RunBuilder({
+        source: "claude-code",
+        session_id: this.session,
+        thread,
+        subagent: thread !== undefined,
+        label: this.label,
+      });
     this.threads.set(key, run);
     run.worksIn(this.folder?.replace(WORKTREE, ""));
     const branch = stringOf(line.gitBranch);

@@ -18,9 +18,10 @@ import type { LogFormat, LogReader } from "./format.ts";
 import { isHostedCall, responseCall } from "./response-call.ts";
 
 const ENVELOPES = new Set(["session_meta", "response_item", "event_msg", "turn_context"]);
+const HEADER_FIELDS = new Set(["instructions", "git", "cwd", "originator", "cli_version", "model"]);
 const RANDOM_CALL_ID = /^call_(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9]{20,}$/;
 
-/** Codex CLI's rollouts, with each item in an envelope or (before 0.34) bare, and the stream of `codex exec --json`. */
+/** Codex CLI's rollouts, with each item in an envelope or (in early versions) bare, and the stream of `codex exec --json`. */
 export const codex: LogFormat = {
   recognises: (record) =>
     (ENVELOPES.has(stringOf(record.type) ?? "") && isFields(record.payload)) ||
@@ -30,12 +31,11 @@ export const codex: LogFormat = {
   open: (path) => new CodexReader(path),
 };
 
-function isBareHeader(record: Fields): boolean {
+function isBareHeader({ id, timestamp, ...rest }: Fields): boolean {
   return (
-    "id" in record &&
-    "timestamp" in record &&
-    !("type" in record) &&
-    ("instructions" in record || "git" in record)
+    typeof id === "string" &&
+    typeof timestamp === "string" &&
+    Object.keys(rest).every((key) => HEADER_FIELDS.has(key))
   );
 }
 
@@ -81,7 +81,7 @@ class CodexReader implements LogReader {
       : undefined;
     const { branch, repository_url } = fieldsOf(header.git);
     facts.session_id = parent ?? id ?? "";
-    facts.thread = subagent ? id : undefined;
+    if (subagent) Object.assign(facts, { subagent: true, thread: id });
     facts.started_at = timeOf(header.timestamp);
     facts.project.remote = stringOf(repository_url);
     if (typeof branch === "string") facts.environment["git.branch"] = branch;

@@ -5,7 +5,7 @@ import { labelOf } from "../whole-run.ts";
 import type { LogFormat, LogReader } from "./format.ts";
 import { folderWithHash, notedFolder } from "./gemini-project.ts";
 
-const FINISHED = new Set([undefined, "success", "error", "cancelled"]);
+const FINISHED = new Set(["success", "error", "cancelled"]);
 
 /** Gemini CLI's sessions: one document, or a header followed by messages that are written again as they change. */
 export const geminiCli: LogFormat = {
@@ -14,7 +14,14 @@ export const geminiCli: LogFormat = {
 };
 
 function isHeader(record: Fields): boolean {
-  return "sessionId" in record && ("projectHash" in record || "startTime" in record);
+  const isChat = listOf(record.messages).some((message) => "role" in message);
+  return "sessionId" in record && ("projectHash" in record || ("startTime" in record && !isChat));
+}
+
+/** A rewind or a removal changes what the model sees and not what happened, so neither is followed. */
+function messagesIn(record: Fields): Fields[] {
+  const patch = fieldsOf(record.$patch);
+  return [record, patch, ...[record.messages, fieldsOf(record.$set).messages, patch.updates].flatMap(listOf)];
 }
 
 class GeminiReader implements LogReader {
@@ -33,7 +40,7 @@ class GeminiReader implements LogReader {
 
   take(record: Fields): void {
     const run = this.current && !isHeader(record) ? this.current : this.begin(record);
-    for (const message of [record, ...listOf(record.messages), ...listOf(fieldsOf(record.$set).messages)]) {
+    for (const message of messagesIn(record)) {
       const occasion = { id: stringOf(message.id), at: timeOf(message.timestamp) };
       const text = stringOf(textOf(message.displayContent)) ?? textOf(message.content);
       if (message.type === "user" && !/^\/[\w:-]+$/.test(text)) run.say("user", text, occasion);
@@ -54,7 +61,7 @@ class GeminiReader implements LogReader {
       new RunBuilder({
         source: "gemini-cli",
         session_id: parent ?? id,
-        thread: isSubagent ? id : undefined,
+        ...(isSubagent && { subagent: true, thread: id }),
         label: labelOf(this.path),
         started_at: timeOf(header.startTime),
         project: unplaced ? { name: `gemini-${this.projectHash.slice(0, 12)}` } : {},
@@ -66,14 +73,17 @@ class GeminiReader implements LogReader {
 
   private takeCall(run: RunBuilder, call: Fields, at: string | undefined): void {
     const id = stringOf(call.id);
-    run.call(stringOf(call.name) ?? "unknown", call.args, { id, at: timeOf(call.timestamp) ?? at });
+    const name = stringOf(call.name);
+    // A patch may bring only the result.
+    if (name !== undefined) run.call(name, call.args, { id, at: timeOf(call.timestamp) ?? at });
     if (run.facts.project.path === undefined) {
       run.worksIn(folderWithHash(this.projectHash, Object.values(fieldsOf(call.args))));
       if (run.facts.project.path !== undefined) delete run.facts.project.name;
     }
 
     const status = stringOf(call.status);
-    const step = FINISHED.has(status) && run.awaiting(id);
+    const finished = status === undefined ? Boolean(call.result) : FINISHED.has(status);
+    const step = finished && run.awaiting(id);
     if (!step) return;
     const [part] = listOf([call.result].flat());
     const { output, error } = fieldsOf(fieldsOf(part?.functionResponse).response);

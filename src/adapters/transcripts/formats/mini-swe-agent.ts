@@ -89,8 +89,7 @@ function fencedAction(text: string): { command: string; rest: string } | undefin
 function takeReply(run: RunBuilder, message: Fields): void {
   const text = outputOf(message.content ?? message.output);
   const call = run.awaiting(stringOf(message.tool_call_id, message.call_id));
-  if (call)
-    run.answer(call, resultOf(text, fieldsOf(message.extra), stringOf(fieldsOf(call.input).command) ?? ""));
+  if (call) run.answer(call, resultOf(text, message, stringOf(fieldsOf(call.input).command) ?? ""));
   else if (run.facts.task === "" && message.role === "user") {
     const system = between(text, "<system_information>", "</system_information>") ?? "";
     Object.assign(run.facts.environment, environmentOfSystem(system));
@@ -100,14 +99,16 @@ function takeReply(run: RunBuilder, message: Fields): void {
   if (interjection) run.say("user", interjection);
 }
 
-function resultOf(text: string, extra: Fields, command: string): Result {
+function resultOf(text: string, message: Fields, command: string): Result {
+  const extra = fieldsOf(message.extra);
   const code = integerOf(extra.returncode);
   if (code !== undefined && typeof extra.raw_output === "string")
     return exited(code, extra.raw_output.trimEnd());
   if (text.startsWith("The last command <command>")) {
     return aborted(`${between(text, "<output>", "</output>")?.trim() ?? ""}\n[timed out]`.trimStart());
   }
-  if (REFUSAL.test(text) || FORMAT_ERROR.test(text)) return aborted(text);
+  const stopped = message.role === "exit" && !SUBMISSION.test(command);
+  if (stopped || REFUSAL.test(text) || FORMAT_ERROR.test(text)) return aborted(text);
   const result = plainResult(SHELL_TOOL, text);
   // What follows a submission is the patch, whatever errors it mentions.
   return result.exit_code === undefined && SUBMISSION.test(command) ? { output: text, ok: true } : result;

@@ -1,3 +1,4 @@
+import { type ParseError, parse } from "jsonc-parser";
 import { messageOf } from "../../../core/errors.ts";
 
 /** The most text that is parsed or held at once: one line, one document, or one item of a top-level list. */
@@ -24,7 +25,13 @@ export function parseRecord(text: string, line: number): JsonRecord {
     const message = messageOf(error);
     const position = Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
     const cutOff = message.startsWith("Unexpected end") || position >= text.trimEnd().length;
-    const linesBefore = text.slice(0, position).split("\n").length - 1;
-    return { broken: cutOff ? "the JSON is cut off" : "not valid JSON", line: line + linesBefore };
+    return { broken: cutOff ? "the JSON is cut off" : "not valid JSON", line: line + linesBeforeFault(text) };
   }
+}
+
+function linesBeforeFault(text: string): number {
+  if (!text.includes("\n")) return 0;
+  const faults: ParseError[] = [];
+  parse(text, faults, { disallowComments: true });
+  return text.slice(0, faults[0]?.offset ?? 0).split("\n").length - 1;
 }

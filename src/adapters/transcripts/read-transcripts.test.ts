@@ -1,0 +1,169 @@
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { claudeLines, jsonLines } from "../../../test/support/claude-lines.ts";
+import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
+import { readTranscripts } from "./read-transcripts.ts";
+
+const FIXTURES = fileURLToPath(new URL("../../../test/fixtures/transcripts", import.meta.url));
+const fixture = (name) => readFileSync(join(FIXTURES, name), "utf8");
+
+async function read(path) {
+  const [runs, skipped] = [[], []];
+  for await (const reading of readTranscripts([path])) {
+    if ("run" in reading) runs.push(reading.run);
+    else skipped.push(reading.skipped);
+  }
+  return { runs, skipped, steps: runs.flatMap((run) => run.events.filter((event) => event.type === "step")) };
+}
+const readContent = (content, name = "file") => read(join(temporaryFolder({ [name]: content }), name));
+
+// Each fixture tells the same story in another format, and marks what must be left out as HOST-TEXT.
+describe.each(readdirSync(FIXTURES))("%s", (name) => {
+  test("gives the task, the calls and their bare results, and none of the host's text", async () => {
+    const { runs, steps, skipped } = await readContent(fixture(name));
+    expect(skipped).toEqual([]);
+    expect(runs).toMatchObject([{ task: "Get the ledger tests to run.", outcome: "unknown" }]);
+    expect(steps.map(({ tool, input, output, ok, aborted }) => [tool, input, output, ok, aborted])).toEqual([
+      ["shell", { command: "pytest -q" }, "bash: pytest: command not found", false, undefined],
+      ["shell", { command: "python3 -m unittest" }, "Ran 4 tests\nOK", true, undefined],
+    ]);
+    expect(runs[0].events.filter((event) => event.role === "user")).toHaveLength(1);
+    expect(runs[0].events.filter((event) => event.text === "The tests pass with unittest.")).toHaveLength(1);
+    expect(JSON.stringify(runs)).not.toContain("HOST-TEXT");
+  });
+
+  test("reads the same with CRLF and a byte order mark, in UTF-16, and zipped", async () => {
+    const text = fixture(name);
+    const [{ events }] = (await readContent(text)).runs;
+    const saved = [
+      await readContent(`\ufeff${text.replaceAll("\n", "\r\n")}`),
+      await readContent(Buffer.from(`\ufeff${text}`, "utf16le")),
+      await readContent(gzipSync(text), "file.gz"),
+    ];
+    for (const { runs } of saved) expect(runs[0].events).toEqual(events);
+  });
+});
+
+test.each([
+  ["claude-project.jsonl", { path: "/Users/dev/ledger" }, { os: "macos", "git.branch": "main" }],
+  [
+    "codex-bare.jsonl",
+    { path: "/home/dev/ledger", remote: "git@example.com:acme/ledger.git" },
+    { os: "linux", shell: "zsh", "git.branch": "main" },
+  ],
+  ["gemini.json", { path: "/home/dev/ledger" }, { os: "linux" }],
+  ["mini-swe-agent.json", { name: "acme/ledger" }, { os: "linux", arch: "x64" }],
+  ["swe-agent.traj", { name: "acme/ledger" }, {}],
+])("%s shows its project and environment", async (name, project, environment) => {
+  const [run] = (await read(join(FIXTURES, name))).runs;
+  expect([run.project, run.environment]).toEqual([project, environment]);
+});
+
+test("a runtime's version counts when a command reported it, and not when a file mentions it", async () => {
+  const { call, result } = claudeLines("s");
+  const lines = [
+    call("a", "node -v"),
+    result("a", "v20.1.0"),
+    call("b", "cat notes"),
+    result("b", "Python 2.7.1"),
+  ];
+  expect((await readContent(jsonLines(lines))).runs[0].environment).toEqual({
+    os: "linux",
+    "runtime.node": "20.1.0",
+  });
+});
+
+describe("many chats in one file", () => {
+  const chat = JSON.parse(fixture("openai-chat.json"));
+  const other = [{ role: "user", content: 'A "quoted" ] bracket \\' }, ...chat];
+  const wrapped = [{ messages: chat }, { traj: other }];
+  test.each([
+    ["a list of objects", JSON.stringify(wrapped, null, 1)],
+    ["a list of lists", JSON.stringify([chat, other], null, 1)],
+    ["a list with an item on each line", `[\n${wrapped.map((run) => JSON.stringify(run)).join(",\n")}\n]`],
+    ["an object around a list", JSON.stringify({ results: wrapped })],
+    ["lines of objects", jsonLines(wrapped)],
+    ["lines of lists", jsonLines([chat, other])],
+  ])("as %s", async (_layout, text) => {
+    const { runs, steps, skipped } = await readContent(text);
+    expect([runs.length, steps.length, skipped]).toEqual([2, 4, []]);
+  });
+});
+
+test("a subagent is a run of its own in its parent's session, and its prompt is not the person's", async () => {
+  const child = JSON.parse(fixture("atif.json"));
+  const parent = {
+    ...child,
+    session_id: "parent",
+    steps: child.steps.slice(0, 1),
+    subagent_trajectories: [child],
+  };
+  const sub = claudeLines("parent", { isSidechain: true, agentId: "a1" });
+  const lines = [claudeLines("parent").user("Go"), sub.user("Look"), sub.call("a", "ls")];
+  for (const text of [JSON.stringify(parent), jsonLines(lines)]) {
+    const { runs } = await readContent(text);
+    expect(runs.map((run) => [run.session_id, run.events.some((event) => event.role === "user")])).toEqual([
+      ["parent", true],
+      ["parent", false],
+    ]);
+  }
+});
+
+test("a command that Codex polls gets all of its output and its exit code", async () => {
+  const exchange = (call_id, name, input, output) => [
+    {
+      type: "response_item",
+      payload: { type: "function_call", call_id, name, arguments: JSON.stringify(input) },
+    },
+    { type: "response_item", payload: { type: "function_call_output", call_id, output } },
+  ];
+  const { steps } = await readContent(
+    jsonLines([
+      ...exchange("a", "exec_command", { cmd: "make" }, "Process running with session ID 7\nOutput:\ncc\n"),
+      ...exchange("b", "write_stdin", { session_id: 7 }, "Process exited with code 2\nOutput:\nld failed"),
+    ]),
+  );
+  expect(steps[0]).toMatchObject({
+    input: { command: "make" },
+    output: "cc\nld failed",
+    ok: false,
+    exit_code: 2,
+  });
+});
+
+test("a long session comes in parts that lose no call", async () => {
+  const { call, result } = claudeLines("s");
+  const lines = Array.from({ length: 60 }, (_, n) => [
+    call(`c${n}`, "ls"),
+    result(`c${n}`, "é".repeat(100_000)),
+  ]);
+  const { runs, steps } = await readContent(jsonLines(lines.flat()));
+  expect(runs.length).toBeGreaterThan(1);
+  expect(steps.map((step) => step.output)).toEqual(Array(60).fill("é".repeat(100_000)));
+});
+
+test("faults are named by line without quoting the file, and the rest is read", async () => {
+  const lines = fixture("claude-project.jsonl").split("\n");
+  const folder = temporaryFolder({
+    "a.jsonl": ['{"hunter2', ...lines.slice(0, 4), "hunter2", ...lines.slice(4)].join("\n"),
+    "b.json": '{\n  "messages": [\n    hunter2\n  ]\n}',
+    "c.json": '{ "name": "a package" }',
+    "d.jsonl": "",
+    "e.json": `[\n{ "messages": ${JSON.stringify(JSON.parse(fixture("openai-chat.json")))} },\n{ "messages": [`,
+    "notes.md": "# Notes",
+  });
+  symlinkSync(folder, join(folder, "loop"));
+  const { steps, skipped } = await read(folder);
+  expect(steps).toHaveLength(4);
+  expect(skipped).toEqual([
+    { path: join(folder, "a.jsonl"), reason: "line 1: the JSON is cut off" },
+    { path: join(folder, "a.jsonl"), reason: "line 6: not valid JSON" },
+    { path: join(folder, "b.json"), reason: "line 3: not valid JSON" },
+    { path: join(folder, "c.json"), reason: expect.stringContaining("not a transcript") },
+    { path: join(folder, "d.jsonl"), reason: "is empty" },
+    { path: join(folder, "e.json"), reason: "line 3: the JSON is cut off" },
+  ]);
+});
