@@ -3,7 +3,7 @@ import { checkPreconditions, keysOf } from "./check-preconditions.ts";
 import { factOf } from "./facts.ts";
 import { isVersionKey } from "./keys.ts";
 import { printCondition } from "./print.ts";
-import { expandKeys, sharedTrait, type Trait, tellingKeys } from "./shared-traits.ts";
+import { expandKeys, incidentalTraits, sharedTrait, type Trait } from "./shared-traits.ts";
 import { spanVersions } from "./span-versions.ts";
 
 export { narrowConditions } from "./narrow.ts";
@@ -31,15 +31,16 @@ export function induceConditions({
 }: Evidence): Preconditions | undefined {
   const [first] = worked;
   if (!first) return undefined;
-  const traitsAt = (keys: string[]): Trait[] => keys.flatMap((key) => sharedTrait(key, worked, failed) ?? []);
-  const relevantTraits = traitsAt(expandKeys(relevant, [...worked, ...failed]));
-  const otherTraits = traitsAt(tellingKeys([...worked, ...failed]));
+  const relevantTraits = expandKeys(relevant, [...worked, ...failed]).flatMap(
+    (key) => sharedTrait(key, worked, failed) ?? [],
+  );
+  const otherTraits = incidentalTraits(worked, failed);
   const common = relevantTraits.filter(({ listed }) => !listed);
 
   const traits = bestExplanations(common);
   // With nothing to show which of the relevant facts matter, all of them are kept.
   if (traits.length === 0) traits.push(...common.map((trait) => withinMajorVersion(trait, worked)));
-  for (const reserve of [relevantTraits, otherTraits.filter(({ listed }) => !listed)]) {
+  for (const reserve of [relevantTraits, otherTraits]) {
     traits.push(...explainTheRest(traits, reserve));
   }
   if (given.length === 0 && !traits.some(({ holds }) => holds) && traits.length > 0) {

@@ -2,7 +2,7 @@ import type { Environment, Preconditions } from "../core/records/environment.ts"
 import { checkPreconditions, keysOf } from "./check-preconditions.ts";
 import { factOf } from "./facts.ts";
 import { printCondition } from "./print.ts";
-import { expandKeys, sharedTrait, type Trait, tellingKeys } from "./shared-traits.ts";
+import { expandKeys, incidentalTraits, sharedTrait, type Trait } from "./shared-traits.ts";
 import { versionMatches } from "./version-range.ts";
 
 export interface NarrowingEvidence {
@@ -23,17 +23,15 @@ export function narrowConditions(evidence: NarrowingEvidence): Preconditions | u
   const failed = evidence.failed.filter((environment) => !isRuledOut(preconditions, environment));
   if (worked.length === 0 || failed.length === 0) return undefined;
   const { typical_env } = preconditions;
-  const environments = [...worked, ...failed];
-  const keys = expandKeys(
-    [...relevant, ...keysOf(preconditions), ...tellingKeys(environments)],
-    environments,
-  );
+  const suspects = expandKeys([...relevant, ...keysOf(preconditions)], [...worked, ...failed]);
+  const traits = suspects.flatMap((key) => sharedTrait(key, failed, worked) ?? []);
 
-  for (const key of keys) {
-    const trait = sharedTrait(key, failed, worked);
-    if (!trait || trait.listed || trait.excludes.length < worked.length) continue;
+  for (const trait of [...traits, ...incidentalTraits(failed, worked)]) {
+    const clause = !trait.listed && trait.excludes.length === worked.length && clauseFor(trait, worked);
+    if (!clause) continue;
+    const { key } = trait.condition;
     const part = trait.holds ? "must_not" : "must";
-    const narrowed = { ...preconditions, [part]: [...preconditions[part], clauseFor(trait, worked)] };
+    const narrowed = { ...preconditions, [part]: [...preconditions[part], clause] };
     if (typeof typical_env === "string" || !isRuledOut(narrowed, typical_env)) return narrowed;
     return { ...narrowed, typical_env: { ...typical_env, [key]: factOf(worked[0] ?? {}, key) ?? null } };
   }
@@ -44,12 +42,15 @@ function isRuledOut(preconditions: Preconditions, environment: Environment): boo
   return checkPreconditions(preconditions, environment).blocking.some(({ reason }) => reason !== "unknown");
 }
 
-/** What an upgrade broke stays broken in later versions, and what is too old was so before: one bound will do. */
-function clauseFor({ condition }: Trait, worked: Environment[]): string {
+/**
+ * What an upgrade broke stays broken in later versions, and what is too old was so before: one bound will do.
+ * A version that fails between two that work has no such bound, and is unlikely to be the cause.
+ */
+function clauseFor({ condition }: Trait, worked: Environment[]): string | undefined {
   if (condition.kind !== "matches") return printCondition(condition);
   const versions = worked.flatMap((environment) => factOf(environment, condition.key) ?? []).map(String);
   const bound = condition.range
     .split(" ")
     .find((half) => versions.every((version) => versionMatches(version, half) === "false"));
-  return printCondition({ ...condition, range: bound ?? condition.range });
+  return bound && printCondition({ ...condition, range: bound });
 }

@@ -32,12 +32,17 @@ const TELLING_FAMILIES = [
   "ci",
 ];
 
-/** The keys of `environments` that could explain an outcome, likeliest first. */
-export function tellingKeys(environments: Environment[]): string[] {
+/**
+ * The traits of `group` at every key that could explain an outcome, likeliest first. Nothing points to these
+ * keys, so weak evidence is left out: lists of values, and the small differences that any two lockfiles have.
+ */
+export function incidentalTraits(group: Environment[], rivals: Environment[]): Trait[] {
   const rank = (key: string): number => TELLING_FAMILIES.indexOf(familyOf(key));
-  return keysIn(environments)
+  return keysIn([...group, ...rivals])
     .filter((key) => rank(key) >= 0)
-    .sort((a, b) => rank(a) - rank(b));
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((key) => sharedTrait(key, group, rivals, { wholeMajors: familyOf(key) === "dep" }) ?? [])
+    .filter(({ listed }) => !listed);
 }
 
 /** `keys` in their one spelling, with a wildcard such as `dep.*` standing for every such key in `environments`. */
@@ -51,10 +56,15 @@ export function expandKeys(keys: string[], environments: Environment[]): string[
 }
 
 /** What all of `group` have in common at `key`: the widest statement that shuts out as many `rivals` as any. */
-export function sharedTrait(key: string, group: Environment[], rivals: Environment[]): Trait | undefined {
+export function sharedTrait(
+  key: string,
+  group: Environment[],
+  rivals: Environment[],
+  { wholeMajors = false } = {},
+): Trait | undefined {
   const facts = knownFacts(key, group);
   if (facts.length === 0 || facts.length < group.length) return undefined;
-  return statementsAbout(key, facts, knownFacts(key, rivals))
+  return statementsAbout(key, facts, wholeMajors ? [] : knownFacts(key, rivals))
     .filter(({ condition, holds }) => facts.every((fact) => evaluate(condition, fact) === String(holds)))
     .map((statement) => ({
       ...statement,

@@ -65,7 +65,8 @@ export async function locate(context: Context, input: Whereabouts, intent: "read
       const lastKnown = project ? await lastKnownFacts(context, project) : {};
       const detection = await folder?.workspaces.detect(folder.cwd, keys);
       for (const warning of detection?.warnings ?? []) context.warn(warning);
-      return mergeEnvironments(lastKnown, detection?.environment, input.environment, namesOf(project));
+      const names = [undefined, name].includes(projectIn(input.environment)) ? namesOf(project) : {};
+      return mergeEnvironments(lastKnown, detection?.environment, input.environment, names);
     },
   };
 }
