@@ -1,5 +1,6 @@
 import type { CheckableCondition, Comparison, Condition } from "./condition.ts";
 import { canonicalKey } from "./keys.ts";
+import { memoised } from "./memoised.ts";
 import { readRange } from "./version-range.ts";
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`;
@@ -8,7 +9,9 @@ const VALUE = new RegExp(String.raw`^(?:${QUOTED}|[^\s=(),"'][^\s(),"]*)`, "s");
 export const NUMBER = /^[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/i;
 
 /** Never fails: whatever is not in the grammar is prose, which only a caller can confirm. */
-export function parseCondition(source: string): Condition {
+export const parseCondition: (source: string) => Condition = memoised(parse);
+
+function parse(source: string): Condition {
   const text = source.trim();
   const written = KEY.exec(text)?.[0] ?? "";
   const key = canonicalKey(/^file\./i.test(written) ? `file.${unquote(written.slice(5))}` : unquote(written));

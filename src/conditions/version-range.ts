@@ -2,12 +2,15 @@ import Range from "semver/classes/range.js";
 import SemVer from "semver/classes/semver.js";
 import validRange from "semver/ranges/valid.js";
 import { type Truth, truthOf } from "./condition.ts";
+import { memoised } from "./memoised.ts";
 import { padded, printVersion, readVersion } from "./read-version.ts";
 
 const LONGEST_RANGE = 256;
 
 /** An npm range whose versions may be spelled in any way that `readVersion` knows. Undefined if it is none. */
-export function readRange(text: string): Range | undefined {
+export const readRange: (text: string) => Range | undefined = memoised(parseRange);
+
+function parseRange(text: string): Range | undefined {
   if (text.trim() === "" || text.length > LONGEST_RANGE) return undefined;
   const spelled = text
     .replaceAll(",", " ")
