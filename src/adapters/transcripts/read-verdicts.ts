@@ -76,6 +76,9 @@ async function csvRows(path: string, text: string): Promise<Row[]> {
   }
   // A title may stand above the heading, and the heading may be missing.
   const heading = rows.findIndex(({ cells }) => isHeading(cells.map(fieldName)));
+  if (heading === -1 && rows.length > 0 && outcomeOf(rows[0]?.cells[1]) === undefined) {
+    refuse(path, `has none of the columns ${COLUMNS.join(", ")}`);
+  }
   const names = rows[heading]?.cells.map(fieldName) ?? ["id", "outcome"];
   return rows.slice(heading + 1).map(({ line, cells }) => ({
     line,
