@@ -93,5 +93,6 @@ function firstStanding(
     tally: freshTally(),
     displaced: [],
     renewals: 0,
+    repeats: 0,
   };
 }

@@ -9,7 +9,15 @@ export type FlagCode =
   | "ready"
   | "contradicted"
   | "evidence_lost"
-  | "missing_file";
+  | "missing_file"
+  | "failed_evaluation";
+
+/** The flags that put a released lesson in doubt until a maintainer confirms it. */
+export const DOUBTS = ["evidence_lost", "missing_file", "failed_evaluation"] as const satisfies FlagCode[];
+
+export function doubtsAbout(lesson: { flags: Finding[] }): Finding[] {
+  return DOUBTS.flatMap((code) => flagOf(lesson, code) ?? []);
+}
 
 /** The lesson with this flag, in place of any of the same code. */
 export function withFlag(lesson: StoredLesson, code: FlagCode, message: string): StoredLesson {

@@ -5,7 +5,7 @@ import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { atGate, takeStep } from "./at-gate.ts";
 import { expireDue } from "./expire-due.ts";
 import { findLesson, type LessonReference } from "./find-lesson.ts";
-import { flagOf, withoutFlags } from "./flags.ts";
+import { DOUBTS, flagOf, withoutFlags } from "./flags.ts";
 import { nextStep } from "./next-step.ts";
 import { closeBranch, openBranch } from "./patch-branch.ts";
 import { failedChecks, RELEASED } from "./rules/release-policy.ts";
@@ -49,7 +49,7 @@ export const promote = step("promoted", ["canary"], async (context, lesson, { fo
 
 /** Says that a released lesson which was queued for a re-check still holds. */
 export const confirm = step("confirmed", RELEASED, (context, lesson, { reason }) => {
-  const confirmed = withoutFlags(lesson, "evidence_lost", "missing_file");
+  const confirmed = withoutFlags(lesson, ...DOUBTS);
   return takeStep(
     context,
     "lesson_confirmed",

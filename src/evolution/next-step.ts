@@ -1,14 +1,15 @@
 import type { Policy } from "../core/actor.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
-import { flagOf } from "./flags.ts";
+import { doubtsAbout, flagOf } from "./flags.ts";
 import { SUCCESSES_TO_PROMOTE } from "./rules/decide.ts";
-import { failedChecks, needsMaintainer } from "./rules/release-policy.ts";
+import { failedChecks, isReleased, needsMaintainer } from "./rules/release-policy.ts";
 
 /** Where a version stands, and what moves it on. It never quotes the lesson, so anyone may be shown it. */
 export function nextStep(lesson: StoredLesson, policy: Policy): string {
-  const doubts = lesson.flags.filter((flag) => flag.code === "evidence_lost" || flag.code === "missing_file");
   const recheck =
-    doubts.length > 0 ? " It is queued for a re-check, since something that it rests on is gone." : "";
+    isReleased(lesson) && doubtsAbout(lesson).length > 0
+      ? " It is queued for a re-check: see its flags."
+      : "";
   return `${describeStatus(lesson, policy)}${recheck}`;
 }
 
@@ -20,6 +21,7 @@ function describeStatus(lesson: StoredLesson, policy: Policy): string {
     case "canary":
       return describeCanary(lesson, policy);
     case "active":
+      if (doubtsAbout(lesson).length > 0) return "Active, but in doubt.";
       return lesson.proven ? "Active, and proven by its outcomes." : "Active: approved, not proven.";
     case "rejected":
       return lesson.checks.security.verdict === "failed"

@@ -2,21 +2,31 @@ import { DAY } from "../core/clock.ts";
 import type { Context } from "../core/context.ts";
 import type { Check, Lesson } from "../core/records/lesson.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
-import { flagOf } from "./flags.ts";
+import { doubtsAbout } from "./flags.ts";
 import { nextStep } from "./next-step.ts";
 import { isReleased } from "./rules/release-policy.ts";
 
 /** A version as callers see it, in full. */
 export function presentLesson({ policy, now }: Context, stored: StoredLesson): Lesson {
-  const { key, release_id, canary_share, tally, displaced, renewals, evaluations, repository, ...lesson } =
-    stored;
+  const {
+    key,
+    release_id,
+    canary_share,
+    tally,
+    displaced,
+    renewals,
+    evaluations,
+    repository,
+    repeats,
+    ...lesson
+  } = stored;
   const { successes, deviations } = tally.health;
   const uses = successes + deviations;
   const since = Date.parse(stored.verified_at ?? stored.released_at ?? stored.proposed_at);
   return {
     ...lesson,
     evidence: [...new Set(stored.sources.map((source) => source.session_id))],
-    proven: stored.proven && !flagOf(stored, "missing_file") && !flagOf(stored, "evidence_lost"),
+    proven: stored.proven && doubtsAbout(stored).length === 0,
     next_step: nextStep(stored, policy),
     age_days: Math.max(0, Math.floor((now().getTime() - since) / DAY)),
     uses,

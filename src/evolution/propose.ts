@@ -58,7 +58,8 @@ async function admit(context: Context, submitted: LessonDraft): Promise<Proposal
 
   if (same && security.verdict === "failed") return { lesson: same, created: false };
   if (same && same.status !== "rejected") {
-    const lesson = await joinEvidence(context, same, freshSources(sources, [same]), submitted.origin);
+    const repeated = await countRepeat(context, same, submitted);
+    const lesson = await joinEvidence(context, repeated, freshSources(sources, [same]), submitted.origin);
     return { lesson, created: false };
   }
   const refused = same ?? (submitted.origin === "rule" ? vetted[0] : undefined);
@@ -67,6 +68,18 @@ async function admit(context: Context, submitted: LessonDraft): Promise<Proposal
   const home = versions[0] ?? { key, project_id: submitted.project_id };
   const draft = { ...submitted, content, sources, key: home.key, project_id: home.project_id };
   return { lesson: await addVersion(context, draft, versions, security), created: true };
+}
+
+/** The queue ranks by how often a thing comes up. The rules repeat themselves on every run, so theirs don't count. */
+async function countRepeat(
+  { store }: Context,
+  lesson: StoredLesson,
+  { origin }: LessonDraft,
+): Promise<StoredLesson> {
+  if (origin === "rule" || lesson.status !== "candidate") return lesson;
+  const repeated = { ...lesson, repeats: lesson.repeats + 1 };
+  await store.lessons.update(repeated);
+  return repeated;
 }
 
 async function versionsOf(context: Context, draft: LessonDraft, key: string): Promise<StoredLesson[]> {

@@ -13,6 +13,10 @@ import { describeCase, type Judgement } from "./report.ts";
 /** Raise its number whenever matching or conditions would judge a frozen case differently. */
 const REPLAY_JUDGE = "replay@1";
 
+export function isReplayJudge(name: string | undefined): boolean {
+  return name === undefined || name === "replay" || name === REPLAY_JUDGE;
+}
+
 /** Replays each case through the matcher and conditions that serve lessons. */
 export function replayJudge(lesson: LessonContent, { cases }: Dataset): Judgement {
   return { judge: REPLAY_JUDGE, fired: cases.map((each) => firesOn(lesson, each)) };

@@ -1,4 +1,5 @@
 export { lessonEdit } from "./lesson-edit.ts";
+export { lessonEvaluate } from "./lesson-evaluate.ts";
 export { lessonGet } from "./lesson-get.ts";
 export { lessonList } from "./lesson-list.ts";
 export { lessonPropose } from "./lesson-propose.ts";
@@ -11,3 +12,4 @@ export {
   lessonRestore,
   lessonRollback,
 } from "./lesson-steps.ts";
+export { reviewQueue } from "./review-queue.ts";

@@ -1,6 +1,7 @@
 import type { Lesson } from "../../core/records/lesson.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { describeContent } from "../../evolution/describe-content.ts";
+import { doubtsAbout } from "../../evolution/flags.ts";
 import { frame } from "../../screening/frame.ts";
 
 /** Past this age, a lesson is no longer presented as verified. */
@@ -13,7 +14,7 @@ export function renderLessonLine({ id, version, status, kind, title, project }: 
 
 /** What an agent needs in order to use a lesson, as attributed data. */
 export function renderAdvice(lesson: Lesson): string {
-  const doubts = lesson.flags.filter(({ code }) => code === "missing_file" || code === "evidence_lost");
+  const doubts = doubtsAbout(lesson);
   return frame(
     labelOf(lesson),
     [describeContent(lesson), ...doubts.map((flag) => `Caution: ${flag.message}`)].join("\n"),

@@ -140,14 +140,14 @@ function fitting({
 function standingColumns(lesson: StoredLesson): StandingColumns {
   const { status, release_id, canary_share, expires_at } = lesson;
   const { based_on, proposed_by, released_at, verified_at, proven, flags, branch } = lesson;
-  const { checks, evaluations, tally, displaced, renewals, repository } = lesson;
+  const { checks, evaluations, tally, displaced, renewals, repeats, repository } = lesson;
   return {
     ...{ status, release_id, canary_share, expires_at },
     evidenced: Number(evaluations.recorded.total > 0),
     flagged: Number(flags.length > 0),
     standing: JSON.stringify({
       ...{ based_on, proposed_by, released_at, verified_at, proven, flags, branch },
-      ...{ checks, evaluations, tally, displaced, renewals, repository },
+      ...{ checks, evaluations, tally, displaced, renewals, repeats, repository },
     }),
     sources: JSON.stringify(lesson.sources),
   };

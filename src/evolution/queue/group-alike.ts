@@ -1,0 +1,85 @@
+/** Two groups are one when the cosine between their weighted terms reaches this. */
+const ALIKE = 0.5;
+
+/** How many items it takes before a term's rarity says much. It keeps a short list from being judged by chance. */
+const PRIOR_ITEMS = 20;
+
+/** A term that nearly every item has weighs this much, so that a list on a single topic still holds together. */
+const LEAST_WEIGHT = 0.2;
+
+type Vector = Map<string, number>;
+
+interface Group<Item> {
+  items: Item[];
+  /** The sum of its items' unit vectors. */
+  sum: Vector;
+}
+
+/**
+ * Gathers items that say much the same. Rare terms count for more, so boilerplate doesn't join two topics. The
+ * second pass joins groups whose first members differed but whose members, taken together, agree.
+ */
+export function groupAlike<Item>(
+  items: readonly Item[],
+  termsOf: (item: Item) => Iterable<string>,
+): Item[][] {
+  const termed = items.map((item) => ({ item, terms: [...new Set(termsOf(item))] }));
+  const frequency = new Map<string, number>();
+  for (const term of termed.flatMap(({ terms }) => terms))
+    frequency.set(term, (frequency.get(term) ?? 0) + 1);
+  const weightOf = (term: string): number =>
+    Math.max(
+      LEAST_WEIGHT,
+      Math.log((items.length + PRIOR_ITEMS) / ((frequency.get(term) ?? 0) + PRIOR_ITEMS / 2)),
+    );
+
+  const singles = termed.map(({ item, terms }) => ({
+    items: [item],
+    sum: unit(new Map(terms.map((term) => [term, weightOf(term)]))),
+  }));
+  const gathered = gather(singles);
+  return (gathered.length === singles.length ? gathered : gather(gathered)).map((group) => group.items);
+}
+
+/** Adds each group to the likest one before it, if that is alike enough. An index by term finds those to compare. */
+function gather<Item>(groups: readonly Group<Item>[]): Group<Item>[] {
+  const kept: Group<Item>[] = [];
+  const lengths: number[] = [];
+  const holders = new Map<string, { places: number[]; weights: number[] }>();
+  for (const group of groups) {
+    const products = new Float64Array(kept.length);
+    for (const [term, weight] of unit(group.sum)) {
+      const { places = [], weights = [] } = holders.get(term) ?? {};
+      places.forEach((place, index) => {
+        products[place] = (products[place] ?? 0) + weight * (weights[index] ?? 0);
+      });
+    }
+    const place = likest(products.map((product, index) => product / (lengths[index] || 1))) ?? kept.length;
+    const home = kept[place] ?? { items: [], sum: new Map() };
+    kept[place] = home;
+    home.items.push(...group.items);
+    for (const [term, weight] of group.sum) {
+      const holder = holders.get(term) ?? { places: [], weights: [] };
+      const index = home.sum.has(term) ? holder.places.indexOf(place) : holder.places.push(place) - 1;
+      holder.weights[index] = (holder.weights[index] ?? 0) + weight;
+      home.sum.set(term, (home.sum.get(term) ?? 0) + weight);
+      holders.set(term, holder);
+    }
+    lengths[place] = lengthOf(home.sum);
+  }
+  return kept;
+}
+
+function likest(cosines: Float64Array): number | undefined {
+  const best = cosines.reduce((most, cosine) => Math.max(most, cosine), 0);
+  return best >= ALIKE ? cosines.indexOf(best) : undefined;
+}
+
+function lengthOf(vector: Vector): number {
+  return Math.sqrt([...vector.values()].reduce((sum, weight) => sum + weight * weight, 0));
+}
+
+function unit(vector: Vector): Vector {
+  const length = lengthOf(vector);
+  return new Map([...vector].map(([term, weight]) => [term, weight / length]));
+}
