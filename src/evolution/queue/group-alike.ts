@@ -55,7 +55,7 @@ function gather<Item>(groups: readonly Group<Item>[]): Group<Item>[] {
       });
     }
     const place = likest(products.map((product, index) => product / (lengths[index] || 1))) ?? kept.length;
-    const home = kept[place] ?? { items: [], sum: new Map() };
+    const home: Group<Item> = kept[place] ?? { items: [], sum: new Map() };
     kept[place] = home;
     home.items.push(...group.items);
     for (const [term, weight] of group.sum) {
