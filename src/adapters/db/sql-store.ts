@@ -3,8 +3,10 @@ import type { Store } from "../../core/ports/store.ts";
 import { lock } from "./lock.ts";
 import { SqlAuditRecords } from "./records/audit.ts";
 import { SqlCaseRecords } from "./records/cases.ts";
+import { SqlChangeRecords } from "./records/changes.ts";
 import { SqlDatasetRecords } from "./records/datasets.ts";
 import { SqlDerivationRecords } from "./records/derivations.ts";
+import { SqlErasureRecords } from "./records/erasures.ts";
 import { SqlExposureRecords } from "./records/exposures.ts";
 import { SqlExtractionRecords } from "./records/extractions.ts";
 import { SqlFactRecords } from "./records/facts.ts";
@@ -14,6 +16,7 @@ import { SqlProjectRecords } from "./records/projects.ts";
 import { SqlRunRecords } from "./records/runs.ts";
 import { SqlSearchRecords } from "./records/search.ts";
 import { SqlStateRecords } from "./records/state.ts";
+import { SqlSummaryRecords } from "./records/summaries.ts";
 import { atomically, type SqlScope } from "./sql-scope.ts";
 
 /** The store port over either database. */
@@ -32,6 +35,9 @@ export function sqlStore(scope: SqlScope): Store {
     lessons: new SqlLessonRecords(scope),
     exposures: new SqlExposureRecords(scope),
     datasets: new SqlDatasetRecords(scope),
+    changes: new SqlChangeRecords(scope),
+    summaries: new SqlSummaryRecords(scope),
+    erasures: new SqlErasureRecords(scope),
     transaction: (work) => atomically(scope, (inner) => work(sqlStore(inner))),
     rehearse: (work) => atomically(scope, (inner) => thenUndo(inner, () => work(sqlStore(inner)))),
     lock: (name) => lock(scope, name),

@@ -1,7 +1,9 @@
 import type { AuditTables } from "./records/audit.ts";
 import type { CaseTables } from "./records/cases.ts";
+import type { ChangeTables } from "./records/changes.ts";
 import type { DatasetTables } from "./records/datasets.ts";
 import type { DerivationTables } from "./records/derivations.ts";
+import type { ErasureTables } from "./records/erasures.ts";
 import type { ExposureTables } from "./records/exposures.ts";
 import type { ExtractionTables } from "./records/extractions.ts";
 import type { FactTables } from "./records/facts.ts";
@@ -11,6 +13,7 @@ import type { ProjectTables } from "./records/projects.ts";
 import type { RunTables } from "./records/runs.ts";
 import type { SearchTables } from "./records/search.ts";
 import type { StateTables } from "./records/state.ts";
+import type { SummaryTables } from "./records/summaries.ts";
 
 /** Times are ISO 8601 text in UTC, flags are 0 or 1, and JSON is text, in both databases. */
 export interface Tables
@@ -26,4 +29,7 @@ export interface Tables
     CaseTables,
     LessonTables,
     ExposureTables,
-    DatasetTables {}
+    DatasetTables,
+    ChangeTables,
+    SummaryTables,
+    ErasureTables {}

@@ -1,3 +1,4 @@
+import type { Repositories } from "./repositories.ts";
 import type { TranscriptFiles } from "./transcript-files.ts";
 import type { TrialRunner } from "./trial-runner.ts";
 import type { Workspaces } from "./workspaces.ts";
@@ -7,4 +8,5 @@ export interface Machine {
   workspaces: Workspaces;
   transcripts: TranscriptFiles;
   trials: TrialRunner;
+  repositories: Repositories;
 }

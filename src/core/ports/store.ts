@@ -1,7 +1,9 @@
 import type { AuditRecords } from "./audit-records.ts";
 import type { CaseRecords } from "./case-records.ts";
+import type { ChangeRecords } from "./change-records.ts";
 import type { DatasetRecords } from "./dataset-records.ts";
 import type { DerivationRecords } from "./derivation-records.ts";
+import type { ErasureRecords } from "./erasure-records.ts";
 import type { ExposureRecords } from "./exposure-records.ts";
 import type { ExtractionRecords } from "./extraction-records.ts";
 import type { FactRecords } from "./fact-records.ts";
@@ -11,6 +13,7 @@ import type { ProjectRecords } from "./project-records.ts";
 import type { RunRecords } from "./run-records.ts";
 import type { SearchRecords } from "./search-records.ts";
 import type { StateRecords } from "./state-records.ts";
+import type { SummaryRecords } from "./summary-records.ts";
 
 /** One tenant's records. Every write is stamped with the actor that the store was opened for. */
 export interface Store {
@@ -27,6 +30,9 @@ export interface Store {
   readonly lessons: LessonRecords;
   readonly exposures: ExposureRecords;
   readonly datasets: DatasetRecords;
+  readonly changes: ChangeRecords;
+  readonly summaries: SummaryRecords;
+  readonly erasures: ErasureRecords;
 
   /**
    * Runs `work` atomically, or as part of the transaction that this store is already in.

@@ -7,6 +7,9 @@ import { extractions } from "./006-extractions.ts";
 import { cases } from "./007-cases.ts";
 import { lessons } from "./008-lessons.ts";
 import { outcomes } from "./009-outcomes.ts";
+import { changes } from "./010-changes.ts";
+import { summaries } from "./011-summaries.ts";
+import { erasures } from "./012-erasures.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -20,6 +23,9 @@ export const MIGRATIONS: readonly Migration[] = [
   cases,
   lessons,
   outcomes,
+  changes,
+  summaries,
+  erasures,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

@@ -1,0 +1,5 @@
+import { SqlRecords } from "./sql-records.ts";
+
+export type ErasureTables = Record<never, never>;
+
+export class SqlErasureRecords extends SqlRecords {}
