@@ -9,6 +9,13 @@ export type Policy = (typeof POLICIES)[number];
 export interface Actor {
   name: string;
   role: Role;
+  /** The only projects that it may see or change. Without this, it has the whole tenant. */
+  projects?: readonly string[] | undefined;
+}
+
+/** The same actor, held to `role` if its own is higher. */
+export function atMost(actor: Actor, role: Role): Actor {
+  return hasRole(actor, role) ? { ...actor, role } : actor;
 }
 
 export function hasRole(actor: Actor, role: Role): boolean {

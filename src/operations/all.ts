@@ -7,6 +7,7 @@ export * from "./erasure/index.ts";
 export * from "./gate/index.ts";
 export * from "./places/index.ts";
 export * from "./recall/index.ts";
+export * from "./remote/index.ts";
 export * from "./runs/index.ts";
 export * from "./store/index.ts";
 export * from "./summaries/index.ts";

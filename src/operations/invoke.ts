@@ -2,6 +2,7 @@ import { hasRole } from "../core/actor.ts";
 import type { Context, Progress } from "../core/context.ts";
 import { HardwonError, type Warning } from "../core/errors.ts";
 import { parseInput } from "../core/parse-input.ts";
+import { confine } from "./confine.ts";
 import type { Operation } from "./operation.ts";
 import { sanitiseInput } from "./sanitise-input.ts";
 
@@ -17,9 +18,8 @@ export type Result<Output = Record<string, unknown>> = Output & { warnings?: War
 /** The single path of every call from every surface: role, input, handler, output. */
 export async function invoke(runtime: Runtime, operation: Operation, given: unknown = {}): Promise<Result> {
   authorise(runtime, operation);
-  const fields = withDefaults(runtime, operation, asObject(operation, given));
-  const sanitised = sanitiseInput(fields, { mask: !operation.masksItself });
-  const input = parseInput(operation.input, sanitised, `input for ${operation.name}`);
+  if (!runtime.machine) refuseLocalFields(asObject(operation, given));
+  const { input } = readInput(runtime.defaults, operation, given);
 
   const warnings = new Map<string, Warning>();
   const context: Context = {
@@ -27,8 +27,21 @@ export async function invoke(runtime: Runtime, operation: Operation, given: unkn
     warn: (warning) => warnings.set(`${warning.code} ${warning.message}`, warning),
     progress: (progress) => runtime.onProgress?.(progress),
   };
-  const output = operation.output.parse(await operation.handle(context, input));
+  const { projects } = runtime.actor;
+  const confined = projects ? await confine(context, operation, input, projects) : input;
+  const output = operation.output.parse(await operation.handle(context, confined));
   return warnings.size === 0 ? output : { ...output, warnings: [...warnings.values()] };
+}
+
+/** A call's input with its defaults, cleaned and masked: as plain JSON, and as the handler gets it. */
+export function readInput(
+  defaults: Runtime["defaults"],
+  operation: Operation,
+  given: unknown = {},
+): { sanitised: Record<string, unknown>; input: Record<string, unknown> } {
+  const fields = withDefaults(defaults, operation, asObject(operation, given));
+  const sanitised = sanitiseInput(fields, { mask: !operation.masksItself });
+  return { sanitised, input: parseInput(operation.input, sanitised, `input for ${operation.name}`) };
 }
 
 function authorise({ actor }: Runtime, { name, role }: Operation): void {
@@ -37,6 +50,19 @@ function authorise({ actor }: Runtime, { name, role }: Operation): void {
     "forbidden",
     `${name} needs the ${role} role, and the caller has the ${actor.role} role.`,
     role === "maintainer" ? "Ask a maintainer to do it." : "Use a connection that may write.",
+  );
+}
+
+/** The fields that name files or folders on the computer that runs the operation. */
+export const LOCAL_FIELDS = ["cwd", "paths", "outcomes"] as const;
+
+function refuseLocalFields(input: Record<string, unknown>): void {
+  const field = LOCAL_FIELDS.find((name) => input[name] !== undefined);
+  if (field === undefined) return;
+  throw new HardwonError(
+    "invalid_input",
+    `${field}: a server never reads its own files for a caller.`,
+    "Send project and environment, or use the CLI or hardwon/client, which read your files where they are.",
   );
 }
 
@@ -51,7 +77,7 @@ function asObject({ name }: Operation, given: unknown): Record<string, unknown> 
 
 /** The default folder says nothing about another project, so a call that names one is not detected there. */
 function withDefaults(
-  { defaults }: Runtime,
+  defaults: Runtime["defaults"],
   operation: Operation,
   input: Record<string, unknown>,
 ): Record<string, unknown> {

@@ -9,6 +9,8 @@ import type { SettingsInput } from "../core/settings/settings.ts";
 export interface OpenOptions extends RetrievalOptions {
   /** A path or `":memory:"`. The default is `HARDWON_DB`, else a file in the user's data folder. */
   db?: string | undefined;
+  /** Which of a team database's tenants to open. An embedded store has only `"local"`. */
+  tenant?: string | undefined;
   /** The project of each call that names none. */
   project?: string | undefined;
   /** The folder in which to detect the project and its environment. Without it, nothing is detected. */
@@ -31,6 +33,7 @@ const checkedByItsAdapter = z.unknown().optional();
 
 const optionsSchema = z.strictObject({
   db: text,
+  tenant: text,
   project: text,
   cwd: text,
   role: z.enum(ROLES).optional(),

@@ -17,6 +17,7 @@ import { SqlRunRecords } from "./records/runs.ts";
 import { SqlSearchRecords } from "./records/search.ts";
 import { SqlStateRecords } from "./records/state.ts";
 import { SqlSummaryRecords } from "./records/summaries.ts";
+import { SqlTokenRecords } from "./records/tokens.ts";
 import { atomically, type SqlScope } from "./sql-scope.ts";
 
 /** The store port over either database. */
@@ -38,6 +39,7 @@ export function sqlStore(scope: SqlScope): Store {
     changes: new SqlChangeRecords(scope),
     summaries: new SqlSummaryRecords(scope),
     erasures: new SqlErasureRecords(scope),
+    tokens: new SqlTokenRecords(scope),
     transaction: (work) => atomically(scope, (inner) => work(sqlStore(inner))),
     rehearse: (work) => atomically(scope, (inner) => thenUndo(inner, () => work(sqlStore(inner)))),
     lock: (name) => lock(scope, name),

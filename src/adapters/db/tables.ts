@@ -14,6 +14,7 @@ import type { RunTables } from "./records/runs.ts";
 import type { SearchTables } from "./records/search.ts";
 import type { StateTables } from "./records/state.ts";
 import type { SummaryTables } from "./records/summaries.ts";
+import type { TokenTables } from "./records/tokens.ts";
 
 /** Times are ISO 8601 text in UTC, flags are 0 or 1, and JSON is text, in both databases. */
 export interface Tables
@@ -32,4 +33,5 @@ export interface Tables
     DatasetTables,
     ChangeTables,
     SummaryTables,
-    ErasureTables {}
+    ErasureTables,
+    TokenTables {}

@@ -17,6 +17,8 @@ export interface AuditRecords {
     before?: number | undefined;
     limit?: number | undefined;
   }): Promise<AuditEvent[]>;
+  /** The next events after this sequence number, oldest first. */
+  after(sequence: number, limit: number): Promise<AuditEvent[]>;
   /** The sequence number of the first event that was changed or removed, or null if the chain is intact. */
   firstBreak(): Promise<number | null>;
 }

@@ -14,6 +14,8 @@ import type { RunRecords } from "./run-records.ts";
 import type { SearchRecords } from "./search-records.ts";
 import type { StateRecords } from "./state-records.ts";
 import type { SummaryRecords } from "./summary-records.ts";
+import type { Tenancy } from "./tenancy.ts";
+import type { TokenRecords } from "./token-records.ts";
 
 /** One tenant's records. Every write is stamped with the actor that the store was opened for. */
 export interface Store {
@@ -33,6 +35,7 @@ export interface Store {
   readonly changes: ChangeRecords;
   readonly summaries: SummaryRecords;
   readonly erasures: ErasureRecords;
+  readonly tokens: TokenRecords;
 
   /**
    * Runs `work` atomically, or as part of the transaction that this store is already in.
@@ -50,5 +53,6 @@ export interface Store {
 /** An open database, which may hold many tenants. */
 export interface Database {
   store(identity: { tenant: string; actor: string }): Store;
+  readonly tenancy: Tenancy;
   close(): Promise<void>;
 }

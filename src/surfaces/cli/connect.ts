@@ -1,18 +1,45 @@
-import { type Hardwon, open } from "../../sdk/open.ts";
+import { loadSettings } from "../../adapters/settings/load-settings.ts";
+import { open } from "../../sdk/open.ts";
+import { type Backend, openBackend } from "../../sdk/open-backend.ts";
 import type { OpenOptions } from "../../sdk/options.ts";
+import { connect as connectToServer } from "../../sdk/remote/connect.ts";
+import type { Connection } from "../../sdk/track-calls.ts";
 import type { GlobalOptions } from "./global-options.ts";
+import { printWarnings } from "./output.ts";
 import { ProgressBar } from "./progress-bar.ts";
 
-/** Opens the store for a command run in this folder, with the user's and the project's settings. */
-export async function connect({ db }: GlobalOptions, overrides: OpenOptions = {}): Promise<Hardwon> {
-  return open({ db, cwd: process.cwd(), ...overrides });
+/** The options for a command run in this folder, with the user's and the project's settings. */
+export async function openOptions(
+  { db, tenant }: GlobalOptions,
+  overrides: OpenOptions,
+): Promise<OpenOptions> {
+  const { settings, warnings } = await loadSettings(process.cwd());
+  printWarnings(warnings);
+  return { db, tenant, cwd: process.cwd(), settings, ...overrides };
+}
+
+/** The server in `HARDWON_URL`, unless `--db` names a store. */
+export function usesServer({ db }: GlobalOptions): boolean {
+  return db === undefined && Boolean(process.env.HARDWON_URL);
+}
+
+export async function connect(options: GlobalOptions, overrides: OpenOptions = {}): Promise<Connection> {
+  if (!usesServer(options)) return open(await openOptions(options, overrides));
+  const { cwd, project, role, onProgress } = { cwd: process.cwd(), ...overrides };
+  return connectToServer({
+    cwd,
+    project,
+    onProgress,
+    role: role === "maintainer" ? undefined : role,
+    spool: true,
+  });
 }
 
 /** Runs `work` on the store, showing its progress, and closes it afterwards. */
 export async function withMemory<T>(
   options: GlobalOptions,
   overrides: OpenOptions,
-  work: (memory: Hardwon) => Promise<T>,
+  work: (memory: Connection) => Promise<T>,
 ): Promise<T> {
   const bar = new ProgressBar();
   const memory = await connect(options, { onProgress: (progress) => bar.update(progress), ...overrides });
@@ -21,5 +48,19 @@ export async function withMemory<T>(
   } finally {
     bar.clear();
     await memory.close();
+  }
+}
+
+/** For the commands that run or administer a server, and so work on the database as a whole. */
+export async function withBackend<T>(
+  options: GlobalOptions,
+  overrides: OpenOptions,
+  work: (backend: Backend) => Promise<T>,
+): Promise<T> {
+  const backend = await openBackend(await openOptions(options, overrides));
+  try {
+    return await work(backend);
+  } finally {
+    await backend.database.close();
   }
 }

@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import { HardwonError } from "../../core/errors.ts";
 import { type JsonSchema, typesOf } from "../../operations/json-schema.ts";
-import { readJson } from "./read-json.ts";
+import { readJson } from "../read-json.ts";
 
 /** The flags for one field of an operation's input: `--max-tokens <number>` for `max_tokens`. */
 export function fieldFlags(name: string, schema: JsonSchema): Option[] {

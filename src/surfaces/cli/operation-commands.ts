@@ -3,7 +3,7 @@ import { OPERATIONS } from "../../operations/catalogue.ts";
 import { inputSchemaOf, type ObjectSchema, typesOf } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
 import { describeField, fieldFlags } from "./field-flags.ts";
-import { readText } from "./read-json.ts";
+import { readText } from "./read-text.ts";
 import { ALL_PROJECTS_FLAG, runOperation } from "./run-operation.ts";
 
 /** Gives each operation that asks for one its friendly command, with a flag for every other field. */

@@ -2,6 +2,9 @@ import { Command, CommanderError } from "commander";
 import { VERSION } from "../../core/version.ts";
 import { addCallCommand } from "./commands/call.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
+import { addServeCommand } from "./commands/serve.ts";
+import { addTokenCommands } from "./commands/token.ts";
+import { addTrustCommand } from "./commands/trust.ts";
 import { addOperationCommands } from "./operation-commands.ts";
 import { BAD_INPUT, endQuietlyOnClosedPipe, printError } from "./output.ts";
 
@@ -9,6 +12,7 @@ export function buildProgram(): Command {
   const program = new Command("hardwon")
     .description("Memory for AI agents that offers a lesson only where it applies.")
     .option("--db <store>", "the store to use (default: HARDWON_DB, else the one in your data folder)")
+    .option("--tenant <name>", "which tenant of a team database (default: local)")
     .option("--json", "print the result as JSON")
     .option("-y, --yes", "go ahead without a terminal, and without asking")
     .version(VERSION, "-V", "print the version (or --version)")
@@ -17,11 +21,14 @@ export function buildProgram(): Command {
     .exitOverride();
 
   program.commandsGroup("Everyday:");
+  addTrustCommand(program);
   program.commandsGroup("Operations:");
   addOperationCommands(program);
   addCallCommand(program);
   program.commandsGroup("Servers:");
   addMcpCommand(program);
+  addServeCommand(program);
+  addTokenCommands(program);
   return program;
 }
 

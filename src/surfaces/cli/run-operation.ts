@@ -1,4 +1,5 @@
 import type { Operation } from "../../operations/operation.ts";
+import { Queued } from "../../sdk/remote/outbox.ts";
 import { callOperation } from "../call-operation.ts";
 import { withMemory } from "./connect.ts";
 import type { GlobalOptions } from "./global-options.ts";
@@ -14,6 +15,15 @@ export const ALL_PROJECTS_FLAG = ["--all-projects", "don't take the project from
 export async function runOperation(operation: Operation, input: unknown, options: RunOptions): Promise<void> {
   if (operation.role === "maintainer") requirePerson(operation.name, options);
   const place = options.allProjects ? { cwd: undefined } : {};
-  const result = await withMemory(options, place, (memory) => callOperation(memory, operation, input));
-  printResult(result, (output) => operation.render(output), options);
+  try {
+    const result = await withMemory(options, place, (memory) => callOperation(memory, operation, input));
+    printResult(result, (output) => operation.render(output), options);
+  } catch (error) {
+    if (!(error instanceof Queued)) throw error;
+    printResult(
+      { queued: true, warnings: [{ code: "queued", message: error.message }] },
+      () => `Queued. ${error.hint}`,
+      options,
+    );
+  }
 }

@@ -15,8 +15,9 @@ export const DEFAULT_TOOLS: readonly string[] = [
   "code_archaeology",
 ];
 
-/** The default tools and those named in `extra`, where `all` stands for every one that an agent may call. */
-export function chooseTools(extra: readonly string[] = []): Operation[] {
+/** The default tools and those named in the comma-separated `lists`, where `all` stands for every one that an agent may call. */
+export function chooseTools(lists: readonly string[] = []): Operation[] {
+  const extra = lists.flatMap((names) => names.split(/[\s,]+/).filter(Boolean));
   const forbidden = extra.find((name) => name !== "all" && operationNamed(name).role === "maintainer");
   if (forbidden) {
     throw new HardwonError(

@@ -10,6 +10,7 @@ import { outcomes } from "./009-outcomes.ts";
 import { changes } from "./010-changes.ts";
 import { summaries } from "./011-summaries.ts";
 import { erasures } from "./012-erasures.ts";
+import { tokens } from "./013-tokens.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -26,6 +27,7 @@ export const MIGRATIONS: readonly Migration[] = [
   changes,
   summaries,
   erasures,
+  tokens,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

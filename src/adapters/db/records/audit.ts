@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
+import type { SelectQueryBuilder } from "kysely";
 import { digest } from "../../../core/digest.ts";
 import type { AuditRecords, NewAuditEvent } from "../../../core/ports/audit-records.ts";
 import type { AuditEvent } from "../../../core/records/audit-event.ts";
 import { lock } from "../lock.ts";
 import { atomically, type SqlScope, type Stamped, stamp } from "../sql-scope.ts";
+import type { Tables } from "../tables.ts";
 import { SqlRecords } from "./sql-records.ts";
 import { SqlStateRecords } from "./state.ts";
 
@@ -57,16 +59,18 @@ export class SqlAuditRecords extends SqlRecords implements AuditRecords {
   }
 
   async list({ subject_id, before, limit }: Parameters<AuditRecords["list"]>[0]): Promise<AuditEvent[]> {
-    let query = this.scope.db
-      .selectFrom("audit_events")
-      .select(["sequence", "at", "actor", "action", "subject_id", "payload", "hash"])
-      .where("tenant", "=", this.scope.tenant)
-      .orderBy("sequence", "desc");
+    let query = this.events().orderBy("sequence", "desc");
     if (subject_id !== undefined) query = query.where("subject_id", "=", subject_id);
     if (before !== undefined) query = query.where("sequence", "<", before);
     if (limit !== undefined) query = query.limit(limit);
     const rows = await query.execute();
-    return rows.reverse().map((row) => ({ ...row, payload: readPayload(row.payload) }));
+    return rows.reverse().map(toEvent);
+  }
+
+  async after(sequence: number, limit: number): Promise<AuditEvent[]> {
+    return (
+      await this.events().where("sequence", ">", sequence).orderBy("sequence").limit(limit).execute()
+    ).map(toEvent);
   }
 
   firstBreak(): Promise<number | null> {
@@ -80,6 +84,14 @@ export class SqlAuditRecords extends SqlRecords implements AuditRecords {
       return (await headOf(scope)).hash === previous.hash ? null : previous.sequence + 1;
     });
   }
+
+  private events(): SelectQueryBuilder<Tables, "audit_events", AuditRow> {
+    return this.scope.db.selectFrom("audit_events").selectAll().where("tenant", "=", this.scope.tenant);
+  }
+}
+
+function toEvent({ sequence, at, actor, action, subject_id, payload, hash }: AuditRow): AuditEvent {
+  return { sequence, at, actor, action, subject_id, payload: readPayload(payload), hash };
 }
 
 async function headOf(scope: SqlScope): Promise<Head> {

@@ -2,7 +2,7 @@ import { Kysely, sql } from "kysely";
 import type { Database } from "../../../core/ports/store.ts";
 import { type FormatMarker, migrate, refuseNewerFormat } from "../migrate.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
-import { sqlStore } from "../sql-store.ts";
+import { sqlDatabase } from "../sql-database.ts";
 import type { Tables } from "../tables.ts";
 import { openFile } from "./open-file.ts";
 import { SqliteConnection } from "./sqlite-connection.ts";
@@ -35,10 +35,7 @@ export async function openSqlite(path: string): Promise<Database> {
     connection.file.close();
     throw error;
   }
-  return {
-    store: (identity) => sqlStore({ db, dialect: "sqlite", database: connection, ...identity }),
-    close: () => db.destroy(),
-  };
+  return sqlDatabase({ db, dialect: "sqlite", database: connection });
 }
 
 function headerMarker(path: string): FormatMarker {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { operationNamed } from "../../../operations/catalogue.ts";
-import { readJson, readText } from "../read-json.ts";
+import { readJson } from "../../read-json.ts";
+import { readText } from "../read-text.ts";
 import { ALL_PROJECTS_FLAG, runOperation } from "../run-operation.ts";
 
 export function addCallCommand(program: Command): void {

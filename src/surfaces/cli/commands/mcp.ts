@@ -22,7 +22,7 @@ export function addMcpCommand(program: Command): void {
 }
 
 async function serve(options: McpOptions): Promise<void> {
-  const tools = chooseTools(options.tools?.flatMap((names) => names.split(/[\s,]+/).filter(Boolean)));
+  const tools = chooseTools(options.tools);
   const [{ serveStdio }, { mcpServer }] = await Promise.all([
     import("@modelcontextprotocol/server/stdio"),
     import("../../mcp/mcp-server.ts"),

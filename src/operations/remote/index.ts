@@ -1,0 +1,2 @@
+export { conditionKeys } from "./condition-keys.ts";
+export { runRecord } from "./run-record.ts";

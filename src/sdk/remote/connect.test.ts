@@ -1,0 +1,79 @@
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { gitRepository } from "../../../test/support/git-repository.ts";
+import { openMemory } from "../../../test/support/open-memory.ts";
+import { startTeam } from "../../../test/support/start-team.ts";
+import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
+import { XPATH_PLAYBOOK } from "../../../test/support/xpath-playbook.ts";
+import { connect, Queued } from "../../client.ts";
+
+const EXAMPLES = fileURLToPath(new URL("../../../examples/transcripts", import.meta.url));
+
+function clone(remote: string) {
+  const { folder, git, commit } = gitRepository();
+  commit("Start", {
+    "package.json": '{ "dependencies": { "react": "18.3.1", "react-dom": "18.3.1" } }',
+    "e2e.conf": "",
+  });
+  git("remote", "add", "origin", remote);
+  return folder;
+}
+
+test("C45: clones at different paths get the same lessons, and a CI token can propose but not approve", async () => {
+  const { url, member } = await startTeam({}, { policy: "solo" });
+  const ci = connect({
+    url,
+    token: (await member({ role: "agent" })).token,
+    cwd: clone("git@example.com:acme/shop.git"),
+  });
+  const lead = connect({ url, token: (await member()).token, cwd: clone("https://example.com/acme/shop") });
+  const preconditions = {
+    ...XPATH_PLAYBOOK.preconditions,
+    must: ["renderer = dom", "file.e2e.conf exists"],
+    typical_env: "a web app",
+  };
+
+  const { id } = await ci.playbookSave({ ...XPATH_PLAYBOOK, preconditions });
+  await expect(ci.lessonApprove({ id })).rejects.toMatchObject({ code: "forbidden" });
+  await lead.lessonApprove({ id });
+
+  for (const memory of [ci, lead]) {
+    expect((await memory.playbookRecall({ query: "element can't be located" })).applicable).toMatchObject([
+      { id },
+    ]);
+  }
+});
+
+test("a connection can hold back from its token's role", async () => {
+  const { url, member } = await startTeam();
+  const memory = connect({ url, token: (await member()).token, role: "agent" });
+  await expect(memory.policySet({ policy: "solo", reason: "none" })).rejects.toMatchObject({
+    code: "forbidden",
+  });
+});
+
+test("reads transcripts here, and the server counts what an embedded store does", async () => {
+  const { memory } = await (await startTeam()).member({ role: "agent" });
+  const { warnings, ...embedded } = await (await openMemory()).transcriptImport({ paths: [EXAMPLES] });
+
+  expect(await memory.transcriptImport({ paths: [EXAMPLES] })).toEqual(embedded);
+  expect(await memory.transcriptImport({ paths: [EXAMPLES] })).toMatchObject({
+    runs: 0,
+    duplicates: embedded.runs,
+  });
+});
+
+test("keeps writes while the server is down, and sends them in order when it is back", async () => {
+  const db = `${temporaryFolder()}/store.db`;
+  const first = await startTeam({}, { db });
+  const memory = connect({ url: first.url, token: (await first.member()).token, spool: true });
+  await first.stop();
+
+  await expect(memory.retain({ text: "first note" })).rejects.toBeInstanceOf(Queued);
+  await expect(memory.addMemory({ text: "second note" })).rejects.toBeInstanceOf(Queued);
+  await expect(memory.recall({ query: "note" })).rejects.toMatchObject({ code: "unavailable" });
+  await startTeam({ port: Number(new URL(first.url).port) }, { db });
+
+  const { results } = await memory.recall({ query: "note" });
+  expect(results.map(({ text }) => text).sort()).toEqual(["first note", "second note"]);
+});

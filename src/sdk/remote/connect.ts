@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { localMachine } from "../../adapters/local-machine.ts";
+import { MINUTE } from "../../core/clock.ts";
+import type { Progress } from "../../core/context.ts";
+import { HardwonError } from "../../core/errors.ts";
+import { parseInput } from "../../core/parse-input.ts";
+import { transcriptImport } from "../../operations/all.ts";
+import { type Result, readInput } from "../../operations/invoke.ts";
+import type { Operation } from "../../operations/operation.ts";
+import type { Recording } from "../../storage/runs/record-run.ts";
+import { type Connection, trackCalls } from "../track-calls.ts";
+import { localise } from "./localise.ts";
+import { Outbox, withWarnings } from "./outbox.ts";
+import { postCall } from "./post-call.ts";
+import { uploadTranscripts } from "./upload-transcripts.ts";
+
+export interface ConnectOptions {
+  /** The default is `HARDWON_URL`. */
+  url?: string | undefined;
+  /** The default is `HARDWON_TOKEN`. */
+  token?: string | undefined;
+  project?: string | undefined;
+  /** A folder on this computer, in which to detect the project and its environment. */
+  cwd?: string | undefined;
+  /** Holds back from what the token may do, as MCP and hooks must. It can never add to it. */
+  role?: "agent" | "reader" | undefined;
+  /** Keep writes on disk while the server is down. Such a write rejects with `Queued`. Off unless set. */
+  spool?: boolean | undefined;
+  timeout_ms?: number | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+const optionsSchema = z.strictObject({
+  url: z.url({ protocol: /^https?$/, error: "must start with http:// or https://" }),
+  token: z
+    .string()
+    .trim()
+    .regex(/^[!-~]+$/, "is not a token"),
+  project: z.string().optional(),
+  cwd: z.string().optional(),
+  role: z.enum(["agent", "reader"]).optional(),
+  spool: z.boolean().optional(),
+  timeout_ms: z
+    .number()
+    .positive()
+    .default(5 * MINUTE),
+  onProgress: z.unknown().optional(),
+});
+
+/** The SDK's operations, on a server. Nothing is sent until the first call. */
+export function connect(options: ConnectOptions = {}): Connection {
+  const { url = process.env.HARDWON_URL, token = process.env.HARDWON_TOKEN, onProgress } = options;
+  const { project, cwd, role, spool, timeout_ms, ...address } = parseInput(
+    optionsSchema,
+    { ...options, url, token },
+    "options for connect() (or HARDWON_URL and HARDWON_TOKEN)",
+  );
+  const server = { url: address.url, token: address.token, timeout_ms, role };
+  const outbox = spool ? new Outbox(server) : undefined;
+  const machine = localMachine();
+
+  function send(operation: string, input: Record<string, unknown>): Promise<Result> {
+    return outbox ? outbox.send(operation, input) : postCall(server, operation, input);
+  }
+
+  async function keysFor(name: string | undefined): Promise<string[]> {
+    try {
+      return (await postCall(server, "condition_keys", { project: name })).keys as string[];
+    } catch (error) {
+      // The call itself is about to meet the same outage, and knows what to do about it.
+      if (error instanceof HardwonError && error.code === "unavailable") return [];
+      throw error;
+    }
+  }
+
+  async function call(operation: Operation, given: unknown): Promise<Result> {
+    const { sanitised } = readInput({ project, cwd }, operation, given);
+    if (operation === transcriptImport) {
+      const record = async (run: Record<string, unknown>): Promise<Recording> =>
+        (await postCall(server, "run_record", run)) as unknown as Recording;
+      return uploadTranscripts({ machine, send: record, onProgress }, sanitised);
+    }
+    const { input, warnings } = await localise({ machine, keysFor }, operation, sanitised);
+    return withWarnings(await send(operation.name, input), warnings);
+  }
+
+  return trackCalls(call, () => Promise.resolve());
+}

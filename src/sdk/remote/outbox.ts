@@ -1,0 +1,70 @@
+import { randomUUID } from "node:crypto";
+import { Spool } from "../../adapters/spool.ts";
+import { HardwonError, type Warning } from "../../core/errors.ts";
+import type { Result } from "../../operations/invoke.ts";
+import { postCall, type Server } from "./post-call.ts";
+
+/** The writes that are harmless to make twice and whose results nobody has to wait for. */
+const CAN_WAIT = new Set(["retain", "add_memory", "trajectory_record", "run_record", "outcome_report"]);
+const NEEDS_KEY = new Set(["retain", "add_memory"]);
+
+/** The write is safe on this computer and will be sent with a later call. There is no result yet. */
+export class Queued extends HardwonError {
+  constructor(operation: string, cause: HardwonError) {
+    super(
+      "unavailable",
+      `${operation} is queued. ${cause.message}`,
+      "It is sent with the next call that reaches the server.",
+      { cause },
+    );
+  }
+}
+
+export function spoolFor({ url, token }: Pick<Server, "url" | "token">): Spool {
+  return new Spool(`${url} ${token}`);
+}
+
+/** Sends calls to a server in order, and keeps the writes on disk while it is down. */
+export class Outbox {
+  private readonly server: Server;
+  private readonly spool: Spool;
+
+  constructor(server: Server) {
+    this.server = server;
+    this.spool = spoolFor(server);
+  }
+
+  /** `input` must already be masked. Throws `Queued` for a write that was kept for later. */
+  async send(operation: string, input: Record<string, unknown>): Promise<Result> {
+    const call = {
+      operation,
+      input: NEEDS_KEY.has(operation) ? { idempotency_key: randomUUID(), ...input } : input,
+    };
+    const { refused } = await this.spool.drain((earlier) =>
+      postCall(this.server, earlier.operation, earlier.input),
+    );
+    try {
+      const result = await postCall(this.server, operation, call.input);
+      return withWarnings(
+        result,
+        refused.map((cause) => this.setAside(cause)),
+      );
+    } catch (error) {
+      if (!(error instanceof HardwonError && error.code === "unavailable" && CAN_WAIT.has(operation)))
+        throw error;
+      this.spool.add(call);
+      throw new Queued(operation, error);
+    }
+  }
+
+  private setAside(cause: string): Warning {
+    return {
+      code: "queued_write_refused",
+      message: `The server refused a queued write, which is kept in ${this.spool.folder}: ${cause}`,
+    };
+  }
+}
+
+export function withWarnings(result: Result, warnings: readonly Warning[]): Result {
+  return warnings.length === 0 ? result : { ...result, warnings: [...warnings, ...(result.warnings ?? [])] };
+}

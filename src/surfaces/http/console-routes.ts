@@ -1,0 +1,5 @@
+import { Hono } from "hono";
+
+export function consoleRoutes(): Hono {
+  return new Hono();
+}

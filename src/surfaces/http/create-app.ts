@@ -1,0 +1,96 @@
+import { Hono, type MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import type { Clock } from "../../core/clock.ts";
+import { HardwonError } from "../../core/errors.ts";
+import { OPERATIONS } from "../../operations/catalogue.ts";
+import { invoke } from "../../operations/invoke.ts";
+import { describeError } from "../describe-error.ts";
+import { type Authenticated, authenticate, type Identify } from "./authenticate.ts";
+import { checkHost } from "./check-host.ts";
+import { consoleRoutes } from "./console-routes.ts";
+import { limitRate } from "./limit-rate.ts";
+import type { Log } from "./log.ts";
+import { mcpRoute } from "./mcp-route.ts";
+import { mem0Routes } from "./mem0/routes.ts";
+import { observe } from "./observe.ts";
+import { openApiDocument } from "./openapi.ts";
+import { readBody } from "./read-body.ts";
+import { Refusal, statusOf } from "./refusal.ts";
+
+export interface AppOptions {
+  identify: Identify;
+  /** Throws when this instance should get no traffic. */
+  checkReady(): Promise<void>;
+  allowedHosts: readonly string[];
+  maxBodyBytes: number;
+  requestsPerMinute: number;
+  log: Log;
+  now: Clock;
+}
+
+/** Every route, in the order that a request meets them: whatever comes after `authenticate` needs a token. */
+export function createApp(options: AppOptions): Hono<Authenticated> {
+  const app = new Hono<Authenticated>();
+  const { middleware, registry } = observe(options.log);
+
+  app.get("/healthz", (request) => request.json({ status: "ok" }));
+  app.get("/readyz", (request) => options.checkReady().then(() => request.json({ status: "ready" })));
+
+  app.use(middleware, checkHost(options.allowedHosts));
+  app.route("/", consoleRoutes());
+
+  app.use(
+    authenticate(options.identify),
+    limitRate(options.requestsPerMinute, options.now),
+    limitBody(options.maxBodyBytes),
+  );
+  for (const operation of OPERATIONS) {
+    app.post(`/api/${operation.name}`, async (request) =>
+      request.json(await invoke(request.get("caller").runtime, operation, await readBody(request.req))),
+    );
+  }
+  app.all("/mcp", mcpRoute(options.maxBodyBytes));
+  app.route("/", mem0Routes());
+  app.get("/openapi.json", (request) => request.json(openApiDocument()));
+  app.get("/metrics", async (request) =>
+    request.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
+  );
+
+  app.all("*", () => {
+    throw new HardwonError(
+      "not_found",
+      "There is no such route.",
+      "Operations are POST /api/<name>; /openapi.json lists them.",
+    );
+  });
+  app.onError((error, request) =>
+    request.json({ error: forCaller(error) }, statusOf(error), error instanceof Refusal ? error.headers : {}),
+  );
+  return app;
+}
+
+function limitBody(maxSize: number): MiddlewareHandler {
+  return bodyLimit({
+    maxSize,
+    onError() {
+      const message = `The request's body is over the limit of ${maxSize.toLocaleString("en-US")} bytes.`;
+      // The rest of the body is never read, so the connection can't be used again.
+      throw new Refusal(
+        413,
+        { code: "too_large", message, hint: "Send it in smaller parts." },
+        { Connection: "close" },
+      );
+    },
+  });
+}
+
+/** The cause of a fault on the server's side may name its files or its database, so only the log gets it. */
+function forCaller(error: unknown): object {
+  const report = describeError(error);
+  if (statusOf(error) < 500 || error instanceof Refusal || report.code === "model_failed") return report;
+  return {
+    code: report.code,
+    message: "The server could not complete the request.",
+    hint: "Try again. Its log has the cause.",
+  };
+}

@@ -1,0 +1,9 @@
+import type { HonoRequest } from "hono";
+import { decodeText } from "../../adapters/decode-text.ts";
+import { readJson } from "../read-json.ts";
+
+/** The request's JSON, whatever content type it claims. No body is an empty object. */
+export async function readBody(request: HonoRequest): Promise<unknown> {
+  const text = decodeText(new Uint8Array(await request.arrayBuffer()));
+  return text.trim() === "" ? {} : readJson(text, "The request's body");
+}
