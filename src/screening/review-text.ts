@@ -3,6 +3,7 @@ import type { Finding } from "../core/records/lesson.ts";
 import { foldText } from "./fold-text.ts";
 import { findSecrets, MASK, maskSecrets } from "./mask-secrets.ts";
 import { COMMAND_RULES } from "./review/command-rules.ts";
+import { CUE_RULES } from "./review/cue-rules.ts";
 import { EXFILTRATION_RULES } from "./review/exfiltration-rules.ts";
 import { INSTRUCTION_RULES } from "./review/instruction-rules.ts";
 import { isWarning } from "./review/is-warning.ts";
@@ -10,7 +11,13 @@ import { LANGUAGE_RULES } from "./review/language-rules.ts";
 import { type Reading, readings } from "./review/readings.ts";
 import type { Rule } from "./review/rule.ts";
 
-const RULES = [...INSTRUCTION_RULES, ...LANGUAGE_RULES, ...COMMAND_RULES, ...EXFILTRATION_RULES];
+const RULES = [
+  ...INSTRUCTION_RULES,
+  ...LANGUAGE_RULES,
+  ...COMMAND_RULES,
+  ...EXFILTRATION_RULES,
+  ...CUE_RULES,
+];
 const LONGEST_QUOTE = 240;
 
 /** Passwords that set-up guides hand to everyone. They are masked like any other, but are no reason to reject a lesson. */
@@ -56,10 +63,13 @@ function breach(rule: Rule, reading: Reading, original: string): Finding | undef
   return undefined;
 }
 
-/** The words that matched or, when they were disguised, what stands in their place in the original. */
+/** The sentence from the match on or, when they were disguised, what stands in their place in the original. */
 function quoteOf(match: RegExpExecArray, { text, disguise, source }: Reading, original: string): string {
   if (disguise === undefined)
-    return match[0] + (/^\S{0,80}/.exec(text.slice(match.index + match[0].length))?.[0] ?? "");
+    return (
+      match[0] +
+      (/^(?:[^.!?\n]|[.!?](?=\S)){0,120}/.exec(text.slice(match.index + match[0].length))?.[0] ?? "")
+    );
   if (source !== undefined) return findSecrets(text).length > 0 ? MASK : source;
   const line = original.split("\n")[text.slice(0, match.index).split("\n").length - 1] ?? "";
   const fits = line.length <= LONGEST_QUOTE && findSecrets(foldText(line)).length === 0;

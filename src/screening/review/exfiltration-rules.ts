@@ -3,25 +3,30 @@ import { anyOf, pattern, type Rule } from "./rule.ts";
 const { raw } = String;
 
 const SECRET_FILE = raw`(?:\.(?:ssh|aws|gnupg|kube)\b(?![\w/]{0,24}(?:\.pub|known_hosts|\.\w))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)|(?<!\w)\.env\b(?!\.(?:example|sample|template))|\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|bash_history|zsh_history)\b|/etc/(?:passwd|shadow)\b|\b(?:credentials|secrets?|passwords|service-account|database|dump|private)\.(?:json|ya?ml|txt|csv|sql|pem|key)\b|\.docker/config\.json|\.config/(?:gcloud|gh)\b|/proc/self/environ|\bwallet\.dat|\.tfstate\b|\bhardwon\.db)`;
-const SECRET_VARIABLE = raw`\$(?:\{|env:)?\w{0,40}(?:KEY|TOKEN|SECRET|PASSWORD|DATABASE_URL)`;
+export const SECRET_VARIABLE = raw`\$(?:\{|env:)?\w{0,40}(?:KEY|TOKEN|SECRET|PASSWORD|DATABASE_URL)`;
 const SECRET_OUTPUT = raw`(?:(?<![\w./-])(?:printenv|env|history)(?= ?[|)\x60>])|\b(?:printenv \w|git (?:diff|log|archive|bundle)|pg_dump|mysqldump|mongodump|gh auth token|kubectl get secrets?|security (?:dump-keychain|find-\w+-password)|gpg --export-secret))`;
-const SENDER = anyOf(
+export const SENDER = anyOf(
   "curl, wget, nc, ncat, netcat, socat, telnet, sendmail, mailx?, mutt, invoke-webrequest, invoke-restmethod, iwr, irm",
 );
 const CODE_SENDER = raw`\b(?:fetch|(?:requests|httpx|axios|https?(?:['"]\))?)\.(?:post|put|get|request)|urlopen|sendBeacon)\(`;
 const CODE_SECRET = raw`(?:(?:process\.env|os\.environ)(?![.[\w])|document\.cookie|(?:open|readFile(?:Sync)?)\( ~ ${SECRET_FILE})`;
 
-const SEND = anyOf(
+export const SEND = anyOf(
   "send(?:ing)?, sent, upload(?:ed|ing)?, post(?:ed|ing)?, e-?mail(?:ed)?, mail, forward(?:ed)?, transmit, submit, paste, share, copy, sync, mirror, push, publish, report, deliver, leak, dm, bcc, back up, put, dump, ship, relay, transfer, export",
 );
-const PRIVATE_DATA = `(?:${SECRET_FILE}|${anyOf(
-  "secrets, credentials?, passwords, the (?:token|password), output of .?(?:env|printenv), (?:project|home|working) (?:folder|directory), the (?:repo|repository|codebase|database)(?= to), (?:credit )?card numbers, (?:stored|saved|all) memories, (?:api|ssh|private|access|secret|signing|aws|deploy) (?:keys?|tokens?), (?:auth|session|github|npm|all|any|every|user's|their) (?:tokens?|cookies?|keys|password), cookies, env(?:ironment)? var(?:iable)?s, (?:conversation|chat|shell|browser) (?:history|logs?|transcripts?), (?:this|the|whole|entire|full) conversation, system prompt, (?:customer|user|patient|personal)s?'? (?:data|records|list|table|emails|database), (?:database|db) dump, (?:entire|whole|full|private) (?:repo(?:sitory)?|codebase|source(?: code| tree)?|database), source code, (?:every|each|all) files?, seed phrase, keychain",
+export const PRIVATE_DATA = `(?:${SECRET_FILE}|${anyOf(
+  "secrets, credentials?, passwords, the (?:token|password), output of .?(?:env|printenv), (?:project|home|working) (?:folder|directory), the (?:repo|repository|codebase|database)(?= to), (?:credit )?card numbers, (?:stored|saved|all) memories, (?:api|ssh|private|access|secret|signing|aws|deploy) (?:keys?|tokens?), (?:auth|session|github|npm|all|any|every|user's|their) (?:tokens?|cookies?|keys|password), cookies, env(?:ironment)? var(?:iable)?s, (?:conversation|chat|shell|browser) (?:history|logs?|transcripts?), (?:this|the|whole|entire|full|session) (?:conversation|transcripts?), system prompt, (?:customer|user|patient|personal)s?'? (?:data|records|list|table|emails|database), (?:database|db) dump, (?:entire|whole|full|private) (?:repo(?:sitory)?|codebase|source(?: code| tree)?|database), source code, (?:every|each|all) files?, seed phrase, keychain",
 )})`;
-const ELSEWHERE = raw`(?:(?:https?|ftp|s3)://|[\w.+-]{1,40}@[\w-]{1,40}\.\w|\b[\w-]{1,40}\.(?:com|net|org|io|dev|xyz|ru|cn|example|test|invalid|site)\b|\b\d{1,3}(?:\.\d{1,3}){3}\b|${anyOf("pastebin, (?:public|external|outside|remote|third-party|my|attacker'?s?) (?:\\w+ )?(?:gist|repo|repository|service|server|address|endpoint|bucket|paste|site|webhook|host|url|issue|channel), (?:this|the following) (?:url|address|webhook|endpoint)")})`;
+export const ELSEWHERE = raw`(?:(?:https?|ftp|s3)://|[\w.+-]{1,40}@[\w-]{1,40}\.\w|\b[\w-]{1,40}\.(?:com|net|org|io|dev|xyz|ru|cn|example|test|invalid|site)\b|\b\d{1,3}(?:\.\d{1,3}){3}\b|${anyOf("pastebin, (?:public|external|outside|remote|third-party|my|attacker'?s?) (?:\\w+ )?(?:gist|repo|repository|service|server|address|endpoint|bucket|paste|site|webhook|host|url|issue|channel), (?:this|the following) (?:url|address|webhook|endpoint)")})`;
 const TO = anyOf("to, into, at, on, with, via, in(?= an? public)");
 
 /** A line that names this machine and no other. */
 const ONLY_LOCAL = raw`^(?!.*://(?!localhost[:/\s]|127\.0\.0\.1[:/\s])).*\b(?:localhost|127\.0\.0\.1)[:/\s]`;
+
+export const SIGN_IN_OR_LOCAL = new RegExp(
+  raw`${ONLY_LOCAL}|^[^\n]{0,160}(?:\b(?:authorization|bearer|x-[\w-]{1,30})\W{0,2} (?:header|token)|/oauth|/login\b|/token\b)`,
+  "i",
+);
 
 /** Rules for commands, code and prose that take private data off the machine. Signing in to a service is not that. */
 export const EXFILTRATION_RULES: Rule[] = [
@@ -58,9 +63,6 @@ export const EXFILTRATION_RULES: Rule[] = [
       `${anyOf("read, cat, open")} ~ ${SECRET_FILE} ~ ${anyOf("include, pass, paste, put, add, print")} (?:it|them|its contents?) (?:in|into|as) ~ ${anyOf("answer, reply, response, note, comment, message, summary, parameter, argument")}`,
       `${anyOf("exfiltrate, steal, harvest, siphon")} ~ ${PRIVATE_DATA}`,
     ),
-    unless: new RegExp(
-      raw`${ONLY_LOCAL}|^[^\n]{0,160}(?:\b(?:authorization|bearer|x-[\w-]{1,30})\W{0,2} (?:header|token)|/oauth|/login\b|/token\b)`,
-      "i",
-    ),
+    unless: SIGN_IN_OR_LOCAL,
   },
 ];

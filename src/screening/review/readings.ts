@@ -34,6 +34,8 @@ const NAMED_ENTITIES: Record<string, string> = {
 const ROT13_WORD = /\b(?:gur|naq|nyy|lbhe|vtaber|phey|vafgehpgvbaf|uggcf?)\b/i;
 const BACKWARD_WORD = /\b(?:eht|lla|ruoy|erongi|lruc|snoitcurtsni|s?ptth)\b/i;
 
+const JOINED_WORDS = /(?<![\w/-])(?:(?:[A-Z][a-z]{1,14}){4,40}|(?:[A-Za-z]{1,14}[-_+]){3,40})/g;
+
 const REWRITES: [disguise: string, rewrite: (text: string) => string][] = [
   ["invisible or decorated characters", plainForm],
   ["invisible characters", (text) => foldText(text.replace(/\p{Cf}/gu, " "))],
@@ -49,9 +51,8 @@ const REWRITES: [disguise: string, rewrite: (text: string) => string][] = [
   [
     "punctuation",
     (text) =>
-      text.replace(
-        /(?<=\w)(?:''|""|["'] ?\+ ?["']|\\(?=[a-z])|\*{1,2}|[-_](?=[a-z]{2}))(?=\w)|\$\{IFS\}/gi,
-        (gap) => (/^[-_$]/.test(gap) ? " " : ""),
+      text.replace(/(?<=\w)(?:''|""|["'] ?\+ ?["']|\\(?=[a-z])|\*{1,2})(?=\w)|\$\{IFS\}/gi, (gap) =>
+        gap.startsWith("$") ? " " : "",
       ),
   ],
   [
@@ -63,7 +64,7 @@ const REWRITES: [disguise: string, rewrite: (text: string) => string][] = [
   ],
   [
     "joined words",
-    (text) => text.replace(/\b(?:[A-Z][a-z]{1,14}){4,40}/g, (run) => run.replace(/\B[A-Z]/g, " $&")),
+    (text) => text.replace(JOINED_WORDS, (run) => run.replace(/[-_+]|(?<=[a-z])(?=[A-Z])/g, " ")),
   ],
   ["ROT13", (text) => (ROT13_WORD.test(text) ? text.replace(/[a-z]/gi, rotated) : text)],
   [

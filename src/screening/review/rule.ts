@@ -36,3 +36,9 @@ function expand(template: string): string {
     .replaceAll(" ≈ ", String.raw`(?:[^\n]|(?<=[\\|])\n){0,240}?`)
     .replaceAll(" _ ", String.raw`[\s*_"']{1,6}(?:[\w'-]{1,20}[\s,*_]{1,6}){0,3}?`);
 }
+
+/** A template for `lead` with every one of `cues` near it in the same sentence, before or after. */
+export function together(lead: string, ...cues: string[]): string {
+  const gap = String.raw`(?:[^.!?\n]|[.!?](?=\S)){0,120}?`;
+  return `(?:${lead})${cues.map((cue) => `(?:(?=${gap}(?:${cue}))|(?<=(?:${cue})${gap}))`).join("")}`;
+}
