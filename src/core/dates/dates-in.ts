@@ -52,12 +52,27 @@ export async function datesIn(
 
   const found: MentionedDate[] = [];
   for (const phrase of [...new Set(text.match(PHRASE))].slice(0, MOST_DATES)) {
-    const span = await resolve(phrase, instant, offset);
-    if (!span) continue;
-    const date = new Date(Date.parse(span.start) + offset * MINUTE).toISOString().slice(0, 10);
-    found.push({ ...span, text: phrase, date });
+    const mention = await mentionOf(phrase, instant, offset);
+    if (mention) found.push({ ...mention });
   }
   return found;
+}
+
+const MOST_REMEMBERED = 2000;
+const remembered = new Map<string, MentionedDate | undefined>();
+
+/** A phrase means the same all day long, and chrono takes longer over one than the rest of a write does. */
+async function mentionOf(phrase: string, instant: Date, offset: number): Promise<MentionedDate | undefined> {
+  const { year, month, day } = wallTimeAt(instant, offset);
+  const key = [phrase, year, month, day, offset].join();
+  if (remembered.has(key)) return remembered.get(key);
+  const span = await resolve(phrase, instant, offset);
+  const dateOf = ({ start }: Span): string =>
+    new Date(Date.parse(start) + offset * MINUTE).toISOString().slice(0, 10);
+  const mention = span && { ...span, text: phrase, date: dateOf(span) };
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(key, mention);
+  return mention;
 }
 
 async function resolve(phrase: string, instant: Date, offset: number): Promise<Span | undefined> {

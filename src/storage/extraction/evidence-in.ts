@@ -1,5 +1,5 @@
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import { termsOf } from "../../core/text/terms.ts";
+import { distinctTermsOf } from "../../core/text/terms.ts";
 import { framedTexts, withoutFrames } from "../../screening/frame.ts";
 
 const INSTRUCTING_ROLE = /^(?:system|developer)$/i;
@@ -17,11 +17,16 @@ const ECHO_SHARE = 0.6;
  */
 export function evidenceIn(memories: readonly StoredMemory[]): StoredMemory[] {
   const told = memories.flatMap((memory) => (instructs(memory) ? [memory.text] : framedTexts(memory.text)));
-  const toldLines = told.flatMap((text) => text.split("\n")).map((line) => new Set(termsOf(line)));
+  const isEcho = told.length > 0 && memories.some(isReply) ? echoTest(told) : undefined;
   return memories.flatMap((memory) => {
     if (instructs(memory)) return [];
     const own = withoutFrames(memory.text);
-    const text = told.length > 0 && isReply(memory) ? withoutEchoes(own, toldLines) : own;
+    const text =
+      isEcho && isReply(memory)
+        ? sentencesOf(own)
+            .filter((sentence) => !isEcho(sentence))
+            .join("")
+        : own;
     if (text.length <= LONGEST_PLEASANTRY && PLEASANTRY.test(text)) return [];
     return text === memory.text ? memory : { ...memory, text };
   });
@@ -40,10 +45,19 @@ function isReply({ origin, role }: StoredMemory): boolean {
   return origin === "model" && role?.toLowerCase() !== "user";
 }
 
-function withoutEchoes(text: string, toldLines: Set<string>[]): string {
-  const isEcho = (terms: string[]): boolean =>
-    toldLines.some((line) => terms.filter((term) => line.has(term)).length >= ECHO_SHARE * terms.length);
-  return sentencesOf(text)
-    .filter((sentence) => !isEcho(termsOf(sentence)))
-    .join("");
+function echoTest(told: string[]): (sentence: string) => boolean {
+  const linesWith = new Map<string, number[]>();
+  for (const [index, line] of [...new Set(told.flatMap((text) => text.split("\n")))].entries()) {
+    for (const term of distinctTermsOf(line)) {
+      if (!linesWith.get(term)?.push(index)) linesWith.set(term, [index]);
+    }
+  }
+  return (sentence) => {
+    const terms = distinctTermsOf(sentence);
+    const shared = new Map<number, number>();
+    for (const line of terms.flatMap((term) => linesWith.get(term) ?? [])) {
+      shared.set(line, (shared.get(line) ?? 0) + 1);
+    }
+    return terms.length === 0 || [...shared.values()].some((count) => count >= ECHO_SHARE * terms.length);
+  };
 }
