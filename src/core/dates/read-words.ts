@@ -14,7 +14,7 @@ const RELATIVE_PERIOD = /\b(?:(?:last|next|this) (year|month|week)\b|(year|month
 const CLOCK_FREE =
   /^(?:just )?now$|(?:\b|\d)(?:h|hour|hr|minute|min|second|sec)s?(?: ago| later| from now|$)/i;
 
-let chrono: Promise<typeof import("chrono-node")> | undefined;
+let chrono: Promise<typeof import("chrono-node/en")> | undefined;
 
 /**
  * Reads a whole text as one date in English words, as seen from `instant` in a zone `offset` minutes ahead
@@ -24,7 +24,7 @@ export async function readWords(text: string, instant: Date, offset: number): Pr
   const fault = impossibleDay(text, instant);
   if (fault) return { fault };
 
-  chrono ??= import("chrono-node");
+  chrono ??= import("chrono-node/en");
   const plain = plainly(text);
   const reference = standInFor(wallTimeAt(instant, offset), plain);
   const [result] = (await chrono).casual.parse(plain, reference);
