@@ -27,7 +27,7 @@ export async function evaluationCases(context: Context, draft: LessonDraft): Pro
   );
   if (!trigger || sources.length === 0) return citedCases(context, draft);
 
-  const absent = Object.assign({}, ...sources.map(absentFacts));
+  const absent = absentFacts(sources);
   const asCase = (expect: EvaluationCase["expect"], failure: Situated<Failure>): EvaluationCase => ({
     expect,
     query: failure.error.line,

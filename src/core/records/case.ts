@@ -2,6 +2,29 @@ import type { Environment } from "./environment.ts";
 import type { ToolCall } from "./run.ts";
 import type { CallPattern } from "./trigger.ts";
 
+/** Why a call could not do its job. `other` is an error that no rule knows. */
+export type Cause =
+  | "missing_tool"
+  | "missing_module"
+  | "missing_file"
+  | "missing_variable"
+  | "usage"
+  | "module_system"
+  | "set_up"
+  | "passing"
+  | "other";
+
+/** An error that may teach something. */
+export interface Diagnosis {
+  cause: Cause;
+  /** The same wherever and whenever this error occurs, and different for a different one. */
+  signature: string;
+  /** What it says is missing or wrong: a program, a module, a flag. */
+  subject?: string;
+  /** The line that says so, verbatim. */
+  line: string;
+}
+
 /** One thing that was done differently on the way from an error to a success. */
 export interface FixPart {
   /** `add` or `drop` an option or a setting, `respell` the call, `use` another program, or `prepare` first. */
@@ -10,6 +33,12 @@ export interface FixPart {
   key: string;
   /** As it was written. */
   text: string;
+  /** The error names it, or it does the failed call's job another way. */
+  evident: boolean;
+  /** For a preparing step, where it is recorded, its call, and the file that it writes. */
+  memory_id?: string;
+  call?: ToolCall;
+  file?: string;
   /** The calls that do it. None can be told for a `drop`. */
   pattern?: CallPattern;
 }
@@ -19,8 +48,6 @@ export interface Fix {
   /** The call that then worked. */
   call: ToolCall;
   memory_id: string;
-  /** It names what the error was about, or does the same job another way, and so is worth showing even once. */
-  evident: boolean;
 }
 
 interface CaseBase {
@@ -46,7 +73,9 @@ export interface Success extends CaseBase {
 export interface Failure extends CaseBase {
   /** Failures of one topic in one project make one lesson. */
   topic: string;
-  error: { cause: string; signature: string; subject?: string; line: string };
+  error: Diagnosis;
+  /** Failed tests or a compiler's errors came with it, so the code may be to blame and not the call. */
+  amid_faults: boolean;
   /** It ran code that was written for the occasion, so the same call means something else next time. */
   scratch: boolean;
   fix?: Fix;

@@ -1,1 +1,1 @@
-export {};
+export { memoryConsolidate } from "./memory-consolidate.ts";

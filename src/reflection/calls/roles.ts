@@ -97,3 +97,8 @@ export function purposeOf(invocation: Invocation): Purpose | undefined {
   }
   return undefined;
 }
+
+export function haveOtherPurposes(one: Invocation, other: Invocation): boolean {
+  const purposes = [purposeOf(one), purposeOf(other)];
+  return !purposes.includes(undefined) && purposes[0] !== purposes[1];
+}

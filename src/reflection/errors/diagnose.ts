@@ -1,17 +1,7 @@
+import type { Cause, Diagnosis } from "../../core/records/case.ts";
 import { baseName } from "../calls/invocation.ts";
 import { errorWords } from "./error-words.ts";
-import { type Cause, CODE_FAULT, KNOWN_ERRORS } from "./known-errors.ts";
-
-/** An error that may teach something. */
-export interface Diagnosis {
-  cause: Cause;
-  /** The same wherever and whenever this error occurs, and different for a different one. */
-  signature: string;
-  /** What it says is missing or wrong: a program, a module, a flag. */
-  subject?: string;
-  /** The line that says so, verbatim. */
-  line: string;
-}
+import { CODE_FAULT, KNOWN_ERRORS } from "./known-errors.ts";
 
 const LONGEST_LINE = 400;
 const LINES_AT_EACH_END = 150;
@@ -57,7 +47,10 @@ export function unknownError(lines: readonly string[], operands: readonly string
     telling.find((text) => COMPLAINT.test(text)) ??
     (lines.length <= 3 ? telling[0] : undefined);
   if (line === undefined) return undefined;
-  const own = errorWords(line, operands);
+  const own = errorWords(
+    line,
+    operands.filter((operand) => line.includes(operand)),
+  );
   return { cause: "other", signature: `says ${(own.length > 1 ? own : errorWords(line)).join(" ")}`, line };
 }
 

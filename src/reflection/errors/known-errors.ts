@@ -1,14 +1,4 @@
-/** Why a call could not do its job. `other` is an error that no rule here knows. */
-export type Cause =
-  | "missing_tool"
-  | "missing_module"
-  | "missing_file"
-  | "missing_variable"
-  | "usage"
-  | "module_system"
-  | "set_up"
-  | "passing"
-  | "other";
+import type { Cause } from "../../core/records/case.ts";
 
 export interface KnownError {
   cause: Cause;
@@ -126,6 +116,7 @@ export const CODE_FAULT = new RegExp(
     "\\b(?:NullPointer|IndexOutOfBounds|ClassCast)Exception\\b",
     "^(?:E\\s+assert |assertion\\b|--- FAIL|FAIL(?:ED)?\\b|not ok \\d|panic: |[✕✗×●] )",
     "\\b[1-9]\\d* (?:(?:tests? |examples? )?fail(?:ed|ing|ures?)|exceptions?)\\b",
+    "\\b[1-9]\\d* errors? in \\d|no tests ran in",
     "test result: FAILED|panicked at|Failures: [1-9]|^[#ℹ] fail [1-9]|\\b[Tt]ests? failed",
     "error\\[E\\d+\\]|error TS\\d+|could not compile|COMPILATION ERROR|syntax error",
     "\\.\\w{1,5}:\\d+(?::\\d+)?: (?:error|undefined|[A-Z]\\d{3,4})\\b|\\.go:\\d+:\\d+: |\\d+ problems? \\(",

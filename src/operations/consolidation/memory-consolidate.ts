@@ -1,0 +1,76 @@
+import { z } from "zod";
+import type { Context } from "../../core/context.ts";
+import { type Lesson, lessonSchema } from "../../core/records/lesson.ts";
+import type { LessonDraft } from "../../core/records/lesson-content.ts";
+import type { OwnerFilter } from "../../core/records/owner.ts";
+import { propose } from "../../evolution/propose.ts";
+import { type Leftovers, leftovers, leftoversSchema } from "../../reflection/learning/leftovers.ts";
+import { recurringFactDrafts } from "../../reflection/recurring-facts.ts";
+import { ownerFields } from "../fields.ts";
+import { locate } from "../locate.ts";
+import { defineOperation } from "../operation.ts";
+import { learnFromFailures } from "./learn-from-failures.ts";
+import { renderConsolidation } from "./render-consolidation.ts";
+
+/** Drafts one project's lessons of some kind. It may ask a model, and writes nothing in a dry run. */
+type Drafter = (
+  context: Context,
+  project_id: string | null,
+  options: { dry_run: boolean },
+) => Promise<LessonDraft[]>;
+
+const DRAFTERS: readonly Drafter[] = [recurringFactDrafts];
+
+export const memoryConsolidate = defineOperation({
+  name: "memory_consolidate",
+  summary: "Learn lessons from what recurs in recorded sessions, and send them to the gate. Safe to repeat.",
+  role: "agent",
+  input: z.strictObject({
+    ...ownerFields,
+    dry_run: z.boolean().default(false).describe("Show what would be learned, and write nothing"),
+  }),
+  output: z.object({ created: z.array(lessonSchema), ...leftoversSchema.shape, dry_run: z.boolean() }),
+  command: { words: "consolidate" },
+  storeWide: (input) => Object.keys(ownerFields).every((field) => input[field] === undefined),
+
+  async handle(context, { dry_run, ...owner }) {
+    const { filter } = await locate(context, owner, "read");
+    const drafts = await draftAll(context, filter, dry_run);
+    const result = dry_run
+      ? await context.store.rehearse((store) => consolidate({ ...context, store }, filter, drafts))
+      : await consolidate(context, filter, drafts);
+    return { ...result, dry_run };
+  },
+
+  render: renderConsolidation,
+});
+
+async function draftAll(
+  context: Context,
+  { project_id }: OwnerFilter,
+  dry_run: boolean,
+): Promise<LessonDraft[]> {
+  const projects =
+    project_id === undefined
+      ? [...(await context.store.projects.list()).map(({ id }) => id), null]
+      : [project_id];
+  const drafts: LessonDraft[] = [];
+  for (const project of projects) {
+    for (const drafter of DRAFTERS) drafts.push(...(await drafter(context, project, { dry_run })));
+  }
+  return drafts;
+}
+
+async function consolidate(
+  context: Context,
+  filter: OwnerFilter,
+  drafts: readonly LessonDraft[],
+): Promise<Leftovers & { created: Lesson[] }> {
+  const proposals = await learnFromFailures(context, filter);
+  for (const draft of drafts) proposals.push(await propose(context, draft));
+  const created = proposals.filter((proposal) => proposal.created).map(({ lesson }) => lesson);
+  return {
+    created: created.sort((a, b) => b.evidence.length - a.evidence.length),
+    ...(await leftovers(context, filter)),
+  };
+}

@@ -1,0 +1,105 @@
+import type { FixPart } from "../../core/records/case.ts";
+import { type Invocation, isFlag } from "../calls/invocation.ts";
+import { headOf, token } from "../calls/patterns.ts";
+import { haveOtherPurposes, purposeOf } from "../calls/roles.ts";
+import type { FailedAttempt } from "./attempts.ts";
+import { isMentioned, isSubject, stemOf } from "./naming.ts";
+
+/** The arguments that only one of two calls has. */
+interface Difference {
+  /** A flag with its value, if the value is new too. `isKept` when only the value is. */
+  options: { flag: string; value?: string; isKept: boolean }[];
+  words: string[];
+}
+
+/** Flags that change how much is printed, and never whether a call works. */
+const COSMETIC = /^(?:-v+|-q+|--|--verbose|--quiet|--silent|--nocapture|--(?:no-)?colou?r|--tb)$/;
+
+/** What a retry changed among its arguments. Undefined when it has another target or subcommand without cause. */
+export function argumentChanges(failed: FailedAttempt, retry: Invocation): FixPart[] | undefined {
+  const { invocation, error } = failed;
+  const lost = difference(invocation.args, retry.args, error.subject);
+  const gained = difference(retry.args, invocation.args, error.subject);
+  const blamed =
+    error.cause === "usage" ? invocation.args.find((arg) => isSubject(arg, error.subject)) : undefined;
+  const pattern = (has: string[]): FixPart["pattern"] => ({ program: retry.program, has, lacks: [] });
+  const respelled = (words: string[], evident: boolean): FixPart[] => [
+    {
+      kind: "respell",
+      key: `as ${words.join(" ")}`,
+      text: words.join(" "),
+      evident,
+      pattern: pattern(words.map(token)),
+    },
+  ];
+
+  if (blamed !== undefined && !isFlag(blamed)) {
+    if (
+      lost.words.some((word) => word !== blamed) ||
+      gained.words.length > 1 ||
+      haveOtherPurposes(invocation, retry)
+    )
+      return undefined;
+    const [replacement] = [...gained.words, ...gained.options.flatMap(({ value }) => value ?? [])];
+    const isGone = !retry.args.includes(blamed);
+    if (replacement !== undefined && (isGone || gained.words.length > 0))
+      return respelled([replacement], true);
+    if (isGone) return undefined;
+  } else if (lost.words.length > 0) {
+    return isSwap(invocation, lost, gained) ? respelled(gained.words, false) : undefined;
+  } else if (gained.words.length > 0 && gained.options.length === 0 && blamed === undefined) {
+    const isNarrowed =
+      headOf(invocation).length === 0 ||
+      purposeOf(invocation) === "test" ||
+      purposeOf(invocation) === "install";
+    return isNarrowed ? undefined : respelled(gained.words, false);
+  }
+
+  const added = gained.options.map(({ flag, value, isKept }): FixPart => {
+    const phrase = isKept ? `${flag} ${token(value ?? "")}` : flag;
+    const text = value === undefined ? flag : `${flag} ${value}`;
+    return {
+      kind: "add",
+      key: phrase,
+      text,
+      evident: blamed !== undefined || isMentioned(failed, flag),
+      pattern: pattern([phrase]),
+    };
+  });
+  const dropped = lost.options
+    .filter(({ isKept }) => !isKept)
+    .map(
+      ({ flag }): FixPart => ({ kind: "drop", key: `drop ${flag}`, text: flag, evident: flag === blamed }),
+    );
+  return [...added, ...dropped];
+}
+
+function difference(
+  args: readonly string[],
+  others: readonly string[],
+  subject: string | undefined,
+): Difference {
+  const found: Difference = { options: [], words: [] };
+  for (const [index, arg] of args.entries()) {
+    if (others.includes(arg) || (COSMETIC.test(arg) && !isSubject(arg, subject))) continue;
+    const previous = args[index - 1] ?? "";
+    const option = found.options.at(-1);
+    if (isFlag(arg)) found.options.push({ flag: arg, isKept: false });
+    else if (option?.flag === previous) option.value = arg;
+    else if (previous === "--tb" || previous === "--color") continue;
+    else if (isFlag(previous) && !COSMETIC.test(previous))
+      found.options.push({ flag: previous, value: arg, isKept: true });
+    else found.words.push(arg);
+  }
+  return found;
+}
+
+/** One operand for another with the same job: the file under another extension, or the same query on another file. */
+function isSwap(invocation: Invocation, lost: Difference, gained: Difference): boolean {
+  const [[old, ...alsoLost], [replacement, ...alsoGained]] = [lost.words, gained.words];
+  if (old === undefined || replacement === undefined || alsoLost.length + alsoGained.length > 0) return false;
+  if (stemOf(old) === stemOf(replacement)) return true;
+  const head = headOf(invocation);
+  const keepsOperand = invocation.args.some((arg) => arg !== old && !isFlag(arg) && !head.includes(arg));
+  return keepsOperand && !head.includes(old) && purposeOf(invocation) !== "test";
+}

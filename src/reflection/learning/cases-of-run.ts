@@ -1,0 +1,61 @@
+import { digest } from "../../core/digest.ts";
+import type { Case, Diagnosis } from "../../core/records/case.ts";
+import type { RecordedRun, RecordedStep } from "../../core/records/run.ts";
+import { callOf, type Invocation } from "../calls/invocation.ts";
+import { tokensOf } from "../calls/patterns.ts";
+import { linesOf, showsCodeFault } from "../errors/diagnose.ts";
+import { type Attempt, attemptsOf, hasFailed } from "./attempts.ts";
+import { findFix, HORIZON } from "./find-fix.ts";
+import { isTypo } from "./is-typo.ts";
+import { blamedPhrase } from "./naming.ts";
+
+type RunKeys = Pick<RecordedRun, "id" | "session_id" | "project_id">;
+
+/** What a run shows about each call that it made. A repeat that shows nothing new gives no case. */
+export function casesOfRun(run: RunKeys, steps: readonly RecordedStep[]): Case[] {
+  const attempts = attemptsOf(steps);
+  const cases = new Map<string, Case>();
+  for (const [position, attempt] of attempts.entries()) {
+    const found = caseOf(run, attempt, position, attempts);
+    if (!found) continue;
+    const isFixed = found.topic !== null && found.fix !== undefined;
+    const shows = JSON.stringify([found.topic, isFixed, found.program, tokensOf(attempt.invocation)]);
+    if (!cases.has(shows)) cases.set(shows, found);
+  }
+  return [...cases.values()];
+}
+
+function caseOf(
+  run: RunKeys,
+  attempt: Attempt,
+  position: number,
+  attempts: readonly Attempt[],
+): Case | undefined {
+  const { invocation, step, status, role, scratch } = attempt;
+  if (status === "unknown" || role === "edits" || invocation.program === "cd") return undefined;
+  const base = {
+    id: `case_${digest([run.id, step.memory_id, position]).slice(0, 24)}`,
+    run_id: run.id,
+    session_id: run.session_id,
+    project_id: run.project_id,
+    memory_id: step.memory_id,
+    position,
+    at: step.at,
+    program: invocation.program,
+    call: callOf(invocation),
+  };
+  if (!hasFailed(attempt)) return { ...base, topic: null };
+
+  const { error } = attempt;
+  const { fix, tried } = findFix(attempt, attempts.slice(position + 1, position + 1 + HORIZON));
+  if (isTypo(attempt, fix)) return undefined;
+  const amid_faults = showsCodeFault(linesOf(step.output).filter((line) => line !== error.line));
+  return { ...base, topic: topicOf(error, invocation), error, amid_faults, scratch, fix, tried };
+}
+
+/** A missing thing is one problem whatever needed it. Any other error means something only for its program. */
+function topicOf(error: Diagnosis, invocation: Invocation): string {
+  if (error.cause.startsWith("missing") || error.cause === "module_system") return error.signature;
+  const blamed = error.cause === "usage" ? blamedPhrase(error, invocation) : undefined;
+  return `${error.signature} in ${[invocation.program, blamed ?? ""].join(" ").trim()}`;
+}

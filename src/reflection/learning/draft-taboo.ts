@@ -1,0 +1,85 @@
+import { DAY } from "../../core/clock.ts";
+import type { Cause, Failure } from "../../core/records/case.ts";
+import type { LessonContent } from "../../core/records/lesson-content.ts";
+import type { CallPattern } from "../../core/records/trigger.ts";
+import { fits } from "../calls/patterns.ts";
+import { absentFacts } from "./absent-facts.ts";
+import { doomedCalls } from "./doomed-calls.ts";
+import { invocationOf } from "./evidence.ts";
+import { code } from "./examples.ts";
+import { lessonConditions } from "./lesson-conditions.ts";
+import type { TopicEvidence } from "./touched-topics.ts";
+import { causeOf, failedCallName, sentence, symptomOf } from "./word-error.ts";
+import { wordFix } from "./word-fix.ts";
+
+/** A ban is never put to the test while it holds, so one whose cause may pass has to lapse. */
+const LIFETIMES: Partial<Record<Cause, number>> = {
+  passing: DAY,
+  missing_tool: 14 * DAY,
+  missing_module: 14 * DAY,
+  missing_file: 14 * DAY,
+  missing_variable: 14 * DAY,
+};
+
+/** A taboo for the calls that hardly ever work, when no fix recurs. There is none if the calls do work. */
+export function draftTaboo({
+  failures,
+  successes,
+}: TopicEvidence): { content: LessonContent; cited: Failure[] }[] {
+  const plain = failures.filter(({ amid_faults }) => !amid_faults);
+  const calls = doomedCalls(plain, [], successes);
+  const cited = plain.filter((failure) => calls.some((pattern) => fits(pattern, invocationOf(failure))));
+  const [first] = cited;
+  if (!first) return [];
+
+  const { error } = first;
+  const cause = causeOf(error);
+  const name = bannedName(cited, calls);
+  const fixed =
+    cited.find(({ fix }) => fix?.parts.some(({ evident }) => evident)) ?? cited.find(({ fix }) => fix);
+  const parts = fixed?.fix?.parts ?? [];
+  const remedies = parts.flatMap(({ pattern }) => pattern ?? []);
+  const cures = parts.flatMap(({ kind, pattern }) => (kind === "add" ? (pattern?.has ?? []) : []));
+  const content: LessonContent = {
+    kind: "taboo",
+    title: `Avoid ${name}: ${cause ?? "it keeps failing"}`,
+    symptom: symptomOf(cited),
+    ...(cause && { root_cause: sentence(cause) }),
+    steps: fixed ? wordFix(parts, [fixed]).steps : [generalAdvice(first)],
+    preconditions: lessonConditions(cited, absentFacts(cited, successes)),
+    trigger: {
+      calls: calls.map((call) => ({ ...call, lacks: cures })),
+      signatures: [error.signature],
+      remedies,
+    },
+    ...(LIFETIMES[error.cause] && { lifetime_ms: LIFETIMES[error.cause] }),
+  };
+  return [{ content, cited }];
+}
+
+/** The call, with the option or parameter that it is banned with. */
+function bannedName(cited: readonly Failure[], calls: readonly CallPattern[]): string {
+  const name = failedCallName(cited);
+  const phrases = calls[0]?.has.filter((phrase) => !/^(?:via|in):/.test(phrase)) ?? [];
+  const extra = phrases
+    .filter((phrase) => !name.includes(phrase))
+    .join(" ")
+    .replaceAll("␣", " ");
+  return extra === "" ? code(name) : `${code(name)} with ${code(extra)}`;
+}
+
+function generalAdvice(failure: Failure): string {
+  const subject = code(failure.error.subject ?? "it");
+  const advice: Partial<Record<Cause, string>> = {
+    missing_tool: `Use another tool for the job, or install ${subject} first.`,
+    missing_module: `Do without ${subject}, or install it first.`,
+    missing_file: `Find or create ${subject} first.`,
+    missing_variable: `Set ${subject} first.`,
+    usage: `Look up what ${code(failure.program)} accepts here, and use that in place of ${subject}.`,
+    passing: "Check that the service is up first, or do other work and try later.",
+  };
+  return (
+    advice[failure.error.cause] ??
+    "Deal with the cause that the error names first. Repeating the call has not helped."
+  );
+}

@@ -1,0 +1,77 @@
+import type { FixPart } from "../../core/records/case.ts";
+import { type Invocation, isFlag, isShell } from "../calls/invocation.ts";
+import { headOf, isInterpreter } from "../calls/patterns.ts";
+import { haveOtherPurposes, isLookup, purposeOf } from "../calls/roles.ts";
+import { WELL_KNOWN_PROGRAMS } from "../calls/well-known-programs.ts";
+import type { Attempt, FailedAttempt } from "./attempts.ts";
+import { isSubject, stemOf, suggests } from "./naming.ts";
+
+/** The fix of using something else, if the attempt does the failed call's job: the same target, or the same purpose. */
+export function substitution(failed: FailedAttempt, attempt: Attempt): FixPart[] | undefined {
+  const [before, after] = [failed.invocation, attempt.invocation];
+  if (failed.scratch || attempt.scratch || !isSameJob(failed, after)) return undefined;
+  const [verb] = headOf(after);
+  const isTarget = verb !== undefined && before.args.slice(headOf(before).length > 0 ? 1 : 0).includes(verb);
+  // A file of tests that is run as a script, and prints nothing, has run no test.
+  if (
+    isTarget &&
+    isInterpreter(after.program) &&
+    purposeOf(before) === "test" &&
+    attempt.step.output.trim() === ""
+  )
+    return undefined;
+
+  const takesVerb = !isShell(after) || isInterpreter(after.program) || WELL_KNOWN_PROGRAMS.has(after.program);
+  const has = verb !== undefined && takesVerb && !isTarget ? [verb] : [];
+  const text = [after.program, ...has].join(" ");
+  const cannotStart = [before.program, ...before.spelling.split(" "), ...headOf(before)].some((word) =>
+    isSubject(word, failed.error.subject),
+  );
+  const evident =
+    cannotStart || (after.program !== before.program && failed.error.line.includes(after.program));
+  return [
+    { kind: "use", key: `use ${text}`, text, evident, pattern: { program: after.program, has, lacks: [] } },
+  ];
+}
+
+function isSameJob({ invocation: before, error }: FailedAttempt, after: Invocation): boolean {
+  if (haveOtherPurposes(before, after) || (isLookup(after) && !isLookup(before))) return false;
+  const shared = shareTarget(before, after);
+  const isSamePurpose = purposeOf(before) !== undefined && purposeOf(before) === purposeOf(after);
+  if (before.program === after.program) {
+    if (headOf(before)[0] === headOf(after)[0] || isInterpreter(after.program)) return false;
+    return isShell(after) ? isSamePurpose && (WELL_KNOWN_PROGRAMS.has(after.program) || shared) : shared;
+  }
+  if (!isShell(before) && !isShell(after))
+    return shared || verbOf(before) === verbOf(after) || error.line.includes(after.program);
+  // Installing what is missing, or committing a file, names the target without doing the job.
+  if (after.program === "git" || (purposeOf(after) === "install" && !isSamePurpose)) return false;
+  return (
+    shared || isSamePurpose || (purposeOf(after) === purposeOf(before) && suggests(error.line, after.program))
+  );
+}
+
+/** One file may be written in several ways, but a file and a word that happen to look alike are two things. */
+function shareTarget(one: Invocation, other: Invocation): boolean {
+  const isName = (target: string): boolean => /[./]/.test(target) || purposeOf(one) === "test";
+  return targetsOf(one).some((a) =>
+    targetsOf(other).some((b) => a === b || (isName(a) && isName(b) && stemOf(a) === stemOf(b))),
+  );
+}
+
+function targetsOf(invocation: Invocation): string[] {
+  const operands = isShell(invocation)
+    ? invocation.args.filter((arg) => !isFlag(arg))
+    : Object.values(invocation.settings);
+  return operands.filter((operand) => /[a-z]/i.test(operand) && !/^(?:true|false|run)$/.test(operand));
+}
+
+/** What a tool does, without the family that it belongs to: `click` for `browser_click` and `click_at`. */
+function verbOf({ program }: Invocation): string {
+  const words = program.split(/[_.-]+|(?=[A-Z])/).map((word) => word.toLowerCase());
+  return (
+    words.find((word) =>
+      /^(?:click|type|fill|fetch|search|query|send|upload|download|deploy|navigate)$/.test(word),
+    ) ?? program
+  );
+}

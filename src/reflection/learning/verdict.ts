@@ -1,0 +1,57 @@
+import type { Diagnosis } from "../../core/records/case.ts";
+import type { Step } from "../../core/records/run.ts";
+import type { Invocation } from "../calls/invocation.ts";
+import { roleOf } from "../calls/roles.ts";
+import { knownErrors, linesOf, looksLikeError, showsCodeFault, unknownError } from "../errors/diagnose.ts";
+import type { Status } from "./attempts.ts";
+import { isNamedBy } from "./naming.ts";
+
+/** Which invocation of a step went wrong, and how. `culprit` is past the end if none did, and -1 if it can't be told. */
+export interface Verdict {
+  culprit: number;
+  status: Status;
+  error?: Diagnosis;
+}
+
+/** Reads the output as well as the flag, since a failure behind a pipe is recorded as a success. */
+export function verdictOn(step: Step, invocations: readonly Invocation[]): Verdict {
+  const fine: Verdict = { culprit: invocations.length, status: "worked" };
+  const suspects = invocations.filter((one) => roleOf(one) === "runs" && (one.hidden || !step.ok));
+  const last = suspects.at(-1);
+  if (!last) return step.ok ? fine : { culprit: -1, status: "unknown" };
+  const bystanders = invocations.filter((one) => !suspects.includes(one));
+  const lines = linesOf(step.output).filter((line) => !bystanders.some((one) => isSaidBy(one, line)));
+  const on = (suspect: Invocation, status: Status, error?: Diagnosis): Verdict => ({
+    culprit: invocations.indexOf(suspect),
+    status,
+    error,
+  });
+
+  const errors = knownErrors(lines).filter((error) => isAboutTheCall(error, suspects, bystanders));
+  for (const error of errors) {
+    const named = suspects.find((suspect) => isNamedBy(error, suspect));
+    if (named) return on(named, "failed", error);
+  }
+  const error = lines.some((line) => line.startsWith("Traceback ")) ? errors.at(-1) : errors[0];
+  if (error) return on(last, "failed", error);
+  if (showsCodeFault(lines)) return on(last, "ran");
+  if (step.ok) return looksLikeError(lines) ? on(last, "unknown") : fine;
+
+  const speaker = suspects.find((suspect) => lines.some((line) => isSaidBy(suspect, line))) ?? last;
+  const unknown = unknownError(lines, [...speaker.args, ...Object.values(speaker.settings)]);
+  // A command that ends in `grep` fails when nothing matches, whatever came before.
+  const endsByLooking = speaker.hidden && !looksLikeError(lines);
+  return unknown && !endsByLooking ? on(speaker, "failed", unknown) : on(speaker, "unknown");
+}
+
+function isSaidBy({ program }: Invocation, line: string): boolean {
+  return line.startsWith(`${program}:`);
+}
+
+function isAboutTheCall(error: Diagnosis, suspects: Invocation[], bystanders: Invocation[]): boolean {
+  if (suspects.some((suspect) => isNamedBy(error, suspect))) return true;
+  if (error.cause === "usage") return !showsCodeFault([error.line]);
+  return !bystanders.some(
+    (one) => (roleOf(one) === "looks" || one.program === "cd") && isNamedBy(error, one),
+  );
+}
