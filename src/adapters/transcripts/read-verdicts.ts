@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { cleanText } from "../../core/clean-text.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
 import type { Verdicts } from "../../core/ports/transcript-files.ts";
 import { decodeText } from "../decode-text.ts";
@@ -34,7 +35,7 @@ interface Row {
 export async function readVerdicts(named: string): Promise<Verdicts & { path: string }> {
   const path = await locatePath("outcomes", named);
   const text = await readFile(path).then(decodeText, (error) => refuse(path, fileProblem(error)));
-  const rows = /^\s*[[{]/.test(text) ? await jsonRows(path) : await csvRows(path, text);
+  const rows = /^\s*[[{]/.test(text) ? await jsonRows(path) : await csvRows(path, cleanText(text));
 
   const verdicts: Verdicts = { outcomes: new Map(), skipped: [] };
   for (const { line, fields } of rows) {

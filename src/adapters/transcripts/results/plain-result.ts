@@ -1,3 +1,4 @@
+import { cleanText } from "../../../core/clean-text.ts";
 import { SHELL_TOOL } from "../../../core/records/run.ts";
 import { decoded, type Fields, fieldsOf, integerOf, stringOf } from "../json/fields.ts";
 import { between } from "../own-words.ts";
@@ -21,7 +22,7 @@ const FAILURE_LINES = [
 
 /** Reads a result in any of the shapes that harnesses commonly give one: tags, JSON, a stated exit code, or just text. */
 export function plainResult(tool: string, text: string, flagged = false): Result {
-  const result = taggedResult(text) ?? jsonResult(tool, text) ?? textResult(tool, text);
+  const result = taggedResult(text) ?? jsonResult(tool, text) ?? textResult(tool, cleanText(text));
   return flagged ? { ...result, ok: false } : result;
 }
 

@@ -25,6 +25,7 @@ test.each([
   [plainResult("book", "Error: no seats left"), false],
   [plainResult("book", '{"error":{"code":404}}'), false],
   [plainResult("book", '{"error":null,"seat":4}'), true],
+  [plainResult("shell", "Compiling\n\x1b[31merror\x1b[0m: no main"), false],
   [plainResult("read", "Errors are values."), true],
   [plainResult("shell", "nope\n[The command completed with exit code 2.]"), false],
 ])("success is judged by the host's own marks: %o", (result, ok) => {
