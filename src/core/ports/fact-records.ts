@@ -33,7 +33,7 @@ export interface FactRecords {
   /** With `limit`, the most recently observed. */
   onTopics(shelf: Shelf, topics: readonly string[], within?: Moment & { limit?: number }): Promise<Fact[]>;
   list(filter: OwnerFilter): Promise<Fact[]>;
-  /** People's statements on the topics that come up in at least so many of a project's sessions. */
+  /** The facts, an assistant's replies aside, on topics that come up in so many of a project's sessions. */
   recurring(project_id: string | null, sessions: number): Promise<FoundFact[]>;
   setGroup(memoryIds: readonly string[], group_key: string): Promise<void>;
   /** Replaces any earlier link between the same two facts. */

@@ -1,1 +1,4 @@
-export {};
+export { conflictResolve } from "./conflict-resolve.ts";
+export { conflictSettle } from "./conflict-settle.ts";
+export { conflictUndo } from "./conflict-undo.ts";
+export { factHistory } from "./fact-history.ts";

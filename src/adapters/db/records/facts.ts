@@ -31,7 +31,8 @@ const rival = (side: "<" | ">"): string =>
 const SELECT_VISIBLE = sql.raw(`
   select f.memory_id, f.source_id, f.entity, f.predicate, f.value, f.qualifier, f.negated, f.timing, f.holds,
     f.topic, f.value_key, f.scope_key, f.group_key, f.project_id, f.user_id, f.agent_id, f.session_id, m.text,
-    s.origin as stated_by, coalesce(s.source, s.speaker) as witness, s.observation_date,
+    case when m.origin = 'person' then m.origin else s.origin end as stated_by,
+    coalesce(s.source, s.speaker) as witness, s.observation_date,
     s.observation_date_assumed, s.sequence, case when ${rival("<")} or ${rival(">")} then 1 else 0 end as contested
   from facts f cross join memories m cross join memories s
   where m.id = f.memory_id and s.id = f.source_id and m.state = 'visible' and s.state = 'visible'`);
@@ -97,7 +98,7 @@ export class SqlFactRecords extends SqlRecords implements FactRecords {
         project_id === null ? sql`is null` : sql`= ${project_id}`
       }`;
     return this.run(sql`
-      ${SELECT_VISIBLE} and s.origin = 'person' and ${inProject("f")} and f.topic in (
+      ${SELECT_VISIBLE} and coalesce(s.role, 'user') <> 'assistant' and ${inProject("f")} and f.topic in (
         select g.topic from facts g where ${inProject("g")}
         group by g.topic having count(distinct g.session_id) >= ${sessions})`);
   }

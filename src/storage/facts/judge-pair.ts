@@ -1,0 +1,163 @@
+import { DAY, HOUR } from "../../core/clock.ts";
+import type { ConflictAction, ConflictKind, Fact, Standing } from "../../core/records/fact.ts";
+import { compareValues, type ValueRelation } from "./compare-values.ts";
+import { describeValue } from "./describe-fact.ts";
+import { SUBSTITUTES } from "./lexicon/categories.ts";
+
+export interface Verdict {
+  kind: ConflictKind;
+  action: ConflictAction;
+  stands: Standing;
+  reason: string;
+}
+
+const PREFERENCE = /^[^:]*\b(?:preferred|prefer|like)\b/;
+
+export function isRepeat(older: Fact, newer: Fact): boolean {
+  return (
+    older.value_key === newer.value_key &&
+    older.scope_key === newer.scope_key &&
+    denies(older) === denies(newer)
+  );
+}
+
+/** The conflict between two facts on one topic, if they have one. `trusted` names sources, best first. */
+export function judgePair(older: Fact, newer: Fact, trusted: readonly string[] = []): Verdict | undefined {
+  const relation = compareValues(older, newer);
+  const [was, is] = [describeValue(older), describeValue(newer)];
+  const refined = relation === "finer" || relation === "coarser";
+  if (older.scope_key !== newer.scope_key) {
+    if (!exclude(older, newer, relation) || (denies(older) === denies(newer) && older.holds !== "one"))
+      return undefined;
+    return {
+      kind: "scope_difference",
+      action: "KEEP_BOTH",
+      stands: "both",
+      reason: `${was} and ${is} hold in different places.`,
+    };
+  }
+  if (refined && !denies(older) && !denies(newer) && !isPromotion(newer))
+    return precision(older, newer, relation);
+  if (!exclude(older, newer, relation)) return undefined;
+
+  if (newer.stated_by === "model" && older.stated_by === "person") {
+    return review("source_conflict", `An agent says ${is}, where a person said ${was}.`);
+  }
+  if (areRivalSources(older, newer)) return betweenSources(older, newer, trusted);
+  if (areSimultaneous(older, newer))
+    return review("logical_contradiction", `One source says both ${was} and ${is} at one time.`);
+  const kind = PREFERENCE.test(newer.topic) ? "preference_change" : "temporal_update";
+  return {
+    kind,
+    action: "UPDATE",
+    stands: "newer",
+    reason: `${is} (${dayOf(newer)}) replaces ${was} (${dayOf(older)}).`,
+  };
+}
+
+/** Whether the two can't both describe the present. */
+function exclude(older: Fact, newer: Fact, relation: ValueRelation): boolean {
+  if (newer.timing === "past") {
+    return (
+      older.timing === "past" &&
+      relation === "different" &&
+      /^\W?\d/.test(newer.value_key) &&
+      newer.holds === "one"
+    );
+  }
+  if (denies(newer)) return !denies(older) && (relation === "same" || relation === "coarser");
+  if (older.negated) return older.timing !== "past" && (relation === "same" || relation === "finer");
+  if (relation === "same") return denies(older);
+  if (relation !== "different" && !isPromotion(newer)) return false;
+  if (older.source_id === newer.source_id && !areComparable(older, newer)) return false;
+  if (newer.holds === "one") return true;
+  const [first = "", second = ""] = [older.value_key, newer.value_key].map((key) => key.split(" ")[0]);
+  if (first === second && /\d$/.test(older.value_key) && /\d$/.test(newer.value_key)) return true;
+  if (newer.holds === "many") return false;
+  return newer.timing === "changed" || SUBSTITUTES.some((set) => set.has(first) && set.has(second));
+}
+
+/** Two readings of one text often word one value in two ways, so there only plain differences count. */
+function areComparable(older: Fact, newer: Fact): boolean {
+  return (
+    older.scope_key !== newer.scope_key ||
+    older.timing !== newer.timing ||
+    [older, newer].every((fact) => /^\d+$|^(?:en|dis)abled$|^public$|^private$/.test(fact.value_key))
+  );
+}
+
+function denies({ negated, timing }: Fact): boolean {
+  return negated || timing === "ended";
+}
+
+/** "Senior engineer" has more words than "engineer", but it is a new job and no sharper word for the old. */
+function isPromotion({ topic, timing }: Fact): boolean {
+  return timing === "changed" && topic.includes("occupation");
+}
+
+function precision(older: Fact, newer: Fact, relation: ValueRelation): Verdict | undefined {
+  if (
+    older.source_id === newer.source_id ||
+    (newer.holds === "many" && !/\d$/.test(older.value_key + newer.value_key) && !/\d$/.test(older.value_key))
+  )
+    return undefined;
+  const [fine, coarse] = relation === "finer" ? [newer, older] : [older, newer];
+  const common = {
+    kind: "precision_difference",
+    reason: `${describeValue(fine)} is more precise than ${describeValue(coarse)}.`,
+  } as const;
+  if (relation === "coarser") return { ...common, action: "NOOP", stands: "both" };
+  const outranked = newer.stated_by === "model" && older.stated_by === "person";
+  return outranked
+    ? { ...common, action: "KEEP_BOTH", stands: "both" }
+    : { ...common, action: "UPDATE", stands: "newer" };
+}
+
+function tellOfChange(older: Fact, newer: Fact): boolean {
+  return newer.timing !== null || older.timing === "past" || older.timing === "ended";
+}
+
+function areRivalSources(older: Fact, newer: Fact): boolean {
+  const distinct = older.witness !== null && newer.witness !== null && older.witness !== newer.witness;
+  return distinct && gap(older, newer) < DAY && !tellOfChange(older, newer);
+}
+
+/**
+ * An outright denial within the hour is a contradiction. Another value is one only at the very same stated
+ * time, because a value that is given again without a date is nearly always a correction.
+ */
+function areSimultaneous(older: Fact, newer: Fact): boolean {
+  if (tellOfChange(older, newer)) return false;
+  if (older.source_id === newer.source_id) return true;
+  if (older.negated !== newer.negated) return gap(older, newer) < HOUR;
+  return gap(older, newer) === 0 && !older.observation_date_assumed && !newer.observation_date_assumed;
+}
+
+function betweenSources(older: Fact, newer: Fact, trusted: readonly string[]): Verdict {
+  const rank = ({ witness }: Fact): number => {
+    const place = trusted.findIndex((name) => name.toLowerCase() === witness?.toLowerCase());
+    return place < 0 ? trusted.length : place;
+  };
+  const dispute = `${older.witness} says ${describeValue(older)}, and ${newer.witness} says ${describeValue(newer)}.`;
+  if (rank(older) === rank(newer)) return review("source_conflict", dispute);
+  const [stands, winner] =
+    rank(newer) < rank(older) ? (["newer", newer] as const) : (["older", older] as const);
+  return {
+    kind: "source_conflict",
+    action: "UPDATE",
+    stands,
+    reason: `${dispute} ${winner.witness} is more trusted.`,
+  };
+}
+
+function review(kind: ConflictKind, reason: string): Verdict {
+  return { kind, action: "KEEP_BOTH", stands: "undecided", reason: `${reason} Flagged for review.` };
+}
+
+function gap(older: Fact, newer: Fact): number {
+  return Math.abs(Date.parse(newer.observation_date) - Date.parse(older.observation_date));
+}
+
+function dayOf({ observation_date }: Fact): string {
+  return observation_date.slice(0, 10);
+}

@@ -1,0 +1,57 @@
+import type { Vocabulary } from "../../../core/settings/fact-settings.ts";
+import type { Clause } from "../english/clauses.ts";
+import { thingOf } from "../english/noun-phrase.ts";
+import { VAGUE } from "../lexicon/nouns.ts";
+import { attribute, identity, state } from "./attribute.ts";
+import { aboutTheThing, change } from "./change.ts";
+import { measure } from "./measure.ts";
+import { preference } from "./preference.ts";
+import type { Reading, Rule, Statement } from "./reading.ts";
+import { relation } from "./relation.ts";
+import { duty, role } from "./roles.ts";
+import { categoryOf, usage } from "./usage.ts";
+
+/** From the most specific shape to the most general. */
+const RULES: Rule[] = [preference, state, identity, attribute, change, duty, measure, role, usage, relation];
+
+export function readClause(clause: Clause, speaker: string | undefined, vocabulary?: Vocabulary): Reading[] {
+  const subject = clause.subject || impliedSubject(clause);
+  const thing = subject === undefined ? undefined : thingOf(subject, speaker);
+  if (!thing) return [];
+  const statement = aboutTheThing({ ...clause, thing, speaker, vocabulary });
+  for (const rule of RULES) {
+    if (
+      rule === measure &&
+      VAGUE.has(statement.thing.head) &&
+      statement.thing.words.length === 1 &&
+      statement.verb === "be"
+    )
+      return [];
+    const readings = rule(statement);
+    if (readings) return readings.map((reading) => completed(reading, statement));
+  }
+  return [];
+}
+
+/** A note in the past tense is about its writer. An order states a fact only when it names a known tool. */
+function impliedSubject({ verb, object, timing, bare, negated }: Clause): string | undefined {
+  if (
+    /^(?:prefer|live|work)$/.test(verb) ||
+    (/^(?:move|relocate)$/.test(verb) && /^to \p{Lu}/u.test(object) && !categoryOf(object.slice(3)))
+  )
+    return "I";
+  if (timing === "changed" && !bare && verb !== "set") return "we";
+  const tool = verb === "use" ? object.split(/,| (?:for|to|instead) /)[0] : / ?with (\S+)$/.exec(object)?.[1];
+  return (bare || negated) && tool !== undefined && categoryOf(tool) !== undefined ? "we" : undefined;
+}
+
+function completed(reading: Reading, { thing, scope, negated, timing, additive }: Statement): Reading {
+  const qualifiers = [thing.scope, scope, reading.qualifier].filter((qualifier) => qualifier);
+  return {
+    negated,
+    timing: additive ? undefined : (thing.timing ?? timing),
+    ...reading,
+    qualifier: qualifiers.join(", ") || undefined,
+    holds: additive && reading.holds === "one" ? "some" : reading.holds,
+  };
+}

@@ -1,0 +1,41 @@
+import { withoutTrailing } from "../english/adverbials.ts";
+import { asAttribute, nameOf, thingOf } from "../english/noun-phrase.ts";
+import { quantityIn } from "../english/quantities.ts";
+import { ATTRIBUTES, STATES, VAGUE } from "../lexicon/nouns.ts";
+import type { Reading } from "./reading.ts";
+
+const SETTING = /^(?:export |key )?([\p{L}_][\p{L}\p{N}_.' -]{0,60}?) ?(=|: |->|→) ?([^=\s].*)$/iu;
+
+/** `api.port = 8080`, `LOG_LEVEL=debug`, "Owner: Dana". */
+export function readSetting(sentence: string, speaker: string | undefined): Reading | undefined {
+  const [, key, sign, rest] = SETTING.exec(sentence) ?? [];
+  if (
+    key === undefined ||
+    rest === undefined ||
+    (/^(?:const|let|var|set|self\.|this\.)/i.test(key) && /^\w+[ .]/.test(key))
+  )
+    return undefined;
+  const thing = thingOf(key, speaker);
+  const { text, scope, changed } = withoutTrailing(rest);
+  const value = text.replace(/^'(.*)'$/, "$1");
+  if (!thing || thing.head === "" || key.length < 3 || /[(){}[\];]|,$/.test(value)) return undefined;
+
+  const identifier = /^\S+[._]\S+$/.test(key) && !/\.(?:[a-z]{1,2}|tsx|json|toml|ya?ml)$/.test(key);
+  const wanted =
+    ATTRIBUTES.has(thing.head) || (sign === "=" ? identifier || !VAGUE.has(thing.head) : identifier);
+  const quantity = quantityIn(value);
+  const simple =
+    !value.includes(" ") ||
+    (quantity?.before === "" && quantity.after === "") ||
+    /^(?:\p{Lu}\S* ?){1,3}[\d.]*$/u.test(value);
+  if (!wanted || !simple) return undefined;
+
+  const common = {
+    holds: "one",
+    qualifier: scope ?? thing.scope,
+    timing: changed ? "changed" : undefined,
+  } as const;
+  if (STATES.get(value.toLowerCase()) === "enabled")
+    return { ...common, entity: nameOf(thing), predicate: "enabled", value };
+  return { ...common, ...asAttribute(thing), value };
+}
