@@ -17,7 +17,7 @@ export interface Occasion {
 
 const LEADING_THOUGHT = /^\s*<(think|thinking)>[\s\S]*?<\/\1>/;
 
-type Facts = Omit<Run, "events">;
+type Facts = Omit<Run, "events"> & { subagent?: boolean };
 
 /** Gathers one run's events in order, pairs calls with their results, and hands the run over in parts. */
 export class RunBuilder {
@@ -95,7 +95,8 @@ export class RunBuilder {
   takePart(): Run[] {
     const { events } = this;
     this.events = [];
-    return events.length === 0 ? [] : [{ ...structuredClone(this.facts), events }];
+    const { subagent, ...facts } = structuredClone(this.facts);
+    return events.length === 0 ? [] : [{ ...facts, events }];
   }
 
   private requestIn(message: string): string {

@@ -63,9 +63,11 @@ export interface RunFacts {
 export interface Run extends RunFacts {
   project: ProjectIdentity;
   events: RunEvent[];
-  /** Sets a subagent's work apart from the rest of its session, so that each is in its own order. */
+  /**
+   * Sets a subagent's work, or one attempt at a task, apart from the rest of its session, so that each is in its own
+   * order. An attempt's subagent is `attempt/subagent`.
+   */
   thread?: string;
-  subagent?: boolean;
   /** Another name that a file of verdicts may know it by, such as its file's. */
   label?: string;
   /**

@@ -76,6 +76,18 @@ test("a chat with no id is known by its content as it grows, and one with other 
   expect(await run()).toMatchObject({ runs: 1, duplicates: 2, tool_calls: 2 });
 });
 
+test("two attempts at a task are two runs, and an embedded subagent counts with its parent", async () => {
+  const first = JSON.parse(fixture("atif.json"));
+  const second = {
+    ...first,
+    steps: first.steps.slice(2),
+    subagent_trajectories: [{ ...first, steps: [{ source: "agent", message: "Found it." }] }],
+  };
+  const { runs, run } = await setUp({ "runs.jsonl": jsonLines([first, second]) });
+  expect(await run()).toMatchObject({ runs: 2, tool_calls: 4 });
+  expect(await runs.bySession("atif-1")).toHaveLength(3);
+});
+
 test("two imports at once store each event once", async () => {
   const { folder, db, texts, run } = await setUp({ "s.jsonl": jsonLines(session) });
   const other = await openMemory({ db });

@@ -19,15 +19,15 @@ export class ImportTally {
   readonly runIds = new Set<string>();
   readonly skipped: Skip[] = [];
   private readonly changes = new Map<string, Recording["change"]>();
-  private lastName = "";
+
   private tool_calls = 0;
   private failed_calls = 0;
 
   add(run: Run, recording: Recording): void {
-    const attempt = run.named_by && !run.subagent ? `${run.session_id} ${run.thread}` : undefined;
-    const name = attempt ?? (run.named_by ? this.lastName : run.session_id);
+    const attempt = run.named_by && run.thread?.split("/")[0];
+    const name = `${run.session_id} ${attempt}`;
     if ((this.changes.get(name) ?? "none") === "none") this.changes.set(name, recording.change);
-    this.lastName = name;
+
     if (recording.id !== undefined) this.runIds.add(recording.id);
     this.tool_calls += recording.tool_calls;
     this.failed_calls += recording.failed_calls;

@@ -33,7 +33,7 @@ function readTrajectory(document: Fields, path: string, parent?: Run): Run[] {
   const agent = fieldsOf(document.agent);
   const extra = { ...fieldsOf(agent.extra), ...fieldsOf(document.extra) };
   const session_id = stringOf(parent?.session_id, document.session_id, document.trajectory_id);
-  const runs = wholeRun("atif", { ...document, metadata: extra, session_id }, path, (run) => {
+  const own = wholeRun("atif", { ...document, metadata: extra, session_id }, path, (run) => {
     if (parent) Object.assign(run.facts, { subagent: true, project: { ...parent.project } });
     run.worksIn(stringOf(extra.cwd, ...[extra.cwds].flat()));
     for (const step of listOf(document.steps)) {
@@ -41,6 +41,7 @@ function readTrajectory(document: Fields, path: string, parent?: Run): Run[] {
         takeStep(run, step, stringOf(agent.name));
     }
   });
+  const runs = parent ? own.map((run) => ({ ...run, thread: `${parent.thread}/${run.thread}` })) : own;
   const subagents = listOf(document.subagent_trajectories);
   return [...runs, ...subagents.flatMap((subagent) => readTrajectory(subagent, path, runs[0] ?? parent))];
 }
