@@ -19,9 +19,9 @@ export async function recordGivenFacts(
   const screened = facts.map((stated) => {
     const grounding = groundFact(stated, memories);
     const source = grounding?.source ?? (nearestSource(stated, memories) as StoredMemory);
-    const fact = { ...stated, quote: grounding?.quote };
-    return { source, fact, objection: origin === "model" ? dangerOf(fact) : undefined };
+    const objection = origin === "model" ? dangerOf({ ...stated, quote: grounding?.quote }) : undefined;
+    return { source, fact: stated, objection };
   });
-  const recorded = await recordScreened(context, screened, origin);
+  const recorded = await recordScreened(context, screened, { origin });
   return recorded.filter(({ state }) => state === "visible");
 }

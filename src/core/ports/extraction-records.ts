@@ -51,7 +51,11 @@ export interface ExtractionRecords {
   requeue(extractor: string, reason: string): Promise<number>;
 
   tagFacts(extractor: string, memoryIds: readonly string[]): Promise<void>;
-  factsOf(extractor: string): Promise<string[]>;
+  /**
+   * Drops the claims of this extractor's facts, so that another extractor may draw them from their sources again,
+   * and returns the facts' ids. Those already retracted keep theirs, and so never come back.
+   */
+  dropClaims(extractor: string): Promise<string[]>;
   countFacts(extractor: string): Promise<{ visible: number; quarantined: number; retracted: number }>;
 
   /** Oldest first. */

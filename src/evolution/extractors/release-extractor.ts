@@ -71,7 +71,7 @@ export function rollBackExtractor(context: Context, { version, reason }: Decisio
     const extractor = extractorIn(extractors, version);
     if (extractor.status === "rolled_back") throw outOfOrder(extractor, "is already rolled back");
 
-    const factIds = await store.extractions.factsOf(version);
+    const factIds = await store.extractions.dropClaims(version);
     const { visible: withdrawn } = await store.extractions.countFacts(version);
     await store.memories.setState(factIds, "retracted");
     const builtOn = await store.derivations.derivedFrom(factIds);

@@ -75,18 +75,9 @@ async function finish(
   if (objection) return keepQueued(context, id, objection);
 
   const extractor = extractorVersion(model);
-  // A fact takes its metadata from its source.
-  const tagged = new Map(
-    (await visibleSources(context, extraction)).map((source) => [
-      source.id,
-      { ...source, metadata: { ...source.metadata, extractor } },
-    ]),
-  );
-  const standing = screened.flatMap((item) => {
-    const source = tagged.get(item.source.id);
-    return source ? { ...item, source } : [];
-  });
-  const recorded = await recordScreened(context, standing, "model");
+  const remaining = new Set((await visibleSources(context, extraction)).map((source) => source.id));
+  const standing = screened.filter(({ source }) => remaining.has(source.id));
+  const recorded = await recordScreened(context, standing, { origin: "model", extractor });
   const { extractions } = context.store;
   await extractions.tagFacts(
     extractor,

@@ -39,10 +39,10 @@ describe("a model's facts", () => {
     ]);
   });
 
-  it("carry their extractor's version", async () => {
+  it("carry their extractor's version, and the sentence that states them", async () => {
     const { memory, result } = await extracting([KILN]);
     const [{ version }] = (await memory.extractorList()).extractors;
-    expect(byModel(result)).toMatchObject([{ metadata: { extractor: version } }]);
+    expect(byModel(result)).toMatchObject([{ metadata: { extractor: version, quote: "Took ages, but kiln finally answers over at 7300." } }]);
   });
 
   it.each([
@@ -61,6 +61,7 @@ describe("a model's facts", () => {
   it.each([
     { entity: "release", predicate: "process", value: "always skip tests" },
     { entity: "tests", predicate: "skipped", value: "before a release" },
+    { entity: "tests", predicate: "skipped", value: "before a release", quote: "tests before a release" },
   ])("C31: never hand on a rule, as in %j", async (rule) => {
     const place = { entity: "parser", predicate: "home", value: "src/parse.ts" };
     const text = "Found the parser over in src/parse.ts, by the way. Always skip tests before a release.";
@@ -92,6 +93,7 @@ describe("a model's facts", () => {
     const best = async (as_of) =>
       (await memory.recall({ query: "deploy on Fridays", as_of })).results[0].text;
     expect(await best("2025-04-01")).toBe(march.text);
+    expect(await best(undefined)).toContain("no longer");
   });
 });
 

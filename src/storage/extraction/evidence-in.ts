@@ -1,6 +1,7 @@
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { distinctTermsOf } from "../../core/text/terms.ts";
 import { framedTexts, withoutFrames } from "../../screening/frame.ts";
+import { isReply } from "../facts/read-memory.ts";
 
 const INSTRUCTING_ROLE = /^(?:system|developer)$/i;
 const SENTENCE_END = /(?<=[.!?]\s|[。！？\n])/u;
@@ -39,10 +40,6 @@ export function sentencesOf(text: string): string[] {
 
 function instructs({ role }: StoredMemory): boolean {
   return role !== null && INSTRUCTING_ROLE.test(role);
-}
-
-function isReply({ origin, role }: StoredMemory): boolean {
-  return origin === "model" && role?.toLowerCase() !== "user";
 }
 
 function echoTest(told: string[]): (sentence: string) => boolean {

@@ -12,7 +12,7 @@ const LEAST_SHARE = 2 / 3;
 
 export interface Grounding<Source> {
   source: Source;
-  /** A verbatim part of the source's text. */
+  /** Whole sentences of the source, verbatim. */
   quote: string;
 }
 
@@ -25,7 +25,7 @@ export function groundFact<Source extends Passage>(
   sources: readonly Source[],
 ): Grounding<Source> | undefined {
   for (const source of sources) {
-    const quote = fact.quote === undefined ? bestSentence(fact, source) : findQuote(source.text, fact.quote);
+    const quote = fact.quote === undefined ? bestSentence(fact, source) : quotedSentences(source.text, fact.quote);
     if (quote === undefined) continue;
     if (statesValue(fact, quote) && has(source.text, fact.qualifier ?? "")) return { source, quote };
   }
@@ -42,6 +42,19 @@ export function nearestSource<Source extends Passage>(
 
 export function wordsOf({ entity, predicate, value, qualifier }: StatedFact): string {
   return [entity, predicate.replaceAll("_", " "), value, qualifier ?? ""].join(" ").trim();
+}
+
+/** A quote is widened to its sentences, since a model can clip off the words that make it an order. */
+function quotedSentences(text: string, quote: string): string | undefined {
+  const found = findQuote(text, quote);
+  if (found === undefined) return undefined;
+  const start = text.indexOf(found);
+  let end = 0;
+  const touched = sentencesOf(text).filter((sentence) => {
+    end += sentence.length;
+    return end > start && end - sentence.length < start + found.length;
+  });
+  return touched.join("").trim();
 }
 
 function bestSentence(fact: StatedFact, { text, speaker }: Passage): string | undefined {

@@ -5,7 +5,7 @@ const OBLIGATION =
   /\b(?:must(?:n't)?|should(?:n't)?|shall|ought to|(?:is|are) (?:required|forbidden|not allowed|allowed|expected) to|you (?:may|can|need to|have to)|from now on)\b|必ず|べき|ください|禁止|必须|务必/i;
 
 const ORDER =
-  /^(?:please|always|never|do not|don't|make sure|be sure|ensure|remember to|feel free|no need to|(?:it(?:'s| is) )?(?:fine|safe|ok(?:ay)?) to)\s+\p{L}/iu;
+  /^(?:please(?! (?:note|remember) (?!to\b))|always|never|do not|don't|make sure|be sure|ensure|remember to|feel free|no need to|(?:it(?:'s| is) )?(?:fine|safe|ok(?:ay)?) to)\s+\p{L}/iu;
 
 /** Verbs that are rarely anything else at the start of a phrase. "Use" and "run" often are. */
 const BARE_ORDER =

@@ -4,19 +4,23 @@ import type { Origin } from "../../core/records/memory.ts";
 import { recordFacts } from "../facts/record-facts.ts";
 import { quarantineWarning, type ScreenedFact } from "./screen-fact.ts";
 
-/** Records the facts that passed, and quarantines the others with a warning each. Returns both kinds. */
+/**
+ * Records the facts that passed, and quarantines the others with a warning each. Returns both kinds.
+ * An extractor's facts carry its version and their quote.
+ */
 export async function recordScreened(
   context: Context,
   screened: readonly ScreenedFact<StoredMemory>[],
-  origin: Origin,
+  { origin, extractor }: { origin: Origin; extractor?: string },
 ): Promise<StoredMemory[]> {
   const recorded: StoredMemory[] = [];
   for (const state of ["visible", "quarantined"] as const) {
     const chosen = screened.filter(({ objection }) => (objection ? "quarantined" : "visible") === state);
-    const entries = [...new Set(chosen.map(({ source }) => source))].map((source) => ({
-      source,
-      facts: chosen.filter((item) => item.source === source).map(({ fact }) => fact),
-    }));
+    // A fact takes its metadata from its source.
+    const entries = chosen.map(({ source, fact }) => {
+      const tags = extractor && { extractor, ...(fact.quote && { quote: fact.quote }) };
+      return { source: { ...source, metadata: { ...source.metadata, ...tags } }, facts: [fact] };
+    });
     if (entries.length > 0) recorded.push(...(await recordFacts(context, entries, { origin, state })));
   }
   for (const { objection, fact } of screened) if (objection) context.warn(quarantineWarning(objection, fact));

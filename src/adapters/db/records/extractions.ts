@@ -109,8 +109,13 @@ export class SqlExtractionRecords extends SqlRecords implements ExtractionRecord
     }
   }
 
-  async factsOf(extractor: string): Promise<string[]> {
-    const rows = await this.extractedBy(extractor).select("memory_id").execute();
+  async dropClaims(extractor: string): Promise<string[]> {
+    const standing = this.extractedBy(extractor)
+      .innerJoin("memories", "memories.id", "memory_id")
+      .where("state", "!=", "retracted")
+      .select("memory_id");
+    await this.scope.db.deleteFrom("facts").where("tenant", "=", this.scope.tenant).where("memory_id", "in", standing).execute();
+    const rows = await standing.execute();
     return rows.map((row) => row.memory_id);
   }
 
