@@ -5,7 +5,7 @@ import { scriptedModel } from "../../../test/support/scripted-model.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
 import { EVALUATION_SET } from "./evaluation-set.ts";
 
-const WRITE = { text: "Took ages, but kiln finally answers over at 7300.", observation_date: "2025-03-01" };
+const WRITE = { text: "Phew, kiln finally answers over at 7300.", observation_date: "2025-03-01" };
 const KILN = [{ entity: "kiln", predicate: "port", value: "7300" }];
 const conflict = { code: "conflict" };
 

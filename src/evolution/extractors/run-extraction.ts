@@ -10,6 +10,7 @@ import { extractFacts } from "../../storage/extraction/extract-facts.ts";
 import { extractorVersion } from "../../storage/extraction/extraction-prompt.ts";
 import { recordScreened } from "../../storage/extraction/record-screened.ts";
 import type { ScreenedFact } from "../../storage/extraction/screen-fact.ts";
+import { withoutRepeats } from "../../storage/extraction/without-repeats.ts";
 import { objectionTo } from "./admit-extractor.ts";
 
 /** After so many failures a write is tried again only when someone insists. */
@@ -76,7 +77,10 @@ async function finish(
 
   const extractor = extractorVersion(model);
   const remaining = new Set((await visibleSources(context, extraction)).map((source) => source.id));
-  const standing = screened.filter(({ source }) => remaining.has(source.id));
+  const standing = await withoutRepeats(
+    context,
+    screened.filter(({ source }) => remaining.has(source.id)),
+  );
   const recorded = await recordScreened(context, standing, { origin: "model", extractor });
   const { extractions } = context.store;
   await extractions.tagFacts(

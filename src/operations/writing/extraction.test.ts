@@ -1,16 +1,18 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { modelServer } from "../../../test/support/model-server.ts";
-import { openMemory } from "../../../test/support/open-memory.ts";
+import { openContext, openMemory } from "../../../test/support/open-memory.ts";
 import { scriptedModel } from "../../../test/support/scripted-model.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
+import { invoke } from "../invoke.ts";
+import { retain } from "./retain.ts";
 
 const codes = (result) => (result.warnings ?? []).map(({ code }) => code);
 const byModel = ({ facts }) => facts.filter(({ origin }) => origin === "model");
 
 // Too loosely worded for the rules, so that every fact below is the model's.
 const WRITE = {
-  text: "Took ages, but kiln finally answers over at 7300. Ask Noor about glaze.",
+  text: "Phew, kiln finally answers over at 7300. Ask Noor about glaze.",
   observation_date: "2025-03-01",
 };
 const KILN = { entity: "kiln", predicate: "port", value: "7300", quote: "kiln finally answers over at 7300" };
@@ -42,7 +44,9 @@ describe("a model's facts", () => {
   it("carry their extractor's version, and the sentence that states them", async () => {
     const { memory, result } = await extracting([KILN]);
     const [{ version }] = (await memory.extractorList()).extractors;
-    expect(byModel(result)).toMatchObject([{ metadata: { extractor: version, quote: "Took ages, but kiln finally answers over at 7300." } }]);
+    expect(byModel(result)).toMatchObject([
+      { metadata: { extractor: version, quote: "Phew, kiln finally answers over at 7300." } },
+    ]);
   });
 
   it.each([
@@ -179,4 +183,13 @@ describe("the daily cap", () => {
       cap: 10_000,
     });
   }, 30_000);
+});
+
+it("lets a memory be erased with its key and its queued extraction", async () => {
+  const context = await openContext({ model: scriptedModel("no") });
+  const write = () => invoke({ ...context, defaults: {} }, retain, { ...WRITE, idempotency_key: "k" });
+  const [{ id }] = (await write()).memories;
+  await context.store.memories.erase([id]);
+  expect(await context.store.extractions.get(id)).toBeUndefined();
+  expect((await write()).memories).toMatchObject([{ text: WRITE.text }]);
 });

@@ -112,16 +112,29 @@ describe("retain", () => {
   });
 
   it("C01: an assistant that repeats a stored fact in a later session adds none, by rule or by model", async () => {
-    const memory = await openMemory({ model: scriptedModel([{ entity: "API", predicate: "port", value: 8080 }]) });
+    const memory = await openMemory({
+      model: scriptedModel([{ entity: "API", predicate: "port", value: 8080 }]),
+    });
     expect((await memory.retain({ text: PORT, session_id: "first" })).facts).toHaveLength(1);
-    const echo = await memory.retain({ messages: [{ role: "assistant", content: PORT }], session_id: "later" });
+    const echo = await memory.retain({
+      messages: [{ role: "assistant", content: PORT }],
+      session_id: "later",
+    });
     expect(echo).toMatchObject({ facts: [], extraction: "done" });
   });
 
   it("lets an agent's newer fact outdate its older one", async () => {
     const agent = await openMemory({ role: "agent" });
-    for (const [value, observation_date] of [["amber", "2025-01-01"], ["teal", "2025-02-01"]]) {
-      await agent.retain({ text: `Kiln glow: ${value}`, facts: [{ entity: "kiln", predicate: "glow", value }], observation_date, infer: false });
+    for (const [value, observation_date] of [
+      ["amber", "2025-01-01"],
+      ["teal", "2025-02-01"],
+    ]) {
+      await agent.retain({
+        text: `Kiln glow: ${value}`,
+        facts: [{ entity: "kiln", predicate: "glow", value }],
+        observation_date,
+        infer: false,
+      });
     }
     const { results } = await agent.recall({ query: "kiln glow" });
     expect(results.map(({ outdated }) => outdated)).toEqual([false, true]);

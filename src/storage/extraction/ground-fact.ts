@@ -25,7 +25,8 @@ export function groundFact<Source extends Passage>(
   sources: readonly Source[],
 ): Grounding<Source> | undefined {
   for (const source of sources) {
-    const quote = fact.quote === undefined ? bestSentence(fact, source) : quotedSentences(source.text, fact.quote);
+    const quote =
+      fact.quote === undefined ? bestSentence(fact, source) : quotedSentences(source.text, fact.quote);
     if (quote === undefined) continue;
     if (statesValue(fact, quote) && has(source.text, fact.qualifier ?? "")) return { source, quote };
   }

@@ -114,7 +114,11 @@ export class SqlExtractionRecords extends SqlRecords implements ExtractionRecord
       .innerJoin("memories", "memories.id", "memory_id")
       .where("state", "!=", "retracted")
       .select("memory_id");
-    await this.scope.db.deleteFrom("facts").where("tenant", "=", this.scope.tenant).where("memory_id", "in", standing).execute();
+    await this.scope.db
+      .deleteFrom("facts")
+      .where("tenant", "=", this.scope.tenant)
+      .where("memory_id", "in", standing)
+      .execute();
     const rows = await standing.execute();
     return rows.map((row) => row.memory_id);
   }
