@@ -16,7 +16,7 @@ export function printResult<Result extends object>(
     console.log(JSON.stringify(result, null, 2));
     return;
   }
-  console.log(cleanText(render(result)));
+  console.log(render(result));
   printWarnings(result.warnings);
 }
 

@@ -5,6 +5,8 @@ import { addMcpCommand } from "./commands/mcp.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addTokenCommands } from "./commands/token.ts";
 import { addTrustCommand } from "./commands/trust.ts";
+import { addLearnCommand } from "./commands/learn.ts";
+import { addReviewCommand } from "./commands/review.ts";
 import { addOperationCommands } from "./operation-commands.ts";
 import { BAD_INPUT, endQuietlyOnClosedPipe, printError } from "./output.ts";
 
@@ -21,6 +23,8 @@ export function buildProgram(): Command {
     .exitOverride();
 
   program.commandsGroup("Everyday:");
+  addLearnCommand(program);
+  addReviewCommand(program);
   addTrustCommand(program);
   program.commandsGroup("Operations:");
   addOperationCommands(program);

@@ -1,3 +1,4 @@
+import { cleanText } from "../../core/clean-text.ts";
 import type { Operation } from "../../operations/operation.ts";
 import { Queued } from "../../sdk/remote/outbox.ts";
 import { callOperation } from "../call-operation.ts";
@@ -17,7 +18,7 @@ export async function runOperation(operation: Operation, input: unknown, options
   const place = options.allProjects ? { cwd: undefined } : {};
   try {
     const result = await withMemory(options, place, (memory) => callOperation(memory, operation, input));
-    printResult(result, (output) => operation.render(output), options);
+    printResult(result, (output) => cleanText(operation.render(output)), options);
   } catch (error) {
     if (!(error instanceof Queued)) throw error;
     printResult(

@@ -1,4 +1,3 @@
-import { confirm } from "@clack/prompts";
 import type { Command } from "commander";
 import {
   distrustProject,
@@ -37,6 +36,7 @@ async function askAndTrust(options: TrustOptions): Promise<ProjectTrust> {
   requirePerson("trust", options);
   const shown = await inspectTrust(process.cwd());
   console.error(`${shown.path} sets:\n${JSON.stringify(maskDeep(shown.guarded), null, 2)}`);
+  const { confirm } = await import("@clack/prompts");
   const ask = isInteractive(options) && !options.yes;
   if (ask && (await confirm({ message: "Trust it?", initialValue: false })) !== true) return shown;
   return trustProject(process.cwd(), shown.digest);

@@ -1,0 +1,78 @@
+import { intro, isCancel, log, outro, selectKey, text } from "@clack/prompts";
+import { HardwonError } from "../../../core/errors.ts";
+import { count } from "../../../core/wording.ts";
+import type { ReviewCard } from "../../../evolution/queue/review-card.ts";
+import type { Operations } from "../../../sdk/bind-operations.ts";
+import { editLesson } from "./edit-lesson.ts";
+import { showCard } from "./show-card.ts";
+
+type Decision = "approved" | "rejected" | "edited" | "skipped" | "quit" | "undecided";
+
+/** Walks a maintainer through the queue, most pressing first. The queue is read again after every decision. */
+export async function reviewSession(memory: Operations, project: string | undefined): Promise<void> {
+  const made = new Map<Decision, number>();
+  const skipped = new Set<string>();
+  let editedId: string | undefined;
+  intro("Review");
+
+  for (;;) {
+    const { groups, total_groups } = await memory.reviewQueue({ project, limit: Math.min(skipped.size + 10, 500) });
+    const open = groups.filter(({ lesson }) => !skipped.has(lesson.id));
+    const card = open.find(({ lesson }) => lesson.id === editedId) ?? open[0];
+    if (!card) break;
+
+    log.step(`${count(Math.max(total_groups - skipped.size, 1), "lesson")} to go\n${showCard(card)}`);
+    const decision = await decide(memory, card).catch(showRefusal);
+    if (decision === "quit") break;
+    if (decision === "skipped") skipped.add(card.lesson.id);
+    editedId = decision === "edited" ? card.lesson.id : undefined;
+    if (decision !== "undecided") made.set(decision, (made.get(decision) ?? 0) + 1);
+  }
+  outro([...made].map(([decision, amount]) => `${amount} ${decision}`).join(", ") || "Nothing was changed.");
+}
+
+async function decide(memory: Operations, { lesson, similar, approvable }: ReviewCard): Promise<Decision> {
+  const key = await selectKey({
+    message: approvable ? "What should happen to it?" : "It failed a check, so it can't be approved as it is.",
+    options: [
+      ...(approvable ? [{ value: "a", label: "approve: release it as a canary" }] : []),
+      { value: "e", label: "edit" },
+      { value: "r", label: "reject" },
+      ...(similar.length > 0 ? [{ value: "g", label: `reject the group: it and ${similar.length} like it` }] : []),
+      { value: "s", label: "skip" },
+      { value: "q", label: "quit" },
+    ],
+  });
+  const { id, version, content_hash } = lesson;
+  switch (key) {
+    case "a":
+      log.success((await memory.lessonApprove({ id, version, content_hash })).next_step);
+      return "approved";
+    case "e":
+      return (await editLesson(memory, lesson)) ? "edited" : "undecided";
+    case "r":
+      return reject(memory, [lesson]);
+    case "g":
+      return reject(memory, [lesson, ...similar]);
+    case "s":
+      return "skipped";
+    default:
+      return "quit";
+  }
+}
+
+async function reject(memory: Operations, lessons: ReviewCard["similar"]): Promise<Decision> {
+  const reason = await text({ message: "Why?", placeholder: "optional" });
+  if (isCancel(reason)) return "undecided";
+  for (const { id, version, content_hash } of lessons) {
+    await memory.lessonReject({ id, version, content_hash, reason: reason?.trim() || undefined });
+  }
+  return "rejected";
+}
+
+/** Someone else may have decided meanwhile. That ends one decision, and not the review. */
+function showRefusal(error: unknown): Decision {
+  if (!(error instanceof HardwonError)) throw error;
+  log.error(`${error.message} ${error.hint}`);
+  return "undecided";
+}
