@@ -1,13 +1,11 @@
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { gitRepository } from "../../../test/support/git-repository.ts";
 import { openMemory } from "../../../test/support/open-memory.ts";
+import { EXAMPLE_TRANSCRIPTS } from "../../../test/support/project-paths.ts";
 import { startTeam } from "../../../test/support/start-team.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
 import { XPATH_PLAYBOOK } from "../../../test/support/xpath-playbook.ts";
 import { connect, Queued } from "../../client.ts";
-
-const EXAMPLES = fileURLToPath(new URL("../../../examples/transcripts", import.meta.url));
 
 function clone(remote: string) {
   const { folder, git, commit } = gitRepository();
@@ -54,10 +52,12 @@ test("a connection can hold back from its token's role", async () => {
 
 test("reads transcripts here, and the server counts what an embedded store does", async () => {
   const { memory } = await (await startTeam()).member({ role: "agent" });
-  const { warnings, ...embedded } = await (await openMemory()).transcriptImport({ paths: [EXAMPLES] });
+  const { warnings, ...embedded } = await (await openMemory()).transcriptImport({
+    paths: [EXAMPLE_TRANSCRIPTS],
+  });
 
-  expect(await memory.transcriptImport({ paths: [EXAMPLES] })).toEqual(embedded);
-  expect(await memory.transcriptImport({ paths: [EXAMPLES] })).toMatchObject({
+  expect(await memory.transcriptImport({ paths: [EXAMPLE_TRANSCRIPTS] })).toEqual(embedded);
+  expect(await memory.transcriptImport({ paths: [EXAMPLE_TRANSCRIPTS] })).toMatchObject({
     runs: 0,
     duplicates: embedded.runs,
   });

@@ -1,12 +1,12 @@
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../../core/version.ts";
 import { addCallCommand } from "./commands/call.ts";
+import { addLearnCommand } from "./commands/learn.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
+import { addReviewCommand } from "./commands/review.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addTokenCommands } from "./commands/token.ts";
 import { addTrustCommand } from "./commands/trust.ts";
-import { addLearnCommand } from "./commands/learn.ts";
-import { addReviewCommand } from "./commands/review.ts";
 import { addOperationCommands } from "./operation-commands.ts";
 import { BAD_INPUT, endQuietlyOnClosedPipe, printError } from "./output.ts";
 

@@ -6,7 +6,8 @@ import { transcriptImport } from "../../operations/runs/transcript-import.ts";
 import { paint } from "./paint.ts";
 import { showLesson } from "./show-lesson.ts";
 
-export interface Learned extends Pick<OutputOf<"memory_consolidate">, "created" | "one_off_fixes" | "near_misses"> {
+export interface Learned
+  extends Pick<OutputOf<"memory_consolidate">, "created" | "one_off_fixes" | "near_misses"> {
   imported: OutputOf<"transcript_import">;
   /** Those that are in use or wait for review, new or not. */
   lessons: Lesson[];
@@ -21,7 +22,9 @@ const FEW_LESSONS = 5;
 export function showLearned(learned: Learned): string {
   const { imported, created, lessons } = learned;
   const isNew = ({ id }: Lesson): number => Number(created.some((lesson) => lesson.id === id));
-  const shown = lessons.toSorted((a, b) => isNew(b) - isNew(a) || b.evidence.length - a.evidence.length).slice(0, MOST_LESSONS);
+  const shown = lessons
+    .toSorted((a, b) => isNew(b) - isNew(a) || b.evidence.length - a.evidence.length)
+    .slice(0, MOST_LESSONS);
   return [
     showImport(imported),
     lessons.length === 0 ? noLessons(imported) : `${count(lessons.length, "lesson")}, ${created.length} new:`,
@@ -36,7 +39,9 @@ export function showLearned(learned: Learned): string {
 
 function showImport({ skipped, ...counts }: Learned["imported"]): string {
   const summary = transcriptImport.render({ ...counts, skipped: skipped.slice(0, MOST_SKIPS) });
-  return skipped.length > MOST_SKIPS ? `${summary}\n${skipped.length - MOST_SKIPS} more were skipped; --json lists them all.` : summary;
+  return skipped.length > MOST_SKIPS
+    ? `${summary}\n${skipped.length - MOST_SKIPS} more were skipped; --json lists them all.`
+    : summary;
 }
 
 function noLessons({ runs, updated, duplicates }: Learned["imported"]): string {
@@ -47,9 +52,12 @@ function noLessons({ runs, updated, duplicates }: Learned["imported"]): string {
 
 function showLeftovers({ one_off_fixes, near_misses }: Learned): string[] {
   const where = (project: string | null): string => (project === null ? "" : paint("dim", ` (${project})`));
-  const fixes = one_off_fixes.map(({ title, symptom, project }) => `  ${title}${where(project)}\n    ${symptom}`);
+  const fixes = one_off_fixes.map(
+    ({ title, symptom, project }) => `  ${title}${where(project)}\n    ${symptom}`,
+  );
   const misses = near_misses.map(
-    ({ symptom, project, sessions, reason }) => `  ${symptom}${where(project)}\n    In ${count(sessions, "session")}. ${reason}`,
+    ({ symptom, project, sessions, reason }) =>
+      `  ${symptom}${where(project)}\n    In ${count(sessions, "session")}. ${reason}`,
   );
   return [
     fixes.length > 0 && [paint("bold", "One-off fixes, which a second session would make lessons"), ...fixes],
@@ -60,7 +68,8 @@ function showLeftovers({ one_off_fixes, near_misses }: Learned): string[] {
 function whatNext(lessons: readonly Lesson[]): string {
   const waiting = lessons.filter(({ status }) => status === "candidate").length;
   return [
-    waiting < lessons.length && `${count(lessons.length - waiting, "lesson is", "lessons are")} in use. To connect your agent: hardwon init`,
+    waiting < lessons.length &&
+      `${count(lessons.length - waiting, "lesson is", "lessons are")} in use. To connect your agent: hardwon init`,
     waiting > 0 && `${count(waiting, "lesson waits", "lessons wait")} for your decision: hardwon review`,
   ]
     .filter(Boolean)

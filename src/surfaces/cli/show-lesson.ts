@@ -7,7 +7,19 @@ const VERDICT_STYLE = { passed: "green", failed: "red", insufficient: "yellow" }
 
 /** A lesson laid out for a person: what it says, where it applies, what it rests on and where it stands. */
 export function showLesson(lesson: Lesson): string {
-  const { id, version, kind, title, project, symptom, root_cause, steps = [], strategy, body, preconditions } = lesson;
+  const {
+    id,
+    version,
+    kind,
+    title,
+    project,
+    symptom,
+    root_cause,
+    steps = [],
+    strategy,
+    body,
+    preconditions,
+  } = lesson;
   const numbered = steps.map((step, index) => (steps.length > 1 ? `${index + 1}. ${step}` : step));
   return [
     paint("bold", title),
@@ -20,7 +32,10 @@ export function showLesson(lesson: Lesson): string {
     ...labelled("Not if", preconditions?.must_not ?? []),
     ...labelled("Evidence", [describeEvidence(lesson)]),
     ...labelled("Checks", describeChecks(lesson)),
-    ...labelled("Status", [`${paint("cyan", lesson.status)}. ${lesson.next_step}`, ...lesson.flags.map(({ message }) => paint("yellow", message))]),
+    ...labelled("Status", [
+      `${paint("cyan", lesson.status)}. ${lesson.next_step}`,
+      ...lesson.flags.map(({ message }) => paint("yellow", message)),
+    ]),
   ].join("\n");
 }
 
@@ -31,7 +46,14 @@ function describeEvidence({ evidence }: Lesson): string {
 }
 
 function describeChecks({ checks }: Lesson): string[] {
-  const verdicts = Object.entries(checks).map(([name, { verdict }]) => `${name} ${paint(VERDICT_STYLE[verdict], verdict)}`);
-  const findings = Object.values(checks).flatMap((check) => (check.verdict === "failed" ? check.findings : []));
-  return [verdicts.join(", "), ...findings.map(({ message, quote }) => (quote ? `${message} "${excerpt(quote, 120)}"` : message))];
+  const verdicts = Object.entries(checks).map(
+    ([name, { verdict }]) => `${name} ${paint(VERDICT_STYLE[verdict], verdict)}`,
+  );
+  const findings = Object.values(checks).flatMap((check) =>
+    check.verdict === "failed" ? check.findings : [],
+  );
+  return [
+    verdicts.join(", "),
+    ...findings.map(({ message, quote }) => (quote ? `${message} "${excerpt(quote, 120)}"` : message)),
+  ];
 }

@@ -36,6 +36,7 @@ export function teamChores({ url, secret }: Webhook): Chore[] {
 async function keepUp(runtime: Runtime): Promise<void> {
   const memory = operationsOf(runtime);
   if (runtime.model) await memory.extractionRetry();
+  await memory.memoryConsolidate();
 }
 
 /** Follows the audit log, so each candidate is announced at least once whichever instance took it. */

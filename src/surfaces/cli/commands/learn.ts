@@ -16,10 +16,15 @@ export function addLearnCommand(program: Command): void {
   program
     .command("learn")
     .description("Read agents' transcripts, and learn what went wrong repeatedly and what fixed it.")
-    .argument("[paths...]", "files or folders (default: the history of Claude Code, Codex CLI and Gemini CLI)")
+    .argument(
+      "[paths...]",
+      "files or folders (default: the history of Claude Code, Codex CLI and Gemini CLI)",
+    )
     .option("--project <name>", "file every run under this project (default: each run's own)")
     .option("--outcomes <file>", "a CSV or JSON file of verdicts on the runs")
-    .action((paths: string[], _options: unknown, command: Command) => runLearn(paths, command.optsWithGlobals()));
+    .action((paths: string[], _options: unknown, command: Command) =>
+      runLearn(paths, command.optsWithGlobals()),
+    );
 }
 
 export async function runLearn(paths: string[], options: LearnOptions): Promise<void> {
@@ -27,13 +32,22 @@ export async function runLearn(paths: string[], options: LearnOptions): Promise<
   printResult(learned, showLearned, options);
 
   const { runs, updated, duplicates, skipped } = learned.imported;
-  if (paths.length > 0 && runs + updated + duplicates === 0 && skipped.length > 0) process.exitCode = BAD_INPUT;
+  if (paths.length > 0 && runs + updated + duplicates === 0 && skipped.length > 0)
+    process.exitCode = BAD_INPUT;
   const waiting = learned.lessons.filter(({ status }) => status === "candidate").length;
   if (waiting > 0 && isInteractive(options) && !options.yes) await offerReview(waiting, options);
 }
 
-async function learn(memory: Operations, paths: string[], { project, outcomes }: LearnOptions): Promise<Learned> {
-  const { warnings: ofImport = [], ...imported } = await memory.transcriptImport({ paths: paths.length > 0 ? paths : undefined, project, outcomes });
+async function learn(
+  memory: Operations,
+  paths: string[],
+  { project, outcomes }: LearnOptions,
+): Promise<Learned> {
+  const { warnings: ofImport = [], ...imported } = await memory.transcriptImport({
+    paths: paths.length > 0 ? paths : undefined,
+    project,
+    outcomes,
+  });
   const { warnings: ofLearning = [], dry_run, ...found } = await memory.memoryConsolidate({ project });
   const { lessons } = await memory.lessonList({ project });
   const warnings = [...ofImport, ...ofLearning];
@@ -46,7 +60,10 @@ async function learn(memory: Operations, paths: string[], { project, outcomes }:
 }
 
 async function offerReview(waiting: number, options: LearnOptions): Promise<void> {
-  const [{ confirm }, { reviewSession }] = await Promise.all([import("@clack/prompts"), import("../review/review-session.ts")]);
+  const [{ confirm }, { reviewSession }] = await Promise.all([
+    import("@clack/prompts"),
+    import("../review/review-session.ts"),
+  ]);
   if ((await confirm({ message: `Review ${count(waiting, "waiting lesson")} now?` })) !== true) return;
   await withMemory(options, { cwd: undefined }, (memory) => reviewSession(memory, options.project));
 }

@@ -14,7 +14,9 @@ interface ReviewOptions extends GlobalOptions {
 export function addReviewCommand(program: Command): void {
   program
     .command("review")
-    .description("Approve, edit or reject the lessons that wait, one screen each. Without a terminal it only shows them.")
+    .description(
+      "Approve, edit or reject the lessons that wait, one screen each. Without a terminal it only shows them.",
+    )
     .option("--project <name>", "only this project's (default: every project's)")
     .action(async (_options: unknown, command: Command) => {
       const options = command.optsWithGlobals<ReviewOptions>();
@@ -30,7 +32,10 @@ export function addReviewCommand(program: Command): void {
 function showQueue({ groups, total_groups, pending, flagged }: OutputOf<"review_queue">): string {
   return [
     ...groups.map(showCard),
-    ...flagged.map(({ id, title, flags }) => `Look again at ${id}, ${title}: ${flags.map(({ message }) => message).join(" ")}`),
+    ...flagged.map(
+      ({ id, title, flags }) =>
+        `Look again at ${id}, ${title}: ${flags.map(({ message }) => message).join(" ")}`,
+    ),
     pending === 0
       ? "Nothing waits for review."
       : `${count(pending, "candidate")} in ${count(total_groups, "group")}. Run \`hardwon review\` in a terminal to decide.`,

@@ -17,7 +17,8 @@ export async function editLesson(memory: Operations, lesson: Lesson): Promise<Le
     try {
       return await memory.lessonEdit({ ...parse(text), id, version, content_hash });
     } catch (error) {
-      const isSlip = error instanceof YAMLError || (error instanceof HardwonError && error.code === "invalid_input");
+      const isSlip =
+        error instanceof YAMLError || (error instanceof HardwonError && error.code === "invalid_input");
       if (!isSlip) throw error;
       log.error(error.message);
       if ((await confirm({ message: "Go back to your edit?" })) !== true) return undefined;
@@ -27,13 +28,19 @@ export async function editLesson(memory: Operations, lesson: Lesson): Promise<Le
 }
 
 function inEditor(text: string): string {
-  const editor = process.env.VISUAL || process.env.EDITOR || (process.platform === "win32" ? "notepad" : "vi");
+  const editor =
+    process.env.VISUAL || process.env.EDITOR || (process.platform === "win32" ? "notepad" : "vi");
   const folder = mkdtempSync(join(tmpdir(), "hardwon-edit-"));
   try {
     writeFileSync(join(folder, "lesson.yaml"), text);
     // EDITOR may hold arguments, so it goes through a shell. Nothing else on the line varies.
     const { status } = spawnSync(`${editor} lesson.yaml`, { cwd: folder, shell: true, stdio: "inherit" });
-    if (status !== 0) throw new HardwonError("unavailable", `The editor (${editor}) failed.`, "Set EDITOR to one that works.");
+    if (status !== 0)
+      throw new HardwonError(
+        "unavailable",
+        `The editor (${editor}) failed.`,
+        "Set EDITOR to one that works.",
+      );
     return decodeText(readFileSync(join(folder, "lesson.yaml")));
   } finally {
     rmSync(folder, { recursive: true, force: true });

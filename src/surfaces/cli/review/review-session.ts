@@ -16,7 +16,10 @@ export async function reviewSession(memory: Operations, project: string | undefi
   intro("Review");
 
   for (;;) {
-    const { groups, total_groups } = await memory.reviewQueue({ project, limit: Math.min(skipped.size + 10, 500) });
+    const { groups, total_groups } = await memory.reviewQueue({
+      project,
+      limit: Math.min(skipped.size + 10, 500),
+    });
     const open = groups.filter(({ lesson }) => !skipped.has(lesson.id));
     const card = open.find(({ lesson }) => lesson.id === editedId) ?? open[0];
     if (!card) break;
@@ -33,12 +36,16 @@ export async function reviewSession(memory: Operations, project: string | undefi
 
 async function decide(memory: Operations, { lesson, similar, approvable }: ReviewCard): Promise<Decision> {
   const key = await selectKey({
-    message: approvable ? "What should happen to it?" : "It failed a check, so it can't be approved as it is.",
+    message: approvable
+      ? "What should happen to it?"
+      : "It failed a check, so it can't be approved as it is.",
     options: [
       ...(approvable ? [{ value: "a", label: "approve: release it as a canary" }] : []),
       { value: "e", label: "edit" },
       { value: "r", label: "reject" },
-      ...(similar.length > 0 ? [{ value: "g", label: `reject the group: it and ${similar.length} like it` }] : []),
+      ...(similar.length > 0
+        ? [{ value: "g", label: `reject the group: it and ${similar.length} like it` }]
+        : []),
       { value: "s", label: "skip" },
       { value: "q", label: "quit" },
     ],

@@ -14,8 +14,14 @@ export function showCard({ lesson, diff, failure, fix, would_fire, similar, risk
     ...labelled("Changes", diff?.split("\n").map(paintChange) ?? []),
     ...labelled("Failure", endsOf(failure?.text)),
     ...labelled("Fix", endsOf(fix?.text)),
-    ...labelled("Fires", would_fire.of === 0 ? [] : [fired, ...would_fire.examples.map(({ text }) => excerpt(text, WIDTH))]),
-    ...labelled("Similar", similar.slice(0, 3).map(({ title }) => excerpt(title, WIDTH))),
+    ...labelled(
+      "Fires",
+      would_fire.of === 0 ? [] : [fired, ...would_fire.examples.map(({ text }) => excerpt(text, WIDTH))],
+    ),
+    ...labelled(
+      "Similar",
+      similar.slice(0, 3).map(({ title }) => excerpt(title, WIDTH)),
+    ),
     ...labelled("Risk", [risk]),
   ].join("\n");
 }
@@ -26,7 +32,10 @@ function paintChange(line: string): string {
 }
 
 function endsOf(text = ""): string[] {
-  const lines = text.split("\n").map((line) => excerpt(line, WIDTH)).filter(Boolean);
+  const lines = text
+    .split("\n")
+    .map((line) => excerpt(line, WIDTH))
+    .filter(Boolean);
   if (lines.length <= 2 * LINES_AT_EACH_END) return lines;
   return [...lines.slice(0, LINES_AT_EACH_END), "…", ...lines.slice(-LINES_AT_EACH_END)];
 }

@@ -1,0 +1,140 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { EXAMPLE_TRANSCRIPTS, ROOT } from "../support/project-paths.ts";
+import { runCli } from "../support/run-cli.ts";
+import { temporaryFolder } from "../support/temporary-folder.ts";
+import { XPATH_PLAYBOOK } from "../support/xpath-playbook.ts";
+
+function onNewStore() {
+  const cwd = temporaryFolder();
+  const db = join(cwd, "store.db");
+  return {
+    db,
+    hardwon: (args: string[], stdin?: string | Uint8Array) => runCli([...args, "--db", db], { cwd, stdin }),
+  };
+}
+
+describe("learn", () => {
+  test("with no path, finds an agent's own history, and a second run adds nothing", async () => {
+    const home = temporaryFolder();
+    cpSync(EXAMPLE_TRANSCRIPTS, join(home, ".claude", "projects"), { recursive: true });
+    const learn = async () =>
+      (await runCli(["learn", "--json"], { cwd: home, env: { HOME: home, USERPROFILE: home } })).json();
+
+    expect(await learn()).toMatchObject({
+      imported: { runs: 5 },
+      created: [{ status: "canary" }, { status: "canary" }],
+    });
+    expect(await learn()).toMatchObject({
+      imported: { runs: 0, duplicates: 5 },
+      created: [],
+      lessons: [{}, {}],
+    });
+  });
+
+  test("shows one-off fixes when nothing recurs", async () => {
+    const { stdout, code } = await onNewStore().hardwon([
+      "learn",
+      join(EXAMPLE_TRANSCRIPTS, "storefront", "storefront-2.jsonl"),
+    ]);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/No lesson yet.*One-off fixes.*SHOP_REGION=eu/s);
+  });
+
+  test("names a path that is missing or is no transcript", async () => {
+    const { hardwon } = onNewStore();
+    const notes = join(temporaryFolder({ "notes.json": '{ "to do": [] }' }), "notes.json");
+    expect(await hardwon(["learn", "nowhere"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("nowhere"),
+    });
+    expect(await hardwon(["learn", notes])).toMatchObject({
+      code: 2,
+      stdout: expect.stringContaining(notes),
+    });
+  });
+});
+
+test("npm start shows a lesson applying, and blocked with the reason", () => {
+  const { status, stdout } = spawnSync(process.execPath, [join(ROOT, "examples", "tour.mjs")], {
+    encoding: "utf8",
+  });
+  expect(status).toBe(0);
+  expect(stdout).toMatch(
+    /gets the fix.*python -m unittest.*withheld.*No lesson applies.*dep\.pytest.*8\.3\.4.*hardwon learn/s,
+  );
+});
+
+test("flags and call reach the same operation, with stdin however it was saved", async () => {
+  const { hardwon } = onNewStore();
+  await hardwon([
+    "retain",
+    "The queue drains at night",
+    "--observation-date",
+    "8 May 2023",
+    "--metadata",
+    "team=ops",
+  ]);
+
+  const byFlags = await hardwon(["recall", "queue", "--limit", "1", "--kinds", "episode", "--json"]);
+  const json = JSON.stringify({ query: "queue", limit: 1, kinds: ["episode"] });
+  const byCall = await hardwon(["call", "recall", "--json"], Buffer.from(`\ufeff${json}\r\n`, "utf16le"));
+
+  expect(byFlags.json().results).toMatchObject([
+    { observation_date: "2023-05-08T00:00:00.000Z", metadata: { team: "ops" } },
+  ]);
+  expect(byCall.json()).toEqual(byFlags.json());
+});
+
+test("a maintainer's step needs a terminal or --yes", async () => {
+  const { hardwon } = onNewStore();
+  const { id } = (await hardwon(["call", "playbook_save", JSON.stringify(XPATH_PLAYBOOK), "--json"])).json();
+
+  expect((await hardwon(["review"])).stdout).toMatch(/full XPath.*renderer = dom.*in a terminal/s);
+  for (const args of [
+    ["approve", id],
+    ["call", "lesson_approve", JSON.stringify({ id })],
+  ]) {
+    expect(await hardwon(args)).toMatchObject({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringContaining("--yes"),
+    });
+  }
+  expect((await hardwon(["approve", id, "--yes", "--json"])).json().status).toBe("canary");
+});
+
+test.each([
+  [["call", "recal", "{}"], "Did you mean recall?"],
+  [["call", "recall", "{query}"], "not valid JSON"],
+  [["call", "recall", '{"qeury":"a"}'], "qeury: unknown field (did you mean query?)"],
+  [["recall", "a", "--limit", "many"], "--limit takes a number"],
+  [["recall"], "query"],
+  [["lern"], "learn"],
+])("%j exits with 2 and names the cause", async (args, cause) => {
+  expect(await onNewStore().hardwon(args)).toMatchObject({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+test("a corrupt store exits with 1, as JSON on request, and is left untouched", async () => {
+  const { db, hardwon } = onNewStore();
+  writeFileSync(db, "not a database");
+  const { code, stderr } = await hardwon(["recall", "anything", "--json"]);
+  expect([code, JSON.parse(stderr).error.code, readFileSync(db, "utf8")]).toEqual([
+    1,
+    "store_corrupt",
+    "not a database",
+  ]);
+});
+
+test("--help and --version open no store", async () => {
+  const { db, hardwon } = onNewStore();
+  expect((await hardwon(["--version"])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
+  expect(await hardwon(["--help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("learn") });
+  expect(existsSync(db)).toBe(false);
+});

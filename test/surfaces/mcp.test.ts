@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { estimateTokens } from "../../src/core/text/tokens.ts";
+import { OPERATIONS } from "../../src/operations/catalogue.ts";
+import { DEFAULT_TOOLS } from "../../src/surfaces/mcp/choose-tools.ts";
+import { connectMcp } from "../support/connect-mcp.ts";
+import { openMemory } from "../support/open-memory.ts";
+import { EXAMPLE_TRANSCRIPTS } from "../support/project-paths.ts";
+import { runCli } from "../support/run-cli.ts";
+import { temporaryFolder } from "../support/temporary-folder.ts";
+import { XPATH_PLAYBOOK } from "../support/xpath-playbook.ts";
+
+const newStore = () => join(temporaryFolder(), "store.db");
+
+test("offers ten tools by default, in under 3,000 tokens", async () => {
+  const { tools } = await (await connectMcp(["--db", newStore()])).listTools();
+  expect(tools.map(({ name }) => name).sort()).toEqual([...DEFAULT_TOOLS].sort());
+  expect(tools.every((tool) => tool.outputSchema && tool.annotations)).toBe(true);
+  expect(estimateTokens(JSON.stringify(tools))).toBeLessThan(3000);
+});
+
+test("an agent gets a learned lesson, with the same answer as the SDK's", async () => {
+  const db = newStore();
+  await runCli(["learn", EXAMPLE_TRANSCRIPTS, "--db", db]);
+  const input = { query: "/usr/bin/python3: No module named pytest", project: "/projects/ledger" };
+
+  const reply = await (await connectMcp(["--db", db])).callTool({
+    name: "playbook_recall",
+    arguments: input,
+  });
+
+  expect(reply.content[0].text).toContain("python -m unittest");
+  expect(reply.structuredContent.applicable).toEqual(
+    (await (await openMemory({ db })).playbookRecall(input)).applicable,
+  );
+});
+
+test.each([
+  ["a React project", { react: "18.3.1", "react-dom": "18.3.1" }, undefined],
+  ["a Canvas project", { "pixi.js": "8.1.0" }, "unmet"],
+  ["a project whose renderer is not known", { lodash: "4.17.21" }, "unknown"],
+])("the XPath playbook in %s", async (_, dependencies, reason) => {
+  const db = newStore();
+  const memory = await openMemory({ db });
+  await memory.lessonApprove({ id: (await memory.playbookSave(XPATH_PLAYBOOK)).id });
+  const client = await connectMcp(
+    ["--db", db],
+    temporaryFolder({ "package.json": JSON.stringify({ dependencies }) }),
+  );
+
+  const reply = await client.callTool({
+    name: "playbook_recall",
+    arguments: { query: "Unable to locate element: #buy" },
+  });
+
+  expect(reply.structuredContent.applicable).toHaveLength(reason ? 0 : 1);
+  expect(reply.structuredContent.blocked_by[0]?.reason).toBe(reason);
+  expect(JSON.stringify(reply).includes(XPATH_PLAYBOOK.steps[0])).toBe(reason === undefined);
+});
+
+test("never offers or runs a maintainer's operation", async () => {
+  const db = newStore();
+  const client = await connectMcp(["--db", db, "--tools", "all"]);
+  const offered = (await client.listTools()).tools.map(({ name }) => name);
+
+  expect(offered).toContain("action_check");
+  for (const { name } of OPERATIONS.filter(({ role }) => role === "maintainer")) {
+    expect(offered).not.toContain(name);
+    expect((await client.callTool({ name, arguments: {} })).content[0].text).toMatch(/^forbidden/);
+  }
+  expect((await runCli(["mcp", "--db", db, "--tools", "lesson_approve"])).code).toBe(2);
+});
+
+test("tells a model each thing that is wrong with its input", async () => {
+  const reply = await (await connectMcp(["--db", newStore()])).callTool({
+    name: "recall",
+    arguments: { qeury: "a", limit: "ten" },
+  });
+  expect(reply.isError).toBe(true);
+  expect(reply.content[0].text).toMatch(/query: required.*limit: expected number.*qeury: unknown field/);
+});
+
+test("ends by itself when its client closes stdin", async () => {
+  expect(await runCli(["mcp", "--db", newStore()])).toMatchObject({ code: 0, stdout: "" });
+});
