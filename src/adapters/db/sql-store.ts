@@ -5,6 +5,7 @@ import { SqlAuditRecords } from "./records/audit.ts";
 import { SqlCaseRecords } from "./records/cases.ts";
 import { SqlChangeRecords } from "./records/changes.ts";
 import { SqlDatasetRecords } from "./records/datasets.ts";
+import { SqlDeliveryRecords } from "./records/deliveries.ts";
 import { SqlDerivationRecords } from "./records/derivations.ts";
 import { SqlErasureRecords } from "./records/erasures.ts";
 import { SqlExposureRecords } from "./records/exposures.ts";
@@ -40,6 +41,7 @@ export function sqlStore(scope: SqlScope): Store {
     summaries: new SqlSummaryRecords(scope),
     erasures: new SqlErasureRecords(scope),
     tokens: new SqlTokenRecords(scope),
+    deliveries: new SqlDeliveryRecords(scope),
     transaction: (work) => atomically(scope, (inner) => work(sqlStore(inner))),
     rehearse: (work) => atomically(scope, (inner) => thenUndo(inner, () => work(sqlStore(inner)))),
     lock: (name) => lock(scope, name),

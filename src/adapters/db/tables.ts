@@ -2,6 +2,7 @@ import type { AuditTables } from "./records/audit.ts";
 import type { CaseTables } from "./records/cases.ts";
 import type { ChangeTables } from "./records/changes.ts";
 import type { DatasetTables } from "./records/datasets.ts";
+import type { DeliveryTables } from "./records/deliveries.ts";
 import type { DerivationTables } from "./records/derivations.ts";
 import type { ErasureTables } from "./records/erasures.ts";
 import type { ExposureTables } from "./records/exposures.ts";
@@ -34,4 +35,5 @@ export interface Tables
     ChangeTables,
     SummaryTables,
     ErasureTables,
-    TokenTables {}
+    TokenTables,
+    DeliveryTables {}

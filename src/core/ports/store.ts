@@ -2,6 +2,7 @@ import type { AuditRecords } from "./audit-records.ts";
 import type { CaseRecords } from "./case-records.ts";
 import type { ChangeRecords } from "./change-records.ts";
 import type { DatasetRecords } from "./dataset-records.ts";
+import type { DeliveryRecords } from "./delivery-records.ts";
 import type { DerivationRecords } from "./derivation-records.ts";
 import type { ErasureRecords } from "./erasure-records.ts";
 import type { ExposureRecords } from "./exposure-records.ts";
@@ -36,6 +37,7 @@ export interface Store {
   readonly summaries: SummaryRecords;
   readonly erasures: ErasureRecords;
   readonly tokens: TokenRecords;
+  readonly deliveries: DeliveryRecords;
 
   /**
    * Runs `work` atomically, or as part of the transaction that this store is already in.

@@ -7,8 +7,12 @@ import { addReviewCommand } from "./commands/review.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addTokenCommands } from "./commands/token.ts";
 import { addTrustCommand } from "./commands/trust.ts";
+import { addConsoleCommands } from "./console-commands.ts";
+import { addExchangeCommands } from "./exchange-commands.ts";
+import { addHookCommands } from "./hook-commands.ts";
 import { addOperationCommands } from "./operation-commands.ts";
 import { BAD_INPUT, endQuietlyOnClosedPipe, printError } from "./output.ts";
+import { addSetupCommands } from "./setup-commands.ts";
 
 export function buildProgram(): Command {
   const program = new Command("hardwon")
@@ -25,7 +29,11 @@ export function buildProgram(): Command {
   program.commandsGroup("Everyday:");
   addLearnCommand(program);
   addReviewCommand(program);
+  addConsoleCommands(program);
+  addSetupCommands(program);
   addTrustCommand(program);
+  addHookCommands(program);
+  addExchangeCommands(program);
   program.commandsGroup("Operations:");
   addOperationCommands(program);
   addCallCommand(program);

@@ -11,6 +11,7 @@ import { changes } from "./010-changes.ts";
 import { summaries } from "./011-summaries.ts";
 import { erasures } from "./012-erasures.ts";
 import { tokens } from "./013-tokens.ts";
+import { deliveries } from "./014-deliveries.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -28,6 +29,7 @@ export const MIGRATIONS: readonly Migration[] = [
   summaries,
   erasures,
   tokens,
+  deliveries,
 ];
 
 /** A store's format version is the number of migrations that it has had. */
