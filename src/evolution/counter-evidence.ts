@@ -1,4 +1,5 @@
 import type { Context } from "../core/context.ts";
+import { digest } from "../core/digest.ts";
 import type { Source } from "../core/records/lesson-content.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { atGate, takeStep } from "./at-gate.ts";
@@ -19,7 +20,7 @@ export function reportContradiction(context: Context, lessonId: string, source: 
   return atGate(context, async (inner) => {
     await expireDue(inner);
     const events = await inner.store.audit.list({ subject_id: lessonId });
-    if (events.some(({ payload }) => payload?.contradicted_in === source.session_id)) return;
+    if (events.some(({ payload }) => payload?.contradicted_in === digest(source.session_id))) return;
     for (const lesson of await inner.store.lessons.versions(lessonId)) {
       if (isReleased(lesson) || lesson.status === "candidate") await contradict(inner, lesson, source);
     }
@@ -31,7 +32,7 @@ async function contradict(context: Context, lesson: StoredLesson, { session_id }
   const waiting = lesson.status === "candidate";
   const judged = waiting ? await replayRecorded(context, lesson) : lesson;
   const marked = passing || waiting ? withFlag(judged, "contradicted", CONTRADICTED) : judged;
-  await takeStep(context, "lesson_contradicted", marked, { contradicted_in: session_id });
+  await takeStep(context, "lesson_contradicted", marked, { contradicted_in: digest(session_id) });
   if (passing) await withdraw(context, marked, "expired", "the call works again");
   else if (!waiting)
     await creditOutcome(context, marked, { session_id, outcome: "deviated", followed: true, verified: true });

@@ -8,8 +8,8 @@ import { findLesson, type LessonReference } from "./find-lesson.ts";
 import { DOUBTS, flagOf, withoutFlags } from "./flags.ts";
 import { nextStep } from "./next-step.ts";
 import { closeBranch, openBranch } from "./patch-branch.ts";
-import { failedChecks, RELEASED } from "./rules/release-policy.ts";
-import { activate, enterCanary, rollBack, withdraw } from "./transitions.ts";
+import { failedChecks, isReleased, RELEASED } from "./rules/release-policy.ts";
+import { activate, enterCanary, requeue, rollBack, withdraw } from "./transitions.ts";
 
 export interface StepRequest extends LessonReference {
   reason?: string | undefined;
@@ -27,9 +27,10 @@ export type MaintainerStep = (context: Context, request: StepRequest) => Promise
 export const approve = step("approved", ["candidate"], release("lesson_approved"));
 export const restore = step("restored", ["rolled_back", "demoted", "expired"], release("lesson_restored"));
 
-export const reject = step("rejected", ["candidate"], (context, lesson, { reason }) =>
-  withdraw(context, lesson, "rejected", reason),
-);
+export const reject = step("rejected", ["candidate"], async (context, lesson, { reason }) => {
+  await requeueOvertaken(context, lesson);
+  return withdraw(context, lesson, "rejected", reason);
+});
 
 export const revert = step("rolled back", RELEASED, async (context, lesson, { reason }) =>
   closeBranch(context, await rollBack(context, lesson, reason)),
@@ -98,6 +99,18 @@ function release(action: string): Move {
     const canary = await enterCanary(context, action, lesson, { reason, ...(own && { override: true }) });
     return lesson.kind === "patch" ? openBranch(context, canary, cwd) : canary;
   };
+}
+
+/** An agent must not be able to bury someone else's candidate under a bad edit of it. */
+async function requeueOvertaken(context: Context, rejected: StoredLesson): Promise<void> {
+  const versions = await context.store.lessons.versions(rejected.id);
+  let edit: StoredLesson | undefined = rejected;
+  while (edit?.origin === "model") {
+    const base: number | null = edit.based_on;
+    edit = versions.find((each) => each.version === base && flagOf(each, "out_of_date"));
+  }
+  if (!edit || edit === rejected || versions.some(isReleased)) return;
+  await requeue(context, withoutFlags(edit, "out_of_date"), "the edit that replaced it was rejected");
 }
 
 function refuseFailedChecks(lesson: StoredLesson): void {

@@ -58,8 +58,8 @@ async function admit(context: Context, submitted: LessonDraft): Promise<Proposal
 
   if (same && security.verdict === "failed") return { lesson: same, created: false };
   if (same && same.status !== "rejected") {
-    const repeated = await countRepeat(context, same, submitted);
-    const lesson = await joinEvidence(context, repeated, freshSources(sources, [same]), submitted.origin);
+    const heir = await countRepeat(context, heirOf(same, versions), submitted);
+    const lesson = await joinEvidence(context, heir, freshSources(sources, [same, heir]), submitted.origin);
     return { lesson, created: false };
   }
   const refused = same ?? (submitted.origin === "rule" ? vetted[0] : undefined);
@@ -68,6 +68,13 @@ async function admit(context: Context, submitted: LessonDraft): Promise<Proposal
   const home = versions[0] ?? { key, project_id: submitted.project_id };
   const draft = { ...submitted, content, sources, key: home.key, project_id: home.project_id };
   return { lesson: await addVersion(context, draft, versions, security), created: true };
+}
+
+/** Evidence for a version that is out of use goes to the edit that was released in its place, if there is one. */
+function heirOf(same: StoredLesson, versions: readonly StoredLesson[]): StoredLesson {
+  if (same.status !== "superseded" && same.status !== "expired") return same;
+  const later = versions.filter(({ version, release_id }) => version > same.version && release_id !== null);
+  return later.find(({ status }) => status !== "rolled_back" && status !== "rejected") ?? same;
 }
 
 /** The queue ranks by how often a thing comes up. The rules repeat themselves on every run, so theirs don't count. */

@@ -10,6 +10,7 @@ import { maskDeep } from "../screening/mask-secrets.ts";
 import { baseVersion } from "./add-version.ts";
 import { findLesson, findVersions, type LessonReference } from "./find-lesson.ts";
 import { propose } from "./propose.ts";
+import { isReleased } from "./rules/release-policy.ts";
 import { validateBody } from "./validate-body.ts";
 
 const PASSING_CAUSE =
@@ -50,7 +51,22 @@ export async function submit(
       message: `${lesson.id} version ${lesson.version} already says this.`,
     });
   }
-  return lesson;
+  const unread = base && !isReleased(base) && context.actor.role !== "maintainer";
+  return unread ? ownPartOf(lesson, content) : lesson;
+}
+
+/** An agent can't read what a pending version advises, and editing its title must not be a way to. */
+function ownPartOf(
+  { steps, body, strategy, root_cause, trigger, ...rest }: Lesson,
+  given: Submission["content"],
+): Lesson {
+  return {
+    ...rest,
+    ...(given.steps && { steps }),
+    ...(given.body && { body }),
+    ...(given.root_cause && { root_cause }),
+    sources: rest.sources.map(({ quote, ...source }) => source),
+  };
 }
 
 async function editedVersion(context: Context, reference: LessonReference): Promise<StoredLesson> {

@@ -28,7 +28,7 @@ export async function enterCanary(
   lesson: StoredLesson,
   details: Details = {},
 ): Promise<StoredLesson> {
-  const displaced = await displace(context, lesson, "canary");
+  const displaced = [...lesson.displaced, ...(await displace(context, lesson, "canary"))];
   await outdate(context, lesson, (other) => lesson.status === "candidate" || other.version < lesson.version);
   const released: StoredLesson = {
     ...withoutFlags(lesson, "withdrawn", "unproven", "undecided", "ready", "contradicted"),
@@ -68,8 +68,8 @@ export async function rollBack(
   reason?: string,
 ): Promise<StoredLesson> {
   const rolledBack = await withdraw(context, { ...lesson, displaced: [] }, "rolled_back", reason);
-  const versions = await context.store.lessons.versions(lesson.id);
-  for (const { version, status } of lesson.displaced) {
+  for (const { version, status } of lesson.displaced.toReversed()) {
+    const versions = await context.store.lessons.versions(lesson.id);
     const previous = versions.find((other) => other.version === version);
     const taken = versions.some((other) => other.status === status);
     if (previous?.status !== "superseded" || taken) continue;

@@ -36,5 +36,9 @@ export interface LessonRecords {
   list(filter: LessonFilter): Promise<StoredLesson[]>;
   count(filter: LessonFilter): Promise<number>;
   /** The project's and the shared versions in these statuses, without their evidence or history. */
-  live(project_id: string | null, statuses: readonly LessonStatus[]): Promise<LiveLesson[]>;
+  live(
+    project_id: LessonFilter["project_id"],
+    statuses: readonly LessonStatus[],
+    only?: Pick<LessonFilter, "evidenced">,
+  ): Promise<LiveLesson[]>;
 }

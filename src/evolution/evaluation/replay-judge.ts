@@ -24,18 +24,15 @@ export function replayJudge(lesson: LessonContent, { cases }: Dataset): Judgemen
 
 /** The released lessons that `lesson` would push out of the answer to one of their own source cases. */
 export async function displacements({ store }: Context, lesson: StoredLesson): Promise<Finding[]> {
-  const released = await store.lessons.list({
-    project_id: lesson.project_id ?? undefined,
-    status: RELEASED,
-    evidenced: true,
-  });
+  const released = await store.lessons.live(lesson.project_id ?? undefined, RELEASED, { evidenced: true });
   const others = released.filter((other) => other.id !== lesson.id);
   const findings: Finding[] = [];
   for (const other of others.filter((each) => matchQuery(lesson, each.symptom ?? each.title) > 0)) {
     const rivals = others.filter(
       (each) => each.id !== other.id && [other.project_id, null].includes(each.project_id),
     );
-    const dataset = await store.datasets.get(other.evaluations.recorded.dataset_hash);
+    const stored = await store.lessons.get(other.id, other.version);
+    const dataset = stored && (await store.datasets.get(stored.evaluations.recorded.dataset_hash));
     const lost = dataset?.cases.find(
       (each) => each.expect === "fire" && pushesOut(lesson, other, rivals, each),
     );

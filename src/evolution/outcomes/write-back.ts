@@ -29,6 +29,11 @@ export function writeBack(
       session_id: report.session_id ?? seen?.session_id,
     });
     if (credit.counted && seen) await settleProblems(inner, seen, report);
+    await creditHoldout(
+      inner,
+      versions.filter((version) => version !== lesson),
+      report,
+    );
     return credit;
   });
 }
@@ -58,6 +63,23 @@ async function exposureMeant(
     if (open) return open;
   }
   return undefined;
+}
+
+/** A session that used the active version, being held out of its successor's canary, is that canary's control. */
+async function creditHoldout(
+  context: Context,
+  others: readonly StoredLesson[],
+  report: OutcomeReport,
+): Promise<void> {
+  const canary = others.find(({ status }) => status === "canary");
+  const { session_id } = report;
+  if (!canary?.release_id || session_id === undefined) return;
+  const heldOut = await context.store.exposures.count({
+    release_id: canary.release_id,
+    session_id,
+    arm: "held_out",
+  });
+  if (heldOut > 0) await creditOutcome(context, canary, { ...report, followed: false });
 }
 
 async function settleProblems({ store }: Context, exposure: Exposure, report: OutcomeReport): Promise<void> {

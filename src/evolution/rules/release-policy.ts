@@ -5,6 +5,7 @@ import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 export const RELEASED = ["canary", "active"] as const satisfies LessonStatus[];
 
 const TURNED_DOWN: readonly LessonStatus[] = ["rejected", "rolled_back", "demoted"];
+const DISPUTES = ["unproven", "evidence_lost", "failed_evaluation"];
 
 export function isReleased({ status }: { status: LessonStatus }): boolean {
   return status === "canary" || status === "active";
@@ -34,11 +35,13 @@ export function releasesItself(
     candidate.status === "candidate" &&
     !needsMaintainer(candidate) &&
     Object.values(candidate.checks).every((check) => check.verdict === "passed") &&
-    [candidate, ...versions].every(
-      ({ origin, status, flags }) =>
-        origin === "rule" &&
-        !TURNED_DOWN.includes(status) &&
-        flags.every((flag) => flag.code === "out_of_date"),
-    )
+    candidate.flags.length === 0 &&
+    [candidate, ...versions].every(isUndisputed)
+  );
+}
+
+function isUndisputed({ origin, status, flags }: StoredLesson): boolean {
+  return (
+    origin === "rule" && !TURNED_DOWN.includes(status) && !flags.some(({ code }) => DISPUTES.includes(code))
   );
 }

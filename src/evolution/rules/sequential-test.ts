@@ -34,14 +34,14 @@ export function recordTrialOutcome(trial: Trial, outcome: TrialOutcome, share: n
 
 export function trialVerdict(trial: Trial): "helps" | "harms" | "undecided" | "running" {
   if (trial.bad >= ROLL_BACK_AT) return "harms";
-  if (trial.good >= PROMOTE_AT) return "helps";
+  if (trial.good >= PROMOTE_AT && proofOf(trial)) return "helps";
   return pooled(trial).uses >= LONGEST_TRIAL ? "undecided" : "running";
 }
 
-/** The two rates, if the exposed sessions did better. */
+/** The two rates, if the exposed sessions did better than a holdout that has reported. */
 export function proofOf(trial: Trial): Proof | undefined {
   const proof = { exposed: rateOf(trial.exposed), held_out: rateOf(trial.held_out) };
-  return proof.exposed > proof.held_out ? proof : undefined;
+  return trial.held_out.uses > 0 && proof.exposed > proof.held_out ? proof : undefined;
 }
 
 function pooled({ exposed, held_out }: Trial): ArmCount {

@@ -28,7 +28,8 @@ export const actionCheck = defineOperation({
   command: { words: "action", positional: ["tool", "input"] },
 
   async handle(context, { tool, input, confirm, ...whereabouts }) {
-    const { owner, environment } = await locate(context, whereabouts, "read");
+    // The request is recorded, and must be filed under a project that can later be erased.
+    const { owner, environment } = await locate(context, whereabouts, "write");
     const call = { tool, input };
     const { offered, receipt } = await advise(context, {
       ...{ kind: "call", owner, environment, confirm, limit: DEFAULT_LIMIT },

@@ -44,7 +44,8 @@ export const playbookRecall = defineOperation({
   command: { words: "playbook recall", positional: ["query"] },
 
   async handle(context, { query, confirm, limit, ...whereabouts }) {
-    const { owner, environment } = await locate(context, whereabouts, "read");
+    // The request is recorded, and must be filed under a project that can later be erased.
+    const { owner, environment } = await locate(context, whereabouts, "write");
     const score = (lesson: Parameters<typeof matchQuery>[0]): number => matchQuery(lesson, query);
     const advice = await advise(context, { kind: "query", query, score, owner, environment, confirm, limit });
     const blocked = advice.blocked.slice(0, Math.max(limit, MOST_BLOCKED));

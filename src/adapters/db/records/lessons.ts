@@ -1,6 +1,6 @@
 import { type Generated, type RawBuilder, type Selectable, type SqlBool, sql } from "kysely";
 import type { LessonFilter, LessonRecords } from "../../../core/ports/lesson-records.ts";
-import type { LessonStatus } from "../../../core/records/lesson.ts";
+
 import { contentOf } from "../../../core/records/lesson-content.ts";
 import type { LiveLesson, StoredLesson } from "../../../core/records/stored-lesson.ts";
 import { type Stamped, stamp } from "../sql-scope.ts";
@@ -98,8 +98,8 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
     return Number(total);
   }
 
-  async live(project_id: string | null, status: readonly LessonStatus[]): Promise<LiveLesson[]> {
-    const rows = await this.matching({ project_id, status })
+  async live(...[project_id, status, only]: Parameters<LessonRecords["live"]>): Promise<LiveLesson[]> {
+    const rows = await this.matching({ ...only, project_id, status })
       .select(["id", "version", "status", "project_id", "release_id", "canary_share", "content"])
       .execute();
     return rows.map(({ content, ...row }) => Object.assign(JSON.parse(content), row));
