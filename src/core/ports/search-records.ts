@@ -30,7 +30,7 @@ export interface Entry extends Omit<Analysis, "terms"> {
   length: number;
   observed: number;
   recorded: number;
-  /** Shared by the turns of one conversation. It is the slot of the first. */
+  /** The slot of the first turn of its conversation, or of its part of a long one. Outside any, its own slot. */
   thread: number;
   /** The turns on either side in that conversation. */
   previous: Entry | undefined;
@@ -57,7 +57,8 @@ export interface VectorQuery {
 export interface Collection {
   /** In the order written. Later writes may add to the end. */
   readonly entries: readonly Entry[];
-  readonly meanLength: number;
+  /** How many distinct values of `thread` they have. */
+  readonly threads: number;
   /** The number of turns of each speaker. */
   readonly speakers: ReadonlyMap<string, number>;
   /** For each term, the slots of the entries that have it. */

@@ -26,5 +26,17 @@ export const memorySchema = z.object({
 export type Memory = z.infer<typeof memorySchema>;
 export type MemoryKind = Memory["kind"];
 
+/** The four parts of the evidence add up, and each factor multiplies their sum. */
+export const scoreExplanationSchema = z.object({
+  matched: z.array(z.string()).describe("The query's terms and dates that it has"),
+  words: z.number().describe("The share of the query that those come to"),
+  context: z.number().describe("Added by the turns around it"),
+  conversation: z.number().describe("Added by its whole conversation"),
+  meaning: z.number().describe("Added by the embedder"),
+  factors: z.record(z.string(), z.number()),
+  reranker: z.number().optional(),
+});
+export type ScoreExplanation = z.infer<typeof scoreExplanationSchema>;
+
 /** Only `visible` memories are recalled. A quarantined one failed screening; a retracted one was withdrawn. */
 export type MemoryState = "visible" | "quarantined" | "retracted";

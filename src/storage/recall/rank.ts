@@ -1,97 +1,88 @@
-// biome-ignore-all lint/style/noNonNullAssertion: slots index arrays of the same length
-import type { Collection, Entry } from "../../core/ports/search-records.ts";
+import type { Entry } from "../../core/ports/search-records.ts";
+import type { ScoreExplanation } from "../../core/records/memory.ts";
 import { TRAIT } from "./analyse.ts";
+import { factorsOf } from "./factors.ts";
 import type { Question } from "./read-question.ts";
-import { WEIGHTS as W } from "./weights.ts";
+import { WEIGHTS } from "./weights.ts";
+import { WordMatches } from "./word-matches.ts";
+
+/** So many of the best matches by words, and again by meaning, are weighed with the turns around them. */
+const FEWEST_SEEDS = 50;
 
 export interface Ranked {
   entry: Entry;
   score: number;
+  explain(): ScoreExplanation;
 }
 
-export function rank(
-  question: Question,
-  collection: Collection,
-  closeness: ReadonlyMap<Entry, number>,
-  admits: (entry: Entry) => boolean,
-  limit: number,
-): Ranked[] {
-  const { entries, meanLength } = collection;
-  const { clues } = question;
-  const held = new Int32Array(entries.length);
-  const sums = new Float32Array(entries.length);
-  const touched: number[] = [];
-  clues.forEach((clue, bit) => {
-    for (const slot of clue.slots) {
-      if (!held[slot]) touched.push(slot);
-      held[slot]! |= 1 << bit;
-      sums[slot]! += clue.weight;
+export interface Search {
+  question: Question;
+  entries: readonly Entry[];
+  /** From 0 to 1, closest first. It is empty without an embedder. */
+  closeness: ReadonlyMap<Entry, number>;
+  admits(entry: Entry): boolean;
+}
+
+/** The `limit` best entries, best first. Of equals, the one observed later. */
+export function rank({ question, entries, closeness, admits }: Search, limit: number): Ranked[] {
+  const matches = new WordMatches(question.clues, entries);
+  const meaningOf = meaningInContext(closeness);
+  const dateClue = question.clues.findIndex((clue) => clue.kind === "date");
+
+  function weigh(entry: Entry): Ranked {
+    const words = matches.own(entry);
+    const context = matches.context(entry);
+    const conversation = WEIGHTS.conversation * matches.conversation(entry);
+    const meaning = meaningOf(entry);
+    const factors = factorsOf(entry, question, dateClue >= 0 && !matches.has(entry, dateClue));
+    const evidence = factors.reduce(
+      (product, [, factor]) => product * factor,
+      words + context + conversation + meaning,
+    );
+    const explain = (): ScoreExplanation => {
+      const matched = question.clues
+        .filter((_, index) => matches.has(entry, index))
+        .map((clue) => clue.label);
+      return { matched, words, context, conversation, meaning, factors: Object.fromEntries(factors) };
+    };
+    return { entry, score: scoreFor(evidence), explain };
+  }
+
+  const seedCount = Math.max(limit, FEWEST_SEEDS);
+  const seeds = [...matches.strongest(seedCount, admits), ...[...closeness.keys()].slice(0, seedCount)];
+  return [...withNeighbours(seeds, admits)]
+    .map(weigh)
+    .sort((a, b) => b.score - a.score || b.entry.observed - a.entry.observed || b.entry.slot - a.entry.slot)
+    .slice(0, limit);
+}
+
+/** Evidence of 1 is the whole query matched. Slight evidence scores less than its size, and none reaches 1. */
+function scoreFor(evidence: number): number {
+  const strength = 3.5 * evidence * evidence;
+  return strength / (1 + strength);
+}
+
+/** Only what somebody said is found through its neighbours. A note or a tool's output must match by itself. */
+function withNeighbours(seeds: Entry[], admits: (entry: Entry) => boolean): Set<Entry> {
+  const candidates = new Set(seeds);
+  for (const { previous, next } of seeds) {
+    for (const turn of [previous, next, previous?.previous, next?.next]) {
+      if (turn && turn.traits & TRAIT.spoken && admits(turn)) candidates.add(turn);
     }
-  });
-  const dateBit = clues.reduce((m, c, i) => (c.kind === "date" ? m | (1 << i) : m), 0);
-  const norm = (e: Entry): number => 1 / (1 - W.length + (W.length * e.length) / meanLength);
-  const seeds = touched
-    .map((s) => entries[s]!)
-    .filter(admits)
-    .map((e) => ({ e, v: sums[e.slot]! * norm(e) }))
-    .sort((a, b) => b.v - a.v)
-    .slice(0, Math.max(W.seeds, limit))
-    .map((x) => x.e);
-  const candidates = new Set<Entry>();
-  for (const e of [...seeds, ...[...closeness.keys()].slice(0, W.seeds)])
-    for (const n of [e, e.previous, e.next, e.next?.next, e.previous?.previous])
-      if (n && admits(n)) candidates.add(n);
-  const threads = new Map<number, number>();
-  for (const clue of clues) {
-    if (clue.kind === "name") continue;
-    const counts = new Map<number, number>();
-    for (const s of clue.slots) counts.set(entries[s]!.thread, (counts.get(entries[s]!.thread) ?? 0) + 1);
-    for (const [t, c] of counts) threads.set(t, (threads.get(t) ?? 0) + (clue.weight * c) / (c + W.threadK));
   }
-  const mt = new Map<number, number>();
-  for (const [e, c] of closeness) mt.set(e.thread, Math.max(mt.get(e.thread) ?? 0, c));
-  const out: Ranked[] = [];
-  for (const e of candidates) {
-    const asked = (e.previous?.traits ?? 0) & TRAIT.asks;
-    const around: [Entry | undefined, number][] = [
-      [e.previous, asked ? W.asked : W.before],
-      [e.next, W.after],
-      [e.previous?.previous, W.before2],
-      [e.next?.next, W.after2],
-    ];
-    let words = 0;
-    clues.forEach((clue, bit) => {
-      const own = held[e.slot]! & (1 << bit) ? (clue.kind === "date" ? 1 : norm(e)) : 0;
-      let best = own,
-        sum = own;
-      if (clue.kind === "word")
-        for (const [n, w] of around)
-          if (n && held[n.slot]! & (1 << bit)) {
-            const v = w * norm(n);
-            sum += v;
-            if (v > best) best = v;
-          }
-      words += clue.weight * (best + W.echo * (sum - best));
-    });
-    const c = (n: Entry | undefined): number => (n && closeness.get(n)) ?? 0;
-    let raw =
-      words +
-      W.thread * (threads.get(e.thread) ?? 0) +
-      W.meaning *
-        (c(e) +
-          (asked ? W.mAsked : W.mBefore) * c(e.previous) +
-          W.mAfter * c(e.next) +
-          W.mThread * (mt.get(e.thread) ?? 0));
-    if (question.speakers.size && !(e.speaker && question.speakers.has(e.speaker))) raw /= W.speaker;
-    if (dateBit && !(held[e.slot]! & dateBit)) raw /= W.date;
-    if (e.traits & TRAIT.tellsTime) raw *= question.asksWhen ? W.when : W.time;
-    if (e.traits & TRAIT.asks) raw *= W.asks;
-    if (e.traits & TRAIT.firstPerson) raw *= W.first;
-    if (e.traits & TRAIT.assistant) raw *= W.assistant;
-    if (e.traits & TRAIT.tool) raw *= W.tool;
-    if (!e.previous && e.next) raw *= W.opening;
-    raw *= Math.min(e.length / meanLength, 2) ** W.substance;
-    out.push({ entry: e, score: Math.tanh(raw) });
-  }
-  return out.sort((a, b) => b.score - a.score || b.entry.slot - a.entry.slot).slice(0, limit);
+  return candidates;
+}
+
+function meaningInContext(closeness: ReadonlyMap<Entry, number>): (entry: Entry) => number {
+  if (closeness.size === 0) return () => 0;
+  const closestInThread = new Map<number, number>();
+  for (const [{ thread }, value] of closeness)
+    if (!closestInThread.has(thread)) closestInThread.set(thread, value);
+  const of = (entry: Entry | undefined): number => (entry && closeness.get(entry)) ?? 0;
+  const { own, question, before, after, conversation } = WEIGHTS.meaning;
+  return (entry) =>
+    own * of(entry) +
+    (entry.previous && entry.previous.traits & TRAIT.asks ? question : before) * of(entry.previous) +
+    after * of(entry.next) +
+    conversation * (closestInThread.get(entry.thread) ?? 0);
 }

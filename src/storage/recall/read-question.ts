@@ -1,24 +1,31 @@
-import { DAY } from "../../core/clock.ts";
-import { datesIn } from "../../core/dates/dates-in.ts";
-import type { Collection, Entry, Period } from "../../core/ports/search-records.ts";
+import type { Collection, Entry } from "../../core/ports/search-records.ts";
 import { distinctTermsOf, stopWordsOf } from "../../core/text/terms.ts";
+import { datesNamed } from "./dates-named.ts";
+import { speakersNamed } from "./speakers.ts";
+import { PHRASING, RELATED } from "./vocabulary.ts";
 import { WEIGHTS } from "./weights.ts";
 
 /** A pasted log has thousands of terms. Its first and last ones say what it is about. */
 const MOST_LOOKED_UP = 200;
 /** A memory's clues are the bits of one 32-bit number. */
 const MOST_CLUES = 31;
-const MOST_SPEAKERS = 1000;
+/** Rarity is reckoned as if there were this many memories more, so that it means something in a new store. */
+const UNSEEN_MEMORIES = 100;
+const RARITY_POWER = 1.3;
+const SAMPLE = 1000;
+
 const ASKS_WHEN = /^\s*(?:when|how long|(?:in |on )?(?:what|which) (?:year|month|day|date))\b/i;
+const ASKS_WHO_OR_WHERE = /^\s*(?:where|who|(?:in )?which)\b|\b(?:name[sd]?|called)\b/i;
 
 /** One thing that the query asks for: a term, or the dates that it names. */
 export interface Clue {
-  label: string;
-  /** Its share of the query. A rare clue has more, and the shares of all come to 1 at most. */
-  weight: number;
-  /** The entries that have it. */
-  slots: readonly number[];
   kind: "word" | "name" | "date";
+  label: string;
+  /** Its share of the query. A rare clue has more, and all the shares come to 1 at most. */
+  weight: number;
+  /** The entries that have it, and those that have a word of like meaning. */
+  slots: readonly number[];
+  relatedSlots: readonly number[];
 }
 
 /** A query, read against one collection. */
@@ -26,36 +33,37 @@ export interface Question {
   clues: Clue[];
   speakers: ReadonlySet<string>;
   asksWhen: boolean;
+  asksWhoOrWhere: boolean;
 }
 
 /** `today` is what "yesterday" in the query is counted from. */
 export async function readQuestion(query: string, collection: Collection, today: Date): Promise<Question> {
   const terms = termsToLookUp(query);
-  const holders = await collection.holding(terms);
-  const speakers = speakersNamed(terms, collection);
-  const names = new Set([...speakers].flatMap(distinctTermsOf));
+  const slotsOf = await lookUp([...terms, ...terms.flatMap((term) => RELATED.get(term) ?? [])], collection);
+  const speakers = speakersNamed(query, collection.speakers);
   const dates = await datesNamed(query, collection.entries, today);
-  const dateWords = new Set(distinctTermsOf(dates.label));
+  const names = distinctTermsOf([...speakers].join(" "));
+  const dateWords = distinctTermsOf(dates?.words ?? "");
 
-  const rarity = (count: number): number =>
-    Math.log(1 + (collection.entries.length + WEIGHTS.priorSize) / Math.max(count, 1)) ** WEIGHTS.idfPower;
-  const clues = terms.map((term, index): Clue => {
-    const slots = holders[index] ?? [];
-    const discount = names.has(term)
-      ? WEIGHTS.name
-      : dateWords.has(term) && dates.slots.length > 0
-        ? WEIGHTS.dateWord
-        : 1;
-    return {
-      label: term,
-      slots,
-      weight: rarity(slots.length) * discount,
-      kind: names.has(term) ? "name" : "word",
-    };
+  const clues = terms.map((term): Clue => {
+    const kind = names.includes(term) ? "name" : "word";
+    const role =
+      kind === "name" ? kind : dateWords.includes(term) ? "dateWord" : PHRASING.has(term) && "phrasing";
+    const slots = slotsOf(term);
+    const relatedSlots = ([] as number[]).concat(...(RELATED.get(term) ?? []).map(slotsOf));
+    const weight = rarity(slots, collection) * (role ? WEIGHTS.term[role] : 1);
+    return { kind, label: term, weight, slots, relatedSlots };
   });
-  if (dates.slots.length > 0)
-    clues.push({ ...dates, weight: WEIGHTS.dateTerm * rarity(dates.slots.length), kind: "date" });
-  return { clues: asShares(clues), speakers, asksWhen: ASKS_WHEN.test(query) };
+  if (dates) {
+    const { words: label, slots } = dates;
+    clues.push({ kind: "date", label, weight: rarity(slots, collection), slots, relatedSlots: [] });
+  }
+  return {
+    clues: asShares(clues),
+    speakers,
+    asksWhen: ASKS_WHEN.test(query),
+    asksWhoOrWhere: ASKS_WHO_OR_WHERE.test(query),
+  };
 }
 
 function termsToLookUp(query: string): string[] {
@@ -65,38 +73,35 @@ function termsToLookUp(query: string): string[] {
   return [...terms.slice(0, MOST_LOOKED_UP / 2), ...terms.slice(-MOST_LOOKED_UP / 2)];
 }
 
-function speakersNamed(terms: string[], { speakers }: Collection): Set<string> {
-  const named = [...speakers.keys()]
-    .slice(0, MOST_SPEAKERS)
-    .filter((speaker) => distinctTermsOf(speaker).some((part) => terms.includes(part)));
-  return new Set(named);
+async function lookUp(terms: string[], collection: Collection): Promise<(term: string) => number[]> {
+  const distinct = [...new Set(terms)];
+  const holders = await collection.holding(distinct);
+  return (term) => holders[distinct.indexOf(term)] ?? [];
 }
 
-async function datesNamed(
-  query: string,
-  entries: readonly Entry[],
-  today: Date,
-): Promise<{ label: string; slots: number[] }> {
-  const dates = await datesIn(query, today);
-  if (dates.length === 0) return { label: "", slots: [] };
-  const periods = dates.map(({ start, end }): Period => ({ start: Date.parse(start), end: Date.parse(end) }));
-  const slots = entries
-    .filter((entry) => periods.some((period) => fallsIn(entry, period)))
-    .map((entry) => entry.slot);
-  return { label: dates.map((date) => date.text).join(", "), slots };
+/** Among memories and among conversations: a word that one long talk repeats is still a rare one. */
+function rarity(slots: readonly number[], { entries, threads }: Collection): number {
+  const among = (all: number, having: number): number =>
+    Math.log(1 + all / Math.max(having, 1)) ** RARITY_POWER;
+  const step = Math.ceil(slots.length / SAMPLE);
+  let threadsHaving = 0;
+  for (let index = 0; index < slots.length; index += step) {
+    const { thread } = entries[slots[index] as number] as Entry;
+    if (index === 0 || thread !== entries[slots[index - 1] as number]?.thread) threadsHaving += step;
+  }
+  return among(entries.length + UNSEEN_MEMORIES, slots.length) + 2 * among(threads, threadsHaving);
 }
 
-function fallsIn({ observed, mentioned }: Entry, { start, end }: Period): boolean {
-  if (observed >= start && observed <= end + WEIGHTS.grace * DAY) return true;
-  return mentioned !== null && mentioned.start <= end && mentioned.end >= start;
-}
-
-/** A clue that nothing has still takes its share, so that a stray word in common never makes a good match. */
+/** A clue that nothing has still takes its share, so that one stray word in common never makes a good match. */
 function asShares(clues: Clue[]): Clue[] {
-  const total = clues.reduce((sum, clue) => sum + clue.weight, 0);
-  return clues
-    .filter((clue) => clue.slots.length > 0)
-    .map((clue) => ({ ...clue, weight: clue.weight / total }))
+  const isHeld = (clue: Clue): boolean => clue.slots.length + clue.relatedSlots.length > 0;
+  const held = clues
+    .filter(isHeld)
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MOST_CLUES);
+  const total = [...held, ...clues.filter((clue) => !isHeld(clue))].reduce(
+    (sum, clue) => sum + clue.weight,
+    0,
+  );
+  return held.map((clue) => ({ ...clue, weight: clue.weight / total }));
 }

@@ -1,35 +1,87 @@
 import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Entry } from "../../core/ports/search-records.ts";
-import type { MemoryKind } from "../../core/records/memory.ts";
+import type { MemoryKind, ScoreExplanation } from "../../core/records/memory.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { withCurrency } from "../facts/with-currency.ts";
-import { rank } from "./rank.ts";
+import { closenessTo } from "./closeness.ts";
+import { type Ranked, rank } from "./rank.ts";
 import { readQuestion } from "./read-question.ts";
+import { RERANKED, rerank } from "./rerank.ts";
+import { inFirstPerson } from "./speakers.ts";
+import { withinBudget } from "./within-budget.ts";
+
+/** Facts fold into their episodes and repeats into one hit, so more are ranked than are asked for. */
+const RANKED_PER_RESULT = 5;
+const SPARE_RESULTS = 4;
 
 export interface RecallRequest {
   query: string;
   filter: OwnerFilter;
   limit: number;
+  max_tokens?: number | undefined;
   kinds?: readonly MemoryKind[] | undefined;
+  /** ISO 8601 in UTC: only what had been observed by then, and only what had been recorded by then. */
   as_of?: string | undefined;
   known_at?: string | undefined;
+  explain?: boolean | undefined;
 }
 
-export async function recallMemories(
-  context: Context,
-  request: RecallRequest,
-): Promise<(StoredMemory & { score: number })[]> {
-  const { query, filter, limit, kinds, as_of, known_at } = request;
+export interface Recalled extends StoredMemory {
+  /** From 0 to 1. */
+  score: number;
+  explanation?: ScoreExplanation | undefined;
+}
+
+/** The memories that best answer a query, by its words, its dates and, with an embedder, its meaning. */
+export async function recallMemories(context: Context, request: RecallRequest): Promise<Recalled[]> {
+  const { query, filter, limit, max_tokens, as_of } = request;
+  const admits = admission(request);
+  const depth = Math.max(limit * RANKED_PER_RESULT, RERANKED);
+
   const collection = await context.store.search.collection(filter);
-  const question = await readQuestion(query, collection, context.now());
-  const admits = (entry: Entry): boolean =>
-    (!kinds || kinds.includes(entry.kind)) &&
-    (!as_of || entry.observed <= Date.parse(as_of)) &&
-    (!known_at || entry.recorded <= Date.parse(known_at));
-  const ranked = rank(question, collection, new Map(), admits, limit * 2);
-  const scores = new Map(ranked.map(({ entry, score }) => [entry.sequence, score]));
-  const memories = await context.store.memories.at([...scores.keys()]);
-  const scored = memories.map((memory) => ({ ...memory, score: scores.get(memory.sequence) ?? 0 }));
-  return (await withCurrency(context, scored, { filter, kinds, as_of, known_at })).slice(0, limit);
+  const question = await readQuestion(
+    query,
+    collection,
+    as_of === undefined ? context.now() : new Date(as_of),
+  );
+  const meant = inFirstPerson(query, question.speakers);
+  const closeness = await closenessTo(context, meant, collection, { limit: depth, admits });
+  const ranked = rank({ question, entries: collection.entries, closeness, admits }, depth);
+  const best = context.reranker ? await rerank(context, context.reranker, query, ranked) : ranked;
+
+  const results = await currentMemories(context, best, request);
+  return max_tokens === undefined ? results : withinBudget(context, results, max_tokens);
+}
+
+function admission({ kinds, as_of, known_at }: RecallRequest): (entry: Entry) => boolean {
+  const observedBy = as_of === undefined ? Infinity : Date.parse(as_of);
+  const recordedBy = known_at === undefined ? Infinity : Date.parse(known_at);
+  return (entry) =>
+    entry.observed <= observedBy && entry.recorded <= recordedBy && (kinds?.includes(entry.kind) ?? true);
+}
+
+/** Reads no more of the ranked memories than it takes to fill the limit. */
+async function currentMemories(
+  context: Context,
+  ranked: Ranked[],
+  request: RecallRequest,
+): Promise<Recalled[]> {
+  const { filter, kinds, as_of, known_at, limit, explain } = request;
+  for (let count = limit + SPARE_RESULTS; ; count *= 2) {
+    const wanted = new Map(ranked.slice(0, count).map((result) => [result.entry.sequence, result]));
+    const memories = await context.store.memories.at([...wanted.keys()]);
+    const scored = memories
+      .filter((memory) => memory.state === "visible")
+      .map((memory): Recalled => {
+        const result = wanted.get(memory.sequence) as Ranked;
+        return Object.assign(
+          memory,
+          { score: result.score },
+          explain ? { explanation: result.explain() } : {},
+        );
+      });
+    const current = await withCurrency(context, scored, { filter, kinds, as_of, known_at });
+    if (current.length >= limit || count >= ranked.length) return current.slice(0, limit);
+  }
 }

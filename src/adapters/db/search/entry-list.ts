@@ -4,8 +4,11 @@ import { MEMORY_KINDS, type MemoryKind } from "../../../core/records/memory.ts";
 import type { Owner } from "../../../core/records/owner.ts";
 import { shelfToken } from "./tokens.ts";
 
-/** Turns with no session are one conversation until they pause for this long. */
+/** One owner's turns are one conversation until they pause for this long. */
 const LONGEST_PAUSE = HOUR / 2;
+const LONGEST_PAUSE_IN_SESSION = 12 * HOUR;
+/** A longer conversation has wandered over many topics, and counts as several. */
+const LONGEST_THREAD = 50;
 
 export interface EntryRow extends Owner {
   sequence: number;
@@ -25,11 +28,11 @@ export class EntryList {
   readonly entries: Entry[] = [];
   readonly speakers = new Map<string, number>();
   readonly shelves = new Set<string>();
-  totalLength = 0;
+  threads = 0;
   private readonly tenant: string;
   private readonly sequences: number[] = [];
   private readonly owners = new Set<string>();
-  private readonly lastTurns = new Map<string, Entry>();
+  private readonly conversations = new Map<string, { last: Entry; turns: number }>();
 
   constructor(tenant: string) {
     this.tenant = tenant;
@@ -44,12 +47,16 @@ export class EntryList {
       this.shelves.add(shelfToken(this.tenant, row));
     }
     if (row.kind === "episode" && (row.session_id ?? row.voice ?? row.role) !== null) {
-      this.link(entry, `${owner}\0${row.session_id}`, row.session_id === null ? LONGEST_PAUSE : Infinity);
+      this.link(
+        entry,
+        `${owner}\0${row.session_id}`,
+        row.session_id === null ? LONGEST_PAUSE : LONGEST_PAUSE_IN_SESSION,
+      );
       if (row.voice !== null) this.speakers.set(row.voice, (this.speakers.get(row.voice) ?? 0) + 1);
     }
     this.entries.push(entry);
     this.sequences.push(entry.sequence);
-    this.totalLength += entry.length;
+    if (entry.thread === entry.slot) this.threads++;
   }
 
   /** The slots of those of `wanted`, which must rise, that are in the list. */
@@ -72,12 +79,13 @@ export class EntryList {
   }
 
   private link(entry: Entry, conversation: string, longestPause: number): void {
-    const previous = this.lastTurns.get(conversation);
-    this.lastTurns.set(conversation, entry);
-    if (!previous || Math.abs(entry.observed - previous.observed) > longestPause) return;
-    previous.next = entry;
-    entry.previous = previous;
-    entry.thread = previous.thread;
+    const { last, turns = 0 } = this.conversations.get(conversation) ?? {};
+    const continues = last !== undefined && Math.abs(entry.observed - last.observed) <= longestPause;
+    this.conversations.set(conversation, { last: entry, turns: continues ? turns + 1 : 1 });
+    if (!continues) return;
+    last.next = entry;
+    entry.previous = last;
+    if (turns % LONGEST_THREAD !== 0) entry.thread = last.thread;
   }
 }
 

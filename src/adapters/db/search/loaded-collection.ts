@@ -31,11 +31,11 @@ export class LoadedCollection {
 
   async at(scope: SqlScope, head: Head): Promise<Collection> {
     if (this.loadedTo < head.sequence) await this.inTurn(() => this.catchUp(scope, head));
-    const { entries, speakers, totalLength } = this.list;
+    const { entries, speakers, threads } = this.list;
     return {
       entries,
       speakers,
-      meanLength: totalLength / Math.max(entries.length, 1),
+      threads,
       holding: (terms) => this.holding(scope, terms),
       similarTo: (query) => this.similarTo(scope, head, query),
     };
