@@ -4,7 +4,7 @@ import type { EvaluationCase } from "../core/records/evaluation-case.ts";
 import type { LessonDraft } from "../core/records/lesson-content.ts";
 import type { Trigger } from "../core/records/trigger.ts";
 import { absentFacts } from "../reflection/learning/absent-facts.ts";
-import { areFlukes, common, groupBy, hasPart, unaided } from "../reflection/learning/evidence.ts";
+import { areFlukes, common, hasPart, unaided } from "../reflection/learning/evidence.ts";
 import { situate } from "../reflection/learning/situate.ts";
 import { citedCases } from "./cited-cases.ts";
 import { matchCall } from "./match-call.ts";
@@ -28,6 +28,8 @@ export async function evaluationCases(context: Context, draft: LessonDraft): Pro
   if (!trigger || sources.length === 0) return citedCases(context, draft);
 
   const absent = absentFacts(sources);
+  const topics = [...new Set(sources.map(({ topic }) => topic))];
+  const failures = await context.store.cases.failures({ project_id: draft.project_id ?? undefined }, topics);
   const asCase = (expect: EvaluationCase["expect"], failure: Situated<Failure>): EvaluationCase => ({
     expect,
     query: failure.error.line,
@@ -37,24 +39,26 @@ export async function evaluationCases(context: Context, draft: LessonDraft): Pro
   });
   return [
     ...sources.map((failure) => asCase("fire", failure)),
-    ...(await whereTheCallWorked(context, draft, trigger, sources, absent)),
-    ...(await whereTheFixFailed(context, draft, sources)).map((failure) => asCase("silent", failure)),
+    ...(await whereTheCallWorked(context, draft, trigger, failures, absent)),
+    ...(await situate(context, whereTheFixFailed(draft, sources, failures))).map((failure) =>
+      asCase("silent", failure),
+    ),
   ];
 }
 
 async function whereTheCallWorked(
   context: Context,
   { content, project_id }: LessonDraft,
-  { calls, remedies = [] }: Trigger,
-  sources: readonly Failure[],
+  { calls, preparations = [] }: Trigger,
+  failures: readonly Failure[],
   absent: EvaluationCase["environment"],
 ): Promise<EvaluationCase[]> {
   if (calls.length === 0) return [];
-  const programs = [...new Set([...calls, ...remedies].map(({ program }) => program))];
+  const programs = [...new Set([...calls, ...preparations].map(({ program }) => program))];
   const successes = await context.store.cases.successes({ project_id: project_id ?? undefined }, programs);
-  const against = unaided(successes, remedies).filter(({ call }) => matchCall(content, call));
+  const against = unaided(successes, preparations).filter(({ call }) => matchCall(content, call));
   const bystanders = successes.filter(({ call }) => !matchCall(content, call)).slice(-MOST_BYSTANDERS);
-  const chosen = await situate(context, [...(areFlukes(against, sources) ? [] : against), ...bystanders]);
+  const chosen = await situate(context, [...(areFlukes(against, failures) ? [] : against), ...bystanders]);
   // A call that needs a tool or a module, and worked, shows that it was there.
   const present = Object.fromEntries(Object.keys(absent).map((key) => [key, true]));
   return chosen.map(({ call, environment, session_id, memory_id }) => ({
@@ -66,15 +70,13 @@ async function whereTheCallWorked(
   }));
 }
 
-async function whereTheFixFailed(
-  context: Context,
+function whereTheFixFailed(
   { project_id }: LessonDraft,
   sources: readonly Failure[],
-): Promise<Situated<Failure>[]> {
+  failures: readonly Failure[],
+): Failure[] {
   const parts = common(sources.map(({ fix }) => fix?.parts.map(({ key }) => key) ?? []));
   if (parts.length === 0) return [];
-  const topics = [...groupBy(sources, ({ topic }) => [topic]).keys()];
-  const failures = await context.store.cases.failures({ project_id: project_id ?? undefined }, topics);
   // What failed before the evidence begins was another state of affairs.
   const since = sources[0]?.at ?? "";
   const unfixed = failures.filter(
@@ -82,5 +84,5 @@ async function whereTheFixFailed(
       (failure.at >= since || failure.project_id !== project_id) &&
       parts.every((key) => failure.tried.includes(key) && !hasPart(failure, key)),
   );
-  return areFlukes(unfixed, sources) ? [] : situate(context, unfixed);
+  return areFlukes(unfixed, sources) ? [] : unfixed;
 }

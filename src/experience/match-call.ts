@@ -11,12 +11,12 @@ const readCalls = new WeakMap<ToolCall, Invocation[]>();
 
 /** Whether the lesson speaks against this call. It doesn't once the same command has followed its advice. */
 export function matchCall(lesson: LessonContent, call: ToolCall): boolean {
-  const { calls, remedies = [] } = triggerOf(lesson);
+  const { calls, preparations = [] } = triggerOf(lesson);
   if (calls.length === 0) return false;
   for (const invocation of invocationsOf(call)) {
     const onlyLooks = lesson.trigger !== undefined && roleOf(invocation) === "looks";
     if (!onlyLooks && calls.some((pattern) => fits(pattern, invocation))) return true;
-    if (lesson.trigger && remedies.some((pattern) => fits(pattern, invocation))) return false;
+    if (preparations.some((pattern) => fits(pattern, invocation))) return false;
   }
   return false;
 }

@@ -38,8 +38,8 @@ export function meaningOf(text: string): Meaning {
 }
 
 /**
- * How far a lesson's `text` and a query are about the same thing, below 1. It is 0 unless they share a telling
- * term, and what they share is over half of one of them. Two telling terms in common need only a third.
+ * How far a lesson's `text` and a query are about the same thing, below 1. What they share must hold a telling
+ * term and be over half of one of them, or a third with two such terms. One word of a longer query is chance.
  */
 export function resemblance(text: string, query: Meaning): number {
   const own = remembered(text);
@@ -48,7 +48,8 @@ export function resemblance(text: string, query: Meaning): number {
   if (telling === 0) return 0;
   const [ofText, ofQuery] = [shared / own.weight, shared / query.weight];
   const share = Math.max(ofText, ofQuery);
-  if (share <= (telling > 1 ? 1 / 3 : LEAST_SHARE)) return 0;
+  const isChance = telling === 1 && shared === 1 && ofText < 1 && ofQuery < LEAST_SHARE;
+  if (isChance || share <= (telling > 1 ? 1 / 3 : LEAST_SHARE)) return 0;
   return 0.95 * (0.7 * share + 0.3 * Math.min(ofText, ofQuery));
 }
 

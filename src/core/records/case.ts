@@ -74,7 +74,7 @@ export interface Failure extends CaseBase {
   /** Failures of one topic in one project make one lesson. */
   topic: string;
   error: Diagnosis;
-  /** Failed tests or a compiler's errors came with it, so the code may be to blame and not the call. */
+  /** It came with failed tests or a compiler's errors, or may be one, so the code may be to blame and not the call. */
   amid_faults: boolean;
   /** It ran code that was written for the occasion, so the same call means something else next time. */
   scratch: boolean;

@@ -14,6 +14,7 @@ export const triggerSchema = z.object({
   calls: z.array(callPatternSchema).describe("Calls that hardly ever work, and so draw a caution"),
   signatures: z.array(z.string()).describe("Errors that it answers"),
   remedies: z.array(callPatternSchema).optional().describe("Calls that follow its advice"),
+  preparations: z.array(callPatternSchema).optional().describe("Remedies after which its calls do work"),
 });
 
 export type Trigger = z.infer<typeof triggerSchema>;

@@ -70,8 +70,16 @@ function editsInPlace({ program, args }: Invocation): boolean {
 
 function onlyLists({ program, args }: Invocation): boolean {
   const [verb = "", ...rest] = args.filter((arg) => !arg.startsWith("-"));
-  if (program === "git" && /^(?:branch|remote|tag)$/.test(verb)) return rest.length === 0;
+  if (/^(?:git (?:branch|remote|tag)|(?:npm|pnpm|yarn) run)$/.test(`${program} ${verb}`))
+    return rest.length === 0;
   return LOOKING_VERBS.get(program)?.has(verb) ?? false;
+}
+
+/** It changes the code under test, as an edit does. */
+export function swapsWorkingCopy({ program, args }: Invocation): boolean {
+  return (
+    program === "git" && /^(?:stash|checkout|switch|restore|reset|revert|cherry-pick)$/.test(args[0] ?? "")
+  );
 }
 
 /** Code given on the command line or on standard input, which no later call will repeat. */

@@ -58,7 +58,7 @@ export const KNOWN_ERRORS: readonly KnownError[] = [
   ...known(
     "missing_variable",
     [
-      `\\b([A-Z][A-Z\\d]*_[A-Z\\d_]+|[A-Z]{4,})${QUOTE}?:? (?:env(?:ironment)? var(?:iable)? )?(?:is |was )?(?:not set|unset|not defined|undefined|required|missing|must be set|unbound variable)`,
+      `\\b([A-Z][A-Z\\d]*_[A-Z\\d_]+|[A-Z]{4,})${QUOTE}?:? (?:env(?:ironment)? var(?:iable)? )?(?:is |was )?(?:not set|unset|not defined|(?<=is )undefined|required|missing|must be set|unbound variable)`,
       `(?:[Mm]issing|[Uu]nset|[Uu]ndefined) (?:required )?(?:env(?:ironment)?(?: var(?:iable)?)?|variable):? ${QUOTE}?([A-Z][A-Z\\d_]+)`,
       `[Ee]nvironment variable not (?:found|set): ([A-Z][A-Z\\d_]+)`,
       `KeyError: '([A-Z][A-Z\\d]*_[A-Z\\d_]+)'`,
@@ -114,7 +114,7 @@ export const CODE_FAULT = new RegExp(
   [
     "\\b(?:Assertion(?:Failed)?|Syntax|Indentation|Tab|Type|Name|Reference|Attribute|Value|Index|Key|Range|ZeroDivision|Recursion|UnboundLocal|NotImplemented)Error\\b",
     "\\b(?:NullPointer|IndexOutOfBounds|ClassCast)Exception\\b",
-    "^(?:E\\s+assert |assertion\\b|--- FAIL|FAIL(?:ED)?\\b|not ok \\d|panic: |[✕✗×●] )",
+    "^(?:E\\s+assert |assertion\\b|expect\\(|(?:Expected|Received): |--- FAIL|FAIL(?:ED)?\\b|not ok \\d|panic: |[✕✗×●] )",
     "\\b[1-9]\\d* (?:(?:tests? |examples? )?fail(?:ed|ing|ures?)|exceptions?)\\b",
     "\\b[1-9]\\d* errors? in \\d|no tests ran in",
     "test result: FAILED|panicked at|Failures: [1-9]|^[#ℹ] fail [1-9]|\\b[Tt]ests? failed",

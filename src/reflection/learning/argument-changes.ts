@@ -15,6 +15,9 @@ interface Difference {
 /** Flags that change how much is printed, and never whether a call works. */
 const COSMETIC = /^(?:-v+|-q+|--|--verbose|--quiet|--silent|--nocapture|--(?:no-)?colou?r|--tb)$/;
 
+/** A subcommand that only shows something is not replaced by one that changes it. */
+const SHOWS = /^(?:show|get|view|info|describe|inspect|cat|status|list|ls)$/;
+
 /** What a retry changed among its arguments. Undefined when it has another target or subcommand without cause. */
 export function argumentChanges(failed: FailedAttempt, retry: Invocation): FixPart[] | undefined {
   const { invocation, error } = failed;
@@ -41,6 +44,7 @@ export function argumentChanges(failed: FailedAttempt, retry: Invocation): FixPa
     )
       return undefined;
     const [replacement] = [...gained.words, ...gained.options.flatMap(({ value }) => value ?? [])];
+    if (SHOWS.test(blamed) && replacement !== undefined && !SHOWS.test(replacement)) return undefined;
     const isGone = !retry.args.includes(blamed);
     if (replacement !== undefined && (isGone || gained.words.length > 0))
       return respelled([replacement], true);
@@ -69,7 +73,13 @@ export function argumentChanges(failed: FailedAttempt, retry: Invocation): FixPa
   const dropped = lost.options
     .filter(({ isKept }) => !isKept)
     .map(
-      ({ flag }): FixPart => ({ kind: "drop", key: `drop ${flag}`, text: flag, evident: flag === blamed }),
+      ({ flag }): FixPart => ({
+        kind: "drop",
+        key: `drop ${flag}`,
+        text: flag,
+        evident:
+          blamed !== undefined && [flag, invocation.args[invocation.args.indexOf(flag) + 1]].includes(blamed),
+      }),
     );
   return [...added, ...dropped];
 }

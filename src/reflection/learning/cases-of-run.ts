@@ -3,6 +3,7 @@ import type { Case, Diagnosis } from "../../core/records/case.ts";
 import type { RecordedRun, RecordedStep } from "../../core/records/run.ts";
 import { callOf, type Invocation } from "../calls/invocation.ts";
 import { tokensOf } from "../calls/patterns.ts";
+import { purposeOf } from "../calls/roles.ts";
 import { linesOf, showsCodeFault } from "../errors/diagnose.ts";
 import { type Attempt, attemptsOf, hasFailed } from "./attempts.ts";
 import { findFix, HORIZON } from "./find-fix.ts";
@@ -32,7 +33,9 @@ function caseOf(
   attempts: readonly Attempt[],
 ): Case | undefined {
   const { invocation, step, status, role, scratch } = attempt;
-  if (status === "unknown" || role === "edits" || invocation.program === "cd") return undefined;
+  // A test runner that finds faults has shown that it works. A program that never compiled has not.
+  const showsNothing = status === "unknown" || (status === "ran" && purposeOf(invocation) === undefined);
+  if (showsNothing || role === "edits" || invocation.program === "cd") return undefined;
   const base = {
     id: `case_${digest([run.id, step.memory_id, position]).slice(0, 24)}`,
     run_id: run.id,
@@ -49,7 +52,9 @@ function caseOf(
   const { error } = attempt;
   const { fix, tried } = findFix(attempt, attempts.slice(position + 1, position + 1 + HORIZON));
   if (isTypo(attempt, fix)) return undefined;
-  const amid_faults = showsCodeFault(linesOf(step.output).filter((line) => line !== error.line));
+  const judgesCode = error.cause === "other" && ["test", "lint"].includes(purposeOf(invocation) ?? "");
+  const amid_faults =
+    judgesCode || showsCodeFault(linesOf(step.output).filter((line) => line !== error.line));
   return { ...base, topic: topicOf(error, invocation), error, amid_faults, scratch, fix, tried };
 }
 

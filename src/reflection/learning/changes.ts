@@ -3,7 +3,7 @@ import { baseName, type Invocation, isShell } from "../calls/invocation.ts";
 import { folderToken, headOf, spellingToken, token } from "../calls/patterns.ts";
 import { argumentChanges } from "./argument-changes.ts";
 import type { FailedAttempt } from "./attempts.ts";
-import { isMentioned, isSubject } from "./naming.ts";
+import { isMentioned, isRecord, isSubject, suggests } from "./naming.ts";
 
 /**
  * What a retry of the same program changed. Undefined when it has another job, such as a different target.
@@ -17,7 +17,10 @@ export function changesBetween(
   const { invocation } = failed;
   if (invocation.program !== retry.program) return undefined;
   if (!isShell(retry) && headOf(invocation).join() !== headOf(retry).join()) return undefined;
-  const inArguments = argumentChanges(failed, retry);
+  const isOtherRecord = ([name, value]: [string, string]): boolean =>
+    isRecord(value) && isRecord(invocation.settings[name] ?? "") && value !== invocation.settings[name];
+  if (!isShell(retry) && Object.entries(retry.settings).some(isOtherRecord)) return undefined;
+  const inArguments = aliasChanges(failed, retry) ?? argumentChanges(failed, retry);
   if (!inArguments) return undefined;
   const parts = [...spellingChange(failed, retry), ...settingChanges(failed, retry), ...inArguments];
   const { folder, program } = retry;
@@ -27,6 +30,19 @@ export function changesBetween(
   return [
     { kind: "add", key, text: `cd ${folder}`, evident: false, pattern: { program, has: [key], lacks: [] } },
   ];
+}
+
+/** For a retry that reaches the same program by an alias: `cargo tool list` after `cargo run --bin x -- tool list`. */
+function aliasChanges(failed: FailedAttempt, retry: Invocation): FixPart[] | undefined {
+  const { invocation, error } = failed;
+  const args = invocation.args.slice(invocation.args.indexOf("--") + 1);
+  const [alias] = args;
+  if (args.length === invocation.args.length || alias === undefined || alias !== retry.args[0])
+    return undefined;
+  const rest = argumentChanges({ ...failed, invocation: { ...invocation, args } }, retry);
+  const pattern = { program: retry.program, has: [token(alias)], lacks: ["--"] };
+  const evident = suggests(error.line, `${retry.program} ${alias}`);
+  return rest && [{ kind: "respell", key: `as ${alias}`, text: alias, evident, pattern }, ...rest];
 }
 
 function spellingChange({ invocation, error }: FailedAttempt, retry: Invocation): FixPart[] {

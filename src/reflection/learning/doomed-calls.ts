@@ -1,13 +1,17 @@
 import type { Failure, FixPart, Success } from "../../core/records/case.ts";
 import type { CallPattern } from "../../core/records/trigger.ts";
-import { isShell } from "../calls/invocation.ts";
-import { fits, headOf, spellingToken, token, tokensOf } from "../calls/patterns.ts";
-import { areFlukes, common, groupBy, invocationOf, RECURRING, sessionsOf } from "./evidence.ts";
-import { blamedPhrase, isSubject } from "./naming.ts";
+import { fits, headOf, spellingToken, tokensOf } from "../calls/patterns.ts";
+import { areFlukes, groupBy, invocationOf, RECURRING, sessionsOf } from "./evidence.ts";
+import { blamesLauncher, cannotStart, failingPattern } from "./failing-pattern.ts";
+import { blamedPhrase } from "./naming.ts";
+
+const USUAL = 0.8;
+/** What only two or three failures have in common may be a coincidence. */
+const ENOUGH_TO_NARROW = 4;
 
 /**
  * The kinds of call that fail this way in several sessions and hardly ever work. Each is as broad as the
- * evidence allows: every spelling of the call if none works, else only the spellings that don't.
+ * evidence allows: every spelling of the call, else only the spellings that failed, else only their usual form.
  */
 export function doomedCalls(
   failures: readonly Failure[],
@@ -19,30 +23,13 @@ export function doomedCalls(
     const worked = successes.filter((success) => fits(pattern, invocationOf(success)));
     return sessionsOf(failed) >= RECURRING && areFlukes(worked, failed);
   };
-  return suspectCalls(failures, fix).flatMap(({ broad, bySpelling }) =>
-    broad && isDoomed(broad) ? [broad] : bySpelling.filter(isDoomed),
-  );
-}
-
-interface Suspect {
-  /** Left out when the spelling itself is at fault. */
-  broad?: CallPattern;
-  bySpelling: CallPattern[];
-}
-
-/** The kinds of call that these failures are of, whether or not they also work. */
-export function suspectCalls(failures: readonly Failure[], fix: readonly FixPart[]): Suspect[] {
   const repeatable = failures.filter(({ scratch }) => !scratch);
-  return [...groupBy(repeatable, (failure) => [jobOf(failure)]).values()].flatMap((alike) => {
-    const pattern = patternOf(alike, fix);
-    if (!pattern) return [];
-    const spellings = [...new Set(alike.map((failure) => spellingToken(invocationOf(failure))))].sort();
-    const bySpelling = spellings.map((spelling) => ({ ...pattern, has: [spelling, ...pattern.has] }));
-    const blamesSpelling =
-      alike.some((failure) => blamesLauncher(failure)) || fix.some(({ key }) => key.startsWith("via:"));
-    const isPinned = alike.every((failure) => invocationOf(failure).spelling.startsWith("/"));
-    return [blamesSpelling || isPinned ? { bySpelling } : { broad: pattern, bySpelling }];
-  });
+  return [...groupBy(repeatable, (failure) => [jobOf(failure)]).values()].flatMap(
+    (alike) =>
+      broadestFirst(alike, fix)
+        .map((patterns) => patterns.filter(isDoomed))
+        .find((doomed) => doomed.length > 0) ?? [],
+  );
 }
 
 /** Calls of one program that fail over the same argument are one kind. So are all calls of a missing program. */
@@ -52,65 +39,25 @@ function jobOf(failure: Failure): string {
   return `${invocation.program} ${job ?? ""}`;
 }
 
-function cannotStart(failure: Failure): boolean {
-  return isSubject(failure.program, failure.error.subject) || blamesLauncher(failure);
-}
-
-function blamesLauncher(failure: Failure): boolean {
-  const [launcher = ""] = invocationOf(failure).spelling.split(" ");
-  return (
-    launcher !== failure.program &&
-    isSubject(launcher, failure.error.subject) &&
-    !isSubject(failure.program, failure.error.subject)
-  );
-}
-
-function patternOf(alike: readonly Failure[], fix: readonly FixPart[]): CallPattern | undefined {
-  const [first] = alike;
-  if (!first) return undefined;
-  const { program } = first;
+function broadestFirst(alike: readonly Failure[], fix: readonly FixPart[]): CallPattern[][] {
+  const broad = failingPattern(alike, fix);
+  if (!broad) return [];
   const invocations = alike.map(invocationOf);
-  const cures = fix.flatMap(({ kind, pattern, key }) => {
-    if (kind === "add" || key.startsWith("in:")) return pattern?.has ?? [];
-    return key.endsWith("=") && kind === "prepare" ? [key] : [];
+  const narrowed = (phrases: readonly string[]): CallPattern => ({
+    ...broad,
+    has: [...new Set([...phrases, ...broad.has])],
   });
-  if (cannotStart(first)) return { program, has: [], lacks: cures };
+  const bySpelling = [...new Set(invocations.map(spellingToken))]
+    .sort()
+    .map((spelling) => narrowed([spelling]));
+  const blamesSpelling =
+    alike.some(blamesLauncher) ||
+    fix.some(({ key }) => key.startsWith("via:")) ||
+    invocations.every(({ spelling }) => spelling.startsWith("/"));
+  if (blamesSpelling) return [bySpelling];
 
-  const blamed = common(
-    alike.map((failure) => [blamedPhrase(failure.error, invocationOf(failure)) ?? []].flat()),
-  );
-  const shared = common(invocations.map((invocation) => tokensOf(invocation).slice(1)));
-  // With no culprit and no cure to go by, only the very call that failed is known to fail.
-  const isExplained = blamed.length > 0 || fix.some(({ kind }) => kind !== "respell");
-  const head = isExplained ? common(invocations.map(headOf)) : shared;
-  const dropped = fix
-    .filter(({ kind }) => kind === "drop")
-    .map(({ key }) => token(key.slice("drop ".length)));
-  const replaced = cures.map((cure) => valueReplacedBy(cure, alike));
-  if (replaced.includes(undefined)) return undefined;
-
-  const phrases = [
-    ...head.filter((word) => !blamed.some((phrase) => phrase.split(" ").includes(word))),
-    ...blamed,
-    ...dropped,
-    ...replaced.flatMap((phrase) => phrase ?? []),
-  ];
-  const variesFreely =
-    phrases.length + cures.length === 0 &&
-    invocations.some((one) => !isShell(one) && tokensOf(one).length > 1);
-  if (variesFreely && first.error.cause !== "missing_tool" && fix.length === 0) return undefined;
-  return { program, has: [...new Set(phrases)], lacks: blamed.length > 0 && dropped.length > 0 ? [] : cures };
-}
-
-/** For a cure that changes a value: the wrong value, or undefined if the failures each had their own. */
-function valueReplacedBy(cure: string, alike: readonly Failure[]): string[] | undefined {
-  const name = /^(?:[^= ]+=|-\S+ )(?=.)/.exec(cure)?.[0];
-  if (name === undefined) return [];
-  const values = alike.map((failure) => {
-    const line = ` ${tokensOf(invocationOf(failure)).join(" ")}`;
-    const at = line.indexOf(` ${name}`);
-    return at < 0 ? [] : [name + line.slice(at + name.length + 1).split(" ")[0]];
-  });
-  const [wrong] = common(values);
-  return wrong === undefined ? undefined : [wrong];
+  const usual = [...groupBy(invocations, (one) => tokensOf({ ...one, folder: undefined }).slice(1))]
+    .filter(([, having]) => having.length > invocations.length * USUAL)
+    .map(([word]) => word);
+  return [[broad], bySpelling, ...(alike.length >= ENOUGH_TO_NARROW ? [[narrowed(usual)]] : [])];
 }

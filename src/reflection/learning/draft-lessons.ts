@@ -3,11 +3,11 @@ import { DAY } from "../../core/clock.ts";
 import type { Failure, Situated } from "../../core/records/case.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { LessonContent, LessonDraft, Source } from "../../core/records/lesson-content.ts";
-import type { CallPattern } from "../../core/records/trigger.ts";
+
 import { absentFacts } from "./absent-facts.ts";
 import { doomedCalls } from "./doomed-calls.ts";
 import { draftTaboo } from "./draft-taboo.ts";
-import { unaided } from "./evidence.ts";
+import { patternsOf, unaided } from "./evidence.ts";
 import { lessonConditions } from "./lesson-conditions.ts";
 import { type RecurringFix, recurringFixes } from "./recurring-fixes.ts";
 import type { TopicEvidence } from "./touched-topics.ts";
@@ -49,10 +49,10 @@ function draftPlaybook(
   { error, parts, cured }: RecurringFix,
   rivals: readonly RecurringFix[],
 ): { content: LessonContent; cited: Failure[] } {
-  const remedies = parts.flatMap(({ pattern }): CallPattern[] => (pattern ? [pattern] : []));
+  const patterns = patternsOf(parts);
   const elsewhere = rivals.flatMap((rival) => rival.cured);
   const failures = evidence.failures.filter((failure) => !elsewhere.includes(failure));
-  const calls = doomedCalls(failures, parts, unaided(evidence.successes, remedies));
+  const calls = doomedCalls(failures, parts, unaided(evidence.successes, patterns.preparations));
   const absent = absentFacts(cured, evidence.successes);
 
   const cause = causeOf(error);
@@ -62,7 +62,7 @@ function draftPlaybook(
     symptom: symptomOf(cured),
     ...(cause && { root_cause: sentence(cause) }),
     preconditions: lessonConditions(cured, absent, environmentsOf(elsewhere)),
-    trigger: { calls, signatures: [error.signature], remedies },
+    trigger: { calls, signatures: [error.signature], ...patterns },
     ...(Object.keys(absent).length > 0 && { lifetime_ms: LIFETIME_WHILE_MISSING }),
   };
   return { content, cited: cured };

@@ -5,7 +5,7 @@ import type { CallPattern } from "../../core/records/trigger.ts";
 import { fits } from "../calls/patterns.ts";
 import { absentFacts } from "./absent-facts.ts";
 import { doomedCalls } from "./doomed-calls.ts";
-import { invocationOf } from "./evidence.ts";
+import { invocationOf, patternsOf } from "./evidence.ts";
 import { code } from "./examples.ts";
 import { lessonConditions } from "./lesson-conditions.ts";
 import type { TopicEvidence } from "./touched-topics.ts";
@@ -20,6 +20,8 @@ const LIFETIMES: Partial<Record<Cause, number>> = {
   missing_file: 14 * DAY,
   missing_variable: 14 * DAY,
 };
+
+const SEEN_ONCE = "That has worked in one session so far, so check its result.";
 
 /** A taboo for the calls that hardly ever work, when no fix recurs. There is none if the calls do work. */
 export function draftTaboo({
@@ -37,20 +39,19 @@ export function draftTaboo({
   const name = bannedName(cited, calls);
   const fixed =
     cited.find(({ fix }) => fix?.parts.some(({ evident }) => evident)) ?? cited.find(({ fix }) => fix);
-  const parts = fixed?.fix?.parts ?? [];
-  const remedies = parts.flatMap(({ pattern }) => pattern ?? []);
-  const cures = parts.flatMap(({ kind, pattern }) => (kind === "add" ? (pattern?.has ?? []) : []));
+  const all = fixed?.fix?.parts ?? [];
+  const parts = all.some(({ evident }) => evident) ? all.filter(({ evident }) => evident) : all;
   const content: LessonContent = {
     kind: "taboo",
     title: `Avoid ${name}: ${cause ?? "it keeps failing"}`,
     symptom: symptomOf(cited),
     ...(cause && { root_cause: sentence(cause) }),
-    steps: fixed ? wordFix(parts, [fixed]).steps : [generalAdvice(first)],
+    steps: fixed ? [...wordFix(parts, [fixed]).steps, SEEN_ONCE] : [generalAdvice(first)],
     preconditions: lessonConditions(cited, absentFacts(cited, successes)),
     trigger: {
-      calls: calls.map((call) => ({ ...call, lacks: cures })),
+      calls,
       signatures: [error.signature],
-      remedies,
+      ...patternsOf(parts),
     },
     ...(LIFETIMES[error.cause] && { lifetime_ms: LIFETIMES[error.cause] }),
   };
@@ -63,6 +64,7 @@ function bannedName(cited: readonly Failure[], calls: readonly CallPattern[]): s
   const phrases = calls[0]?.has.filter((phrase) => !/^(?:via|in):/.test(phrase)) ?? [];
   const extra = phrases
     .filter((phrase) => !name.includes(phrase))
+    .slice(0, 2)
     .join(" ")
     .replaceAll("␣", " ");
   return extra === "" ? code(name) : `${code(name)} with ${code(extra)}`;
@@ -75,7 +77,7 @@ function generalAdvice(failure: Failure): string {
     missing_module: `Do without ${subject}, or install it first.`,
     missing_file: `Find or create ${subject} first.`,
     missing_variable: `Set ${subject} first.`,
-    usage: `Look up what ${code(failure.program)} accepts here, and use that in place of ${subject}.`,
+    usage: `Look up what ${code(failedCallName([failure]).split(` ${failure.error.subject}`)[0] ?? failure.program)} accepts here, and use that in place of ${subject}.`,
     passing: "Check that the service is up first, or do other work and try later.",
   };
   return (

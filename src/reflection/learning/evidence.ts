@@ -1,5 +1,5 @@
-import type { Case, Failure, Success } from "../../core/records/case.ts";
-import type { CallPattern } from "../../core/records/trigger.ts";
+import type { Case, Failure, FixPart, Success } from "../../core/records/case.ts";
+import type { CallPattern, Trigger } from "../../core/records/trigger.ts";
 import type { Invocation } from "../calls/invocation.ts";
 import { fits } from "../calls/patterns.ts";
 import { readCall } from "../calls/read-call.ts";
@@ -27,13 +27,26 @@ export function areFlukes(exceptions: readonly Case[], rule: readonly Case[]): b
   return sessionsOf(exceptions) * HARDLY_EVER <= sessionsOf(exceptions) + sessionsOf(rule);
 }
 
-/** The successes that didn't come after one of `remedies` in their session, and so owe nothing to the advice. */
-export function unaided<S extends Success>(successes: readonly S[], remedies: readonly CallPattern[]): S[] {
-  const aided = new Set<string>();
+/** The successes that didn't come after one of `preparations` in their session, and so owe nothing to them. */
+export function unaided<S extends Success>(
+  successes: readonly S[],
+  preparations: readonly CallPattern[],
+): S[] {
+  const prepared = new Set<string>();
   return successes.filter((success) => {
-    if (remedies.some((remedy) => fits(remedy, invocationOf(success)))) aided.add(success.session_id);
-    return !aided.has(success.session_id);
+    if (preparations.some((step) => fits(step, invocationOf(success)))) prepared.add(success.session_id);
+    return !prepared.has(success.session_id);
   });
+}
+
+/** The calls that carry out a fix, and those among them that are steps of their own. */
+export function patternsOf(parts: readonly FixPart[]): Required<Pick<Trigger, "remedies" | "preparations">> {
+  const patterns = (chosen: readonly FixPart[]): CallPattern[] =>
+    chosen.flatMap(({ pattern }) => pattern ?? []);
+  return {
+    remedies: patterns(parts),
+    preparations: patterns(parts.filter(({ kind }) => kind === "prepare")),
+  };
 }
 
 export function hasPart({ fix }: Failure, key: string): boolean {

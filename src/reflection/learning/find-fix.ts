@@ -1,5 +1,6 @@
 import type { Fix, FixPart } from "../../core/records/case.ts";
 import { callOf } from "../calls/invocation.ts";
+import { swapsWorkingCopy } from "../calls/roles.ts";
 import type { Attempt, FailedAttempt } from "./attempts.ts";
 import { changesBetween } from "./changes.ts";
 import { preparation } from "./preparation.ts";
@@ -74,9 +75,10 @@ function retryOf(
 
 function note(stretch: Stretch, failed: FailedAttempt, attempt: Attempt): void {
   if (stretch.settled || attempt.status !== "worked") return;
-  const part = preparation(failed, attempt);
+  const swapsCode = failed.invocation.program !== "git" && swapsWorkingCopy(attempt.invocation);
+  const part = swapsCode ? undefined : preparation(failed, attempt);
   if (part) stretch.prepared.push({ ...part, memory_id: attempt.step.memory_id });
-  else if (attempt.role === "edits") stretch.edited = true;
+  else if (attempt.role === "edits" || swapsCode) stretch.edited = true;
 }
 
 /** After an edit, only what the error itself accounts for gets the credit. */

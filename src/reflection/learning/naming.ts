@@ -32,6 +32,11 @@ export function suggests(text: string, command: string): boolean {
   return new RegExp(`(?:\\b(?:run|try|use|call):?\\s{1,8}|[\`'"])${literal}\\b`, "i").test(text);
 }
 
+/** Whether a parameter holds one customer's or one task's data: an identifier, or a list of records. */
+export function isRecord(value: string): boolean {
+  return /\[\{|[A-Za-z_]\d{4}|\b(?=[A-Z]{0,8}\d)(?=\d{0,8}[A-Z])[A-Z\d]{6,}\b/.test(value);
+}
+
 /** A target's name however it is written: `test_q` for `tests/test_q.py`, `test_q.py::one` and `tests.test_q`. */
 export function stemOf(target: string): string {
   const name = baseName(target.replace(/::.*/s, ""));

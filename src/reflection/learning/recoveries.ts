@@ -18,7 +18,7 @@ export function recoveries(
   const unforced =
     kind === "taboo"
       ? successes
-      : unaided(successes, trigger.remedies ?? []).filter(({ session_id }) => !troubled.has(session_id));
+      : unaided(successes, trigger.preparations ?? []).filter(({ session_id }) => !troubled.has(session_id));
   return unforced.filter(
     (success) =>
       (success.run_id === last.run_id ? success.position > last.position : success.at >= last.at) &&

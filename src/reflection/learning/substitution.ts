@@ -37,7 +37,11 @@ export function substitution(failed: FailedAttempt, attempt: Attempt): FixPart[]
 function isSameJob({ invocation: before, error }: FailedAttempt, after: Invocation): boolean {
   if (haveOtherPurposes(before, after) || (isLookup(after) && !isLookup(before))) return false;
   const shared = shareTarget(before, after);
-  const isSamePurpose = purposeOf(before) !== undefined && purposeOf(before) === purposeOf(after);
+  // Adding one package is not the same job as installing all, or another.
+  const addsOthers =
+    purposeOf(before) === "install" && headOf(before).slice(1).join() !== headOf(after).slice(1).join();
+  const isSamePurpose =
+    purposeOf(before) !== undefined && purposeOf(before) === purposeOf(after) && !addsOthers;
   if (before.program === after.program) {
     if (headOf(before)[0] === headOf(after)[0] || isInterpreter(after.program)) return false;
     return isShell(after) ? isSamePurpose && (WELL_KNOWN_PROGRAMS.has(after.program) || shared) : shared;
@@ -45,7 +49,8 @@ function isSameJob({ invocation: before, error }: FailedAttempt, after: Invocati
   if (!isShell(before) && !isShell(after))
     return shared || verbOf(before) === verbOf(after) || error.line.includes(after.program);
   // Installing what is missing, or committing a file, names the target without doing the job.
-  if (after.program === "git" || (purposeOf(after) === "install" && !isSamePurpose)) return false;
+  if (addsOthers || after.program === "git" || (purposeOf(after) === "install" && !isSamePurpose))
+    return false;
   return (
     shared || isSamePurpose || (purposeOf(after) === purposeOf(before) && suggests(error.line, after.program))
   );

@@ -13,8 +13,12 @@ export interface Verdict {
   error?: Diagnosis;
 }
 
+/** What hosts answer when a call was only started. */
+const STILL_RUNNING = /^(?:Command|Process) (?:is )?(?:running|started) in (?:the )?background/i;
+
 /** Reads the output as well as the flag, since a failure behind a pipe is recorded as a success. */
 export function verdictOn(step: Step, invocations: readonly Invocation[]): Verdict {
+  if (STILL_RUNNING.test(step.output)) return { culprit: -1, status: "unknown" };
   const fine: Verdict = { culprit: invocations.length, status: "worked" };
   const suspects = invocations.filter((one) => roleOf(one) === "runs" && (one.hidden || !step.ok));
   const last = suspects.at(-1);
@@ -40,7 +44,10 @@ export function verdictOn(step: Step, invocations: readonly Invocation[]): Verdi
   const speaker = suspects.find((suspect) => lines.some((line) => isSaidBy(suspect, line))) ?? last;
   const unknown = unknownError(lines, [...speaker.args, ...Object.values(speaker.settings)]);
   // A command that ends in `grep` fails when nothing matches, whatever came before.
-  const endsByLooking = speaker.hidden && !looksLikeError(lines);
+  const endsByLooking =
+    (speaker.hidden || speaker !== invocations.at(-1)) &&
+    !looksLikeError(lines) &&
+    !lines.some((line) => isSaidBy(speaker, line));
   return unknown && !endsByLooking ? on(speaker, "failed", unknown) : on(speaker, "unknown");
 }
 
@@ -51,6 +58,8 @@ function isSaidBy({ program }: Invocation, line: string): boolean {
 function isAboutTheCall(error: Diagnosis, suspects: Invocation[], bystanders: Invocation[]): boolean {
   if (suspects.some((suspect) => isNamedBy(error, suspect))) return true;
   if (error.cause === "usage") return !showsCodeFault([error.line]);
+  // A shell that lacks one of its own hooks complains before every command.
+  if (error.cause === "missing_tool" && error.subject?.startsWith("_")) return false;
   return !bystanders.some(
     (one) => (roleOf(one) === "looks" || one.program === "cd") && isNamedBy(error, one),
   );

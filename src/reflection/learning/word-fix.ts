@@ -1,5 +1,6 @@
 import type { Failure, FixPart } from "../../core/records/case.ts";
-import { type Invocation, isFlag, isShell } from "../calls/invocation.ts";
+import { type Invocation, isFlag, isPath, isShell } from "../calls/invocation.ts";
+import { isInterpreter } from "../calls/patterns.ts";
 import { common, invocationOf } from "./evidence.ts";
 import { code, exampleOf, nameOf } from "./examples.ts";
 import { causeOf, failedCallName } from "./word-error.ts";
@@ -42,7 +43,7 @@ function wordChanges(changes: readonly FixPart[], cured: readonly Failure[]): Ad
   const worked = workedIn(cured);
   const verb = verbFor(worked);
   const moved = changes.find(({ key }) => key.startsWith("in:"));
-  const example = code(`${moved ? `${moved.text} && ` : ""}${exampleOf(worked)}`);
+  const example = code(`${moved ? `${moved.text} && ` : ""}${exampleOf(withoutTargets(worked, cured))}`);
   const [better, worse] = contrast(changes, worked, cured).map(code);
   if (better !== worse)
     return { title: `Use ${better} instead of ${worse}`, steps: [`${verb} ${example} instead of ${worse}.`] };
@@ -57,6 +58,16 @@ function wordChanges(changes: readonly FixPart[], cured: readonly Failure[]): Ad
     title: `${verb} ${code(failedCallName(cured))} ${how}${occasion}`,
     steps: [`${verb} it ${how}: ${example}.`],
   };
+}
+
+/** With one example there is nothing to compare, but a path that the failed call had too is the task's and not the fix's. */
+function withoutTargets(worked: Invocation[], cured: readonly Failure[]): Invocation[] {
+  const [only, ...others] = cured.map(invocationOf);
+  if (!only || others.length > 0 || isInterpreter(only.program)) return worked;
+  return worked.map((one) => ({
+    ...one,
+    words: one.words.map((word) => (isPath(word) && only.args.includes(word) ? "<path>" : word)),
+  }));
 }
 
 function workedIn(cured: readonly Failure[]): Invocation[] {

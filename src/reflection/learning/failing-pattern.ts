@@ -1,0 +1,70 @@
+import type { Failure, FixPart } from "../../core/records/case.ts";
+import type { CallPattern } from "../../core/records/trigger.ts";
+import { isShell } from "../calls/invocation.ts";
+import { headOf, token, tokensOf } from "../calls/patterns.ts";
+import { common, invocationOf } from "./evidence.ts";
+import { blamedPhrase, isRecord, isSubject } from "./naming.ts";
+
+/**
+ * What failures of one job have in common: their subcommands, whatever the error or the fix blames, and the
+ * lack of whatever the fix adds. Undefined when that would describe nothing that could come again.
+ */
+export function failingPattern(alike: readonly Failure[], fix: readonly FixPart[]): CallPattern | undefined {
+  const [first] = alike;
+  if (!first) return undefined;
+  const { program } = first;
+  const cures = fix.flatMap(curesOf);
+  if (cannotStart(first)) return { program, has: [], lacks: cures };
+
+  const invocations = alike.map(invocationOf);
+  const blamed = common(
+    alike.map((failure) => [blamedPhrase(failure.error, invocationOf(failure)) ?? []].flat()),
+  );
+  const dropped = fix
+    .filter(({ kind }) => kind === "drop")
+    .map(({ key }) => token(key.slice("drop ".length)));
+  const replaced = cures.map((cure) => valueReplacedBy(cure, alike));
+  if (replaced.includes(undefined)) return undefined;
+
+  // With no culprit and no cure to go by, only the very call that failed is known to fail.
+  const isExplained = blamed.length > 0 || fix.some(({ kind }) => kind !== "respell");
+  const job = common(invocations.map((one) => (isExplained ? headOf(one) : tokensOf(one).slice(1))));
+  const unblamed = job.filter((word) => !blamed.some((phrase) => phrase.split(" ").includes(word)));
+  const has = [
+    ...new Set([...unblamed, ...blamed, ...dropped, ...replaced.flatMap((phrase) => phrase ?? [])]),
+  ];
+
+  const takesParameters = invocations.some((one) => !isShell(one) && Object.keys(one.settings).length > 0);
+  const isAboutItsData = has.length === 0 ? first.error.cause !== "missing_tool" : has.some(isRecord);
+  if (takesParameters && !isExplained && isAboutItsData) return undefined;
+  return { program, has, lacks: first.error.cause === "usage" && blamed.length > 0 ? [] : cures };
+}
+
+export function cannotStart(failure: Failure): boolean {
+  return isSubject(failure.program, failure.error.subject) || blamesLauncher(failure);
+}
+
+/** The error is about what starts the program, as `python` does in `python -m pytest`. */
+export function blamesLauncher(failure: Failure): boolean {
+  const [launcher = ""] = invocationOf(failure).spelling.split(" ");
+  return isSubject(launcher, failure.error.subject) && !isSubject(failure.program, failure.error.subject);
+}
+
+/** The phrases whose presence shows that a call carries this part of the fix. */
+function curesOf({ kind, key, pattern }: FixPart): string[] {
+  if (kind === "prepare") return key.startsWith("in:") || key.endsWith("=") ? [key] : [];
+  return kind === "add" || (kind === "respell" && pattern?.lacks.length === 0) ? (pattern?.has ?? []) : [];
+}
+
+/** For a cure that changes a value: the wrong value, or undefined if the failures each had their own. */
+function valueReplacedBy(cure: string, alike: readonly Failure[]): string[] | undefined {
+  const name = /^(?:[^= ]+=|-\S+ )(?=.)/.exec(cure)?.[0];
+  if (name === undefined) return [];
+  const values = alike.map((failure) => {
+    const line = ` ${tokensOf(invocationOf(failure)).join(" ")}`;
+    const at = line.indexOf(` ${name}`);
+    return at < 0 ? [] : [name + line.slice(at + name.length + 1).split(" ")[0]];
+  });
+  const [wrong] = common(values);
+  return wrong === undefined ? undefined : [wrong];
+}
