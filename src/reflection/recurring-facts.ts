@@ -66,7 +66,8 @@ async function standingGroups(
   const groups = new Map<string, FoundFact[]>();
   for (const fact of stated) {
     const key = keyOf(fact);
-    if (doubted.has(fact) || disputed.has(key) || fact.timing === "past" || fact.timing === "ended") continue;
+    if (doubted.has(fact) || disputed.has(key) || (fact.timing !== null && fact.timing !== "changed"))
+      continue;
     const group = groups.get(key);
     if (group) group.push(fact);
     else groups.set(key, [fact]);

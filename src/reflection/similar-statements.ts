@@ -16,7 +16,7 @@ export interface SimilarStatement {
 }
 
 const SAME_OVERLAP = 0.75;
-const DENIAL = /\b(?:not|no|never|without)\b|n['’]t\b/i;
+const DENIAL = /\b(?:not|cannot|no|never|without)\b|n['’]t\b/i;
 
 /** The sentences most like this one among the episodes of its project and user, the closest first. */
 export async function similarStatements(

@@ -19,8 +19,8 @@ export const statedFactSchema = z.strictObject({
  */
 export type Holds = "one" | "some" | "many";
 
-/** What the wording says about time: "is now", "was", "used to be". */
-export type Timing = "changed" | "past" | "ended";
+/** How the wording relates it to the present: "is now", "was", "used to be", "the wiki says". */
+export type Timing = "changed" | "past" | "ended" | "reported";
 
 export interface StatedFact extends z.infer<typeof statedFactSchema> {
   /** The words of the source that state it. */

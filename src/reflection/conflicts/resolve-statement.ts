@@ -101,7 +101,10 @@ function planFor(timelines: readonly Timeline[], sourceId: string): PlanStep[] {
           : { ...common, action: "ADD", memory_ids: idsOf([fact]), reason: `New: ${describeFact(fact)}.` };
       }),
   );
-  return [...stepsFor(told.length > 0 ? told : conflicts), ...rest];
+  return [
+    ...stepsFor(told.length > 0 ? told : conflicts),
+    ...rest.sort((a, b) => a.action.localeCompare(b.action)),
+  ];
 }
 
 function matterOf({ entity, predicate, source_id }: Fact): string {

@@ -7,7 +7,7 @@ import { versioned } from "./readings/attribute.ts";
 import { readClause } from "./readings/read-clause.ts";
 import type { Reading } from "./readings/reading.ts";
 import { predicateNamed } from "./readings/vocabulary.ts";
-import { singular, spellingsOf, topicOf, wordsOf } from "./topic.ts";
+import { PROJECT, singular, spellingsOf, topicOf, wordsOf } from "./topic.ts";
 import { valueKey } from "./value-key.ts";
 
 export interface Interpretation {
@@ -29,8 +29,14 @@ export function claimOf(
   const value_key = valueKey(meant.value);
   const member =
     holds === "many" ? wordsOf(value_key.replace(/(?<=\p{L}) [\d.]+$/u, "")).join(" ") : undefined;
-  const topic = topicOf(meant.entity.replace(/^(?:I|me|my)\b/i, "user"), meant.predicate, member);
+
   const qualifier = fact.qualifier?.trim() || meant.qualifier || null;
+  const scope_key = qualifier === null ? "" : wordsOf(qualifier).sort().join(" ");
+  // "Staging uses port 81" is a fact about the port, whose scope is staging.
+  const placed =
+    scope_key !== "" && wordsOf(meant.entity.replace(/ environment$/, "")).join(" ") === scope_key;
+  const entity = placed ? PROJECT : meant.entity.replace(/^(?:I|me|my)(?= |$)/i, "user");
+  const topic = topicOf(entity, meant.predicate, member);
   return {
     entity: fact.entity,
     predicate: fact.predicate,
@@ -41,7 +47,7 @@ export function claimOf(
     holds,
     topic: user_id ? spellingsOf(topic, { user: [user_id] })[0] : topic,
     value_key: member !== undefined && !/\d$/.test(value_key) ? member : value_key,
-    scope_key: qualifier === null ? "" : wordsOf(qualifier).sort().join(" "),
+    scope_key,
   };
 }
 

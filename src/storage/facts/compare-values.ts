@@ -17,7 +17,7 @@ export function compareValues(first: Claim, second: Claim): ValueRelation {
 /** "Postgres 16" refines "Postgres", "3.12" the version "3", "Berlin" "Germany", and "212" "about 200". */
 function refines(fine: string, coarse: string, versions: boolean): boolean {
   if (coarse.startsWith("~")) return isNear(fine, coarse.slice(1));
-  if (liesWithin(fine, coarse)) return true;
+  if (liesWithin(fine.replace(/ [\d.]+$/, ""), coarse)) return true;
   if (/^[a-z]+-[a-z]+$/.test(coarse) && /^-?\d[a-z]?$/.test(fine.replace(coarse, ""))) return true;
   const words = fine.split(" ");
   const wanted = coarse.split(" ");

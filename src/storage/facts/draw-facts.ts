@@ -4,9 +4,11 @@ import { withoutLeading } from "./english/adverbials.ts";
 import { clausesOf } from "./english/clauses.ts";
 import { isAsserted } from "./english/is-asserted.ts";
 import { sentencesIn } from "./english/sentences.ts";
+import { ATTRIBUTES, STATES } from "./lexicon/nouns.ts";
 import { readClause } from "./readings/read-clause.ts";
 import type { Reading } from "./readings/reading.ts";
 import { readSetting } from "./readings/setting.ts";
+import { categoryOf } from "./readings/usage.ts";
 import { readByVocabulary } from "./readings/vocabulary.ts";
 
 export interface Voice {
@@ -24,8 +26,12 @@ export interface TextReading {
 }
 
 const FEWEST_WORDS = 3;
+const LISTED =
+  /^(?:price|cost|fee|date|number|count|type|name|size|length|format|coverage|duration|rate|priority)$/;
 const UNREAL_LABEL =
-  /^(?:todo|idea|proposal|plan|example|question|goal|option \w+|error|warning|expected|draft|wish)\b[^:]{0,20}:/i;
+  /^(?:todo|idea|proposal|plan|example|question|goal|option \w+|error|warning|expected|draft|wish|reply|translate|rewrite|summari[sz]e)\b[^:]{0,50}:/i;
+const CITATION =
+  /^(?:(?:According to|Per) [\w .']{2,30}, |(?:The |Our )?[\w.]+(?: \w+)? (?:says?|states?) (?:that )?(?!I |my ))/;
 const SPEAKER_LABEL =
   /^(?!Update|Note|Correction|Reminder|News|Edit|Context|Also)(\p{Lu}\p{Ll}+): (?=.*\b(?:I|[Mm]y)\b)/u;
 
@@ -38,14 +44,27 @@ export function readText(text: string, { speaker = "user", vocabulary, narration
   const reading: TextReading = { facts: [], unread: [] };
   const voice = SPEAKER_LABEL.exec(text.slice(0, 400))?.[1] ?? speaker ?? undefined;
   for (const quote of sentencesIn(text)) {
-    if (!isAsserted(quote) || UNREAL_LABEL.test(quote)) continue;
-    const facts = readSentence(plainly(quote), voice, vocabulary).filter(
-      (fact) => !narration || isLasting(fact),
+    const cited = CITATION.exec(quote)?.[0];
+    const sentence = quote.slice(cited?.length);
+    if (!isAsserted(sentence) || UNREAL_LABEL.test(sentence)) continue;
+    const facts = readSentence(plainly(sentence), voice, vocabulary).filter(
+      (fact) => !narration || isLasting(fact, quote),
     );
-    for (const fact of facts) reading.facts.push({ ...fact, quote });
+    for (const fact of facts) reading.facts.push({ ...fact, quote, ...(cited && { timing: "reported" }) });
     if (facts.length === 0 && quote.split(" ").length >= FEWEST_WORDS) reading.unread.push(quote);
   }
-  return reading;
+  return { ...reading, facts: withoutListings(reading.facts) };
+}
+
+/** "Price: $5 … Price: $9" in one text describes several things, of which the label names none. */
+function withoutListings(facts: StatedFact[]): StatedFact[] {
+  const labels = facts.map(({ quote = "" }) => /^[^:=]{1,60}[:=]/.exec(quote)?.[0]);
+  const quotes = new Map<string | undefined, Set<string | undefined>>();
+  for (const [at, label] of labels.entries())
+    quotes.set(label, (quotes.get(label) ?? new Set()).add(facts[at]?.quote));
+  return facts.filter(
+    (fact, at) => labels[at] === undefined || fact.qualifier || quotes.get(labels[at])?.size === 1,
+  );
 }
 
 function readSentence(sentence: string, speaker: string | undefined, vocabulary?: Vocabulary): Reading[] {
@@ -61,7 +80,7 @@ function readSentence(sentence: string, speaker: string | undefined, vocabulary?
 function plainly(sentence: string): string {
   return sentence
     .replace(/’/g, "'")
-    .replace(/\*\*|[`"“”]|\p{Extended_Pictographic}|\uFE0F/gu, "")
+    .replace(/\*\*|[`"“”\u2600-\u27bf\u{1f300}-\u{1faff}]|\uFE0F/gu, "")
     .replace(/ \((?:in )?(staging|production|prod|dev|development|CI)\)/g, " in $1")
     .replace(/ \([^()]*\)/g, "")
     .replace(/\s+/g, " ")
@@ -69,6 +88,8 @@ function plainly(sentence: string): string {
     .trim();
 }
 
-function isLasting({ holds }: Reading): boolean {
-  return holds !== "many";
+function isLasting({ predicate, holds, value }: Reading, sentence: string): boolean {
+  const head = predicate.split(" ").at(-1) ?? "";
+  const known = ATTRIBUTES.has(head) || categoryOf(value) !== undefined || STATES.has(value);
+  return holds !== "many" && known && !LISTED.test(head) && !/^[^:]{1,40}:/.test(sentence);
 }

@@ -11,7 +11,7 @@ export interface Verdict {
   reason: string;
 }
 
-const PREFERENCE = /^[^:]*\b(?:preferred|prefer|like)\b/;
+const PREFERENCE = /^[^:]*\b(?:preferred|prefer|like)\b|: fan /;
 
 export function isRepeat(older: Fact, newer: Fact): boolean {
   return (
@@ -25,10 +25,14 @@ export function isRepeat(older: Fact, newer: Fact): boolean {
 export function judgePair(older: Fact, newer: Fact, trusted: readonly string[] = []): Verdict | undefined {
   const relation = compareValues(older, newer);
   const [was, is] = [describeValue(older), describeValue(newer)];
+  if (newer.timing === "reported") {
+    const disputed =
+      older.scope_key === newer.scope_key && gap(older, newer) < DAY && exclude(older, newer, relation);
+    return disputed ? review("source_conflict", `One source says ${was}, and another ${is}.`) : undefined;
+  }
   const refined = relation === "finer" || relation === "coarser";
   if (older.scope_key !== newer.scope_key) {
-    if (!exclude(older, newer, relation) || (denies(older) === denies(newer) && older.holds !== "one"))
-      return undefined;
+    if (!exclude(older, newer, relation)) return undefined;
     return {
       kind: "scope_difference",
       action: "KEEP_BOTH",
@@ -60,6 +64,7 @@ function exclude(older: Fact, newer: Fact, relation: ValueRelation): boolean {
   if (newer.timing === "past") {
     return (
       older.timing === "past" &&
+      older.source_id !== newer.source_id &&
       relation === "different" &&
       /^\W?\d/.test(newer.value_key) &&
       newer.holds === "one"
@@ -72,8 +77,12 @@ function exclude(older: Fact, newer: Fact, relation: ValueRelation): boolean {
   if (older.source_id === newer.source_id && !areComparable(older, newer)) return false;
   if (newer.holds === "one") return true;
   const [first = "", second = ""] = [older.value_key, newer.value_key].map((key) => key.split(" ")[0]);
-  if (first === second && /\d$/.test(older.value_key) && /\d$/.test(newer.value_key)) return true;
   if (newer.holds === "many") return false;
+  if (first === second && /\d$/.test(older.value_key) && /\d$/.test(newer.value_key)) return true;
+  if (older.scope_key !== newer.scope_key) return older.scope_key !== "" && newer.scope_key !== "";
+  // "Single quotes" and "double quotes" are options of one kind.
+  const [noun, otherNoun] = [older, newer].map(({ value_key }) => value_key.split(" ").at(-1));
+  if (noun === otherNoun && PREFERENCE.test(newer.topic)) return true;
   return newer.timing === "changed" || SUBSTITUTES.some((set) => set.has(first) && set.has(second));
 }
 

@@ -14,6 +14,7 @@ const CLASSIFIERS = wordSet(
 );
 
 const PHRASES: [RegExp, string][] = [
+  [/\bgo-to\b/, "preferred"],
   [/\b(time|stand|back|front|on|e|log|check)[- ](out|zone|up|end|call|mail|in)\b/g, "$1$2"],
   [/\btest(?:ing)? (?:framework|runner|library)\b/, "test"],
   [/\bmessage (?:broker|queue)\b/, "queue"],

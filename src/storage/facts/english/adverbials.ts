@@ -17,7 +17,7 @@ const CHANGED = `(?:now(?: on)?|from now on|these days|nowadays|going forward|an
 const TONE =
   anyOf(`right_now for_now at_the_moment at_present currently by_default though btw by_the_way of_course
   as_usual as_always as_before everywhere here there_now at_all a_lot so_much very_much in_total sharp fyi for_good`);
-const SCOPE = `(?:(?:in|on|for|under|during) (?:the |our )?(${ENVIRONMENT}|${PLATFORM})(?: environment| env| builds?| cluster)?|(locally))`;
+const SCOPE = `(?:(?:in|on|for(?! test| ci)|under|during) (?:the |our )?(${ENVIRONMENT}|${PLATFORM})(?: environment| env| builds?| cluster)?|(locally))`;
 
 const OPENERS =
   anyOf(`ok okay so well yes yeah yep no nope oh hey hi also and but anyway plus fyi btw by_the_way
@@ -27,7 +27,7 @@ const OPENERS =
 const CORRECTIONS = anyOf("actually correction update sorry turns_out it_turns_out scratch_that");
 
 const LEADING = new RegExp(
-  `^(?:${OPENERS}(?<!^no|^note)|(?:no|note)(?=[,:])|${AGO}|${WHEN}|(${CORRECTIONS}(?=[,:]| (?:the|we|i|my|our|it) )|(?:after|following) [^,]{1,50}(?=,)|${CHANGED}(?=,| (?:the|we|i|my|our|it|all) )|now)|${SCOPE}|(?:in|on|for|at|during) ((?:\\S+ ){0,2}[^\\s,]+)(?=,))[,:!]? (?:[-–—] )?`,
+  `^(?:${OPENERS}(?<!^no|^note)|(?:no|note)(?=[,:])|${AGO}|${WHEN}|(${CORRECTIONS}(?=[,:]| (?:the|we|i|my|our|it) )|(?:after|following) [^,]{1,50}(?=,)|${CHANGED}(?=,| (?:the|we|i|my|our|it|all) )|now)|${SCOPE}|(?:in|on|for|at|during) ((?:\\S+ ){0,2}?[^\\s,]+)(?=,| (?:we|i|the) ))[,:!]? (?:[-–—] )?`,
   "i",
 );
 const TRAILING = new RegExp(`,? (?:${TONE}|${AGO}|${WHEN}|(${CHANGED})|${SCOPE}|(too|as well))$`, "i");

@@ -2,6 +2,7 @@ import { VERBS } from "../lexicon/verbs.ts";
 import { anyOf, wordSet } from "../lexicon/word-list.ts";
 import { type Trimmed, withoutLeading, withoutTrailing } from "./adverbials.ts";
 import { isSettled } from "./is-asserted.ts";
+import { paraphrase } from "./paraphrase.ts";
 import { quantityIn } from "./quantities.ts";
 import { AUXILIARIES, type VerbGroup, verbGroupAt } from "./verb-group.ts";
 
@@ -16,15 +17,18 @@ export interface Clause extends Omit<VerbGroup, "end"> {
 const LONGEST_SUBJECT = 9;
 const JOINT = /(; | [-–—] |—|,? (?:and|but|while|whereas|so) |, |: )/;
 const ASIDE = new RegExp(
-  `,? ${anyOf(`because since_(?:it|the_\\w+_(?:is|was)|we|i|they) which where who after due_to thanks_to so_that in_order_to
+  `(?<!prefers?),? ${anyOf(`because since_(?:it|the_\\w+_(?:is|was)|we|i|they) which where who after due_to thanks_to so_that in_order_to
     to_(?:avoid|save|reduce|match|keep|make|be|fix|cut|stop|get|speed|prevent|handle|allow|support|improve)`)} (?!\\d|an? (?:hour|day|week|month|year)|\\w+ (?:second|minute|hour|day|week|month|year|attempt|tr))`,
 );
 const DETERMINERS = wordSet("the a an my our your his her their its this that every each of for to no");
+const POINTING = wordSet("that this there here you your what these those");
+const LASTING = wordSet("live work use study date drive own marry");
+const HOW_LONG = /(?<=\w) for (?:\w+ ){0,3}(?:years?|months?|ages|while)(?: now)?$/;
 const PRONOUNS = wordSet("i we you they");
 
 /** The clauses of a sentence. One that leaves out its subject, or its verb too, borrows them from the last. */
 export function clausesOf(sentence: string): Clause[] {
-  const pieces = withoutContractions(sentence).split(JOINT);
+  const pieces = paraphrase(sentence).split(JOINT);
   const clauses: Clause[] = [];
   let pending = "";
   let last: Clause | undefined;
@@ -33,40 +37,41 @@ export function clausesOf(sentence: string): Clause[] {
     const piece = pieces[at] ?? "";
     if (!isSettled(piece)) break;
     const leading = withoutLeading(pending + piece);
-    const clause = parse(leading) ?? (pending === "" ? undefined : parse(withoutLeading(piece)));
+    const labelled = pending !== "" && !/(?:,|but|so) $/.test(pending) && leading.text.length > piece.length;
+    const clause =
+      (labelled ? undefined : parse(leading)) ?? (pending === "" ? undefined : parse(withoutLeading(piece)));
     const next = clause ? withSubject(clause, last) : last && elliptical(leading.text, last);
     if (next) clauses.push(next);
     else if (last && continues(joint, piece)) last.object += `${joint}${piece}`;
     else if (last && /^(?:not|up from|down from|instead of) /.test(piece)) last.timing ??= "changed";
     pending = next || last ? "" : `${pending}${piece}${pieces[at + 1] ?? ""}`;
     last = next ?? last;
-    if (!next && !last && / and $/.test(pending)) break;
+    // In "Kim and Lee own it" the second name is not the whole subject.
+    if (/^(?!I |We )(?:\S+ ){1,3}and $/.test(pending)) break;
   }
   return clauses.map(trimmed);
-}
-
-function withoutContractions(sentence: string): string {
-  return sentence
-    .replace(/\b(?:can't|cannot)\b/g, "can not")
-    .replace(/(?<!wo|ould)n't\b/g, " not")
-    .replace(/'m\b/g, " am")
-    .replace(/'re\b/g, " are")
-    .replace(/'ve got\b|'ve\b/g, " have")
-    .replace(/'s(?= (?:been|moved|switched|changed) )/g, " has")
-    .replace(
-      /(?<=\b(?:[Ii]t|[Ss]?[Hh]e|[Tt]hat))'s|'s(?= (?:now|not|no|on|at|in|an?|the|still|\d+)\b)/g,
-      " is",
-    );
 }
 
 function parse(leading: Trimmed): Clause | undefined {
   const words = (leading.text.split(ASIDE, 1)[0] ?? "").split(" ");
   const lower = words.map((word) => word.toLowerCase());
+  if (POINTING.has(lower[0] ?? "") && !/^(?:repo|project|app|service)/.test(lower[1] ?? "")) return undefined;
+  return (
+    parseWords(words, lower, leading, false) ??
+    (/^(?:the|our|we|all)$/.test(lower[0] ?? "") || lower.includes("not")
+      ? parseWords(words, lower, leading, true)
+      : undefined)
+  );
+}
+
+/** With `guess`, a word that the lexicon lacks is taken for a verb if it stands where one would. */
+function parseWords(words: string[], lower: string[], leading: Trimmed, guess: boolean): Clause | undefined {
   // The first word is tried last, since "Deploys", "Release" and "Log" are more often nouns there.
   for (let step = 1; step <= Math.min(words.length, LONGEST_SUBJECT); step++) {
     const at = step % Math.min(words.length, LONGEST_SUBJECT);
     if (at > 0 && words[at] !== lower[at] && words[at] !== "NOT") continue;
-    const group = verbGroupAt(lower, at);
+    if (at > 1 && PRONOUNS.has(lower[0] ?? "")) break;
+    const group = verbGroupAt(lower, at, guess && at > 0 && at <= 4);
     if (!group || !isMainVerb(lower, at, group)) continue;
     const { end, ...verb } = group;
     return {
@@ -87,7 +92,7 @@ function isMainVerb(words: string[], at: number, group: VerbGroup): boolean {
   if (words.slice(group.end).some((word) => AUXILIARIES.has(word))) return PRONOUNS.has(previous);
   if (at === 0 || AUXILIARIES.has(words[at] ?? "") || PRONOUNS.has(previous)) return true;
   if ((DETERMINERS.has(previous) && (previous !== "a" || at === 1)) || previous.endsWith("'s")) return false;
-  if (at === 1 && VERBS.get(previous)?.form === "past") return false;
+  if (at === 1 && VERBS.get(previous)?.form === "past" && group.bare) return false;
   const next = verbGroupAt(words, group.end);
   if (words[group.end] === "of" || (next && next.end < words.length && agrees(words[at] ?? "", next)))
     return false;
@@ -119,10 +124,11 @@ function continues(joint: string, piece: string): boolean {
 }
 
 function trimmed(clause: Clause): Clause {
-  const trailing = withoutTrailing(clause.object);
+  const object = LASTING.has(clause.verb) ? clause.object.replace(HOW_LONG, "") : clause.object;
+  const trailing = withoutTrailing(clause.passive ? ` ${object}` : object);
   return {
     ...clause,
-    object: trailing.text,
+    object: trailing.text.trim(),
     timing: clause.timing ?? (trailing.changed ? "changed" : undefined),
     additive: clause.additive || trailing.additive,
     scope: trailing.scope ?? clause.scope,

@@ -23,7 +23,7 @@ const UNSETTLED = new RegExp(
     going_to about_to plans?_to planning wants? wanted wanna hopes? hoping intends? considering considered
     propose[ds]? suggest(?:s|ed)? recommend(?:s|ed)? expect(?:s|ed)? needs?_to ha(?:ve|s)_to trying tried try
     [Ll]et's [Ll]et_me [Pp]lease tomorrow soon someday eventually next_(?:week|month|year|quarter|sprint)
-    [Ss]ometimes occasionally often rarely almost_(?:moved|switched) [Oo]nce_(?:we|the|I) until supposed`)}\\b`,
+    [Ss]ometimes occasionally often rarely almost_(?:moved|switched) [Oo]nce_(?:we|the|I) supposed`)}\\b`,
 );
 
 /** Whether the speaker vouches for a sentence: it is no question, supposition, guess or quotation. */

@@ -1,6 +1,6 @@
 import type { Timing } from "../../../core/records/fact.ts";
 import { CATEGORIES } from "../lexicon/categories.ts";
-import { COMPOUNDS, ENVIRONMENT, PLATFORM } from "../lexicon/nouns.ts";
+import { COMPOUNDS, ENVIRONMENT, GENERIC, PLATFORM } from "../lexicon/nouns.ts";
 import { anyOf, wordSet } from "../lexicon/word-list.ts";
 import { PROJECT, singular } from "../topic.ts";
 
@@ -26,10 +26,15 @@ const UNRESOLVED =
   wordSet(`it its this that these those there here he she they you his her their your him them us
   me i we what which who how why where when while because as than and or but so not no some any many most few
   several another other one someone something everything nothing anything everyone nobody everybody a an both
-  such same only to with about like is are was were be has have had do does did can just`);
+  such same only to with about like is are was were be has have had do does did can just
+  since except into two three`);
 
-const SCOPE_BEFORE = new RegExp(`^(${ENVIRONMENT})(?: environment)?(?:'s)?[ ._](?=\\S)(?!team)`, "i");
+const SCOPE_BEFORE = new RegExp(
+  `^(${ENVIRONMENT})(?: environment)?(?:'s)?[ ._](?=\\S)(?!team|environment$)`,
+  "i",
+);
 const SCOPE_AFTER = new RegExp(` (?:in|on|for) (?:the )?(${ENVIRONMENT}|${PLATFORM})(?: environment)?$`, "i");
+const ENVIRONMENT_ALONE = new RegExp(`^(${ENVIRONMENT})(?: environment)?$`, "i");
 const AGE = new RegExp(`\\b${anyOf("new current old previous former original")} (?=\\S)`);
 
 /** Undefined when the phrase is a pronoun, is indefinite, or is no simple noun phrase. */
@@ -58,6 +63,8 @@ export function thingOf(phrase: string, speaker: string | undefined): Thing | un
   const words = parts.join(" ").split(" ");
   if (words.length > LONGEST || words.some(isUnresolved)) return undefined;
   if (speaker === undefined && words.some(isMy)) return undefined;
+  if (words.length === 1 && GENERIC.has(singular(words[0] ?? "")) && !phrase.endsWith("s")) return undefined;
+  scope ??= ENVIRONMENT_ALONE.exec(words.join(" "))?.[1];
 
   return {
     words: words.map((word) => (isMy(word) ? (speaker ?? word) : word)),

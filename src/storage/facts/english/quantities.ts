@@ -28,7 +28,7 @@ const PATTERNS = {
   duration: `(?:${AMOUNT}[ -]?(?:business |working )?${TIME_UNIT}|(?:half )?an? (?:minute|hour|day|week|month|year))(?: old)?`,
   size: `${AMOUNT} ?(?:[kmgt]i?b|[mg]i|(?:kilo|mega|giga|tera)?bytes)`,
   percentage: `${AMOUNT} ?(?:%|percent)`,
-  count: AMOUNT,
+  count: `(?!one(?! (?!of |another|with |on |in |for |more |day |time ))|one$)${AMOUNT}`,
 };
 
 export type QuantityKind = keyof typeof PATTERNS;

@@ -1,6 +1,7 @@
 import type { Timing } from "../../../core/records/fact.ts";
-import { CHANGE_VERBS, VERBS } from "../lexicon/verbs.ts";
+import { CHANGE_VERBS, VERBS, type Verb } from "../lexicon/verbs.ts";
 import { wordSet } from "../lexicon/word-list.ts";
+import { singular } from "../topic.ts";
 
 /** A verb with its auxiliaries and adverbs, such as "has not been moved". */
 export interface VerbGroup {
@@ -19,20 +20,38 @@ export interface VerbGroup {
 
 export const BE = wordSet("is are am was were be been being");
 export const AUXILIARIES = wordSet("is are am was were has have had do does did must can");
-const CHANGE_ADVERBS = wordSet("now recently just finally actually since officially newly");
+const CHANGE_ADVERBS = wordSet("now recently finally actually since officially newly");
 const ADVERBS =
-  wordSet(`currently still always usually normally generally typically really definitely already all
+  wordSet(`just currently still always usually normally generally typically really definitely already all
   only mostly mainly primarily strongly much also previously originally formerly initially fully completely
   absolutely automatically then both exclusively entirely permanently successfully`);
-const ONGOING = wordSet("use run live work listen date study drive host lead manage maintain pay target own");
+const NO_VERBS =
+  wordSet(`the this that our their even ever know see saw feel felt mean mind care look sound matter
+  found spent thought lost won broke ought appreciate agree understand remember forget`);
+const ONGOING = wordSet(
+  "use run live work listen date study drive host lead manage maintain pay target own learn",
+);
+
+const GROUP_WORDS = new Set([
+  ...VERBS.keys(),
+  ...BE,
+  ...AUXILIARIES,
+  ...CHANGE_ADVERBS,
+  ...ADVERBS,
+  "not",
+  "never",
+  "no",
+]);
 
 /** Verbs whose past tense reports an event that holds from then on. */
-const EVENTS =
-  wordSet(`join leave quit start take get replace adopt remove enable disable turn stop give buy go
-  standardise standardize make assign cap limit`);
+const EVENTS = wordSet(`join leave quit replace adopt remove enable disable turn stop standardise standardize
+  assign cap limit add deprecate`);
+const EVENT_PHRASES =
+  /^(?:take over|(?:take|get|start|accept) a (?:new )?(?:job|role|position)|start (?:at|as|work)|give up|go (?:up|down|from|back|with|vegan|vegetarian|remote|public)|make .*(?:public|private|optional|required))\b/;
 
 /** The verb group that starts at `words[start]`, if one does. The words are in lower case. */
-export function verbGroupAt(words: readonly string[], start: number): VerbGroup | undefined {
+export function verbGroupAt(words: readonly string[], start: number, guess = false): VerbGroup | undefined {
+  if (!guess && !GROUP_WORDS.has(words[start] ?? "")) return undefined;
   const group = { passive: false, negated: false, additive: false, bare: false };
   let timing: Timing | undefined;
   let auxiliary: string | undefined;
@@ -59,12 +78,16 @@ export function verbGroupAt(words: readonly string[], start: number): VerbGroup 
     } else break;
   }
 
-  const main = VERBS.get(words[at] ?? "");
+  const guessable = auxiliary === "do" || (guess && (words[0] !== "we" || start === 1));
+  const main = VERBS.get(words[at] ?? "") ?? (guessable ? guessed(words, at, auxiliary) : undefined);
+  if (main?.lemma === "time" && words[at + 1] !== "out") return undefined;
   if (main && follows(auxiliary, main.form, main.lemma)) {
-    const event = main.form === "past" && isEvent(main.lemma, auxiliary === "be" && !past);
+    const event =
+      main.form === "past" && (auxiliary !== "be" || past) && isEvent(main.lemma, words.slice(at + 1));
     if (event && group.negated && timing === undefined && auxiliary !== "be") return undefined;
     if (event) timing = "changed";
     else if (past || (main.form === "past" && auxiliary === undefined)) timing = "past";
+    else if (main.form === "past" && auxiliary === "have" && !ONGOING.has(main.lemma)) timing = "past";
     const passive = auxiliary === "be" && main.form === "past";
     return {
       ...group,
@@ -84,8 +107,18 @@ function isGerund(word: string): boolean {
 }
 
 /** "Is set to" describes a state, where "was set to" and "has set" report a change. */
-function isEvent(lemma: string, presentPassive: boolean): boolean {
-  return !presentPassive && (CHANGE_VERBS.has(lemma) || EVENTS.has(lemma));
+function isEvent(lemma: string, rest: readonly string[]): boolean {
+  return CHANGE_VERBS.has(lemma) || EVENTS.has(lemma) || EVENT_PHRASES.test(`${lemma} ${rest.join(" ")}`);
+}
+
+/** A verb that the lexicon lacks, told by its place: after "we" or "does not", or ending in -s after a noun. */
+function guessed(words: readonly string[], at: number, auxiliary: string | undefined): Verb | undefined {
+  const [previous = "", word = "", next] = words.slice(at - 1, at + 2);
+  if (next === undefined || !/^[a-z-]{3,}$/.test(word) || /(?:ed|ing|ly)$/.test(word) || NO_VERBS.has(word))
+    return undefined;
+  if (auxiliary === "do" || words[0] === "we") return { lemma: word, form: "base" };
+  const third = /[^sui]s$/.test(word) && !/[^su]s$/.test(previous) && !/^(?:of|that|which|and)$/.test(next);
+  return third && auxiliary === undefined && at > 1 ? { lemma: singular(word), form: "third" } : undefined;
 }
 
 function follows(auxiliary: string | undefined, form: string, lemma: string): boolean {

@@ -14,7 +14,7 @@ export const ATTRIBUTES = wordSet(`
   headquarters office city country hometown birthday age employer job occupation profession major school
   university wife husband spouse partner girlfriend boyfriend doctor dentist landlord bank car gym diet
   nickname surname pronoun channel tracker backend platform storage store gateway balancer type cadence
-  temperature minimum maximum max min`);
+  status method command temperature minimum maximum max min`);
 
 /** Attributes of two words, which stay together as a predicate. */
 export const COMPOUNDS = wordSet(`
@@ -31,10 +31,19 @@ export const SEVERAL = wordSet(`
 /** Nouns that point at something in the conversation, and so name a different thing each time. */
 export const VAGUE = wordSet(`
   issue problem error bug failure warning fix solution cause culprit reason result output answer question
-  thing stuff point idea way part one key trick catch difference change step task work approach case example
-  rest line file function method test code value variable field struct class import call command message
-  comment pattern logic implementation situation news truth fact pic picture photo view place moment
-  experience feeling life total status summary note progress response argument parameter`);
+  thing stuff point idea way part one trick catch difference change step task work approach case example
+  rest logic implementation situation news truth fact pic picture photo view place moment experience feeling
+  life total summary note progress`);
+
+/** Nouns that name something only with a word before them: "the config file", but not "the file". */
+export const GENERIC = wordSet(`
+  line file function method test code value variable field struct class import call command message comment
+  pattern key status response argument parameter`);
+
+/** "My friend" is another person each time. */
+export const ANYONE = wordSet(
+  "friend buddy colleague coworker teammate neighbour neighbor cousin guy people",
+);
 
 export const OCCUPATIONS = wordSet(`
   engineer developer programmer designer manager director analyst scientist researcher architect consultant
@@ -55,7 +64,8 @@ export const STATES = wordMap({
   encryption: "encrypted unencrypted",
   permission: "allowed forbidden prohibited banned",
   support: "supported unsupported",
-  activity: "active inactive archived",
+  activity: "active inactive archived paused",
+  opening: "open closed",
   "source model": "open-source closed-source proprietary",
   "case handling": "case-sensitive case-insensitive",
   automation: "manual automatic automated",
@@ -68,11 +78,12 @@ export const STATES = wordMap({
   hours: "full-time part-time",
 });
 
-/** Adjectives for how things stand at this minute. Their changing is no news. */
+/** Words that pass a remark on a thing, and are not its value: "the timeout is wrong". */
 export const PASSING = wordSet(`
   done ready complete completed finished fixed broken working passing failing running clean empty missing
   correct wrong right fine ok okay good great bad sure happy glad sorry excited proud tired busy here there
-  back up down over gone found defined imported needed used present available able easy hard tough alone`);
+  back up down over gone found defined imported needed used present available able easy hard tough alone fun slow fast short long new
+  complex simple unclear important different nice cool awesome key better worse stable`);
 
 /** The words for where a setting holds. */
 export const ENVIRONMENT = anyOf(`production prod staging development dev qa uat sandbox preview preprod
@@ -85,7 +96,7 @@ export const SYNONYMS = wordMap({
   database: "db datastore",
   max: "maximum",
   min: "minimum",
-  preferred: "favourite favorite fave fav preference go-to",
+  preferred: "favourite favorite fave fav  preference",
   colour: "color",
   licence: "license",
   directory: "folder dir",

@@ -1,6 +1,11 @@
 import { wordList, wordSet } from "./word-list.ts";
 
-export type VerbForm = "base" | "third" | "past" | "gerund";
+type VerbForm = "base" | "third" | "past" | "gerund";
+
+export interface Verb {
+  lemma: string;
+  form: VerbForm;
+}
 
 /** Verbs that report a change of value. Their past tense speaks of the present. */
 export const CHANGE_VERBS = wordSet(`
@@ -19,14 +24,14 @@ export const RELATION_VERBS = wordSet(`
   offer ship publish sign enforce block validate verify track collect retry compress squash commit review
   deploy release test write read call talk connect integrate handle share sell eat drink smoke play speak
   teach study own drive wear attend practice practise volunteer work like love enjoy hate dislike have run
-  serve follow trust permit rotate restart back take use`);
+  serve follow trust permit rotate restart back take use learn`);
 
 const OTHER_VERBS = `
   prefer favour favor live base locate host reside head headquarter employ join leave quit maintain lead
   manage report assign marry date name cost charge pay price earn weigh expire last time keep retain delete
   purge limit cap build power rely target license replace adopt remove enable disable turn open close end
   finish meet wake sleep sync refresh poll wait point install indent format lint bundle stop give buy
-  standardise standardize belong make bill renew arrive depart commute train`;
+  standardise standardize belong make bill renew arrive depart commute train add deprecate`;
 
 const IRREGULAR: Record<string, string> = {
   be: "was were been",
@@ -88,11 +93,19 @@ function formsOf(lemma: string): [string, VerbForm][] {
 }
 
 /** Every form of every verb that the rules know. A form that is both base and past counts as past. */
-export const VERBS: ReadonlyMap<string, { lemma: string; form: VerbForm }> = new Map(
+export const VERBS: ReadonlyMap<string, Verb> = new Map(
   [...CHANGE_VERBS, ...LIGHT_VERBS, ...RELATION_VERBS, ...wordList(OTHER_VERBS)]
     .filter((lemma) => lemma !== "be")
     .flatMap((lemma) => formsOf(lemma).map(([word, form]) => [word, { lemma, form }])),
 );
+
+/** "send" gives "sent". */
+export function participle(lemma: string): string {
+  const regular = /^(?:commit|ship|permit|cap|pin)$/.test(lemma)
+    ? `${lemma}${lemma.at(-1)}ed`
+    : formsOf(lemma)[4]?.[0];
+  return IRREGULAR[lemma]?.split(" ").at(-1) ?? regular ?? lemma;
+}
 
 /** "use" gives "uses". */
 export function thirdPerson(lemma: string): string {

@@ -1,6 +1,7 @@
 import { asAttribute, isName, nameOf, type Thing, thingOf } from "../english/noun-phrase.ts";
 import { quantityIn } from "../english/quantities.ts";
 import { ATTRIBUTES, OCCUPATIONS, PASSING, SEVERAL, STATES, VAGUE } from "../lexicon/nouns.ts";
+import { participle } from "../lexicon/verbs.ts";
 import { wordMap } from "../lexicon/word-list.ts";
 import { wordsOf } from "../topic.ts";
 import {
@@ -46,15 +47,18 @@ export function readAttribute({ thing, vocabulary }: Statement, complement: stri
     /^(?:deadline|date|day|time|birthday|window|schedule|cadence|frequency|interval)$/.test(thing.head);
   const { value, limit } = dated
     ? { value: complement.replace(/^(?:on|at|in) /, ""), limit: undefined }
-    : splitLimit(complement.replace(/^at (?=\d|http)/, ""));
+    : splitLimit(complement.replace(/^at (?=\d|http)|^with (?=\p{Lu})/u, ""));
   if (!standsAlone(value, 7) || (limit !== undefined && !standsAlone(limit))) return undefined;
   if (/^(?:in|on|at|for|with|from|by|under|behind|like|as) /.test(value)) return undefined;
 
   const measured =
     quantity?.before === "" &&
     (known
-      ? !/^(?:port|region)$/.test(quantity.kind) || !CONCRETE.test(thing.head)
+      ? !CONCRETE.test(thing.head) || /^(?:memory|window|storage|time|schedule)$/.test(thing.head)
       : !timed && quantity.kind === "count" && quantity.after === "" && !thing.agent);
+  // "My usernames are …" starts a list, where "the retries are 3" gives a figure.
+  if (!measured && !dated && thing.words.at(-1)?.toLowerCase() === `${thing.head}s` && !thing.agent)
+    return undefined;
   const bare = withoutArticle(value);
   const category = categoryOf(bare);
   const named =
@@ -97,7 +101,8 @@ function takesAnyWord(thing: Thing, predicate: string): boolean {
 }
 
 function isPlain(value: string, predicate: string): boolean {
-  if (predicate.includes("fav") || predicate.includes("prefer")) return value.split(" ").length <= 4;
+  if (/^(?:quite|pretty|well|rather|fairly|super|much)\b/.test(value)) return false;
+  if (/fav|prefer|go-to/.test(predicate)) return value.split(" ").length <= 4;
   return (
     /^(?:the (?:\S+ ){1,2}team|\S+(?: \S+)?)$/.test(value) &&
     !/^an? |(?:\w{3}ed|ing|ly|ful|ous|ant|ble)\b/.test(value.replace(/^(?:warning|rolling|stable)$/, ""))
@@ -140,20 +145,21 @@ export const identity: Rule = (statement) => {
 
 /** "The repo is public", "dark mode is off", "I am a vegetarian". */
 export const state: Rule = ({ verb, object, thing, passive }) => {
-  const participle = passive && object === "" ? verb.replace(/e?$/, "ed").replace("yed", "ied") : undefined;
+  const done =
+    passive && /^$|^(?:for|in|on) /.test(object) ? `${participle(verb)} ${object}`.trim() : undefined;
   const said = /^(?:be|become|go|remain|stay)$/.test(verb)
     ? object
     : /^(?:set|default|turn|switch|make)$/.test(verb)
       ? object.replace(/^(?:to|back) /, "")
-      : participle;
+      : done;
   if (said === undefined) return undefined;
   const { value, limit } = splitLimit(
     withoutArticle(said)
       .toLowerCase()
-      .replace(/^(open|closed|read|full|part|case) /, "$1-"),
+      .replace(/^(open|closed|read|full|part|case) (?=source|only|time|\w*sensitive)/, "$1-"),
   );
   const predicate = STATES.get(value);
-  if (predicate === undefined || VAGUE.has(thing.head)) return undefined;
+  if (predicate === undefined || VAGUE.has(thing.head) || /\d/.test(limit ?? "")) return undefined;
   if (thing.head === "" && /^(?:enabled|payment|activity|permission)$/.test(predicate)) return [];
   return [
     {

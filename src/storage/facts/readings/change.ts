@@ -14,6 +14,7 @@ const PREPOSITION = /^(?:from|to|onto|off|at|in|on|by|with|for|under|back|over|u
  */
 export function aboutTheThing(statement: Statement): Statement {
   const { verb, object, passive } = statement;
+  if (object.startsWith("support for ")) return statement;
   const about = (phrase: string, changes: Partial<Statement>): Statement => {
     const thing = thingOf(phrase, statement.speaker);
     return thing
@@ -78,7 +79,7 @@ function replacement(
 /** "The port changed to 9090", "we upgraded to Node 22", "billing migrated to MySQL". */
 export const change: Rule = (statement) => {
   const { verb, object, thing } = statement;
-  if (!CHANGE_VERBS.has(verb)) return undefined;
+  if (!CHANGE_VERBS.has(verb) || /^(?:reassign|hand)$/.test(verb)) return undefined;
   const value = verb === "become" ? object : /^(?:to|at|in) (?:using )?(.+)$/.exec(object)?.[1];
   if (value === undefined || (verb === "rename" && !/^(?:branch|bucket|name)$/.test(thing.head)))
     return undefined;
@@ -92,13 +93,15 @@ export const change: Rule = (statement) => {
     return [versioned({ entity: nameOf(thing), predicate: "version", value, holds: "one" })];
   }
   const product = categoryOf(value.split(/ (?:for|as) /)[0] ?? "") !== undefined;
-  if (product)
-    return readUse(
-      categoryOf(nameOf(thing)) ? { ...statement, thing: { ...thing, words: [] } } : statement,
-      value,
-      !statement.former,
-    );
-  if (/^(?:move|relocate)$/.test(verb) && /^(?:office|headquarter|database|host|bucket)$/.test(thing.head))
+  // What a person switches to is what they use, and what they prefer.
+  const personal = verb === "switch" && thing.head === "" && thing.words.length > 0;
+  const liked = personal ? readPreference(nameOf(thing), value).filter((fact) => fact.holds === "one") : [];
+  const user = categoryOf(nameOf(thing)) ? { ...statement, thing: { ...thing, words: [] } } : statement;
+  if (product) return [...readUse(user, value, !statement.former), ...liked];
+  if (
+    /^(?:move|relocate|migrate)$/.test(verb) &&
+    /^(?:office|headquarter|database|host|bucket)$/.test(thing.head)
+  )
     return undefined;
   const attributed =
     thing.agent && /^(?:move|relocate|promote|become|transfer)$/.test(verb)
@@ -111,6 +114,5 @@ export const change: Rule = (statement) => {
     /^\d|team$/.test(value)
   )
     return attributed;
-  const liked = thing.head === "" && thing.words.length > 0 ? readPreference(nameOf(thing), value) : [];
-  return [...readUse(statement, value), ...liked.filter((fact) => fact.holds === "one")];
+  return [...readUse(statement, value), ...liked];
 };

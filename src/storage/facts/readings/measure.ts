@@ -1,6 +1,6 @@
 import { nameOf } from "../english/noun-phrase.ts";
 import { type Quantity, quantityIn } from "../english/quantities.ts";
-import { ATTRIBUTES, VAGUE } from "../lexicon/nouns.ts";
+import { ATTRIBUTES, SEVERAL, VAGUE } from "../lexicon/nouns.ts";
 import { CHANGE_VERBS, LIGHT_VERBS } from "../lexicon/verbs.ts";
 import { wordMap, wordSet } from "../lexicon/word-list.ts";
 import { singular } from "../topic.ts";
@@ -38,7 +38,8 @@ export const measure: Rule = (statement) => {
   const { verb, thing } = statement;
   const light = LIGHT_VERBS.has(verb) || CHANGE_VERBS.has(verb) || /^(?:port|region|version)$/.test(kind);
   const aspect = (light ? words : [verb, ...words]).map((word) => MEASURED.get(word) ?? word);
-  if (aspect.length === 0 && thing.words.length === 0 && SCHEDULE.has(kind)) return [];
+  // "I have a meeting on Monday" tells of one of many, and "we are on Monday" of nothing.
+  if (SCHEDULE.has(kind) && (/^an? /.test(before) || (aspect.length === 0 && thing.head === ""))) return [];
   return SCHEDULE.has(kind) ? schedule(statement, aspect, quantity) : amount(statement, aspect, quantity);
 };
 
@@ -67,10 +68,13 @@ function schedule({ thing, verb }: Statement, aspect: string[], first: Quantity)
 
 function amount({ thing, verb }: Statement, aspect: string[], { kind, text, after }: Quantity): Reading[] {
   const { value: counted, limit } = splitLimit(`- ${after}`.trim());
-  const noun = counted.slice(2).replace(/^of /, "");
+  const noun = counted.slice(2).replace(/^of |(?<= )of (?:the |our )?/, "");
   if (noun !== "" && (!standsAlone(noun, 3) || VAGUE.has(singular(noun.split(" ").at(-1) ?? "")))) return [];
-  if (/\b(?:ago|later|more|left|from|and)\b/.test(noun)) return [];
-  const age = text.endsWith(" old") || (kind === "count" && noun === "" && verb === "be" && thing.agent);
+  if (/\b(?:ago|later|more|left|remaining|complete|done|from|and)\b/.test(noun)) return [];
+  if (limit !== undefined && !standsAlone(limit, 4)) return [];
+  const age =
+    text.endsWith(" old") ||
+    (kind === "count" && noun === "" && verb === "be" && (thing.agent || SEVERAL.has(thing.head)));
   if (age)
     return [{ entity: nameOf(thing), predicate: "age", value: text.split(" ")[0] ?? text, holds: "one" }];
 

@@ -1,4 +1,4 @@
-import { nameOf } from "../english/noun-phrase.ts";
+import { isName, nameOf } from "../english/noun-phrase.ts";
 import { TASTES } from "../lexicon/categories.ts";
 import { singular } from "../topic.ts";
 import { type Reading, type Rule, splitLimit, standsAlone, withoutArticle } from "./reading.ts";
@@ -14,7 +14,9 @@ export const preference: Rule = ({ verb, object, thing, passive }) => {
 };
 
 export function readPreference(entity: string, phrase: string): Reading[] {
-  const [first = "", second] = phrase.replace(/^(?:to use|using|to) /, "").split(COMPARISON);
+  const [first = "", second] = phrase
+    .replace(/^(?:to be \w+ed (?:by|via|on|over|through)|to use|using|to) /, "")
+    .split(COMPARISON);
   const chosen = optionOf(first);
   if (!standsAlone(chosen.value)) return [];
   const other = second === undefined ? undefined : optionOf(second);
@@ -42,10 +44,13 @@ export function readPreference(entity: string, phrase: string): Reading[] {
 function optionOf(phrase: string): { value: string; limit: string | undefined } {
   const { value, limit } = splitLimit(phrase);
   const activity = /^(?:\w+ing|work|meet|sit|travel|be \w+)$/.test(value);
+  // In "replies in German" it is the second part that is chosen.
+  const manner = limit !== undefined && kindOf(value) === undefined && isName(limit) && !categoryOf(limit);
+  if (manner) return { value: `${limit} ${withoutArticle(value)}`, limit: undefined };
   return activity ? { value: phrase, limit: undefined } : { value: withoutArticle(value), limit };
 }
 
-/** What an option is an option for: "theme" for "dark mode", and "quote" for "single quotes". */
+/** What an option is an option for: "theme" for "dark mode". */
 function kindOf(option: string): string | undefined {
   const words = option.toLowerCase().split(" ");
   const head = words.at(-1) ?? "";
@@ -53,5 +58,5 @@ function kindOf(option: string): string | undefined {
   if (known || words.length === 1) return known;
   const modifier = words.map((word) => TASTES.get(word)).find((kind) => kind !== undefined);
   if (modifier === "seat" || modifier === "length" || modifier === "cuisine") return modifier;
-  return modifier ? `${singular(head)} ${modifier}` : singular(head);
+  return modifier && `${singular(head)} ${modifier}`;
 }

@@ -1,7 +1,7 @@
 import type { Vocabulary } from "../../../core/settings/fact-settings.ts";
 import type { Clause } from "../english/clauses.ts";
 import { thingOf } from "../english/noun-phrase.ts";
-import { VAGUE } from "../lexicon/nouns.ts";
+import { ANYONE, VAGUE } from "../lexicon/nouns.ts";
 import { attribute, identity, state } from "./attribute.ts";
 import { aboutTheThing, change } from "./change.ts";
 import { measure } from "./measure.ts";
@@ -17,7 +17,7 @@ const RULES: Rule[] = [preference, state, identity, attribute, change, duty, mea
 export function readClause(clause: Clause, speaker: string | undefined, vocabulary?: Vocabulary): Reading[] {
   const subject = clause.subject || impliedSubject(clause);
   const thing = subject === undefined ? undefined : thingOf(subject, speaker);
-  if (!thing) return [];
+  if (!thing || ANYONE.has(thing.head)) return [];
   const statement = aboutTheThing({ ...clause, thing, speaker, vocabulary });
   for (const rule of RULES) {
     if (

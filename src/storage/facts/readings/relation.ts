@@ -1,7 +1,11 @@
 import { nameOf } from "../english/noun-phrase.ts";
-import { PASSING, VAGUE } from "../lexicon/nouns.ts";
-import { RELATION_VERBS, thirdPerson } from "../lexicon/verbs.ts";
+import { VAGUE } from "../lexicon/nouns.ts";
+import { participle, RELATION_VERBS, thirdPerson, VERBS } from "../lexicon/verbs.ts";
 import { type Rule, standsAlone, withoutArticle } from "./reading.ts";
+import { categoryOf } from "./usage.ts";
+
+const DIRECTED = /^(through|via|with|by|in|on|to) ((?:the \w+ )?(?:\p{Lu}.*|\S+[-_./]\S+))$/u;
+const ADDING_UP = /^(?:use|support|integrate|connect|share|allow|require|test|love|like|review)$/;
 
 /**
  * What adds up: "supports XML", "likes jazz", "is thread-safe". These facts never displace each other.
@@ -10,11 +14,21 @@ import { type Rule, standsAlone, withoutArticle } from "./reading.ts";
 export const relation: Rule = ({ verb, object, thing, passive, timing, negated }) => {
   if (timing === "past" || VAGUE.has(thing.head)) return [];
   const entity = nameOf(thing);
-  if (verb === "be" || passive) {
-    const quality = passive ? `${verb.replace(/e?$/, "ed")} ${object}`.trim() : object;
+  const [, link, target = ""] = DIRECTED.exec(object) ?? [];
+  if (
+    link &&
+    (passive ? !ADDING_UP.test(verb) : /^(?:go|point)$/.test(verb) && thing.head !== "") &&
+    standsAlone(target, 3)
+  ) {
+    const predicate = `${passive ? participle(verb) : thirdPerson(verb)} ${link}`;
+    return [{ entity, predicate, value: withoutArticle(target), holds: passive ? "some" : "one" }];
+  }
+  if (verb === "be" || passive || (verb === "run" && object === "" && thing.head !== "")) {
+    const quality = passive ? `${participle(verb)} ${object}`.trim() : object || "running";
     const lasting = thing.head !== "" || /^(?:an? |allergic )/.test(quality);
-    if (!lasting || !standsAlone(quality, 4) || PASSING.has(quality.split(" ")[0] ?? "")) return [];
-    return [{ entity, predicate: "is", value: quality, holds: "many" }];
+    return lasting && standsAlone(quality, 6)
+      ? [{ entity, predicate: "is", value: quality, holds: "many" }]
+      : [];
   }
 
   const [, stopped] = /^(?:(?:quit|stop) |give up )(.+)$/.exec(`${verb} ${object}`) ?? [];
@@ -22,10 +36,19 @@ export const relation: Rule = ({ verb, object, thing, passive, timing, negated }
     const predicate = /^(?:coffee|tea|alcohol)$/.test(stopped) ? "drinks" : "eats";
     return [{ entity, predicate, value: stopped, holds: "many", negated: true }];
   }
-  if (/^(?:drop|remove)$/.test(verb) && object.startsWith("support for ")) {
-    return [{ entity, predicate: "supports", value: object.slice(12), holds: "many", negated: true }];
+  const [, supported, by] = /^support for (.+?)(?: (?:in|from|to) (?:the )?(.+))?$/.exec(object) ?? [];
+  if (supported && /^(?:drop|remove|add)$/.test(verb)) {
+    return [
+      {
+        entity: by ?? entity,
+        predicate: "supports",
+        value: supported,
+        holds: "many",
+        negated: verb !== "add",
+      },
+    ];
   }
-  if (!RELATION_VERBS.has(verb)) return [];
+  if (VERBS.has(verb) && !RELATION_VERBS.has(verb) && thing.head === "") return [];
   if (object === "" && /^(?:smoke|drink|drive)$/.test(verb))
     return [{ entity, predicate: "habit", value: thirdPerson(verb), holds: "many" }];
 
@@ -36,5 +59,8 @@ export const relation: Rule = ({ verb, object, thing, passive, timing, negated }
   const predicate =
     averse || /^(?:love|enjoy)$/.test(verb) ? "likes" : thirdPerson(verb === "need" ? "require" : verb);
   if (averse && negated) return [];
+  const kind = predicate === "likes" ? categoryOf(value) : undefined;
+  if (kind)
+    return [{ entity, predicate: `preferred ${kind}`, value, holds: "some", negated: negated || averse }];
   return [{ entity, predicate, value, holds: "many", negated: negated || none || averse }];
 };

@@ -33,7 +33,7 @@ const ROLES: Role[] = [
     predicate: "location",
     takes: place,
   },
-  { phrasing: /^(?:move|relocate)(?: back| over)? to /, predicate: "location", takes: place },
+  { phrasing: /^(?:move|relocate|migrate)(?: back| over)? to /, predicate: "location", takes: place },
   {
     phrasing: /^(?:be|store|keep|go|write|host|run|deploy) (?:in|at|under|to) /,
     predicate: "location",
@@ -65,6 +65,8 @@ const ROLES: Role[] = [
   { phrasing: /^(?:lead|head|run) by /, predicate: "lead", takes: party },
   { phrasing: /^(?:re)?assign to /, predicate: "assignee", takes: party },
   { phrasing: /^marry (?:to )?/, predicate: "spouse", takes: named },
+  { phrasing: /^be (?:at|with) /, predicate: "employer", takes: named, holds: "some" },
+  { phrasing: /^target /, predicate: "target", takes: named, holds: "some" },
   { phrasing: /^date /, predicate: "partner", takes: named },
   {
     phrasing: /^(?:name|rename to|go by) /,

@@ -22,7 +22,9 @@ export function readSetting(sentence: string, speaker: string | undefined): Read
 
   const identifier = /^\S+[._]\S+$/.test(key) && !/\.(?:[a-z]{1,2}|tsx|json|toml|ya?ml)$/.test(key);
   const wanted =
-    ATTRIBUTES.has(thing.head) || (sign === "=" ? identifier || !VAGUE.has(thing.head) : identifier);
+    ATTRIBUTES.has(thing.head) ||
+    /^(?:max|min|default)/i.test(key) ||
+    (sign === "=" ? identifier || !VAGUE.has(thing.head) : identifier);
   const quantity = quantityIn(value);
   const simple =
     !value.includes(" ") ||

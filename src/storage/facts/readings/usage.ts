@@ -19,6 +19,9 @@ const USES =
 const USES_ONLY =
   /^(?:write in|build in|host (?:on|at|by|with|in)|deploy (?:on|to)|license under|standardi[sz]e on|go with) /;
 
+const DONE_BY =
+  /^(?:send|store|keep|handle|manage|track|build|power|serve|provide|run|test|deploy) (?:through|via|with|by|in|on|using) /;
+
 /** The role that a well-known thing fills, whatever version is named: "database" for "PostgreSQL 16". */
 export function categoryOf(phrase: string): string | undefined {
   const name = withoutArticle(phrase).toLowerCase().replace(VERSIONED, "$1");
@@ -34,7 +37,7 @@ export function categoryOf(phrase: string): string | undefined {
 export const usage: Rule = (statement) => {
   const { verb, object, passive, thing } = statement;
   const phrase = `${verb} ${object}`;
-  const only = USES_ONLY.exec(phrase);
+  const only = USES_ONLY.exec(phrase) ?? (passive && verb !== "use" ? DONE_BY.exec(phrase) : null);
   const match = only ?? USES.exec(phrase);
   if (!match || (verb === "use" && passive)) return undefined;
   const used = phrase.slice(match[0].length);
@@ -43,7 +46,7 @@ export const usage: Rule = (statement) => {
     return undefined;
   if (!known && verb === "host")
     return [{ entity: nameOf(thing), predicate: "host", value: used, holds: "one" }];
-  const sole = only !== null || (known && phrase.startsWith("run on"));
+  const sole = only !== null || (known && phrase.startsWith("run on") && categoryOf(used) !== "os");
   return readUse(statement, used, sole);
 };
 
@@ -74,7 +77,10 @@ function useOf(thing: Thing, value: string, purpose: string | undefined, sole: b
   const entity = nameOf(thing);
   const category = categoryOf(value);
   if (purpose !== undefined) return [forPurpose(entity, value, withoutArticle(purpose), category)];
-  if (category) return [{ entity, predicate: category, value, holds: sole ? "one" : "some" }];
+  if (category)
+    return [
+      { entity, predicate: category, value, holds: sole || category === "indentation" ? "one" : "some" },
+    ];
 
   const [, name, version] = VERSIONED.exec(value) ?? [];
   const [, kind, noun = ""] = /^(\S+) (\w+)$/.exec(value) ?? [];

@@ -1,0 +1,38 @@
+/** Turns of phrase, each with the plain subject-verb-object wording that the rules read. */
+const PARAPHRASES: [RegExp, string][] = [
+  [/\b(?:can't|cannot) stand\b/g, "dislike"],
+  [/(?:'d| would) (?:much )?(?:rather|prefer)(?: use| have)? /g, " prefer "],
+  [/\b(?:can't|cannot)\b/g, "can not"],
+  [/(?<!wo|ould)n't\b/g, " not"],
+  [/'m\b/g, " am"],
+  [/'re\b/g, " are"],
+  [/'ve got\b|'ve\b/g, " have"],
+  [/'s(?= (?:been|moved|switched|changed) )/g, " has"],
+  [
+    /(?<=\b(?:[Ii]t|[Ss]?[Hh]e|[Tt]hat|[Tt]here))'s|'s(?= (?:now|not|no|on|at|in|an?|the|still) | \d+$)/g,
+    " is",
+  ],
+  [/^There (?:is|are) (now |no longer |not )?(.+?) (?:on|in|for) (.+)$/, "$3 $1has $2"],
+  [/^There (?:is|are) (now |no longer )?(?=\d|no |an? |two|three|four|five)/, "We $1have "],
+  [/^(\d+|One|Two|Three) (\w+) (?:is|are) (now )?(?:required|needed)\b/, "We $3require $1 $2"],
+  [
+    /\b(?:ditched|swapped(?: out)?|traded|dropped) (?!support)(.+?) (?:for|in favou?r of) /,
+    "replaced $1 with ",
+  ],
+  [/\b(?:ditched|got rid of|abandoned|retired) /, "stopped using "],
+  [/\b(?:has )?(?:took|taken) over as (?:the |our )?/, "is now the "],
+  [/\bis now known as /, "was renamed to "],
+  [
+    /\b((?:listen|run|serve|bind)(?:s|ing|ning)?(?: now)? (?:on|to) ):?(?=\d{2,5}\b(?! [a-z]+s\b))/,
+    "$1port ",
+  ],
+  [/\blocalhost:(?=\d)/, "port "],
+  [/\bturned (\d\d?)\b/, "is now $1"],
+];
+
+const ANY_TURN = new RegExp(PARAPHRASES.map(([turn]) => turn.source).join("|"));
+
+export function paraphrase(sentence: string): string {
+  if (!ANY_TURN.test(sentence)) return sentence;
+  return PARAPHRASES.reduce((text, [turn, plain]) => text.replace(turn, plain), sentence);
+}
