@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../../core/version.ts";
+import { addBackupCommand } from "./commands/backup.ts";
 import { addCallCommand } from "./commands/call.ts";
 import { addLearnCommand } from "./commands/learn.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
@@ -32,6 +33,7 @@ export function buildProgram(): Command {
   addConsoleCommands(program);
   addSetupCommands(program);
   addTrustCommand(program);
+  addBackupCommand(program);
   addHookCommands(program);
   addExchangeCommands(program);
   program.commandsGroup("Operations:");

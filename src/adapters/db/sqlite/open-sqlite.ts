@@ -1,10 +1,12 @@
-import { Kysely, sql } from "kysely";
+import { existsSync } from "node:fs";
+import { CompiledQuery, Kysely } from "kysely";
 import type { Database } from "../../../core/ports/store.ts";
 import { type FormatMarker, migrate, refuseNewerFormat } from "../migrate.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
 import { sqlDatabase } from "../sql-database.ts";
 import type { Tables } from "../tables.ts";
 import { openFile } from "./open-file.ts";
+import { snapshot } from "./snapshot.ts";
 import { SqliteConnection } from "./sqlite-connection.ts";
 import { sqliteDialect } from "./sqlite-dialect.ts";
 import { corruptStore } from "./sqlite-errors.ts";
@@ -26,11 +28,13 @@ export async function openSqlite(path: string): Promise<Database> {
   const connection = new SqliteConnection(openFile(path));
   const db = new Kysely<Tables>({ dialect: sqliteDialect(connection) });
   try {
-    const marker = headerMarker(path);
-    const version = await marker.read(db as Kysely<unknown>);
+    const version = await formatOf(connection);
     refuseNewerFormat(version);
     for (const pragma of PRAGMAS) await connection.run(`pragma ${pragma}`);
-    if (version < FORMAT_VERSION) await migrate(db as Kysely<unknown>, marker);
+    if (version < FORMAT_VERSION) {
+      if (version > 0) await keepBeforeMigrating(connection, version);
+      await migrate(db as Kysely<unknown>, headerMarker(connection));
+    }
   } catch (error) {
     connection.file.close();
     throw error;
@@ -38,22 +42,33 @@ export async function openSqlite(path: string): Promise<Database> {
   return sqlDatabase({ db, dialect: "sqlite", database: connection });
 }
 
-function headerMarker(path: string): FormatMarker {
+/** Of several processes that open an old store at once, the first one's copy is the one from before. */
+async function keepBeforeMigrating(connection: SqliteConnection, version: number): Promise<void> {
+  const backup = `${connection.file.name}.format-${version}.backup`;
+  if (!existsSync(backup)) await snapshot(connection, backup);
+}
+
+/** The file's format version, or 0 for an empty database. Throws `store_corrupt` for another program's. */
+export async function formatOf(connection: SqliteConnection): Promise<number> {
+  const { rows } = await connection.executeQuery<{ application: number; version: number; objects: number }>(
+    CompiledQuery.raw(`
+      select application_id as application, user_version as version, (select count(*) from sqlite_schema) as objects
+      from pragma_application_id, pragma_user_version`),
+  );
+  const [header] = rows;
+  if (header?.application === APPLICATION_ID) return header.version;
+  if (header?.objects === 0) return 0;
+  throw corruptStore(connection.file.name, "it holds another program's tables");
+}
+
+/** There is one connection, so what is said on it is part of the migration's transaction. */
+function headerMarker(connection: SqliteConnection): FormatMarker {
   return {
     dialect: "sqlite",
-    async read(db) {
-      const { rows } = await sql<{ application: number; version: number; objects: number }>`
-        select application_id as application, user_version as version,
-          (select count(*) from sqlite_schema) as objects
-        from pragma_application_id, pragma_user_version`.execute(db);
-      const [header] = rows;
-      if (header?.application === APPLICATION_ID) return header.version;
-      if (header?.objects === 0) return 0;
-      throw corruptStore(path, "it holds another program's tables");
-    },
-    async write(db, version) {
-      await sql.raw(`pragma application_id = ${APPLICATION_ID}`).execute(db);
-      await sql.raw(`pragma user_version = ${version}`).execute(db);
+    read: () => formatOf(connection),
+    async write(_db, version) {
+      await connection.run(`pragma application_id = ${APPLICATION_ID}`);
+      await connection.run(`pragma user_version = ${version}`);
     },
   };
 }

@@ -1,0 +1,55 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { backUp, restore } from "../../../adapters/db/sqlite/backups.ts";
+import { defaultStore } from "../../../adapters/user-folders.ts";
+import { HardwonError } from "../../../core/errors.ts";
+import { usesServer } from "../connect.ts";
+import type { GlobalOptions } from "../global-options.ts";
+import { printResult } from "../output.ts";
+import { requirePerson } from "../terminal.ts";
+
+interface BackupOptions extends GlobalOptions {
+  restore?: string;
+}
+
+export function addBackupCommand(program: Command): void {
+  program
+    .command("backup")
+    .description("Copy the store to a file, safely while it is in use, or put a copy back.")
+    .argument("[file]", "where to write it (default: beside the store, with the time in its name)")
+    .option("--restore <file>", "replace the store with this backup, keeping what was there beside it")
+    .action((file: string | undefined, _options: unknown, command: Command) =>
+      backup(file, command.optsWithGlobals()),
+    );
+}
+
+async function backup(file: string | undefined, options: BackupOptions): Promise<void> {
+  const store = storeFile(options);
+  const time = new Date().toISOString().replace(/[-:.]/g, "");
+  if (options.restore === undefined) {
+    const path = resolve(file ?? `${store}.${time}.backup`);
+    await backUp(store, path);
+    return printResult(
+      { path },
+      () => `Backed up to ${path}. To put it back: hardwon backup --restore <file>`,
+      options,
+    );
+  }
+  requirePerson("Restoring a backup", options);
+  const { kept } = await restore(options.restore, store, `${store}.${time}.replaced`);
+  printResult(
+    { store, kept },
+    () => `Restored ${store}.${kept ? ` What it held is now in ${kept}.` : ""}`,
+    options,
+  );
+}
+
+function storeFile(options: GlobalOptions): string {
+  const address = options.db ?? defaultStore();
+  if (!usesServer(options) && !address.includes("://")) return resolve(address);
+  throw new HardwonError(
+    "invalid_input",
+    "backup copies a SQLite file, and this store is on a server.",
+    "Use pg_dump there, or `hardwon export`.",
+  );
+}
