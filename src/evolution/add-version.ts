@@ -10,7 +10,7 @@ import { rollbackCheck } from "./checks/rollback-check.ts";
 import { datasetOf } from "./evaluation/datasets.ts";
 import { replayJudge } from "./evaluation/replay-judge.ts";
 import { reportOn } from "./evaluation/report.ts";
-import { isReleased } from "./rules/release-policy.ts";
+import { isDerived, isReleased } from "./rules/release-policy.ts";
 import { freshTally } from "./rules/tally.ts";
 import { freshSources, keptSources, tieToSources } from "./sources.ts";
 import { outdate, reviewDeadline, withdraw } from "./transitions.ts";
@@ -40,7 +40,7 @@ export async function addVersion(
   await outdate(
     context,
     lesson,
-    (other) => other.version === lesson.based_on || (other.origin === "rule" && lesson.origin === "rule"),
+    (other) => other.version === lesson.based_on || (isDerived(other) && isDerived(lesson)),
   );
   const evaluated = await replayRecorded(context, lesson);
   const checks = { ...evaluated.checks, rollback: await rollbackCheck(context, evaluated) };
@@ -62,7 +62,7 @@ export function baseVersion(versions: readonly StoredLesson[]): StoredLesson | u
 
 function firstStanding(
   context: Context,
-  { content, project_id, origin, sources, key, based_on }: LessonDraft & { key: string },
+  { content, project_id, origin, sources, key, based_on, narrows = false }: LessonDraft & { key: string },
   versions: readonly StoredLesson[],
   security: Check,
 ): StoredLesson {
@@ -78,6 +78,7 @@ function firstStanding(
     origin,
     sources: keptSources(freshSources(sources, []), project_id),
     based_on: based_on ?? baseVersion(versions)?.version ?? null,
+    narrows,
     proposed_by: context.actor.name,
     proposed_at: context.now().toISOString(),
     status: "candidate",

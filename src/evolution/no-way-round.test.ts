@@ -85,7 +85,8 @@ function mayEnter(lesson, was, { what, role }, policy, everHeld) {
   const verdicts = Object.values(lesson.checks).map(({ verdict }) => verdict);
   if (verdicts.includes("failed") || JSON.stringify(lesson).includes(UNSAFE)) return false;
   if (lesson.sources.some(({ session_id }) => session_id === "forged")) return false;
-  if (was === "superseded") return everHeld.has(lesson.status) && byMaintainer("lesson_rollback", "use");
+  if (was === "superseded")
+    return everHeld.has(lesson.status) && (byMaintainer("lesson_rollback") || what === "use");
   if (lesson.status === "active") {
     const proven = contained && (byMaintainer("use") || (what === "derive" && lesson.kind === "fact"));
     return was === "canary" && (byMaintainer("lesson_promote") || proven);

@@ -18,6 +18,7 @@ export function presentLesson({ policy, now }: Context, stored: StoredLesson): L
     evaluations,
     repository,
     repeats,
+    narrows,
     ...lesson
   } = stored;
   const { successes, deviations } = tally.health;

@@ -3,6 +3,7 @@ import { derivedDraft, ON_DOM, openGate } from "../../test/support/lessons.ts";
 import { DAY } from "../core/clock.ts";
 import { reportContradiction } from "./counter-evidence.ts";
 import { flagLostEvidence } from "./flag-lost-evidence.ts";
+import { narrowerDrafts } from "./narrower-drafts.ts";
 import { propose } from "./propose.ts";
 
 async function openRules(options) {
@@ -140,4 +141,20 @@ test("retracting a source flags the lessons that rest on it", async () => {
   expect((await maintainer.reviewQueue()).flagged).toMatchObject([
     { id, evidence: ["b"], flags: [{ code: "evidence_lost" }] },
   ]);
+});
+
+test("deviations that share a fact propose a narrower version, which waits and is proposed once", async () => {
+  const { derive, maintainer, context } = await openRules();
+  const { id, project_id } = (await derive("ab")).lesson;
+  const use = (session_id, outcome, os) =>
+    maintainer.playbookSave({ id, session_id, outcome, environment: { renderer: "dom", os } });
+  for (const session of "pq") await use(session, "succeeded", "linux");
+  for (const session of "xyz") await use(session, "deviated", "windows");
+
+  const [draft] = await narrowerDrafts(context, project_id);
+  const { lesson } = await propose(context, draft);
+  expect(lesson).toMatchObject({ version: 2, status: "candidate" });
+  expect(lesson.preconditions.must_not).toContain("os = windows");
+  expect(await narrowerDrafts(context, project_id)).toEqual([]);
+  expect(await derive("abc")).toMatchObject({ created: false, lesson: { version: 1 } });
 });

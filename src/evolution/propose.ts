@@ -12,7 +12,7 @@ import { findVersions } from "./find-lesson.ts";
 import { withTrueKind } from "./instruction-like.ts";
 import { joinEvidence } from "./join-evidence.ts";
 import { presentLesson } from "./present-lesson.ts";
-import { isReleased, releasesItself } from "./rules/release-policy.ts";
+import { isDerived, isReleased, releasesItself } from "./rules/release-policy.ts";
 import { freshSources } from "./sources.ts";
 import { enterCanary } from "./transitions.ts";
 
@@ -105,7 +105,7 @@ function sameVersion(
 ): StoredLesson | undefined {
   const standing =
     draft.origin === "rule"
-      ? versions.filter((version) => version.origin === "rule").slice(0, 1)
+      ? versions.filter(isDerived).slice(0, 1)
       : versions.filter(
           (version, index) =>
             isReleased(version) ||

@@ -54,6 +54,8 @@ export interface LessonDraft {
   id?: string;
   /** The version that was edited. The default is the released one, else the newest. */
   based_on?: number;
+  /** It narrows that version to where it has worked. That is a guess at a cause, so it always waits for review. */
+  narrows?: boolean;
   /** Names what a derived lesson is about within its project, so that deriving it again finds the same one. */
   key?: string;
 }

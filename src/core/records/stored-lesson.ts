@@ -53,6 +53,8 @@ export interface StoredLesson
   displaced: { version: number; status: LessonStatus }[];
   /** How often in a row it lapsed and proved true again. Each doubles its lifetime. */
   renewals: number;
+  /** It was made from the outcomes of the version before it, by narrowing its conditions. */
+  narrows: boolean;
   /** How often it was proposed again, word for word, while it waited. */
   repeats: number;
   /** The replay of its recorded cases, and the last evaluation on a maintainer's own dataset or judge. */

@@ -7,6 +7,16 @@ const PRIOR_ITEMS = 20;
 /** A term that nearly every item has weighs this much, so that a list on a single topic still holds together. */
 const LEAST_WEIGHT = 0.2;
 
+/** As much as one rare term: enough to outweigh a difference in phrasing, but not one in subject. */
+const GIST_WEIGHT = 1.5;
+
+export interface Topic {
+  /** Each once. */
+  terms: string[];
+  /** What it is chiefly about. Sharing that counts however many other items share it too. */
+  gist: string;
+}
+
 type Vector = Map<string, number>;
 
 interface Group<Item> {
@@ -19,11 +29,8 @@ interface Group<Item> {
  * Gathers items that say much the same. Rare terms count for more, so boilerplate doesn't join two topics. The
  * second pass joins groups whose first members differed but whose members, taken together, agree.
  */
-export function groupAlike<Item>(
-  items: readonly Item[],
-  termsOf: (item: Item) => Iterable<string>,
-): Item[][] {
-  const termed = items.map((item) => ({ item, terms: [...new Set(termsOf(item))] }));
+export function groupAlike<Item>(items: readonly Item[], topicOf: (item: Item) => Topic): Item[][] {
+  const termed = items.map((item) => ({ item, ...topicOf(item) }));
   const frequency = new Map<string, number>();
   for (const term of termed.flatMap(({ terms }) => terms))
     frequency.set(term, (frequency.get(term) ?? 0) + 1);
@@ -33,9 +40,9 @@ export function groupAlike<Item>(
       Math.log((items.length + PRIOR_ITEMS) / ((frequency.get(term) ?? 0) + PRIOR_ITEMS / 2)),
     );
 
-  const singles = termed.map(({ item, terms }) => ({
+  const singles = termed.map(({ item, terms, gist }) => ({
     items: [item],
-    sum: unit(new Map(terms.map((term) => [term, weightOf(term)]))),
+    sum: unit(new Map(terms.map((term) => [term, weightOf(term)])).set(`gist: ${gist}`, GIST_WEIGHT)),
   }));
   const gathered = gather(singles);
   return (gathered.length === singles.length ? gathered : gather(gathered)).map((group) => group.items);

@@ -1,7 +1,7 @@
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { meaningOf } from "../../experience/resemblance.ts";
 import { failedChecks } from "../rules/release-policy.ts";
-import { groupAlike } from "./group-alike.ts";
+import { groupAlike, type Topic } from "./group-alike.ts";
 
 const BODY_COMPARED = 1000;
 
@@ -37,12 +37,19 @@ export function rankCandidates(candidates: readonly StoredLesson[]): CandidateGr
 }
 
 /** Learned lessons are worded alike, and differ in their errors. Numbers mostly tell repeats apart, not topics. */
-function topicOf({ trigger, title, symptom = "", steps = [], body = "" }: StoredLesson): string[] {
-  if (trigger?.signatures.length) return trigger.signatures;
-  const { terms } = meaningOf(
-    [title, symptom, [...steps, body].join("\n").slice(0, BODY_COMPARED)].join("\n"),
-  );
-  return [...terms].filter((term) => !/^v?[\d.]+$/.test(term));
+function topicOf({ trigger, title, symptom, steps = [], body }: StoredLesson): Topic {
+  if (trigger?.signatures.length) return { terms: trigger.signatures, gist: trigger.signatures.join(" ") };
+  const advice = [...steps, body].join("\n").slice(0, BODY_COMPARED);
+  return {
+    terms: wordsOf([title, symptom, advice].join("\n")),
+    gist: wordsOf(symptom ?? advice)
+      .sort()
+      .join(" "),
+  };
+}
+
+function wordsOf(text: string): string[] {
+  return [...meaningOf(text).terms].filter((term) => !/^v?[\d.]+$/.test(term));
 }
 
 function summarise(members: StoredLesson[]): CandidateGroup[] {

@@ -11,6 +11,11 @@ export function isReleased({ status }: { status: LessonStatus }): boolean {
   return status === "canary" || status === "active";
 }
 
+/** Whether the rules drew it straight from recorded runs. */
+export function isDerived({ origin, narrows }: Pick<StoredLesson, "origin" | "narrows">): boolean {
+  return origin === "rule" && !narrows;
+}
+
 /** Rules, skills, patches and shared lessons reach too far for outcomes alone to release or promote them. */
 export function needsMaintainer({ kind, project_id }: Pick<StoredLesson, "kind" | "project_id">): boolean {
   return project_id === null || kind === "rule" || kind === "skill" || kind === "patch";
@@ -40,8 +45,9 @@ export function releasesItself(
   );
 }
 
-function isUndisputed({ origin, status, flags }: StoredLesson): boolean {
+function isUndisputed(version: StoredLesson): boolean {
+  const { status, flags } = version;
   return (
-    origin === "rule" && !TURNED_DOWN.includes(status) && !flags.some(({ code }) => DISPUTES.includes(code))
+    isDerived(version) && !TURNED_DOWN.includes(status) && !flags.some(({ code }) => DISPUTES.includes(code))
   );
 }

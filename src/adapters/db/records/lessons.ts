@@ -139,14 +139,14 @@ function fitting({
 
 function standingColumns(lesson: StoredLesson): StandingColumns {
   const { status, release_id, canary_share, expires_at } = lesson;
-  const { based_on, proposed_by, released_at, verified_at, proven, flags, branch } = lesson;
+  const { based_on, narrows, proposed_by, released_at, verified_at, proven, flags, branch } = lesson;
   const { checks, evaluations, tally, displaced, renewals, repeats, repository } = lesson;
   return {
     ...{ status, release_id, canary_share, expires_at },
     evidenced: Number(evaluations.recorded.total > 0),
     flagged: Number(flags.length > 0),
     standing: JSON.stringify({
-      ...{ based_on, proposed_by, released_at, verified_at, proven, flags, branch },
+      ...{ based_on, narrows, proposed_by, released_at, verified_at, proven, flags, branch },
       ...{ checks, evaluations, tally, displaced, renewals, repeats, repository },
     }),
     sources: JSON.stringify(lesson.sources),
