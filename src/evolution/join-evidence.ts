@@ -17,9 +17,10 @@ export async function joinEvidence(
   fresh: readonly Source[],
   origin: Origin,
 ): Promise<StoredLesson> {
-  if (fresh.length === 0) return lesson;
-  const cited = { ...lesson, sources: [...lesson.sources, ...keptSources(fresh, lesson.project_id)] };
+  // Evidence is shown with a lesson, so an agent must not be able to add any to one that has left review.
   const waiting = lesson.status === "candidate" || lesson.status === "expired";
+  if (fresh.length === 0 || (origin === "model" && !waiting)) return lesson;
+  const cited = { ...lesson, sources: [...lesson.sources, ...keptSources(fresh, lesson.project_id)] };
   await tieToSources(context, lesson.id, fresh);
   const joined = await takeStep(
     context,

@@ -40,11 +40,16 @@ export function presentToReader(context: Context, stored: StoredLesson): Lesson 
   const lesson = presentLesson(context, stored);
   if (context.actor.role === "maintainer" || isReleased(lesson)) return lesson;
   const { steps, body, strategy, root_cause, trigger, ...rest } = lesson;
-  const outline = { ...rest, sources: lesson.sources.map(({ quote, ...source }) => source) };
+  const outline = withoutSourceQuotes(rest);
   if (lesson.checks.security.verdict !== "failed") return outline;
   const { symptom, preconditions, ...bare } = outline;
   const checks = { ...lesson.checks, security: withoutQuotes(lesson.checks.security) };
   return { ...bare, title: "(withheld by the security check)", evidence: [], sources: [], checks };
+}
+
+/** Quotes are raw tool output, which the gate has not reviewed. */
+export function withoutSourceQuotes(lesson: Lesson): Lesson {
+  return { ...lesson, sources: lesson.sources.map(({ quote, ...source }) => source) };
 }
 
 function withoutQuotes({ verdict, findings }: Check): Check {

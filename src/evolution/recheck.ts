@@ -14,6 +14,9 @@ const PROJECT_FILE = /^(?:\.\/)?((?:\.?[\w@-]+\/)+[\w.-]*\w\.[a-z][a-z0-9]{0,5})
 /** Folders that tools fill, whose files come and go. */
 const GENERATED = /(?:^|\/)(?:node_modules|dist|build|out|target|tmp|coverage|\.?venv|path\/to)\//;
 
+const ABSENCE =
+  /\b(?:missing|not found|no such|ENOENT|(?:can(?:no|')t|could not) (?:find|open|resolve)|does(?: not|n't) exist)\b/i;
+
 /** The environment keys that say whether the files that a lesson cites are there. */
 export function citedFileKeys(lesson: LessonContent): string[] {
   return citedFiles(lesson).map((path) => `file.${path}`);
@@ -49,10 +52,17 @@ export async function recheck(
   return mark(lesson);
 }
 
-function citedFiles({ title, steps = [], body = "" }: LessonContent): string[] {
+/** A file that the lesson itself calls missing is gone precisely where the lesson is needed. */
+function citedFiles({ title, symptom, root_cause, steps = [], body = "" }: LessonContent): string[] {
   const words = [title, ...steps, body].join(" ").split(/[\s`'"()[\],;=]+/);
   const paths = words
     .filter((word) => word.length < 300 && word.includes("/"))
     .flatMap((word) => PROJECT_FILE.exec(word.replace(/[.:!?]$/, ""))?.[1] ?? []);
-  return [...new Set(paths)].filter((path) => !GENERATED.test(path)).slice(0, MOST_FILES);
+  return [...new Set(paths)]
+    .filter((path) => !GENERATED.test(path) && !isSaidMissing(path, `${title}\n${symptom}\n${root_cause}`))
+    .slice(0, MOST_FILES);
+}
+
+function isSaidMissing(path: string, text: string): boolean {
+  return text.split("\n").some((line) => line.includes(path) && ABSENCE.test(line));
 }

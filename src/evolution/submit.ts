@@ -9,6 +9,7 @@ import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { maskDeep } from "../screening/mask-secrets.ts";
 import { baseVersion } from "./add-version.ts";
 import { findLesson, findVersions, type LessonReference } from "./find-lesson.ts";
+import { withoutSourceQuotes } from "./present-lesson.ts";
 import { propose } from "./propose.ts";
 import { isReleased } from "./rules/release-policy.ts";
 import { validateBody } from "./validate-body.ts";
@@ -61,11 +62,10 @@ function ownPartOf(
   given: Submission["content"],
 ): Lesson {
   return {
-    ...rest,
+    ...withoutSourceQuotes(rest),
     ...(given.steps && { steps }),
     ...(given.body && { body }),
     ...(given.root_cause && { root_cause }),
-    sources: rest.sources.map(({ quote, ...source }) => source),
   };
 }
 

@@ -180,3 +180,13 @@ test("action_check cautions only with a released taboo, under its conditions, ev
   expect(await check("git push --force", "macos")).toEqual([]);
   expect(await check("git push", "linux")).toEqual([]);
 });
+
+test("a lesson about a missing file is not doubted because that file is missing", async () => {
+  const { maintainer } = await openGate();
+  const symptom = "Cannot find src/routes.gen.ts";
+  await canary(maintainer, { title: "Generate the routes", symptom, steps: ["Generate src/routes.gen.ts"] });
+  const place = { project: "shop", cwd: temporaryFolder(), environment: ON_DOM.environment };
+  expect((await maintainer.playbookRecall({ query: symptom, ...place })).applicable).toMatchObject([
+    { flags: [] },
+  ]);
+});

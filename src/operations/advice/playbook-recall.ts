@@ -4,7 +4,7 @@ import { environmentSchema } from "../../core/records/environment.ts";
 import { lessonSchema } from "../../core/records/lesson.ts";
 import { advise } from "../../evolution/advise.ts";
 import { nextStep } from "../../evolution/next-step.ts";
-import { presentLesson } from "../../evolution/present-lesson.ts";
+import { presentLesson, withoutSourceQuotes } from "../../evolution/present-lesson.ts";
 import { matchQuery } from "../../experience/match-query.ts";
 import { DEFAULT_LIMIT } from "../../experience/select-lessons.ts";
 import { frame } from "../../screening/frame.ts";
@@ -54,7 +54,7 @@ export const playbookRecall = defineOperation({
       context.warn({ code: "blocked_omitted", message });
     }
     return {
-      applicable: advice.offered.map((lesson) => presentLesson(context, lesson)),
+      applicable: advice.offered.map((lesson) => withoutSourceQuotes(presentLesson(context, lesson))),
       blocked_by: blocked.flatMap(({ lesson: { id, title }, obstacles }) =>
         obstacles.map((each) => ({ id, title, ...each })),
       ),

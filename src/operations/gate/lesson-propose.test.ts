@@ -183,3 +183,10 @@ test("sharing proposes a copy for every project, without the condition on its ow
   const { id } = await canary(maintainer, { preconditions: { ...narrow, must: ["project = shop"] } });
   await expect(maintainer.lessonShare({ id })).rejects.toThrow(/preconditions: required/);
 });
+
+test("an agent can't attach evidence to a released lesson", async () => {
+  const { maintainer, agent } = await openGate();
+  const { id } = await canary(maintainer);
+  await recordFailure(agent, "s1");
+  expect(await agent.playbookSave({ ...XPATH, evidence: ["s1"] })).toMatchObject({ id, evidence: [] });
+});
