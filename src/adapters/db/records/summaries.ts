@@ -1,5 +1,227 @@
+import { type RawBuilder, type SqlBool, sql } from "kysely";
+import type {
+  Closing,
+  NewOpenItem,
+  OpenItemFilter,
+  RunEntry,
+  SessionActivity,
+  SessionFilter,
+  SessionKey,
+  StoredOpenItem,
+  StoredSummary,
+  SummaryRecords,
+} from "../../../core/ports/summary-records.ts";
+import type { SummaryContent } from "../../../core/records/summary.ts";
+import { ownedBy } from "../owned-by.ts";
+import { batches, type Stamped, stamp } from "../sql-scope.ts";
+import { toStep } from "./run-rows.ts";
+import { SqlSearchRecords } from "./search.ts";
 import { SqlRecords } from "./sql-records.ts";
 
-export type SummaryTables = Record<never, never>;
+export interface SummaryTables {
+  summaries: Stamped & { memory_id: string; version: number; content: string };
+  open_items: Stamped &
+    Partial<Closing> & { memory_id: string; source_id: string; checked_through: number; details: string };
+}
 
-export class SqlSummaryRecords extends SqlRecords {}
+const OWNER = ["memories.project_id", "memories.user_id", "memories.session_id"] as const;
+
+export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
+  async sessions({ before, limit, ...owner }: SessionFilter): Promise<SessionActivity[]> {
+    let listing = this.scope.db
+      .selectFrom("memories")
+      .leftJoin("projects", "projects.id", "memories.project_id")
+      .select(({ fn }) => [
+        ...OWNER,
+        "projects.name as project",
+        fn.countAll().as("memories"),
+        fn.min("observation_date").as("started_at"),
+        fn.max("observation_date").as("ended_at"),
+        fn.max("memories.sequence").as("last_sequence"),
+      ])
+      .where(ownedBy(this.scope, "memories", owner))
+      .where("session_id", "is not", null)
+      .where("kind", "=", "episode")
+      .where("state", "=", "visible")
+      .groupBy([...OWNER, "projects.name"])
+      .orderBy("last_sequence", "desc");
+    if (before !== undefined) listing = listing.having(({ fn }) => fn.max("memories.sequence"), "<", before);
+    if (limit !== undefined) listing = listing.limit(limit);
+    return (await listing.execute()).map((row) => ({
+      ...row,
+      session_id: row.session_id ?? "",
+      memories: Number(row.memories),
+      last_sequence: Number(row.last_sequence),
+    }));
+  }
+
+  async runEntries(memory_ids: readonly string[]): Promise<RunEntry[]> {
+    const entries: RunEntry[] = [];
+    for (const batch of batches(memory_ids)) {
+      const rows = await this.scope.db
+        .selectFrom("run_events")
+        .innerJoin("runs", "runs.id", "run_events.run_id")
+        .innerJoin("memories", "memories.id", "run_events.memory_id")
+        .selectAll("run_events")
+        .select(["runs.outcome", "runs.task_memory_id", "memories.text", "memories.observation_date"])
+        .where("run_events.tenant", "=", this.scope.tenant)
+        .where("run_events.memory_id", "in", batch)
+        .execute();
+      for (const row of rows) {
+        const { memory_id, outcome, task_memory_id, tool } = row;
+        entries.push({
+          memory_id,
+          outcome,
+          is_task: task_memory_id === memory_id,
+          ...(tool !== null && { step: toStep(row) }),
+        });
+      }
+    }
+    return entries;
+  }
+
+  async visible(memory_ids: readonly string[]): Promise<Set<string>> {
+    const found = new Set<string>();
+    for (const batch of batches([...new Set(memory_ids)])) {
+      const rows = await this.scope.db
+        .selectFrom("memories")
+        .select("id")
+        .where("tenant", "=", this.scope.tenant)
+        .where("id", "in", batch)
+        .where("state", "=", "visible")
+        .execute();
+      for (const { id } of rows) found.add(id);
+    }
+    return found;
+  }
+
+  async get(session: SessionKey, version?: number): Promise<StoredSummary | undefined> {
+    const row = await this.scope.db
+      .selectFrom("memories")
+      .innerJoin("summaries", "summaries.memory_id", "memories.id")
+      .leftJoin("search_entries", "search_entries.sequence", "memories.sequence")
+      .select(["memory_id", "version", "content", "state", "recorded_at", "search_entries.sequence as entry"])
+      .where(this.isOf(session))
+      .$if(version !== undefined, (query) => query.where("version", "=", version ?? 0))
+      .orderBy("version", "desc")
+      .limit(1)
+      .executeTakeFirst();
+    if (!row) return undefined;
+    const { content, entry, ...rest } = row;
+    return { ...JSON.parse(content), ...rest, indexed: entry !== null };
+  }
+
+  versions(session: SessionKey): Promise<{ version: number; recorded_at: string }[]> {
+    return this.scope.db
+      .selectFrom("memories")
+      .innerJoin("summaries", "summaries.memory_id", "memories.id")
+      .select(["version", "recorded_at"])
+      .where(this.isOf(session))
+      .orderBy("version")
+      .execute();
+  }
+
+  async insert(memory_id: string, version: number, content: SummaryContent): Promise<void> {
+    await this.scope.db
+      .insertInto("summaries")
+      .values({ ...stamp(this.scope), memory_id, version, content: JSON.stringify(content) })
+      .execute();
+  }
+
+  async unindex(memory_id: string): Promise<void> {
+    const row = await this.scope.db
+      .selectFrom("memories")
+      .select("sequence")
+      .where("tenant", "=", this.scope.tenant)
+      .where("id", "=", memory_id)
+      .executeTakeFirst();
+    if (row) await new SqlSearchRecords(this.scope).remove([row.sequence]);
+  }
+
+  async openItems({
+    status,
+    ids,
+    unfounded,
+    before,
+    limit,
+    ...owner
+  }: OpenItemFilter): Promise<StoredOpenItem[]> {
+    let listing = this.scope.db
+      .selectFrom("open_items")
+      .innerJoin("memories", "memories.id", "open_items.memory_id")
+      .innerJoin("memories as source", "source.id", "open_items.source_id")
+      .leftJoin("projects", "projects.id", "memories.project_id")
+      .select([...OWNER, "memories.agent_id", "memories.id", "memories.text", "memories.origin"])
+      .select(["memories.sequence", "memories.observation_date", "memories.observation_date_assumed"])
+      .select(["projects.name as project", "details", "checked_through"])
+      .select(["closed_at", "closed_by", "evidence_id", "reason"])
+      .where("open_items.tenant", "=", this.scope.tenant)
+      .where(ownedBy(this.scope, "memories", owner))
+      .where("memories.state", "=", "visible")
+      .where("source.state", "=", "visible")
+      .orderBy("memories.sequence", "desc");
+    if (status) listing = listing.where("closed_by", status === "open" ? "is" : "is not", null);
+    if (before !== undefined) listing = listing.where("memories.sequence", "<", before);
+    if (limit !== undefined) listing = listing.limit(limit);
+    if (unfounded) {
+      listing = listing
+        .where("closed_by", "=", "evidence")
+        .where(
+          sql<boolean>`not exists (select 1 from memories proof where proof.id = evidence_id and proof.state = 'visible')`,
+        );
+    }
+    const listings = ids
+      ? [...batches(ids)].map((batch) => listing.where("memories.id", "in", batch))
+      : [listing];
+    const rows = [];
+    for (const one of listings) rows.push(...(await one.execute()));
+    return rows.map(({ details, ...row }) => ({
+      ...JSON.parse(details),
+      ...row,
+      status: row.closed_by === null ? "open" : "closed",
+      sequence: Number(row.sequence),
+      checked_through: Number(row.checked_through),
+      observation_date_assumed: row.observation_date_assumed === 1,
+    }));
+  }
+
+  async insertOpenItems(items: readonly NewOpenItem[]): Promise<void> {
+    for (const batch of batches(items)) {
+      const rows = batch.map(({ id, checked_through, anchors, need, subject, handle }) => ({
+        ...stamp(this.scope),
+        memory_id: id,
+        source_id: anchors[0]?.memory_id ?? id,
+        checked_through,
+        details: JSON.stringify({ anchors, need, subject, handle }),
+      }));
+      await this.scope.db.insertInto("open_items").values(rows).execute();
+    }
+  }
+
+  setClosing(id: string, closing: Closing): Promise<void> {
+    return this.update([id], closing);
+  }
+
+  setChecked(ids: readonly string[], checked_through: number): Promise<void> {
+    return this.update(ids, { checked_through });
+  }
+
+  private async update(
+    ids: readonly string[],
+    changes: Closing | { checked_through: number },
+  ): Promise<void> {
+    for (const batch of batches(ids)) {
+      await this.scope.db
+        .updateTable("open_items")
+        .set(changes)
+        .where("tenant", "=", this.scope.tenant)
+        .where("memory_id", "in", batch)
+        .execute();
+    }
+  }
+
+  private isOf({ session_id, project_id, user_id }: SessionKey): RawBuilder<SqlBool> {
+    return sql<SqlBool>`${ownedBy(this.scope, "memories", { session_id })}
+      and coalesce(memories.project_id, '') = ${project_id ?? ""} and coalesce(memories.user_id, '') = ${user_id ?? ""}`;
+  }
+}

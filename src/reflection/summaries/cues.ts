@@ -1,0 +1,153 @@
+/** The English phrasings by which a sentence shows what it is. Sentences are short, and no pattern nests a repeat. */
+const anyOf = (list: string): string => `(?:${list.trim().split(/\s+/).join("|").replaceAll("_", " ")})`;
+const cue = (...alternatives: string[]): RegExp => new RegExp(alternatives.join("|"), "i");
+
+const CHANGING =
+  anyOf(`add fix implement write create update change remove delete rename refactor rewrite move
+  replace migrate upgrade bump convert port document make(?!_sure) build set_up configure enable disable clean_up
+  extract split handle support improve optimi[sz]e speed_up reduce increase raise lower patch edit modify correct
+  resolve finish complete integrate wire hook_up translate generate draft prepare design debug get put drop
+  revert undo cover tidy simplify cache validate switch set turn address adjust extend introduce swap pin sort_out`);
+const ACTING =
+  anyOf(`deploy publish release push commit merge tag send e-?mail call phone text notify tell(?!_me)
+  ask book reserve order buy pay renew cancel schedule reschedule submit file upload install uninstall restart
+  rotate revoke back_up backfill run re-?run test verify check review confirm open invite contact follow_up
+  pick_up sign register apply print ship refund exchange return arrange organi[sz]e investigate look_into
+  benchmark measure export import share decide choose pick ping message roll_back`);
+const ANSWERING =
+  anyOf(`explain describe tell_me show list suggest recommend summari[sz]e compare give_me find
+  outline brainstorm plan help`);
+const VERB = `(?:${ANSWERING}|${CHANGING}|${ACTING})`;
+const DONE =
+  anyOf(`done fixed finished completed? implemented added updated created written wrote removed deleted
+  renamed refactored migrated upgraded deployed published released pushed committed merged sent e-?mailed booked
+  reserved ordered bought paid renewed cancell?ed scheduled submitted filed uploaded installed rotated resolved
+  sorted handled taken_care_of took_care_of set_up configured changed replaced moved called saved drafted ran
+  rewrote rewritten documented patched bumped enabled disabled reviewed signed shipped made built`);
+const WE = "(?:I|we)";
+const NOT = "(?:do not|don'?t)";
+
+/** Words before the point of a sentence. */
+export const LEAD_IN = new RegExp(
+  `^(?:${anyOf(`ok(?:ay)? so and but also then now next first second finally lastly oh hi hey hello great good perfect
+    excellent thanks thank_you alright actually plus yes yeah no(?=,) sure btw by_the_way one_more_thing after_that
+    afterwards later tomorrow today separately additionally meanwhile note important sorry well just please kindly
+    when_you're_done while_you're_at_it`)}\\b[\\s,:!.—-]{1,4}){1,5}`,
+  "i",
+);
+
+/** Where one request ends and the next begins within a sentence. */
+export const NEXT_REQUEST = new RegExp(
+  `(?:,? and(?: then| also)?|,? then|,(?: also)?) (?=(?:please )?${VERB} (?:the|an?|it|them|our|my|its|some|all|this|that|me|\\S{1,80}[./]\\w|tests|docs))`,
+  "i",
+);
+const ASKING = `(?:(?:can|could|would|will) (?:you|we|someone)(?: please| also| just){0,2}|${WE}(?:'d| would)? (?:also |really |still )?(?:want|need|like)(?: you)? to|${WE}(?:'ll| will)? (?:also )?(?:should|have to|ought to|need to)(?: also)?|you (?:should|need to)|let'?s(?: also)?|go ahead and|try to|help (?:me|us)(?: to)?|your (?:task|job) is to|(?:the|our|my) (?:goal|aim|task)(?: \\w+)? is to|(?:goal|task):)`;
+/** An order or a request. Its first group is the verb. */
+export const REQUEST = new RegExp(
+  `^(?:${ASKING} )?(${VERB})\\b(?![-:.'/]| (?:is|are|was|were|has|fails?|failed|passed|passes|looks|works|must|should|of)\\b)(?= \\S)`,
+  "i",
+);
+export const POLITE_REQUEST = cue(`^(?:can|could|would) you\\b`, `^${WE} (?:need|want|would like) you to\\b`);
+export const ANSWERED_VERB = cue(`^${ANSWERING}$`);
+export const ACTING_VERB = cue(`^${ACTING}$`);
+export const ANY_VERB = new RegExp(`\\b${VERB}\\b`, "i");
+export const QUESTION = /^(?:what|why|how|where|which|who|when|is|are|does|do|did|should|can|could)\b.*\?$/i;
+
+export const GOAL = cue(
+  `\\b(?:goal|aim|objective|task|mission)(?: \\w+){0,3} is\\b`,
+  "^(?:goal|objective|task|aim):",
+  `^${WE}(?:'m|'re| am| are) (?:trying|planning|looking|hoping|working on|building|organi[sz]ing|preparing|writing|migrating)\\b`,
+);
+export const WISH = cue(
+  `\\b${WE}(?:'d| would)? (?:want|need|like to|have to|plan to|hope to)\\b`,
+  "\\bhelp (?:me|us)\\b",
+);
+
+export const LEFT_TO_DO = cue(
+  "^(?:to-?do|fixme|action item|open (?:item|question)|follow[- ]up|next steps?|remaining|outstanding|pending|still (?:to do|open)|left to do|reminder)s?\\b ?[:—-]",
+  "^TODO\\b",
+  "\\bstill (?:needs?|ha(?:ve|s) to|to (?:do|be)|open|pending|missing|outstanding|waiting|owe|unresolved|undecided)\\b",
+  `\\b(?:remember to|${NOT} forget(?: to)?|remind (?:me|us)|yet to|remains? to be|left to do|next step is|TBD)\\b`,
+  "\\b(?:have|has|did|is|are)(?:n'?t| not) .{0,80}\\byet\\b",
+  "\\bnot (?:yet \\w+ed|(?:yet )?done|\\w+ed yet)\\b",
+  `\\b${WE} (?:have|did)(?:n'?t| not) (?:get|got|gotten|had time|have time) (?:a?round )?to\\b`,
+  `\\b${WE}(?:'ll| will) .{0,100}\\b(?:later|tomorrow|afterwards|next (?:time|week|session)|follow up|get back to you)\\b`,
+);
+export const NOTHING_LEFT = /\b(?:nothing|none|no longer)\b|\bno \w+ (?:is |are )?(?:still|left)\b/i;
+export const LIST_OF_OPEN =
+  /^(?:to-?dos?|next steps|remaining|still to do|open items|action items|outstanding)\b.{0,20}$/i;
+export const LIST_OF_CONSTRAINTS = /^(?:\w+ ){0,2}(?:constraints|requirements|rules)\b.{0,20}$/i;
+export const INTENT = cue(`^(?:let me|let's|I'll|I will|I'm going to|I need to)(?! know) \\w`);
+
+export const CONSTRAINT = cue(
+  `^(?:never|always|${NOT}(?! (?:worry|forget|know|think))|avoid|only|keep|make sure|ensure|stay|stick (?:to|with)|under no circumstances|leave .{1,60} (?:alone|as is|untouched)|no (?!problem|worries|thanks|idea|need|rush|luck)\\w+|nothing)\\b`,
+  "^(?:\\w+ )?(?:constraint|requirement|rule|limit|restriction)s?:",
+  "\\b(?:must(?! (?:have been|say|admit))|mustn'?t|shall not|may not|should(?: not|n'?t| never| always| only| stay| remain))\\b",
+  "\\b(?:has|have|needs?) to (?:be|stay|remain|work|run|keep|support|fit|finish)\\b",
+  `\\b(?:${WE}|you) (?:can'?t|cannot|can only) (?!wait|believe|find|remember|see|figure|get|seem|thank|log)\\w`,
+  "\\b(?:cannot|can'?t) (?:change|exceed|be \\w+ed|go (?:over|above))\\b",
+  `(?:,|\\bbut|\\band) (?:please )?(?:never|${NOT}(?! (?:worry|forget|know|think))|keep)\\b`,
+  "\\bwithout (?:\\w+ing|any)\\b",
+  "\\b(?:no (?:more|later|longer|less) than|at most|not allowed|off[- ]limits|forbidden|budget (?:is|of)|deadline|is due|allergic|allergy|(?:is|are) required)\\b",
+  "\\b(?:under|below|within|max(?:imum)?(?: of)?) [$€£]\\d",
+  "(?:'m| am| is| are|'re) (?:a )?(?:vegetarian|vegan|coeliac|celiac|gluten[- ]free|lactose)",
+);
+
+export const PREFERENCE = cue(
+  `\\b${WE}(?:'d| would| really| much| generally| usually| also| always| strongly| personally| do){0,3} (?:prefer|rather|favou?r)\\b`,
+  `\\b${WE}(?: really| also| generally| just){0,2} (?:like|love|enjoy|hate|dislike|can'?t stand|${NOT} (?:really )?like) (?!(?:it|that|this)\\b[.!]?$)`,
+  "\\b(?:my|our) (?:preference|preferred|favou?rite)\\b",
+  "\\bprefers\\b|^prefer\\b|^preferences?:|\\b(?:a (?:big )?fan of|ideally|preferably)\\b",
+  "^keep (?:your |the )?(?:answers|replies|responses|explanations)\\b",
+);
+
+export const DECISION = cue(
+  `\\b(?:decided|agreed (?:to|on|that)|settled on|opted (?:for|to)|chose|chosen|went with|going with|${WE}(?:'ve| have)? picked)\\b`,
+  "^(?:decision|decided|agreed):|\\b(?:the|our|my) decision is\\b",
+  `\\b(?:let'?s|${WE}(?:'ll| will)|${WE}(?:'re|'m| are| am) going to) (?:just )?(?:go (?:with|for)|stick (?:with|to)|switch to|settle on|stay (?:with|at|in))\\b`,
+  `\\b(?:let'?s|we(?:'ll| will|'re going to)) (?:just )?(?:use|keep|take|store|pick|adopt)\\b`,
+  "^(?:go with|we(?:'re| are) (?:using|switching|moving))\\b",
+  "^(?:use|I'll|I will|let me|let's|we'll|switching|I switched|I used)\\b.{3,200}\\b(?:instead|rather than)\\b",
+  "^(?:I'll|I will) (?:use|keep|store)\\b.{3,200}\\b(?:because|since|so that)\\b",
+);
+/** What a person can say outright, while an agent says it of every tool that it picks up. */
+export const CHOICE = /^(?:use|(?:I'll|I will) (?:use|take))\b/i;
+export const UNDECIDED =
+  /\b(?:n't|not|never|yet to) (?:yet |been )?(?:decided|agreed|chosen|settled)|n't (?:yet )?(?:decided|agreed|chosen)|\b(?:maybe|perhaps|if we|whether)\b/i;
+
+export const FAILURE = cue(
+  "\\b(?:failed|fails|(?:is|are|keeps?|still) (?:failing|crashing|broken)|crashe[sd]|broke|timed out|times out|errored|fell through|deadlocked|(?:was|were|got) (?:rejected|declined|denied|refused)|sold out|fully booked|rolled (?:\\w+ )?back|had to revert|no luck)\\b",
+  "\\b(?:did|does|do|is|was|would)(?:n'?t| not) (?:work|help|compile|build|fix)",
+  "\\btried\\b.{3,200}\\bbut\\b",
+  "\\b(?:couldn'?t|could not|(?:was|were|am) unable to|wasn'?t able to)\\b",
+  "\\b(?:threw|throws|got|getting|hit) (?:an? )?\\S{0,40} ?(?:error|exception)\\b",
+  "^the (?:root cause|problem|bug) (?:is|was)\\b",
+);
+export const NOT_A_FAILURE =
+  /\b(?:if|when|whenever|unless|in case|no longer|(?:0|no|none|nothing|zero)(?: \w+)? fail\w*)\b/i;
+
+export const CHECKS_PASS = cue(
+  "\\b(?:tests?|suite|specs?|build|CI|lint(?:er)?|checks?|typecheck|everything)(?: \\w+){0,3} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed))\\b",
+);
+export const CLAIM = cue(
+  `^${WE}(?:'ve| have)?(?: now| just| also| already| successfully){0,2} ${DONE}\\b`,
+  `^(?:all |successfully )?${DONE}\\b(?! (?:by|is|are)\\b)`,
+  `\\b(?:is|are|has been|have been|'s)(?: now| all| fully| successfully){0,2} ${anyOf("done fixed finished completed? implemented deployed resolved booked sent updated added created migrated cancell?ed in_place ready")}\\b`,
+  "\\b(?:now works|works now|should (?:now )?(?:work|be fixed))\\b",
+);
+export const CONFIRMATION = cue(
+  `\\b${DONE}\\b`,
+  "\\b(?:works|worked|working now|passes|passed|passing|green|looks (?:good|great|right)|lgtm|confirmed|verified|arrived|received|went through|is live|did (?:it|the trick))\\b",
+);
+export const WITHDRAWAL =
+  /\b(?:never ?mind|forget (?:about|the|that|it)|no longer need|no need (?:to|for)|don'?t (?:need|bother)|scratch that|skip (?:the|that))\b/i;
+export const DOUBT =
+  /n't\b|\?|\b(?:not|never|no longer|still|if|once|until|when|after|before|unless|should|must|needs?|will|would|want|make sure|please|but|said|says|claims?|almost|nearly|half|partly|to be|get)\b/i;
+
+export const MADE =
+  /\b(?:created|wrote|written|added|updated|saved|edited|changed|generated|drafted|opened|published|uploaded|attached|put|committed|exported|(?:is|are|lives?) (?:now )?(?:in|at)|here(?:'s| is))\b/i;
+/** A link, a file, a pull request or a booking's reference. */
+export const ARTEFACT =
+  /https?:\/\/[^\s)>"'`]{3,200}[\w/]|(?<![\w./@-])(?!(?:node|next|vue|nuxt|three|express|d3)\.js\b)[\w./-]{1,160}\.(?:[cm]?[jt]sx?|py|rs|go|rb|java|kt|swift|c|h|cpp|cs|php|sql|sh|md|txt|json|ya?ml|toml|ini|tf|css|html|csv|pdf|docx?|xlsx?|pptx?|png|svg|ipynb|proto|vue)\b|\b(?:PR|pull request) #?\d+|\b(?:README|CHANGELOG|Dockerfile|Makefile)\b/gi;
+export const REFERENCE =
+  /\b(?:confirmation|booking|reservation|order|reference|ticket) (?:number|code|id|reference)\b.{0,12}\d/i;

@@ -1,0 +1,42 @@
+import { type Deed, deedsOf } from "./deeds.ts";
+import { type Evidence, evidenceOf, verdictOf } from "./evidence.ts";
+import type { Ledger } from "./ledger.ts";
+import { readAgentMessage, readUserMessage } from "./read-message.ts";
+import { readStep } from "./read-step.ts";
+import { readTracker } from "./read-tracker.ts";
+import { filesIn, settles } from "./settles.ts";
+import { topicOf } from "./topic.ts";
+import type { Turn } from "./turns.ts";
+
+/** Reads one turn by rules: first what it shows to be done, then what it adds. */
+export function readTurn(ledger: Ledger, turn: Turn): void {
+  if (turn.voice === "tool" && readTracker(ledger, turn)) return;
+  const deeds: Deed[] = turn.voice === "tool" ? deedsOf(turn.step) : [];
+  for (const evidence of evidenceOf(turn, deeds)) weigh(ledger, turn, evidence);
+
+  if (turn.voice === "tool") readStep(ledger, turn, deeds);
+  else if (turn.voice === "user") readUserMessage(ledger, turn);
+  else readAgentMessage(ledger, turn);
+
+  for (const verdict of verdictOf(turn)) {
+    ledger.close(turn.memory, (item) => item.source === turn.memory || settles(item, verdict, true));
+  }
+}
+
+function weigh(ledger: Ledger, { memory }: Turn, evidence: Evidence): void {
+  ledger.close(memory, ({ need }) => need === "next_step");
+  const closed = ledger.close(memory, (item) => settles(item, evidence, true));
+
+  // Evidence that names no item speaks of the request in hand: "that works", or a change and then a passing check.
+  const { focus } = ledger.bookmark;
+  if (evidence.kind === "edit" && focus && closed === 0) focus.edited = true;
+  if (evidence.kind === "check" && focus?.edited) {
+    ledger.close(
+      memory,
+      ({ id, need, subject }) => id === focus.id && need === "change" && filesIn(subject).length === 0,
+    );
+  }
+  if (evidence.kind === "word" && topicOf(evidence.text).length === 0) {
+    ledger.close(memory, ({ id, text }) => id === focus?.id || text.startsWith("Claimed"));
+  }
+}

@@ -1,0 +1,94 @@
+import { type Context, inTransaction } from "../../core/context.ts";
+import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import type { StoredOpenItem } from "../../core/ports/summary-records.ts";
+import type { OwnerFilter } from "../../core/records/owner.ts";
+import { deedsOf } from "./deeds.ts";
+import { evidenceOf, verdictOf } from "./evidence.ts";
+import { closeItem, reopenItem, SUMMARIES_LOCK } from "./open-items.ts";
+import { settles } from "./settles.ts";
+import { turnsOf } from "./turns.ts";
+
+/** The most episodes that one call searches for each owner. The next call carries on from there. */
+const MOST_EPISODES = 2000;
+
+/**
+ * Brings open items up to date with what has been recorded since, in any session of the same project and user.
+ * Each episode is held against an item once. An item whose evidence was retracted or erased opens again.
+ */
+export async function reviewOpenItems(context: Context, filter: OwnerFilter): Promise<void> {
+  const { summaries } = context.store;
+  if ((await summaries.openItems({ ...filter, unfounded: true, limit: 1 })).length > 0) {
+    await locked(context, async (inner) => {
+      const unfounded = await inner.store.summaries.openItems({ ...filter, unfounded: true });
+      for (const item of unfounded) await reopenItem(inner, item);
+    });
+  }
+  const byOwner = new Map<string, StoredOpenItem[]>();
+  for (const item of await summaries.openItems({ ...filter, status: "open" })) {
+    const owner = JSON.stringify([item.project_id, item.user_id]);
+    if (!byOwner.get(owner)?.push(item)) byOwner.set(owner, [item]);
+  }
+  for (const items of byOwner.values()) await searchForEvidence(context, items);
+}
+
+async function searchForEvidence(context: Context, items: StoredOpenItem[]): Promise<void> {
+  const episodes = await context.store.memories.list({
+    project_id: items[0]?.project_id ?? undefined,
+    user_id: items[0]?.user_id ?? undefined,
+    kinds: ["episode"],
+    after: items.reduce((least, item) => Math.min(least, item.checked_through), Number.POSITIVE_INFINITY),
+    limit: MOST_EPISODES,
+  });
+  const through = episodes.at(-1)?.sequence;
+  if (through === undefined) return;
+
+  const closers = new Map<string, string>();
+  for (const turn of await turnsOf(context, episodes)) {
+    const { memory } = turn;
+    const waiting = items.filter((item) => !closers.has(item.id) && follows(memory, item));
+    if (waiting.length === 0) continue;
+    const deeds = turn.voice === "tool" ? deedsOf(turn.step) : [];
+    for (const evidence of [...evidenceOf(turn, deeds), ...verdictOf(turn)]) {
+      for (const item of waiting) {
+        if (settles(item, evidence, item.session_id === memory.session_id)) closers.set(item.id, memory.id);
+      }
+    }
+  }
+
+  await locked(context, async (inner) => {
+    const { summaries } = inner.store;
+    for (const item of await summaries.openItems({ ids: [...closers.keys()], status: "open" })) {
+      await closeItem(inner, item, { evidence_id: closers.get(item.id) ?? "" });
+    }
+    const searched = items.filter((item) => item.checked_through < through && !closers.has(item.id));
+    await summaries.setChecked(
+      searched.map(({ id }) => id),
+      through,
+    );
+  });
+  if (episodes.length === MOST_EPISODES) {
+    context.warn({
+      code: "evidence_pending",
+      message:
+        "More was recorded than one call searches, so some open items may be done. The next call carries on.",
+    });
+  }
+}
+
+/** An old transcript that is imported late is written later, but proves nothing about newer work. */
+function follows(memory: StoredMemory, item: StoredOpenItem): boolean {
+  const undated = memory.observation_date_assumed || item.observation_date_assumed;
+  return (
+    memory.sequence > item.checked_through &&
+    memory.project_id === item.project_id &&
+    (memory.user_id === item.user_id || (item.user_id === null && item.project_id !== null)) &&
+    (undated || memory.observation_date >= item.observation_date)
+  );
+}
+
+function locked(outer: Context, work: (context: Context) => Promise<void>): Promise<void> {
+  return inTransaction(outer, async (context) => {
+    await context.store.lock(SUMMARIES_LOCK);
+    await work(context);
+  });
+}

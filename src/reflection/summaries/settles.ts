@@ -1,0 +1,112 @@
+import type { Awaited } from "../../core/records/summary.ts";
+import { baseName } from "../calls/invocation.ts";
+import { ANY_VERB, ARTEFACT } from "./cues.ts";
+import type { Evidence } from "./evidence.ts";
+import { coverage, sharedTerms, topicOf } from "./topic.ts";
+
+const NAMES_PURPOSE: Record<string, RegExp> = {
+  test: /\b(?:tests?|suite|specs?|CI|checks?|everything)\b/i,
+  build: /\b(?:builds?|compiles?|type ?check|type errors?)\b/i,
+  lint: /\b(?:lint(?:er|ing)?|clippy|eslint|ruff)\b/i,
+};
+const RUNNER_TERMS = new Set(
+  topicOf(
+    "npm npx pnpm yarn bun uv cargo go python pytest vitest jest mvn gradle run test check build lint workspace",
+  ),
+);
+const TEST_FILE = /(?:^|[^a-z])(?:tests?|spec)(?:[^a-z]|$)/i;
+
+/**
+ * Whether `evidence` shows that an item is done. `near` says that both are of one session, where less needs to be
+ * spelled out. In doubt the item stays open, since closing one by hand is easier than noticing that one is gone.
+ */
+export function settles(item: Awaited, evidence: Evidence, near: boolean): boolean {
+  const topic = topicOf(item.subject);
+  switch (evidence.kind) {
+    case "word":
+      return isAbout(topic, topicOf(evidence.text), near);
+    case "verdict":
+      return coverage(topic, topicOf(evidence.text)) >= 0.6;
+    case "edit":
+      return item.need === "change" && isChangedBy(item.subject, topic, evidence, near);
+    case "check":
+      return item.need === "check" && isCheckedBy(item, topic, evidence, near);
+    case "action":
+      return /^(?:action|change)$/.test(item.need) && isDoneBy(item, topic, evidence, near);
+  }
+}
+
+export function filesIn(text: string): string[] {
+  return (text.match(ARTEFACT) ?? []).map(stemOf);
+}
+
+function stemOf(file: string): string {
+  return baseName(file)
+    .toLowerCase()
+    .replace(/\.\w+$/, "");
+}
+
+/** People confirm in fewer words than they ask in, or in more. */
+function isAbout(topic: string[], said: string[], near: boolean): boolean {
+  const shared = sharedTerms(topic, said);
+  if (shared >= 2) return shared / Math.min(topic.length, said.length) > 0.5;
+  return shared === 1 && (topic.length === 1 ? near || said.length <= 2 : near && said.length === 1);
+}
+
+function isChangedBy(
+  subject: string,
+  topic: string[],
+  { file, content }: Extract<Evidence, { kind: "edit" }>,
+  near: boolean,
+): boolean {
+  const path = topicOf(file.split(/[\\/]/).slice(-2).join(" "));
+  const covered = coverage(topic, [...path, ...topicOf(content)]);
+  const named = filesIn(subject);
+  if (named.length > 0) return named.includes(stemOf(file)) && (near || covered >= 0.5);
+  if (/\btests?\b/i.test(subject) !== TEST_FILE.test(file) && !/#\[test\]/.test(content)) return false;
+  if (/\b(?:docs?|document(?:ation)?)\b/i.test(subject) && !/doc|\.(?:mdx?|rst)$/i.test(file)) return false;
+  const inPath = sharedTerms(topic, path) > 0;
+  return near ? covered >= (inPath ? 0.3 : 0.6) : inPath && covered >= 0.6;
+}
+
+function isCheckedBy(
+  { subject, handle }: Awaited,
+  topic: string[],
+  { command, purpose }: Extract<Evidence, { kind: "check" }>,
+  near: boolean,
+): boolean {
+  const scope = scopeOf(command);
+  if (handle !== undefined) {
+    // A check proves nothing about what lay outside its scope.
+    const failed = scopeOf(handle);
+    const isSameKind = purposeWordOf(handle) === purposeWordOf(command) || (near && purpose === "test");
+    return isSameKind && scope.every((term) => failed.includes(term));
+  }
+  return (
+    (NAMES_PURPOSE[purpose]?.test(subject) ?? false) && (scope.length === 0 || sharedTerms(scope, topic) > 0)
+  );
+}
+
+/** What a command limits its check to. Empty when it checks everything. */
+function scopeOf(command: string): string[] {
+  const operands = command.split(" ").filter((word) => !word.startsWith("-") && !/^\w+=/.test(word));
+  return topicOf(operands.slice(1).join(" ")).filter((term) => !RUNNER_TERMS.has(term));
+}
+
+function purposeWordOf(command: string): string {
+  return /test|jest|spec/.test(command) ? "test" : /lint|clippy|ruff/.test(command) ? "lint" : "build";
+}
+
+function isDoneBy(
+  { subject, need }: Awaited,
+  topic: string[],
+  { command, detail }: Extract<Evidence, { kind: "action" }>,
+  near: boolean,
+): boolean {
+  const called = topicOf(command);
+  const covered = coverage(topic, [...called, ...topicOf(detail)]);
+  const verb = topicOf(ANY_VERB.exec(subject)?.[0] ?? "");
+  // "Deploy to staging" is not done by a deployment to somewhere else.
+  if (near && need === "action" && sharedTerms(verb, called) > 0) return covered > 0.5 || topic.length !== 2;
+  return sharedTerms(topic, called) > 0 && covered >= 0.6;
+}
