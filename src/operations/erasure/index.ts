@@ -1,1 +1,2 @@
-export {};
+export { forget } from "./forget.ts";
+export { retract } from "./retract.ts";
