@@ -1,3 +1,4 @@
+export type { ModelOption } from "./adapters/models/choose-model.ts";
 export type { Policy, Role } from "./core/actor.ts";
 export type { Progress } from "./core/context.ts";
 export { type ErrorCode, HardwonError, type Warning } from "./core/errors.ts";

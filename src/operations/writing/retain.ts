@@ -33,7 +33,7 @@ export const retain = defineOperation({
       .optional()
       .describe("The model's pass, if there is one"),
   }),
-  command: { words: "remember", positional: ["text"] },
+  command: { words: "retain", positional: ["text"] },
 
   async handle(context, input) {
     const { idempotency_key: key, project, cwd, ...content } = input;
