@@ -8,7 +8,7 @@ import { loadRuns, type ReplayedRun } from "./load-runs.ts";
 import { addScores, NO_SCORE, replay, type Warner } from "./replay.ts";
 
 const USAGE =
-  "Usage: npm run bench:replay -- --data DIR [--folds 5] [--set swe-bench] [--test DIR] [--verbose]";
+  "Usage: npm run bench:replay -- --data DIR [--folds 3] [--set swe-bench] [--test DIR] [--verbose]";
 const SETS = ["swe-bench", "claude-stream"];
 
 const ARMS: Record<string, (training: ReplayedRun[]) => Promise<Warner>> = {
@@ -21,7 +21,7 @@ const { values: options } = parseArgs({
   options: {
     data: { type: "string" },
     test: { type: "string" },
-    folds: { type: "string", default: "5" },
+    folds: { type: "string", default: "3" },
     set: { type: "string", multiple: true, default: SETS },
     verbose: { type: "boolean", default: false },
   },

@@ -13,8 +13,7 @@ const MOST_SETTINGS = 40;
 
 /** What a call runs, in order: each program of a shell command, or the one tool. Never throws. */
 export function readCall({ tool, input }: ToolCall): Invocation[] {
-  const command = SHELL_TOOLS.test(tool) ? commandIn(input) : undefined;
-  return command === undefined ? [toolInvocation(tool, input)] : readCommand(command);
+  return SHELL_TOOLS.test(tool) ? readCommand(commandIn(input) ?? "") : [toolInvocation(tool, input)];
 }
 
 export function readCommand(command: string): Invocation[] {
@@ -27,9 +26,10 @@ export function readCommand(command: string): Invocation[] {
     const rest = words.slice(start);
     const invocation = { ...shellInvocation([...exported, ...assigned], rest), folder, writes, hidden };
     const { program, args } = invocation;
-    if (program === "sh" && /^-l?c$/.test(args[0] ?? "") && rest[2]) {
+    const script = program === "sh" && /^-l?c$/.test(args[0] ?? "") ? rest.at(1 - args.length) : undefined;
+    if (script && args.length > 1) {
       invocations.push(
-        ...readCommand(rest[2].value).map((inner) => ({ ...inner, hidden: hidden || inner.hidden })),
+        ...readCommand(script.value).map((inner) => ({ ...inner, hidden: hidden || inner.hidden })),
       );
       continue;
     }
@@ -90,7 +90,7 @@ function splitAtEquals(text: string): [string, string] {
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
-function toolInvocation(tool: string, input: unknown): Invocation {
+export function toolInvocation(tool: string, input: unknown): Invocation {
   const settings = Object.fromEntries(parameters(input, "").slice(0, MOST_SETTINGS));
   const file = settings.file_path ?? settings.path;
   return {

@@ -45,6 +45,9 @@ const PURPOSES: [Purpose, RegExp][] = [
   ["build", /^(?:build|compile|assemble|package|tsc|webpack|javac)$/],
 ];
 
+/** With one of these in its name, as in `test:setup`, a task only prepares for its purpose. */
+const PREPARING = /^(?:setup|prepare|init|seed|fixtures?|deps|db|env|up)$/;
+
 export function roleOf(invocation: Invocation): Role {
   const { program, args, writes, settings } = invocation;
   if (!isShell(invocation)) {
@@ -100,6 +103,7 @@ export function isLookup(invocation: Invocation): boolean {
 export function purposeOf(invocation: Invocation): Purpose | undefined {
   const names = [headOf(invocation)[0] ?? invocation.args[0] ?? "", invocation.program];
   for (const words of names.map((name) => name.toLowerCase().split(/[^a-z0-9]+/))) {
+    if (words.some((word) => PREPARING.test(word))) return undefined;
     const found = PURPOSES.find(([, pattern]) => words.some((word) => pattern.test(word)));
     if (found) return found[0];
   }

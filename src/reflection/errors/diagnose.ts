@@ -1,7 +1,7 @@
 import type { Cause, Diagnosis } from "../../core/records/case.ts";
 import { baseName } from "../calls/invocation.ts";
 import { errorWords } from "./error-words.ts";
-import { CODE_FAULT, KNOWN_ERRORS } from "./known-errors.ts";
+import { CODE_FAULT, FAILED_TESTS, KNOWN_ERRORS } from "./known-errors.ts";
 
 const LONGEST_LINE = 400;
 const LINES_AT_EACH_END = 150;
@@ -32,13 +32,18 @@ export function showsCodeFault(lines: readonly string[]): boolean {
   return lines.some((line) => CODE_FAULT.test(line));
 }
 
+export function showsFailedTests(lines: readonly string[]): boolean {
+  return lines.some((line) => FAILED_TESTS.test(line));
+}
+
 /**
  * The line that best says why a call failed, for an error of no known form. Words that only echo the call's
  * `operands` stay out of the signature, since they change from one call to the next.
  */
 export function unknownError(lines: readonly string[], operands: readonly string[]): Diagnosis | undefined {
   const telling = lines.filter(
-    (line) => !ASIDE.test(line) && !WRAPPING.test(line) && errorWords(line).length > 1,
+    (line) =>
+      !ASIDE.test(line) && !WRAPPING.test(line) && !FAILED_TESTS.test(line) && errorWords(line).length > 1,
   );
   // A Python traceback ends with its cause. Other tools start with it.
   if (lines.some((line) => line.startsWith("Traceback "))) telling.reverse();

@@ -44,6 +44,8 @@ export const KNOWN_ERRORS: readonly KnownError[] = [
     "no required module provides package NAME",
     "missing go\\.sum entry for module providing package NAME",
     "can't find crate for NAME",
+    "use of (?:undeclared crate or module|unresolved module or unlinked crate) QUOTED",
+    "\\bld: (?:cannot find|library not found for) -lNAME",
     "cannot load such file -- NAME",
     "(?:ClassNotFoundException|NoClassDefFoundError): NAME",
     "error: package NAME does not exist",
@@ -83,6 +85,10 @@ export const KNOWN_ERRORS: readonly KnownError[] = [
   ]),
   ...named("set_up", {
     "rejected push": /\[rejected\].*\((?:fetch first|non-fast-forward)\)|Updates were rejected because/,
+    "nightly Rust": /may not be used on the stable release channel/,
+    "Java version":
+      /UnsupportedClassVersionError|invalid (?:target|source) release|release version \d+ not supported/,
+    "build constraints": /build constraints exclude all Go files/,
     "no upstream branch": /has no upstream branch/,
     "dependency conflict": /\bERESOLVE\b/,
     "externally managed environment": /externally-managed-environment/,
@@ -109,16 +115,22 @@ export const KNOWN_ERRORS: readonly KnownError[] = [
   }),
 ];
 
-/** Signs that the call did its job and found the code wanting: failed tests, compiler errors, a program's bugs. */
+/** Signs that the call did its job and found the code wanting: assertions, syntax and type errors, compilers, linters. */
 export const CODE_FAULT = new RegExp(
   [
-    "\\b(?:Assertion(?:Failed)?|Syntax|Indentation|Tab|Type|Name|Reference|Attribute|Value|Index|Key|Range|ZeroDivision|Recursion|UnboundLocal|NotImplemented)Error\\b",
+    "\\b(?:Assertion(?:Failed)?|Syntax|Indentation|Tab|Type|Name|Reference|Attribute|Index|Range|ZeroDivision|Recursion|UnboundLocal|NotImplemented)Error\\b",
     "\\b(?:NullPointer|IndexOutOfBounds|ClassCast)Exception\\b",
-    "^(?:E\\s+assert |assertion\\b|expect\\(|(?:Expected|Received): |--- FAIL|FAIL(?:ED)?\\b|not ok \\d|panic: |[✕✗×●] )",
-    "\\b[1-9]\\d* (?:(?:tests? |examples? )?fail(?:ed|ing|ures?)|exceptions?)\\b",
-    "\\b[1-9]\\d* errors? in \\d|no tests ran in",
-    "test result: FAILED|panicked at|Failures: [1-9]|^[#ℹ] fail [1-9]|\\b[Tt]ests? failed",
+    "^(?:E\\s+assert |assertion\\b|expect\\(|(?:Expected|Received): )",
     "error\\[E\\d+\\]|error TS\\d+|could not compile|COMPILATION ERROR|syntax error",
     "\\.\\w{1,5}:\\d+(?::\\d+)?: (?:error|undefined|[A-Z]\\d{3,4})\\b|\\.go:\\d+:\\d+: |\\d+ problems? \\(",
+  ].join("|"),
+);
+
+/** A runner's report that tests failed. The code may be why, or the set-up. */
+export const FAILED_TESTS = new RegExp(
+  [
+    "^(?:--- FAIL|FAIL(?:ED)?\\b|ERROR[: ].*\\btest|not ok \\d|[✕✗×●] |_{3})",
+    "\\b[1-9]\\d* (?:(?:tests? |examples? )?fail(?:ed|ing|ures?)|exceptions?|errors? in \\d)|no tests ran in",
+    "test result: FAILED|panicked at|Failures: [1-9]|^[#ℹ] fail [1-9]|\\b[Tt]ests? failed",
   ].join("|"),
 );

@@ -15,6 +15,10 @@ interface Difference {
 /** Flags that change how much is printed, and never whether a call works. */
 const COSMETIC = /^(?:-v+|-q+|--|--verbose|--quiet|--silent|--nocapture|--(?:no-)?colou?r|--tb)$/;
 
+/** Flags that choose which tests or targets to run. Leaving out what fails is no fix. */
+const SELECTING =
+  /^(?:-k|-run|--(?:lib|bins?|tests?|doc|skip|deselect|ignore|exclude|grep|testNamePattern))$/;
+
 /** A subcommand that only shows something is not replaced by one that changes it. */
 const SHOWS = /^(?:show|get|view|info|describe|inspect|cat|status|list|ls)$/;
 
@@ -36,6 +40,7 @@ export function argumentChanges(failed: FailedAttempt, retry: Invocation): FixPa
     },
   ];
 
+  if (blamed === undefined && gained.options.some(({ flag }) => SELECTING.test(flag))) return undefined;
   if (blamed !== undefined && !isFlag(blamed)) {
     if (
       lost.words.some((word) => word !== blamed) ||
@@ -61,7 +66,7 @@ export function argumentChanges(failed: FailedAttempt, retry: Invocation): FixPa
 
   const added = gained.options.map(({ flag, value, isKept }): FixPart => {
     const phrase = isKept ? `${flag} ${token(value ?? "")}` : flag;
-    const text = value === undefined ? flag : `${flag} ${value}`;
+    const text = value === undefined || /\s/.test(value) ? flag : `${flag} ${value}`;
     return {
       kind: "add",
       key: phrase,
@@ -94,7 +99,7 @@ function difference(
     if (others.includes(arg) || (COSMETIC.test(arg) && !isSubject(arg, subject))) continue;
     const previous = args[index - 1] ?? "";
     const option = found.options.at(-1);
-    if (isFlag(arg)) found.options.push({ flag: arg, isKept: false });
+    if (isFlag(arg) || arg.startsWith("+")) found.options.push({ flag: arg, isKept: false });
     else if (option?.flag === previous) option.value = arg;
     else if (previous === "--tb" || previous === "--color") continue;
     else if (isFlag(previous) && !COSMETIC.test(previous))

@@ -1,10 +1,10 @@
 import { digest } from "../../core/digest.ts";
-import type { Case, Diagnosis } from "../../core/records/case.ts";
+import type { Case, Diagnosis, Fix } from "../../core/records/case.ts";
 import type { RecordedRun, RecordedStep } from "../../core/records/run.ts";
 import { callOf, type Invocation } from "../calls/invocation.ts";
 import { tokensOf } from "../calls/patterns.ts";
 import { purposeOf } from "../calls/roles.ts";
-import { linesOf, showsCodeFault } from "../errors/diagnose.ts";
+import { linesOf, showsCodeFault, showsFailedTests } from "../errors/diagnose.ts";
 import { type Attempt, attemptsOf, hasFailed } from "./attempts.ts";
 import { findFix, HORIZON } from "./find-fix.ts";
 import { isTypo } from "./is-typo.ts";
@@ -50,12 +50,21 @@ function caseOf(
   if (!hasFailed(attempt)) return { ...base, topic: null };
 
   const { error } = attempt;
-  const { fix, tried } = findFix(attempt, attempts.slice(position + 1, position + 1 + HORIZON));
-  if (isTypo(attempt, fix)) return undefined;
-  const judgesCode = error.cause === "other" && ["test", "lint"].includes(purposeOf(invocation) ?? "");
-  const amid_faults =
-    judgesCode || showsCodeFault(linesOf(step.output).filter((line) => line !== error.line));
+  const { fix: found, tried } = findFix(attempt, attempts.slice(position + 1, position + 1 + HORIZON));
+  if (isTypo(attempt, found)) return undefined;
+  const lines = linesOf(step.output).filter((line) => line !== error.line);
+  const mayBeTheCode = error.cause === "other" && ["test", "lint"].includes(purposeOf(invocation) ?? "");
+  const amid_faults = mayBeTheCode || showsCodeFault(lines) || showsFailedTests(lines);
+  const fix = error.cause === "other" && showsFailedTests(lines) && !repairsSetUp(found) ? undefined : found;
   return { ...base, topic: topicOf(error, invocation), error, amid_faults, scratch, fix, tried };
+}
+
+/** Other flags, targets or runners can make failing tests pass by leaving them out. A step or a variable can't. */
+function repairsSetUp(fix: Fix | undefined): boolean {
+  return (
+    fix?.parts.every(({ kind, key }) => kind === "prepare" || (kind === "add" && !key.startsWith("-"))) ??
+    false
+  );
 }
 
 /** A missing thing is one problem whatever needed it. Any other error means something only for its program. */

@@ -2,7 +2,7 @@ import type { Case, Failure, FixPart, Success } from "../../core/records/case.ts
 import type { CallPattern, Trigger } from "../../core/records/trigger.ts";
 import type { Invocation } from "../calls/invocation.ts";
 import { fits } from "../calls/patterns.ts";
-import { readCall } from "../calls/read-call.ts";
+import { readCall, toolInvocation } from "../calls/read-call.ts";
 
 /** Something has to happen in this many sessions before it is a lesson. */
 export const RECURRING = 2;
@@ -11,10 +11,9 @@ const HARDLY_EVER = 10;
 
 const invocations = new WeakMap<object, Invocation>();
 
-/** The invocation that a case or a fix is about. */
+/** The invocation that a case or a fix is about. Words that are no command without their wrapper match nothing. */
 export function invocationOf({ call }: Pick<Case, "call">): Invocation {
-  const invocation = invocations.get(call) ?? readCall(call).at(-1);
-  if (!invocation) throw new Error(`A stored case holds no invocation: ${JSON.stringify(call)}`);
+  const invocation = invocations.get(call) ?? readCall(call).at(-1) ?? toolInvocation("", {});
   invocations.set(call, invocation);
   return invocation;
 }

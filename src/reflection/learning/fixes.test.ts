@@ -128,6 +128,29 @@ const FIXES = {
     title: "Run `docker compose up -d db` before `go test`",
     fine: ["docker compose up -d db && go test ./..."],
   },
+  "a step that failing tests need": {
+    steps: (n) => [
+      fails(
+        "npm test",
+        `FAIL src/cart${n}.test.js\nerror: relation "users" does not exist\nTests: ${n} failed, 9 passed`,
+      ),
+      works("npm run test:setup"),
+      works("npm test"),
+    ],
+    title: "Run `npm run test:setup` before `npm test`",
+  },
+  "a toolchain": {
+    steps: () => [
+      fails(
+        "cargo test",
+        "error[E0554]: `#![feature]` may not be used on the stable release channel\nerror: could not compile `shop`",
+      ),
+      works("cargo +nightly test"),
+    ],
+    title: "Run `cargo test` with `+nightly`",
+    fine: ["cargo +nightly test"],
+    doomed: ["cargo test"],
+  },
   "a file to create": {
     steps: () => [
       fails("npm start", "Error: ENOENT: no such file or directory, open '.env'"),

@@ -14,6 +14,16 @@ const JUNK = {
     fails("pytest", "FAILED t.py::a\n1 failed, 2 passed in 0.1s"),
     works("pytest -k 'not a'"),
   ],
+  "a test that throws, and is left out": [
+    fails("pytest", "E   ValueError: no such cart\n1 failed"),
+    works("pytest --deselect t.py::a"),
+  ],
+  "a broken target that is left out": [
+    fails("cargo test", "error[E0433]: use of undeclared crate or module `shop`"),
+    works("cargo test --lib"),
+    edit,
+    works("cargo test"),
+  ],
   "a test that never passes": [
     fails("go test ./...", "--- FAIL: TestSum (0.00s)\n    sum_test.go:9: got 3, want 4\nFAIL"),
   ],

@@ -75,9 +75,13 @@ function weightOf(alike: readonly Failure[]): number {
   return sessionsOf(alike) + 2 * Number(isSetUp) + Number(alike.some(({ scratch }) => !scratch));
 }
 
-/** A throwaway script that fails in some way of its own is the bug being reproduced. */
+/** A test or a throwaway script that fails in some way of its own is the bug being reproduced. */
 function isNearMiss(alike: readonly Failure[]): boolean {
-  return sessionsOf(alike.filter(({ scratch, error }) => !scratch || error.cause !== "other")) >= RECURRING;
+  return (
+    sessionsOf(
+      alike.filter(({ scratch, amid_faults, error }) => !(scratch || amid_faults) || error.cause !== "other"),
+    ) >= RECURRING
+  );
 }
 
 function reasonOf(alike: readonly Failure[]): string {

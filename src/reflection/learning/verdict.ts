@@ -2,7 +2,14 @@ import type { Diagnosis } from "../../core/records/case.ts";
 import type { Step } from "../../core/records/run.ts";
 import type { Invocation } from "../calls/invocation.ts";
 import { roleOf } from "../calls/roles.ts";
-import { knownErrors, linesOf, looksLikeError, showsCodeFault, unknownError } from "../errors/diagnose.ts";
+import {
+  knownErrors,
+  linesOf,
+  looksLikeError,
+  showsCodeFault,
+  showsFailedTests,
+  unknownError,
+} from "../errors/diagnose.ts";
 import type { Status } from "./attempts.ts";
 import { isNamedBy } from "./naming.ts";
 
@@ -38,7 +45,8 @@ export function verdictOn(step: Step, invocations: readonly Invocation[]): Verdi
   }
   const error = lines.some((line) => line.startsWith("Traceback ")) ? errors.at(-1) : errors[0];
   if (error) return on(last, "failed", error);
-  if (showsCodeFault(lines)) return on(last, "ran");
+  const onlyTestsFailed = showsFailedTests(lines) && (step.ok || !looksLikeError(lines));
+  if (showsCodeFault(lines) || onlyTestsFailed) return on(last, "ran");
   if (step.ok) return looksLikeError(lines) ? on(last, "unknown") : fine;
 
   const speaker = suspects.find((suspect) => lines.some((line) => isSaidBy(suspect, line))) ?? last;
