@@ -12,6 +12,15 @@ interface Difference {
   words: string[];
 }
 
+interface Change {
+  failed: FailedAttempt;
+  retry: Invocation;
+  lost: Difference;
+  gained: Difference;
+  /** The argument that a usage error is about. */
+  blamed: string | undefined;
+}
+
 /** Flags that change how much is printed, and never whether a call works. */
 const COSMETIC = /^(?:-v+|-q+|--|--verbose|--quiet|--silent|--nocapture|--(?:no-)?colou?r|--tb)$/;
 
@@ -29,64 +38,60 @@ export function argumentChanges(failed: FailedAttempt, retry: Invocation): FixPa
   const gained = difference(retry.args, invocation.args, error.subject);
   const blamed =
     error.cause === "usage" ? invocation.args.find((arg) => isSubject(arg, error.subject)) : undefined;
-  const pattern = (has: string[]): FixPart["pattern"] => ({ program: retry.program, has, lacks: [] });
-  const respelled = (words: string[], evident: boolean): FixPart[] => [
-    {
-      kind: "respell",
-      key: `as ${words.join(" ")}`,
-      text: words.join(" "),
-      evident,
-      pattern: pattern(words.map(token)),
-    },
-  ];
+  const change: Change = { failed, retry, lost, gained, blamed };
 
+  if (blamed !== undefined && !isFlag(blamed)) return wordReplaced(change, blamed);
   if (blamed === undefined && gained.options.some(({ flag }) => SELECTING.test(flag))) return undefined;
-  if (blamed !== undefined && !isFlag(blamed)) {
-    if (
-      lost.words.some((word) => word !== blamed) ||
-      gained.words.length > 1 ||
-      haveOtherPurposes(invocation, retry)
-    )
-      return undefined;
-    const [replacement] = [...gained.words, ...gained.options.flatMap(({ value }) => value ?? [])];
-    if (SHOWS.test(blamed) && replacement !== undefined && !SHOWS.test(replacement)) return undefined;
-    const isGone = !retry.args.includes(blamed);
-    if (replacement !== undefined && (isGone || gained.words.length > 0))
-      return respelled([replacement], true);
-    if (isGone) return undefined;
-  } else if (lost.words.length > 0) {
-    return isSwap(invocation, lost, gained) ? respelled(gained.words, false) : undefined;
-  } else if (gained.words.length > 0 && gained.options.length === 0 && blamed === undefined) {
-    const isNarrowed =
-      headOf(invocation).length === 0 ||
-      purposeOf(invocation) === "test" ||
-      purposeOf(invocation) === "install";
-    return isNarrowed ? undefined : respelled(gained.words, false);
+  if (lost.words.length > 0)
+    return isSwap(invocation, lost, gained) ? [respelling(retry, gained.words, false)] : undefined;
+  if (blamed === undefined && gained.words.length > 0 && gained.options.length === 0) {
+    return takesTargets(invocation) ? undefined : [respelling(retry, gained.words, false)];
   }
+  return optionChanges(change);
+}
 
-  const added = gained.options.map(({ flag, value, isKept }): FixPart => {
-    const phrase = isKept ? `${flag} ${token(value ?? "")}` : flag;
-    const text = value === undefined || /\s/.test(value) ? flag : `${flag} ${value}`;
-    return {
-      kind: "add",
-      key: phrase,
-      text,
-      evident: blamed !== undefined || isMentioned(failed, flag),
-      pattern: pattern([phrase]),
-    };
+/** For an error about a subcommand or a name. The retry must swap it for one other word, or pass it in another way. */
+function wordReplaced(change: Change, blamed: string): FixPart[] | undefined {
+  const { failed, retry, lost, gained } = change;
+  const changesMore = lost.words.some((word) => word !== blamed) || gained.words.length > 1;
+  if (changesMore || haveOtherPurposes(failed.invocation, retry)) return undefined;
+  if (retry.args.includes(blamed) && gained.words.length === 0) return optionChanges(change);
+  const [replacement] = [...gained.words, ...gained.options.flatMap(({ value }) => value ?? [])];
+  if (replacement === undefined || (SHOWS.test(blamed) && !SHOWS.test(replacement))) return undefined;
+  return [respelling(retry, [replacement], true)];
+}
+
+function optionChanges({ failed, retry, lost, gained, blamed }: Change): FixPart[] {
+  const { args } = failed.invocation;
+  const added = gained.options.map(({ flag, value = "", isKept }): FixPart => {
+    const key = isKept ? `${flag} ${token(value)}` : flag;
+    const text = /^\S+$/.test(value) ? `${flag} ${value}` : flag;
+    const evident = blamed !== undefined || isMentioned(failed, flag);
+    return { kind: "add", key, text, evident, pattern: { program: retry.program, has: [key], lacks: [] } };
   });
   const dropped = lost.options
     .filter(({ isKept }) => !isKept)
-    .map(
-      ({ flag }): FixPart => ({
-        kind: "drop",
-        key: `drop ${flag}`,
-        text: flag,
-        evident:
-          blamed !== undefined && [flag, invocation.args[invocation.args.indexOf(flag) + 1]].includes(blamed),
-      }),
-    );
+    .map(({ flag }): FixPart => {
+      const evident = blamed !== undefined && [flag, args[args.indexOf(flag) + 1]].includes(blamed);
+      return { kind: "drop", key: `drop ${flag}`, text: flag, evident };
+    });
   return [...added, ...dropped];
+}
+
+function respelling({ program }: Invocation, words: readonly string[], evident: boolean): FixPart {
+  const text = words.join(" ");
+  return {
+    kind: "respell",
+    key: `as ${text}`,
+    text,
+    evident,
+    pattern: { program, has: words.map(token), lacks: [] },
+  };
+}
+
+/** Another word makes another job of it, as `docs` does of `make` and a package does of `npm install`. */
+function takesTargets(invocation: Invocation): boolean {
+  return headOf(invocation).length === 0 || ["test", "install"].includes(purposeOf(invocation) ?? "");
 }
 
 function difference(

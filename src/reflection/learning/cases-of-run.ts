@@ -7,6 +7,7 @@ import { purposeOf } from "../calls/roles.ts";
 import { linesOf, showsCodeFault, showsFailedTests } from "../errors/diagnose.ts";
 import { type Attempt, attemptsOf, hasFailed } from "./attempts.ts";
 import { findFix, HORIZON } from "./find-fix.ts";
+import { isReckless } from "./is-reckless.ts";
 import { isTypo } from "./is-typo.ts";
 import { blamedPhrase } from "./naming.ts";
 
@@ -55,16 +56,14 @@ function caseOf(
   const lines = linesOf(step.output).filter((line) => line !== error.line);
   const mayBeTheCode = error.cause === "other" && ["test", "lint"].includes(purposeOf(invocation) ?? "");
   const amid_faults = mayBeTheCode || showsCodeFault(lines) || showsFailedTests(lines);
-  const fix = error.cause === "other" && showsFailedTests(lines) && !repairsSetUp(found) ? undefined : found;
+  const mustRepair = error.cause === "other" && showsFailedTests(lines);
+  const fix = found && !isReckless(found) && (!mustRepair || repairsSetUp(found)) ? found : undefined;
   return { ...base, topic: topicOf(error, invocation), error, amid_faults, scratch, fix, tried };
 }
 
 /** Other flags, targets or runners can make failing tests pass by leaving them out. A step or a variable can't. */
-function repairsSetUp(fix: Fix | undefined): boolean {
-  return (
-    fix?.parts.every(({ kind, key }) => kind === "prepare" || (kind === "add" && !key.startsWith("-"))) ??
-    false
-  );
+function repairsSetUp({ parts }: Fix): boolean {
+  return parts.every(({ kind, key }) => kind === "prepare" || (kind === "add" && !key.startsWith("-")));
 }
 
 /** A missing thing is one problem whatever needed it. Any other error means something only for its program. */

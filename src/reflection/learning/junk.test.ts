@@ -88,6 +88,11 @@ const JUNK = {
   ],
   "a probe for a module": [fails('python -c "import numpy"', "ModuleNotFoundError: No module named 'numpy'")],
   "a file that shows an error": [works("cat build.log | tail", "bash: cmake: command not found")],
+  "a forced push": [fails("git push", " ! [rejected] main -> main (fetch first)"), works("git push --force")],
+  "a skipped hook": [
+    fails("git commit -m x", "husky - pre-commit hook failed"),
+    works("git commit --no-verify -m x"),
+  ],
   "a flake": [fails("npm install", "npm error code ETIMEDOUT"), works("npm install")],
   "another target that works": [
     fails("make fw", "ld: region FLASH overflowed"),
