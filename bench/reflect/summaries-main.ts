@@ -11,6 +11,7 @@ const measured = await measureSummaries(data, folder);
 const wanted = Math.min(Number(show), measured.length);
 for (let index = 0; index < wanted; index++) {
   const one = measured[Math.floor((index * measured.length) / wanted)];
-  if (one) console.log(`== ${one.session_id}, ${one.session_size} characters\n${describeSummary(one.summary)}\n`);
+  if (one)
+    console.log(`== ${one.session_id}, ${one.session_size} characters\n${describeSummary(one.summary)}\n`);
 }
 console.table(summaryRows(measured));

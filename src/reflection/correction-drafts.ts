@@ -1,7 +1,7 @@
 import type { Context } from "../core/context.ts";
 import { digest } from "../core/digest.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
-import type { LessonDraft } from "../core/records/lesson-content.ts";
+import { contentOf, type LessonDraft } from "../core/records/lesson-content.ts";
 import { excerpt } from "../core/wording.ts";
 import { type Correction, correctionsIn } from "./summaries/corrections.ts";
 import { keyOf } from "./summaries/topic.ts";
@@ -24,10 +24,9 @@ export async function correctionDrafts(
   project_id: string | null,
   { dry_run = false }: { dry_run?: boolean | undefined } = {},
 ): Promise<LessonDraft[]> {
-  // A lesson of no project is shared with all of them, which no one asked for.
-  if (project_id === null) return [];
   const { state, memories, lessons } = context.store;
-  const name = `corrections.${project_id}`;
+  const name = `corrections.${project_id ?? "none"}`;
+  const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
   const before = (await state.get<Progress>(name)) ?? { sequence: 0, drafted: [] };
   const drafts = new Map<string, LessonDraft>();
   let { sequence } = before;
@@ -40,16 +39,20 @@ export async function correctionDrafts(
         const lesson = await lessons.byKey(project_id, draft.key);
         if (lesson?.sources.some(({ session_id }) => session_id === message.session_id)) continue;
         // The first wording stays, so that a repeat is new evidence and not a new version.
-        const content = lesson?.newest.content ?? draft.content;
-        if (!drafts.get(draft.key)?.sources.push(...draft.sources)) drafts.set(draft.key, { ...draft, content });
+        const content = lesson ? contentOf(lesson) : draft.content;
+        if (!drafts.get(draft.key)?.sources.push(...draft.sources))
+          drafts.set(draft.key, { ...draft, content });
       }
     }
-    messages = await memories.list({ project_id, kinds: ["episode"], after: sequence, limit: PAGE });
+    messages = await memories.list({ ...owner, kinds: ["episode"], after: sequence, limit: PAGE });
     sequence = messages.at(-1)?.sequence ?? sequence;
   } while (messages.length > 0);
 
-  const drafted = [...drafts.values()].flatMap(({ sources }) => sources.flatMap(({ memory_id }) => memory_id ?? []));
-  if (!dry_run && sequence + drafted.length + before.drafted.length > before.sequence) {
+  const drafted = [...drafts.values()].flatMap(({ sources }) =>
+    sources.flatMap(({ memory_id }) => memory_id ?? []),
+  );
+  const hasMoved = sequence > before.sequence || before.drafted.length > 0;
+  if (hasMoved && !dry_run) {
     await state.set(name, { sequence, drafted: [...new Set(drafted)] } satisfies Progress);
   }
   return [...drafts.values()];

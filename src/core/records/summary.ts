@@ -91,6 +91,8 @@ export interface Bookmark {
   evidence_ids: string[];
   /** Some work has been done since the person last asked for something. */
   worked: boolean;
+  /** The kinds of outward action that were taken, such as `deploy`. */
+  feats: string[];
   /** A check has passed, and none has failed since. */
   passing: boolean;
   /** The request being worked on, and whether a file was changed that no other item accounts for. */

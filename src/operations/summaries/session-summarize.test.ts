@@ -154,15 +154,15 @@ describe("with a model", () => {
   it("adds what is grounded, and drops an invented quote with a warning", async () => {
     const model = scriptedModel({
       decisions: [
-        { text: "Postgres it is", quote: "postgres it is, then" },
+        { text: "Postgres wins", quote: "postgres wins, then" },
         { text: "Use Oracle", quote: "Oracle is the one" },
       ],
     });
     const memory = await openMemory({ model });
-    await say(memory, "s1", ["Postgres it is, then. Never use floats."]);
+    await say(memory, "s1", ["Postgres wins, then. Never use floats."]);
     const { summary, warnings } = await memory.sessionSummarize(session);
     expect(summary.decisions).toMatchObject([
-      { text: "Postgres it is", anchors: [{ quote: "Postgres it is, then" }] },
+      { text: "Postgres wins", anchors: [{ quote: "Postgres wins, then" }] },
     ]);
     expect(summary.constraints).toHaveLength(1);
     expect(warnings).toMatchObject([{ code: "anchor_not_found" }]);

@@ -15,7 +15,8 @@ const LONGEST_RULE = 240;
 
 const FOR_GOOD =
   /^(?:from now on|going forward|in (?:the )?future|from here on(?: out)?|for future reference|as a rule|next time|in this (?:repo(?:sitory)?|project|codebase))\b[,:]? /i;
-const SCOLDING = /^(?:(?:no|nope|wrong|again|stop|ugh|remember|reminder|I (?:already )?told you|I said|as I said|like I said)(?:[,:!]| [-—]) |remember (?:to|that) |I (?:already )?told you to |please )+/i;
+const SCOLDING =
+  /^(?:(?:no|nope|wrong|again|stop|ugh|remember|reminder|I (?:already )?told you|I said|as I said|like I said)(?:[,:!]| [-—]) |remember (?:to|that) |I (?:already )?told you to |please )+/i;
 const PLACE = "(?:here|in this (?:repo(?:sitory)?|project|codebase)|for this (?:repo|project))";
 /** Verbs that tell how to work. "Never mind", "always happy to help" and "never heard of it" have none. */
 const WORK = `(?:${`use run edit commit push add write put call import install touch modify change delete remove merge rebase
@@ -24,7 +25,10 @@ const WORK = `(?:${`use run edit commit push add write put call import install t
   build lint bump rename generate document follow sign overwrite suggest mention cite show explain do work branch`
   .split(/\s+/)
   .join("|")})\\b`;
-const ORDER = new RegExp(`^(?:you (?:should|must) |we )?(?:always |never |only |don'?t |do not )?${WORK}`, "i");
+const ORDER = new RegExp(
+  `^(?:you (?:should|must) |we )?(?:always |never |only |don'?t |do not )?${WORK}`,
+  "i",
+);
 const STANDING = [
   `^(?:you (?:should|must) |make sure (?:to|you) )?(?:always|never(?:,? ever)?|(?:don'?t|do not) ever) ${WORK}`,
   `^we (?:always|never) (?:use|commit|push|edit|run|merge|rebase|deploy|squash|pin|mock)\\b`,
@@ -38,7 +42,8 @@ const STANDING = [
 const ONE_OFF =
   /\?|:$|\b(?:for now|right now|this time|just this once|today|tonight|yet|for the moment|until|(?:for|in|on|during) this (?:task|one|PR|change|commit|session|run|step|file|function|case|test|ticket|issue))\b/i;
 /** Without what came before it, "never do that" says nothing. */
-const POINTS_BACK = /^(?:\S+ ){1,4}(?:that|this|it|those|these|them)(?: again| one)?(?:[.!,]|$| (?:to|in|on|with|without|like)\b)/i;
+const POINTS_BACK =
+  /^(?:\S+ ){1,4}(?:that|this|it|those|these|them)(?: again| one)?(?:[.!,]|$| (?:to|in|on|with|without|like)\b)/i;
 
 /**
  * The standing corrections in a person's message, such as "use pnpm here, never npm". An instruction counts only
@@ -55,8 +60,7 @@ export function correctionsIn(text: string): Correction[] {
 
 function ruleIn({ quote, gist }: Sentence): string | undefined {
   if (quote.length > LONGEST_RULE || ONE_OFF.test(gist) || /^["“'`]/.test(quote)) return undefined;
-  // The gist has lost the "next" of "next time".
-  const plain = gist.replace(/^time\b/i, "next time").replace(SCOLDING, "");
+  const plain = gist.replace(SCOLDING, "");
   const order = plain.replace(FOR_GOOD, "").replace(SCOLDING, "");
   const stands = (order !== plain && ORDER.test(order)) || STANDING.some((pattern) => pattern.test(order));
   if (!stands || POINTS_BACK.test(order) || topicOf(order).length === 0) return undefined;

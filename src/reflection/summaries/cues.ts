@@ -13,7 +13,7 @@ const ACTING =
   ask book reserve order buy pay renew cancel schedule reschedule submit file upload install uninstall restart
   rotate revoke back_up backfill run re-?run test verify check review confirm open invite contact follow_up
   pick_up sign register apply print ship refund exchange return arrange organi[sz]e investigate look_into
-  benchmark measure export import share decide choose pick ping message roll_back`);
+  benchmark measure export import share decide choose pick ping message roll_back take_a_look have_a_look look_at figure_out`);
 const ANSWERING =
   anyOf(`explain describe tell_me show list suggest recommend summari[sz]e compare give_me find
   outline brainstorm plan help`);
@@ -29,7 +29,7 @@ const NOT = "(?:do not|don'?t)";
 
 /** Words before the point of a sentence. */
 export const LEAD_IN = new RegExp(
-  `^(?:${anyOf(`ok(?:ay)? so and but also then now next first second finally lastly oh hi hey hello great good perfect
+  `^(?:${anyOf(`ok(?:ay)? so and but also then now next(?!_steps?|_time) first second finally lastly oh hi hey hello great good perfect
     excellent thanks thank_you alright actually plus yes yeah no(?=,) sure btw by_the_way one_more_thing after_that
     afterwards later tomorrow today separately additionally meanwhile note important sorry well just please kindly
     when_you're_done while_you're_at_it`)}\\b[\\s,:!.—-]{1,4}){1,5}`,
@@ -38,16 +38,19 @@ export const LEAD_IN = new RegExp(
 
 /** Where one request ends and the next begins within a sentence. */
 export const NEXT_REQUEST = new RegExp(
-  `(?:,? and(?: then| also)?|,? then|,(?: also)?) (?=(?:please )?${VERB} (?:the|an?|it|them|our|my|its|some|all|this|that|me|\\S{1,80}[./]\\w|tests|docs))`,
+  `(?:,? and(?: then| also)?|,? then|,(?: also)?) (?=(?:please )?${VERB} (?:the|an?|it|them|our|my|its|some|all|this|that|me|\\S{1,80}[./]\\w|tests|docs))|, (?:and|then) (?=${VERB} |let \\S)| and (?=let .{1,40} know)`,
   "i",
 );
-const ASKING = `(?:(?:can|could|would|will) (?:you|we|someone)(?: please| also| just){0,2}|${WE}(?:'d| would)? (?:also |really |still )?(?:want|need|like)(?: you)? to|${WE}(?:'ll| will)? (?:also )?(?:should|have to|ought to|need to)(?: also)?|you (?:should|need to)|let'?s(?: also)?|go ahead and|try to|help (?:me|us)(?: to)?|your (?:task|job) is to|(?:the|our|my) (?:goal|aim|task)(?: \\w+)? is to|(?:goal|task):)`;
+const ASKING = `(?:(?:can|could|would|will) (?:you|we|someone)(?: please| also| just){0,2}|${WE}(?:'d| would)? (?:also |really |still )?(?:want|need|like)(?: you)? to|${WE}(?:'ll| will)? (?:also )?(?:should|have to|ought to|need to)(?: also)?|(?:you|someone|somebody) (?:should|needs? to|has to)|it(?: would|'d) be (?:great|good|nice) (?:if you could|to)|let'?s(?: also)?|go ahead and|try to|help (?:me|us)(?: to)?|your (?:task|job) is to|(?:the|our|my) (?:goal|aim|task)(?: \\w+)? is to|(?:goal|task):)`;
+/** In "build times are slow" the first word is no verb, as the verb that follows shows. */
+const IS_NOUN = `(?:(?! (?:the|an?|it|my|our|this|that|if|whether|wh\\w+|how|me|us)\\b) \\S{1,40}){0,2} (?:is|are|was|were|has|have|took|takes|fails?|failed|passed|passes|looks|works|arrived|went|came|must|should|will)\\b`;
 /** An order or a request. Its first group is the verb. */
-export const REQUEST = new RegExp(
-  `^(?:${ASKING} )?(${VERB})\\b(?![-:.'/]| (?:is|are|was|were|has|fails?|failed|passed|passes|looks|works|must|should|of)\\b)(?= \\S)`,
-  "i",
+export const REQUEST = new RegExp(`^(?:${ASKING} )?(${VERB})\\b(?! of\\b|${IS_NOUN})(?= \\S)`, "i");
+export const POLITE_REQUEST = cue(
+  `^(?:can|could|would) you\\b`,
+  `^${WE}(?:'d| would)?(?: also)? (?:need|want|(?<=d |d also )like) (?:an?|the|some) `,
+  `^${WE} (?:need|want|would like) you to\\b`,
 );
-export const POLITE_REQUEST = cue(`^(?:can|could|would) you\\b`, `^${WE} (?:need|want|would like) you to\\b`);
 export const ANSWERED_VERB = cue(`^${ANSWERING}$`);
 export const ACTING_VERB = cue(`^${ACTING}$`);
 export const ANY_VERB = new RegExp(`\\b${VERB}\\b`, "i");
@@ -63,15 +66,20 @@ export const WISH = cue(
   "\\bhelp (?:me|us)\\b",
 );
 
+export const POSTPONED = cue(
+  `\\b${WE}(?:'ll| will) .{0,100}\\b(?:later|tomorrow|afterwards|next (?:time|week|session)|follow up|get back to you)\\b`,
+);
 export const LEFT_TO_DO = cue(
   "^(?:to-?do|fixme|action item|open (?:item|question)|follow[- ]up|next steps?|remaining|outstanding|pending|still (?:to do|open)|left to do|reminder)s?\\b ?[:—-]",
-  "^TODO\\b",
+  "^TODO\\b|^open:",
+  "\\bneeds? (?:\\w+ing|to be (?!able|done with)\\w+(?:ed|en))\\b",
+  `^${WE} (?:have|did)(?:n'?t| not) (?:yet )?(?:${DONE}|${VERB}|tested|decided|started)\\b`,
   "\\bstill (?:needs?|ha(?:ve|s) to|to (?:do|be)|open|pending|missing|outstanding|waiting|owe|unresolved|undecided)\\b",
   `\\b(?:remember to|${NOT} forget(?: to)?|remind (?:me|us)|yet to|remains? to be|left to do|next step is|TBD)\\b`,
   "\\b(?:have|has|did|is|are)(?:n'?t| not) .{0,80}\\byet\\b",
   "\\bnot (?:yet \\w+ed|(?:yet )?done|\\w+ed yet)\\b",
   `\\b${WE} (?:have|did)(?:n'?t| not) (?:get|got|gotten|had time|have time) (?:a?round )?to\\b`,
-  `\\b${WE}(?:'ll| will) .{0,100}\\b(?:later|tomorrow|afterwards|next (?:time|week|session)|follow up|get back to you)\\b`,
+  POSTPONED.source,
 );
 export const NOTHING_LEFT = /\b(?:nothing|none|no longer)\b|\bno \w+ (?:is |are )?(?:still|left)\b/i;
 export const LIST_OF_OPEN =
@@ -79,17 +87,21 @@ export const LIST_OF_OPEN =
 export const LIST_OF_CONSTRAINTS = /^(?:\w+ ){0,2}(?:constraints|requirements|rules)\b.{0,20}$/i;
 export const INTENT = cue(`^(?:let me|let's|I'll|I will|I'm going to|I need to)(?! know) \\w`);
 
+/** How an agent that was given no task says what it has taken on. */
+export const UNDERTAKING =
+  /\b(?:I'll|I will|let me|I'm going to) (?:implement|work on|tackle|fix)\b.{20}|\b(?:issue|ticket|task) #?\d+\W{0,3}(?:[:(-]|which is|is about|about|asks|for\b).{15}/i;
+
 export const CONSTRAINT = cue(
   `^(?:never|always|${NOT}(?! (?:worry|forget|know|think))|avoid|only|keep|make sure|ensure|stay|stick (?:to|with)|under no circumstances|leave .{1,60} (?:alone|as is|untouched)|no (?!problem|worries|thanks|idea|need|rush|luck)\\w+|nothing)\\b`,
   "^(?:\\w+ )?(?:constraint|requirement|rule|limit|restriction)s?:",
   "\\b(?:must(?! (?:have been|say|admit))|mustn'?t|shall not|may not|should(?: not|n'?t| never| always| only| stay| remain))\\b",
   "\\b(?:has|have|needs?) to (?:be|stay|remain|work|run|keep|support|fit|finish)\\b",
-  `\\b(?:${WE}|you) (?:can'?t|cannot|can only) (?!wait|believe|find|remember|see|figure|get|seem|thank|log)\\w`,
+  `\\b(?:${WE}|you|s?he|they) (?:can'?t|cannot|can only) (?!wait|believe|find|remember|see|figure|get|seem|thank|log)\\w`,
   "\\b(?:cannot|can'?t) (?:change|exceed|be \\w+ed|go (?:over|above))\\b",
   `(?:,|\\bbut|\\band) (?:please )?(?:never|${NOT}(?! (?:worry|forget|know|think))|keep)\\b`,
   "\\bwithout (?:\\w+ing|any)\\b",
   "\\b(?:no (?:more|later|longer|less) than|at most|not allowed|off[- ]limits|forbidden|budget (?:is|of)|deadline|is due|allergic|allergy|(?:is|are) required)\\b",
-  "\\b(?:under|below|within|max(?:imum)?(?: of)?) [$€£]\\d",
+  "\\b(?:under|below|within|up to|max(?:imum)?(?: of)?) [$€£]\\d",
   "(?:'m| am| is| are|'re) (?:a )?(?:vegetarian|vegan|coeliac|celiac|gluten[- ]free|lactose)",
 );
 
@@ -98,6 +110,8 @@ export const PREFERENCE = cue(
   `\\b${WE}(?: really| also| generally| just){0,2} (?:like|love|enjoy|hate|dislike|can'?t stand|${NOT} (?:really )?like) (?!(?:it|that|this)\\b[.!]?$)`,
   "\\b(?:my|our) (?:preference|preferred|favou?rite)\\b",
   "\\bprefers\\b|^prefer\\b|^preferences?:|\\b(?:a (?:big )?fan of|ideally|preferably)\\b",
+  `^I(?: want|'d like| would like) (?!(?:to|you|an?|the|some|it|this|that|us)\\b)`,
+  "^\\S{1,30} over \\S{1,30}$",
   "^keep (?:your |the )?(?:answers|replies|responses|explanations)\\b",
 );
 
@@ -106,6 +120,8 @@ export const DECISION = cue(
   "^(?:decision|decided|agreed):|\\b(?:the|our|my) decision is\\b",
   `\\b(?:let'?s|${WE}(?:'ll| will)|${WE}(?:'re|'m| are| am) going to) (?:just )?(?:go (?:with|for)|stick (?:with|to)|switch to|settle on|stay (?:with|at|in))\\b`,
   `\\b(?:let'?s|we(?:'ll| will|'re going to)) (?:just )?(?:use|keep|take|store|pick|adopt)\\b`,
+  "^(?!(?:here|there|I|what|how|that)\\b)(?:\\S{1,30} ){1,4}it is(?:, then)?[.!]?$",
+  "^we(?:'ll| will) (?!need|have to|see)\\w.{3,200}\\b(?:because|since|using|with|via)\\b",
   "^(?:go with|we(?:'re| are) (?:using|switching|moving))\\b",
   "^(?:use|I'll|I will|let me|let's|we'll|switching|I switched|I used)\\b.{3,200}\\b(?:instead|rather than)\\b",
   "^(?:I'll|I will) (?:use|keep|store)\\b.{3,200}\\b(?:because|since|so that)\\b",
@@ -116,15 +132,15 @@ export const UNDECIDED =
   /\b(?:n't|not|never|yet to) (?:yet |been )?(?:decided|agreed|chosen|settled)|n't (?:yet )?(?:decided|agreed|chosen)|\b(?:maybe|perhaps|if we|whether)\b/i;
 
 export const FAILURE = cue(
-  "\\b(?:failed|fails|(?:is|are|keeps?|still) (?:failing|crashing|broken)|crashe[sd]|broke|timed out|times out|errored|fell through|deadlocked|(?:was|were|got) (?:rejected|declined|denied|refused)|sold out|fully booked|rolled (?:\\w+ )?back|had to revert|no luck)\\b",
+  "\\b(?:failed|fails|(?:is|are|keeps?|still) (?:failing|crashing|broken)|crashe[sd]|broke|timed out|times out|errored|fell through|deadlocked|(?:was|were|got) (?:rejected|declined|denied|refused)|sold out|fully booked|rolled (?:\\w+ )?back|had to revert|no luck|ran out of|(?:Type|Value|Key|Reference|Syntax|Import|Attribute|Runtime|Assertion)Error)\\b",
   "\\b(?:did|does|do|is|was|would)(?:n'?t| not) (?:work|help|compile|build|fix)",
   "\\btried\\b.{3,200}\\bbut\\b",
   "\\b(?:couldn'?t|could not|(?:was|were|am) unable to|wasn'?t able to)\\b",
-  "\\b(?:threw|throws|got|getting|hit) (?:an? )?\\S{0,40} ?(?:error|exception)\\b",
+  "\\b(?:threw|throws|gave|gives|returned|returns|got|getting|hit) (?:an? )?\\S{0,40} ?(?:error|exception)\\b",
   "^the (?:root cause|problem|bug) (?:is|was)\\b",
 );
 export const NOT_A_FAILURE =
-  /\b(?:if|when|whenever|unless|in case|no longer|(?:0|no|none|nothing|zero)(?: \w+)? fail\w*)\b/i;
+  /\b(?:if|unless|in case|no longer|should|must|(?:0|no|none|nothing|zero)(?: \w+)? fail\w*)\b/i;
 
 export const CHECKS_PASS = cue(
   "\\b(?:tests?|suite|specs?|build|CI|lint(?:er)?|checks?|typecheck|everything)(?: \\w+){0,3} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed))\\b",
@@ -135,9 +151,17 @@ export const CLAIM = cue(
   `\\b(?:is|are|has been|have been|'s)(?: now| all| fully| successfully){0,2} ${anyOf("done fixed finished completed? implemented deployed resolved booked sent updated added created migrated cancell?ed in_place ready")}\\b`,
   "\\b(?:now works|works now|should (?:now )?(?:work|be fixed))\\b",
 );
+/** Claims that no edit can bear out, each with the calls that can. */
+export const FEATS: Record<string, { claim: RegExp; call: RegExp }> = {
+  deploy: { claim: /\bdeployed\b/i, call: /deploy|kubectl|helm|terraform|vercel|push/i },
+  publish: { claim: /\b(?:published|released)\b/i, call: /publish|release|upload|push/i },
+  commit: { claim: /\bcommitted\b/i, call: /commit/i },
+  push: { claim: /\bpushed\b/i, call: /push/i },
+  send: { claim: /\b(?:sent|e-?mailed)\b/i, call: /send|mail|post|curl/i },
+};
 export const CONFIRMATION = cue(
   `\\b${DONE}\\b`,
-  "\\b(?:works|worked|working now|passes|passed|passing|green|looks (?:good|great|right)|lgtm|confirmed|verified|arrived|received|went through|is live|did (?:it|the trick))\\b",
+  "\\b(?:works|worked|working now|passes|passed|passing|green|looks (?:good|great|right)|lgtm|confirmed|verified|arrived|received|went (?:through|out)|is live|did (?:it|the trick))\\b",
 );
 export const WITHDRAWAL =
   /\b(?:never ?mind|forget (?:about|the|that|it)|no longer need|no need (?:to|for)|don'?t (?:need|bother)|scratch that|skip (?:the|that))\b/i;

@@ -12,7 +12,14 @@ export interface PendingItem extends Awaited {
   by_model?: true;
 }
 
-const FIRST_PAGE: Bookmark = { sequence: 0, outcomes: {}, evidence_ids: [], worked: false, passing: false };
+const FIRST_PAGE: Bookmark = {
+  sequence: 0,
+  outcomes: {},
+  evidence_ids: [],
+  worked: false,
+  feats: [],
+  passing: false,
+};
 
 /** A summary while its session is being read. Notes are only ever added, and items are opened and closed. */
 export class Ledger {

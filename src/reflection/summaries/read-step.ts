@@ -1,3 +1,5 @@
+import { baseName } from "../calls/invocation.ts";
+import { FEATS } from "./cues.ts";
 import type { Deed } from "./deeds.ts";
 import type { Ledger } from "./ledger.ts";
 import { clip } from "./sentences.ts";
@@ -13,17 +15,21 @@ const MAKING_TOOL = /(?:^|_)(?:create|book|send|publish|upload|update|cancel|mod
 export function readStep(ledger: Ledger, turn: StepTurn, deeds: readonly Deed[]): void {
   for (const deed of deeds) {
     if (deed.kind === "edit") {
-      const file = shortened(deed.file);
+      const file = shortened(deed.file, turn.memory.project);
       ledger.note("artefacts", turn.memory, quoteOf(turn, file), { key: file, text: file });
     }
-    if (deed.kind === "action") noteProduct(ledger, turn, deed.command);
+    if (deed.kind === "action") noteAction(ledger, turn, deed.command);
     if (deed.kind === "failure") noteFailure(ledger, turn, deed);
     if (deed.kind === "check") ledger.bookmark.passing = true;
     if (deed.kind !== "failure") ledger.bookmark.worked = true;
   }
 }
 
-function noteProduct(ledger: Ledger, turn: StepTurn, command: string): void {
+function noteAction(ledger: Ledger, turn: StepTurn, command: string): void {
+  const { feats } = ledger.bookmark;
+  feats.push(
+    ...Object.keys(FEATS).filter((name) => FEATS[name]?.call.test(command) && !feats.includes(name)),
+  );
   const { tool, output } = turn.step;
   const made = /^git commit/.test(command)
     ? COMMIT.exec(output)?.[0]
@@ -40,7 +46,11 @@ function noteFailure(ledger: Ledger, turn: StepTurn, failure: Extract<Deed, { ki
   const { command, line, is_check } = failure;
   const quote = quoteOf(turn, line ?? command);
   const cause = line === undefined ? "" : `: ${line}`;
-  ledger.note("failures", memory, quote, { key: line ?? command, text: `\`${command}\` failed${cause}` });
+  // A check fails many times on the way to passing. Its first failure is noted, and its last stays open.
+  ledger.note("failures", memory, quote, {
+    key: is_check ? command : (line ?? command),
+    text: `\`${command}\` failed${cause}`,
+  });
   if (!is_check) return;
 
   ledger.bookmark.passing = false;
@@ -56,9 +66,11 @@ function noteFailure(ledger: Ledger, turn: StepTurn, failure: Extract<Deed, { ki
 }
 
 /** An absolute path says more about a machine than about the work. */
-function shortened(file: string): string {
+function shortened(file: string, project: string | null): string {
   const parts = file.split("/");
   if (!file.startsWith("/") || parts.length <= PATH_PARTS_SHOWN + 1) return file;
+  const top = project === null ? -1 : parts.indexOf(baseName(project));
+  if (top > 0 && top < parts.length - 1) return parts.slice(top + 1).join("/");
   const source = parts.lastIndexOf("src");
   return parts.slice(Math.min(parts.length - PATH_PARTS_SHOWN, source > 0 ? source : parts.length)).join("/");
 }

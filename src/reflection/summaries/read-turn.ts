@@ -1,11 +1,12 @@
 import { type Deed, deedsOf } from "./deeds.ts";
 import { type Evidence, evidenceOf, verdictOf } from "./evidence.ts";
 import type { Ledger } from "./ledger.ts";
-import { readAgentMessage, readUserMessage } from "./read-message.ts";
+import { readAgentMessage } from "./read-agent-message.ts";
 import { readStep } from "./read-step.ts";
 import { readTracker } from "./read-tracker.ts";
+import { readUserMessage } from "./read-user-message.ts";
 import { filesIn, settles } from "./settles.ts";
-import { topicOf } from "./topic.ts";
+import { sharedTerms, topicOf } from "./topic.ts";
 import type { Turn } from "./turns.ts";
 
 /** Reads one turn by rules: first what it shows to be done, then what it adds. */
@@ -24,7 +25,12 @@ export function readTurn(ledger: Ledger, turn: Turn): void {
 }
 
 function weigh(ledger: Ledger, { memory }: Turn, evidence: Evidence): void {
-  ledger.close(memory, ({ need }) => need === "next_step");
+  // Any command may be a mere look around, so only one that bears on the announced step ends it.
+  const done = evidence.kind === "action" ? topicOf(evidence.command) : undefined;
+  ledger.close(
+    memory,
+    ({ need, subject }) => need === "next_step" && (!done || sharedTerms(topicOf(subject), done) > 0),
+  );
   const closed = ledger.close(memory, (item) => settles(item, evidence, true));
 
   // Evidence that names no item speaks of the request in hand: "that works", or a change and then a passing check.

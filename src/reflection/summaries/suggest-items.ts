@@ -8,7 +8,7 @@ import { findQuote } from "../../screening/grounding.ts";
 import { maskSecrets } from "../../screening/mask-secrets.ts";
 import { askModel } from "../../storage/ask-model.ts";
 import type { Ledger } from "./ledger.ts";
-import { awaited } from "./read-message.ts";
+import { awaited } from "./read-sentence.ts";
 import { clip } from "./sentences.ts";
 import { coverage, topicOf } from "./topic.ts";
 import type { Turn } from "./turns.ts";

@@ -120,7 +120,10 @@ function commit(
     await context.store.lock(SUMMARIES_LOCK);
     if ((await summaries.get(session))?.memory_id !== previous?.memory_id) return undefined;
     // What was retracted or erased while a model was being asked must not be written back.
-    if ((await summaries.visible(episodes.map(({ id }) => id))).size < episodes.length) return undefined;
+    const quoted = new Set(
+      [...notes, ...items].flatMap(({ anchors }) => anchors.map((one) => one.memory_id)),
+    );
+    if ((await summaries.visible([...quoted])).size < quoted.size) return undefined;
 
     await storeOpenItems(context, items);
     const open_item_ids: string[] = [];

@@ -5,7 +5,7 @@ const FILLER = new Set(
   distinctTermsOf(`please also still need want like let make sure add fix implement write create update change get
     done finish complete work now already just yet todo remember forget remind thanks thank great good look ok okay yes
     new file code src lib ts js py rs md help try go ahead later tomorrow today yesterday morning myself confirm verify
-    successfully never mind longer bother scratch skip trick sorted handled resolved thing everything perfect fine`),
+    successfully never mind longer bother scratch skip trick sorted handled resolved thing everything perfect fine take`),
 );
 
 /** What a text is about. */

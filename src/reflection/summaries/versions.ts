@@ -62,7 +62,9 @@ export async function presentVersion(
   isNewest: boolean,
 ): Promise<SessionSummary> {
   const { version, memory_id, recorded_at, open_item_ids } = stored;
-  const { notes, needs_rebuild } = await standingNotes(context, stored);
+  const standing = await standingNotes(context, stored);
+  // The newest version is out of the index only when a later one was erased.
+  const needs_rebuild = standing.needs_rebuild || (isNewest && !stored.indexed);
   if (needs_rebuild) {
     context.warn({
       code: "summary_needs_rebuild",
@@ -72,7 +74,7 @@ export async function presentVersion(
   const which = isNewest ? { status: "open" as const } : { ids: open_item_ids };
   const items = await context.store.summaries.openItems({ ...session.filter, ...which });
   const open_items = items.reverse().map(({ id, text, anchors }) => ({ id, text, anchors }));
-  const summary = { ...byFactor(notes), open_items };
+  const summary = { ...byFactor(standing.notes), open_items };
   return { session_id: session.session_id, version, memory_id, recorded_at, needs_rebuild, summary };
 }
 
