@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{src,test,bench}/**/*.test.ts"],
+    globalSetup: ["test/support/postgres-template.ts"],
     setupFiles: ["test/support/temporary-home.ts"],
     // Loading the package again for every file would take longer than the tests do.
     isolate: false,

@@ -4,10 +4,11 @@ import type { OpenOptions } from "../../src/index.ts";
 import { openBackend } from "../../src/sdk/open-backend.ts";
 import { type ServerOptions, startServer } from "../../src/surfaces/http/start-server.ts";
 import { createToken, type TokenRequest } from "../../src/surfaces/http/tokens.ts";
+import { newStore } from "./new-store.ts";
 
 /** A real server on a free loopback port and a new store, stopped when the running test ends. */
 export async function startTeam(server: Partial<ServerOptions> = {}, options: OpenOptions = {}) {
-  const backend = await openBackend({ db: ":memory:", policy: "team", ...options });
+  const backend = await openBackend({ policy: "team", ...options, db: options.db ?? (await newStore()) });
   const logged: Record<string, unknown>[] = [];
   const { url, stop } = await startServer(backend, {
     port: 0,

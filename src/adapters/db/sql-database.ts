@@ -1,5 +1,6 @@
-import type { Database } from "../../core/ports/store.ts";
+import type { Database, Store } from "../../core/ports/store.ts";
 import type { Tenancy } from "../../core/ports/tenancy.ts";
+import { PostgresSearchRecords } from "./postgres/postgres-search.ts";
 import { toToken } from "./records/tokens.ts";
 import type { SqlScope } from "./sql-scope.ts";
 import { sqlStore } from "./sql-store.ts";
@@ -9,10 +10,15 @@ type Connected = Omit<SqlScope, "tenant" | "actor">;
 /** The database port over a migrated database of either dialect. */
 export function sqlDatabase(connected: Connected): Database {
   return {
-    store: (identity) => sqlStore({ ...connected, ...identity }),
+    store: (identity) => storeOf({ ...connected, ...identity }),
     tenancy: sqlTenancy(connected),
     close: () => connected.db.destroy(),
   };
+}
+
+function storeOf(scope: SqlScope): Store {
+  const store = sqlStore(scope);
+  return scope.dialect === "sqlite" ? store : { ...store, search: new PostgresSearchRecords(scope) };
 }
 
 function sqlTenancy({ db, dialect }: Connected): Tenancy {

@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import { asOnlyWriter } from "./postgres/only-writer.ts";
 import type { Tables } from "./tables.ts";
 
 export type SqlDialect = "sqlite" | "postgres";
@@ -30,8 +31,9 @@ export function* batches<T>(items: readonly T[]): Generator<T[]> {
   for (let start = 0; start < items.length; start += BATCH_SIZE) yield items.slice(start, start + BATCH_SIZE);
 }
 
-/** Runs `work` in the scope's transaction, or in a new one. */
+/** Runs `work` in the scope's transaction, or in a new one. One tenant's transactions run one at a time. */
 export function atomically<T>(scope: SqlScope, work: (scope: SqlScope) => Promise<T>): Promise<T> {
   if (scope.db.isTransaction) return work(scope);
+  if (scope.dialect === "postgres") return asOnlyWriter(scope, work);
   return scope.db.transaction().execute((db) => work({ ...scope, db }));
 }

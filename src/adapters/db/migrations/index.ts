@@ -12,6 +12,7 @@ import { summaries } from "./011-summaries.ts";
 import { erasures } from "./012-erasures.ts";
 import { tokens } from "./013-tokens.ts";
 import { deliveries } from "./014-deliveries.ts";
+import { postgresSearch } from "./015-postgres-search.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -30,6 +31,7 @@ export const MIGRATIONS: readonly Migration[] = [
   erasures,
   tokens,
   deliveries,
+  postgresSearch,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

@@ -28,7 +28,18 @@ export class Schema {
 
   /** Creates a table with the `tenant` and `actor` columns that every row has. */
   table(name: string, columns: string): Promise<void> {
-    return this.run(`create table ${name} (tenant text not null, actor text not null, ${columns})`);
+    return this.run(
+      `create table ${name} (${this.typed(`tenant text not null, actor text not null, ${columns}`)})`,
+    );
+  }
+
+  /**
+   * Column definitions whose types mean in PostgreSQL what they do in SQLite: text sorts by its bytes,
+   * whatever the server's locale, and an integer has 64 bits.
+   */
+  typed(columns: string): string {
+    if (this.dialect === "sqlite") return columns;
+    return columns.replace(/(?<=\w) text\b/g, ' text collate "C"').replace(/(?<=\w) integer\b/g, " bigint");
   }
 
   /** Makes the database itself refuse any update that sets one of `columns`. Erasure deletes whole rows. */

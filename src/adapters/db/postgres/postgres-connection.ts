@@ -1,0 +1,60 @@
+import type { CompiledQuery, DatabaseConnection, QueryResult } from "kysely";
+import type pg from "pg";
+import { codeOf } from "../../../core/errors.ts";
+import { explainPostgresError, isFromServer } from "./postgres-errors.ts";
+import { toParameter } from "./values.ts";
+
+/** The session is ending, or its server has become a standby and a new connection may find the primary. */
+const ENDS_SESSION = /^(08|57P|25P03|25006)/;
+
+/** A connection on loan from the pool. One that has failed is never lent again. */
+export class PostgresConnection implements DatabaseConnection {
+  private readonly client: pg.PoolClient;
+  private readonly shown: string;
+  private broken = false;
+
+  /** Without a listener, a connection that is lost between two statements would end the process. */
+  private readonly onError = (): void => {
+    this.broken = true;
+  };
+
+  constructor(client: pg.PoolClient, shown: string) {
+    this.client = client.on("error", this.onError);
+    this.shown = shown;
+  }
+
+  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+    const { rows, rowCount } = await this.run(sql, parameters.map(toParameter));
+    return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
+  }
+
+  async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {
+    yield await this.executeQuery<Row>(query);
+  }
+
+  async run(text: string, values: unknown[] = []): Promise<pg.QueryResult> {
+    try {
+      return await this.client.query(text, values);
+    } catch (error) {
+      if (!isFromServer(error) || ENDS_SESSION.test(codeOf(error) ?? "")) this.broken = true;
+      throw explainPostgresError(error, this.shown);
+    }
+  }
+
+  async commit(): Promise<void> {
+    // After a failed statement the server answers a commit by rolling back, and calls that a success.
+    const { command } = await this.run("commit");
+    if (command !== "COMMIT")
+      throw new Error("The transaction was rolled back, because a statement in it failed.");
+  }
+
+  /** Never throws, which would hide the error that is being rolled back for. Closing a connection rolls back too. */
+  async rollBack(): Promise<void> {
+    if (!this.broken) await this.run("rollback").catch(this.onError);
+  }
+
+  release(): void {
+    if (!this.broken) this.client.off("error", this.onError);
+    this.client.release(this.broken);
+  }
+}
