@@ -1,16 +1,10 @@
 import type { Context } from "../core/context.ts";
-import { contentOf } from "../core/records/lesson-content.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
-import { termsOf } from "../core/text/terms.ts";
-import { fits, idsOf, type Selection } from "../storage/erasure/reach.ts";
+import { fits, type Selection } from "../storage/erasure/reach.ts";
+import type { Revelation } from "../storage/erasure/unlearn-facts.ts";
+import { WordingTest } from "./erase-wording.ts";
 
-/** The words of one record of evidence, and whether it is about to be erased. */
-interface Witness {
-  terms: string[];
-  erased: boolean;
-}
-
-/** The lessons to erase: those selected, and those of `cited` that owe their words to the `erased` records. */
+/** The lessons to erase: those selected, and those that owe their words to the `erased` memories and runs. */
 export async function doomedLessons(
   context: Context,
   selection: Selection,
@@ -18,15 +12,13 @@ export async function doomedLessons(
   erased: ReadonlySet<string>,
 ): Promise<string[]> {
   const doomed = new Set(await selectedLessons(context, selection));
-  const read = new Map<string, Witness[]>();
-  for (const id of cited.filter((each) => !doomed.has(each))) {
-    const witnesses: Witness[][] = [];
-    for (const { source_id } of await context.store.derivations.sourcesOf([id])) {
-      if (!read.has(source_id)) read.set(source_id, await sessionWitnesses(context, source_id, erased));
-      witnesses.push(read.get(source_id) ?? []);
-    }
+  const shaping = await shapingSteps(context, erased);
+  const test = new WordingTest(context.store, erased);
+  for (const id of new Set([...cited, ...shaping.keys()])) {
+    if (doomed.has(id)) continue;
     const versions = await context.store.lessons.versions(id);
-    if (owesItsWords(versions, witnesses.flat()) || losesAllEvidence(versions, erased)) doomed.add(id);
+    if (losesAllEvidence(versions, erased) || (await test.owes(id, versions, shaping.get(id) ?? [])))
+      doomed.add(id);
   }
   return [...doomed];
 }
@@ -37,10 +29,16 @@ export async function runsBehind({ store }: Context, lessonIds: readonly string[
   return (await store.erasures.eventsOf(sources)).map(({ run_id }) => run_id);
 }
 
-/** Every string and number in a JSON value. */
-export function wordingIn(value: unknown): string[] {
-  if (typeof value === "string" || typeof value === "number") return [String(value)];
-  return value !== null && typeof value === "object" ? Object.values(value).flatMap(wordingIn) : [];
+/** Learning a lesson also notes, among its project's facts, the tool or module that it found missing. */
+export async function revelationsOf({ store }: Context, lessonIds: readonly string[]): Promise<Revelation[]> {
+  const found: Revelation[] = [];
+  for (const id of lessonIds) {
+    for (const { origin, project_id, preconditions } of await store.lessons.versions(id)) {
+      const environment = preconditions?.typical_env;
+      if (origin === "rule" && typeof environment === "object") found.push({ project_id, environment });
+    }
+  }
+  return found;
 }
 
 async function selectedLessons({ store }: Context, { id, ...filter }: Selection): Promise<string[]> {
@@ -54,19 +52,14 @@ async function selectedLessons({ store }: Context, { id, ...filter }: Selection)
   return candidates.filter((lesson) => fits(lesson, filter)).map((lesson) => lesson.id);
 }
 
-/** True if some version has a word that erased evidence has, and that the evidence which stays doesn't. */
-function owesItsWords(versions: readonly StoredLesson[], witnesses: readonly Witness[]): boolean {
-  const termsWhere = (erased: boolean): Set<string> =>
-    new Set(witnesses.filter((witness) => witness.erased === erased).flatMap(({ terms }) => terms));
-  const [going, staying] = [termsWhere(true), termsWhere(false)];
-  return versions.some((version) => {
-    const { kind, ...content } = contentOf(version);
-    const given = new Set(termsOf(version.project ?? ""));
-    const wording = wordingIn([content, version.checks.security.findings.map(({ quote }) => quote)]);
-    return termsOf(wording.join("\n")).some(
-      (term) => going.has(term) && !staying.has(term) && !given.has(term),
-    );
-  });
+/** By lesson, the erased steps that the learner read for it. It cites only some of the failures on its topic. */
+async function shapingSteps({ store }: Context, erased: ReadonlySet<string>): Promise<Map<string, string[]>> {
+  const steps = new Map<string, string[]>();
+  for (const failure of await store.cases.failuresAt([...erased])) {
+    const lesson = await store.lessons.byKey(failure.project_id, failure.topic);
+    if (lesson) steps.set(lesson.id, [...(steps.get(lesson.id) ?? []), failure.memory_id]);
+  }
+  return steps;
 }
 
 /** What the rules derived says nothing of its own. */
@@ -75,23 +68,4 @@ function losesAllEvidence(versions: readonly StoredLesson[], erased: ReadonlySet
     ({ origin, sources }) =>
       origin === "rule" && sources.every(({ memory_id = "" }) => erased.has(memory_id)),
   );
-}
-
-/** A lesson is tied to the session of each of its sources, so the sessions cover all that it can have drawn on. */
-async function sessionWitnesses(
-  { store }: Context,
-  sourceId: string,
-  erased: ReadonlySet<string>,
-): Promise<Witness[]> {
-  const holdings = await store.erasures.holdings({ session_id: sourceId });
-  const memories = await store.memories.get([sourceId, ...idsOf(holdings, "memory")]);
-  const runs = await store.runs.get(idsOf(holdings, "run"));
-  const witness = (id: string, wording: unknown[]): Witness => ({
-    terms: termsOf(wordingIn(wording).join("\n")),
-    erased: erased.has(id),
-  });
-  return [
-    ...memories.map(({ id, text, speaker, user_id }) => witness(id, [text, speaker, user_id])),
-    ...runs.map((run) => witness(run.id, [run.task_class, run.approach, Object.entries(run.environment)])),
-  ];
 }

@@ -3,7 +3,7 @@ import type { Extent } from "../core/ports/erasure-records.ts";
 import { type Check, type Finding, LESSON_STATUSES } from "../core/records/lesson.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { replayRecorded } from "./checks/replay-recorded.ts";
-import { wordingIn } from "./erase-lessons.ts";
+import { wordingIn } from "./erase-wording.ts";
 import { evaluationCheck } from "./evaluation/report.ts";
 
 const WITHHELD = "What this said was erased.";

@@ -1,12 +1,13 @@
 import { type Context, inTransaction } from "../core/context.ts";
 import { newId } from "../core/ids.ts";
 import type { Extent } from "../core/ports/erasure-records.ts";
+import { SUMMARIES_LOCK } from "../reflection/summaries/open-items.ts";
 import { idsOf, reachOf, type Selection, valuesOf } from "../storage/erasure/reach.ts";
 import { reopenRuns } from "../storage/erasure/reopen-runs.ts";
 import { tombstonesOfEvents } from "../storage/erasure/tombstones.ts";
 import { unlearnFacts } from "../storage/erasure/unlearn-facts.ts";
 import { RUNS_LOCK } from "../storage/runs/next-revision.ts";
-import { doomedLessons, runsBehind } from "./erase-lessons.ts";
+import { doomedLessons, revelationsOf, runsBehind } from "./erase-lessons.ts";
 import { eraseMentions } from "./erase-mentions.ts";
 import { flagLostEvidence } from "./flag-lost-evidence.ts";
 
@@ -38,7 +39,7 @@ export function erase(outer: Context, selection: Selection): Promise<Plan> {
   return withWritersHeld(outer, async (context) => {
     const { erasures, runs, audit } = context.store;
     const plan = await planErasure(context, selection);
-    const erasedRuns = await runs.get(plan.runs);
+    const revealed = [...(await runs.get(plan.runs)), ...(await revelationsOf(context, plan.lessons))];
     const tombstones = await tombstonesOfEvents(context, plan.memories, plan.runs);
     const toReread = [
       ...(await erasures.eventsOf(plan.memories)).map(({ run_id }) => run_id),
@@ -53,8 +54,9 @@ export function erase(outer: Context, selection: Selection): Promise<Plan> {
       context,
       (await runs.get([...new Set(toReread)])).map(({ id }) => id),
     );
-    for (const id of await erasures.dropEmptyProjects(plan.projects))
-      await unlearnFacts(context, id, erasedRuns);
+    const projects = new Set([...plan.projects, ...revealed.flatMap(({ project_id }) => project_id ?? [])]);
+    for (const id of await erasures.dropEmptyProjects([...projects]))
+      await unlearnFacts(context, id, revealed);
 
     const payload = countsOf(plan);
     if (Object.values(payload).some(Boolean)) {
@@ -81,7 +83,8 @@ export function countsOf(plan: Plan): Record<"memories" | "runs" | "lessons" | "
 /** Runs `work` atomically, while no other process can draw anything new from the records that it walks. */
 export function withWritersHeld<T>(outer: Context, work: (context: Context) => Promise<T>): Promise<T> {
   return inTransaction(outer, async (context) => {
-    for (const name of ["lessons", RUNS_LOCK, "projects", "memories"]) await context.store.lock(name);
+    for (const name of ["lessons", SUMMARIES_LOCK, RUNS_LOCK, "projects", "memories"])
+      await context.store.lock(name);
     return work(context);
   });
 }

@@ -4,6 +4,7 @@ import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { StatedFact } from "../../core/records/fact.ts";
 import type { Run, RunEvent } from "../../core/records/run.ts";
 import type { MemoryDraft } from "../append-memories.ts";
+import { screenEvent } from "../runs/screen-run.ts";
 
 // Digests of these names are stored, so their shapes can never change.
 const names = {
@@ -45,7 +46,7 @@ export function tombstonesOfWrites(memories: readonly StoredMemory[]): Tombstone
   });
 }
 
-/** The run without what was retracted or erased from it, or undefined if all of it was erased. */
+/** A screened run without what was retracted or erased from it, or undefined if all of it was erased. */
 export async function withoutBuried({ store, warn }: Context, run: Run): Promise<Run | undefined> {
   const { session_id, thread, events } = run;
   const endings = run.named_by ? events.map(({ key }) => names.ending(key)) : [];
@@ -61,7 +62,8 @@ export async function withoutBuried({ store, warn }: Context, run: Run): Promise
   warn({ code: "retracted", message: "Messages or steps that were retracted or erased are left out." });
   const kept = events.filter((event) => !gone.has(event));
   if (kept.length === 0) return undefined;
-  const isTask = (event: RunEvent): boolean => event.type === "message" && event.text === run.task;
+  const isTask = (event: RunEvent): boolean =>
+    event.type === "message" && screenEvent(event).text === run.task;
   return { ...run, events: kept, task: [...gone].some(isTask) ? "" : run.task };
 }
 

@@ -1,26 +1,32 @@
 import { mergeEnvironments } from "../../conditions/facts.ts";
 import type { Context } from "../../core/context.ts";
 import { canonicalJson } from "../../core/digest.ts";
-import type { RecordedRun } from "../../core/records/run.ts";
+import type { Environment } from "../../core/records/environment.ts";
 import { rememberFacts } from "../project-facts.ts";
 
-/** Takes what erased runs revealed out of a project's last known facts. Its other runs say what stands instead. */
+/** What an erased run or lesson said of its project's environment. */
+export interface Revelation {
+  project_id: string | null;
+  environment: Environment;
+}
+
+/** Takes what erased records revealed out of a project's last known facts. Its other runs say what stands instead. */
 export async function unlearnFacts(
   context: Context,
   project_id: string,
-  erased: readonly RecordedRun[],
+  erased: readonly Revelation[],
 ): Promise<void> {
   const { projects, runs } = context.store;
   const revealed = new Set(
     erased
-      .filter((run) => run.project_id === project_id)
-      .flatMap((run) => Object.entries(mergeEnvironments(run.environment)).map(canonicalJson)),
+      .filter((each) => each.project_id === project_id)
+      .flatMap(({ environment }) => Object.keys(mergeEnvironments(environment))),
   );
   if (revealed.size === 0) return;
 
   await context.store.lock(`project-facts:${project_id}`);
   const known = Object.entries(await projects.facts(project_id));
-  const kept = known.filter(([key, { value }]) => !revealed.has(canonicalJson([key, value])));
+  const kept = known.filter(([key]) => !revealed.has(key));
   if (kept.length === known.length) return;
   await projects.setFacts(project_id, Object.fromEntries(kept));
 

@@ -23,6 +23,8 @@ export const TABLE_RULES: Record<string, TableRule> = {
   extracted_facts: { cascadesFrom: "memories" },
   code_changes: { cascadesFrom: "memories" },
   code_change_handles: { cascadesFrom: "memories" },
+  summaries: { cascadesFrom: "memories" },
+  open_items: { cascadesFrom: "memories" },
   tombstones: { cascadesFrom: "memories" },
   facts: { deleteBy: { memory_id: "memories" } },
   fact_links: { deleteBy: { older_id: "memories", newer_id: "memories" } },

@@ -1,0 +1,18 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+
+/** Each place where one of `words` stands in a file under `folder`, in any letter case, with what surrounds it. */
+export function tracesIn(folder: string, words: readonly string[]): string[] {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries
+    .filter((entry) => entry.isFile())
+    .flatMap((entry) => {
+      const path = join(entry.parentPath, entry.name);
+      const bytes = readFileSync(path, "latin1").toLowerCase();
+      return words.flatMap((word) => {
+        const at = bytes.indexOf(word.toLowerCase());
+        const around = bytes.slice(Math.max(0, at - 80), at + 80).replace(/[^ -~]+/g, "·");
+        return at === -1 ? [] : [`${word} in ${relative(folder, path)}: ${around}`];
+      });
+    });
+}
