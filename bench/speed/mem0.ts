@@ -1,0 +1,53 @@
+import { execSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Subject } from "./subjects.ts";
+import { DIMENSIONS, vectorOf } from "./workload.ts";
+
+const HERE = fileURLToPath(new URL(".", import.meta.url));
+/** In a variable, because the package is absent when types are checked. */
+const ENTRY = "mem0ai/oss";
+
+/** mem0 with its default store in `folder`, given its vectors in this process so that it pays for no request. */
+export async function mem0(folder: string): Promise<Subject> {
+  if (!existsSync(join(HERE, "node_modules", "mem0ai"))) {
+    const install = "npm install --ignore-scripts --legacy-peer-deps --no-package-lock --no-audit --no-fund";
+    execSync(install, { cwd: HERE, stdio: ["ignore", 2, 2] });
+  }
+
+  let requests = 0;
+  const mock = createServer((_, response) => {
+    requests++;
+    response.writeHead(400).end();
+  }).listen(0, "127.0.0.1");
+  await once(mock, "listening");
+  const baseURL = `http://127.0.0.1:${(mock.address() as AddressInfo).port}/v1`;
+  Object.assign(process.env, { MEM0_TELEMETRY: "false", MEM0_DIR: folder, OPENAI_BASE_URL: baseURL });
+
+  const { Memory } = await import(ENTRY);
+  const model = {
+    embedQuery: async (text: string) => vectorOf(text),
+    embedDocuments: async (texts: string[]) => texts.map(vectorOf),
+  };
+  const historyDbPath = join(folder, "history.db");
+  const memory = new Memory({
+    embedder: { provider: "langchain", config: { model, baseURL } },
+    llm: { provider: "openai", config: { apiKey: "unused", baseURL } },
+    vectorStore: { provider: "memory", config: { dimension: DIMENSIONS, dbPath: join(folder, "vectors.db") } },
+    historyDbPath,
+    historyStore: { provider: "sqlite", config: { historyDbPath } },
+  });
+
+  return {
+    write: (texts, userId) => memory.add(texts.map((content) => ({ role: "user", content })), { userId, infer: false }),
+    recall: async (query, user_id) => (await memory.search(query, { topK: 10, filters: { user_id } })).results.length,
+    async close() {
+      mock.close();
+      if (requests > 0) throw new Error(`mem0 made ${requests} requests, which its timings would include.`);
+    },
+  };
+}
