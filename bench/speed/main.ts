@@ -47,10 +47,13 @@ async function besidePeer(): Promise<void> {
   ];
   let written = 0;
 
-  async function inRounds(measure: (subject: Subject, round: number) => Promise<number[]>): Promise<number[]> {
+  async function inRounds(
+    measure: (subject: Subject, round: number) => Promise<number[]>,
+  ): Promise<number[]> {
     const samples = subjects.map((): number[] => []);
     for (let round = 0; round < ROUNDS; round++) {
-      for (const [index, subject] of subjects.entries()) samples[index]?.push(...(await measure(subject, round)));
+      for (const [index, subject] of subjects.entries())
+        samples[index]?.push(...(await measure(subject, round)));
     }
     return samples.map(median);
   }
@@ -71,7 +74,11 @@ async function besidePeer(): Promise<void> {
     const asked = workload.queries.slice(round * 60, (round + 1) * 60);
     return recallTimes(subject, subject === peer ? asked.slice(0, 3) : asked, "large");
   });
-  row("Recall p50 at 10,000 memories", time(theirs), ...ours.map((p50) => `${time(p50)} (${whole(theirs / p50)}×)`));
+  row(
+    "Recall p50 at 10,000 memories",
+    time(theirs),
+    ...ours.map((p50) => `${time(p50)} (${whole(theirs / p50)}×)`),
+  );
   for (const subject of subjects) await subject.close();
   console.log();
 }
@@ -79,7 +86,9 @@ async function besidePeer(): Promise<void> {
 async function atScale(): Promise<void> {
   const report = (title: string, db: string, user: string): Probe => {
     const script = fileURLToPath(new URL("probe.ts", import.meta.url));
-    const output = execFileSync(process.execPath, [...process.execArgv, script, data, db, user], { encoding: "utf8" });
+    const output = execFileSync(process.execPath, [...process.execArgv, script, data, db, user], {
+      encoding: "utf8",
+    });
     const probe: Probe = JSON.parse(output);
     row(title, ...[...probe.p50, ...probe.first].map(time), `${whole(probe.megabytes)} MB`);
     return probe;
@@ -91,7 +100,14 @@ async function atScale(): Promise<void> {
   };
   const [alone, shared] = [join(folder, "alone.db"), join(folder, "shared.db")];
 
-  head("Memories", "Keywords p50", "Hybrid p50", "First recall, keywords", "First recall, hybrid", "Peak resident");
+  head(
+    "Memories",
+    "Keywords p50",
+    "Hybrid p50",
+    "First recall, keywords",
+    "First recall, hybrid",
+    "Peak resident",
+  );
   await write(alone, (subject) => subject.write(workload.texts(0, 1000), "small"));
   await write(shared, (subject) => fill(subject, workload, 0, 100_000, 5));
   report("1,000, alone in the store", alone, "small");

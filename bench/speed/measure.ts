@@ -29,13 +29,20 @@ export async function recallTimes(subject: Subject, queries: string[], user: str
 /** Memories a second, `batch` to a call. */
 export async function writeRate(subject: Subject, texts: string[], batch: number): Promise<number> {
   const elapsed = await milliseconds(async () => {
-    for (let start = 0; start < texts.length; start += batch) await subject.write(texts.slice(start, start + batch), "large");
+    for (let start = 0; start < texts.length; start += batch)
+      await subject.write(texts.slice(start, start + batch), "large");
   });
   return (1000 * texts.length) / elapsed;
 }
 
 /** Writes the workload's texts from `start` up to `end`. With `sharing`, a small user gets a few between them. */
-export async function fill(subject: Subject, workload: Workload, start: number, end: number, sharing = 0): Promise<void> {
+export async function fill(
+  subject: Subject,
+  workload: Workload,
+  start: number,
+  end: number,
+  sharing = 0,
+): Promise<void> {
   for (let done = start; done < end; done += FILLING_BATCH) {
     await subject.write(workload.texts(done, Math.min(FILLING_BATCH, end - done)), "large");
     if (sharing > 0) await subject.write(workload.texts((done / FILLING_BATCH) * sharing, sharing), "small");

@@ -37,14 +37,22 @@ export async function mem0(folder: string): Promise<Subject> {
   const memory = new Memory({
     embedder: { provider: "langchain", config: { model, baseURL } },
     llm: { provider: "openai", config: { apiKey: "unused", baseURL } },
-    vectorStore: { provider: "memory", config: { dimension: DIMENSIONS, dbPath: join(folder, "vectors.db") } },
+    vectorStore: {
+      provider: "memory",
+      config: { dimension: DIMENSIONS, dbPath: join(folder, "vectors.db") },
+    },
     historyDbPath,
     historyStore: { provider: "sqlite", config: { historyDbPath } },
   });
 
   return {
-    write: (texts, userId) => memory.add(texts.map((content) => ({ role: "user", content })), { userId, infer: false }),
-    recall: async (query, user_id) => (await memory.search(query, { topK: 10, filters: { user_id } })).results.length,
+    write: (texts, userId) =>
+      memory.add(
+        texts.map((content) => ({ role: "user", content })),
+        { userId, infer: false },
+      ),
+    recall: async (query, user_id) =>
+      (await memory.search(query, { topK: 10, filters: { user_id } })).results.length,
     async close() {
       mock.close();
       if (requests > 0) throw new Error(`mem0 made ${requests} requests, which its timings would include.`);

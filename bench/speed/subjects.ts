@@ -10,7 +10,10 @@ export interface Subject {
   close(): Promise<void>;
 }
 
-export async function hardwon(db: string, { vectors, infer = false }: { vectors: boolean; infer?: boolean }): Promise<Subject> {
+export async function hardwon(
+  db: string,
+  { vectors, infer = false }: { vectors: boolean; infer?: boolean },
+): Promise<Subject> {
   const memory = await open({ db, embedder: vectors ? embedder : "none" });
   return {
     write: (texts, user_id) =>

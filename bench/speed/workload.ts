@@ -33,7 +33,10 @@ export function readWorkload(data: string): Workload {
 }
 
 const topics = Array.from({ length: TOPICS }, (_, topic) =>
-  Array.from({ length: DIMENSIONS }, (_, dimension) => (Math.sin((topic * DIMENSIONS + dimension + 1) * 12.9898) * 43758.5453) % 1),
+  Array.from(
+    { length: DIMENSIONS },
+    (_, dimension) => (Math.sin((topic * DIMENSIONS + dimension + 1) * 12.9898) * 43758.5453) % 1,
+  ),
 );
 
 /** A mix of two topics that the text's last characters pick. It costs microseconds, so no model is being timed. */
@@ -44,7 +47,8 @@ export function vectorOf(text: string): number[] {
   }
   const [main = [], other = []] = [topics[hash % TOPICS], topics[(hash >>> 10) % TOPICS]];
   const vector = main.slice();
-  for (let index = 0; index < DIMENSIONS; index++) vector[index] = (main[index] as number) + 0.7 * (other[index] as number);
+  for (let index = 0; index < DIMENSIONS; index++)
+    vector[index] = (main[index] as number) + 0.7 * (other[index] as number);
   return vector;
 }
 

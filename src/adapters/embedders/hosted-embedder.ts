@@ -2,9 +2,11 @@ import { SECOND } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Embedder } from "../../core/ports/embedder.ts";
 import type { EmbeddingEndpoint } from "../../core/settings/recall-settings.ts";
+import { MASK } from "../../screening/mask-secrets.ts";
 
 const USUAL_TIMEOUT = 30 * SECOND;
 const RETRIES = 2;
+const SHORTEST_SECRET = 8;
 
 /** An AI SDK embedding model, described so that callers' types needn't match our version of the SDK. */
 export interface SdkEmbeddingModel {
@@ -25,7 +27,13 @@ export function endpointEmbedder(endpoint: EmbeddingEndpoint): Embedder {
     unrelated,
     async embed(texts) {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-      const provider = createOpenAICompatible({ name: "endpoint", baseURL, apiKey, headers });
+      const provider = createOpenAICompatible({
+        name: "endpoint",
+        baseURL,
+        apiKey,
+        headers,
+        fetch: guarding(apiKey),
+      });
       return embedWith(provider.embeddingModel(name), texts, endpoint);
     },
   };
@@ -45,6 +53,15 @@ async function embedWith(
     providerOptions: dimensions === undefined ? undefined : { endpoint: { dimensions } },
   });
   return embeddings;
+}
+
+/** A redirect would carry the text to a host that nobody configured, and some servers repeat a key that they refuse. */
+function guarding(key: string | undefined): typeof fetch {
+  return async (url, request) => {
+    const response = await fetch(url, { ...request, redirect: "manual" });
+    if (response.status < 400 || !key || key.length < SHORTEST_SECRET) return response;
+    return new Response((await response.text()).replaceAll(key, MASK), response);
+  };
 }
 
 function keyOf({ api_key, api_key_env }: EmbeddingEndpoint): string | undefined {

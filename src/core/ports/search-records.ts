@@ -61,14 +61,14 @@ export interface Collection {
   readonly threads: number;
   /** The number of turns of each speaker. */
   readonly speakers: ReadonlyMap<string, number>;
-  /** For each term, the slots of the entries that have it. */
+  /** For each term, the slots of the entries that have it, in rising order. The lists must not be changed. */
   holding(terms: readonly string[]): Promise<number[][]>;
   similarTo(query: VectorQuery): Promise<Similarities>;
 }
 
 /** The keyword and vector indexes. They fetch and count; ranking is the same pure code on every database. */
 export interface SearchRecords {
-  /** Call it in the transaction that inserted the memories. */
+  /** Call it after each insert of memories, with all of them and in the same transaction. */
   add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void>;
   /** Up to date with every process's commits. */
   collection(filter: OwnerFilter): Promise<Collection>;

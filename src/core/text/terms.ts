@@ -27,6 +27,11 @@ const PLAIN_LETTERS: Record<string, string> = {
 };
 const LONGEST_TERM = 64;
 
+/** Stemming is most of the work, and a few thousand short words are most of any text. */
+const COMMON_WORD = /^(?:[a-z]{1,12}|[A-Za-z]{1,5}'[a-z]{1,2})$/;
+const WORDS_KEPT = 20_000;
+const recentWords = new Map<string, string[]>();
+
 /**
  * What a text is about, in order and with repeats: stemmed, in lower case, without accents or stop words.
  * An identifier gives its parts and its whole, and a run of CJK text its characters and their pairs.
@@ -56,6 +61,18 @@ function wordsOf(text: string): string[] {
 }
 
 function addTerms(word: string, terms: string[]): void {
+  let itsTerms = recentWords.get(word);
+  if (!itsTerms) {
+    itsTerms = analyseWord(word);
+    if (recentWords.size >= WORDS_KEPT) recentWords.clear();
+    // Names, numbers and identifiers aren't kept: they seldom come again, and may be what somebody wants erased.
+    if (COMMON_WORD.test(word)) recentWords.set(word, itsTerms);
+  }
+  for (const term of itsTerms) terms.push(term);
+}
+
+function analyseWord(word: string): string[] {
+  const terms: string[] = [];
   if (PLAIN_WORD.test(word)) addWord(word.toLowerCase(), terms);
   else if (!NOT_ASCII.test(word)) addCompound(word, terms);
   else {
@@ -64,6 +81,7 @@ function addTerms(word: string, terms: string[]): void {
       else addCompound(run.normalize("NFD").replace(ACCENT, ""), terms);
     }
   }
+  return terms;
 }
 
 function addCompound(compound: string, terms: string[]): void {

@@ -4,7 +4,7 @@ import type { Entry, Period } from "../../core/ports/search-records.ts";
 
 /** People tell of a thing in the days after it. */
 const TELLING_DELAY = 3 * DAY;
-const COUNTED_FROM_TODAY = /day|night|morrow|last|next|this|ago|\d{4}/i;
+const FIXES_THE_YEAR = /day|night|morrow|last|next|this|ago|\d{4}/i;
 
 export interface DatesNamed {
   /** The words that name them. */
@@ -19,26 +19,32 @@ export async function datesNamed(
   entries: readonly Entry[],
   today: Date,
 ): Promise<DatesNamed | undefined> {
-  const named = await countingFrom(today, query, entries);
+  const dates = await datesIn(query, today);
   const last = entries.at(-1);
-  if (!named || named.slots.length > 0) return named;
-  if (!last || COUNTED_FROM_TODAY.test(named.words)) return undefined;
-  // "In June", asked of a history that ended years ago, is a June of that history.
-  const inHistory = await countingFrom(new Date(last.observed), query, entries);
-  return inHistory?.slots.length ? inHistory : undefined;
+  if (dates.length === 0 || !last) return undefined;
+  const words = dates.map((date) => date.text).join(", ");
+  // "In June" is the nearest June that anything happened in, also when the history ended years ago.
+  const sinceLast = today.getUTCFullYear() - new Date(last.observed).getUTCFullYear();
+  for (const years of FIXES_THE_YEAR.test(words) ? [0] : new Set([0, 1, sinceLast, sinceLast + 1])) {
+    const periods = dates.map(({ start, end }) => ({
+      start: yearsBefore(start, years),
+      end: yearsBefore(end, years),
+    }));
+    const slots = slotsIn(periods, entries);
+    if (slots.length > 0) return { words, slots };
+  }
+  return undefined;
 }
 
-async function countingFrom(
-  day: Date,
-  query: string,
-  entries: readonly Entry[],
-): Promise<DatesNamed | undefined> {
-  const dates = await datesIn(query, day);
-  if (dates.length === 0) return undefined;
-  const periods = dates.map(({ start, end }) => ({ start: Date.parse(start), end: Date.parse(end) }));
+function yearsBefore(iso: string, years: number): number {
+  const date = new Date(iso);
+  return date.setUTCFullYear(date.getUTCFullYear() - years);
+}
+
+function slotsIn(periods: Period[], entries: readonly Entry[]): number[] {
   const slots: number[] = [];
   for (const entry of entries) if (fallsIn(entry, periods)) slots.push(entry.slot);
-  return { words: dates.map((date) => date.text).join(", "), slots };
+  return slots;
 }
 
 function fallsIn({ observed, mentioned }: Entry, periods: Period[]): boolean {

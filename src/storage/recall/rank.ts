@@ -1,7 +1,7 @@
 import type { Entry } from "../../core/ports/search-records.ts";
 import type { ScoreExplanation } from "../../core/records/memory.ts";
 import { TRAIT } from "./analyse.ts";
-import { factorsOf } from "./factors.ts";
+import { factorsOf, productOf } from "./factors.ts";
 import type { Question } from "./read-question.ts";
 import { WEIGHTS } from "./weights.ts";
 import { WordMatches } from "./word-matches.ts";
@@ -9,10 +9,11 @@ import { WordMatches } from "./word-matches.ts";
 /** So many of the best matches by words, and again by meaning, are weighed with the turns around them. */
 const FEWEST_SEEDS = 50;
 
-export interface Ranked {
+export interface Ranked extends Omit<ScoreExplanation, "matched"> {
   entry: Entry;
   score: number;
-  explain(): ScoreExplanation;
+  /** A bit for each of the question's clues that it has. */
+  clues: number;
 }
 
 export interface Search {
@@ -34,18 +35,10 @@ export function rank({ question, entries, closeness, admits }: Search, limit: nu
     const context = matches.context(entry);
     const conversation = WEIGHTS.conversation * matches.conversation(entry);
     const meaning = meaningOf(entry);
-    const factors = factorsOf(entry, question, dateClue >= 0 && !matches.has(entry, dateClue));
-    const evidence = factors.reduce(
-      (product, [, factor]) => product * factor,
-      words + context + conversation + meaning,
-    );
-    const explain = (): ScoreExplanation => {
-      const matched = question.clues
-        .filter((_, index) => matches.has(entry, index))
-        .map((clue) => clue.label);
-      return { matched, words, context, conversation, meaning, factors: Object.fromEntries(factors) };
-    };
-    return { entry, score: scoreFor(evidence), explain };
+    const clues = matches.cluesOf(entry);
+    const factors = factorsOf(entry, question, dateClue >= 0 && !(clues & (1 << dateClue)));
+    const evidence = (words + context + conversation + meaning) * productOf(factors);
+    return { entry, score: scoreFor(evidence), clues, words, context, conversation, meaning, factors };
   }
 
   const seedCount = Math.max(limit, FEWEST_SEEDS);
@@ -54,6 +47,17 @@ export function rank({ question, entries, closeness, admits }: Search, limit: nu
     .map(weigh)
     .sort((a, b) => b.score - a.score || b.entry.observed - a.entry.observed || b.entry.slot - a.entry.slot)
     .slice(0, limit);
+}
+
+export function explain(
+  { entry, score, clues, factors, ...parts }: Ranked,
+  question: Question,
+): ScoreExplanation {
+  return {
+    matched: question.clues.filter((_, index) => clues & (1 << index)).map((clue) => clue.label),
+    ...parts,
+    factors: Object.fromEntries(Object.entries(factors).filter(([, factor]) => factor !== 1)),
+  };
 }
 
 /** Evidence of 1 is the whole query matched. Slight evidence scores less than its size, and none reaches 1. */

@@ -5,8 +5,8 @@ import type { MemoryKind, ScoreExplanation } from "../../core/records/memory.ts"
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { withCurrency } from "../facts/with-currency.ts";
 import { closenessTo } from "./closeness.ts";
-import { type Ranked, rank } from "./rank.ts";
-import { readQuestion } from "./read-question.ts";
+import { explain, type Ranked, rank } from "./rank.ts";
+import { type Question, readQuestion } from "./read-question.ts";
 import { RERANKED, rerank } from "./rerank.ts";
 import { inFirstPerson } from "./speakers.ts";
 import { withinBudget } from "./within-budget.ts";
@@ -50,7 +50,7 @@ export async function recallMemories(context: Context, request: RecallRequest): 
   const ranked = rank({ question, entries: collection.entries, closeness, admits }, depth);
   const best = context.reranker ? await rerank(context, context.reranker, query, ranked) : ranked;
 
-  const results = await currentMemories(context, best, request);
+  const results = await currentMemories(context, best, question, request);
   return max_tokens === undefined ? results : withinBudget(context, results, max_tokens);
 }
 
@@ -65,9 +65,10 @@ function admission({ kinds, as_of, known_at }: RecallRequest): (entry: Entry) =>
 async function currentMemories(
   context: Context,
   ranked: Ranked[],
+  question: Question,
   request: RecallRequest,
 ): Promise<Recalled[]> {
-  const { filter, kinds, as_of, known_at, limit, explain } = request;
+  const { filter, kinds, as_of, known_at, limit } = request;
   for (let count = limit + SPARE_RESULTS; ; count *= 2) {
     const wanted = new Map(ranked.slice(0, count).map((result) => [result.entry.sequence, result]));
     const memories = await context.store.memories.at([...wanted.keys()]);
@@ -78,7 +79,7 @@ async function currentMemories(
         return Object.assign(
           memory,
           { score: result.score },
-          explain ? { explanation: result.explain() } : {},
+          request.explain ? { explanation: explain(result, question) } : {},
         );
       });
     const current = await withCurrency(context, scored, { filter, kinds, as_of, known_at });

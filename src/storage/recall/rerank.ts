@@ -10,7 +10,7 @@ import { speechOf } from "./speakers.ts";
 /** How many of the best results a reranker reads. */
 export const RERANKED = 30;
 /** The reranker's part in the score. It sees neither dates nor the rest of the conversation. */
-const SAY = 0.2;
+const SAY = 0.1;
 /** The end of the turn before, which is where its question stands. */
 const LEAD_IN = 300;
 const SUREST = 1 - 1e-5;
@@ -39,10 +39,10 @@ export async function rerank(
   // One that it didn't read counts as the one that it liked least, and so stays behind them all.
   const worst = Math.min(...opinions);
   return ranked
-    .map(({ entry, score, explain }, index) => ({
-      entry,
-      score: blend(score, opinions[index] ?? worst),
-      explain: () => ({ ...explain(), reranker: opinions[index] }),
+    .map((result, index) => ({
+      ...result,
+      score: blend(result.score, opinions[index] ?? worst),
+      reranker: opinions[index],
     }))
     .sort((a, b) => b.score - a.score);
 }

@@ -8,7 +8,7 @@ const PREFIX = new RegExp(
 );
 const LABEL =
   /(?:error|exception|warning)$|^(?:note|todo|fixme|fix|bug|tip|hint|info|debug|fatal|important|update|task|goal|rule|fact|decision|summary|reminder|question|answer|example|usage|status|subject|re)$/i;
-const ROLE = /^(?:user|assistant|human|system)$/;
+const ROLE = /^(?:user|assistant|human|system)$/i;
 const WORD = /[\p{L}\p{N}]+/gu;
 
 /** One who has spoken less than this may be a heading that looks like a name. */
@@ -33,7 +33,7 @@ export function speakersNamed(query: string, turnsBySpeaker: ReadonlyMap<string,
   const asWritten = new Set(query.match(WORD));
   const folded = new Set(query.toLowerCase().match(WORD));
   for (const [speaker, turns] of turnsBySpeaker) {
-    if (turns < FEWEST_TURNS || ROLE.test(speaker.toLowerCase())) continue;
+    if (turns < FEWEST_TURNS || ROLE.test(speaker)) continue;
     const parts = speaker.match(WORD) ?? [speaker];
     const byPart = parts.some((part) => asWritten.has(part) && part !== part.toLowerCase());
     if (byPart || parts.every((part) => folded.has(part.toLowerCase()))) named.add(speaker);

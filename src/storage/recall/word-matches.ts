@@ -60,10 +60,12 @@ export class WordMatches {
       twoBefore,
       twoAfter,
     ];
+    let around = 0;
+    for (let turn = 1; turn < turns.length; turn++) around |= this.cluesOf(turns[turn]);
     let added = 0;
     for (let index = 0; index < this.clues.length; index++) {
       const clue = this.clues[index] as Clue;
-      if (clue.kind !== "word") continue;
+      if (clue.kind !== "word" || !(around & (1 << index))) continue;
       let best = 0;
       let sum = 0;
       for (let turn = 0; turn < turns.length; turn++) {
@@ -95,8 +97,9 @@ export class WordMatches {
     return share;
   }
 
-  has(entry: Entry, clueIndex: number): boolean {
-    return (((this.held[entry.slot] ?? 0) | (this.related[entry.slot] ?? 0)) & (1 << clueIndex)) !== 0;
+  /** A bit for each clue that the entry has, itself or by a related word. */
+  cluesOf(entry: Entry | undefined): number {
+    return entry ? (this.held[entry.slot] ?? 0) | (this.related[entry.slot] ?? 0) : 0;
   }
 
   private strength(entry: Entry | undefined, bit: number): number {

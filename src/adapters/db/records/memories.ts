@@ -140,12 +140,29 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
   }
 }
 
+/** Field by field, because spreading the driver's rows is several times slower. */
 function toMemory(row: ReadRow): StoredMemory {
+  const { id, kind, text, state, origin, role, speaker, source, observation_date, recorded_at } = row;
+  const { project, project_id, user_id, agent_id, session_id } = row;
   return {
-    outdated: false,
-    ...row,
     sequence: Number(row.sequence),
+    id,
+    kind,
+    text,
+    state,
+    origin,
+    role,
+    speaker,
+    source,
     metadata: JSON.parse(row.metadata),
+    observation_date,
     observation_date_assumed: row.observation_date_assumed === 1,
+    recorded_at,
+    outdated: false,
+    project,
+    project_id,
+    user_id,
+    agent_id,
+    session_id,
   };
 }

@@ -6,7 +6,7 @@ import { lock } from "../lock.ts";
 import { ownedBy } from "../owned-by.ts";
 import { collectionOf, dropCollections } from "../search/collections.ts";
 import { beginEpoch } from "../search/head.ts";
-import { addKeywords, removeKeywords } from "../search/keyword-index.ts";
+import { addKeywords, removeKeywords, storedTerms } from "../search/keyword-index.ts";
 import { query, withRows } from "../search/statements.ts";
 import { shelfToken } from "../search/tokens.ts";
 import { quantise } from "../search/vector-math.ts";
@@ -35,48 +35,26 @@ export interface SearchTables {
 export class SqlSearchRecords extends SqlRecords implements SearchRecords {
   async add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void> {
     const { tenant, actor } = this.scope;
-    const rows: unknown[][] = [];
-    const indexed = entries.map(({ memory, analysis: { terms, speaker, traits, mentioned } }) => {
-      const { sequence } = memory;
-      const shelf = shelfToken(tenant, memory);
-      const period = [mentioned?.start ?? null, mentioned?.end ?? null];
-      rows.push([
-        tenant,
-        actor,
-        sequence,
-        terms.length,
-        speaker,
-        traits,
-        ...period,
-        [shelf].concat(terms).join(" "),
-      ]);
-      return { sequence, shelf, terms };
+    const [first, last] = [entries[0], entries.at(-1)];
+    if (!first || !last) return;
+    const rows = entries.map(({ memory, analysis: { terms, speaker, traits, mentioned } }) => {
+      const { start = null, end = null } = mentioned ?? {};
+      const stored = storedTerms(shelfToken(tenant, memory), terms);
+      return [tenant, actor, memory.sequence, terms.length, speaker, traits, start, end, stored];
     });
     const columns =
       "tenant, actor, sequence, term_count, voice, traits, mentioned_start, mentioned_end, terms";
     await withRows(this.scope, rows, (values) => `insert into search_entries (${columns}) ${values}`);
-    await addKeywords(this.scope, indexed);
+    await addKeywords(this.scope, first.memory.sequence, last.memory.sequence);
   }
 
-  /** Takes memories out of both indexes. Call it in the transaction that deletes them, at most a batch at once. */
+  /** Takes at most a batch of the tenant's memories out of both indexes, in the transaction that deletes them. */
   async remove(sequences: readonly number[]): Promise<void> {
     const { db, tenant } = this.scope;
-    const rows = await db
-      .deleteFrom("search_entries")
-      .where("tenant", "=", tenant)
-      .where("sequence", "in", sequences)
-      .returning(["sequence", "terms"])
-      .execute();
-    const indexed = rows.map((row) => {
-      const [shelf = "", ...terms] = row.terms.split(" ");
-      return { sequence: row.sequence, shelf, terms };
-    });
-    await removeKeywords(this.scope, indexed);
-    await db
-      .deleteFrom("memory_vectors")
-      .where("tenant", "=", tenant)
-      .where("sequence", "in", sequences)
-      .execute();
+    await removeKeywords(this.scope, sequences);
+    for (const table of ["search_entries", "memory_vectors"] as const) {
+      await db.deleteFrom(table).where("tenant", "=", tenant).where("sequence", "in", sequences).execute();
+    }
     await beginEpoch(this.scope);
     dropCollections(this.scope);
   }

@@ -1,15 +1,19 @@
 import type { SqlScope } from "../sql-scope.ts";
-import { query, withRows } from "./statements.ts";
+import { among, query, withRows } from "./statements.ts";
 import { termToken } from "./tokens.ts";
+
+// This file is all of search that is written for one database: SQLite's FTS5, with no copy of the content.
+
+/**
+ * FTS5 writes a segment at every commit, which costs more than all the rest of a write. So it is given memories
+ * in blocks of this many sequence numbers, and those of the unfinished block are searched in `search_entries`.
+ * Stores depend on this number: it can never change.
+ */
+const BLOCK = 128;
+const INDEXED_TO = `(select seq - seq % ${BLOCK} from sqlite_sequence where name = 'memories')`;
 
 /** Past this many shelves it is quicker to read a term's postings on all of them. */
 const MOST_SHELVES = 200;
-
-export interface IndexedMemory {
-  sequence: number;
-  shelf: string;
-  terms: readonly string[];
-}
 
 /** Where to look. Memories from elsewhere may come back too. */
 export interface Reach {
@@ -18,34 +22,64 @@ export interface Reach {
   last: number;
 }
 
-// This file is all of search that is written for one database: SQLite's FTS5, with no copy of the content.
+/** What `search_entries.terms` holds: the shelf and then each term, with a space after each. */
+export function storedTerms(shelf: string, terms: readonly string[]): string {
+  return terms.length === 0 ? `${shelf} ` : `${shelf} ${terms.join(" ")} `;
+}
 
-export async function addKeywords(scope: SqlScope, memories: readonly IndexedMemory[]): Promise<void> {
-  const rows = memories.map((memory) => [memory.sequence, tokensOf(memory)]);
+/** Call it after inserting the entries from `first` to `last`. */
+export async function addKeywords(scope: SqlScope, first: number, last: number): Promise<void> {
+  const [from, to] = [first - 1 - ((first - 1) % BLOCK), last - (last % BLOCK)];
+  if (to <= from) return;
+  const rows = await indexRows(scope, "sequence > ? and sequence <= ?", [from, to]);
   await withRows(scope, rows, (values) => `insert into search_terms (rowid, tokens) ${values}`);
 }
 
-/** Each memory must be given exactly as it was added. */
-export async function removeKeywords(scope: SqlScope, memories: readonly IndexedMemory[]): Promise<void> {
-  const rows = memories.map((memory) => ["delete", memory.sequence, tokensOf(memory)]);
-  await withRows(scope, rows, (values) => `insert into search_terms (search_terms, rowid, tokens) ${values}`);
+/** Call it before deleting their entries. */
+export async function removeKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+  const [wanted, list] = among(scope, "sequence", sequences);
+  const rows = await indexRows(scope, `${wanted} and sequence <= ${INDEXED_TO}`, [list]);
+  const commands = rows.map((row) => ["delete", ...row]);
+  await withRows(
+    scope,
+    commands,
+    (values) => `insert into search_terms (search_terms, rowid, tokens) ${values}`,
+  );
 }
 
 /** For each term, the sequence numbers of the memories that have it, in rising order. */
 export async function postings(scope: SqlScope, terms: readonly string[], reach: Reach): Promise<number[][]> {
   const shelves = reach.shelves.size > MOST_SHELVES ? ["*"] : [...reach.shelves];
-  const searches = terms.map(termToken).map((token) => shelves.map((shelf) => token + shelf).join(" OR "));
-  const rows = await query<{ sequences: string }>(
+  const searches = terms.map((term) => {
+    const token = termToken(term);
+    return [shelves.map((shelf) => token + shelf).join(" OR "), ` ${term} `];
+  });
+  const rows = await query<{ indexed: string; recent: string }>(
     scope,
-    `select (select json_group_array(rowid) from search_terms
-             where search_terms match searches.value
-               and rowid between cast(? as integer) and cast(? as integer)) as sequences
-     from json_each(?) as searches`,
+    `with reach (first, last) as (select cast(? as integer), cast(? as integer))
+     select
+       (select json_group_array(rowid) from search_terms
+        where search_terms match searches.value ->> 0 and rowid between first and last) as indexed,
+       (select json_group_array(sequence) from search_entries
+        where sequence between max(first, ${INDEXED_TO} + 1) and last and instr(terms, word)) as recent
+     from reach, (select value, value ->> 1 as word from json_each(?) limit -1 offset 0) as searches`,
     [reach.first, reach.last, JSON.stringify(searches)],
   );
-  return rows.map((row) => JSON.parse(row.sequences));
+  return rows.map(({ indexed, recent }) => JSON.parse(indexed).concat(JSON.parse(recent)));
 }
 
-function tokensOf({ terms, shelf }: IndexedMemory): string {
-  return terms.length === 0 ? "" : terms.map(termToken).join(`${shelf} `) + shelf;
+async function indexRows(
+  scope: SqlScope,
+  condition: string,
+  parameters: unknown[],
+): Promise<[number, string][]> {
+  const rows = await query<{ sequence: number; terms: string }>(
+    scope,
+    `select sequence, terms from search_entries where ${condition} order by sequence`,
+    parameters,
+  );
+  return rows.map(({ sequence, terms }) => {
+    const [shelf, ...words] = terms.slice(0, -1).split(" ");
+    return [sequence, words.length === 0 ? "" : words.map(termToken).join(`${shelf} `) + shelf];
+  });
 }

@@ -4,7 +4,7 @@ import { ownedBy } from "../owned-by.ts";
 import type { SqlScope } from "../sql-scope.ts";
 import { EntryList, type EntryRow } from "./entry-list.ts";
 import type { Head } from "./head.ts";
-import { postings } from "./keyword-index.ts";
+import { KeptPostings } from "./kept-postings.ts";
 import { VectorIndex } from "./vector-index.ts";
 
 /** How many sequence numbers one read spans. */
@@ -15,12 +15,14 @@ export class LoadedCollection {
   readonly epoch: string | null;
   private readonly filter: OwnerFilter;
   private readonly list: EntryList;
+  private readonly postings: KeptPostings;
   private readonly vectors = new Map<string, VectorIndex>();
   private loadedTo = 0;
   private loading: Promise<unknown> = Promise.resolve();
 
   constructor(tenant: string, filter: OwnerFilter, epoch: string | null) {
     this.list = new EntryList(tenant);
+    this.postings = new KeptPostings(this.list);
     this.filter = filter;
     this.epoch = epoch;
   }
@@ -36,17 +38,9 @@ export class LoadedCollection {
       entries,
       speakers,
       threads,
-      holding: (terms) => this.holding(scope, terms),
+      holding: (terms) => this.postings.holding(scope, terms),
       similarTo: (query) => this.similarTo(scope, head, query),
     };
-  }
-
-  private async holding(scope: SqlScope, terms: readonly string[]): Promise<number[][]> {
-    const { entries, shelves } = this.list;
-    const [first, last] = [entries[0], entries.at(-1)];
-    if (!first || !last) return terms.map(() => []);
-    const found = await postings(scope, terms, { shelves, first: first.sequence, last: last.sequence });
-    return found.map((sequences) => this.list.slotsOf(sequences));
   }
 
   private async similarTo(scope: SqlScope, head: Head, query: VectorQuery): Promise<Similarities> {

@@ -29,22 +29,13 @@ export class SignCodes {
   /** The admitted slots whose codes are nearest to that of `vector`, in no order. */
   shortlist(vector: Int8Array, size: number, admits: (slot: number) => boolean): number[] {
     const distances = this.distancesFrom(vector);
-    const counts = new Int32Array(this.words * 32 + 1);
-    for (let row = 0; row < distances.length; row++) {
-      const distance = distances[row] as number;
-      counts[distance] = (counts[distance] as number) + 1;
-    }
-
+    const counts = histogram(distances, this.words * 32);
     const chosen: number[] = [];
     // Each pass takes a wider ring of distances. One is enough unless many slots are turned away.
     for (let inner = 0, wanted = size; chosen.length < size && inner < counts.length; wanted *= 8) {
       let outer = inner;
       for (let seen = 0; seen < wanted && outer < counts.length; outer++) seen += counts[outer] as number;
-      const ring: number[] = [];
-      for (let row = 0; row < distances.length; row++) {
-        const distance = distances[row] as number;
-        if (distance < outer && distance >= inner && admits(this.slots[row] as number)) ring.push(row);
-      }
+      const ring = rowsWithin(distances, inner, outer).filter((row) => admits(this.slots[row] as number));
       ring.sort((a, b) => (distances[a] as number) - (distances[b] as number) || b - a);
       for (const row of ring.slice(0, size - chosen.length)) chosen.push(this.slots[row] as number);
       inner = outer;
@@ -70,7 +61,8 @@ export class SignCodes {
   private encode(vector: Int8Array, into: Int32Array, offset: number): void {
     const { centre } = this;
     let squares = 0;
-    for (let index = 0; index < vector.length; index++) squares += (vector[index] as number) ** 2;
+    for (let index = 0; index < vector.length; index++)
+      squares += Math.imul(vector[index] as number, vector[index] as number);
     const length = Math.sqrt(squares);
     for (let index = 0; index < vector.length; index++) {
       const above = Number((vector[index] as number) > (centre[index] as number) * length);
@@ -78,6 +70,24 @@ export class SignCodes {
       into[word] = (into[word] as number) | (above << (index & 31));
     }
   }
+}
+
+function histogram(distances: Uint16Array, greatest: number): Int32Array {
+  const counts = new Int32Array(greatest + 1);
+  for (let row = 0; row < distances.length; row++) {
+    const distance = distances[row] as number;
+    counts[distance] = (counts[distance] as number) + 1;
+  }
+  return counts;
+}
+
+function rowsWithin(distances: Uint16Array, inner: number, outer: number): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < distances.length; row++) {
+    const distance = distances[row] as number;
+    if (distance < outer && distance >= inner) rows.push(row);
+  }
+  return rows;
 }
 
 function countBits(word: number): number {

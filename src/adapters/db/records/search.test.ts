@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { expect, test } from "vitest";
+import { openContext } from "../../../../test/support/open-memory.ts";
+import { temporaryFolder } from "../../../../test/support/temporary-folder.ts";
+import type { Context } from "../../../core/context.ts";
+import { appendMemories } from "../../../storage/append-memories.ts";
+import { termToken } from "../search/tokens.ts";
+
+const write = (context: Context, texts: string[], owner = {}) =>
+  appendMemories(
+    context,
+    texts.map((text) => ({ kind: "episode", origin: "person", text, ...owner })),
+  );
+
+const repeated = (count: number, text: string) => Array.from({ length: count }, () => text);
+
+async function found({ store }: Pick<Context, "store">, term: string, filter = {}) {
+  const collection = await store.search.collection(filter);
+  const [slots] = await collection.holding([term]);
+  return slots.map((slot) => collection.entries[slot].sequence);
+}
+
+test("a reader follows another connection's writes, retractions and erasures", async () => {
+  const db = join(temporaryFolder(), "store.db");
+  const [writer, reader] = [await openContext({ db }), await openContext({ db })];
+  const written = [];
+  for (const size of [1, 126, 1, 1, 300, 7]) {
+    written.push(...(await write(writer, repeated(size, "otter"))));
+    await write(writer, repeated(size % 2, "badger"));
+    const expected = written.map(({ sequence }) => sequence);
+    expect(await Promise.all([found(reader, "otter"), found(reader, "otter")])).toEqual([expected, expected]);
+  }
+
+  await writer.store.memories.setState([written[0].id], "retracted");
+  expect(await found(reader, "otter")).toHaveLength(435);
+  expect(await writer.store.memories.erase([written[1].id, written.at(-1).id, "mem_none"])).toBe(2);
+  await write(writer, repeated(200, "badger"));
+  expect(await found(reader, "otter")).toEqual(written.slice(2, -1).map(({ sequence }) => sequence));
+});
+
+test("what a rehearsal wrote is found only within it", async () => {
+  const context = await openContext();
+  const within = await context.store.rehearse(async (store) => {
+    await write({ ...context, store }, ["otter"]);
+    return found({ store }, "otter");
+  });
+  await write(context, ["badger"]);
+  expect([within, await found(context, "otter"), await found(context, "badger")]).toEqual([[1], [], [1]]);
+});
+
+test("a read across hundreds of users finds them all, and nothing of another agent", async () => {
+  const context = await openContext();
+  for (let user = 0; user < 260; user++)
+    await write(context, ["otter"], { user_id: `u${user}`, agent_id: user % 20 ? "a" : "b" });
+  expect(await found(context, "otter", { agent_id: "a" })).toHaveLength(247);
+  expect(await found(context, "otter", { agent_id: "b" })).toHaveLength(13);
+});
+
+test("erasure leaves no word, token or vector in the file", async () => {
+  const db = join(temporaryFolder(), "store.db");
+  const context = await openContext({ db });
+  const [secret] = await write(context, ["quokkafjord", ...repeated(300, "otter")]);
+  await context.store.search.addVectors("toy", [
+    { sequence: secret.sequence, vector: [...Buffer.from("\x7fVECTORBYTES")] },
+  ]);
+  const traces = () => {
+    const other = new Sqlite(db);
+    other.pragma("wal_checkpoint(truncate)");
+    const copy = other.serialize();
+    other.close();
+    return ["quokkafjord", termToken("quokkafjord").slice(2), "VECTORBYTES"].filter((trace) =>
+      copy.includes(trace),
+    );
+  };
+
+  expect(traces()).toHaveLength(3);
+  await context.store.memories.erase([secret.id]);
+  expect(traces()).toEqual([]);
+});
+
+test("among thousands of vectors, the shortlist holds the nearest that is admitted", async () => {
+  const context = await openContext();
+  // All on one side of the origin, as some models' are.
+  const vectorOf = (seed: number) =>
+    Array.from({ length: 96 }, (_, index) => 2 + ((Math.sin(seed * 96 + index) * 43758.5) % 1));
+  const memories = await write(context, repeated(2000, "otter"));
+  await context.store.search.addVectors(
+    "toy",
+    memories.map(({ sequence }) => ({ sequence, vector: vectorOf(sequence) })),
+  );
+  const collection = await context.store.search.collection({});
+  const nearest = async (seed: number, admits = (_) => true) => {
+    const { nearest } = await collection.similarTo({
+      model: "toy",
+      vector: vectorOf(seed),
+      limit: 1,
+      admits,
+    });
+    return nearest[0].entry.sequence;
+  };
+
+  for (const seed of [1, 700, 1999]) expect(await nearest(seed)).toBe(seed);
+  expect(await nearest(700, (entry) => entry.sequence === 5)).toBe(5);
+});

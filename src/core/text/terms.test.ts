@@ -1,0 +1,39 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { distinctTermsOf, termsOf } from "./terms.ts";
+import { estimateTokens } from "./tokens.ts";
+
+test.each([
+  ["deploying", "We deployed it"],
+  ["buy", "She bought a kettle"],
+  ["cafe zoe", "Zoë’s CAFÉ"],
+  ["strasse", "Hauptbahnhof, Straße 5"],
+  ["user id", "call getUserById()"],
+  ["get_user_by_id", "call getUserById()"],
+  ["http server", "new HTTPServer"],
+  ["parse.ts", "in src/core/parse.ts:14"],
+  ["18.3.1", "react@18.3.1"],
+  ["ＲＥＤＩＳ", "redis"],
+  ["猫", "我的猫很胖"],
+])("the terms of %s are among those of %s", (query, text) => {
+  expect(termsOf(query).length).toBeGreaterThan(0);
+  expect(termsOf(text)).toEqual(expect.arrayContaining(termsOf(query)));
+});
+
+test("stop words and contractions of them give no terms", () => {
+  expect(termsOf("I'm not, and they won't, but it's what we've had")).toEqual([]);
+});
+
+test("any text gives terms that are not empty and hold no space", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: "grapheme" }), (text) => {
+      const terms = termsOf(text);
+      expect(terms.filter((term) => !/^\S+$/.test(term))).toEqual([]);
+      expect(distinctTermsOf(text)).toEqual([...new Set(terms)]);
+    }),
+  );
+});
+
+test("a character of CJK costs as many tokens as four of ASCII", () => {
+  expect([estimateTokens(""), estimateTokens("abcdefgh"), estimateTokens("缓存")]).toEqual([0, 2, 2]);
+});
