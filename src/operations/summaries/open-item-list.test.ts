@@ -121,6 +121,19 @@ describe("what work leaves open", () => {
     expect(await left(memory)).toEqual([]);
   });
 
+  it("follows tickets through a tracker's tool or its command", async () => {
+    const memory = await openMemory();
+    const claim = {
+      tool: "issue_claim",
+      input: { number: 7 },
+      output: '{"title": "Speed up search"}',
+      ok: true,
+    };
+    const steps = [edit("a.ts"), claim, shell("track issue claim 8"), shell("track issue close 8")];
+    await memory.trajectoryRecord({ session_id: "s1", task: "Update a.ts.", steps, outcome: "unknown" });
+    expect(await left(memory)).toEqual(["Taken on, not finished: #7 Speed up search"]);
+  });
+
   it("doubts a deployment that only an edit stands behind", async () => {
     const memory = await openMemory();
     await work(memory, "Update a.ts.", [edit("a.ts")]);

@@ -11,13 +11,14 @@ export function readAgentMessage(ledger: Ledger, turn: MessageTurn): void {
   const sentences = sentencesIn(turn.text);
   const last = sentences.at(-1);
   const isUnderWay = last !== undefined && cues.INTENT.test(last.gist);
+  const choosesItsWork = !ledger.bookmark.focus && !ledger.has("titles");
   const onlyPromises = isUnderWay && sentences.length <= 2;
   ledger.close(memory, ({ need }) => need === "next_step" || (need === "answer" && !onlyPromises));
 
   for (const sentence of sentences) {
     const { quote, gist } = sentence;
     if (isDecided(gist)) ledger.note("decisions", memory, quote);
-    if (!ledger.has("goal") && cues.UNDERTAKING.test(gist)) ledger.note("goal", memory, quote);
+    if (choosesItsWork && cues.UNDERTAKING.test(gist)) ledger.note("goal", memory, quote);
     noteOutcomes(ledger, turn, sentence);
     if (isLeftToDo(sentence)) {
       // In the midst of work, what is still to do is the very next thing that the agent does.

@@ -1,3 +1,4 @@
+import { linesOf, looksLikeError } from "../errors/diagnose.ts";
 import type { Ledger } from "./ledger.ts";
 import { quoteOf } from "./read-step.ts";
 import { clip } from "./sentences.ts";
@@ -6,13 +7,17 @@ import type { StepTurn } from "./turns.ts";
 const LONGEST_ENTRY = 200;
 const PLAN_TOOL = /^(?:todo_?write|write_todos|update_plan)$/i;
 const TICKET_TOOL = /(?:issue|ticket)s?_([a-z]+)$|([a-z]+)_(?:issue|ticket)$/i;
+const TICKET_COMMAND = /^.{0,160}?\b(?:issue|ticket)s? (claim|start|complete|close|resolve) #?(\d+)\b/;
 const TICKET_FIELDS = ["number", "issue_number", "id", "key", "issue", "ticket"];
 
 /** Follows the agent's own lists: its plan, and the tickets that it takes on. Returns whether the step was a plan. */
 export function readTracker(ledger: Ledger, turn: StepTurn): boolean {
   const { tool, ok } = turn.step;
   const verb = TICKET_TOOL.exec(tool)?.slice(1).join("");
-  if (ok && verb) readTicket(ledger, turn, verb.toLowerCase());
+  if (ok && verb) readTicket(ledger, turn, verb.toLowerCase(), fieldsOf(turn.step.input));
+  const [, action, number] = TICKET_COMMAND.exec(String(fieldsOf(turn.step.input).command)) ?? [];
+  if (ok && action && !looksLikeError(linesOf(turn.step.output)))
+    readTicket(ledger, turn, action, { number });
   if (ok && PLAN_TOOL.test(tool)) readPlan(ledger, turn);
   return PLAN_TOOL.test(tool);
 }
@@ -35,9 +40,8 @@ function readPlan(ledger: Ledger, turn: StepTurn): void {
     ledger.raise(turn.memory, quoteOf(turn, text), { need: "plan", subject: text, text });
 }
 
-function readTicket(ledger: Ledger, turn: StepTurn, verb: string): void {
+function readTicket(ledger: Ledger, turn: StepTurn, verb: string, input: Record<string, unknown>): void {
   const { memory, step } = turn;
-  const input = fieldsOf(step.input);
   const given = TICKET_FIELDS.map((field) => input[field]).find((id) =>
     /^(?:string|number)$/.test(typeof id),
   );
