@@ -8,3 +8,7 @@ export function excerpt(text: string, length: number): string {
   const line = text.replace(/\s+/g, " ").trim();
   return line.length <= length ? line : `${line.slice(0, length - 1).toWellFormed()}…`;
 }
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}

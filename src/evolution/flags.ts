@@ -12,6 +12,9 @@ export type FlagCode =
   | "missing_file"
   | "failed_evaluation";
 
+/** Past this age, a lesson is no longer presented as verified. */
+export const FRESH_DAYS = 90;
+
 /** The flags that put a released lesson in doubt until a maintainer confirms it. */
 export const DOUBTS = ["evidence_lost", "missing_file", "failed_evaluation"] as const satisfies FlagCode[];
 

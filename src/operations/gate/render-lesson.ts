@@ -1,11 +1,8 @@
 import type { Lesson } from "../../core/records/lesson.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { describeContent } from "../../evolution/describe-content.ts";
-import { doubtsAbout } from "../../evolution/flags.ts";
+import { doubtsAbout, FRESH_DAYS } from "../../evolution/flags.ts";
 import { frame } from "../../screening/frame.ts";
-
-/** Past this age, a lesson is no longer presented as verified. */
-const FRESH_DAYS = 90;
 
 /** One line for a list. It holds the lesson's own title, so frame it before an agent reads it. */
 export function renderLessonLine({ id, version, status, kind, title, project }: Lesson): string {

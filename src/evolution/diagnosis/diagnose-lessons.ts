@@ -1,0 +1,104 @@
+import { keysOf } from "../../conditions/check-preconditions.ts";
+import { explainClause } from "../../conditions/explain.ts";
+import type { Context } from "../../core/context.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { count } from "../../core/wording.ts";
+import { matchQuery } from "../../experience/match-query.ts";
+import {
+  DEFAULT_LIMIT,
+  matchLessons,
+  type Selection,
+  selectLessons,
+} from "../../experience/select-lessons.ts";
+import { expireDue } from "../expire-due.ts";
+import { usesOf } from "../health/uses-of.ts";
+import { nextStep } from "../next-step.ts";
+import { isReleased, RELEASED } from "../rules/release-policy.ts";
+import { type Complaint, saying, type Verdict } from "./verdict.ts";
+
+/** A lesson whose last so many uses all deviated is being offered where it doesn't work. */
+const FAILING_STREAK = 2;
+
+/** What became of the lesson that says what was expected, or which wrong one came instead. It records no exposure. */
+export async function diagnoseLessons(context: Context, complaint: Complaint): Promise<Verdict | undefined> {
+  await expireDue(context);
+  const project_id = complaint.filter.project_id ?? null;
+  const released = await context.store.lessons.list({ project_id, status: RELEASED });
+  const selection = await select(released, complaint);
+  const offered = released.filter((lesson) => selection.applicable.some((each) => each.lesson === lesson));
+
+  const says = saying(complaint.expected);
+  // A consolidated fact is recalled as a memory, whatever its status at the gate.
+  const holds = ({ kind, title, steps = [], body = "" }: StoredLesson): boolean =>
+    kind !== "fact" && says([title, ...steps, body].join("\n"));
+  const right = offered.find(holds);
+  if (right) {
+    const wasOffered: Verdict = {
+      layer: "none",
+      id: right.id,
+      reason: "A lesson that says it is offered for this query here.",
+      next_step: "Nothing to do.",
+    };
+    return (await misapplied(context, [right])) ?? wasOffered;
+  }
+  const missed = released.find(holds) ?? (await context.store.lessons.list({ project_id })).findLast(holds);
+  return missed ? withheld(context, missed, selection, complaint) : misapplied(context, offered);
+}
+
+/** As `playbook_recall` would choose for a session that no canary holds out. */
+async function select(lessons: StoredLesson[], { query, environment }: Complaint): Promise<Selection> {
+  const { released } = matchLessons(
+    lessons,
+    { session_id: "", policy: "solo", exploration_share: 0 },
+    (lesson) => matchQuery(lesson, query),
+  );
+  const facts = await environment(released.flatMap(({ lesson }) => keysOf(lesson.preconditions)));
+  return selectLessons(released, { environment: facts, deviations: new Map(), limit: DEFAULT_LIMIT });
+}
+
+function withheld(
+  { policy }: Context,
+  lesson: StoredLesson,
+  { blocked }: Selection,
+  { query }: Complaint,
+): Verdict {
+  const { id, status } = lesson;
+  const verdict = (reason: string, next_step: string): Verdict => ({
+    layer: "experience",
+    id,
+    reason: `Lesson ${id} says it, but ${reason}.`,
+    next_step,
+  });
+  if (!isReleased(lesson))
+    return verdict(`its status is ${status}, so it is not offered`, nextStep(lesson, policy));
+  if (matchQuery(lesson, query) === 0)
+    return verdict(
+      "its symptom doesn't match the query",
+      `Edit its symptom to fit: hardwon edit ${id} --symptom …`,
+    );
+
+  const obstacles = blocked.find((each) => each.lesson.id === id)?.obstacles ?? [];
+  if (obstacles.length === 0)
+    return verdict("other lessons match the query better", "Raise limit, or make its symptom more exact.");
+  return verdict(
+    `it is blocked: it ${obstacles.map(explainClause).join("; it ")}`,
+    obstacles.every(({ reason }) => reason === "unknown")
+      ? "Supply what is unknown: give cwd or environment, or confirm for a condition in prose."
+      : `If it does hold here, widen its conditions: hardwon edit ${id}`,
+  );
+}
+
+async function misapplied(context: Context, offered: readonly StoredLesson[]): Promise<Verdict | undefined> {
+  for (const lesson of offered) {
+    const uses = await usesOf(context, lesson);
+    const streak = uses.length - 1 - uses.findLastIndex(({ succeeded }) => succeeded);
+    if (streak < FAILING_STREAK) continue;
+    return {
+      layer: "experience",
+      id: lesson.id,
+      reason: `Lesson ${lesson.id} is offered here, and seems misapplied: its last ${count(streak, "use")} deviated.`,
+      next_step: `Narrow its conditions (hardwon edit ${lesson.id}), or roll it back.`,
+    };
+  }
+  return undefined;
+}
