@@ -83,3 +83,24 @@ test("tells a model each thing that is wrong with its input", async () => {
 test("ends by itself when its client closes stdin", async () => {
   expect(await runCli(["mcp", "--db", newStore()])).toMatchObject({ code: 0, stdout: "" });
 });
+
+test("a connection is a session, so a playbook that deviates twice is withheld from it", async () => {
+  const db = newStore();
+  const memory = await openMemory({ db });
+  const { id } = await memory.lessonApprove({ id: (await memory.playbookSave(XPATH_PLAYBOOK)).id });
+  const client = await connectMcp(["--db", db]);
+  const recall = {
+    name: "playbook_recall",
+    arguments: { query: XPATH_PLAYBOOK.symptom, environment: { renderer: "dom" } },
+  };
+
+  for (const _attempt of [1, 2]) {
+    await client.callTool(recall);
+    await client.callTool({ name: "playbook_save", arguments: { id, outcome: "deviated" } });
+  }
+
+  expect((await client.callTool(recall)).structuredContent).toMatchObject({
+    applicable: [],
+    blocked_by: [{ reason: "withheld" }],
+  });
+});

@@ -6,6 +6,7 @@ import type { Operation } from "../../operations/operation.ts";
 import type { Operations } from "../../sdk/bind-operations.ts";
 import { callOperation } from "../call-operation.ts";
 import { describeError } from "../describe-error.ts";
+import { inSession } from "./in-session.ts";
 import { toolDefinition } from "./tool-definition.ts";
 
 const INSTRUCTIONS = [
@@ -18,7 +19,7 @@ const INSTRUCTIONS = [
  * Offers `tools` over MCP. `memory` must not hold the maintainer role. The low-level server is used so that
  * input is checked once, by `invoke`, and a refusal reads the same as on every other surface.
  */
-export function mcpServer(memory: Operations, tools: readonly Operation[]): Server {
+export function mcpServer(memory: Operations, tools: readonly Operation[], session?: string): Server {
   const server = new Server(
     { name: "hardwon", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -26,7 +27,8 @@ export function mcpServer(memory: Operations, tools: readonly Operation[]): Serv
   server.setRequestHandler("tools/list", () => ({ tools: tools.map(toolDefinition) }));
   server.setRequestHandler("tools/call", async ({ params }) => {
     try {
-      return await answer(memory, offered(tools, params.name), params.arguments ?? {});
+      const operation = offered(tools, params.name);
+      return await answer(memory, operation, inSession(operation, params.arguments ?? {}, session));
     } catch (error) {
       const { code, message, hint } = describeError(error);
       return { isError: true, content: [{ type: "text", text: `${code}: ${message} ${hint}` }] };

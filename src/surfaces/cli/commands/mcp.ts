@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { newId } from "../../../core/ids.ts";
 import { chooseTools } from "../../mcp/choose-tools.ts";
 import { connect } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
@@ -28,7 +29,10 @@ async function serve(options: McpOptions): Promise<void> {
     import("../../mcp/mcp-server.ts"),
   ]);
   const memory = await connect(options, { role: "agent", project: options.project });
-  serveStdio(() => mcpServer(memory, tools), { onerror: (error) => console.error(`mcp: ${error.message}`) });
+  const session = newId("mcp");
+  serveStdio(() => mcpServer(memory, tools, session), {
+    onerror: (error) => console.error(`mcp: ${error.message}`),
+  });
 
   await Promise.race([once(process.stdin, "end"), once(process.stdin, "close"), once(process, "SIGTERM")]);
   setTimeout(() => process.exit(), GRACE_MS).unref();
