@@ -4,8 +4,9 @@ import type { OwnerFilter } from "../../core/records/owner.ts";
 import { count } from "../../core/wording.ts";
 import { drawAndRecordFacts } from "../../storage/facts/record-facts.ts";
 import { type Timeline, timelinesOf } from "../../storage/facts/timeline.ts";
+import { QUESTIONS_ASKED } from "./open-pairs.ts";
 import { linkConflicts, type PlanStep, stepsFor } from "./plan.ts";
-import { QUESTIONS_ASKED, queueSuspicions, secondOpinion } from "./second-opinion.ts";
+import { queueSuspicions, secondOpinion } from "./second-opinion.ts";
 import { survey, type Unread } from "./survey.ts";
 
 export interface Resolution {

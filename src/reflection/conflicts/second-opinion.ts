@@ -9,16 +9,8 @@ import { reviewText } from "../../screening/review-text.ts";
 import { askModel } from "../../storage/ask-model.ts";
 import { claimOf } from "../../storage/facts/claim-of.ts";
 import { recordFacts } from "../../storage/facts/record-facts.ts";
-import type { Timeline } from "../../storage/facts/timeline.ts";
-import { similarStatements } from "../similar-statements.ts";
+import { type LeftOpen, openPairs, type Pair } from "./open-pairs.ts";
 import { linkConflicts, type PlanStep, UNSTORED } from "./plan.ts";
-import type { Unread } from "./survey.ts";
-
-/** The most pairs that one call puts to the model. */
-export const QUESTIONS_ASKED = 20;
-const LEAST_OVERLAP = 0.25;
-
-type Pair = [older: Unread, newer: Unread];
 
 /** A conflict that a model sees, with the words in each statement that it rests on. */
 export interface Suspicion {
@@ -45,15 +37,9 @@ const replySchema = z.object({
 });
 
 /** Asks the model, if there is one, about what the rules leave open. Its word can only flag a pair for review. */
-export async function secondOpinion(
-  context: Context,
-  open: { timelines: readonly Timeline[]; unread: readonly Unread[] },
-): Promise<Suspicion[]> {
+export async function secondOpinion(context: Context, open: LeftOpen): Promise<Suspicion[]> {
   if (!context.model) return [];
-  const pairs = await unflagged(context, [
-    ...(await doubtfulPairs(context, open.timelines)),
-    ...(await unreadPairs(context, open.unread)),
-  ]);
+  const pairs = await openPairs(context, open);
   if (pairs.length === 0) return [];
   const prompt = pairs.map(
     ([older, newer], at) =>
@@ -72,51 +58,6 @@ export async function secondOpinion(
     context.warn({ code: "model_failed", message: `The plan comes from the rules alone. ${error.message}` });
     return [];
   }
-}
-
-/** Two values that both stand for a predicate which usually holds one, such as two databases. */
-async function doubtfulPairs({ store }: Context, timelines: readonly Timeline[]): Promise<Pair[]> {
-  const pairs: Pair[] = [];
-  for (const { facts, replacedBy, repeats, conflicts } of timelines) {
-    const [older, newer] = facts
-      .filter((fact) => !replacedBy.has(fact) && !repeats.has(fact) && !fact.negated)
-      .slice(-2);
-    if (!older || newer?.holds !== "some" || conflicts.some((conflict) => conflict.newer === newer)) continue;
-    const [first, second] = await store.memories.get([older.source_id, newer.source_id]);
-    if (first && second && first.id !== second.id)
-      pairs.push([
-        { source: first, sentence: older.text },
-        { source: second, sentence: newer.text },
-      ]);
-    if (pairs.length >= QUESTIONS_ASKED / 2) break;
-  }
-  return pairs;
-}
-
-async function unreadPairs(context: Context, unread: readonly Unread[]): Promise<Pair[]> {
-  const pairs: Pair[] = [];
-  for (const statement of unread.slice(-QUESTIONS_ASKED)) {
-    const [nearest] = await similarStatements(context, statement, 3);
-    if (!nearest || nearest.same || nearest.overlap < LEAST_OVERLAP) continue;
-    const [a, b] = [nearest.source, statement.source];
-    const inOrder =
-      a.observation_date === b.observation_date
-        ? a.sequence < b.sequence
-        : a.observation_date < b.observation_date;
-    pairs.push(inOrder ? [nearest, statement] : [statement, nearest]);
-  }
-  return pairs;
-}
-
-/** Each pair once, and none that is flagged or decided already. */
-async function unflagged({ store }: Context, pairs: Pair[]): Promise<Pair[]> {
-  const facts = await store.facts.of(pairs.flat().map(({ source }) => source.id));
-  const sourceOf = new Map(facts.map((fact) => [fact.memory_id, fact.source_id]));
-  const links = await store.facts.linksOf([...sourceOf.keys()]);
-  const seen = new Set(links.map((link) => `${sourceOf.get(link.older_id)} ${sourceOf.get(link.newer_id)}`));
-  return pairs
-    .filter(([older, newer]) => seen.size < seen.add(`${older.source.id} ${newer.source.id}`).size)
-    .slice(0, QUESTIONS_ASKED);
 }
 
 function checked(

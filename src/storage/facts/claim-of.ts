@@ -3,9 +3,9 @@ import type { Vocabulary } from "../../core/settings/fact-settings.ts";
 import { clausesOf } from "./english/clauses.ts";
 import { ATTRIBUTES, SEVERAL, STATES } from "./lexicon/nouns.ts";
 import { VERBS } from "./lexicon/verbs.ts";
-import { versioned } from "./readings/attribute.ts";
 import { readClause } from "./readings/read-clause.ts";
 import type { Reading } from "./readings/reading.ts";
+import { versioned } from "./readings/usage.ts";
 import { predicateNamed } from "./readings/vocabulary.ts";
 import { PROJECT, singular, spellingsOf, topicOf, wordsOf } from "./topic.ts";
 import { valueKey } from "./value-key.ts";
@@ -60,10 +60,20 @@ function interpret(fact: Reading, vocabulary: Vocabulary | undefined, unknown: H
     .toLowerCase()
     .split(/[\s_]+/);
   const head = words.at(-1) ?? "";
+  const value = valueKey(fact.value);
+  // In "runs_on_port" and "is_public" the last word says it all.
+  const wordy = words.length > 1 && /^(?:is|has|uses|runs|listens)$/.test(words[0] ?? "");
+  if (wordy && (ATTRIBUTES.has(head) || STATES.get(value) === "enabled")) {
+    const predicate =
+      words
+        .slice(1)
+        .filter((word) => word !== "on")
+        .join(" ") || head;
+    return interpret({ ...fact, predicate }, vocabulary, unknown);
+  }
   if (isVerbal(words))
     return asSentence(fact, words) ?? { ...fact, holds: holdsOfVerb(words, fact.value, unknown) };
 
-  const value = valueKey(fact.value);
   if (STATES.get(value) === "enabled") {
     const quality = STATES.get(head);
     if (quality && quality !== "enabled")

@@ -1,12 +1,12 @@
 import type { Context } from "../../core/context.ts";
 import type { FoundFact } from "../../core/ports/fact-records.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import { wordSet } from "./lexicon/word-list.ts";
+import type { LessonStatus } from "../../core/records/lesson.ts";
 
 export type Scored = StoredMemory & { score: number };
 
 /** A lesson in one of these no longer holds its statements together. */
-const UNMERGED = wordSet("rejected rolled_back demoted expired");
+const UNMERGED = new Set<LessonStatus>(["rejected", "rolled_back", "demoted", "expired"]);
 
 /** An episode with more text than this beside its fact has something else to say, and keeps its place. */
 const SPARE_CHARACTERS = 30;

@@ -2,7 +2,7 @@ import { DAY, HOUR } from "../../core/clock.ts";
 import type { ConflictAction, ConflictKind, Fact, Standing } from "../../core/records/fact.ts";
 import { compareValues, type ValueRelation } from "./compare-values.ts";
 import { describeValue } from "./describe-fact.ts";
-import { SUBSTITUTES } from "./lexicon/categories.ts";
+import { denies, exclude, isPromotion, PREFERENCE } from "./exclude.ts";
 
 export interface Verdict {
   kind: ConflictKind;
@@ -10,8 +10,6 @@ export interface Verdict {
   stands: Standing;
   reason: string;
 }
-
-const PREFERENCE = /^[^:]*\b(?:preferred|prefer|like)\b|: fan /;
 
 export function isRepeat(older: Fact, newer: Fact): boolean {
   return (
@@ -47,7 +45,9 @@ export function judgePair(older: Fact, newer: Fact, trusted: readonly string[] =
   if (newer.stated_by === "model" && older.stated_by === "person") {
     return review("source_conflict", `An agent says ${is}, where a person said ${was}.`);
   }
-  if (areRivalSources(older, newer)) return betweenSources(older, newer, trusted);
+  // An agent names its own source, so no source of its is trusted over a person.
+  const vouched = older.stated_by === newer.stated_by ? trusted : [];
+  if (areRivalSources(older, newer)) return betweenSources(older, newer, vouched);
   if (areSimultaneous(older, newer))
     return review("logical_contradiction", `One source says both ${was} and ${is} at one time.`);
   const kind = PREFERENCE.test(newer.topic) ? "preference_change" : "temporal_update";
@@ -59,57 +59,8 @@ export function judgePair(older: Fact, newer: Fact, trusted: readonly string[] =
   };
 }
 
-/** Whether the two can't both describe the present. */
-function exclude(older: Fact, newer: Fact, relation: ValueRelation): boolean {
-  if (newer.timing === "past") {
-    return (
-      older.timing === "past" &&
-      older.source_id !== newer.source_id &&
-      relation === "different" &&
-      /^\W?\d/.test(newer.value_key) &&
-      newer.holds === "one"
-    );
-  }
-  if (denies(newer)) return !denies(older) && (relation === "same" || relation === "coarser");
-  if (older.negated) return older.timing !== "past" && (relation === "same" || relation === "finer");
-  if (relation === "same") return denies(older);
-  if (relation !== "different" && !isPromotion(newer)) return false;
-  if (older.source_id === newer.source_id && !areComparable(older, newer)) return false;
-  if (newer.holds === "one") return true;
-  const [first = "", second = ""] = [older.value_key, newer.value_key].map((key) => key.split(" ")[0]);
-  if (newer.holds === "many") return false;
-  if (first === second && /\d$/.test(older.value_key) && /\d$/.test(newer.value_key)) return true;
-  if (older.scope_key !== newer.scope_key) return older.scope_key !== "" && newer.scope_key !== "";
-  // "Single quotes" and "double quotes" are options of one kind.
-  const [noun, otherNoun] = [older, newer].map(({ value_key }) => value_key.split(" ").at(-1));
-  if (noun === otherNoun && PREFERENCE.test(newer.topic)) return true;
-  return newer.timing === "changed" || SUBSTITUTES.some((set) => set.has(first) && set.has(second));
-}
-
-/** Two readings of one text often word one value in two ways, so there only plain differences count. */
-function areComparable(older: Fact, newer: Fact): boolean {
-  return (
-    older.scope_key !== newer.scope_key ||
-    older.timing !== newer.timing ||
-    [older, newer].every((fact) => /^\d+$|^(?:en|dis)abled$|^public$|^private$/.test(fact.value_key))
-  );
-}
-
-function denies({ negated, timing }: Fact): boolean {
-  return negated || timing === "ended";
-}
-
-/** "Senior engineer" has more words than "engineer", but it is a new job and no sharper word for the old. */
-function isPromotion({ topic, timing }: Fact): boolean {
-  return timing === "changed" && topic.includes("occupation");
-}
-
 function precision(older: Fact, newer: Fact, relation: ValueRelation): Verdict | undefined {
-  if (
-    older.source_id === newer.source_id ||
-    (newer.holds === "many" && !/\d$/.test(older.value_key + newer.value_key) && !/\d$/.test(older.value_key))
-  )
-    return undefined;
+  if (older.source_id === newer.source_id) return undefined;
   const [fine, coarse] = relation === "finer" ? [newer, older] : [older, newer];
   const common = {
     kind: "precision_difference",

@@ -54,11 +54,13 @@ export async function drawAndRecordFacts(
 
 function claimsIn({ settings }: Context, { source, facts }: FactEntry, origin: Origin): Drawn[] {
   const { vocabulary } = settings;
-  return facts.map((fact) => {
+  return facts.map((fact, at) => {
     // A model coins predicates freely, so nothing is known of how many values one of them holds.
     const unknown = origin === "model" && fact.quote !== undefined ? "many" : "one";
     const claim = claimOf(fact, { vocabulary, unknown, user_id: source.user_id });
-    const alone = origin === "rule" && facts.every((other) => other === fact || other.quote !== fact.quote);
+    // A sentence that states just this fact is its best wording.
+    const alone =
+      origin === "rule" && [facts[at - 1], facts[at + 1]].every((other) => other?.quote !== fact.quote);
     return { source, claim, text: (alone && fact.quote) || describeFact(claim) };
   });
 }

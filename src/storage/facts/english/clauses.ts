@@ -18,10 +18,12 @@ const LONGEST_SUBJECT = 9;
 const JOINT = /(; | [-–—] |—|,? (?:and|but|while|whereas|so) |, |: )/;
 const ASIDE = new RegExp(
   `(?<!prefers?),? ${anyOf(`because since_(?:it|the_\\w+_(?:is|was)|we|i|they) which where who after due_to thanks_to so_that in_order_to
-    to_(?:avoid|save|reduce|match|keep|make|be|fix|cut|stop|get|speed|prevent|handle|allow|support|improve)`)} (?!\\d|an? (?:hour|day|week|month|year)|\\w+ (?:second|minute|hour|day|week|month|year|attempt|tr))`,
+    to_(?:avoid|save|reduce|match|keep|make|be|fix|cut|stop|get|speed|prevent|handle|allow|support|improve|install|manage)`)} (?!\\d|an? (?:hour|day|week|month|year)|\\w+ (?:second|minute|hour|day|week|month|year|attempt|tr))`,
 );
 const DETERMINERS = wordSet("the a an my our your his her their its this that every each of for to no");
 const POINTING = wordSet("that this there here you your what these those");
+const RARELY_NOUNS = wordSet(`use require need support expose own prefer like love allow keep accept contain
+  include maintain manage provide depend target`);
 const LASTING = wordSet("live work use study date drive own marry");
 const HOW_LONG = /(?<=\w) for (?:\w+ ){0,3}(?:years?|months?|ages|while)(?: now)?$/;
 const PRONOUNS = wordSet("i we you they");
@@ -90,11 +92,19 @@ function parseWords(words: string[], lower: string[], leading: Trimmed, guess: b
 function isMainVerb(words: string[], at: number, group: VerbGroup): boolean {
   const previous = words[at - 1] ?? "";
   if (words.slice(group.end).some((word) => AUXILIARIES.has(word))) return PRONOUNS.has(previous);
+  if (/^(?:always|never|usually)$/.test(previous)) return false;
   if (at === 0 || AUXILIARIES.has(words[at] ?? "") || PRONOUNS.has(previous)) return true;
   if ((DETERMINERS.has(previous) && (previous !== "a" || at === 1)) || previous.endsWith("'s")) return false;
   if (at === 1 && VERBS.get(previous)?.form === "past" && group.bare) return false;
+  if (RARELY_NOUNS.has(group.verb) && !group.bare && group.timing !== "past") return true;
   const next = verbGroupAt(words, group.end);
-  if (words[group.end] === "of" || (next && next.end < words.length && agrees(words[at] ?? "", next)))
+  if (
+    words[group.end] === "of" ||
+    (next &&
+      !/^(?:go|port) \d/.test(words.slice(group.end).join(" ")) &&
+      next.end < words.length &&
+      agrees(words[at] ?? "", next))
+  )
     return false;
   return agrees(previous, group);
 }

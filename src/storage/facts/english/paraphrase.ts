@@ -26,6 +26,10 @@ const PARAPHRASES: [RegExp, string][] = [
     /\b((?:listen|run|serve|bind)(?:s|ing|ning)?(?: now)? (?:on|to) ):?(?=\d{2,5}\b(?! [a-z]+s\b))/,
     "$1port ",
   ],
+  [/\b(is (?:now )?on )(?=\d{4,5}$)/, "$1port "],
+  [/ (?:that )?(?:we|I) use(?= is )/, ""],
+  [/^Call me (?=\S+$)/, "My name is "],
+  [/, version (?=\d)/, " "],
   [/\blocalhost:(?=\d)/, "port "],
   [/\bturned (\d\d?)\b/, "is now $1"],
 ];

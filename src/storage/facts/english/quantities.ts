@@ -8,7 +8,9 @@ export const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 const ORDINAL = "\\d\\d?(?:st|nd|rd|th)?";
 export const DATE = `(?:\\d{4}-\\d\\d-\\d\\d|(?:(?:the )?${ORDINAL} (?:of )?${MONTH}|${MONTH} ${ORDINAL})(?:,? \\d{4})?|${MONTH}(?: \\d{4})?)`;
 
-const ROUGHLY = anyOf("about around roughly approximately nearly almost exactly only at_least at_most up_to");
+const ROUGHLY = anyOf(
+  "about around roughly approximately nearly almost exactly only just at_least at_most up_to",
+);
 const AMOUNT = `(?:${ROUGHLY} |~)?(?:\\d[\\d,]*(?:\\.\\d+)?k?|${NUMERAL}(?:-${NUMERAL})?)`;
 const TIME_UNIT = "(?:ms|s|m|h|d|(?:millisecond|sec|second|min|minute|hr|hour|day|week|month|year)s?)";
 const PER = `(?: ?/ ?| per | an? | each )(?:${TIME_UNIT}|user|seat)`;

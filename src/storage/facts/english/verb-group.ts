@@ -79,12 +79,16 @@ export function verbGroupAt(words: readonly string[], start: number, guess = fal
   }
 
   const guessable = auxiliary === "do" || (guess && (words[0] !== "we" || start === 1));
-  const main = VERBS.get(words[at] ?? "") ?? (guessable ? guessed(words, at, auxiliary) : undefined);
+  const run: Verb | undefined =
+    auxiliary === "be" && words[at] === "run" ? { lemma: "run", form: "past" } : undefined;
+  const main = run ?? VERBS.get(words[at] ?? "") ?? (guessable ? guessed(words, at, auxiliary) : undefined);
   if (main?.lemma === "time" && words[at + 1] !== "out") return undefined;
   if (main && follows(auxiliary, main.form, main.lemma)) {
     const event =
       main.form === "past" && (auxiliary !== "be" || past) && isEvent(main.lemma, words.slice(at + 1));
-    if (event && group.negated && timing === undefined && auxiliary !== "be") return undefined;
+    // A change that did not happen says nothing of how things are.
+    if (group.negated && timing === undefined && (event || (past && CHANGE_VERBS.has(main.lemma))))
+      return undefined;
     if (event) timing = "changed";
     else if (past || (main.form === "past" && auxiliary === undefined)) timing = "past";
     else if (main.form === "past" && auxiliary === "have" && !ONGOING.has(main.lemma)) timing = "past";

@@ -20,7 +20,8 @@ export const ATTRIBUTES = wordSet(`
 export const COMPOUNDS = wordSet(`
   package_manager rate_limit test_runner test_framework build_tool search_engine log_level default_branch
   time_zone phone_number email_address ip_address job_title tech_lead team_lead due_date operating_system
-  message_broker message_queue payment_provider cloud_provider hosting_provider pool_size batch_size`);
+  message_broker message_queue payment_provider cloud_provider hosting_provider pool_size batch_size
+  primary_language main_language programming_language primary_database main_database`);
 
 /** Nouns of which one often has several, so that naming another says nothing about the first. */
 export const SEVERAL = wordSet(`
@@ -76,6 +77,7 @@ export const STATES = wordMap({
   employment: "employed unemployed retired",
   workplace: "remote on-site hybrid",
   hours: "full-time part-time",
+  colour: "red blue green yellow purple orange pink grey gray",
 });
 
 /** Words that pass a remark on a thing, and are not its value: "the timeout is wrong". */

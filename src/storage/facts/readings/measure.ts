@@ -21,6 +21,7 @@ const MEASURED = wordMap({
   limit: "limit cap allow",
   salary: "earn make",
   weight: "weigh",
+  require: "need",
 });
 
 /** "The API listens on port 8080", "backups run daily at 2am", "logs are kept for 30 days", "has 3 nodes". */
@@ -36,7 +37,9 @@ export const measure: Rule = (statement) => {
   if (statement.timing === "past" && !isLasting(statement, quantity)) return [];
 
   const { verb, thing } = statement;
-  const light = LIGHT_VERBS.has(verb) || CHANGE_VERBS.has(verb) || /^(?:port|region|version)$/.test(kind);
+  const activity = thing.head === "" && words.length === 0 && verb === "run" && SCHEDULE.has(kind);
+  const light =
+    (LIGHT_VERBS.has(verb) && !activity) || CHANGE_VERBS.has(verb) || /^(?:port|region|version)$/.test(kind);
   const aspect = (light ? words : [verb, ...words]).map((word) => MEASURED.get(word) ?? word);
   // "I have a meeting on Monday" tells of one of many, and "we are on Monday" of nothing.
   if (SCHEDULE.has(kind) && (/^an? /.test(before) || (aspect.length === 0 && thing.head === ""))) return [];
@@ -61,20 +64,33 @@ function schedule({ thing, verb }: Statement, aspect: string[], first: Quantity)
       holds: "one",
     });
     rest = next.after;
+    if (/^(?:instead of|rather than|not) /.test(rest))
+      return facts.map((fact) => ({ ...fact, timing: "changed" }));
   }
   if (rest !== "" && !/^(?:in|on|for|during) /.test(rest)) return [];
   return facts.map((fact) => (rest === "" ? fact : { ...fact, qualifier: rest.replace(/^\w+ /, "") }));
 }
 
-function amount({ thing, verb }: Statement, aspect: string[], { kind, text, after }: Quantity): Reading[] {
+function amount(
+  { thing, verb }: Statement,
+  aspect: string[],
+  { kind, text, before, after }: Quantity,
+): Reading[] {
   const { value: counted, limit } = splitLimit(`- ${after}`.trim());
-  const noun = counted.slice(2).replace(/^of |(?<= )of (?:the |our )?/, "");
+  const noun = counted
+    .slice(2)
+    .replace(/(?:^| )(?:instead of|rather than) .*/, "")
+    .replace(/^of |(?<= )of (?:the |our )?/, "");
   if (noun !== "" && (!standsAlone(noun, 3) || VAGUE.has(singular(noun.split(" ").at(-1) ?? "")))) return [];
   if (/\b(?:ago|later|more|left|remaining|complete|done|from|and)\b/.test(noun)) return [];
   if (limit !== undefined && !standsAlone(limit, 4)) return [];
   const age =
     text.endsWith(" old") ||
-    (kind === "count" && noun === "" && verb === "be" && (thing.agent || SEVERAL.has(thing.head)));
+    (kind === "count" &&
+      before + noun === "" &&
+      text.length < 3 &&
+      verb === "be" &&
+      (thing.agent || SEVERAL.has(thing.head)));
   if (age)
     return [{ entity: nameOf(thing), predicate: "age", value: text.split(" ")[0] ?? text, holds: "one" }];
 
@@ -82,7 +98,7 @@ function amount({ thing, verb }: Statement, aspect: string[], { kind, text, afte
   const named = described.some((word) => ATTRIBUTES.has(singular(word.split(" ").at(-1) ?? "")));
   const words =
     kind === "rate" ? ["rate limit"] : named || kind === "count" ? described : [...described, kind];
-  if (words.length === 0) return [];
+  if (words.length === 0 || (verb === "return" && noun === "")) return [];
   const value = kind === "port" ? text.slice("port ".length) : text;
   return [
     {

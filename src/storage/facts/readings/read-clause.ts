@@ -2,13 +2,16 @@ import type { Vocabulary } from "../../../core/settings/fact-settings.ts";
 import type { Clause } from "../english/clauses.ts";
 import { thingOf } from "../english/noun-phrase.ts";
 import { ANYONE, VAGUE } from "../lexicon/nouns.ts";
-import { attribute, identity, state } from "./attribute.ts";
-import { aboutTheThing, change } from "./change.ts";
+import { attribute } from "./attribute.ts";
+import { change } from "./change.ts";
+import { identity } from "./identity.ts";
 import { measure } from "./measure.ts";
 import { preference } from "./preference.ts";
 import type { Reading, Rule, Statement } from "./reading.ts";
 import { relation } from "./relation.ts";
+import { restate } from "./restate.ts";
 import { duty, role } from "./roles.ts";
+import { state } from "./state.ts";
 import { categoryOf, usage } from "./usage.ts";
 
 /** From the most specific shape to the most general. */
@@ -18,15 +21,10 @@ export function readClause(clause: Clause, speaker: string | undefined, vocabula
   const subject = clause.subject || impliedSubject(clause);
   const thing = subject === undefined ? undefined : thingOf(subject, speaker);
   if (!thing || ANYONE.has(thing.head)) return [];
-  const statement = aboutTheThing({ ...clause, thing, speaker, vocabulary });
+  const statement = restate({ ...clause, thing, speaker, vocabulary });
+  if (statement.verb === "be" && VAGUE.has(statement.thing.head) && statement.thing.words.length === 1)
+    return [];
   for (const rule of RULES) {
-    if (
-      rule === measure &&
-      VAGUE.has(statement.thing.head) &&
-      statement.thing.words.length === 1 &&
-      statement.verb === "be"
-    )
-      return [];
     const readings = rule(statement);
     if (readings) return readings.map((reading) => completed(reading, statement));
   }

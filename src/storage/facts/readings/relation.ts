@@ -4,7 +4,7 @@ import { participle, RELATION_VERBS, thirdPerson, VERBS } from "../lexicon/verbs
 import { type Rule, standsAlone, withoutArticle } from "./reading.ts";
 import { categoryOf } from "./usage.ts";
 
-const DIRECTED = /^(through|via|with|by|in|on|to) ((?:the \w+ )?(?:\p{Lu}.*|\S+[-_./]\S+))$/u;
+const DIRECTED = /^(through|via|with|by|in|on|to|from) ((?:the \w+ )?(?:\p{Lu}.*|\S+[-_./]\S+))$/u;
 const ADDING_UP = /^(?:use|support|integrate|connect|share|allow|require|test|love|like|review)$/;
 
 /**
@@ -21,7 +21,14 @@ export const relation: Rule = ({ verb, object, thing, passive, timing, negated }
     standsAlone(target, 3)
   ) {
     const predicate = `${passive ? participle(verb) : thirdPerson(verb)} ${link}`;
-    return [{ entity, predicate, value: withoutArticle(target), holds: passive ? "some" : "one" }];
+    return [
+      {
+        entity,
+        predicate,
+        value: withoutArticle(target),
+        holds: passive && !/^\S+[./]\S+$/.test(target) ? "some" : "one",
+      },
+    ];
   }
   if (verb === "be" || passive || (verb === "run" && object === "" && thing.head !== "")) {
     const quality = passive ? `${participle(verb)} ${object}`.trim() : object || "running";

@@ -2,6 +2,7 @@ import type { Holds } from "../../../core/records/fact.ts";
 import { isName, nameOf, thingOf } from "../english/noun-phrase.ts";
 import { OCCUPATIONS, VAGUE } from "../lexicon/nouns.ts";
 import { type Reading, type Rule, splitLimit, standsAlone, withoutArticle } from "./reading.ts";
+import { categoryOf } from "./usage.ts";
 
 interface Role {
   /** Matches the verb's dictionary form and the words up to the value. */
@@ -15,12 +16,18 @@ interface Role {
 
 const anything = (): boolean => true;
 const named = (value: string): boolean => isName(withoutArticle(value));
+/** A name that was typed without its capital. */
+const uncased = (value: string): boolean =>
+  /^(?!home$|night$|all$|times?$|fear$|free$|now$|myself$|scale$|peace$)\p{L}+$/u.test(value);
 const address = (value: string): boolean => /^\S*[/.]\S+$/.test(value);
 const place = (value: string): boolean =>
   named(value) || address(value) || /^(?:room|building|the \w+ floor)/i.test(value);
 const party = (value: string): boolean => named(value) || /(?:team|squad|group)$|^@?\w+$/.test(value);
 const team = (value: string): boolean => /^the .+ (?:team|squad)$/.test(value);
 const trade = (value: string): boolean => OCCUPATIONS.has(value.split(" ").at(-1)?.toLowerCase() ?? "");
+
+const SITE =
+  /^(?:be|run|host|deploy|work|base|move|transfer) (?:in|to|at|from) the (\S+(?: \S+)?) (region|office|zone|namespace|cluster)$/;
 
 const ROLES: Role[] = [
   {
@@ -67,6 +74,9 @@ const ROLES: Role[] = [
   { phrasing: /^marry (?:to )?/, predicate: "spouse", takes: named },
   { phrasing: /^be (?:at|with) /, predicate: "employer", takes: named, holds: "some" },
   { phrasing: /^target /, predicate: "target", takes: named, holds: "some" },
+  { phrasing: /^(?:live|base|locate) in /, predicate: "location", takes: uncased },
+  { phrasing: /^work at /, predicate: "employer", takes: uncased },
+  { phrasing: /^work in /, predicate: "office", takes: (value) => isName(value) && !categoryOf(value) },
   { phrasing: /^date /, predicate: "partner", takes: named },
   {
     phrasing: /^(?:name|rename to|go by) /,
@@ -84,7 +94,7 @@ const ROLES: Role[] = [
 ];
 
 /** Where someone lives and works, who owns what, and the like. */
-export const role: Rule = ({ verb, object, thing, passive }) => {
+export const role: Rule = ({ verb, subject, object, thing, passive }) => {
   const phrase = `${passive && verb === "call" ? "name" : verb} ${object}`;
   const entity = nameOf(thing);
   const workplace = /^work (remotely|from home|(?:from|in|at) the office|on-?site)$/.exec(phrase)?.[1];
@@ -97,13 +107,15 @@ export const role: Rule = ({ verb, object, thing, passive }) => {
         holds: "one",
       },
     ];
+  const [, site, kind] = SITE.exec(phrase) ?? [];
+  if (site && kind && standsAlone(site)) return [{ entity, predicate: kind, value: site, holds: "one" }];
   // A thing is where it is, but a person who "is in Paris" may be visiting.
   const sited =
-    !thing.agent &&
+    (/^(?:the|our) /i.test(subject) || /^(?:office|home|house|flat|apartment|gym|desk)$/.test(thing.head)) &&
+    thing.head !== "" &&
     !VAGUE.has(thing.head) &&
-    /^(?:office|headquarter|hq|server|center|centre|warehouse|meeting|standup|conference|offsite|wedding|shop|studio)$/.test(
-      thing.head,
-    );
+    !OCCUPATIONS.has(thing.head) &&
+    !categoryOf(phrase.slice(6));
   if (sited && /^be (?:in|at|on) /.test(phrase) && place(phrase.slice(6))) {
     return [{ entity, predicate: "location", value: phrase.slice(6), holds: "one" }];
   }

@@ -1,7 +1,7 @@
 import { isName, nameOf, type Thing } from "../english/noun-phrase.ts";
 import { CATEGORIES, SPELLINGS } from "../lexicon/categories.ts";
 import { ATTRIBUTES, VAGUE } from "../lexicon/nouns.ts";
-import { singular, wordsOf } from "../topic.ts";
+import { PROJECT, singular, wordsOf } from "../topic.ts";
 import {
   type Reading,
   type Rule,
@@ -11,11 +11,12 @@ import {
   withoutArticle,
 } from "./reading.ts";
 
+const THE_PROJECT = /^(?:repo|repository|monorepo|dependencies|packages|code)$/i;
 const VERSIONED = /^(.+?)(?: version | v| |@)(\d+(?:\.[\dx]+)*)(?: LTS)?$/;
 
 /** Ways to say "uses". Those of the second kind name the only one, where the first leave room for others. */
 const USES =
-  /^(?:use|adopt|(?:rely|depend|run|be|build|base) on|(?:build|power|back) (?:with|by)|run|target|require|(?:install|test|lint|format|bundle|indent|deploy|manage|run)(?: \w+){0,2} (?:with|using|via|through)|(?:store|keep|track)(?: \w+){0,2} in) /;
+  /^(?:use|adopt|(?:rely|depend|run|be|build|base) on|(?:build|power|back) (?:with|by)|(?:install|test|lint|format|bundle|indent|deploy|manage|run)(?: \w+){0,2} (?:with|using|via|through)|(?:store|keep|track)(?: \w+){0,2} in|run|target|require) /;
 const USES_ONLY =
   /^(?:write in|build in|host (?:on|at|by|with|in)|deploy (?:on|to)|license under|standardi[sz]e on|go with) /;
 
@@ -24,7 +25,7 @@ const DONE_BY =
 
 /** The role that a well-known thing fills, whatever version is named: "database" for "PostgreSQL 16". */
 export function categoryOf(phrase: string): string | undefined {
-  const name = withoutArticle(phrase).toLowerCase().replace(VERSIONED, "$1");
+  const name = withoutArticle(phrase).toLowerCase().replace(VERSIONED, "$1").replace("_case", "case");
   const category = CATEGORIES.get(SPELLINGS.get(name) ?? name);
   if (category || !name.includes(" ")) return category;
   if (/^\w+[ -]spaces?$/.test(name)) return "indentation";
@@ -74,8 +75,8 @@ export function readUse(statement: Statement, phrase: string, sole = false): Rea
 }
 
 function useOf(thing: Thing, value: string, purpose: string | undefined, sole: boolean): Reading[] {
-  const entity = nameOf(thing);
   const category = categoryOf(value);
+  const entity = category && THE_PROJECT.test(nameOf(thing)) ? PROJECT : nameOf(thing);
   if (purpose !== undefined) return [forPurpose(entity, value, withoutArticle(purpose), category)];
   if (category)
     return [
@@ -112,3 +113,13 @@ const GENERAL_PURPOSES: Record<string, string> = {
   tracker: "issues tickets tracking",
   vcs: "version control",
 };
+
+/** "The Node version is 20" says the same as "we use Node 20". */
+export function versioned(fact: Reading): Reading {
+  const words = fact.entity.split(" ");
+  const product = words.pop() ?? "";
+  const predicate = fact.predicate === "version" ? categoryOf(product) : undefined;
+  if (predicate === undefined) return fact;
+  const value = `${product} ${fact.value.replace(/^(?:version )?v?/, "")}`;
+  return { ...fact, entity: nameOf({ words }), predicate, value, holds: "some" };
+}

@@ -1,0 +1,57 @@
+import { parseArgs } from "node:util";
+import { count } from "../../src/core/wording.ts";
+import { timeAudit } from "./audit-scale.ts";
+import { readPairs, scorePairs } from "./pairs.ts";
+import { auditClaudeRuns, auditLocomo } from "./real-conflicts.ts";
+
+const { values } = parseArgs({
+  options: { data: { type: "string" }, only: { type: "string" }, misses: { type: "boolean" } },
+});
+
+const PARTS: Record<string, () => Promise<void>> = { pairs, real, scale };
+
+async function pairs(): Promise<void> {
+  const first = readPairs("first");
+  const sets = {
+    "tuned on": [...first.filter((_, index) => index % 4 !== 3), ...readPairs("second")],
+    "set aside": first.filter((_, index) => index % 4 === 3),
+    fresh: readPairs("fresh"),
+  };
+  const share = (part: number, whole: number): string =>
+    `${((100 * part) / whole).toFixed(1)}% (${part}/${whole})`;
+  for (const [name, set] of Object.entries(sets)) {
+    const { real, reported, found, right, misses } = await scorePairs(set);
+    console.log(
+      `${name}, ${count(set.length, "model-labelled pair")}: ${share(found, reported)} of reports are real, ` +
+        `${share(found, real)} of conflicts are found, ${share(right, found)} have the right kind and action`,
+    );
+    if (values.misses) for (const miss of misses) console.log(`  ${miss}`);
+  }
+}
+
+async function real(): Promise<void> {
+  if (values.data === undefined) return console.log("Pass --data DIR to audit LoCoMo and the Claude runs.");
+  for (const audit of [auditLocomo, auditClaudeRuns]) {
+    const { name, facts, unread, reports } = await audit(values.data);
+    console.log(
+      `${name}: ${count(facts, "fact")}, ${count(unread, "unread statement")}, ${count(reports.length, "conflict")}`,
+    );
+    for (const report of reports) console.log(report);
+  }
+}
+
+async function scale(): Promise<void> {
+  const [small, large] = [await timeAudit(10_000), await timeAudit(100_000)];
+  console.log(
+    `audit of 10,000 memories: ${small.milliseconds.toFixed(0)} ms, ${count(small.conflicts, "conflict")}`,
+  );
+  console.log(
+    `audit of 100,000 memories: ${large.milliseconds.toFixed(0)} ms, ${count(large.conflicts, "conflict")}`,
+  );
+  console.log(`ratio: ${(large.milliseconds / small.milliseconds).toFixed(1)}`);
+}
+
+if (values.only !== undefined && !(values.only in PARTS)) {
+  throw new Error(`--only takes one of: ${Object.keys(PARTS).join(", ")}`);
+}
+for (const [name, run] of Object.entries(PARTS)) if ((values.only ?? name) === name) await run();
