@@ -75,6 +75,10 @@ test.each([
   expect(valueKey(first)).toBe(valueKey(second));
 });
 
+test("a word that every object has as a property is an ordinary word", () => {
+  expect(triples("We constructor widgets")).toEqual([["project", "constructors", "widgets"]]);
+});
+
 test("any text is read without an error, and each quote is in it", () => {
   const word = fc.constantFrom(
     ..."the we I my is not no port 80 = : , and to from moved uses prefers in staging for \" ' ( \n . constructor".split(

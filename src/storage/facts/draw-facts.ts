@@ -53,11 +53,12 @@ export function readText(text: string, { speaker = "user", vocabulary, narration
     for (const fact of facts) reading.facts.push({ ...fact, quote, ...(cited && { timing: "reported" }) });
     if (facts.length === 0 && quote.split(" ").length >= FEWEST_WORDS) reading.unread.push(quote);
   }
-  return { ...reading, facts: withoutListings(reading.facts) };
+  return { facts: withoutListings(reading.facts), unread: reading.unread };
 }
 
 /** "Price: $5 … Price: $9" in one text describes several things, of which the label names none. */
 function withoutListings(facts: StatedFact[]): StatedFact[] {
+  if (facts.length < 2) return facts;
   const labels = facts.map(({ quote = "" }) => /^[^:=]{1,60}[:=]/.exec(quote)?.[0]);
   const quotes = new Map<string | undefined, Set<string | undefined>>();
   for (const [at, label] of labels.entries())
@@ -70,7 +71,7 @@ function withoutListings(facts: StatedFact[]): StatedFact[] {
 function readSentence(sentence: string, speaker: string | undefined, vocabulary?: Vocabulary): Reading[] {
   const special =
     (vocabulary && readByVocabulary(sentence, speaker, vocabulary)) ??
-    readSetting(withoutLeading(sentence).text, speaker);
+    (/[=:>→]/.test(sentence) ? readSetting(withoutLeading(sentence).text, speaker) : undefined);
   return special
     ? [special]
     : clausesOf(sentence).flatMap((clause) => readClause(clause, speaker, vocabulary));
@@ -78,6 +79,7 @@ function readSentence(sentence: string, speaker: string | undefined, vocabulary?
 
 /** Without markup, asides in brackets and closing punctuation. "(staging)" is kept, as "in staging". */
 function plainly(sentence: string): string {
+  if (!/[^\w ,.!'-]| {2}/.test(sentence)) return sentence.replace(/[.! ]+$/, "");
   return sentence
     .replace(/’/g, "'")
     .replace(/\*\*|[`"“”\u2600-\u27bf\u{1f300}-\u{1faff}]|\uFE0F/gu, "")

@@ -24,6 +24,9 @@ const DETERMINERS = wordSet("the a an my our your his her their its this that ev
 const POINTING = wordSet("that this there here you your what these those");
 const RARELY_NOUNS = wordSet(`use require need support expose own prefer like love allow keep accept contain
   include maintain manage provide depend target`);
+/** Openings that lead to no fact. Most talk starts so, and passing it by is what keeps a write cheap. */
+const DEAD_END =
+  /^(?:(?:it|you|your|they|he|she|what|how|there|here|these|those|thanks|thank|wow|glad|congrats)\b(?!-)|that (?!the |we |our )|(?:I|we) (?:am (?:so|really|glad|sure|here)|feel|felt|know|love (?:it|that|how|the way))\b)/i;
 const LASTING = wordSet("live work use study date drive own marry");
 const HOW_LONG = /(?<=\w) for (?:\w+ ){0,3}(?:years?|months?|ages|while)(?: now)?$/;
 const PRONOUNS = wordSet("i we you they");
@@ -38,6 +41,10 @@ export function clausesOf(sentence: string): Clause[] {
     const joint = pieces[at - 1] ?? "";
     const piece = pieces[at] ?? "";
     if (!isSettled(piece)) break;
+    if (!last && DEAD_END.test(piece)) {
+      pending = "";
+      continue;
+    }
     const leading = withoutLeading(pending + piece);
     const labelled = pending !== "" && !/(?:,|but|so) $/.test(pending) && leading.text.length > piece.length;
     const clause =
@@ -75,13 +82,17 @@ function parseWords(words: string[], lower: string[], leading: Trimmed, guess: b
     if (at > 1 && PRONOUNS.has(lower[0] ?? "")) break;
     const group = verbGroupAt(lower, at, guess && at > 0 && at <= 4);
     if (!group || !isMainVerb(lower, at, group)) continue;
-    const { end, ...verb } = group;
+    // Spelled out, since spreading objects here doubles the cost of reading a text.
+    const { verb, passive, negated, bare, end } = group;
     return {
-      ...verb,
+      verb,
+      passive,
+      negated,
+      bare,
       subject: words.slice(0, at).join(" "),
       object: words.slice(end).join(" "),
-      timing: verb.timing ?? (leading.changed ? "changed" : undefined),
-      additive: verb.additive || leading.additive,
+      timing: group.timing ?? (leading.changed ? "changed" : undefined),
+      additive: group.additive || leading.additive,
       scope: leading.scope,
     };
   }

@@ -52,7 +52,8 @@ const EVENT_PHRASES =
 /** The verb group that starts at `words[start]`, if one does. The words are in lower case. */
 export function verbGroupAt(words: readonly string[], start: number, guess = false): VerbGroup | undefined {
   if (!guess && !GROUP_WORDS.has(words[start] ?? "")) return undefined;
-  const group = { passive: false, negated: false, additive: false, bare: false };
+  let negated = false;
+  let additive = false;
   let timing: Timing | undefined;
   let auxiliary: string | undefined;
   let past = false;
@@ -60,16 +61,20 @@ export function verbGroupAt(words: readonly string[], start: number, guess = fal
   for (; at < words.length; at++) {
     const word = words[at] ?? "";
     const next = words[at + 1] ?? "";
-    if (word === "not" || word === "never") group.negated = true;
-    else if ((word === "no" && next === "longer") || (/^(?:stopped|quit)$/.test(word) && isGerund(next))) {
-      [group.negated, timing] = [true, "changed"];
+    if (word === "not" || word === "never") negated = true;
+    else if (
+      (word === "no" && next === "longer") ||
+      ((word === "stopped" || word === "quit") && isGerund(next))
+    ) {
+      [negated, timing] = [true, "changed"];
       if (word === "no") at++;
       else auxiliary = "start";
-    } else if (/^(?:started|began)$/.test(word) && isGerund(next)) [auxiliary, timing] = ["start", "changed"];
+    } else if ((word === "started" || word === "began") && isGerund(next))
+      [auxiliary, timing] = ["start", "changed"];
     else if (word === "used" && next === "to" && auxiliary !== "be")
       [auxiliary, timing, at] = ["do", "ended", at + 1];
     else if (CHANGE_ADVERBS.has(word)) timing ??= "changed";
-    else if (ADVERBS.has(word)) group.additive ||= word === "also";
+    else if (ADVERBS.has(word)) additive ||= word === "also";
     else if (BE.has(word) || (AUXILIARIES.has(word) && auxiliary === undefined)) {
       past ||= /^(?:was|were|had|did)$/.test(word);
       auxiliary = BE.has(word) ? "be" : word.startsWith("ha") ? "have" : "do";
@@ -87,14 +92,15 @@ export function verbGroupAt(words: readonly string[], start: number, guess = fal
     const event =
       main.form === "past" && (auxiliary !== "be" || past) && isEvent(main.lemma, words.slice(at + 1));
     // A change that did not happen says nothing of how things are.
-    if (group.negated && timing === undefined && (event || (past && CHANGE_VERBS.has(main.lemma))))
+    if (negated && timing === undefined && (event || (past && CHANGE_VERBS.has(main.lemma))))
       return undefined;
     if (event) timing = "changed";
     else if (past || (main.form === "past" && auxiliary === undefined)) timing = "past";
     else if (main.form === "past" && auxiliary === "have" && !ONGOING.has(main.lemma)) timing = "past";
     const passive = auxiliary === "be" && main.form === "past";
     return {
-      ...group,
+      negated,
+      additive,
       verb: main.lemma,
       passive,
       timing,
@@ -103,7 +109,15 @@ export function verbGroupAt(words: readonly string[], start: number, guess = fal
     };
   }
   if (auxiliary === undefined || auxiliary === "start" || main?.form === "gerund") return undefined;
-  return { ...group, verb: auxiliary, timing: past ? "past" : timing, end: at };
+  return {
+    verb: auxiliary,
+    passive: false,
+    bare: false,
+    negated,
+    additive,
+    timing: past ? "past" : timing,
+    end: at,
+  };
 }
 
 function isGerund(word: string): boolean {

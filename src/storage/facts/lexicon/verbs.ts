@@ -33,55 +33,57 @@ const OTHER_VERBS = `
   finish meet wake sleep sync refresh poll wait point install indent format lint bundle stop give buy
   standardise standardize belong make bill renew arrive depart commute train add deprecate`;
 
-const IRREGULAR: Record<string, string> = {
-  be: "was were been",
-  have: "had",
-  do: "did done",
-  go: "went gone",
-  run: "ran",
-  take: "took taken",
-  get: "got gotten",
-  begin: "began begun",
-  hold: "held",
-  come: "came",
-  become: "became",
-  fall: "fell fallen",
-  rise: "rose risen",
-  grow: "grew grown",
-  stand: "stood",
-  sit: "sat",
-  bind: "bound",
-  write: "wrote written",
-  rewrite: "rewrote rewritten",
-  send: "sent",
-  sell: "sold",
-  eat: "ate eaten",
-  drink: "drank",
-  speak: "spoke spoken",
-  teach: "taught",
-  drive: "drove",
-  wear: "wore",
-  leave: "left",
-  lead: "led",
-  pay: "paid",
-  keep: "kept",
-  build: "built",
-  meet: "met",
-  give: "gave given",
-  buy: "bought",
-  make: "made",
-  set: "set",
-  reset: "reset",
-  cut: "cut",
-  quit: "quit",
-};
+const IRREGULAR = new Map(
+  Object.entries({
+    be: "was were been",
+    have: "had",
+    do: "did done",
+    go: "went gone",
+    run: "ran",
+    take: "took taken",
+    get: "got gotten",
+    begin: "began begun",
+    hold: "held",
+    come: "came",
+    become: "became",
+    fall: "fell fallen",
+    rise: "rose risen",
+    grow: "grew grown",
+    stand: "stood",
+    sit: "sat",
+    bind: "bound",
+    write: "wrote written",
+    rewrite: "rewrote rewritten",
+    send: "sent",
+    sell: "sold",
+    eat: "ate eaten",
+    drink: "drank",
+    speak: "spoke spoken",
+    teach: "taught",
+    drive: "drove",
+    wear: "wore",
+    leave: "left",
+    lead: "led",
+    pay: "paid",
+    keep: "kept",
+    build: "built",
+    meet: "met",
+    give: "gave given",
+    buy: "bought",
+    make: "made",
+    set: "set",
+    reset: "reset",
+    cut: "cut",
+    quit: "quit",
+  }),
+);
 
 function formsOf(lemma: string): [string, VerbForm][] {
   const stem = lemma.replace(/e$/, "");
   const doubled = `${lemma}${lemma.at(-1)}`;
   const consonantY = /[^aeiou]y$/.test(lemma) && `${lemma.slice(0, -1)}i`;
   const third = consonantY ? `${consonantY}es` : /(s|sh|ch|x|o)$/.test(lemma) ? `${lemma}es` : `${lemma}s`;
-  const irregular = IRREGULAR[lemma];
+  const irregular = IRREGULAR.get(lemma);
   const past = irregular ? wordList(irregular) : [`${consonantY || stem}ed`, `${doubled}ed`];
   return [
     [lemma, "base"],
@@ -104,7 +106,7 @@ export function participle(lemma: string): string {
   const regular = /^(?:commit|ship|permit|cap|pin)$/.test(lemma)
     ? `${lemma}${lemma.at(-1)}ed`
     : formsOf(lemma)[4]?.[0];
-  return IRREGULAR[lemma]?.split(" ").at(-1) ?? regular ?? lemma;
+  return IRREGULAR.get(lemma)?.split(" ").at(-1) ?? regular ?? lemma;
 }
 
 /** "use" gives "uses". */

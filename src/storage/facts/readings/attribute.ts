@@ -47,7 +47,7 @@ export const attribute: Rule = (statement) => {
 export function readAttribute({ thing, vocabulary }: Statement, complement: string): Reading[] | undefined {
   if (thing.head === "") return undefined;
   const named = asAttribute(thing);
-  const known = isAttribute(thing) || vocabulary?.[named.predicate] !== undefined;
+  const known = isAttribute(thing) || Object.hasOwn(vocabulary ?? {}, named.predicate);
   if (!known && (VAGUE.has(thing.head) || SEVERAL.has(thing.head))) return undefined;
 
   const quantity = quantityIn(complement);

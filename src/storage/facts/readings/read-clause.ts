@@ -14,6 +14,8 @@ import { duty, role } from "./roles.ts";
 import { state } from "./state.ts";
 import { categoryOf, usage } from "./usage.ts";
 
+const POINTS_ELSEWHERE = /^(?:it|that|this|these|those|them|you|your|how|what|so|some|something)\b/;
+
 /** From the most specific shape to the most general. */
 const RULES: Rule[] = [preference, state, identity, attribute, change, duty, measure, role, usage, relation];
 
@@ -21,7 +23,8 @@ export function readClause(clause: Clause, speaker: string | undefined, vocabula
   const subject = clause.subject || impliedSubject(clause);
   const thing = subject === undefined ? undefined : thingOf(subject, speaker);
   if (!thing || ANYONE.has(thing.head)) return [];
-  const statement = restate({ ...clause, thing, speaker, vocabulary });
+  if (thing.head === "" && POINTS_ELSEWHERE.test(clause.object)) return [];
+  const statement = restate(Object.assign({ thing, speaker, vocabulary }, clause));
   if (statement.verb === "be" && VAGUE.has(statement.thing.head) && statement.thing.words.length === 1)
     return [];
   for (const rule of RULES) {
