@@ -30,8 +30,18 @@ export function failingPattern(alike: readonly Failure[], fix: readonly FixPart[
   const isExplained = blamed.length > 0 || fix.some(({ kind }) => kind !== "respell");
   const job = common(invocations.map((one) => (isExplained ? headOf(one) : tokensOf(one).slice(1))));
   const unblamed = job.filter((word) => !blamed.some((phrase) => phrase.split(" ").includes(word)));
+  // What stands before a `--` chooses the program that gets the rest.
+  const launching = common(
+    invocations.map(({ args }) => args.slice(0, Math.max(args.indexOf("--"), 0)).map(token)),
+  );
   const has = [
-    ...new Set([...unblamed, ...blamed, ...dropped, ...replaced.flatMap((phrase) => phrase ?? [])]),
+    ...new Set([
+      ...launching,
+      ...unblamed,
+      ...blamed,
+      ...dropped,
+      ...replaced.flatMap((phrase) => phrase ?? []),
+    ]),
   ];
 
   const takesParameters = invocations.some((one) => !isShell(one) && Object.keys(one.settings).length > 0);
