@@ -12,6 +12,14 @@ export function sqlDatabase(connected: Connected): Database {
   return {
     store: (identity) => storeOf({ ...connected, ...identity }),
     tenancy: sqlTenancy(connected),
+    async dumpTenant(tenant, write) {
+      const { dumpTenant } = await import("./transfer/dump-tenant.ts");
+      return dumpTenant({ ...connected, tenant, actor: "export" }, write);
+    },
+    async loadTenant(identity, dump, options) {
+      const { loadTenant } = await import("./transfer/load-tenant.ts");
+      return loadTenant({ ...connected, ...identity }, dump, options);
+    },
     close: () => connected.db.destroy(),
   };
 }

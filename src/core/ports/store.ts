@@ -17,6 +17,7 @@ import type { StateRecords } from "./state-records.ts";
 import type { SummaryRecords } from "./summary-records.ts";
 import type { Tenancy } from "./tenancy.ts";
 import type { TokenRecords } from "./token-records.ts";
+import type { Transfer } from "./transfer.ts";
 
 /** One tenant's records. Every write is stamped with the actor that the store was opened for. */
 export interface Store {
@@ -53,7 +54,7 @@ export interface Store {
 }
 
 /** An open database, which may hold many tenants. */
-export interface Database {
+export interface Database extends Transfer {
   store(identity: { tenant: string; actor: string }): Store;
   readonly tenancy: Tenancy;
   close(): Promise<void>;

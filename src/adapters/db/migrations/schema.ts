@@ -4,6 +4,8 @@ import type { SqlDialect } from "../sql-scope.ts";
 /** What a migration changes the database through. */
 export class Schema {
   readonly dialect: SqlDialect;
+  /** The tables that it has created, in order. */
+  readonly tables: string[] = [];
   private readonly db: Kysely<unknown>;
 
   constructor(db: Kysely<unknown>, dialect: SqlDialect) {
@@ -28,6 +30,7 @@ export class Schema {
 
   /** Creates a table with the `tenant` and `actor` columns that every row has. */
   table(name: string, columns: string): Promise<void> {
+    this.tables.push(name);
     return this.run(
       `create table ${name} (${this.typed(`tenant text not null, actor text not null, ${columns}`)})`,
     );
