@@ -13,12 +13,23 @@ import { join } from "node:path";
 import { MINUTE } from "../core/clock.ts";
 import { digest } from "../core/digest.ts";
 import { codeOf, HardwonError, messageOf } from "../core/errors.ts";
+import { decoded, isFields } from "./transcripts/json/fields.ts";
 import { userFolders } from "./user-folders.ts";
 
 /** A call that is put off. Its input is already masked, and making it twice must be harmless. */
 export interface SpooledCall {
   operation: string;
   input: Record<string, unknown>;
+  /** The host's own record of what a hook captured, which may know more. It is never sent. */
+  transcript?: string | undefined;
+}
+
+type Send = (call: SpooledCall) => Promise<unknown>;
+type Merge = (earlier: SpooledCall, later: SpooledCall) => SpooledCall | undefined;
+
+interface Batch {
+  names: string[];
+  call: SpooledCall | undefined;
 }
 
 export interface Drained {
@@ -27,9 +38,12 @@ export interface Drained {
   left: number;
   /** Why each call that can never succeed was set aside, in the `refused` folder. */
   refused: string[];
+  /** Why the destination took no more. */
+  stopped_by?: string;
 }
 
 const NEVER_SUCCEEDS = new Set(["invalid_input", "not_found", "conflict", "too_large"]);
+const LARGEST_BATCH = 50;
 const ABANDONED_AFTER = 5 * MINUTE;
 
 /** Writes that wait on disk for their store or server, a file each. It is light enough for a hook to load. */
@@ -50,19 +64,31 @@ export class Spool {
   }
 
   count(): number {
-    return this.waiting().length;
+    return callsIn(this.folder).length;
   }
 
-  /** Sends the calls in order until `deadline`, on the clock of `performance.now()`. One process drains at a time. */
-  async drain(
-    send: (call: SpooledCall) => Promise<unknown>,
-    deadline = Number.POSITIVE_INFINITY,
-  ): Promise<Drained> {
+  /** How many calls were set aside, because they could never succeed as things were. */
+  countRefused(): number {
+    return callsIn(this.refusedFolder).length;
+  }
+
+  /** Queues the calls that were set aside once more. */
+  retryRefused(): void {
+    for (const name of callsIn(this.refusedFolder))
+      renameSync(join(this.refusedFolder, name), join(this.folder, name));
+  }
+
+  /**
+   * Sends the calls in order until `deadline`, on the clock of `performance.now()`. One process drains at a time.
+   * `merge` makes one call of two neighbours, where it can.
+   */
+  async drain(send: Send, deadline = Number.POSITIVE_INFINITY, merge?: Merge): Promise<Drained> {
     const outcome: Drained = { sent: 0, left: this.count(), refused: [] };
     if (outcome.left === 0 || !this.takeLock()) return outcome;
     try {
-      for (const name of this.waiting()) {
-        if (performance.now() > deadline || !(await this.sendOne(name, send, outcome))) break;
+      const names = callsIn(this.folder);
+      while (names.length > 0 && outcome.stopped_by === undefined && performance.now() <= deadline) {
+        await this.sendBatch(this.nextBatch(names, merge), send, outcome);
         utimesSync(this.lock, new Date(), new Date());
       }
     } finally {
@@ -71,32 +97,52 @@ export class Spool {
     return { ...outcome, left: this.count() };
   }
 
-  /** False when the call has to wait, and with it all that came after. */
-  private async sendOne(
-    name: string,
-    send: (call: SpooledCall) => Promise<unknown>,
-    outcome: Drained,
-  ): Promise<boolean> {
-    const path = join(this.folder, name);
-    try {
-      await send(JSON.parse(readFileSync(path, "utf8")));
-      rmSync(path, { force: true });
-      outcome.sent++;
-    } catch (error) {
-      if (error instanceof HardwonError && !NEVER_SUCCEEDS.has(error.code)) return false;
-      mkdirSync(join(this.folder, "refused"), { recursive: true });
-      renameSync(path, join(this.folder, "refused", name));
-      outcome.refused.push(messageOf(error));
+  /** Takes the next call off `names`, with those after it that merge into it. */
+  private nextBatch(names: string[], merge: Merge | undefined): Batch {
+    const batch: Batch = { names: names.splice(0, 1), call: undefined };
+    batch.call = this.read(`${batch.names[0]}`);
+    while (merge && batch.call && names.length > 0 && batch.names.length < LARGEST_BATCH) {
+      const next = this.read(`${names[0]}`);
+      const merged = next && merge(batch.call, next);
+      if (!merged) break;
+      batch.call = merged;
+      batch.names.push(...names.splice(0, 1));
     }
-    return true;
+    return batch;
   }
 
-  private waiting(): string[] {
-    return existsSync(this.folder)
-      ? readdirSync(this.folder)
-          .filter((name) => name.endsWith(".json"))
-          .sort()
-      : [];
+  private async sendBatch({ names, call }: Batch, send: Send, outcome: Drained): Promise<void> {
+    try {
+      if (!call) throw new Error("A queued call is damaged.");
+      await send(call);
+      for (const name of names) rmSync(join(this.folder, name), { force: true });
+      outcome.sent += names.length;
+    } catch (error) {
+      if (error instanceof HardwonError && !NEVER_SUCCEEDS.has(error.code))
+        outcome.stopped_by = error.message;
+      else if (names.length === 1) this.setAside(`${names[0]}`, error, outcome);
+      else {
+        // One bad call must not take its neighbours with it.
+        while (names.length > 0 && outcome.stopped_by === undefined)
+          await this.sendBatch(this.nextBatch(names, undefined), send, outcome);
+      }
+    }
+  }
+
+  private setAside(name: string, error: unknown, outcome: Drained): void {
+    mkdirSync(this.refusedFolder, { recursive: true });
+    renameSync(join(this.folder, name), join(this.refusedFolder, name));
+    outcome.refused.push(messageOf(error));
+  }
+
+  /** Undefined for a file that holds no call. */
+  private read(name: string): SpooledCall | undefined {
+    const call = decoded(readFileSync(join(this.folder, name), "utf8"));
+    return isFields(call) && isFields(call.input) ? (call as unknown as SpooledCall) : undefined;
+  }
+
+  private get refusedFolder(): string {
+    return join(this.folder, "refused");
   }
 
   private get lock(): string {
@@ -124,4 +170,12 @@ export class Spool {
       return codeOf(error) === "ESRCH";
     }
   }
+}
+
+function callsIn(folder: string): string[] {
+  return existsSync(folder)
+    ? readdirSync(folder)
+        .filter((name) => name.endsWith(".json"))
+        .sort()
+    : [];
 }

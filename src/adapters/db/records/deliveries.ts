@@ -1,5 +1,70 @@
+import type { Generated } from "kysely";
+import type { DeliveryFilter, DeliveryRecords } from "../../../core/ports/delivery-records.ts";
+import type { Delivery, LessonMark } from "../../../core/records/delivery.ts";
+import { type Stamped, stamp } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";
 
-export type DeliveryTables = Record<never, never>;
+interface DeliveryRow extends Stamped, Omit<Delivery, "items" | "offers"> {
+  sequence: Generated<number>;
+  items: string;
+  offers: string;
+}
 
-export class SqlDeliveryRecords extends SqlRecords {}
+export interface DeliveryTables {
+  deliveries: DeliveryRow;
+  lesson_marks: Stamped & { lesson_id: string; mark: LessonMark["mark"]; version: number };
+}
+
+export class SqlDeliveryRecords extends SqlRecords implements DeliveryRecords {
+  async add({ items, offers, ...plain }: Delivery): Promise<void> {
+    await this.scope.db
+      .insertInto("deliveries")
+      .values({
+        ...stamp(this.scope),
+        ...plain,
+        items: JSON.stringify(items),
+        offers: JSON.stringify(offers),
+      })
+      .execute();
+  }
+
+  async list(filter: DeliveryFilter): Promise<Delivery[]> {
+    let query = this.scope.db
+      .selectFrom("deliveries")
+      .select(["receipt", "session_id", "project_id", "occasion", "at", "items", "omitted", "offers"])
+      .where("tenant", "=", this.scope.tenant)
+      .orderBy("sequence", "desc");
+    for (const column of ["receipt", "session_id", "project_id"] as const) {
+      const value = filter[column];
+      if (value !== undefined) query = query.where(column, "=", value);
+    }
+    if (filter.limit !== undefined) query = query.limit(filter.limit);
+    const rows = (await query.execute()).reverse();
+    return rows.map((row) => ({ ...row, items: JSON.parse(row.items), offers: JSON.parse(row.offers) }));
+  }
+
+  marks(): Promise<LessonMark[]> {
+    return this.scope.db
+      .selectFrom("lesson_marks")
+      .select(["lesson_id", "mark", "version"])
+      .where("tenant", "=", this.scope.tenant)
+      .execute();
+  }
+
+  async mark(mark: LessonMark): Promise<void> {
+    await this.scope.db
+      .insertInto("lesson_marks")
+      .values({ ...stamp(this.scope), version: 0, ...mark })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+
+  async unmark(lesson_id: string, mark: LessonMark["mark"]): Promise<void> {
+    await this.scope.db
+      .deleteFrom("lesson_marks")
+      .where("tenant", "=", this.scope.tenant)
+      .where("lesson_id", "=", lesson_id)
+      .where("mark", "=", mark)
+      .execute();
+  }
+}

@@ -1,0 +1,117 @@
+import type BetterSqlite3 from "better-sqlite3";
+import type { Policy } from "../../../core/actor.ts";
+import type { CodeChange } from "../../../core/records/code-change.ts";
+import type { LessonMark } from "../../../core/records/delivery.ts";
+import type { KnownFacts, Project } from "../../../core/records/project.ts";
+import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
+import { explainSqliteError } from "../sqlite/sqlite-errors.ts";
+
+/** A lesson past its time is not yet marked expired, since only a writer can do that. */
+const RELEASED = `from lessons where tenant = @tenant and status in ('canary', 'active')
+  and (project_id = @project or project_id is null) and (expires_at is null or expires_at > @now)`;
+
+const LIVE = "id, version, status, project_id, release_id, canary_share, content";
+const IN_PROJECT =
+  "memories.state = 'visible' and (memories.project_id = @project or memories.project_id is null)";
+
+/** The few reads that a hook needs, in plain SQL, since a query builder takes longer to load than a hook may run. */
+export class LeanStore {
+  private readonly file: BetterSqlite3.Database;
+  private readonly tenant: string;
+
+  constructor(file: BetterSqlite3.Database, tenant: string) {
+    this.file = file;
+    this.tenant = tenant;
+  }
+
+  policy(): Policy | undefined {
+    const [row] = this.all<{ value: string }>(
+      "select value from state where tenant = @tenant and name = 'policy'",
+    );
+    return row && JSON.parse(row.value);
+  }
+
+  /** The projects that have any of `aliases`, the last to claim one first. */
+  projects(aliases: readonly string[]): (Project & { facts: KnownFacts })[] {
+    const rows = this.all<{ id: string; name: string; facts: string; aliases: string }>(
+      `select id, name, facts, (select json_group_array(alias) from project_aliases where project_id = id) as aliases
+       from project_aliases join projects on id = project_id
+       where project_aliases.tenant = @tenant and alias in (select value from json_each(@aliases))
+       group by id order by max(claim) desc, id`,
+      { aliases: JSON.stringify(aliases) },
+    );
+    return rows.map((row) => ({
+      ...row,
+      facts: JSON.parse(row.facts),
+      aliases: JSON.parse(row.aliases).sort(),
+    }));
+  }
+
+  /** The end of each released version's content hash. */
+  releasedHashes(project: string | null, now: string): string[] {
+    const [row] = this.all<{ hashes: string | null }>(
+      `select group_concat(substr(content_hash, -16)) as hashes ${RELEASED}`,
+      { project, now },
+    );
+    return row?.hashes?.split(",") ?? [];
+  }
+
+  /** Given `hashes`, only the lessons that have a version among them. */
+  released(
+    project: string | null,
+    now: string,
+    hashes?: readonly string[],
+  ): (LiveLesson & { hash: string })[] {
+    const among = `and id in (select id ${RELEASED} and substr(content_hash, -16) in (select value from json_each(@hashes)))`;
+    const rows = this.all<{ content: string }>(
+      `select ${LIVE}, substr(content_hash, -16) as hash ${RELEASED} ${hashes ? among : ""}`,
+      { project, now, hashes: JSON.stringify(hashes ?? []) },
+    );
+    return rows.map(({ content, ...row }) => Object.assign(JSON.parse(content), row));
+  }
+
+  marks(): LessonMark[] {
+    return this.all("select lesson_id, mark, version from lesson_marks where tenant = @tenant");
+  }
+
+  deviations(session: string): Map<string, number> {
+    const rows = this.all<{ lesson_id: string; total: number }>(
+      "select lesson_id, sum(deviations) as total from exposures where tenant = @tenant and session_id = @session group by lesson_id",
+      { session },
+    );
+    return new Map(rows.map(({ lesson_id, total }) => [lesson_id, total]));
+  }
+
+  openItems(project: string | null, limit: number): { id: string; text: string; observation_date: string }[] {
+    return this.all(
+      `select memories.id, memories.text, memories.observation_date from open_items
+       cross join memories on memories.id = memory_id cross join memories source on source.id = source_id
+       where open_items.tenant = @tenant and closed_by is null and source.state = 'visible' and ${IN_PROJECT}
+       order by memories.sequence desc limit @limit`,
+      { project, limit },
+    );
+  }
+
+  changes(project: string | null, handles: readonly string[]): CodeChange[] {
+    const rows = this.all<{ details: string }>(
+      `select id, origin, observation_date, details from code_changes cross join memories on id = memory_id
+       where memory_id in (select memory_id from code_change_handles
+         where tenant = @tenant and handle in (select value from json_each(@handles))) and ${IN_PROJECT}
+       order by observation_date desc, sequence desc`,
+      { project, handles: JSON.stringify(handles) },
+    );
+    return rows.map(({ details, ...memory }) => ({ ...JSON.parse(details), ...memory, source: "recorded" }));
+  }
+
+  close(): void {
+    this.file.close();
+  }
+
+  private all<Row>(sql: string, parameters: Record<string, unknown> = {}): Row[] {
+    try {
+      return this.file.prepare(sql).all({ tenant: this.tenant, ...parameters }) as Row[];
+    } catch (error) {
+      throw explainSqliteError(error, this.file.name);
+    }
+  }
+}

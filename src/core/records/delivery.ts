@@ -1,0 +1,46 @@
+import type { Environment } from "./environment.ts";
+import type { Offer } from "./exposure.ts";
+
+/** Why something was put before an agent: its context began, or it met a prompt, a call, a failure or a file. */
+export const OCCASIONS = ["briefing", "prompt", "caution", "denial", "failure", "edit"] as const;
+export type Occasion = (typeof OCCASIONS)[number];
+
+export const ITEM_KINDS = ["lesson", "open_item", "change"] as const;
+
+export interface DeliveredItem {
+  kind: (typeof ITEM_KINDS)[number];
+  id: string;
+  version?: number | undefined;
+}
+
+/** What was chosen for one occasion. */
+export interface Choice {
+  occasion: Occasion;
+  items: DeliveredItem[];
+  /** How many more applied, and found no room. */
+  omitted: number;
+  /** The lessons among `items`, and those that were kept from the session. */
+  offers: Offer[];
+}
+
+/** A choice with the words for the agent, and all that its receipt will hold. */
+export interface Guidance extends Choice {
+  /** Empty when there is nothing to say. */
+  text: string;
+  /** The prompt, call or error that was matched. */
+  query: string;
+  blocked: string[];
+  environment: Environment;
+}
+
+/** A choice that reached a session. It holds ids only, so erasing a lesson or a memory leaves no words here. */
+export interface Delivery extends Choice {
+  receipt: string;
+  session_id: string;
+  project_id: string | null;
+  at: string;
+}
+
+/** A maintainer's choice. A pin holds for every version of its lesson; enforcement only for the one that was read. */
+export type LessonMark =
+  { mark: "pinned"; lesson_id: string } | { mark: "enforced"; lesson_id: string; version: number };

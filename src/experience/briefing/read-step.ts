@@ -1,0 +1,24 @@
+import type { Diagnosis } from "../../core/records/case.ts";
+import type { Step } from "../../core/records/run.ts";
+import { headOf } from "../../reflection/calls/patterns.ts";
+import { readCall } from "../../reflection/calls/read-call.ts";
+import { roleOf } from "../../reflection/calls/roles.ts";
+import { verdictOn } from "../../reflection/learning/verdict.ts";
+
+export interface ReadStep<Given extends Step = Step> {
+  step: Given;
+  /** What it runs, such as `npm test`, without the options that a retry might change. */
+  jobs: string[];
+  /** Also judged by its output, since a failure behind a pipe is recorded as a success. */
+  worked: boolean;
+  /** Why it could not do its job. A failing test has none. */
+  error: Diagnosis | undefined;
+}
+
+export function readStep<Given extends Step>(step: Given): ReadStep<Given> {
+  const invocations = readCall(step);
+  const { status, error } = verdictOn(step, invocations);
+  const running = invocations.filter((one) => roleOf(one) === "runs");
+  const jobs = running.map((one) => [one.program, ...headOf(one)].join(" "));
+  return { step, jobs, worked: step.ok && status === "worked", error };
+}

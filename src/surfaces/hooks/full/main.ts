@@ -1,0 +1,72 @@
+import { json } from "node:stream/consumers";
+import { loadSettings } from "../../../adapters/settings/load-settings.ts";
+import { SECOND } from "../../../core/clock.ts";
+import { messageOf } from "../../../core/errors.ts";
+import { open } from "../../../sdk/open.ts";
+import { connect } from "../../../sdk/remote/connect.ts";
+import type { Connection } from "../../../sdk/track-calls.ts";
+import type { JobReply, JobRequest, Jobs, Settled } from "../job.ts";
+import { drainCaptured } from "./drain-captured.ts";
+import { learnFromSessions, newsOf } from "./learn-from-sessions.ts";
+
+// The process that a hook starts for a job, and waits for. The request comes on stdin, and the reply goes to stdout.
+
+const SERVER_PATIENCE = 3 * SECOND;
+/** The hook stops this process well before then, unless the host has killed the hook. */
+const LONGEST_LIFE = 15 * SECOND;
+
+async function run(request: JobRequest): Promise<Jobs[keyof Jobs]["output"]> {
+  if (request.job === "settings") {
+    const { policy, exploration_share } = (await loadSettings(request.cwd)).settings;
+    return { policy, exploration_share };
+  }
+  const memory = await openForHook(request);
+  try {
+    if (request.job === "settle") return await settle(memory, request);
+    const { session_id, cwd } = request;
+    const { guidance } = await memory.call("session_guide", {
+      session_id,
+      cwd,
+      questions: request.questions as never,
+    });
+    return guidance;
+  } finally {
+    await memory.close();
+  }
+}
+
+/** As an agent, and with no model of any kind: nobody should wait for one at the end of each turn. */
+async function openForHook({ store: { db, tenant }, cwd }: JobRequest): Promise<Connection> {
+  if (db === undefined) return connect({ cwd, role: "agent", timeout_ms: SERVER_PATIENCE });
+  const { model, embedder, reranker, ...settings } = (await loadSettings(cwd)).settings;
+  return open({
+    db,
+    tenant,
+    cwd,
+    settings,
+    role: "agent",
+    actor: "hook",
+    embedder: "none",
+    reranker: "none",
+  });
+}
+
+async function settle(
+  memory: Connection,
+  { store, session_id, budget_ms }: JobRequest<"settle">,
+): Promise<Settled> {
+  const deadline = performance.now() + budget_ms;
+  const { sessions, warnings, stopped_by } = await drainCaptured(memory, store, budget_ms);
+  const faults = warnings.map(({ message }) => message);
+  if (stopped_by !== undefined) return { news: [], faults };
+  // Another process may have stored this session's events.
+  if (session_id !== undefined && !sessions.has(session_id)) sessions.set(session_id, undefined);
+  return { news: newsOf((await learnFromSessions(memory, sessions, deadline)).created), faults };
+}
+
+setTimeout(() => process.exit(1), LONGEST_LIFE).unref();
+const reply: JobReply = await run((await json(process.stdin)) as JobRequest).then(
+  (output) => ({ output }),
+  (error) => ({ fault: messageOf(error) }),
+);
+process.stdout.write(JSON.stringify(reply));

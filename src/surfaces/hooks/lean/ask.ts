@@ -1,0 +1,55 @@
+import { openLean } from "../../../adapters/db/lean/open-lean.ts";
+import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
+import { statOf } from "../../../adapters/environment/file-stamp.ts";
+import { nameOf } from "../../../conditions/project-aliases.ts";
+import { SECOND } from "../../../core/clock.ts";
+import type { Guidance } from "../../../core/records/delivery.ts";
+import { guide, type Question } from "../../../evolution/guidance/guide.ts";
+import { maskDeep } from "../../../screening/mask-secrets.ts";
+import { postCall } from "../../../sdk/remote/post-call.ts";
+import type { Destination } from "../destination.ts";
+import { hookSettings } from "./hook-settings.ts";
+import { leanKnowledge } from "./lean-knowledge.ts";
+import { runJob } from "./run-job.ts";
+import type { Session } from "./session.ts";
+
+const SERVER_PATIENCE = 1.5 * SECOND;
+const REST_AFTER_SILENCE = 30 * SECOND;
+const JOB_PATIENCE = 4 * SECOND;
+
+/** Puts the questions to the store or the server, by the quickest way that there is. */
+export async function ask(session: Session, questions: Question[]): Promise<Guidance[]> {
+  const { destination, session_id, cwd } = session;
+  if (questions.length === 0) return [];
+  if (destination.kind === "server") return askServer(session, destination, questions);
+  if (destination.kind === "file" && !statOf(destination.db)) return [];
+
+  const store = destination.kind === "file" ? openLean(destination.db, destination.tenant) : undefined;
+  if (!store) return runJob({ job: "guide", store: destination, cwd, session_id, questions }, JOB_PATIENCE);
+  try {
+    return await guide(leanKnowledge(store, session, await hookSettings(cwd)), questions);
+  } finally {
+    store.close();
+  }
+}
+
+/** A server that keeps a hook waiting is left alone for a while, so that it doesn't slow every call. */
+async function askServer(
+  { session_id, cwd, identity, log }: Session,
+  destination: Destination & { kind: "server" },
+  questions: Question[],
+): Promise<Guidance[]> {
+  if (log.happenedWithin("silence", REST_AFTER_SILENCE)) return [];
+  const server = { ...destination, timeout_ms: SERVER_PATIENCE, role: "agent" } as const;
+  const project = nameOf(identity);
+  const started = performance.now();
+  try {
+    const { keys } = await postCall(server, "condition_keys", { project });
+    const { environment } = await detectEnvironment(cwd, keys as string[]);
+    const input = { session_id, project, environment, questions: maskDeep(questions) };
+    return (await postCall(server, "session_guide", input)).guidance as Guidance[];
+  } catch (error) {
+    if (performance.now() - started >= SERVER_PATIENCE) log.add({ type: "silence" });
+    throw error;
+  }
+}

@@ -1,0 +1,74 @@
+import { nameOf } from "../../../conditions/project-aliases.ts";
+import { cleanText } from "../../../core/clean-text.ts";
+import { newId } from "../../../core/ids.ts";
+import type { Guidance } from "../../../core/records/delivery.ts";
+import type { Environment } from "../../../core/records/environment.ts";
+import type { RunEvent, Step } from "../../../core/records/run.ts";
+import { withoutFrames } from "../../../screening/frame.ts";
+import { maskDeep, maskSecrets } from "../../../screening/mask-secrets.ts";
+import { spoolOf } from "../destination.ts";
+import type { Session } from "./session.ts";
+
+/** Just under what the store keeps, so that it doesn't cut again. */
+const LONGEST_OUTPUT = 15_900;
+const LONGEST_MESSAGE = 63_900;
+/** Masking reads this far past each cut, which is further than a secret reaches. */
+const MARGIN = 8000;
+
+/** The start of a key that the hook made up, where the host gave no id. */
+export const OWN_KEY = "hook";
+
+export interface Captured {
+  events: RunEvent[];
+  guidance: Guidance[];
+  environment: Environment;
+}
+
+export function messageEvent({ at }: Session, role: "user" | "assistant", text: string): RunEvent[] {
+  const kept = fitToKeep(text, LONGEST_MESSAGE);
+  return kept === "" ? [] : [{ type: "message", key: newId(OWN_KEY), at, role, text: kept }];
+}
+
+/** Under the host's id for the call, so that importing the session's transcript later adds it no second time. */
+export function stepEvent({ at }: Session, id: string | undefined, step: Step): RunEvent {
+  const fit = (_key: string, value: unknown): unknown =>
+    typeof value === "string" && value.length > LONGEST_OUTPUT ? fitToKeep(value, LONGEST_OUTPUT) : value;
+  const input = maskDeep(JSON.parse(JSON.stringify(step.input, fit)));
+  return {
+    ...step,
+    type: "step",
+    key: id ?? newId(OWN_KEY),
+    at,
+    input,
+    output: fitToKeep(step.output, LONGEST_OUTPUT),
+  };
+}
+
+/** Queues what happened and what was said about it. A hook never writes to the store itself. */
+export function keep(session: Session, { events, guidance, environment }: Captured): void {
+  if (events.length + guidance.length === 0) return;
+  const { destination, identity, session_id, host: source, thread, transcript, at } = session;
+  const { remote, root_commit, path } = identity;
+  const place =
+    destination.kind === "server"
+      ? { project: nameOf(identity) }
+      : { identity: { remote, root_commit, path } };
+  const deliveries = guidance.map(({ text, ...rest }) => ({
+    ...rest,
+    query: maskSecrets(rest.query),
+    receipt: newId("rcp"),
+    at,
+  }));
+  const input = { ...maskDeep(place), session_id, source, thread, environment, events, deliveries };
+  spoolOf(destination).add({ operation: "session_record", input, transcript });
+}
+
+/** The text cleaned, masked and without Hardwon's own frames. Of a longer one, its start and its end. */
+export function fitToKeep(text: string, longest: number): string {
+  const screen = (part: string): string => maskSecrets(withoutFrames(cleanText(part))).trim();
+  const half = Math.floor(longest / 2);
+  if (text.length <= longest) return screen(text);
+  const head = screen(text.slice(0, half + MARGIN)).slice(0, half);
+  const tail = screen(text.slice(-half - MARGIN)).slice(-half);
+  return `${head}\n[about ${text.length - longest} characters left out]\n${tail}`.toWellFormed();
+}

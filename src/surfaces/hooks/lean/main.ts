@@ -1,0 +1,86 @@
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { identify } from "../../../adapters/environment/identify.ts";
+import type { Fields } from "../../../adapters/transcripts/json/fields.ts";
+import { HOUR } from "../../../core/clock.ts";
+import { HardwonError } from "../../../core/errors.ts";
+import { destinationOf, type StoreOptions } from "../destination.ts";
+import type { Answer, HookEvent, Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/index.ts";
+import { HOST_NAMES } from "../hosts/installed-hooks.ts";
+import { isExcluded, isPausedEverywhere } from "../pauses.ts";
+import { Faults } from "./faults.ts";
+import { readPayload } from "./read-payload.ts";
+import { respond } from "./respond.ts";
+import { SessionLog } from "./session-log.ts";
+
+/** An empty object means "no opinion" to every host. */
+const UNKNOWN_HOST: Host = {
+  ...HOSTS.cursor,
+  read: (payload) => ({ ...HOSTS.cursor.read(payload), happening: undefined }),
+  write: (_payload, { notice }) => ({ stdout: {}, stderr: notice }),
+};
+
+/** `hardwon hook <host>`. It never throws and leaves the exit code at 0, since a host takes 2 for a denial. */
+export async function runHook(args: readonly string[]): Promise<void> {
+  const name = HOST_NAMES.find((each) => args.includes(each));
+  const host = name ? HOSTS[name] : UNKNOWN_HOST;
+  const faults = new Faults();
+  if (!name) faults.add(`A hook names no host that Hardwon knows (${HOST_NAMES.join(", ")}).`);
+
+  const payload: Fields = (await faults.attempt(readPayload)) ?? {};
+  const event = await faults.attempt(() => host.read(payload));
+  // Events with no session share a log, and so a warning, for an hour.
+  const log = new SessionLog(`${name} ${event?.session_id ?? Math.floor(Date.now() / HOUR)}`, event?.thread);
+  const answer =
+    event &&
+    (await faults.attempt(() => answerTo(event, { name: `${name}`, host, log, faults }, storeIn(args))));
+  const warning = await faults.attempt(() => faults.warning(log, event?.happening?.type === "context_start"));
+
+  const notice = [answer?.notice, warning].filter(Boolean).join("\n") || undefined;
+  const { stdout, stderr } = host.write(payload, { ...answer, notice });
+  if (stdout) await faults.attempt(() => print(process.stdout, JSON.stringify(stdout)));
+  if (stderr) await faults.attempt(() => print(process.stderr, stderr));
+}
+
+async function answerTo(
+  { happening, session_id, thread, transcript, can_advise, cwd = process.cwd() }: HookEvent,
+  { name, host, log, faults }: { name: string; host: Host; log: SessionLog; faults: Faults },
+  store: StoreOptions,
+): Promise<Answer> {
+  if (!happening || isPausedEverywhere()) return {};
+  if (session_id === undefined)
+    throw new HardwonError("invalid_input", "A hook's event names no session.", "");
+  const at = new Date().toISOString();
+  const destination = destinationOf(store);
+  // Git is asked once for each checkout, when there is time. A server knows a project by its name alone.
+  const identity = await identify(cwd, {
+    filesOnly: happening.type !== "context_start" && destination.kind !== "server",
+  });
+  if (isExcluded(identity)) return {};
+
+  await faults.attempt(() => noteInJobFile(session_id));
+  const session = { session_id, thread, transcript, cwd, identity, destination, log, at, host: name };
+  return respond(session, happening, { can_advise, advises_before_call: host.advises_before_call }, faults);
+}
+
+/** Any other argument is ignored: a flag from another version must not break the session. */
+function storeIn(args: readonly string[]): StoreOptions {
+  const given = (flag: string): string | undefined =>
+    args.find((arg) => arg.startsWith(`${flag}=`))?.slice(flag.length + 1) ??
+    args.find((_arg, index) => args[index - 1] === flag);
+  const [db, tenant] = [given("--db"), given("--tenant")];
+  return { ...(db && { db }), ...(tenant && { tenant }) };
+}
+
+/** `hardwon run` learns from this file which sessions its job's verdict belongs to. */
+function noteInJobFile(session_id: string): void {
+  const path = process.env.HARDWON_JOB_FILE;
+  if (!path || /[\r\n]/.test(session_id)) return;
+  if (!existsSync(path) || !readFileSync(path, "utf8").split("\n").includes(session_id))
+    appendFileSync(path, `${session_id}\n`);
+}
+
+/** A host that has stopped listening is no reason to fail. */
+function print(stream: NodeJS.WriteStream, text: string): Promise<void> {
+  return new Promise((resolve, reject) => stream.once("error", reject).write(`${text}\n`, () => resolve()));
+}
