@@ -21,7 +21,12 @@ test("keeps the order, stops where the destination is down, and sets aside what 
     sent.push(text);
   };
 
-  expect(await spool.drain(send)).toEqual({ sent: 2, left: 2, refused: ["no such field"] });
+  expect(await spool.drain(send)).toEqual({
+    sent: 2,
+    left: 2,
+    refused: ["no such field"],
+    stopped_by: "down",
+  });
   up = true;
   expect(await spool.drain(send)).toEqual({ sent: 2, left: 0, refused: [] });
   expect(sent).toEqual(["a", "b", "down", "c"]);

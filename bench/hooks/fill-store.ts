@@ -1,0 +1,50 @@
+import { open } from "../../src/index.ts";
+
+export const MEMORIES = 10_000;
+export const LESSONS = 1000;
+
+const BATCH = 100;
+const PARTS = ["cart", "invoice", "search", "login", "shipping", "catalogue", "review", "coupon"];
+
+/**
+ * The slowest store of this size for a hook: every lesson is released, belongs to the one project, and is written
+ * in prose, which must be parsed. Half are taboos about the same program, and half are playbooks.
+ */
+export async function fillStore(cwd: string): Promise<void> {
+  const memory = await open({ cwd });
+  for (let start = 0; start < MEMORIES; start += BATCH) {
+    const messages = Array.from({ length: BATCH }, (_, index) => ({
+      role: "user" as const,
+      content: `Ticket ${start + index} was about the ${PARTS[index % PARTS.length]} page.`,
+    }));
+    await memory.retain({ messages, infer: false, session_id: `session-${start}` });
+  }
+  const preconditions = {
+    must: ["dep.react matches >=18"],
+    must_not: [],
+    typical_env: { "dep.react": "18.3.1" },
+  };
+  for (let index = 0; index < LESSONS; index++) {
+    const part = PARTS[index % PARTS.length];
+    const { id } = await (index % 2 === 0
+      ? memory.lessonPropose({
+          ...{ kind: "taboo", preconditions, title: `Never run \`npm run task${index}\`` },
+          body: `It rewrites the ${part} fixtures. Use \`npm run safe${index}\` instead.`,
+        })
+      : memory.playbookSave({
+          ...{
+            preconditions,
+            title: `Build plugin${index} first`,
+            symptom: `Error: Cannot find module 'plugin${index}'`,
+          },
+          steps: [`Run \`npm run build:plugin${index}\`.`, `Run the ${part} tests again.`],
+        }));
+    await memory.lessonApprove({ id });
+  }
+  await memory.codeChangeRecord({
+    files: ["src/cart.js"],
+    intent: "Round once",
+    constraints: ["Totals are rounded last"],
+  });
+  await memory.close();
+}

@@ -1,0 +1,131 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { HOST_EVENTS } from "../../test/hooks/host-events.ts";
+import { fillStore, LESSONS, MEMORIES } from "./fill-store.ts";
+
+const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+const events = HOST_EVENTS["claude-code"];
+const WARM_UP = 2;
+
+interface Row {
+  name: string;
+  /** At most this many times a bare start. */
+  target?: number;
+  payload?(round: number): object;
+  /** What the answer must hold, so that a hook can't be quick by failing. */
+  says?: string;
+}
+
+const ran = (round: number, code: number, output: string) =>
+  events.after({ command: "npm test", id: `${code}-${round}`, code, output });
+
+const ROWS: Row[] = [
+  { name: "`node -e 0`" },
+  {
+    name: "before a call, nothing to say",
+    target: 2.5,
+    payload: () => events.before("npm run build && git status", "c"),
+  },
+  {
+    name: "before a call, a caution",
+    target: 2.5,
+    payload: () => events.before("npm run task500", "c"),
+    says: "task500",
+  },
+  {
+    name: "before an edit, a constraint",
+    target: 2.5,
+    payload: () => events.edit("src/cart.js")[0],
+    says: "rounded last",
+  },
+  {
+    name: "capture of a success",
+    target: 4,
+    payload: (round) => ran(round, 0, "ok - the cart adds up\n".repeat(100)),
+  },
+  {
+    name: "capture of a failure, a playbook",
+    target: 4,
+    payload: (round) => ran(round, 1, "Error: Cannot find module 'plugin501'"),
+    says: "plugin501",
+  },
+  { name: "prompt", payload: () => events.prompt("Why does the checkout page load slowly?") },
+  { name: "session start", payload: events.start, says: "more did not fit" },
+];
+
+const { values } = parseArgs({
+  options: { rounds: { type: "string", default: "40" }, keep: { type: "string" } },
+});
+const home = values.keep ? resolve(values.keep) : realpathSync(mkdtempSync(join(tmpdir(), "hardwon-bench-")));
+const cwd = join(home, "shop");
+for (const name of Object.keys(process.env))
+  if (/^(NODE_|HARDWON_|XDG_)/.test(name)) delete process.env[name];
+Object.assign(process.env, {
+  HOME: home,
+  APPDATA: home,
+  LOCALAPPDATA: home,
+  HARDWON_DB: join(home, "store.db"),
+});
+
+try {
+  if (mkdirSync(cwd, { recursive: true })) await prepare();
+  const times = new Map<Row, number[]>(ROWS.map((row) => [row, []]));
+  const turnEnd: Row = { name: "end of a turn", payload: () => events.stop("Done.")[0] ?? {} };
+  times.set(turnEnd, []);
+  // The rows take turns, so that a busy moment falls on all of them. A session's start finds nothing queued.
+  for (let round = 0; round < WARM_UP + Number(values.rounds); round++) {
+    const session = `${process.pid}-${round}`;
+    for (const row of [...ROWS.slice(-1), ...ROWS.slice(0, -1), turnEnd]) {
+      const took = time(row, session, round);
+      if (round >= WARM_UP) times.get(row)?.push(took);
+    }
+  }
+  report(times);
+} finally {
+  if (!values.keep) rmSync(home, { recursive: true, force: true });
+}
+
+async function prepare(): Promise<void> {
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ dependencies: { react: "18.3.1" } }));
+  execFileSync("git", ["init", "--quiet"], { cwd });
+  execFileSync("git", ["remote", "add", "origin", "https://example.com/acme/shop.git"], { cwd });
+  await fillStore(cwd);
+}
+
+function time({ name, payload, says }: Row, session: string, round: number): number {
+  const input = payload ? JSON.stringify({ ...events.common(session, cwd), ...payload(round) }) : "";
+  const started = performance.now();
+  const { status, stdout } = spawnSync(
+    process.execPath,
+    payload ? [CLI, "hook", "claude-code"] : ["-e", "0"],
+    { input, encoding: "utf8" },
+  );
+  const took = performance.now() - started;
+  if (status !== 0 || stdout.includes("Hardwon warning") || !stdout.includes(says ?? ""))
+    throw new Error(`${name}: ${stdout}`);
+  return took;
+}
+
+function report(times: Map<Row, number[]>): void {
+  const quantile = (all: number[], share: number): number =>
+    all.toSorted((a, b) => a - b)[Math.ceil(all.length * share) - 1] ?? 0;
+  const [bare = []] = times.values();
+  console.log(
+    `${MEMORIES} memories, ${LESSONS} released lessons, ${bare.length} rounds, Node ${process.version}\n`,
+  );
+  console.log(
+    "| Process | Fastest | Median | p95 | Median against a bare start | Target |\n|---|---|---|---|---|---|",
+  );
+  for (const [{ name, target }, all] of times) {
+    const ratio = quantile(all, 0.5) / quantile(bare, 0.5);
+    const verdict = target ? `${target}×${ratio > target ? ", missed" : ""}` : "";
+    const spread = [Math.min(...all), quantile(all, 0.5), quantile(all, 0.95)].map(
+      (ms) => `${ms.toFixed(0)} ms`,
+    );
+    console.log(`| ${[name, ...spread, `${ratio.toFixed(2)}×`, verdict].join(" | ")} |`);
+  }
+}

@@ -1,0 +1,111 @@
+import { expect, onTestFinished, test } from "vitest";
+import { project, workplace } from "../../../../test/hooks/agent-session.ts";
+import { openMemory } from "../../../../test/support/open-memory.ts";
+import { openLean } from "../../../adapters/db/lean/open-lean.ts";
+import { identify } from "../../../adapters/environment/identify.ts";
+import { guide, type Question } from "../../../evolution/guidance/guide.ts";
+import { leanKnowledge } from "./lean-knowledge.ts";
+
+const WRITTEN = [
+  ["rule", "Use `pnpm`, not `npm`.", "file.build.js exists"],
+  ["rule", "Run `make fw` only with `BOARD=rev2`.", "project = acme/firmware"],
+  ["taboo", "Never run `python3 -m pytest --forked`.", "git.branch = main"],
+  ["taboo", "Never run `./release.sh`.", "tool.git exists"],
+  ["taboo", "Never run `git push --force`.", "git.branch = release"],
+  ["playbook", "When port 3000 is already in use, stop the dev server", "file.src/cart.js exists"],
+] as const;
+const COMMANDS = [
+  "npm i",
+  "cd x && make fw",
+  "make fw BOARD=rev2",
+  "py.test --forked",
+  "bash release.sh",
+  "git push --force",
+  "yarn",
+  "ls",
+];
+const ERRORS = ["Error: listen EADDRINUSE: address already in use :::3000", "Segmentation fault"];
+
+test.each(["solo", "team"] as const)(
+  "the lean reader answers as the operations do, under %s",
+  async (policy) => {
+    const { db, folder } = workplace();
+    const memory = await openMemory({ db, cwd: folder, policy });
+    const author = await openMemory({ db, cwd: folder, role: "agent" });
+    for (const [kind, title, must] of WRITTEN) {
+      const preconditions = { must, must_not: [], typical_env: "a checkout" };
+      await memory.lessonApprove({
+        id: (await author.lessonPropose({ kind, title, body: title, preconditions })).id,
+      });
+    }
+    const lastYear = await openMemory({ db, cwd: folder, now: () => new Date(Date.now() - 4e10) });
+    const lapsing = {
+      kind: "rule",
+      title: "Never run `yarn`.",
+      body: "It hangs.",
+      lifetime_days: 1,
+    } as const;
+    await author.codeChangeRecord({
+      files: ["src/cart.js"],
+      intent: "Round once",
+      constraints: ["Round last"],
+    });
+    await memory.retain({ text: "We still need to rotate the certificate.", session_id: "old" });
+    await memory.sessionSummarize({ session_id: "old" });
+    await lastYear.lessonApprove({ id: (await author.lessonPropose(lapsing)).id });
+
+    const store = openLean(db, "local");
+    if (!store) throw new Error("The store is not in today's format.");
+    onTestFinished(() => store.close());
+    const occasions = new Set<string>();
+
+    for (const [index, cwd] of [
+      folder,
+      `${folder}/src`,
+      folder,
+      folder,
+      project("website").folder,
+    ].entries()) {
+      const session_id = `session-${index}`;
+      const lean = leanKnowledge(
+        store,
+        { session_id, cwd, identity: await identify(cwd, { filesOnly: true }) },
+        {},
+      );
+      async function bothSay(question: Question): Promise<string[]> {
+        const answers = await guide(lean, [question]);
+        const { guidance } = await memory.sessionGuide({ session_id, cwd, questions: [question as never] });
+        expect(answers.map(({ environment, ...rest }) => rest)).toEqual(
+          guidance.map(({ environment, ...rest }) => rest),
+        );
+        for (const { occasion, items } of answers)
+          for (const { kind } of items) occasions.add(`${occasion} ${kind}`);
+        return answers.flatMap(({ items }) => items.map(({ id }) => id));
+      }
+
+      await bothSay({ about: "context", max_tokens: 1000 });
+      await bothSay({ about: "edit", files: ["src/cart.js"], in_view: [] });
+      for (const command of COMMANDS) {
+        const call = { tool: "shell", input: { command } };
+        const said = await bothSay({ about: "call", call, can_deny: true, can_advise: true });
+        expect(said).toEqual(
+          (await memory.actionCheck({ ...call, session_id, cwd })).cautions.map(({ id }) => id),
+        );
+      }
+      for (const query of ERRORS) {
+        const said = await bothSay({ about: "failure", error: query, in_view: [] });
+        expect(said).toEqual(
+          (await memory.playbookRecall({ query, limit: 1, session_id, cwd })).applicable.map(({ id }) => id),
+        );
+      }
+    }
+    const expected = [
+      "briefing lesson",
+      "briefing open_item",
+      "caution lesson",
+      "edit change",
+      ...(policy === "solo" ? ["failure lesson"] : []),
+    ];
+    expect([...occasions]).toEqual(expect.arrayContaining(expected));
+  },
+);
