@@ -3,7 +3,9 @@ import type { Context } from "../../core/context.ts";
 import { type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
+import { narrowerDrafts } from "../../evolution/narrower-drafts.ts";
 import { propose } from "../../evolution/propose.ts";
+import { correctionDrafts } from "../../reflection/correction-drafts.ts";
 import { type Leftovers, leftovers, leftoversSchema } from "../../reflection/learning/leftovers.ts";
 import { recurringFactDrafts } from "../../reflection/recurring-facts.ts";
 import { ownerFields } from "../fields.ts";
@@ -19,7 +21,7 @@ type Drafter = (
   options: { dry_run: boolean },
 ) => Promise<LessonDraft[]>;
 
-const DRAFTERS: readonly Drafter[] = [recurringFactDrafts];
+const DRAFTERS: readonly Drafter[] = [recurringFactDrafts, correctionDrafts, narrowerDrafts];
 
 export const memoryConsolidate = defineOperation({
   name: "memory_consolidate",
