@@ -166,6 +166,24 @@ describe("forget", () => {
     await writeEverywhere(memory, { ...ALICE, project, session_id: "afresh" }, "origami");
   });
 
+  it.each([{ user_id }, { project: "mill" }])(
+    "erases every kind of record of %j, on either database",
+    async (selector) => {
+      const memory = await openMemory({ embedder });
+      await writeEverywhere(memory, BOB, "kayaking");
+      await writeEverywhere(memory, { ...ALICE, project: "mill" }, MARKER);
+
+      const { records } = await memory.forget({ ...selector, dry_run: false });
+
+      expect(Math.min(...Object.values(records))).toBeGreaterThan(0);
+      const log = await memory.auditLog({});
+      const left = JSON.stringify([await memory.memoryList({}), await memory.lessonList({}), log]);
+      expect(left).not.toContain(STEM);
+      expect(left).toContain("kayaking");
+      expect(log.intact).toBe(true);
+    },
+  );
+
   it("leaves no byte of a fact, a step or a task that is named by its id", async () => {
     const { folder, memory } = await onDisk();
     const { facts } = await memory.retain({ ...ALICE, text: `My hobby is ${MARKER}.` });
