@@ -19,6 +19,7 @@ import { SqlSearchRecords } from "./records/search.ts";
 import { SqlStateRecords } from "./records/state.ts";
 import { SqlSummaryRecords } from "./records/summaries.ts";
 import { SqlTokenRecords } from "./records/tokens.ts";
+import { SqlTotalRecords } from "./records/totals.ts";
 import { atomically, type SqlScope } from "./sql-scope.ts";
 
 /** The store port over either database. */
@@ -42,6 +43,7 @@ export function sqlStore(scope: SqlScope): Store {
     erasures: new SqlErasureRecords(scope),
     tokens: new SqlTokenRecords(scope),
     deliveries: new SqlDeliveryRecords(scope),
+    totals: new SqlTotalRecords(scope),
     transaction: (work) => atomically(scope, (inner) => work(sqlStore(inner))),
     rehearse: (work) => atomically(scope, (inner) => thenUndo(inner, () => work(sqlStore(inner)))),
     lock: (name) => lock(scope, name),

@@ -17,6 +17,7 @@ import type { StateRecords } from "./state-records.ts";
 import type { SummaryRecords } from "./summary-records.ts";
 import type { Tenancy } from "./tenancy.ts";
 import type { TokenRecords } from "./token-records.ts";
+import type { TotalRecords } from "./total-records.ts";
 import type { Transfer } from "./transfer.ts";
 
 /** One tenant's records. Every write is stamped with the actor that the store was opened for. */
@@ -37,6 +38,7 @@ export interface Store {
   readonly changes: ChangeRecords;
   readonly summaries: SummaryRecords;
   readonly erasures: ErasureRecords;
+  readonly totals: TotalRecords;
   readonly tokens: TokenRecords;
   readonly deliveries: DeliveryRecords;
 

@@ -4,6 +4,7 @@ import { type Backend, openBackend } from "../../sdk/open-backend.ts";
 import type { OpenOptions } from "../../sdk/options.ts";
 import { connect as connectToServer } from "../../sdk/remote/connect.ts";
 import type { Connection } from "../../sdk/track-calls.ts";
+import { drainCaptured } from "../hooks/full/drain-captured.ts";
 import type { GlobalOptions } from "./global-options.ts";
 import { printWarnings } from "./output.ts";
 import { ProgressBar } from "./progress-bar.ts";
@@ -49,6 +50,18 @@ export async function withMemory<T>(
     bar.clear();
     await memory.close();
   }
+}
+
+/** As `withMemory`, after storing what hooks have captured and not yet written, so that nothing is out of sight. */
+export function withFreshMemory<T>(
+  options: GlobalOptions,
+  overrides: OpenOptions,
+  work: (memory: Connection) => Promise<T>,
+): Promise<T> {
+  return withMemory(options, overrides, async (memory) => {
+    printWarnings((await drainCaptured(memory, options)).warnings);
+    return work(memory);
+  });
 }
 
 /** For the commands that run or administer a server, and so work on the database as a whole. */

@@ -2,7 +2,7 @@ import { cleanText } from "../../core/clean-text.ts";
 import type { Operation } from "../../operations/operation.ts";
 import { Queued } from "../../sdk/remote/outbox.ts";
 import { callOperation } from "../call-operation.ts";
-import { withMemory } from "./connect.ts";
+import { withFreshMemory } from "./connect.ts";
 import type { GlobalOptions } from "./global-options.ts";
 import { printResult } from "./output.ts";
 import { requirePerson } from "./terminal.ts";
@@ -17,7 +17,7 @@ export async function runOperation(operation: Operation, input: unknown, options
   if (operation.role === "maintainer") requirePerson(operation.name, options);
   const place = options.allProjects ? { cwd: undefined } : {};
   try {
-    const result = await withMemory(options, place, (memory) => callOperation(memory, operation, input));
+    const result = await withFreshMemory(options, place, (memory) => callOperation(memory, operation, input));
     printResult(result, (output) => cleanText(operation.render(output)), options);
   } catch (error) {
     if (!(error instanceof Queued)) throw error;

@@ -15,19 +15,24 @@ export const DEFAULT_TOOLS: readonly string[] = [
   "code_archaeology",
 ];
 
+/** What hooks and clients report through these counts as verified evidence, which a model must not be asked for. */
+const FOR_PROGRAMS = new Set(["session_record", "session_guide", "run_record"]);
+
+function isForModels({ name, role }: Operation): boolean {
+  return role !== "maintainer" && !FOR_PROGRAMS.has(name);
+}
+
 /** The default tools and those named in the comma-separated `lists`, where `all` stands for every one that an agent may call. */
 export function chooseTools(lists: readonly string[] = []): Operation[] {
   const extra = lists.flatMap((names) => names.split(/[\s,]+/).filter(Boolean));
-  const forbidden = extra.find((name) => name !== "all" && operationNamed(name).role === "maintainer");
+  const forbidden = extra.find((name) => name !== "all" && !isForModels(operationNamed(name)));
   if (forbidden) {
     throw new HardwonError(
       "invalid_input",
-      `${forbidden} is a maintainer's operation, and MCP never holds that role.`,
+      `${forbidden} is for a maintainer or for Hardwon's own programs, so MCP never offers it.`,
       "Leave it out of --tools, and run it from a terminal.",
     );
   }
   const wanted = new Set([...DEFAULT_TOOLS, ...extra]);
-  return OPERATIONS.filter(
-    ({ name, role }) => role !== "maintainer" && (wanted.has("all") || wanted.has(name)),
-  );
+  return OPERATIONS.filter(isForModels).filter(({ name }) => wanted.has("all") || wanted.has(name));
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { count } from "../../../core/wording.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
-import { withMemory } from "../connect.ts";
+import { withFreshMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { BAD_INPUT, printResult } from "../output.ts";
 import { type Learned, showLearned } from "../show-learned.ts";
@@ -28,7 +28,9 @@ export function addLearnCommand(program: Command): void {
 }
 
 export async function runLearn(paths: string[], options: LearnOptions): Promise<void> {
-  const learned = await withMemory(options, { cwd: undefined }, (memory) => learn(memory, paths, options));
+  const learned = await withFreshMemory(options, { cwd: undefined }, (memory) =>
+    learn(memory, paths, options),
+  );
   printResult(learned, showLearned, options);
 
   const { runs, updated, duplicates, skipped } = learned.imported;
@@ -65,5 +67,5 @@ async function offerReview(waiting: number, options: LearnOptions): Promise<void
     import("../review/review-session.ts"),
   ]);
   if ((await confirm({ message: `Review ${count(waiting, "waiting lesson")} now?` })) !== true) return;
-  await withMemory(options, { cwd: undefined }, (memory) => reviewSession(memory, options.project));
+  await withFreshMemory(options, { cwd: undefined }, (memory) => reviewSession(memory, options.project));
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { count } from "../../../core/wording.ts";
 import type { OutputOf } from "../../../operations/catalogue.ts";
-import { withMemory } from "../connect.ts";
+import { withFreshMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult } from "../output.ts";
 import { showCard } from "../review/show-card.ts";
@@ -20,7 +20,7 @@ export function addReviewCommand(program: Command): void {
     .option("--project <name>", "only this project's (default: every project's)")
     .action(async (_options: unknown, command: Command) => {
       const options = command.optsWithGlobals<ReviewOptions>();
-      await withMemory(options, { cwd: undefined }, async (memory) => {
+      await withFreshMemory(options, { cwd: undefined }, async (memory) => {
         const queue = await memory.reviewQueue({ project: options.project });
         if (queue.pending === 0 || !isInteractive(options)) return printResult(queue, showQueue, options);
         const { reviewSession } = await import("../review/review-session.ts");

@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import { count } from "../../../core/wording.ts";
+import { extractionStatus, storeTotals } from "../../../operations/all.ts";
+import type { OutputOf } from "../../../operations/catalogue.ts";
+import { destinationOf, spoolOf } from "../../hooks/destination.ts";
+import { withFreshMemory } from "../connect.ts";
+import type { GlobalOptions } from "../global-options.ts";
+import { printResult } from "../output.ts";
+import { paint } from "../paint.ts";
+
+interface Status extends OutputOf<"store_totals"> {
+  /** Writes that have not reached the store yet. */
+  spooled: number;
+  effects: OutputOf<"lesson_effects">["lessons"];
+  extraction: OutputOf<"extraction_status">;
+}
+
+export function addStatusCommand(program: Command): void {
+  program
+    .command("status")
+    .description(
+      "Show what was captured, what waits for review, and how often each lesson's error still happens.",
+    )
+    .option("--project <name>", "only this project (default: every project)")
+    .action(async (_options: unknown, command: Command) => {
+      const { project, ...options } = command.optsWithGlobals<GlobalOptions & { project?: string }>();
+      const status = await withFreshMemory<Status>(options, { cwd: undefined, project }, async (memory) => ({
+        ...(await memory.storeTotals()),
+        effects: (await memory.lessonEffects()).lessons,
+        extraction: await memory.extractionStatus({ project }),
+        spooled: spoolOf(destinationOf(options)).count(),
+      }));
+      printResult(status, showStatus, options);
+    });
+}
+
+function showStatus({ spooled, effects, extraction, ...totals }: Status): string {
+  const repeats = effects.map(
+    ({ title, failures_before, failures_since }) =>
+      `${`${failures_before}`.padStart(8)} ${`${failures_since}`.padStart(6)}  ${title}`,
+  );
+  return [
+    storeTotals.render(totals),
+    spooled > 0 &&
+      `${count(spooled, "write has", "writes have")} not reached the store yet. \`hardwon doctor\` says why.`,
+    repeats.length > 0 &&
+      [
+        paint("bold", "Sessions that hit each lesson's error"),
+        paint("dim", "  before  since"),
+        ...repeats,
+      ].join("\n"),
+    extractionStatus.render(extraction),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

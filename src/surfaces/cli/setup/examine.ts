@@ -1,0 +1,57 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { checkIntegrity } from "../../../adapters/db/sqlite/backups.ts";
+import { defaultStore } from "../../../adapters/user-folders.ts";
+import { SECOND } from "../../../core/clock.ts";
+import { HardwonError } from "../../../core/errors.ts";
+import { count, excerpt } from "../../../core/wording.ts";
+import { attempt, type SelfCheck } from "../../../operations/store/self-check.ts";
+import { destinationOf, spoolOf } from "../../hooks/destination.ts";
+import type { HostName } from "../../hooks/hosts/installed-hooks.ts";
+import { hostsInUse } from "../../setup/host-files.ts";
+import { installedCommand } from "../../setup/host-state.ts";
+import { usesServer, withFreshMemory } from "../connect.ts";
+import type { GlobalOptions } from "../global-options.ts";
+
+/** Every check runs, whatever the others found. */
+export async function examine(options: GlobalOptions): Promise<SelfCheck[]> {
+  const checks: SelfCheck[] = [];
+  const opened = await attempt("store", async () => {
+    const address = options.db ?? defaultStore();
+    const isFile = !usesServer(options) && !address.includes("://");
+    if (isFile && existsSync(address)) await checkIntegrity(address);
+    checks.push(...(await withFreshMemory(options, {}, (memory) => memory.selfCheck())).checks);
+    return isFile ? `${address} opens and is sound.` : "It answers.";
+  });
+  checks.push(await attempt("spool", () => checkSpool(options)));
+  for (const host of hostsInUse()) checks.push(await attempt(host, () => checkHost(host)));
+  return [opened, ...checks];
+}
+
+/** Opening the store has just sent all that could be sent. */
+function checkSpool(options: GlobalOptions): string {
+  const spool = spoolOf(destinationOf(options));
+  if (spool.count() === 0) return "No write is waiting.";
+  throw new HardwonError(
+    "unavailable",
+    `${count(spool.count(), "write waits", "writes wait")} in ${spool.folder}.`,
+    "Mend the store, then run `hardwon flush`.",
+  );
+}
+
+/** Starts Hardwon exactly as the host would, but only asks for its version. */
+function checkHost(host: HostName): string {
+  const command = installedCommand(host);
+  if (command === undefined) return `Not connected. \`hardwon init ${host}\` connects it.`;
+  const { status, stderr } = spawnSync(command.replace(/ hook [a-z-]+(?: --db .+)?$/, " --version"), {
+    shell: true,
+    encoding: "utf8",
+    timeout: 60 * SECOND,
+  });
+  if (status === 0) return "Its hooks are installed, and their command starts.";
+  throw new HardwonError(
+    "unavailable",
+    `Its hooks' command doesn't start: ${excerpt(stderr, 200)}`,
+    `Node or Hardwon may have moved. Run \`hardwon init ${host}\` again.`,
+  );
+}
