@@ -1,6 +1,7 @@
 import { type Context, inTransaction } from "../core/context.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
 import { appendMemories } from "./append-memories.ts";
+import { withoutReplays } from "./erasure/tombstones.ts";
 import { evidenceIn } from "./extraction/evidence-in.ts";
 import { drawAndRecordFacts } from "./facts/record-facts.ts";
 import { draftEpisodes, type Write } from "./retain-drafts.ts";
@@ -18,17 +19,19 @@ export interface Retained {
  * The model's pass is only queued here, so that no failure of a model or of this process can lose anything.
  */
 export async function retainWrite(context: Context, write: Write): Promise<Retained> {
-  const drafts = await draftEpisodes(context, write);
+  const drafted = await draftEpisodes(context, write);
   const key = keyOf(write);
 
   return inTransaction(context, async (inner) => {
     const earlier = key && (await earlierResult(inner, key));
     if (earlier) return earlier;
 
+    const { drafts, facts } = await withoutReplays(inner, drafted, write.facts);
+    if (drafts.length === 0) return { memories: [], facts: [] };
     const memories = await appendMemories(inner, drafts);
     if (key)
       await inner.store.extractions.addKeyedWrite({ ...key, memory_ids: memories.map(({ id }) => id) });
-    const given = await recordGivenFacts(inner, memories, write.facts);
+    const given = await recordGivenFacts(inner, memories, facts);
     const evidence = write.infer ? evidenceIn(memories) : [];
     if (inner.model && evidence.length > 0) await queueExtraction(inner, memories);
     return { memories, facts: [...given, ...(await drawAndRecordFacts(inner, evidence))] };

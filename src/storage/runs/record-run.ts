@@ -4,6 +4,7 @@ import { newId } from "../../core/ids.ts";
 import type { NewRun, RunChanges } from "../../core/ports/run-records.ts";
 import type { Project } from "../../core/records/project.ts";
 import type { RecordedRun, Run } from "../../core/records/run.ts";
+import { withoutBuried } from "../erasure/tombstones.ts";
 import { rememberFacts } from "../project-facts.ts";
 import { resolveProject } from "../resolve-project.ts";
 import { appendEvents } from "./append-events.ts";
@@ -31,10 +32,12 @@ export interface Recording {
 
 /** Stores what is new in a run, or in its next part, atomically. Recording the same events again adds nothing. */
 export function recordRun(outer: Context, given: Run, overrides: RunOverrides = {}): Promise<Recording> {
-  const run = screenRun(given);
+  const whole = screenRun(given);
   return inTransaction(outer, async (context) => {
     await context.store.lock(RUNS_LOCK);
-    const known = await findRun(context, run);
+    const known = await findRun(context, whole);
+    const run = await withoutBuried(context, whole);
+    if (!run) return { id: known?.id, change: "none", ...countCalls([]) };
     const fresh = await freshEvents(context, run, known);
     const changes = known ? changesTo(known, run, fresh.length > 0) : {};
     const unchanged = known ? Object.keys(changes).length === 0 : run.events.length > 0;
