@@ -84,14 +84,21 @@ async function besidePeer(): Promise<void> {
 }
 
 async function atScale(): Promise<void> {
-  const report = (title: string, db: string, user: string): Probe => {
-    const script = fileURLToPath(new URL("probe.ts", import.meta.url));
-    const output = execFileSync(process.execPath, [...process.execArgv, script, data, db, user], {
-      encoding: "utf8",
-    });
-    const probe: Probe = JSON.parse(output);
-    row(title, ...[...probe.p50, ...probe.first].map(time), `${whole(probe.megabytes)} MB`);
-    return probe;
+  const report = (title: string, db: string, user: string): number[] => {
+    const command = [
+      ...process.execArgv,
+      fileURLToPath(new URL("probe.ts", import.meta.url)),
+      data,
+      db,
+      user,
+    ];
+    const probes = ["keywords", "hybrid"].map(
+      (mode): Probe => JSON.parse(execFileSync(process.execPath, [...command, mode], { encoding: "utf8" })),
+    );
+    const p50s = probes.map(({ p50 }) => p50);
+    const peak = Math.max(...probes.map(({ megabytes }) => megabytes));
+    row(title, ...[...p50s, ...probes.map(({ first }) => first)].map(time), `${whole(peak)} MB`);
+    return p50s;
   };
   const write = async (db: string, work: (subject: Subject) => Promise<unknown>): Promise<void> => {
     const subject = await hardwon(db, { vectors: true });
@@ -118,7 +125,7 @@ async function atScale(): Promise<void> {
   await write(shared, (subject) => fill(subject, workload, 100_000, 1_000_000));
   report("1,000, among another user's 1,000,000", shared, "small");
   const larger = report("1,000,000", shared, "large");
-  const growth = larger.p50.map((p50, index) => `${(p50 / (smaller.p50[index] as number)).toFixed(1)}×`);
+  const growth = larger.map((p50, index) => `${(p50 / (smaller[index] as number)).toFixed(1)}×`);
   row("1,000,000 against 100,000", ...growth, "", "", "");
 }
 

@@ -31,6 +31,8 @@ export class EntryList {
   threads = 0;
   private readonly tenant: string;
   private readonly sequences: number[] = [];
+  /** One copy of each name, for all the entries that have it. */
+  private readonly names = new Map<string, string>();
   private readonly owners = new Set<string>();
   private readonly conversations = new Map<string, { last: Entry; turns: number }>();
 
@@ -41,6 +43,10 @@ export class EntryList {
   /** Rows must come in the order written. */
   append(row: EntryRow): void {
     const entry = toEntry(row, this.entries.length);
+    if (row.voice !== null) {
+      entry.speaker = this.names.get(row.voice) ?? row.voice;
+      this.names.set(row.voice, entry.speaker);
+    }
     const owner = `${row.project_id}\0${row.user_id}\0${row.agent_id}`;
     if (!this.owners.has(owner)) {
       this.owners.add(owner);

@@ -7,8 +7,9 @@ import type { Head } from "./head.ts";
 import { KeptPostings } from "./kept-postings.ts";
 import { VectorIndex } from "./vector-index.ts";
 
-/** How many sequence numbers one read spans. */
-const WINDOW = 20_000;
+/** Rows that are read in small numbers are collected young, which keeps a large store's peak memory down. */
+const ROWS_PER_READ = 1000;
+const WIDEST_READ = 32_000;
 
 /** What a process holds of one owner's memories during one epoch. It catches up by reading only what is new. */
 export class LoadedCollection {
@@ -52,12 +53,14 @@ export class LoadedCollection {
   }
 
   private async catchUp(scope: SqlScope, head: Head): Promise<void> {
+    let span = ROWS_PER_READ;
     while (this.loadedTo < head.sequence) {
-      const last = Math.min(this.loadedTo + WINDOW, head.sequence);
+      const last = Math.min(this.loadedTo + span, head.sequence);
       const rows = await this.read(scope, this.loadedTo + 1, last);
       // Sorting in SQL would tempt the planner away from the owner's index.
       for (const row of rows.sort((a, b) => a.sequence - b.sequence)) this.list.append(row);
       this.loadedTo = last;
+      span = rows.length < ROWS_PER_READ / 2 ? Math.min(span * 2, WIDEST_READ) : ROWS_PER_READ;
     }
   }
 

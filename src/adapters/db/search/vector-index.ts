@@ -11,7 +11,7 @@ const SHORTLIST = 200;
 /** So many bytes of whole vectors stay in memory. The others are read when they are shortlisted. */
 const BYTES_KEPT = 16 * 2 ** 20;
 const FEWEST_FOR_A_MEAN = 30;
-const PAGE = 5000;
+const PAGE = 500;
 
 /** One model's vectors of one collection. */
 export class VectorIndex {
