@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { openDump, writeDump } from "../../src/adapters/db/transfer/dump-file.ts";
 import { exportStore, importStore, isStoreDump } from "../../src/sdk/transfer.ts";
 import { createToken } from "../../src/surfaces/http/tokens.ts";
 import { fillStore, LETTER_EMBEDDER, readStore } from "../support/fill-store.ts";
@@ -49,6 +50,11 @@ test("C43: a store moves to PostgreSQL and back whole, once, and without a model
   const back = await newSqlite();
   await importStore((await exportStore(newPath(), { db })).path, { db: back });
   expect(await readStore(await openAt(back))).toEqual(before);
+  const byKeywords = await openMemory({ db: back });
+  for (let n = 10; n < 500; n += 37) {
+    const { results } = await byKeywords.recall({ project: "shop", query: `${n}`, limit: 1 });
+    expect(results[0].text).toContain(`Note ${n}:`);
+  }
 });
 
 describe.each(EACH_DATABASE)("importing into %s", (_, newDatabase) => {
@@ -60,7 +66,7 @@ describe.each(EACH_DATABASE)("importing into %s", (_, newDatabase) => {
     const memory = await openAt(db);
     const talk = { project: "shop", session_id: ids.session_id, user_id: ids.user_id };
 
-    expect((await memory.sessionSummarize(talk)).version).toBe(1);
+    expect((await memory.sessionSummarize(talk)).version).toBe(2);
     expect((await memory.memoryConsolidate({ project: "shop" })).created).toEqual([]);
     await memory.outcomeReport({ receipt: ids.receipt, outcome: "succeeded", followed: true });
     expect((await memory.lessonGet({ id: ids.lesson })).uses).toBe(2);
@@ -114,11 +120,37 @@ describe.each(EACH_DATABASE)("importing into %s", (_, newDatabase) => {
     },
   );
 
-  test("can't loosen the policy", async () => {
+  test("undoes all of a dump whose last row doesn't fit", async () => {
     const { path } = await dumped();
+    const dump = await openDump(path);
+    const unfit = newPath();
+    await writeDump(unfit, {}, async (write) => {
+      for await (const batch of dump.batches()) await write(batch);
+      await write({ table: "tokens", rows: [{ id: "tok_1" }] });
+    });
     const db = await newDatabase();
-    await importStore(path, { db, policy: "team" });
-    expect((await openContext({ db })).policy).toBe("team");
+
+    await expect(importStore(unfit, { db })).rejects.toMatchObject({ code: "invalid_input" });
+
+    expect(Object.keys((await exportStore(newPath(), { db })).rows)).toEqual(["state"]);
+  });
+
+  test("restores a tenant that has only been set up, and keeps its tokens, their events and its policy", async () => {
+    const { source, path, ids } = await dumped();
+    const db = await newDatabase();
+    const { memory } = await (await startTeam({}, { db })).member();
+    await memory.projectList();
+
+    expect((await importStore(path, { db, tenant: "red" })).mode).toBe("restored");
+
+    const { events, intact } = await memory.auditLog();
+    expect(events.slice(0, -1)).toEqual((await source.auditLog()).events);
+    expect([events.at(-1), intact]).toMatchObject([
+      { action: "token_created", actor: "administrator" },
+      true,
+    ]);
+    expect((await memory.lessonGet({ id: ids.lesson })).status).toBe("active");
+    expect((await openContext({ db, tenant: "red" })).policy).toBe("team");
   });
 });
 

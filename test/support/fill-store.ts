@@ -26,6 +26,8 @@ export async function fillStore(memory: Operations, mark = "plain") {
     ],
   });
   const owner = { project, session_id, user_id: `user-${mark}` };
+  await memory.sessionSummarize(owner);
+  await memory.retain({ ...owner, text: `We decided to cache ${mark} prices.` });
   await memory.retain({ ...owner, text: "The API port is 9090.", observation_date: "2025-03-01T10:00:00Z" });
   await memory.sessionSummarize(owner);
   const mistaken = await memory.retain({ project, text: `A mistaken ${mark} note` });

@@ -5,6 +5,7 @@ export async function postgresSearch(schema: Schema): Promise<void> {
   if (schema.dialect !== "postgres") return;
   await schema.run(
     "create table search_terms (rowid bigint not null references memories (sequence) on delete cascade, tokens tsvector not null)",
+    "create view sqlite_sequence as select 0 as seq, 'memories' as name",
     "create index search_terms_by_memory on search_terms (rowid)",
     // Every search reads through the whole list of pending entries, so it is kept as short as it can be.
     "create index search_terms_by_token on search_terms using gin (tokens) with (gin_pending_list_limit = 64)",

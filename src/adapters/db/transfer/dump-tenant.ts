@@ -8,6 +8,10 @@ const PAGE = 250;
 /** Both give one snapshot and hold up no writer. */
 const BEGIN = { sqlite: "begin deferred", postgres: "begin isolation level repeatable read read only" };
 
+/** A summary leaves the search index when a newer one takes its place. */
+const IS_INDEXED =
+  "(select count(*) from search_entries where search_entries.sequence = memories.sequence) as searchable";
+
 export function dumpTenant(outer: SqlScope, write: (batch: DumpBatch) => Promise<void>): Promise<void> {
   return outer.db.connection().execute(async (db) => {
     const scope = { ...outer, db };
@@ -15,7 +19,9 @@ export function dumpTenant(outer: SqlScope, write: (batch: DumpBatch) => Promise
     await query(scope, BEGIN[scope.dialect]);
     try {
       for (const table of await movedTables(scope)) {
-        for await (const rows of pagesOf(scope, table)) await write({ table: table.name, rows });
+        const columns = table.name === "memories" ? [...table.columns, IS_INDEXED] : table.columns;
+        for await (const rows of pagesOf(scope, { ...table, columns }))
+          await write({ table: table.name, rows });
       }
     } finally {
       await query(scope, "rollback");

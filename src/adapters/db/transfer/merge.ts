@@ -11,7 +11,7 @@ const LAST_REVISION = "runs.revision";
 
 /** What happened and what was said. Another store's decisions, outcomes and progress count for nothing here. */
 const EVIDENCE = [
-  ...["projects", "project_aliases", "memories", "search_entries", "memory_vectors", "derivations"],
+  ...["projects", "project_aliases", "memories", "memory_vectors", "derivations"],
   ...["runs", "run_events", "facts", "fact_links", "code_changes", "code_change_handles"],
   ...["summaries", "open_items"],
 ];

@@ -5,11 +5,11 @@ import { query } from "../search/statements.ts";
 import type { SqlScope } from "../sql-scope.ts";
 
 /** Access belongs to one server, and the keyword index is rebuilt. */
-const LEFT_OUT = ["tokens", "chores", "search_terms"];
+const LEFT_OUT = ["tokens", "chores", "search_entries", "search_terms"];
 
 export interface MovedTable {
   name: string;
-  /** What a dump holds of it. */
+  /** All but `tenant`. */
   columns: string[];
   /** The column that the database numbers, across all its tenants. A load keeps its order and not its values. */
   serial: string | undefined;
@@ -24,8 +24,7 @@ export async function movedTables(scope: SqlScope): Promise<MovedTable[]> {
     const names = columns.map((column) => column.name).filter((column) => column !== "tenant");
     tables.push({
       name,
-      // All else in an entry is worked out again from its memory.
-      columns: name === "search_entries" ? ["sequence"] : names,
+      columns: names,
       serial: columns.find((column) => column.serial)?.name,
     });
   }

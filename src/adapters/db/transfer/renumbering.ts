@@ -24,7 +24,7 @@ export class Renumbering {
 
   /** `row` with every number that points at a memory, or says how far the memories were read, put right. */
   apply(table: string, row: DumpRow): DumpRow {
-    if (table === "search_entries" || table === "memory_vectors") return this.within(row, "sequence");
+    if (table === "memory_vectors") return this.within(row, "sequence");
     if (table === "open_items") return this.within(row, "checked_through");
     if (table === "summaries") {
       const content = JSON.parse(String(row.content));
