@@ -68,7 +68,7 @@ export interface Collection {
 
 /** The keyword and vector indexes. They fetch and count; ranking is the same pure code on every database. */
 export interface SearchRecords {
-  /** Call it after each insert of memories, with all of them and in the same transaction. */
+  /** Makes memories findable that aren't: new ones, or ones that were taken out. Call it in a transaction. */
   add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void>;
   /** Up to date with every process's commits. */
   collection(filter: OwnerFilter): Promise<Collection>;

@@ -5,6 +5,7 @@ import { openContext } from "../../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../../test/support/temporary-folder.ts";
 import type { Context } from "../../../core/context.ts";
 import { appendMemories } from "../../../storage/append-memories.ts";
+import { analyse } from "../../../storage/recall/analyse.ts";
 import { termToken } from "../search/tokens.ts";
 
 const write = (context: Context, texts: string[], owner = {}) =>
@@ -102,4 +103,19 @@ test("among thousands of vectors, the shortlist holds the nearest that is admitt
 
   for (const seed of [1, 700, 1999]) expect(await nearest(seed)).toBe(seed);
   expect(await nearest(700, (entry) => entry.sequence === 5)).toBe(5);
+});
+
+test("a memory that was taken out of the index is found again when it is put back", async () => {
+  const context = await openContext();
+  const memories = [
+    ...(await write(context, repeated(200, "otter"))),
+    ...(await write(context, repeated(3, "otter"))),
+  ];
+  for (const memory of [memories[5], memories[127], memories[201], memories[202]]) {
+    await context.store.summaries.unindex(memory.id);
+    expect(await found(context, "otter")).toHaveLength(202);
+    await context.store.search.add([{ memory, analysis: analyse(memory) }]);
+    expect(await found(context, "otter")).toEqual(memories.map(({ sequence }) => sequence));
+  }
+  expect(await context.store.memories.erase(memories.map(({ id }) => id))).toBe(203);
 });

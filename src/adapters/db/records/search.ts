@@ -35,8 +35,15 @@ export interface SearchTables {
 export class SqlSearchRecords extends SqlRecords implements SearchRecords {
   async add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void> {
     const { tenant, actor } = this.scope;
-    const [first, last] = [entries[0], entries.at(-1)];
-    if (!first || !last) return;
+    if (entries.length === 0) return;
+    const sequences = entries.map(({ memory }) => memory.sequence);
+    // Readers look only past what they have seen, so a memory that comes back needs them to start afresh.
+    const [newest] = await query<{ sequence: unknown }>(
+      this.scope,
+      "select max(sequence) as sequence from search_entries",
+    );
+    if (sequences.some((sequence) => sequence < Number(newest?.sequence))) await beginEpoch(this.scope);
+
     const rows = entries.map(({ memory, analysis: { terms, speaker, traits, mentioned } }) => {
       const { start = null, end = null } = mentioned ?? {};
       const stored = storedTerms(shelfToken(tenant, memory), terms);
@@ -45,7 +52,7 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
     const columns =
       "tenant, actor, sequence, term_count, voice, traits, mentioned_start, mentioned_end, terms";
     await withRows(this.scope, rows, (values) => `insert into search_entries (${columns}) ${values}`);
-    await addKeywords(this.scope, first.memory.sequence, last.memory.sequence);
+    await addKeywords(this.scope, sequences);
   }
 
   /** Takes at most a batch of the tenant's memories out of both indexes, in the transaction that deletes them. */

@@ -6,11 +6,12 @@ import { termToken } from "./tokens.ts";
 
 /**
  * FTS5 writes a segment at every commit, which costs more than all the rest of a write. So it is given memories
- * in blocks of this many sequence numbers, and those of the unfinished block are searched in `search_entries`.
- * Stores depend on this number: it can never change.
+ * in blocks of at least this many, and those since the last block are searched in `search_entries`.
  */
 const BLOCK = 128;
-const INDEXED_TO = `(select seq - seq % ${BLOCK} from sqlite_sequence where name = 'memories')`;
+/** Every entry up to this sequence number is in FTS5. The index spans tenants, so the row belongs to none. */
+const MARK = "tenant = '' and name = 'search.indexed_to'";
+const INDEXED_TO = `coalesce((select cast(value as integer) from state where ${MARK}), 0)`;
 
 /** Past this many shelves it is quicker to read a term's postings on all of them. */
 const MOST_SHELVES = 200;
@@ -27,12 +28,23 @@ export function storedTerms(shelf: string, terms: readonly string[]): string {
   return terms.length === 0 ? `${shelf} ` : `${shelf} ${terms.join(" ")} `;
 }
 
-/** Call it after inserting the entries from `first` to `last`. */
-export async function addKeywords(scope: SqlScope, first: number, last: number): Promise<void> {
-  const [from, to] = [first - 1 - ((first - 1) % BLOCK), last - (last % BLOCK)];
-  if (to <= from) return;
-  const rows = await indexRows(scope, "sequence > ? and sequence <= ?", [from, to]);
-  await withRows(scope, rows, (values) => `insert into search_terms (rowid, tokens) ${values}`);
+/** Call it after inserting their entries. */
+export async function addKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+  const [{ mark = 0 } = {}] = await query<{ mark: number }>(scope, `select ${INDEXED_TO} as mark`);
+  const late = sequences.filter((sequence) => sequence <= mark);
+  const [wanted, list] = among(scope, "sequence", late);
+  const rows = late.length === 0 ? [] : await indexRows(scope, wanted, [list]);
+
+  const last = sequences.reduce((highest, sequence) => Math.max(highest, sequence), 0);
+  const block =
+    last - mark < BLOCK ? [] : await indexRows(scope, "sequence > ? and sequence <= ?", [mark, last]);
+  await withRows(scope, rows.concat(block), (values) => `insert into search_terms (rowid, tokens) ${values}`);
+  if (block.length === 0) return;
+  await query(
+    scope,
+    "replace into state (tenant, actor, name, value) values ('', '', 'search.indexed_to', ?)",
+    [String(last)],
+  );
 }
 
 /** Call it before deleting their entries. */
