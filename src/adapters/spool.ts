@@ -87,7 +87,7 @@ export class Spool {
     if (outcome.left === 0 || !this.takeLock()) return outcome;
     try {
       const names = callsIn(this.folder);
-      while (names.length > 0 && outcome.stopped_by === undefined && performance.now() <= deadline) {
+      while (names.length > 0 && outcome.stopped_by === undefined && performance.now() < deadline) {
         await this.sendBatch(this.nextBatch(names, merge), send, outcome);
         utimesSync(this.lock, new Date(), new Date());
       }

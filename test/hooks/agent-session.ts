@@ -36,6 +36,8 @@ export function workplace() {
     APPDATA: home,
     LOCALAPPDATA: home,
     HARDWON_DB: db,
+    // What these tests check must not depend on how busy the machine is.
+    HARDWON_HOOK_PATIENCE: "20",
   };
   const { folder, git } = project();
   return {

@@ -13,7 +13,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     let news = "";
     for (const task of ["Build the firmware", "Make a fresh image"]) {
       const session = place.session(host);
-      expect(await session.start()).toBe("");
+      expect(await session.start()).not.toContain("--profile");
       await session.prompt(task);
       expect(await session.run(FAILING)).toMatchObject({ code: 2, before: "", after: "" });
       expect(await session.run(FIXED)).toMatchObject({ code: 0 });

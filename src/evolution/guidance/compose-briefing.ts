@@ -13,6 +13,7 @@ import { wordLesson } from "./word-lesson.ts";
 export const BRIEFING_TOKENS = 1200;
 
 const HEADING = "From Hardwon's memory of this project:";
+/** An item stays open in doubt, so the older ones are mostly done. */
 const MOST_OPEN_ITEMS = 5;
 const OPEN_ITEMS_READ = 1000;
 
@@ -71,10 +72,10 @@ export async function composeBriefing(knowledge: Knowledge, request: BriefingReq
     ...shown.filter(({ pinned }) => pinned),
     ...open.slice(0, MOST_OPEN_ITEMS).map(openItemEntry),
     ...shown.filter(({ pinned }) => !pinned),
-    ...open.slice(MOST_OPEN_ITEMS).map(openItemEntry),
   ];
   const room = roomIn(max_tokens);
   const { taken, left } = pack(ranked, ({ text }) => text, room);
+  left.push(...open.slice(MOST_OPEN_ITEMS).map(openItemEntry));
 
   const closing = left.length > 0 ? [omission(left.length)] : [];
   const text =

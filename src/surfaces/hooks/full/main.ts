@@ -1,19 +1,19 @@
 import { json } from "node:stream/consumers";
 import { loadSettings } from "../../../adapters/settings/load-settings.ts";
-import { SECOND } from "../../../core/clock.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { open } from "../../../sdk/open.ts";
 import { connect } from "../../../sdk/remote/connect.ts";
 import type { Connection } from "../../../sdk/track-calls.ts";
 import type { JobReply, JobRequest, Jobs, Settled } from "../job.ts";
+import { patience } from "../patience.ts";
 import { drainCaptured } from "./drain-captured.ts";
 import { learnFromSessions, newsOf } from "./learn-from-sessions.ts";
 
 // The process that a hook starts for a job, and waits for. The request comes on stdin, and the reply goes to stdout.
 
-const SERVER_PATIENCE = 3 * SECOND;
+const SERVER_PATIENCE = patience(3);
 /** The hook stops this process well before then, unless the host has killed the hook. */
-const LONGEST_LIFE = 15 * SECOND;
+const LONGEST_LIFE = patience(15);
 
 async function run(request: JobRequest): Promise<Jobs[keyof Jobs]["output"]> {
   if (request.job === "settings") {

@@ -8,14 +8,15 @@ import { guide, type Question } from "../../../evolution/guidance/guide.ts";
 import { maskDeep } from "../../../screening/mask-secrets.ts";
 import { postCall } from "../../../sdk/remote/post-call.ts";
 import type { Destination } from "../destination.ts";
+import { patience } from "../patience.ts";
 import { hookSettings } from "./hook-settings.ts";
 import { leanKnowledge } from "./lean-knowledge.ts";
 import { runJob } from "./run-job.ts";
 import type { Session } from "./session.ts";
 
-const SERVER_PATIENCE = 1.5 * SECOND;
+const SERVER_PATIENCE = patience(1.5);
 const REST_AFTER_SILENCE = 30 * SECOND;
-const JOB_PATIENCE = 4 * SECOND;
+const JOB_PATIENCE = patience(4);
 
 /** Puts the questions to the store or the server, by the quickest way that there is. */
 export async function ask(session: Session, questions: Question[]): Promise<Guidance[]> {

@@ -4,9 +4,9 @@ import { stampOf, statOf } from "../../../adapters/environment/file-stamp.ts";
 import { realPath } from "../../../adapters/environment/folders.ts";
 import { foldersToTop } from "../../../adapters/environment/project-top.ts";
 import { userFolders } from "../../../adapters/user-folders.ts";
-import { SECOND } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
 import type { HookSettings } from "../job.ts";
+import { patience } from "../patience.ts";
 import { runJob } from "./run-job.ts";
 
 /** Checking settings takes the full path. It is asked once, and again when one of their files or its trust changes. */
@@ -22,7 +22,7 @@ export async function hookSettings(cwd: string): Promise<HookSettings> {
     .join();
   const cached = readCached<{ stamps: string; settings: HookSettings }>(key);
   if (cached?.stamps === stamps) return cached.settings;
-  const settings = await runJob({ job: "settings", store: {}, cwd }, 4 * SECOND);
+  const settings = await runJob({ job: "settings", store: {}, cwd }, patience(4));
   writeCached(key, { stamps, settings });
   return settings;
 }

@@ -1,16 +1,16 @@
 import { probeWriting } from "../../../adapters/db/lean/open-lean.ts";
-import { SECOND } from "../../../core/clock.ts";
 import { count } from "../../../core/wording.ts";
 import { spoolOf } from "../destination.ts";
 import type { Settled } from "../job.ts";
+import { patience } from "../patience.ts";
 import { runJob } from "./run-job.ts";
 import type { Session } from "./session.ts";
 import { removeOldLogs, SessionLog } from "./session-log.ts";
 
 /** How long a job may go on starting new work, and how much longer it gets to finish what it began. */
-const AT_START = 2 * SECOND;
-const AT_TURN_END = 5 * SECOND;
-const GRACE = 3 * SECOND;
+const AT_START = patience(2);
+const AT_TURN_END = patience(5);
+const GRACE = patience(3);
 
 /** Where captures that could not even be queued are counted, until a session has told the user. */
 export const LOSSES = "losses";
