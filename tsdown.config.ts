@@ -1,6 +1,19 @@
-import { defineConfig } from "tsdown";
+import { defineConfig, type UserConfig } from "tsdown";
 
 const common = { platform: "node", target: "node20", fixedExtension: false, logLevel: "warn" } as const;
+
+/** Most of a hook's time goes to loading code. So it gets one file, with its libraries inside, that V8 can cache. */
+const forHooks = (entry: string): UserConfig => ({
+  ...common,
+  entry,
+  outDir: "dist/hook",
+  format: "cjs",
+  dts: false,
+  minify: true,
+  checks: { legacyCjs: false },
+  outputOptions: { codeSplitting: false, dynamicImportInCjs: false },
+  deps: { alwaysBundle: [/^(semver|unbash|porter2|fastest-levenshtein)(\/|$)/] },
+});
 
 export default defineConfig([
   {
@@ -12,23 +25,7 @@ export default defineConfig([
       "hook-job": "src/surfaces/hooks/full/main.ts",
     },
     dts: true,
-    plugins: [
-      {
-        name: "leave-hooks-to-their-own-bundle",
-        resolveId: {
-          filter: { id: /\/hooks\/lean\/main\.ts$/ },
-          handler: () => ({ id: "./hook/main.js", external: true }),
-        },
-      },
-    ],
   },
-  // Most of a hook's time goes to loading code. So it gets a small bundle, with its libraries inside.
-  {
-    ...common,
-    entry: "src/surfaces/hooks/lean/main.ts",
-    outDir: "dist/hook",
-    dts: false,
-    minify: true,
-    deps: { alwaysBundle: [/^(semver|unbash|porter2|fastest-levenshtein)(\/|$)/] },
-  },
+  forHooks("src/surfaces/hooks/lean/start.ts"),
+  forHooks("src/surfaces/hooks/lean/main.ts"),
 ]);

@@ -46,5 +46,6 @@ export async function fillStore(cwd: string): Promise<void> {
     intent: "Round once",
     constraints: ["Totals are rounded last"],
   });
+  await memory.memoryConsolidate();
   await memory.close();
 }

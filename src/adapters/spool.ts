@@ -46,6 +46,9 @@ const NEVER_SUCCEEDS = new Set(["invalid_input", "not_found", "conflict", "too_l
 const LARGEST_BATCH = 50;
 const ABANDONED_AFTER = 5 * MINUTE;
 
+/** Keeps the order of calls that one process adds within a millisecond. */
+let lastMicrosecond = 0;
+
 /** Writes that wait on disk for their store or server, a file each. It is light enough for a hook to load. */
 export class Spool {
   readonly folder: string;
@@ -56,8 +59,8 @@ export class Spool {
   }
 
   add(call: SpooledCall): void {
-    const microseconds = Math.round((performance.timeOrigin + performance.now()) * 1000);
-    const path = join(this.folder, `${microseconds}-${process.pid}`);
+    lastMicrosecond = Math.max(lastMicrosecond + 1, Date.now() * 1000);
+    const path = join(this.folder, `${lastMicrosecond}-${process.pid}`);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     writeFileSync(`${path}.part`, JSON.stringify(call), { mode: 0o600, flush: true });
     renameSync(`${path}.part`, `${path}.json`);

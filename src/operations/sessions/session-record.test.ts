@@ -37,7 +37,7 @@ async function withPlaybook() {
     for (const [index, [command, exit_code, output = ""]] of calls.entries()) {
       const step = {
         type: "step",
-        key: `k${index}`,
+        key: `toolu_01Xq7Lm9Zr4Tw8Vb2Nc6Hd${index}`,
         at: at(index),
         tool: "shell",
         input: { command },

@@ -4,6 +4,7 @@ import { environmentSchema } from "../../core/records/environment.ts";
 import { count } from "../../core/wording.ts";
 import { creditSession } from "../../evolution/guidance/credit-session.ts";
 import { recordDelivery } from "../../evolution/guidance/record-delivery.ts";
+import { maskDeep } from "../../screening/mask-secrets.ts";
 import { resolveProject } from "../../storage/resolve-project.ts";
 import { recordRun } from "../../storage/runs/record-run.ts";
 import { identifier, projectFields } from "../fields.ts";
@@ -37,9 +38,15 @@ export const sessionRecord = defineOperation({
       .default([]),
   }),
   output: z.object({ project: z.string().nullable(), tool_calls: z.number() }),
+  // An event's `key` looks like a secret, and masking it would make all events one.
+  masksItself: true,
 
   async handle(outer, { project: name, identity, deliveries, ...run }) {
-    const project = await resolveProject(outer, name === undefined ? (identity ?? {}) : { name }, "write");
+    const project = await resolveProject(
+      outer,
+      maskDeep(name === undefined ? (identity ?? {}) : { name }),
+      "write",
+    );
     const { session_id, events } = run;
     const owner = { project_id: project?.id ?? null, user_id: null, agent_id: null, session_id };
     const task =
@@ -55,7 +62,7 @@ export const sessionRecord = defineOperation({
         ...(events[0]?.at && { started_at: events[0].at }),
       } as const;
       const tool_calls = events.length === 0 ? 0 : (await recordRun(context, whole, { project })).tool_calls;
-      for (const delivered of deliveries) await recordDelivery(context, owner, delivered);
+      for (const delivered of deliveries) await recordDelivery(context, owner, maskDeep(delivered));
       if (events.some(({ type }) => type === "step")) await creditSession(context, session_id);
       return { project: project?.name ?? null, tool_calls };
     });

@@ -12,8 +12,9 @@ if (major < 20 || (major === 20 && minor < 12)) {
   process.exitCode = isHook ? 0 : 1;
 } else if (isHook) {
   // A hook runs around every call of an agent's, and has a small bundle of its own.
-  const { runHook } = await import("../hooks/lean/main.ts");
-  await runHook(args);
+  const { createRequire } = await import("node:module");
+  const lean: typeof import("../hooks/lean/start.ts") = createRequire(import.meta.url)("./hook/start.cjs");
+  await lean.startHook(args);
 } else {
   const { runProgram } = await import("./program.ts");
   await runProgram(args);

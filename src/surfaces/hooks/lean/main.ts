@@ -20,8 +20,11 @@ const UNKNOWN_HOST: Host = {
   write: (_payload, { notice }) => ({ stdout: {}, stderr: notice }),
 };
 
-/** `hardwon hook <host>`. It never throws and leaves the exit code at 0, since a host takes 2 for a denial. */
-export async function runHook(args: readonly string[]): Promise<void> {
+/**
+ * `hardwon hook <host>`. It never throws and leaves the exit code at 0, since a host takes 2 for a denial.
+ * It returns a name for the kind of run that this was.
+ */
+export async function runHook(args: readonly string[]): Promise<string> {
   const name = HOST_NAMES.find((each) => args.includes(each));
   const host = name ? HOSTS[name] : UNKNOWN_HOST;
   const faults = new Faults();
@@ -40,6 +43,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const { stdout, stderr } = host.write(payload, { ...answer, notice });
   if (stdout) await faults.attempt(() => print(process.stdout, JSON.stringify(stdout)));
   if (stderr) await faults.attempt(() => print(process.stderr, stderr));
+  return `${name} ${event?.happening?.type} ${answer?.context ? "advised" : "silent"}`;
 }
 
 async function answerTo(

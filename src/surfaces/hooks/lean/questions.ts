@@ -1,12 +1,11 @@
-import { resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import { realPath } from "../../../adapters/environment/folders.ts";
-import { localRepositories } from "../../../adapters/git/local-repositories.ts";
+import { findRepository } from "../../../adapters/environment/repository.ts";
 import { fieldsOf, stringOf } from "../../../adapters/transcripts/json/fields.ts";
 import type { Step, ToolCall } from "../../../core/records/run.ts";
 import { BRIEFING_TOKENS } from "../../../evolution/guidance/compose-briefing.ts";
 import type { Question } from "../../../evolution/guidance/guide.ts";
 import { readStep } from "../../../experience/briefing/read-step.ts";
-import { projectPath } from "../../../experience/code/open-repository.ts";
 import { DEVIATIONS_TO_WITHHOLD } from "../../../experience/select-lessons.ts";
 import { readCall } from "../../../reflection/calls/read-call.ts";
 import { fitToKeep } from "./capture.ts";
@@ -66,6 +65,7 @@ function editedFiles(call: ToolCall, cwd: string): string[] {
     ...(script.includes(">") && !EDITS.test(call.tool) ? readCall(call).flatMap(({ writes }) => writes) : []),
   ].filter((file) => file !== undefined);
   if (files.length === 0) return [];
-  const repository = localRepositories().at(realPath(cwd));
-  return [...new Set(files.map((file) => projectPath(realPath(resolve(cwd, file)), repository)))];
+  const top = findRepository(realPath(cwd))?.top;
+  const paths = new Set(files.map((file) => realPath(resolve(cwd, file))));
+  return [...paths].map((path) => (top && path.startsWith(top + sep) ? relative(top, path) : path));
 }

@@ -22,7 +22,7 @@ export async function runJob<Name extends keyof Jobs>(
   const reply = decoded(stdout) as JobReply<Name>;
   if (isFields(reply) && "output" in reply) return reply.output;
   const cause = signal
-    ? `It took over ${timeout / SECOND} seconds.`
+    ? `It took over ${timeout / SECOND} seconds, and \`hardwon flush\` finishes it.`
     : (error?.message ?? "Its process failed.");
   throw new HardwonError(
     "unavailable",

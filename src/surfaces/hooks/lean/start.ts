@@ -1,0 +1,60 @@
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Script } from "node:vm";
+import { userFolders } from "../../../adapters/user-folders.ts";
+import type { runHook } from "./main.ts";
+
+const BUNDLE = fileURLToPath(new URL("./main.cjs", import.meta.url));
+
+interface Compiled {
+  /** The kinds of run whose functions it holds. V8 compiles a function only once it is called. */
+  runs: string[];
+  code?: Buffer;
+}
+
+/** Runs a hook from the bytecode of earlier runs, since compiling takes longer than all else that a hook does. */
+export async function startHook(args: readonly string[]): Promise<void> {
+  const { size, mtimeMs, ino } = statSync(BUNDLE);
+  const build = `${process.version} ${process.arch} ${ino} ${size} ${mtimeMs}`;
+  const path = join(userFolders().cache, `hook-${process.version}.bytecode`);
+  const compiled = readCompiled(path, build);
+
+  const source = `(function (exports, require, __filename) {${readFileSync(BUNDLE, "utf8")}\n})`;
+  const script = new Script(source, { filename: BUNDLE, cachedData: compiled.code });
+  const bundle = {} as { runHook: typeof runHook };
+  script.runInThisContext()(bundle, createRequire(BUNDLE), BUNDLE);
+  const run = await bundle.runHook(args);
+
+  const runs = script.cachedDataRejected ? [] : compiled.runs;
+  if (!runs.includes(run)) writeCompiled(path, build, [...runs, run], script.createCachedData());
+}
+
+/** A file that is missing, cut short or from another build is only a miss. */
+function readCompiled(path: string, build: string): Compiled {
+  try {
+    const bytes = readFileSync(path);
+    const code = bytes.subarray(bytes.indexOf("\n") + 1);
+    const header = JSON.parse(bytes.toString("utf8", 0, bytes.length - code.length));
+    return header.build === build && header.length === code.length
+      ? { runs: header.runs, code }
+      : { runs: [] };
+  } catch {
+    return { runs: [] };
+  }
+}
+
+/** Whether it was kept. A cache folder that can't be written costs time and changes no answer. */
+function writeCompiled(path: string, build: string, runs: string[], code: Buffer): boolean {
+  const header = Buffer.from(`${JSON.stringify({ build, runs, length: code.length })}\n`);
+  const draft = `${path}.${process.pid}`;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, Buffer.concat([header, code]), { mode: 0o600, flush: true });
+    renameSync(draft, path);
+    return true;
+  } catch {
+    return false;
+  }
+}
