@@ -3,6 +3,7 @@ import { among, query, withRows } from "./statements.ts";
 import { termToken } from "./tokens.ts";
 
 // This file is all of search that is written for one database: SQLite's FTS5, with no copy of the content.
+// PostgreSQL searches `search_entries` itself, and has nothing to add or remove.
 
 /**
  * FTS5 writes a segment at every commit, which costs more than all the rest of a write. So it is given memories
@@ -30,6 +31,7 @@ export function storedTerms(shelf: string, terms: readonly string[]): string {
 
 /** Call it after inserting their entries. */
 export async function addKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+  if (scope.dialect !== "sqlite") return;
   const [{ mark = 0 } = {}] = await query<{ mark: number }>(scope, `select ${INDEXED_TO} as mark`);
   const late = sequences.filter((sequence) => sequence <= mark);
   const [wanted, list] = among(scope, "sequence", late);
@@ -49,6 +51,7 @@ export async function addKeywords(scope: SqlScope, sequences: readonly number[])
 
 /** Call it before deleting their entries. */
 export async function removeKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+  if (scope.dialect !== "sqlite") return;
   const [wanted, list] = among(scope, "sequence", sequences);
   const rows = await indexRows(scope, `${wanted} and sequence <= ${INDEXED_TO}`, [list]);
   const commands = rows.map((row) => ["delete", ...row]);
