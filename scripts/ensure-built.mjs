@@ -25,6 +25,7 @@ function npm(reason, command) {
 if (modified("node_modules/.package-lock.json") === 0) {
   npm("Installing dependencies. Compiling SQLite can take two minutes, once.", "ci --include=dev");
 }
-if (modified("dist/cli.js") < Math.max(newestIn("src"), modified("package.json"))) {
+const built = Math.min(modified("dist/cli.js"), modified("dist/console/index.html"));
+if (built < Math.max(newestIn("src"), newestIn("console"), modified("package.json"))) {
   npm("Building.", "run --silent build");
 }

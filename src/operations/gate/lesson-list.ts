@@ -1,7 +1,10 @@
 import { z } from "zod";
-import { LESSON_STATUSES, lessonSchema } from "../../core/records/lesson.ts";
+import type { Context } from "../../core/context.ts";
+import type { LessonFilter } from "../../core/ports/lesson-records.ts";
+import { LESSON_STATUSES, type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import { LESSON_KINDS } from "../../core/records/lesson-content.ts";
 import { count } from "../../core/wording.ts";
+import { describeContent } from "../../evolution/describe-content.ts";
 import { expireDue } from "../../evolution/expire-due.ts";
 import { presentToReader } from "../../evolution/present-lesson.ts";
 import { frame } from "../../screening/frame.ts";
@@ -22,6 +25,8 @@ export const lessonList = defineOperation({
       .optional()
       .describe("Every version in this status. Default: each lesson's newest"),
     kind: z.enum(LESSON_KINDS).optional(),
+    query: z.string().max(1000).optional().describe("Only lessons that contain each of these words"),
+    newest_first: z.boolean().optional(),
     limit: z.int().min(1).optional(),
     offset: z.int().min(0).optional(),
     ...projectFields,
@@ -33,15 +38,18 @@ export const lessonList = defineOperation({
   }),
   command: { words: "lessons" },
 
-  async handle(context, { status, kind, limit, offset, ...whereabouts }) {
+  async handle(context, { status, kind, query, limit = Infinity, offset = 0, newest_first, ...whereabouts }) {
     await expireDue(context);
     const project_id = (await locate(context, whereabouts, "read")).project?.id;
-    const { lessons } = context.store;
-    const page = await lessons.list({ project_id, status, kind, limit, offset });
+    const filter = { project_id, status, kind };
+    const shelf = query?.trim() ? await searched(context, filter, query) : await stored(context, filter);
+    const { total } = shelf;
+    const size = Math.max(0, Math.min(limit, total - offset));
+    const page = size === 0 ? [] : await shelf.read(newest_first ? total - offset - size : offset, size);
     return {
-      lessons: page.map((lesson) => presentToReader(context, lesson)),
-      total: await lessons.count({ project_id, status, kind }),
-      waiting: await lessons.count({ project_id, status: "candidate" }),
+      lessons: newest_first ? page.toReversed() : page,
+      total,
+      waiting: await context.store.lessons.count({ project_id, status: "candidate" }),
     };
   },
 
@@ -56,3 +64,30 @@ export const lessonList = defineOperation({
     ].join("\n");
   },
 });
+
+/** Lessons in a row, oldest first. */
+interface Shelf {
+  total: number;
+  read(offset: number, limit: number): Promise<Lesson[]>;
+}
+
+async function stored(context: Context, filter: LessonFilter): Promise<Shelf> {
+  const { lessons } = context.store;
+  return {
+    total: await lessons.count(filter),
+    read: async (offset, limit) =>
+      (await lessons.list({ ...filter, offset, limit })).map((lesson) => presentToReader(context, lesson)),
+  };
+}
+
+/** It searches what this caller may read, so that a search can't spell out what a lesson withholds. */
+async function searched(context: Context, filter: LessonFilter, query: string): Promise<Shelf> {
+  const words = query.toLowerCase().split(/\s+/);
+  const found = (await context.store.lessons.list(filter))
+    .map((lesson) => presentToReader(context, lesson))
+    .filter((lesson) => {
+      const text = `${lesson.id}\n${describeContent(lesson)}`.toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+  return { total: found.length, read: async (offset, limit) => found.slice(offset, offset + limit) };
+}

@@ -16,6 +16,7 @@ const exposureSchema = z.object({
   at: z.string(),
   arm: z.enum(["shown", "held_out", "explored", "unoffered"]),
   outcome: z.enum(["succeeded", "deviated", "outage"]).nullable(),
+  randomised: z.boolean().describe("Its arm was drawn by a team canary"),
   followed: z.boolean().nullable(),
   verified: z.boolean(),
   environment: environmentSchema,

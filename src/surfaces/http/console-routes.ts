@@ -1,5 +1,52 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
+import { HardwonError } from "../../core/errors.ts";
+import { type ConsoleFile, readConsoleFiles } from "./console-files.ts";
 
+/** The addresses that the app routes by itself. `/x/*` takes in `/x`. */
+const PAGES = ["/", "/review/*", "/lessons/*", "/try", "/health", "/memory/*"];
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  "require-trusted-types-for 'script'",
+];
+
+const HEADERS = {
+  "Content-Security-Policy": POLICY.join("; "),
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+  Vary: "Accept-Encoding",
+};
+
+/** The console's built files. They need no token, so nothing here may touch the store. */
 export function consoleRoutes(): Hono {
-  return new Hono();
+  const routes = new Hono();
+  let files: Map<string, ConsoleFile> | undefined;
+
+  async function send(request: Context, name: string, caching: string): Promise<Response> {
+    files ??= await readConsoleFiles();
+    const file = files.get(name);
+    if (!file) throw new HardwonError("not_found", "The console has no such file.", "Reload the page.");
+    const zipped = /\bgzip\b/.test(request.req.header("accept-encoding") ?? "");
+    return request.body(zipped ? file.zipped : file.bytes, 200, {
+      ...HEADERS,
+      ...(zipped && { "Content-Encoding": "gzip" }),
+      "Content-Type": file.type,
+      "Cache-Control": caching,
+    });
+  }
+
+  for (const page of PAGES) routes.get(page, (request) => send(request, "index.html", "no-cache"));
+  // An asset's name holds the hash of its content.
+  routes.get("/assets/:name", (request) =>
+    send(request, `assets/${request.req.param("name")}`, "public, max-age=31536000, immutable"),
+  );
+  return routes;
 }

@@ -1,0 +1,39 @@
+import {
+  keepPreviousData,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from "@tanstack/react-query";
+import { type CallError, call } from "./call.ts";
+import type { InputOf, OperationName, OutputOf } from "./types.ts";
+
+export type Reading<Data> = UseQueryResult<Data, CallError>;
+
+interface ReadOptions {
+  enabled?: boolean;
+  /** Go on showing the last answer while the next one loads, as a list does when its filter changes. */
+  keep?: boolean;
+}
+
+export function useOperation<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+  { enabled = true, keep = false }: ReadOptions = {},
+): Reading<OutputOf<Name>> {
+  return useQuery<OutputOf<Name>, CallError>({
+    queryKey: [name, input],
+    queryFn: ({ signal }) => call(name, input, signal),
+    enabled,
+    placeholderData: keep ? (keepPreviousData as never) : undefined,
+  });
+}
+
+/** A change to the store. Whatever is on screen is read again afterwards, since even a refusal means it may be stale. */
+export function useChange<Result, Input = void>(
+  change: (input: Input) => Promise<Result>,
+): UseMutationResult<Result, CallError, Input> {
+  const queries = useQueryClient();
+  return useMutation({ mutationFn: change, onSettled: () => void queries.invalidateQueries() });
+}

@@ -1,0 +1,105 @@
+import { Check, CircleCheck, CircleDashed, CircleX, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Lesson } from "../api/types.ts";
+import { factText, keyed, label } from "../parts/format.ts";
+import { Panel, Properties } from "../parts/page.tsx";
+import { Prose } from "../parts/text.tsx";
+
+const VERDICTS = {
+  passed: <CircleCheck className="good" />,
+  failed: <CircleX className="bad" />,
+  insufficient: <CircleDashed className="warn" />,
+};
+
+export function Advice({ lesson }: { lesson: Lesson }): ReactNode {
+  const { kind, symptom, root_cause, steps, strategy, body } = lesson;
+  const verbatim = kind === "patch" || kind === "skill";
+  return (
+    <Panel title="What it says">
+      <Properties
+        of={{
+          Symptom: symptom && <Prose text={symptom} />,
+          Cause: root_cause && <Prose text={root_cause} />,
+          [kind === "taboo" ? "Instead" : "Steps"]: steps?.length ? <Steps steps={steps} /> : null,
+          Strategy: strategy && <code>{JSON.stringify(strategy)}</code>,
+          Text: body && (verbatim ? <pre>{body}</pre> : <Prose text={body} />),
+        }}
+      />
+      {!steps && !body && !strategy && (
+        <p className="muted">Only a maintainer can read the advice of a lesson that isn't released.</p>
+      )}
+    </Panel>
+  );
+}
+
+export function Steps({ steps }: { steps: readonly string[] }): ReactNode {
+  return (
+    <ol className="steps">
+      {keyed(steps).map(([key, step]) => (
+        <li key={key}>
+          <Prose text={step} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function Conditions({ lesson: { preconditions } }: { lesson: Lesson }): ReactNode {
+  const { must = [], must_not = [], typical_env = {} } = preconditions ?? {};
+  const typical =
+    typeof typical_env === "string"
+      ? typical_env
+      : Object.entries(typical_env)
+          .map(([key, value]) => `${key} ${factText(value)}`)
+          .join(" · ");
+  return (
+    <Panel title="Conditions">
+      {!preconditions && <p className="muted">It has none.</p>}
+      <Properties
+        of={{
+          "Only if": must.length > 0 && <Clauses clauses={must} icon={<Check className="good" />} />,
+          "Not if": must_not.length > 0 && <Clauses clauses={must_not} icon={<X className="bad" />} />,
+          Typically: typical && <span className="muted">{typical}</span>,
+        }}
+      />
+    </Panel>
+  );
+}
+
+function Clauses({ clauses, icon }: { clauses: readonly string[]; icon: ReactNode }): ReactNode {
+  return (
+    <ul className="row wrap">
+      {keyed(clauses).map(([key, clause]) => (
+        <li key={key} className="clause">
+          {icon}
+          {clause}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Checks({ lesson }: { lesson: Lesson }): ReactNode {
+  return (
+    <Panel title="Checks">
+      <ul className="stack tight">
+        {Object.entries(lesson.checks).map(([name, { verdict, findings }]) => (
+          <li key={name} className="marked">
+            {VERDICTS[verdict]}
+            <div className="grow">
+              <p className="row">
+                <span className="grow">{label(name)}</span>
+                <span className="muted">{verdict}</span>
+              </p>
+              {keyed(findings).map(([key, { message, quote }]) => (
+                <p key={key} className="muted small">
+                  <Prose text={message} /> {quote && <mark>{quote}</mark>}
+                </p>
+              ))}
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}

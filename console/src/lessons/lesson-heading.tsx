@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import type { Lesson } from "../api/types.ts";
+import { Badge, Status } from "../parts/badge.tsx";
+import { label } from "../parts/format.ts";
+import { Caution } from "../parts/states.tsx";
+import { Prose, Time } from "../parts/text.tsx";
+
+const AUTHORS: Record<Lesson["origin"], string> = {
+  rule: "Derived from recorded runs",
+  model: "Written by a model",
+  person: "Written by a person",
+  tool: "Taken from a tool",
+};
+
+/** A lesson's title, where it stands, and whatever it is flagged for. Children are further badges. */
+export function LessonHeading({ lesson, children }: { lesson: Lesson; children?: ReactNode }): ReactNode {
+  return (
+    <header className="stack tight">
+      <div className="row wrap">
+        <Status status={lesson.status} />
+        <Badge>{label(lesson.kind)}</Badge>
+        {children}
+      </div>
+      <h1>
+        <Prose text={lesson.title} />
+      </h1>
+      <p className="meta">
+        <span>{lesson.project ?? "Shared by all projects"}</span>
+        <span>Version {lesson.version}</span>
+        <span>{AUTHORS[lesson.origin]}</span>
+        <Time at={lesson.proposed_at} />
+      </p>
+      {lesson.flags.map(({ code, message }) => (
+        <Caution key={code + message} text={message} />
+      ))}
+    </header>
+  );
+}

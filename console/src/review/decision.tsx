@@ -1,0 +1,127 @@
+import { ChevronLeft } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { call } from "../api/call.ts";
+import type { Card, Lesson } from "../api/types.ts";
+import { useChange } from "../api/use-operation.ts";
+import { EditDialog } from "../lessons/edit-dialog.tsx";
+import { referenceTo } from "../lessons/reference.ts";
+import { count } from "../parts/format.ts";
+import { ReasonDialog } from "../parts/reason-dialog.tsx";
+import { Failure } from "../parts/states.tsx";
+import { useKeys } from "../parts/use-keys.ts";
+import { Link } from "../shell/address.tsx";
+import { notify } from "../shell/notices.tsx";
+
+export interface DecisionProps {
+  card: Card;
+  onDecided(lesson: Lesson): void;
+  onEdited(lesson: Lesson): void;
+}
+
+/** The bar with which a candidate is approved, rejected or edited, by mouse or by key. */
+export function Decision({
+  card: { lesson, similar, approvable },
+  onDecided,
+  onEdited,
+}: DecisionProps): ReactNode {
+  const [dialog, setDialog] = useState<"reject" | "edit">();
+  const approval = useChange(() => approve());
+  const waiting = lesson.status === "candidate";
+  const close = (): void => setDialog(undefined);
+
+  async function approve(override?: { reason: string; override: true }): Promise<void> {
+    const approved = await call("lesson_approve", { ...referenceTo(lesson), ...override });
+    notify("Approved", approved.next_step, approved.warnings);
+    onDecided(approved);
+  }
+
+  async function reject(reason: string, wholeGroup: boolean): Promise<void> {
+    const others = wholeGroup ? similar : [];
+    for (const other of others) await call("lesson_reject", { ...referenceTo(other), reason });
+    const rejected = await call("lesson_reject", { ...referenceTo(lesson), reason });
+    notify(`Rejected ${count(others.length + 1, "candidate")}`, reason, rejected.warnings);
+    onDecided(rejected);
+  }
+
+  const able = waiting && !approval.isPending;
+  const actions = {
+    e: able ? () => setDialog("edit") : undefined,
+    r: able ? () => setDialog("reject") : undefined,
+    a: able && approvable ? () => approval.mutate() : undefined,
+  };
+  useKeys(actions);
+
+  return (
+    <>
+      <div className="bar-top">
+        <Link to="/review" className="back narrow-only">
+          <ChevronLeft /> Queue
+        </Link>
+        <p className="muted small grow clip wide-only">
+          {waiting && approvable ? (
+            <>
+              <kbd>J</kbd> <kbd>K</kbd> move through the queue
+            </>
+          ) : (
+            lesson.next_step
+          )}
+        </p>
+        <Link
+          to={`/lessons/${lesson.id}`}
+          params={{ version: lesson.version }}
+          className="button quiet wide-only"
+        >
+          History
+        </Link>
+        <Action name="Edit" shortcut="E" act={actions.e} />
+        <Action name="Reject" shortcut="R" act={actions.r} />
+        <Action name="Approve" shortcut="A" act={actions.a} primary />
+      </div>
+      {approval.error && approval.error.code !== "forbidden" && <Failure error={approval.error} />}
+      {approval.error?.code === "forbidden" && (
+        <ReasonDialog
+          title="Approve your own proposal?"
+          text={`${approval.error.message} Another maintainer should approve it. An override is audited.`}
+          verb="Override and approve"
+          take={(reason) => approve({ reason, override: true })}
+          onClose={approval.reset}
+        />
+      )}
+      {dialog === "edit" && <EditDialog lesson={lesson} onSaved={onEdited} onClose={close} />}
+      {dialog === "reject" && (
+        <ReasonDialog
+          title="Reject the lesson"
+          text="It won't be proposed again without new evidence."
+          verb="Reject"
+          danger
+          option={
+            similar.length > 0 ? `Also reject ${count(similar.length, "similar candidate")}` : undefined
+          }
+          take={reject}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
+
+interface ActionProps {
+  name: string;
+  shortcut: string;
+  primary?: boolean;
+  act: (() => void) | undefined;
+}
+
+function Action({ name, shortcut, primary, act }: ActionProps): ReactNode {
+  return (
+    <button
+      type="button"
+      className={primary ? "button primary" : "button"}
+      aria-keyshortcuts={shortcut}
+      disabled={!act}
+      onClick={act}
+    >
+      {name} <kbd>{shortcut}</kbd>
+    </button>
+  );
+}

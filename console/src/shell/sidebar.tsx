@@ -1,0 +1,85 @@
+import { Activity, BookOpen, Database, FlaskConical, Inbox, LogOut } from "lucide-react";
+import type { ReactNode } from "react";
+import { useLocation } from "wouter";
+import { signOutEverywhere } from "../api/session.ts";
+import { useOperation } from "../api/use-operation.ts";
+import logo from "../logo.svg";
+import { amount } from "../parts/format.ts";
+import { useKeys } from "../parts/use-keys.ts";
+import { go, Link, useProject } from "./address.tsx";
+import { Shortcuts } from "./shortcuts.tsx";
+import { ThemeSwitch } from "./theme-switch.tsx";
+import { useProjectNames, useViewer } from "./viewer.ts";
+
+const AREAS = [
+  { path: "/review", name: "Review", Icon: Inbox },
+  { path: "/lessons", name: "Lessons", Icon: BookOpen },
+  { path: "/try", name: "Try it", Icon: FlaskConical },
+  { path: "/health", name: "Health", Icon: Activity },
+  { path: "/memory", name: "Memory", Icon: Database },
+];
+
+export function Sidebar(): ReactNode {
+  const [location] = useLocation();
+  const [viewer, project] = [useViewer(), useProject()];
+  const waiting = useOperation("lesson_list", { project, limit: 1 }, { keep: true }).data?.waiting ?? 0;
+  const area = AREAS.find(({ path }) => location.startsWith(path))?.path ?? "/";
+  useKeys(Object.fromEntries(AREAS.map(({ path }, index) => [index + 1, () => go(path)])));
+
+  return (
+    <header className="sidebar">
+      <Link to="/" className="brand">
+        <img src={logo} alt="" width={22} height={22} />
+        Hardwon
+      </Link>
+      <ProjectPicker area={area} />
+      <nav aria-label="Areas">
+        {AREAS.map(({ path, name, Icon }) => (
+          <Link key={path} to={path} aria-current={path === area ? "page" : undefined}>
+            <Icon />
+            {name}
+            {path === "/review" && waiting > 0 && <span className="tally">{amount(waiting)}</span>}
+          </Link>
+        ))}
+      </nav>
+      <div className="sidebar-foot">
+        <p className="viewer">
+          <span>{viewer.local ? "Local store" : viewer.name}</span>
+          <span className="muted">
+            {viewer.role} · {viewer.policy}
+          </span>
+        </p>
+        <Shortcuts />
+        <ThemeSwitch />
+        {!viewer.local && (
+          <button
+            type="button"
+            className="icon-button"
+            aria-label="Sign out"
+            title="Sign out"
+            onClick={signOutEverywhere}
+          >
+            <LogOut />
+          </button>
+        )}
+      </div>
+    </header>
+  );
+}
+
+function ProjectPicker({ area }: { area: string }): ReactNode {
+  const [viewer, project] = [useViewer(), useProject()];
+  const names = new Set([...useProjectNames(), ...(project ? [project] : [])]);
+  return (
+    <select
+      aria-label="Project"
+      value={project ?? ""}
+      onChange={({ target }) => go(area, { project: target.value })}
+    >
+      {viewer.projects === null && <option value="">All projects</option>}
+      {[...names].map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,77 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import type { Command } from "commander";
+import { HardwonError, messageOf } from "../../../core/errors.ts";
+import type { Backend } from "../../../sdk/open-backend.ts";
+import type { RunningConsole } from "../../http/start-console.ts";
+import { usesServer, withBackend } from "../connect.ts";
+import type { GlobalOptions } from "../global-options.ts";
+import { printResult, printWarnings } from "../output.ts";
+import { wholeNumber } from "../whole-number.ts";
+
+const USUAL_PORT = 7421;
+
+const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
+  darwin: ["open"],
+  win32: ["rundll32", "url.dll,FileProtocolHandler"],
+};
+
+interface UiOptions extends GlobalOptions {
+  port?: number;
+  open: boolean;
+}
+
+export function addUiCommand(program: Command): void {
+  program
+    .command("ui")
+    .description("Open the console in a browser, to review, watch and roll back lessons.")
+    .option(
+      "--port <number>",
+      `0 takes any free port (default: ${USUAL_PORT} if it is free)`,
+      wholeNumber(0, 65_535),
+    )
+    .option("--no-open", "only print the link")
+    .action((_options: unknown, command: Command) => ui(command.optsWithGlobals()));
+}
+
+async function ui(options: UiOptions): Promise<void> {
+  if (usesServer(options)) {
+    return show(
+      `${process.env.HARDWON_URL}`,
+      "That is your team's server. Sign in with your token.",
+      options,
+    );
+  }
+  const signalled = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+  await withBackend(options, {}, async (backend) => {
+    const { link, stop } = await start(backend, options);
+    const note = "The link works once. Press Enter for another, or Ctrl+C to stop.";
+    show(link(), note, options);
+    const keys = createInterface({ input: process.stdin }).on("line", () => show(link(), note, options));
+    await signalled;
+    keys.close();
+    await stop();
+  });
+}
+
+async function start(backend: Backend, { port, tenant }: UiOptions): Promise<RunningConsole> {
+  const { startConsole } = await import("../../http/start-console.ts");
+  return startConsole(backend, { port: port ?? USUAL_PORT, tenant }).catch((error: unknown) => {
+    const mayMove = port === undefined && error instanceof HardwonError && error.code === "unavailable";
+    if (!mayMove) throw error;
+    return startConsole(backend, { port: 0, tenant });
+  });
+}
+
+function show(url: string, note: string, options: UiOptions): void {
+  printResult({ url }, () => `The console is at ${url}\n${note}`, options);
+  if (!options.open) return;
+  const [opener, ...flags] = OPENERS[process.platform] ?? ["xdg-open"];
+  spawn(opener, [...flags, url], { stdio: "ignore", detached: true })
+    .on("error", (error) => {
+      const message = `No browser could be started (${messageOf(error)}). Open the link yourself.`;
+      printWarnings([{ code: "no_browser", message }]);
+    })
+    .unref();
+}
