@@ -1,6 +1,6 @@
 import { ChevronLeft } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { call } from "../api/call.ts";
+import { type CallError, call } from "../api/call.ts";
 import type { Card, Lesson } from "../api/types.ts";
 import { useChange } from "../api/use-operation.ts";
 import { EditDialog } from "../lessons/edit-dialog.tsx";
@@ -25,7 +25,13 @@ export function Decision({
   onEdited,
 }: DecisionProps): ReactNode {
   const [dialog, setDialog] = useState<"reject" | "edit">();
-  const approval = useChange(() => approve());
+  const approval = useChange(() =>
+    approve().catch((error: CallError) => {
+      // The queue is read again after a conflict, and this card may go with it.
+      if (error.code === "conflict") notify("Not approved", error.message);
+      throw error;
+    }),
+  );
   const waiting = lesson.status === "candidate";
   const close = (): void => setDialog(undefined);
 
