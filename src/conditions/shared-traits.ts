@@ -2,7 +2,7 @@ import type { Environment, EnvironmentValue } from "../core/records/environment.
 import type { CheckableCondition } from "./condition.ts";
 import { comparable, evaluate } from "./evaluate.ts";
 import { factOf, isAbsent, valuesOf } from "./facts.ts";
-import { canonicalKey, familyOf, isOpenEnded, isVersionKey } from "./keys.ts";
+import { canonicalKey, familyOf, isDetectable, isOpenEnded, isVersionKey } from "./keys.ts";
 import { spanVersions } from "./span-versions.ts";
 
 /** Something true of every environment in a group: `condition` holds in all of them, or in none. */
@@ -15,6 +15,11 @@ export interface Trait {
   excludes: Environment[];
 }
 
+/** Stands for every key that no detector supplies. Whoever recorded such a fact thought that it might matter. */
+const CALLERS_OWN = "*";
+const NAMING =
+  /(?:^|[._-])(?:project|git|branch|commit|id|name|user|host|hostname|cwd|path|date|time|session|run|ticket)$|^project\./;
+
 /** The families that can explain why something works, likeliest first. A branch or a name explains nothing. */
 const TELLING_FAMILIES = [
   "renderer",
@@ -25,6 +30,7 @@ const TELLING_FAMILIES = [
   "runtime",
   "dep",
   "tool",
+  CALLERS_OWN,
   "os",
   "file",
   "shell",
@@ -37,12 +43,18 @@ const TELLING_FAMILIES = [
  * keys, so weak evidence is left out: lists of values, and the small differences that any two lockfiles have.
  */
 export function incidentalTraits(group: Environment[], rivals: Environment[]): Trait[] {
-  const rank = (key: string): number => TELLING_FAMILIES.indexOf(familyOf(key));
+  const rank = (key: string): number =>
+    TELLING_FAMILIES.indexOf(isCallersOwn(key) ? CALLERS_OWN : familyOf(key));
   return keysIn([...group, ...rivals])
     .filter((key) => rank(key) >= 0)
     .sort((a, b) => rank(a) - rank(b))
     .flatMap((key) => sharedTrait(key, group, rivals, { wholeMajors: familyOf(key) === "dep" }) ?? [])
     .filter(({ listed }) => !listed);
+}
+
+/** Whether the key is one that a caller made up to describe a place, as opposed to naming it. */
+export function isCallersOwn(key: string): boolean {
+  return !isDetectable(key) && !NAMING.test(key);
 }
 
 /** `keys` in their one spelling, with a wildcard such as `dep.*` standing for every such key in `environments`. */
@@ -118,7 +130,7 @@ function knownFacts(key: string, environments: Environment[]): EnvironmentValue[
   return environments.map((environment) => factOf(environment, key)).filter((fact) => fact !== undefined);
 }
 
-function keysIn(environments: Environment[]): string[] {
+export function keysIn(environments: Environment[]): string[] {
   const keys = new Set(environments.flatMap((environment) => Object.keys(environment).map(canonicalKey)));
   return [...keys].filter((key) => !key.endsWith(".*")).sort();
 }

@@ -4,10 +4,12 @@ import type { EvaluationCase } from "../core/records/evaluation-case.ts";
 import type { LessonDraft } from "../core/records/lesson-content.ts";
 import type { Trigger } from "../core/records/trigger.ts";
 import { absentFacts } from "../reflection/learning/absent-facts.ts";
-import { areFlukes, common, hasPart, unaided } from "../reflection/learning/evidence.ts";
+import { areFlukes, common, unaided } from "../reflection/learning/evidence.ts";
+import { triedInVain } from "../reflection/learning/grounds.ts";
 import { situate } from "../reflection/learning/situate.ts";
 import { citedCases } from "./cited-cases.ts";
 import { matchCall } from "./match-call.ts";
+import { verdictCases } from "./verdict-cases.ts";
 
 /** Calls that the lesson doesn't match prove little, so only the newest so many are kept. */
 const MOST_BYSTANDERS = 30;
@@ -18,6 +20,7 @@ const MOST_BYSTANDERS = 30;
  */
 export async function evaluationCases(context: Context, draft: LessonDraft): Promise<EvaluationCase[]> {
   const { trigger } = draft.content;
+  if (trigger?.tasks) return verdictCases(context, draft);
   const cited = await context.store.cases.failuresAt(
     draft.sources.flatMap(({ memory_id }) => memory_id ?? []),
   );
@@ -40,7 +43,7 @@ export async function evaluationCases(context: Context, draft: LessonDraft): Pro
   return [
     ...sources.map((failure) => asCase("fire", failure)),
     ...(await whereTheCallWorked(context, draft, trigger, failures, absent)),
-    ...(await situate(context, whereTheFixFailed(draft, sources, failures))).map((failure) =>
+    ...(await situate(context, whereTheFixFailed(sources, failures))).map((failure) =>
       asCase("silent", failure),
     ),
   ];
@@ -70,19 +73,12 @@ async function whereTheCallWorked(
   }));
 }
 
-function whereTheFixFailed(
-  { project_id }: LessonDraft,
-  sources: readonly Failure[],
-  failures: readonly Failure[],
-): Failure[] {
-  const parts = common(sources.map(({ fix }) => fix?.parts.map(({ key }) => key) ?? []));
-  if (parts.length === 0) return [];
-  // What failed before the evidence begins was another state of affairs.
-  const since = sources[0]?.at ?? "";
-  const unfixed = failures.filter(
-    (failure) =>
-      (failure.at >= since || failure.project_id !== project_id) &&
-      parts.every((key) => failure.tried.includes(key) && !hasPart(failure, key)),
+function whereTheFixFailed(sources: readonly Failure[], failures: readonly Failure[]): Failure[] {
+  const keys = common(sources.map(({ fix }) => fix?.parts.map(({ key }) => key) ?? []));
+  const unfixed = triedInVain(
+    keys.map((key) => ({ key })),
+    sources,
+    failures,
   );
   return areFlukes(unfixed, sources) ? [] : unfixed;
 }

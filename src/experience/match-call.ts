@@ -11,6 +11,7 @@ const readCalls = new WeakMap<ToolCall, Invocation[]>();
 
 /** Whether the lesson speaks against this call. It doesn't once the same command has followed its advice. */
 export function matchCall(lesson: LessonContent, call: ToolCall): boolean {
+  if (!lesson.trigger && lesson.kind !== "taboo" && lesson.kind !== "rule") return false;
   const { calls, preparations = [] } = triggerOf(lesson);
   if (calls.length === 0) return false;
   for (const invocation of invocationsOf(call)) {

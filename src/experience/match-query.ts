@@ -3,6 +3,7 @@ import type { Trigger } from "../core/records/trigger.ts";
 import { termsOf } from "../core/text/terms.ts";
 import { knownErrors, linesOf, looksLikeError, showsCodeFault } from "../reflection/errors/diagnose.ts";
 import { errorWords } from "../reflection/errors/error-words.ts";
+import { plainName } from "../reflection/tasks/plain-name.ts";
 import { type Meaning, meaningOf, resemblance } from "./resemblance.ts";
 
 interface Query {
@@ -23,6 +24,7 @@ export function matchQuery(lesson: LessonContent, text: string): number {
   // One query is matched against every lesson in turn, so it is read once.
   if (lastQuery?.text !== text) lastQuery = readQuery(text);
   const { trigger } = lesson;
+  if (trigger?.tasks) return matchTasks(trigger.tasks, lastQuery);
   return trigger?.signatures.length
     ? matchLearned(lesson, trigger, lastQuery)
     : matchWritten(lesson, lastQuery);
@@ -48,6 +50,14 @@ function matchLearned(lesson: LessonContent, { signatures, calls }: Trigger, que
     termsOf([program, ...has].join(" ")).every((term) => query.meaning.terms.has(term)),
   );
   return BY_WORDS * Math.max(namesCall ? 0.8 : 0, byWords(lesson, query));
+}
+
+/** An error that happens to hold the one word of a task's class, such as "build", is not that task. */
+function matchTasks(tasks: readonly string[], { text, isError, meaning }: Query): number {
+  const [opening = ""] = text.split("\n", 1);
+  if (tasks.some((task) => plainName(task) === plainName(opening))) return 0.95;
+  const telling = isError ? tasks.filter((task) => task.includes(" ")) : tasks;
+  return Math.max(0, ...telling.map((task) => resemblance(task, meaning)));
 }
 
 function shows({ signatures, lineWords }: Query, signature: string): boolean {

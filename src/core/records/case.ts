@@ -1,5 +1,5 @@
 import type { Environment } from "./environment.ts";
-import type { ToolCall } from "./run.ts";
+import type { RunOutcome, ToolCall } from "./run.ts";
 import type { CallPattern } from "./trigger.ts";
 
 /** Why a call could not do its job. `other` is an error that no rule knows. */
@@ -85,6 +85,17 @@ export interface Failure extends CaseBase {
 
 /** What a recorded run shows about one call. Lessons are drafted from cases, and evaluated against them. */
 export type Case = Success | Failure;
+
+/** The judgement on a whole run, filed with those on the same class of task, or on the same approach. */
+export interface Verdict extends Omit<CaseBase, "position" | "program" | "call"> {
+  /** `task:…` or `approach:…`. Verdicts on one subject make its lessons. */
+  subject: string;
+  outcome: RunOutcome;
+  /** The terms of the task or the approach, by which later runs find their subject. */
+  terms: string[];
+  /** What the run's steps did, such as `npm build`. */
+  jobs: string[];
+}
 
 /** A case with what its run knew of its surroundings, the project included. */
 export type Situated<C extends Case> = C & { environment: Environment };

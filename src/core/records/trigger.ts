@@ -13,6 +13,7 @@ export type CallPattern = z.infer<typeof callPatternSchema>;
 export const triggerSchema = z.object({
   calls: z.array(callPatternSchema).describe("Calls that hardly ever work, and so draw a caution"),
   signatures: z.array(z.string()).describe("Errors that it answers"),
+  tasks: z.array(z.string()).optional().describe("Tasks and approaches that it is about"),
   remedies: z.array(callPatternSchema).optional().describe("Calls that follow its advice"),
   preparations: z.array(callPatternSchema).optional().describe("Remedies after which its calls do work"),
 });

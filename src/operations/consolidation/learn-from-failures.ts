@@ -1,29 +1,33 @@
 import type { Context } from "../../core/context.ts";
-import { canonicalJson } from "../../core/digest.ts";
 import type { Environment } from "../../core/records/environment.ts";
-import { contentOf, type LessonContent, type LessonDraft } from "../../core/records/lesson-content.ts";
-import type { OwnerFilter } from "../../core/records/owner.ts";
+import type { LessonContent } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { reportContradiction } from "../../evolution/counter-evidence.ts";
-import { type Proposal, propose } from "../../evolution/propose.ts";
+import type { Proposal } from "../../evolution/propose.ts";
 import { absentFacts } from "../../reflection/learning/absent-facts.ts";
 import { draftLessons } from "../../reflection/learning/draft-lessons.ts";
-import { markAsLearned, type News, readNewRuns } from "../../reflection/learning/read-new-runs.ts";
+import type { News } from "../../reflection/learning/read-new-runs.ts";
 import { recoveries } from "../../reflection/learning/recoveries.ts";
-import { type TopicEvidence, touchedTopics } from "../../reflection/learning/touched-topics.ts";
+import { sharedDrafts } from "../../reflection/learning/shared-drafts.ts";
+import { type TopicEvidence, topicEvidence } from "../../reflection/learning/topic-evidence.ts";
 import { rememberFacts } from "../../storage/project-facts.ts";
+import { lastDerived, proposeDerived } from "./propose-derived.ts";
 
-/** Reads the runs that are new, and drafts again only the lessons that they bear on. */
-export async function learnFromFailures(context: Context, filter: OwnerFilter): Promise<Proposal[]> {
-  const news = await readNewRuns(context, filter);
+/** Drafts again the lessons about errors that the new runs bear on: each project's, then those for all. */
+export async function learnFromFailures(context: Context, news: News): Promise<Proposal[]> {
   const proposals: Proposal[] = [];
+  const touched = new Set<string>();
   for (const [index, [project_id, programs]] of [...news.programs].entries()) {
-    for (const topic of await touchedTopics(context, project_id, [...programs])) {
+    const topics = await context.store.cases.topicsOf({ project_id }, [...programs]);
+    for (const topic of await topicEvidence(context, project_id, topics)) {
       proposals.push(...(await learnTopic(context, topic, news)));
     }
+    if (project_id !== null) for (const topic of topics) touched.add(topic);
     context.progress({ label: "Drafting lessons", done: index + 1, total: news.programs.size });
   }
-  await markAsLearned(context, filter, news);
+  for (const draft of await sharedDrafts(context, [...touched])) {
+    proposals.push(await proposeDerived(context, draft));
+  }
   return proposals;
 }
 
@@ -34,7 +38,7 @@ async function learnTopic(context: Context, evidence: TopicEvidence, news: News)
   const proposals: Proposal[] = [];
   for (const draft of draftLessons(evidence)) {
     await noteMissing(context, evidence, draft.content, null, evidence.failures.at(-1)?.at);
-    proposals.push(await propose(context, await inStandingWords(context, draft)));
+    proposals.push(await proposeDerived(context, draft));
   }
   return proposals;
 }
@@ -70,25 +74,4 @@ async function noteMissing(
   const keys = Object.keys(absentFacts(failures)).filter((key) => key in typical);
   const facts: Environment = Object.fromEntries(keys.map((key) => [key, isThere]));
   if (project_id !== null && at !== undefined) await rememberFacts(context, { id: project_id }, facts, at);
-}
-
-/** More evidence may change which example is the most usual. That alone is not worth a new version. */
-async function inStandingWords(context: Context, draft: LessonDraft): Promise<LessonDraft> {
-  const standing =
-    draft.key === undefined ? undefined : await lastDerived(context, draft.project_id, draft.key);
-  const substance = ({ kind, trigger, preconditions }: LessonContent): string =>
-    canonicalJson([kind, trigger, preconditions?.must, preconditions?.must_not]);
-  return standing && substance(standing) === substance(draft.content)
-    ? { ...draft, content: contentOf(standing) }
-    : draft;
-}
-
-async function lastDerived(
-  { store }: Context,
-  project_id: string | null,
-  key: string,
-): Promise<StoredLesson | undefined> {
-  const newest = await store.lessons.byKey(project_id, key);
-  if (newest === undefined || newest.origin === "rule") return newest;
-  return (await store.lessons.versions(newest.id)).find(({ origin }) => origin === "rule");
 }

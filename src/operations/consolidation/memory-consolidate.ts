@@ -7,11 +7,14 @@ import { narrowerDrafts } from "../../evolution/narrower-drafts.ts";
 import { propose } from "../../evolution/propose.ts";
 import { correctionDrafts } from "../../reflection/correction-drafts.ts";
 import { type Leftovers, leftovers, leftoversSchema } from "../../reflection/learning/leftovers.ts";
+import { markAsLearned, readNewRuns } from "../../reflection/learning/read-new-runs.ts";
 import { recurringFactDrafts } from "../../reflection/recurring-facts.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
 import { learnFromFailures } from "./learn-from-failures.ts";
+import { learnFromReverts } from "./learn-from-reverts.ts";
+import { learnFromVerdicts } from "./learn-from-verdicts.ts";
 import { renderConsolidation } from "./render-consolidation.ts";
 
 /** Drafts one project's lessons of some kind. It may ask a model, and writes nothing in a dry run. */
@@ -68,7 +71,13 @@ async function consolidate(
   filter: OwnerFilter,
   drafts: readonly LessonDraft[],
 ): Promise<Leftovers & { created: Lesson[] }> {
-  const proposals = await learnFromFailures(context, filter);
+  const news = await readNewRuns(context, filter);
+  const proposals = [
+    ...(await learnFromFailures(context, news)),
+    ...(await learnFromVerdicts(context, news.verdicts)),
+    ...(await learnFromReverts(context, filter)),
+  ];
+  await markAsLearned(context, filter, news);
   for (const draft of drafts) proposals.push(await propose(context, draft));
   const created = proposals.filter((proposal) => proposal.created).map(({ lesson }) => lesson);
   return {

@@ -1,11 +1,11 @@
 import { digest } from "../../core/digest.ts";
 import type { Case, Diagnosis, Fix } from "../../core/records/case.ts";
-import type { RecordedRun, RecordedStep } from "../../core/records/run.ts";
+import type { RecordedRun } from "../../core/records/run.ts";
 import { callOf, type Invocation } from "../calls/invocation.ts";
 import { tokensOf } from "../calls/patterns.ts";
 import { purposeOf } from "../calls/roles.ts";
 import { linesOf, showsCodeFault, showsFailedTests } from "../errors/diagnose.ts";
-import { type Attempt, attemptsOf, hasFailed } from "./attempts.ts";
+import { type Attempt, hasFailed } from "./attempts.ts";
 import { findFix, HORIZON } from "./find-fix.ts";
 import { isReckless } from "./is-reckless.ts";
 import { isTypo } from "./is-typo.ts";
@@ -14,8 +14,7 @@ import { blamedPhrase } from "./naming.ts";
 type RunKeys = Pick<RecordedRun, "id" | "session_id" | "project_id">;
 
 /** What a run shows about each call that it made. A repeat that shows nothing new gives no case. */
-export function casesOfRun(run: RunKeys, steps: readonly RecordedStep[]): Case[] {
-  const attempts = attemptsOf(steps);
+export function casesOfRun(run: RunKeys, attempts: readonly Attempt[]): Case[] {
   const cases = new Map<string, Case>();
   for (const [position, attempt] of attempts.entries()) {
     const found = caseOf(run, attempt, position, attempts);

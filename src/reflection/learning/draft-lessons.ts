@@ -1,16 +1,13 @@
-import { checkPreconditions } from "../../conditions/check-preconditions.ts";
 import { DAY } from "../../core/clock.ts";
-import type { Failure, Situated } from "../../core/records/case.ts";
-import type { Environment } from "../../core/records/environment.ts";
+import type { Failure } from "../../core/records/case.ts";
 import type { LessonContent, LessonDraft, Source } from "../../core/records/lesson-content.ts";
-
-import { absentFacts } from "./absent-facts.ts";
 import { doomedCalls } from "./doomed-calls.ts";
 import { draftTaboo } from "./draft-taboo.ts";
 import { patternsOf, unaided } from "./evidence.ts";
-import { lessonConditions } from "./lesson-conditions.ts";
+import { groundsOf, triedInVain } from "./grounds.ts";
+import { mayApply, projectConditions } from "./lesson-conditions.ts";
 import { type RecurringFix, recurringFixes } from "./recurring-fixes.ts";
-import type { TopicEvidence } from "./touched-topics.ts";
+import type { TopicEvidence } from "./topic-evidence.ts";
 import { causeOf, sentence, symptomOf } from "./word-error.ts";
 import { wordFix } from "./word-fix.ts";
 
@@ -44,7 +41,7 @@ export function draftLessons(evidence: TopicEvidence): LessonDraft[] {
   }));
 }
 
-function draftPlaybook(
+export function draftPlaybook(
   evidence: TopicEvidence,
   { error, parts, cured }: RecurringFix,
   rivals: readonly RecurringFix[],
@@ -53,7 +50,8 @@ function draftPlaybook(
   const elsewhere = rivals.flatMap((rival) => rival.cured);
   const failures = evidence.failures.filter((failure) => !elsewhere.includes(failure));
   const calls = doomedCalls(failures, parts, unaided(evidence.successes, patterns.preparations));
-  const absent = absentFacts(cured, evidence.successes);
+  const unhelped = triedInVain(parts, cured, evidence.failures);
+  const grounds = groundsOf(cured, [...elsewhere, ...unhelped], evidence.successes);
 
   const cause = causeOf(error);
   const content: LessonContent = {
@@ -61,28 +59,22 @@ function draftPlaybook(
     ...wordFix(parts, cured),
     symptom: symptomOf(cured),
     ...(cause && { root_cause: sentence(cause) }),
-    preconditions: lessonConditions(cured, absent, environmentsOf(elsewhere)),
+    preconditions: projectConditions(grounds),
     trigger: { calls, signatures: [error.signature], ...patterns },
-    ...(Object.keys(absent).length > 0 && { lifetime_ms: LIFETIME_WHILE_MISSING }),
+    ...(Object.keys(grounds.absent).length > 0 && { lifetime_ms: LIFETIME_WHILE_MISSING }),
   };
   return { content, cited: cured };
 }
 
 function areApart(one: RecurringFix, other: RecurringFix): boolean {
   const excludes = (own: RecurringFix, rival: RecurringFix): boolean => {
-    const conditions = lessonConditions(own.cured, {}, environmentsOf(rival.cured));
-    return rival.cured.every(({ environment }) =>
-      checkPreconditions(conditions, environment).blocking.some(({ reason }) => reason !== "unknown"),
-    );
+    const conditions = projectConditions({ ...groundsOf(own.cured, rival.cured), absent: {} });
+    return !rival.cured.some(({ environment }) => mayApply(conditions, environment));
   };
   return excludes(one, other) && excludes(other, one);
 }
 
-function environmentsOf(failures: readonly Situated<Failure>[]): Environment[] {
-  return failures.map(({ environment }) => environment);
-}
-
-function sourcesOf({ session_id, memory_id, error, fix }: Failure): Source[] {
+export function sourcesOf({ session_id, memory_id, error, fix }: Failure): Source[] {
   const failure: Source = { session_id, memory_id, shows: "failure", quote: error.line };
   return fix ? [failure, { session_id, memory_id: fix.memory_id, shows: "fix" }] : [failure];
 }

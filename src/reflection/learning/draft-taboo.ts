@@ -1,19 +1,19 @@
 import { DAY } from "../../core/clock.ts";
-import type { Cause, Failure } from "../../core/records/case.ts";
+import type { Cause, Failure, Situated } from "../../core/records/case.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import type { CallPattern } from "../../core/records/trigger.ts";
 import { fits } from "../calls/patterns.ts";
-import { absentFacts } from "./absent-facts.ts";
 import { doomedCalls } from "./doomed-calls.ts";
 import { invocationOf, patternsOf } from "./evidence.ts";
 import { code } from "./examples.ts";
-import { lessonConditions } from "./lesson-conditions.ts";
-import type { TopicEvidence } from "./touched-topics.ts";
+import { groundsOf } from "./grounds.ts";
+import { projectConditions } from "./lesson-conditions.ts";
+import type { TopicEvidence } from "./topic-evidence.ts";
 import { causeOf, failedCallName, sentence, symptomOf } from "./word-error.ts";
 import { wordFix } from "./word-fix.ts";
 
 /** A ban is never put to the test while it holds, so one whose cause may pass has to lapse. */
-const LIFETIMES: Partial<Record<Cause, number>> = {
+export const LIFETIMES: Partial<Record<Cause, number>> = {
   passing: DAY,
   missing_tool: 14 * DAY,
   missing_module: 14 * DAY,
@@ -27,7 +27,7 @@ const SEEN_ONCE = "That has worked in one session so far, so check its result.";
 export function draftTaboo({
   failures,
   successes,
-}: TopicEvidence): { content: LessonContent; cited: Failure[] }[] {
+}: TopicEvidence): { content: LessonContent; cited: Situated<Failure>[] }[] {
   const plain = failures.filter(({ amid_faults }) => !amid_faults);
   const calls = doomedCalls(plain, [], successes);
   const cited = plain.filter((failure) => calls.some((pattern) => fits(pattern, invocationOf(failure))));
@@ -47,7 +47,7 @@ export function draftTaboo({
     symptom: symptomOf(cited),
     ...(cause && { root_cause: sentence(cause) }),
     steps: fixed ? [...wordFix(parts, [fixed]).steps, SEEN_ONCE] : [generalAdvice(first)],
-    preconditions: lessonConditions(cited, absentFacts(cited, successes)),
+    preconditions: projectConditions(groundsOf(cited, [], successes)),
     trigger: {
       calls,
       signatures: [error.signature],

@@ -9,6 +9,8 @@ export const RECURRING = 2;
 /** "Hardly ever" is at most once in this many sessions. */
 const HARDLY_EVER = 10;
 
+type InSession = Pick<Case, "session_id">;
+
 const invocations = new WeakMap<object, Invocation>();
 
 /** The invocation that a case or a fix is about. Words that are no command without their wrapper match nothing. */
@@ -18,11 +20,11 @@ export function invocationOf({ call }: Pick<Case, "call">): Invocation {
   return invocation;
 }
 
-export function sessionsOf(cases: readonly Case[]): number {
+export function sessionsOf(cases: readonly InSession[]): number {
   return new Set(cases.map(({ session_id }) => session_id)).size;
 }
 
-export function areFlukes(exceptions: readonly Case[], rule: readonly Case[]): boolean {
+export function areFlukes(exceptions: readonly InSession[], rule: readonly InSession[]): boolean {
   return sessionsOf(exceptions) * HARDLY_EVER <= sessionsOf(exceptions) + sessionsOf(rule);
 }
 

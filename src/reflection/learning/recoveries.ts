@@ -2,7 +2,7 @@ import type { Success } from "../../core/records/case.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import { fits } from "../calls/patterns.ts";
 import { invocationOf, unaided } from "./evidence.ts";
-import type { TopicEvidence } from "./touched-topics.ts";
+import type { TopicEvidence } from "./topic-evidence.ts";
 
 /**
  * The times since its last failure that a call which the lesson speaks against has worked. For a playbook,

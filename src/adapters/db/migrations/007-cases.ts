@@ -13,6 +13,7 @@ export async function cases(schema: Schema): Promise<void> {
      observed_at text not null,
      program text not null,
      topic text,
+     subject text,
      detail text not null`,
   );
   await schema.run(
@@ -21,5 +22,8 @@ export async function cases(schema: Schema): Promise<void> {
     "create index cases_by_program on cases (tenant, program, project_id)",
     "create index cases_by_topic on cases (tenant, topic, project_id)",
     "create index failures_by_date on cases (tenant, observed_at) where topic is not null",
+    "create index verdicts_by_subject on cases (tenant, subject, observed_at) where subject is not null",
+    "create index verdicts_by_date on cases (tenant, observed_at) where subject is not null",
+    "create index verdicts_by_project on cases (tenant, project_id, observed_at) where subject is not null",
   );
 }

@@ -1,6 +1,6 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { CaseRecords, CaseScope } from "../../../core/ports/case-records.ts";
-import type { Case, Failure, Success } from "../../../core/records/case.ts";
+import type { Case, Failure, Success, Verdict } from "../../../core/records/case.ts";
 import { batches, type Stamped, stamp } from "../sql-scope.ts";
 import type { Tables } from "../tables.ts";
 import { SqlRecords } from "./sql-records.ts";
@@ -16,6 +16,8 @@ interface CaseRow {
   observed_at: string;
   program: string;
   topic: string | null;
+  /** Set for a verdict, which is about no one call. */
+  subject: string | null;
   detail: string;
 }
 
@@ -26,13 +28,13 @@ export interface CaseTables {
 type CaseQuery = SelectQueryBuilder<Tables, "cases", object>;
 
 export class SqlCaseRecords extends SqlRecords implements CaseRecords {
-  async replace(run_id: string, cases: readonly Case[]): Promise<void> {
+  async replace(run_id: string, cases: readonly Case[], verdicts: readonly Verdict[] = []): Promise<void> {
     const { db, tenant } = this.scope;
     await db.deleteFrom("cases").where("tenant", "=", tenant).where("run_id", "=", run_id).execute();
-    for (const batch of batches(cases)) {
+    for (const batch of batches([...cases.map(toRow), ...verdicts.map(verdictToRow)])) {
       await db
         .insertInto("cases")
-        .values(batch.map((item) => ({ ...stamp(this.scope), ...toRow(item) })))
+        .values(batch.map((row) => ({ ...stamp(this.scope), ...row })))
         .execute();
     }
   }
@@ -57,7 +59,10 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
 
   successes(scope: CaseScope, programs: readonly string[]): Promise<Success[]> {
     return this.read(programs, (batch) =>
-      this.within(scope).where("program", "in", batch).where("topic", "is", null),
+      this.within(scope)
+        .where("program", "in", batch)
+        .where("topic", "is", null)
+        .where("subject", "is", null),
     );
   }
 
@@ -72,6 +77,37 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
       for (const { topic } of rows) if (topic !== null) topics.add(topic);
     }
     return [...topics].sort();
+  }
+
+  async verdicts({ subject, ...scope }: CaseScope & { subject?: string }, limit: number): Promise<Verdict[]> {
+    const all = this.within(scope).where("subject", "is not", null);
+    const chosen = subject === undefined ? all : all.where("subject", "=", subject);
+    const rows = await chosen.selectAll().orderBy("observed_at", "desc").orderBy("id").limit(limit).execute();
+    return rows.map(verdictFromRow).sort(earliestFirst);
+  }
+
+  async verdictsAt(memory_ids: readonly string[]): Promise<Verdict[]> {
+    const rows: CaseRow[] = [];
+    for (const batch of batches(memory_ids)) {
+      const query = this.within({}).where("memory_id", "in", batch).where("subject", "is not", null);
+      rows.push(...(await query.selectAll().execute()));
+    }
+    return rows.map(verdictFromRow).sort(earliestFirst);
+  }
+
+  async reverts({ project_id }: CaseScope): Promise<string[]> {
+    const all = this.scope.db
+      .selectFrom("code_change_handles as handles")
+      .innerJoin("memories", "memories.id", "handles.memory_id")
+      .select("memories.id")
+      .where("handles.tenant", "=", this.scope.tenant)
+      .where("handles.handle", "like", "reverts:%")
+      .orderBy("memories.sequence");
+    const chosen =
+      project_id === undefined
+        ? all
+        : all.where("memories.project_id", project_id === null ? "is" : "=", project_id);
+    return (await chosen.execute()).map(({ id }) => id);
   }
 
   private within({ project_id }: CaseScope): CaseQuery {
@@ -108,19 +144,33 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
   }
 }
 
+function earliestFirst(a: Case | Verdict, b: Case | Verdict): number {
+  return a.at.localeCompare(b.at) || a.session_id.localeCompare(b.session_id);
+}
+
 function oldestFirst(a: Case, b: Case): number {
-  return a.at.localeCompare(b.at) || a.session_id.localeCompare(b.session_id) || a.position - b.position;
+  return earliestFirst(a, b) || a.position - b.position;
 }
 
 function toRow(item: Case): CaseRow {
   const { id, run_id, session_id, project_id, memory_id, position, at, program, topic, ...detail } = item;
   const fix_memory_id = item.topic === null ? null : (item.fix?.memory_id ?? null);
   const columns = { id, run_id, session_id, project_id, memory_id, fix_memory_id, program, topic };
-  return { ...columns, ordinal: position, observed_at: at, detail: JSON.stringify(detail) };
+  return { ...columns, subject: null, ordinal: position, observed_at: at, detail: JSON.stringify(detail) };
 }
 
 function fromRow(row: CaseRow): Case {
   const { id, run_id, session_id, project_id, memory_id, program, topic } = row;
   const columns = { id, run_id, session_id, project_id, memory_id, program, topic };
   return { ...columns, position: row.ordinal, at: row.observed_at, ...JSON.parse(row.detail) };
+}
+
+function verdictToRow({ at, outcome, terms, jobs, ...columns }: Verdict): CaseRow {
+  const noCall = { fix_memory_id: null, ordinal: 0, program: "", topic: null };
+  return { ...columns, ...noCall, observed_at: at, detail: JSON.stringify({ outcome, terms, jobs }) };
+}
+
+function verdictFromRow(row: CaseRow): Verdict {
+  const { id, run_id, session_id, project_id, memory_id, subject, observed_at, detail } = row;
+  return { id, run_id, session_id, project_id, memory_id, subject, at: observed_at, ...JSON.parse(detail) };
 }

@@ -12,14 +12,14 @@ export interface TopicEvidence {
   successes: Success[];
 }
 
-/** The errors that recur in a project and that new calls of `programs` may have changed the picture of. */
-export async function touchedTopics(
+/** The evidence on each of `wanted` that recurs in the project. */
+export async function topicEvidence(
   context: Context,
   project_id: string | null,
-  programs: readonly string[],
+  wanted: readonly string[],
 ): Promise<TopicEvidence[]> {
   const { cases } = context.store;
-  const failures = await cases.failures({ project_id }, await cases.topicsOf({ project_id }, programs));
+  const failures = await cases.failures({ project_id }, wanted);
   const recurring = [...groupBy(failures, ({ topic }) => [topic])].filter(
     ([, alike]) => sessionsOf(alike) >= RECURRING,
   );
@@ -37,7 +37,7 @@ export async function touchedTopics(
   return topics;
 }
 
-function programsOf(failures: readonly Failure[]): string[] {
+export function programsOf(failures: readonly Failure[]): string[] {
   const inFixes = failures.flatMap(
     ({ fix }) => fix?.parts.flatMap(({ pattern }) => pattern?.program ?? []) ?? [],
   );

@@ -1,0 +1,224 @@
+import { describe, expect, test } from "vitest";
+import { openMemory } from "../../../test/support/open-memory.ts";
+import { asCall, fails, works } from "../../../test/support/record-sessions.ts";
+
+let sessions = 0;
+
+async function learned(runs) {
+  const memory = await openMemory();
+  const learn = async (more) => {
+    for (const run of more) {
+      sessions++;
+      const observation_date = new Date(Date.UTC(2025, 0, 1, 0, sessions)).toISOString();
+      const given = { project: "shop", session_id: `s${sessions}`, outcome: "succeeded", observation_date };
+      await memory.call("trajectory_record", { ...given, ...run });
+    }
+    return memory.call("memory_consolidate", {});
+  };
+  const offered = async (query, place = {}) =>
+    (await memory.call("playbook_recall", { project: "shop", query, ...place })).applicable;
+  return { memory, learn, offered, ...(await learn(runs)) };
+}
+
+const release = (version, more = {}) => ({
+  task: `Publish version ${version} of the package`,
+  task_class: "release",
+  steps: ["cat package.json", `npm version ${version}`, "npm run build", "npm publish --access public"].map(
+    (call) => works(call),
+  ),
+  ...more,
+});
+const RELEASE_STEPS = [
+  "Run `npm version <value>`.",
+  "Run `npm run build`.",
+  "Run `npm publish --access public`.",
+];
+const byCargo = (version, more = {}) =>
+  release(version, { steps: [works("cargo package"), works("cargo publish")], ...more });
+
+describe("a class of task", () => {
+  test("that succeeded twice gives the steps that its successes share, once", async () => {
+    const noisy = release("1.3.0");
+    noisy.steps.splice(2, 0, works("docker compose up"), fails("npm run docs", "Missing script: docs"));
+    const { created, learn, offered } = await learned([release("1.2.0"), noisy]);
+    expect(created).toMatchObject([{ kind: "playbook", status: "canary", steps: RELEASE_STEPS }]);
+    expect(await offered("cut a release")).toHaveLength(1);
+    expect(await offered("publish the package")).toHaveLength(1);
+    expect(await offered("rename the cart module")).toEqual([]);
+    expect(await offered("TypeError: release is not a function")).toEqual([]);
+
+    expect((await learn([release("2.0.0", { task: "Ship it" })])).created).toEqual([]);
+    expect((await offered("release"))[0].evidence).toHaveLength(3);
+  });
+
+  test("is found from similar tasks and steps", async () => {
+    const unnamed = { task_class: undefined };
+    const other = release("9.0.0", { ...unnamed, task: "Rotate the signing keys" });
+    const { created } = await learned([release("1.2.0", unnamed), other, release("1.3.0", unnamed)]);
+    expect(created).toMatchObject([{ steps: RELEASE_STEPS }]);
+    expect(created[0].evidence).toHaveLength(2);
+  });
+
+  test.each([
+    ["one success", [release("1.2.0"), release("1.3.0", { outcome: "unknown" })]],
+    ["one session", [release("1.2.0", { session_id: "x" }), release("1.3.0", { session_id: "x" })]],
+    [
+      "looking, editing and testing",
+      ["a", "b", "c"].map((name) => ({
+        task: `Fix the bug in ${name}`,
+        task_class: "bugfix",
+        steps: [`cat ${name}.py`, "grep -r x .", `sed -i s/x/y/ ${name}.py`, "pytest"].map((call) =>
+          works(call),
+        ),
+      })),
+    ],
+  ])("teaches nothing from %s", async (_, runs) => {
+    expect((await learned(runs)).created).toEqual([]);
+  });
+
+  const FOUR = ["1.0.0", "1.1.0", "1.2.0", "1.3.0"];
+
+  test("is split when a fifth success went another way", async () => {
+    const { created } = await learned([byCargo("0.1.0"), ...FOUR.map((version) => release(version))]);
+    expect(created).toMatchObject([{ steps: RELEASE_STEPS, checks: { evaluation: { verdict: "passed" } } }]);
+    expect(created[0].evidence).toHaveLength(4);
+  });
+
+  test("is refused when its steps failed a fifth time for no recorded reason", async () => {
+    const { created, warnings } = await learned([
+      ...FOUR.map((version) => release(version)),
+      release("1.4.0", { outcome: "failed" }),
+    ]);
+    expect(created).toEqual([]);
+    expect(warnings).toMatchObject([{ code: "lesson_refused" }]);
+  });
+
+  test("is narrowed when its failures share a fact", async () => {
+    const at = (registry) => ({ environment: { registry, os: "linux" } });
+    const { learn, offered } = await learned(FOUR.map((version) => release(version, at("open"))));
+    const { created } = await learn([release("2.0.0", { outcome: "failed", ...at("internal") })]);
+    expect(created).toMatchObject([
+      { version: 2, preconditions: { must: ["project = shop", "registry = open"] } },
+    ]);
+    expect(await offered("release", at("internal"))).toEqual([]);
+  });
+});
+
+describe("an approach", () => {
+  const cache = (more = {}) => ({
+    task: "Speed up the product page",
+    approach: "Cache prices in Redis for an hour",
+    outcome: "rolled_back",
+    environment: { cache: "redis", os: "linux" },
+    steps: [
+      works("./deploy.sh"),
+      fails("./smoke.sh", "checkout charged a stale price"),
+      works("git revert HEAD"),
+    ],
+    ...more,
+  });
+
+  test.each(["failed", "rolled_back", "reverted"])(
+    "judged %s once is a taboo with its cause and conditions",
+    async (outcome) => {
+      const { created, offered, learn } = await learned([cache({ outcome })]);
+      expect(created).toMatchObject([
+        {
+          kind: "taboo",
+          status: "canary",
+          title: "Avoid: Cache prices in Redis for an hour",
+          root_cause: "checkout charged a stale price",
+          preconditions: { must: ["project = shop", "cache = redis"] },
+        },
+      ]);
+      expect(await offered("should we cache the prices?")).toHaveLength(1);
+      expect((await learn([cache({ approach: "cache the prices in redis for an hour" })])).created).toEqual(
+        [],
+      );
+    },
+  );
+
+  test("that also works in the same surroundings is no taboo, and a failed run that names none is not either", async () => {
+    const runs = [
+      cache({ outcome: "failed" }),
+      cache({ outcome: "succeeded" }),
+      cache({ outcome: "failed", approach: undefined, steps: [] }),
+    ];
+    expect((await learned(runs)).created).toEqual([]);
+  });
+
+  test("cautions against the command that it spells out", async () => {
+    const command = "npm audit fix --force";
+    const { memory } = await learned([cache({ approach: `Run ${command}`, steps: [works(command)] })]);
+    const cautions = async (call) =>
+      (await memory.call("action_check", { project: "shop", ...asCall(call) })).cautions;
+    expect(await cautions(command)).toHaveLength(1);
+    expect(await cautions("npm audit fix")).toEqual([]);
+  });
+
+  test("in a reverted code change is a taboo", async () => {
+    const { memory, learn, offered } = await learned([]);
+    const change = { project: "shop", files: ["src/cart.ts"] };
+    const { id } = await memory.call("code_change_record", { ...change, intent: "Round totals with floats" });
+    await memory.call("code_change_record", { ...change, intent: "Cents went missing", reverts: id });
+    expect((await learn([])).created).toMatchObject([
+      { kind: "taboo", status: "canary", root_cause: "Cents went missing" },
+    ]);
+    expect(await offered("round the totals")).toHaveLength(1);
+    expect((await learn([])).created).toEqual([]);
+  });
+});
+
+describe("the same lesson in two projects", () => {
+  const NOT_FOUND = "Error: element not found";
+  const click = (selector) => ({ tool: "click", input: { selector } });
+  const inProject = (project, renderer, os, run) =>
+    [1, 2].map((n) => ({ project, environment: { renderer, os, lang: "typescript" }, ...run(n) }));
+  const byError = (helps) => (n) => ({
+    task: "Carry on",
+    outcome: "unknown",
+    steps: [
+      fails(click(`#buy${n}`), NOT_FOUND),
+      helps ? works(click(`//button[${n}]`)) : fails(click(`//button[${n}]`), NOT_FOUND),
+    ],
+  });
+  const byClass = (helps) => (n) => ({
+    task: `Press button ${n}`,
+    task_class: "press-button",
+    outcome: helps ? "succeeded" : "failed",
+    steps: [helps ? works(click(`//button[${n}]`)) : fails(click(`//button[${n}]`), "nothing")],
+  });
+
+  test.each([
+    ["an error", byError, NOT_FOUND],
+    ["a class of task", byClass, "press button"],
+  ])("about %s proposes a shared one, for where it worked and not where it failed", async (_, run, query) => {
+    const { memory, created, offered, learn } = await learned([
+      ...inProject("a", "dom", "linux", run(true)),
+      ...inProject("b", "dom", "macos", run(true)),
+      ...inProject("c", "canvas", "linux", run(false)),
+    ]);
+    const shared = created.filter(({ project }) => project === null);
+    expect(shared).toMatchObject([
+      { status: "candidate", preconditions: { must: ["renderer = dom"], must_not: [] } },
+    ]);
+    await memory.call("lesson_approve", { id: shared[0].id });
+    expect(await offered(query, { project: "new", environment: { renderer: "dom" } })).toHaveLength(1);
+    expect(await offered(query, { project: "new", environment: { renderer: "canvas" } })).toEqual([]);
+    expect((await learn([])).created).toEqual([]);
+  });
+
+  test("stays in its projects when it failed in one that looks the same", async () => {
+    const { created } = await learned([
+      ...inProject("a", "dom", "linux", byError(true)),
+      ...inProject("b", "dom", "linux", byError(true)),
+      ...inProject("c", "dom", "linux", byError(false)),
+    ]);
+    expect(
+      created
+        .filter(({ kind }) => kind === "playbook")
+        .map(({ project }) => project)
+        .sort(),
+    ).toEqual(["a", "b"]);
+  });
+});

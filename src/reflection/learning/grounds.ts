@@ -1,0 +1,57 @@
+import { isVersionKey } from "../../conditions/keys.ts";
+import type { Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
+import { isShell } from "../calls/invocation.ts";
+import { purposeOf } from "../calls/roles.ts";
+import { absentFacts } from "./absent-facts.ts";
+import { hasPart, invocationOf } from "./evidence.ts";
+import { keysNamedIn } from "./keys-named-in.ts";
+import type { Grounds } from "./lesson-conditions.ts";
+
+/** What the conditions of a lesson about `sources` rest on. It was of no help for the failures `elsewhere`. */
+export function groundsOf(
+  sources: readonly Situated<Failure>[],
+  elsewhere: readonly Situated<Failure>[],
+  successes: readonly Success[] = [],
+): Required<Grounds> {
+  return {
+    held: sources.map(({ environment }) => environment),
+    elsewhere: elsewhere.map(({ environment }) => environment),
+    relevant: sources.flatMap(relevantKeys),
+    absent: absentFacts(sources, successes),
+  };
+}
+
+/** The failures that a fix was tried on and left as they were. What came before its first cure in a project is past. */
+export function triedInVain<F extends Failure>(
+  parts: readonly Pick<FixPart, "key">[],
+  cured: readonly Failure[],
+  failures: readonly F[],
+): F[] {
+  const since = ({ project_id }: Failure): string =>
+    cured.find((one) => one.project_id === project_id)?.at ?? "";
+  return failures.filter(
+    (failure) =>
+      parts.length > 0 &&
+      failure.at >= since(failure) &&
+      parts.every(({ key }) => failure.tried.includes(key) && !hasPart(failure, key)),
+  );
+}
+
+/** The keys of the environment that a failure and its fix have to do with, likeliest first. */
+function relevantKeys(failure: Situated<Failure>): string[] {
+  const { error, fix, program, environment } = failure;
+  const invocation = invocationOf(failure);
+  const programs = (fix?.parts ?? []).flatMap(({ pattern }) => pattern?.program ?? []);
+  const isReplaced = fix?.parts.some(({ kind }) => kind === "use") ?? false;
+  const involves: [boolean, ...string[]][] = [
+    [error.cause === "module_system", "module_type"],
+    [isReplaced && purposeOf(invocation) === "test", "test_runner"],
+    [error.cause === "usage", `dep.${program.toLowerCase()}`, `runtime.${program.toLowerCase()}`],
+    [error.cause === "usage" && program === "git", "git.default_branch"],
+    [!isShell(invocation) || /\b(?:element|selector|locator)\b/i.test(error.line), "renderer"],
+  ];
+  return [
+    ...keysNamedIn(programs, environment).filter((key) => !isVersionKey(key)),
+    ...involves.flatMap(([holds, ...keys]) => (holds ? keys : [])),
+  ];
+}

@@ -1,0 +1,118 @@
+import type { Context } from "../../core/context.ts";
+import type { Failure, Situated, Success } from "../../core/records/case.ts";
+import type { LessonDraft } from "../../core/records/lesson-content.ts";
+import { draftPlaybook, sourcesOf } from "./draft-lessons.ts";
+import { draftTaboo } from "./draft-taboo.ts";
+import { areFlukes, common, groupBy, RECURRING, sessionsOf } from "./evidence.ts";
+import { groundsOf, triedInVain } from "./grounds.ts";
+import { mayApply } from "./lesson-conditions.ts";
+import { type RecurringFix, recurringFixes } from "./recurring-fixes.ts";
+import { situate } from "./situate.ts";
+import { programsOf } from "./topic-evidence.ts";
+import { SEVERAL_PROJECTS, widen } from "./widen.ts";
+
+/** What every project's runs show about one error. */
+interface Pool {
+  topic: string;
+  failures: Situated<Failure>[];
+  successes: Situated<Success>[];
+}
+
+/** A shared lesson for each fix or ban that several projects have learned for one of these errors. */
+export async function sharedDrafts(context: Context, topics: readonly string[]): Promise<LessonDraft[]> {
+  const { cases } = context.store;
+  const drafts: LessonDraft[] = [];
+  for (const [topic, alike] of groupBy(await cases.failures({}, topics), (failure) => [failure.topic])) {
+    const projects = await projectsThatLearned(context, topic, alike);
+    if (projects.length < SEVERAL_PROJECTS) continue;
+    const failures = await situate(context, alike);
+    const pool = {
+      topic,
+      failures,
+      successes: await situate(context, await cases.successes({}, programsOf(alike))),
+    };
+    const byProject = projects.map((id) => failures.filter(({ project_id }) => project_id === id));
+    const fixes = groupBy(byProject.flatMap(recurringFixes), ({ key }) => [key]);
+    for (const [key, same] of fixes) drafts.push(...sharedPlaybook(pool, key, same));
+    if (fixes.size === 0) drafts.push(...sharedTaboo(pool, byProject));
+  }
+  return drafts;
+}
+
+async function projectsThatLearned(
+  { store }: Context,
+  topic: string,
+  failures: readonly Failure[],
+): Promise<string[]> {
+  const projects: string[] = [];
+  for (const [id, own] of groupBy(failures, ({ project_id }) => (project_id === null ? [] : [project_id]))) {
+    const lesson = sessionsOf(own) >= RECURRING ? await store.lessons.byKey(id, topic) : undefined;
+    if (lesson && lesson.status !== "rejected") projects.push(id);
+  }
+  return projects;
+}
+
+/** A place where only another fix is known to work helps to choose the conditions. One where this one failed binds them. */
+function sharedPlaybook(
+  { topic, failures, successes }: Pool,
+  key: string,
+  same: RecurringFix[],
+): LessonDraft[] {
+  const helped = new Set(
+    failures.filter(({ fix }) => fix?.parts.some((part) => part.key === key)).map(projectOf),
+  );
+  const curedOtherwise = failures.filter((failure) => failure.fix && !helped.has(projectOf(failure)));
+  const widened = widen(same, (some) => {
+    const { parts, cured } = merged(some);
+    const unhelped = triedInVain(parts, cured, failures);
+    const refuted = areFlukes(unhelped, cured) ? [] : unhelped.map(({ environment }) => environment);
+    return { ...groundsOf(cured, [...unhelped, ...curedOtherwise], successes), refuted };
+  });
+  if (!widened) return [];
+  const { lessons, preconditions } = widened;
+  const within = <C extends Situated<Failure | Success>>(cases: C[]): C[] =>
+    cases.filter(({ environment }) => mayApply(preconditions, environment));
+  const fix = merged(lessons);
+  const evidence = { project_id: null, topic, failures: within(failures), successes: within(successes) };
+  const content = { ...draftPlaybook(evidence, fix, []).content, preconditions };
+  return [shared(`${topic}, by ${key}`, content, fix.cured)];
+}
+
+function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<Failure>[][]): LessonDraft[] {
+  const troubled = new Set(failures.map(projectOf));
+  const programs = new Set(failures.map(({ program }) => program));
+  const spared = successes.filter((one) => programs.has(one.program) && !troubled.has(projectOf(one)));
+  const widened = widen(byProject, (some) => ({
+    ...groundsOf(some.flat(), [], successes),
+    elsewhere: spared.map(({ environment }) => environment),
+    refuted: [],
+  }));
+  if (!widened) return [];
+  const { lessons, preconditions } = widened;
+  const within = successes.filter(({ environment }) => mayApply(preconditions, environment));
+  return draftTaboo({ project_id: null, topic, failures: lessons.flat(), successes: within }).map(
+    ({ content, cited }) => shared(topic, { ...content, preconditions }, cited),
+  );
+}
+
+/** One fix out of the same fix in several projects, with the parts that all of them have. */
+function merged(same: readonly RecurringFix[]): RecurringFix {
+  const [first] = same as [RecurringFix];
+  const keys = common(same.map(({ parts }) => parts.map(({ key }) => key)));
+  const parts = first.parts.filter(({ key }) => keys.includes(key));
+  return { ...first, parts, cured: same.flatMap(({ cured }) => cured) };
+}
+
+function shared(key: string, content: LessonDraft["content"], cited: readonly Failure[]): LessonDraft {
+  return {
+    key: `shared ${key}`,
+    content,
+    project_id: null,
+    origin: "rule",
+    sources: cited.flatMap(sourcesOf),
+  };
+}
+
+function projectOf({ project_id }: Failure | Success): string | null {
+  return project_id;
+}

@@ -1,0 +1,51 @@
+import type { LessonContent } from "../../core/records/lesson-content.ts";
+import { excerpt } from "../../core/wording.ts";
+import { isShell } from "../calls/invocation.ts";
+import type { Attempt } from "../learning/attempts.ts";
+import { common } from "../learning/evidence.ts";
+import { code, exampleOf } from "../learning/examples.ts";
+import { jobOf } from "./jobs.ts";
+import { plainName } from "./plain-name.ts";
+import { patternsOf, type Way } from "./ways.ts";
+
+export const LONGEST_TASK = 200;
+/** A class is known by its name and by the wording of this many of its tasks. */
+const EXAMPLES = 2;
+
+/** A playbook without its conditions. One for every project quotes no task, only the words that all of them have. */
+export function wordWay(way: Way, isShared: boolean): LessonContent {
+  const runs = way.runs.map(({ run }) => run);
+  const tasks = [...new Set(runs.map(({ task }) => excerpt(task, LONGEST_TASK)))];
+  const gist = common(tasks.map((task) => task.toLowerCase().split(" "))).join(" ");
+  const named = runs.find(({ task_class }) => task_class !== undefined)?.task_class;
+  const examples = isShared ? [gist] : tasks.slice(0, EXAMPLES);
+  const [approach] = common(
+    runs.map((run) => (run.approach?.trim() ? [excerpt(run.approach, LONGEST_TASK)] : [])),
+  );
+  const name = named ?? (examples[0] || gist);
+  return {
+    kind: "playbook",
+    title: `What has worked for: ${excerpt(name, 80)}`,
+    symptom: `A task like: ${examples[0] || name}`,
+    ...(approach !== undefined && { body: `The approach: ${approach}` }),
+    steps: way.steps.length > 0 ? way.steps.map(wordStep) : [`${approach}`],
+    trigger: {
+      calls: [],
+      signatures: [],
+      tasks: [plainName(named ?? ""), ...examples].filter((text) => text !== ""),
+      remedies: patternsOf(way),
+    },
+  };
+}
+
+function wordStep(step: readonly Attempt[]): string {
+  const invocations = step.map(({ invocation }) => invocation);
+  const [first] = step as [Attempt];
+  if (first.role === "edits") {
+    const [path] = common(invocations.map(({ writes }) => writes));
+    return `Edit ${code(path ?? jobOf(first.invocation).slice("edit ".length))}.`;
+  }
+  const [folder] = common(invocations.map((one) => (one.folder === undefined ? [] : [one.folder])));
+  const where = folder === undefined ? "" : ` in ${code(folder)}`;
+  return `${isShell(first.invocation) ? "Run" : "Call"} ${code(exampleOf(invocations))}${where}.`;
+}
