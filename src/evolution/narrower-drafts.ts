@@ -1,13 +1,13 @@
 import { narrowConditions } from "../conditions/narrow.ts";
 import type { Context } from "../core/context.ts";
-import type { Environment } from "../core/records/environment.ts";
+import type { Environment, Preconditions } from "../core/records/environment.ts";
 import type { Outcome } from "../core/records/exposure.ts";
 import { contentOf, type LessonDraft } from "../core/records/lesson-content.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { RELEASED } from "./rules/release-policy.ts";
 
 /** With fewer on either side, almost any fact would seem to tell them apart. */
-const LEAST_DEVIATIONS = 3;
+const LEAST_DEVIATIONS = 2;
 const LEAST_SUCCESSES = 2;
 
 /**
@@ -31,9 +31,16 @@ async function narrowed({ store }: Context, lesson: StoredLesson): Promise<Lesso
   const uses = await store.exposures.list({ release_id: `${lesson.release_id}`, reported: true });
   const where = (outcome: Outcome): Environment[] =>
     uses.filter((use) => use.followed && use.outcome === outcome).map((use) => use.environment);
-  const [worked, failed] = [where("succeeded"), where("deviated")];
-  if (!lesson.preconditions || worked.length < LEAST_SUCCESSES) return undefined;
-  const preconditions = narrowConditions({ preconditions: lesson.preconditions, worked, failed });
+  const dataset = await store.datasets.get(lesson.evaluations.recorded.dataset_hash);
+  const learnedIn = (dataset?.cases ?? [])
+    .filter(({ expect }) => expect === "fire")
+    .map(({ environment }) => environment);
+  const narrow = (worked: Environment[]): Preconditions | undefined =>
+    lesson.preconditions && worked.length >= LEAST_SUCCESSES
+      ? narrowConditions({ preconditions: lesson.preconditions, worked, failed: where("deviated") })
+      : undefined;
+  // Its source cases are successes too. If they didn't record the telling fact, evaluation will say so.
+  const preconditions = narrow([...where("succeeded"), ...learnedIn]) ?? narrow(where("succeeded"));
   if (!preconditions) return undefined;
   return {
     id,

@@ -9,6 +9,7 @@ import { correctionDrafts } from "../../reflection/correction-drafts.ts";
 import { type Leftovers, leftovers, leftoversSchema } from "../../reflection/learning/leftovers.ts";
 import { markAsLearned, readNewRuns } from "../../reflection/learning/read-new-runs.ts";
 import { recurringFactDrafts } from "../../reflection/recurring-facts.ts";
+import { withoutTasks } from "../../reflection/tasks/without-tasks.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
@@ -63,7 +64,7 @@ async function draftAll(
   for (const project of projects) {
     for (const drafter of DRAFTERS) drafts.push(...(await drafter(context, project, { dry_run })));
   }
-  return drafts;
+  return withoutTasks(context, drafts);
 }
 
 async function consolidate(

@@ -11,7 +11,7 @@ import { isReckless } from "./is-reckless.ts";
 import { isTypo } from "./is-typo.ts";
 import { blamedPhrase } from "./naming.ts";
 
-type RunKeys = Pick<RecordedRun, "id" | "session_id" | "project_id">;
+type RunKeys = Pick<RecordedRun, "id" | "session_id" | "project_id" | "approach" | "outcome">;
 
 /** What a run shows about each call that it made. A repeat that shows nothing new gives no case. */
 export function casesOfRun(run: RunKeys, attempts: readonly Attempt[]): Case[] {
@@ -53,7 +53,10 @@ function caseOf(
   const { fix: found, tried } = findFix(attempt, attempts.slice(position + 1, position + 1 + HORIZON));
   if (isTypo(attempt, found)) return undefined;
   const lines = linesOf(step.output).filter((line) => line !== error.line);
-  const mayBeTheCode = error.cause === "other" && ["test", "lint"].includes(purposeOf(invocation) ?? "");
+  // In a run whose approach was judged wrong, an error of no known form is likelier the approach's doing than the call's.
+  const isMisguided = run.approach !== undefined && run.outcome !== "succeeded" && run.outcome !== "unknown";
+  const mayBeTheCode =
+    error.cause === "other" && (isMisguided || ["test", "lint"].includes(purposeOf(invocation) ?? ""));
   const amid_faults = mayBeTheCode || showsCodeFault(lines) || showsFailedTests(lines);
   const mustRepair = error.cause === "other" && showsFailedTests(lines);
   const fix = found && !isReckless(found) && (!mustRepair || repairsSetUp(found)) ? found : undefined;
