@@ -4,6 +4,7 @@ import { newId } from "../../../core/ids.ts";
 import { chooseTools } from "../../mcp/choose-tools.ts";
 import { connect } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
+import { noteInJobFile, notingSessions } from "../job/job-file.ts";
 
 interface McpOptions extends GlobalOptions {
   tools?: string[];
@@ -30,7 +31,9 @@ async function serve(options: McpOptions): Promise<void> {
   ]);
   const memory = await connect(options, { role: "agent", project: options.project });
   const session = newId("mcp");
-  serveStdio(() => mcpServer(memory, tools, session), {
+  noteInJobFile(session);
+  const noting = notingSessions(memory);
+  serveStdio(() => mcpServer(noting, tools, session), {
     onerror: (error) => console.error(`mcp: ${error.message}`),
   });
 

@@ -1,0 +1,47 @@
+import { stringify } from "yaml";
+import { type Fields, isFields } from "../transcripts/json/fields.ts";
+import { readYaml } from "./front-matter.ts";
+import type { Reading } from "./reading.ts";
+
+const FORMAT = "hardwon-lessons/1";
+const ABOUT =
+  "Approved lessons, from `hardwon export`. Review changes like code, then run `hardwon import` on this file.";
+const DECLARATION = /^["']?format["']?: *["']?hardwon-lessons\//m;
+const IN_MARKDOWN = /^```yaml\n([\s\S]*)\n```\s*$/m;
+
+/** The file is YAML, unless its name says that it must be JSON or Markdown. */
+export function writeLessonsFile(lessons: readonly object[], path: string): string {
+  const document = { format: FORMAT, lessons };
+  if (/\.json$/i.test(path)) return `${JSON.stringify(document, null, 2)}\n`;
+  const yaml = stringify(document, { lineWidth: 0, aliasDuplicateObjects: false, blockQuote: "literal" });
+  return /\.md$/i.test(path) ? `# Lessons\n\n${ABOUT}\n\n\`\`\`yaml\n${yaml}\`\`\`\n` : `# ${ABOUT}\n${yaml}`;
+}
+
+/** Reads the YAML and Markdown forms. */
+export function readLessonsText(text: string): Reading | undefined {
+  if (!DECLARATION.test(text)) return undefined;
+  const parsed = readYaml(IN_MARKDOWN.exec(text)?.[1] ?? text);
+  return "problem" in parsed ? broken(parsed.problem) : readLessonsDocument(parsed.value);
+}
+
+export function readLessonsDocument(document: unknown): Reading | undefined {
+  if (!isFields(document) || !String(document.format).startsWith("hardwon-lessons/")) return undefined;
+  if (document.format !== FORMAT) return broken("a newer Hardwon wrote it: upgrade to read it");
+  const lessons = document.lessons ?? [];
+  if (!Array.isArray(lessons)) return broken("its lessons are not a list");
+  return {
+    format: "lessons",
+    items: lessons.map((lesson: unknown, index) => ({
+      at: `lesson ${index + 1}`,
+      ...(isFields(lesson) ? { lesson: withoutBlanks(lesson) } : { skipped: "it has no fields" }),
+    })),
+  };
+}
+
+function withoutBlanks(lesson: Fields): Fields {
+  return Object.fromEntries(Object.entries(lesson).filter(([, value]) => value !== null));
+}
+
+function broken(skipped: string): Reading {
+  return { format: "lessons", items: [{ at: "", skipped }] };
+}

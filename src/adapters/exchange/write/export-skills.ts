@@ -1,0 +1,80 @@
+import { readdir, rm, rmdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { digest } from "../../../core/digest.ts";
+import { HardwonError } from "../../../core/errors.ts";
+import type { PortableLesson, Release } from "../../../core/records/exchange.ts";
+import { contentOf } from "../../../core/records/lesson-content.ts";
+import { statOf } from "../../environment/file-stamp.ts";
+import { withUnixLines } from "../reading.ts";
+import { LONGEST_NAME, nameOf, readOwnSkill, skillName, writeSkill } from "../skill-file.ts";
+import { ifCode, TextFile } from "./text-file.ts";
+import { editedElsewhere, type Written } from "./written.ts";
+
+const SUFFIX = 6;
+
+interface OwnSkill {
+  name: string;
+  file: TextFile;
+  /** The content hash of the lesson that it says, unless it was edited into something else. */
+  hash: string | undefined;
+}
+
+/** Writes a folder for each lesson, and removes those of withdrawn ones. It only touches files as it wrote them. */
+export async function exportSkills(folder: string, { lessons, retired }: Release): Promise<Written> {
+  const names = await namesIn(folder);
+  const taken = new Set(names.map((name) => name.toLowerCase()));
+  const own = await ownSkills(folder, names);
+  const known = new Set([...retired, ...lessons.map(hashOf)]);
+  const result: Written = { exported: 0, changed: [], warnings: [] };
+
+  for (const lesson of lessons) {
+    const earlier = own.get(lesson.id);
+    own.delete(lesson.id);
+    const name = earlier?.name ?? freeName(lesson, taken);
+    taken.add(name);
+    const file = earlier?.file ?? (await TextFile.open(join(folder, name, "SKILL.md")));
+    const text = writeSkill(lesson, name);
+    if (file.text !== "" && withUnixLines(file.text) !== text && !known.has(earlier?.hash ?? "")) {
+      result.warnings.push(editedElsewhere(lesson.id, file.path));
+      continue;
+    }
+    result.exported++;
+    if (await file.replace(text)) result.changed.push(file.path);
+  }
+
+  for (const { file, hash = "" } of own.values()) {
+    if (!retired.includes(hash)) continue;
+    await rm(file.path);
+    await rmdir(dirname(file.path)).catch(ifCode("ENOTEMPTY", "EEXIST"));
+    result.changed.push(file.path);
+  }
+  return result;
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  if (statOf(folder)?.isDirectory() === false) {
+    throw new HardwonError("conflict", `${folder} is a file, and skills need a folder.`, "Name a folder.");
+  }
+  return (await readdir(folder).catch(ifCode("ENOENT"))) ?? [];
+}
+
+async function ownSkills(folder: string, names: string[]): Promise<Map<string, OwnSkill>> {
+  const skills = new Map<string, OwnSkill>();
+  for (const name of names.filter((each) => statOf(join(folder, each, "SKILL.md"))?.isFile())) {
+    const file = await TextFile.open(join(folder, name, "SKILL.md"));
+    const own = readOwnSkill(withUnixLines(file.text));
+    if (own) skills.set(own.lesson.id, { name, file, hash: own.isIntact ? hashOf(own.lesson) : undefined });
+  }
+  return skills;
+}
+
+/** A skill keeps its own name. If that is taken, it is most likely by the file that it was imported from. */
+function freeName(lesson: PortableLesson, taken: Set<string>): string {
+  const name = nameOf(lesson);
+  if (!taken.has(name) || lesson.kind === "skill") return name;
+  return `${skillName(name, LONGEST_NAME - SUFFIX - 1)}-${digest(lesson.id).slice(0, SUFFIX)}`;
+}
+
+function hashOf(lesson: PortableLesson): string {
+  return digest(contentOf(lesson));
+}

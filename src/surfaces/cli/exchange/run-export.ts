@@ -1,0 +1,56 @@
+import { writeLessonsFile } from "../../../adapters/exchange/lessons-file.ts";
+import { markedBlock } from "../../../adapters/exchange/marked-block.ts";
+import { exportBlock } from "../../../adapters/exchange/write/export-block.ts";
+import { exportLessons } from "../../../adapters/exchange/write/export-lessons.ts";
+import { exportSkills } from "../../../adapters/exchange/write/export-skills.ts";
+import { HardwonError, type Warning } from "../../../core/errors.ts";
+import type { PortableLesson } from "../../../core/records/exchange.ts";
+import { count } from "../../../core/wording.ts";
+import { withMemory } from "../connect.ts";
+import { printResult, printWarnings } from "../output.ts";
+import { chooseFormat, type Format } from "./export-format.ts";
+import { exportWholeStore, type MoveOptions } from "./whole-store.ts";
+
+export interface ExportOptions extends MoveOptions {
+  format?: string;
+  out?: string;
+}
+
+const WRITERS = { skills: exportSkills, "agents-md": exportBlock, lessons: exportLessons };
+
+export async function runExport(given: string | undefined, options: ExportOptions): Promise<void> {
+  const { format, path } = chooseFormat(given, options.format);
+  if (format === "store") return exportWholeStore(path, options);
+  if (format === "skills" && path === "-") {
+    throw new HardwonError("invalid_input", "Skills are folders, and can't go to stdout.", "Name a folder.");
+  }
+
+  const { project } = options;
+  const release = await withMemory(options, {}, (memory) => memory.lessonExport({ project }));
+  const { lessons, warnings } = fitFor(format, release.lessons);
+  warnings.push(...(release.warnings ?? []));
+  if (path === "-") {
+    const asFile = (): string => writeLessonsFile(lessons, options.json ? ".json" : ".yaml");
+    process.stdout.write(format === "lessons" ? asFile() : `${markedBlock(lessons)}\n`);
+    printWarnings(warnings);
+    return;
+  }
+
+  const written = await WRITERS[format](path, { lessons, retired: release.retired });
+  const result = { format, path, ...written, warnings: [...warnings, ...written.warnings] };
+  printResult(result, render, options);
+}
+
+/** A patch is a change to the code, and no advice to an agent. */
+function fitFor(format: Format, all: PortableLesson[]): { lessons: PortableLesson[]; warnings: Warning[] } {
+  const lessons = all.filter(({ kind }) => kind !== "patch" || format === "lessons");
+  const message = `Left out ${count(all.length - lessons.length, "patch", "patches")}: only a lessons file holds those.`;
+  return { lessons, warnings: lessons.length < all.length ? [{ code: "patch_left_out", message }] : [] };
+}
+
+function render({ path, exported, changed }: { path: string; exported: number; changed: string[] }): string {
+  if (changed.length > 0) return `Exported ${count(exported, "lesson")} to ${path}.`;
+  return exported === 0
+    ? "Nothing was exported. Only lessons that a maintainer approved are: hardwon review"
+    : `${path} is up to date, with ${count(exported, "lesson")}.`;
+}

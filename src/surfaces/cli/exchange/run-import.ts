@@ -1,0 +1,54 @@
+import { createWriteStream } from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { listFiles } from "../../../adapters/exchange/read/list-files.ts";
+import { HardwonError } from "../../../core/errors.ts";
+import { isStoreDump } from "../../../sdk/transfer.ts";
+import { withMemory } from "../connect.ts";
+import { BAD_INPUT, printResult } from "../output.ts";
+import { ProgressBar } from "../progress-bar.ts";
+import { importFiles } from "./import-files.ts";
+import { inTemporaryFolder } from "./in-temporary-folder.ts";
+import { showImport } from "./show-import.ts";
+import { importWholeStore, type MoveOptions } from "./whole-store.ts";
+
+export type ImportOptions = MoveOptions;
+
+export function runImport(paths: string[], options: ImportOptions): Promise<void> {
+  if (!paths.includes("-")) return importPaths(paths, options);
+  return inTemporaryFolder(async (folder) => {
+    const piped = join(folder, "stdin");
+    await pipeline(process.stdin, createWriteStream(piped));
+    await importPaths(paths.with(paths.indexOf("-"), piped), options, piped);
+  });
+}
+
+async function importPaths(paths: string[], options: ImportOptions, piped?: string): Promise<void> {
+  const [only, ...more] = paths;
+  if (only !== undefined && more.length === 0 && (await isStoreDump(only)))
+    return importWholeStore(only, options);
+
+  const listed = await Promise.all(
+    only === undefined ? [listFiles(".", true)] : paths.map((path) => listFiles(path)),
+  );
+  const files = [...new Set(listed.flat())].map((path) => ({ path, name: path === piped ? "stdin" : path }));
+  if (files.length === 0) {
+    const hint = "Name a file, such as CLAUDE.md or a listing from mem0.";
+    throw new HardwonError(
+      "invalid_input",
+      `There is nothing to import in ${paths.join(", ") || "this folder"}.`,
+      hint,
+    );
+  }
+  const bar = new ProgressBar();
+  const report = await withMemory(options, { cwd: undefined }, (memory) =>
+    importFiles(memory, files, options, (progress) => bar.update(progress)),
+  ).finally(() => bar.clear());
+  printResult(report, showImport, options);
+
+  const [problem] = report.skipped;
+  if (problem && report.lessons + report.memories + report.duplicates + report.rejected.length === 0) {
+    console.error(`error: Nothing could be imported from ${problem.path}: ${problem.reason} (invalid_input)`);
+    process.exitCode = BAD_INPUT;
+  }
+}
