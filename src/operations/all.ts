@@ -11,6 +11,7 @@ export * from "./health/index.ts";
 export * from "./places/index.ts";
 export * from "./recall/index.ts";
 export * from "./remote/index.ts";
+export * from "./revisions/index.ts";
 export * from "./runs/index.ts";
 export * from "./sessions/index.ts";
 export * from "./store/index.ts";

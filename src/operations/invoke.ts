@@ -44,7 +44,7 @@ export function readInput(
   return { sanitised, input: parseInput(operation.input, sanitised, `input for ${operation.name}`) };
 }
 
-function authorise({ actor }: Runtime, { name, role }: Operation): void {
+export function authorise({ actor }: Runtime, { name, role }: Operation): void {
   if (hasRole(actor, role)) return;
   throw new HardwonError(
     "forbidden",

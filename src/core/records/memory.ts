@@ -38,5 +38,5 @@ export const scoreExplanationSchema = z.object({
 });
 export type ScoreExplanation = z.infer<typeof scoreExplanationSchema>;
 
-/** Only `visible` memories are recalled. A quarantined one failed screening; a retracted one was withdrawn. */
-export type MemoryState = "visible" | "quarantined" | "retracted";
+/** Only `visible` memories are recalled. A quarantined one failed screening; a retracted one was withdrawn, and a superseded one was revised. */
+export type MemoryState = "visible" | "quarantined" | "retracted" | "superseded";

@@ -1,5 +1,5 @@
-import { Hono, type MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
+import { Hono } from "hono";
+import { getPath } from "hono/utils/url";
 import type { Clock } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { OPERATIONS } from "../../operations/catalogue.ts";
@@ -8,6 +8,7 @@ import { describeError } from "../describe-error.ts";
 import { type Authenticated, authenticate, type Identify } from "./authenticate.ts";
 import { checkHost } from "./check-host.ts";
 import { consoleRoutes } from "./console-routes.ts";
+import { limitBody } from "./limit-body.ts";
 import { limitRate } from "./limit-rate.ts";
 import type { Log } from "./log.ts";
 import { mcpRoute } from "./mcp-route.ts";
@@ -30,7 +31,10 @@ export interface AppOptions {
 
 /** Every route, in the order that a request meets them: whatever comes after `authenticate` needs a token. */
 export function createApp(options: AppOptions): Hono<Authenticated> {
-  const app = new Hono<Authenticated>();
+  const app = new Hono<Authenticated>({
+    // A client that was given a host with a slash at its end sends two.
+    getPath: (request) => getPath(request).replace(/^\/\//, "/"),
+  });
   const { middleware, registry } = observe(options.log);
 
   app.get("/healthz", (request) => request.json({ status: "ok" }));
@@ -67,21 +71,6 @@ export function createApp(options: AppOptions): Hono<Authenticated> {
     request.json({ error: forCaller(error) }, statusOf(error), error instanceof Refusal ? error.headers : {}),
   );
   return app;
-}
-
-function limitBody(maxSize: number): MiddlewareHandler {
-  return bodyLimit({
-    maxSize,
-    onError() {
-      const message = `The request's body is over the limit of ${maxSize.toLocaleString("en-US")} bytes.`;
-      // The rest of the body is never read, so the connection can't be used again.
-      throw new Refusal(
-        413,
-        { code: "too_large", message, hint: "Send it in smaller parts." },
-        { Connection: "close" },
-      );
-    },
-  });
 }
 
 /** The cause of a fault on the server's side may name its files or its database, so only the log gets it. */

@@ -97,6 +97,22 @@ describe("access", () => {
     expect(await status({ origin: "null" })).toBe(403);
   });
 
+  test("takes a body that is sent in chunks, up to the limit, and answers a sender that is far over it", async () => {
+    const { send, post } = await (await startTeam({ maxBodyBytes: 100 })).member();
+    const streamed = async (text: string) =>
+      (
+        await send("/api/retain", {
+          method: "POST",
+          body: new Blob([JSON.stringify({ text })]).stream(),
+          duplex: "half",
+        })
+      ).status;
+
+    expect([await streamed("a note"), await streamed("x".repeat(200))]).toEqual([200, 413]);
+    expect((await post("retain", { text: "x".repeat(20_000_000) })).status).toBe(413);
+    expect((await post("lesson_list")).status).toBe(200);
+  });
+
   test("limits size and rate, for each token by itself", async () => {
     const { member } = await startTeam(
       { maxBodyBytes: 100, requestsPerMinute: 2 },

@@ -130,7 +130,8 @@ export class SqlExtractionRecords extends SqlRecords implements ExtractionRecord
       .groupBy("state")
       .execute();
     const counts = { visible: 0, quarantined: 0, retracted: 0 };
-    for (const { state, count } of rows) counts[state] = Number(count);
+    for (const { state, count } of rows)
+      counts[state === "superseded" ? "retracted" : state] += Number(count);
     return counts;
   }
 

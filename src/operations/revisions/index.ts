@@ -1,0 +1,2 @@
+export { memoryRevise } from "./memory-revise.ts";
+export { memoryVersions } from "./memory-versions.ts";

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { memorySchema } from "../../core/records/memory.ts";
+import { frame } from "../../screening/frame.ts";
+import { versionsOf } from "../../storage/revisions.ts";
+import { identifier, projectFields } from "../fields.ts";
+import { locate } from "../locate.ts";
+import { defineOperation } from "../operation.ts";
+
+export const memoryVersions = defineOperation({
+  name: "memory_versions",
+  summary: "List every version of a memory, oldest first. Once it is retracted, their words are left out.",
+  role: "reader",
+  input: z.strictObject({ id: identifier, project: projectFields.project }),
+  output: z.object({ versions: z.array(memorySchema), retracted_at: z.string().nullable() }),
+
+  async handle(context, { id, project }) {
+    const { filter } = await locate(context, { project }, "read");
+    const stored = await versionsOf(context, id, filter.project_id);
+    const versions = stored.map((version, index) => ({ ...version, outdated: index < stored.length - 1 }));
+    const last = stored.at(-1) ?? stored[0];
+    if (last.state === "visible") return { versions, retracted_at: null };
+
+    const events = await context.store.audit.list({ subject_id: stored[0].id });
+    return {
+      versions: versions.map((version) => ({ ...version, text: "", metadata: {} })),
+      retracted_at: events.findLast(({ action }) => action === "retracted")?.at ?? last.recorded_at,
+    };
+  },
+
+  render: ({ versions, retracted_at }) =>
+    retracted_at === null
+      ? versions.map(({ id, recorded_at, text }) => frame(`${id}, ${recorded_at}`, text)).join("\n")
+      : "It is retracted.",
+});
