@@ -9,7 +9,7 @@ import { fillStore, LESSONS, MEMORIES } from "./fill-store.ts";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const events = HOST_EVENTS["claude-code"];
-const WARM_UP = 2;
+const WARM_UP = 1;
 
 interface Row {
   name: string;
@@ -70,6 +70,8 @@ Object.assign(process.env, {
   LOCALAPPDATA: home,
   HARDWON_DB: join(home, "store.db"),
 });
+// A busy machine must show as a longer time, and not as work that was put off.
+process.env.HARDWON_HOOK_PATIENCE = "20";
 
 try {
   if (mkdirSync(cwd, { recursive: true })) await prepare();

@@ -5,7 +5,8 @@ import { approvedRule, project, workplace } from "./agent-session.ts";
 const FAILING = "node build.js";
 const FIXED = "node build.js --profile dev";
 
-describe.each(HOST_NAMES)("%s", (host) => {
+// Each test starts some fifty processes.
+describe.each(HOST_NAMES)("%s", { timeout: 600_000 }, (host) => {
   const advisesBeforeCall = host === "claude-code" || host === "codex";
 
   test("two sessions fix one error, the third is cautioned and credited, and another project is not", async () => {
@@ -13,7 +14,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     let news = "";
     for (const task of ["Build the firmware", "Make a fresh image"]) {
       const session = place.session(host);
-      expect(await session.start()).not.toContain("--profile");
+      expect(await session.start()).not.toContain("on trial");
       await session.prompt(task);
       expect(await session.run(FAILING)).toMatchObject({ code: 2, before: "", after: "" });
       expect(await session.run(FIXED)).toMatchObject({ code: 0 });
@@ -25,7 +26,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect(news).toContain(lesson?.id);
 
     const third = place.session(host);
-    expect(await third.start()).toContain("--profile");
+    expect(await third.start()).toContain(lesson?.id);
     const warned = await third.run(FAILING);
     expect(warned.before.includes("--profile")).toBe(advisesBeforeCall);
     expect(warned.after).toContain("--profile");
