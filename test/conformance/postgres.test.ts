@@ -1,0 +1,145 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { inspect } from "node:util";
+import { describe, expect, test } from "vitest";
+import { open } from "../../src/index.ts";
+import { appendMemories } from "../../src/storage/append-memories.ts";
+import { fillStore, LETTER_EMBEDDER } from "../support/fill-store.ts";
+import { newPostgres } from "../support/new-store.ts";
+import { openContext, openMemory } from "../support/open-memory.ts";
+import { POSTGRES_SERVER, runSql } from "../support/postgres-server.ts";
+
+const PASSWORD = ["hunter", "22"].join("");
+const refusalOf = (db) => open({ db }).then(expect.unreachable, (error) => error);
+
+async function tablesHolding(db, text) {
+  const holding = [];
+  for (const { tablename } of await runSql(
+    db,
+    "select tablename from pg_tables where schemaname = 'public'",
+  )) {
+    const rows = await runSql(db, `select from ${tablename} as row where cast(row as text) like $1`, [
+      `%${text}%`,
+    ]);
+    if (rows.length > 0) holding.push(tablename);
+  }
+  return holding;
+}
+
+describe("a database that can't be used", () => {
+  test("is reported without its password when it hangs up, or its URL is wrong", async () => {
+    const server = createServer((socket) => socket.destroy());
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const host = `127.0.0.1:${server.address().port}`;
+    const refusals = [
+      ["unavailable", await refusalOf(`postgres://ada:${PASSWORD}@${host}/team`)],
+      ["unavailable", await refusalOf(`postgresql://${host}/team?password=${PASSWORD}`)],
+      ["invalid_input", await refusalOf(`postgres://ada:${PASSWORD}#1@${host}/team`)],
+      ["invalid_input", await refusalOf(`postgres://ada:1/${PASSWORD}@${host}/team`)],
+      ["invalid_input", await refusalOf(`postgres://ada:${PASSWORD}@${host}/team?pool_size=0`)],
+      ["invalid_input", await refusalOf(`mysql://ada:${PASSWORD}@${host}/team`)],
+    ];
+    server.close();
+    for (const [code, error] of refusals) {
+      expect(error.code).toBe(code);
+      expect(inspect(error, { depth: null })).not.toContain(PASSWORD);
+    }
+    expect(refusals[0][1].message).toContain(`${host}/team`);
+  });
+
+  test("is left untouched when it is another program's or too new", async () => {
+    const db = await newPostgres();
+    await runSql(db, "create table memories as select 'theirs' as note");
+    expect((await refusalOf(db)).code).toBe("store_corrupt");
+    expect(await runSql(db, "select tablename from pg_tables where schemaname = 'public'")).toHaveLength(1);
+
+    await runSql(db, "create table hardwon_format as select 999 as version");
+    expect((await refusalOf(db)).code).toBe("store_too_new");
+  });
+});
+
+test("refuses to rewrite a memory or a lesson, and erasure leaves a project's words in no row", async () => {
+  const db = await newPostgres();
+  const memory = await openMemory({ db, embedder: LETTER_EMBEDDER });
+  await fillStore(memory, "crimson");
+  for (const change of ["memories set text = ''", "lessons set content = ''", "summaries set content = ''"]) {
+    await expect(runSql(db, `update ${change}`)).rejects.toThrow("append-only");
+  }
+  expect((await tablesHolding(db, "crimson")).length).toBeGreaterThan(8);
+
+  await memory.forget({ project: "shop", dry_run: false });
+
+  expect(await tablesHolding(db, "crimson")).toEqual([]);
+  expect(await runSql(db, "select from search_terms union all select from memory_vectors")).toEqual([]);
+  expect((await memory.auditLog()).intact).toBe(true);
+});
+
+test("never reports a transaction as committed when a statement in it failed", async () => {
+  const { store } = await openContext({ db: await newPostgres() });
+  const project = { id: "prj_1", name: "shop", aliases: ["shop"] };
+  const swallowing = store.transaction(async ({ projects }) => {
+    await projects.create(project);
+    await expect(projects.create(project)).rejects.toThrow();
+  });
+  await expect(swallowing).rejects.toThrow("rolled back");
+});
+
+describe.skipIf(!POSTGRES_SERVER)("on a server with many sessions", () => {
+  const cutOff = (db) =>
+    runSql(
+      db,
+      "select pg_terminate_backend(pid, 10000) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()",
+    );
+
+  test("a lost connection fails its transaction as unavailable, and the next call works", async () => {
+    const db = await newPostgres();
+    const { store } = await openContext({ db });
+    const interrupted = store.transaction(async ({ state }) => {
+      await state.set("lost", 1);
+      await cutOff(db);
+    });
+    await expect(interrupted).rejects.toMatchObject({ code: "unavailable" });
+
+    await store.transaction(({ state }) => state.set("kept", 1));
+    expect([await store.state.get("lost"), await store.state.get("kept")]).toEqual([undefined, 1]);
+  });
+
+  test("a write that commits after another tenant's later one is still found", async () => {
+    const db = await newPostgres();
+    const red = await openContext({ db, tenant: "red" });
+    const [reader, blue] = await Promise.all(["red", "blue"].map((tenant) => openMemory({ db, tenant })));
+
+    await red.store.transaction(async (store) => {
+      await appendMemories({ ...red, store }, [{ kind: "episode", origin: "person", text: "A slow note" }]);
+      await blue.retain({ text: "A quick note" });
+      expect((await reader.recall({ query: "note" })).results).toEqual([]);
+    });
+
+    expect((await reader.recall({ query: "note" })).results).toMatchObject([{ text: "A slow note" }]);
+  });
+
+  test("locks taken in opposite orders don't deadlock, and lose no update", async () => {
+    const db = await newPostgres();
+    await runSql(
+      db,
+      `alter database ${new URL(db).pathname.slice(1)} set default_transaction_isolation = 'repeatable read'`,
+    );
+    const stores = [(await openContext({ db })).store, (await openContext({ db })).store];
+    const increments = Array.from({ length: 40 }, (_, n) =>
+      stores[n % 2].transaction(async (store) => {
+        for (const name of n % 2 ? ["a", "b"] : ["b", "a"]) await store.lock(name);
+        await store.state.set("count", ((await store.state.get("count")) ?? 0) + 1);
+      }),
+    );
+    await Promise.all(increments);
+    expect(await stores[0].state.get("count")).toBe(40);
+  });
+
+  test("a wrong password and a missing database are named as the cause", async () => {
+    const changed = (parts) => Object.assign(new URL(POSTGRES_SERVER), parts).href;
+    const wrong = await refusalOf(changed({ password: PASSWORD }));
+    expect([wrong.code, wrong.message]).toEqual(["unavailable", expect.stringContaining("refused the user")]);
+    expect(inspect(wrong, { depth: null })).not.toContain(PASSWORD);
+    expect((await refusalOf(changed({ pathname: "no_such_store" }))).hint).toContain("createdb");
+  });
+});
