@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { inspect } from "node:util";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { cosine, quantise, unit } from "../../src/adapters/db/search/vector-math.ts";
 import { open } from "../../src/index.ts";
 import { appendMemories } from "../../src/storage/append-memories.ts";
 import { fillStore, LETTER_EMBEDDER } from "../support/fill-store.ts";
@@ -84,6 +85,54 @@ test("never reports a transaction as committed when a statement in it failed", a
   await expect(swallowing).rejects.toThrow("rolled back");
 });
 
+test("searches a large collection through its HNSW index, and finds what an exact comparison does", async () => {
+  const db = await newPostgres();
+  const context = await openContext({ db });
+  const drafts = Array.from({ length: 1700 }, (_, n) => ({
+    kind: n % 100 === 0 ? "summary" : "episode",
+    origin: "person",
+    text: `Note ${n}`,
+    user_id: n % 17 === 16 ? "other" : "ada",
+  }));
+  const memories = await appendMemories(context, drafts);
+  const vectorOf = (n) => Array.from({ length: 8 }, (_, axis) => Math.sin((n + 1) * (axis + 1) ** 1.5));
+  const embed = (from, to) =>
+    context.store.search.addVectors(
+      "sines",
+      memories.slice(from, to).map(({ sequence }, n) => ({ sequence, vector: vectorOf(from + n) })),
+    );
+  async function search(admits) {
+    const collection = await context.store.search.collection({ user_id: "ada" });
+    const { nearest, ...rest } = await collection.similarTo({
+      model: "sines",
+      vector: vectorOf(16),
+      limit: 10,
+      admits,
+    });
+    return { ...rest, sequences: nearest.map(({ entry }) => entry.sequence) };
+  }
+  const closeness = (n) => cosine(unit(vectorOf(16)), quantise(vectorOf(n)));
+  const exactly = (kinds) =>
+    [...drafts.keys()]
+      .filter((n) => drafts[n].user_id === "ada" && kinds.includes(drafts[n].kind))
+      .sort((a, b) => closeness(b) - closeness(a))
+      .slice(0, 10)
+      .map((n) => memories[n].sequence);
+
+  await embed(5, 1700);
+  expect((await search(() => true)).lacking).toBe(5);
+  await embed(0, 5);
+  await runSql(db, "analyze");
+
+  expect(await search(() => true)).toEqual({
+    lacking: 0,
+    background: expect.closeTo(0, 1),
+    sequences: exactly(["episode", "summary"]),
+  });
+  expect((await search(({ kind }) => kind === "summary")).sequences).toEqual(exactly(["summary"]));
+  expect(await runSql(db, "select from pg_indexes where indexdef like '%USING hnsw%'")).toHaveLength(1);
+});
+
 describe.skipIf(!POSTGRES_SERVER)("on a server with many sessions", () => {
   const cutOff = (db) =>
     runSql(
@@ -133,6 +182,24 @@ describe.skipIf(!POSTGRES_SERVER)("on a server with many sessions", () => {
     );
     await Promise.all(increments);
     expect(await stores[0].state.get("count")).toBe(40);
+  });
+
+  test("a user who may not enable pgvector still recalls by keywords and by meaning, and is warned", async () => {
+    const user = `user_${Date.now()}`;
+    await runSql(POSTGRES_SERVER, `create role ${user} login password '${PASSWORD}'`);
+    onTestFinished(async () => void (await runSql(POSTGRES_SERVER, `drop role ${user}`)));
+    const asAdministrator = await newPostgres();
+    await runSql(asAdministrator, `grant create on schema public to ${user}`);
+    const db = Object.assign(new URL(asAdministrator), { username: user, password: PASSWORD }).href;
+    const memory = await openMemory({ db, embedder: LETTER_EMBEDDER });
+    await memory.retain({ text: "Rotate the certificate" });
+
+    for (const query of ["certificate", "etacifitrec"]) {
+      expect(await memory.recall({ query })).toMatchObject({
+        results: [{ text: "Rotate the certificate" }],
+        warnings: [{ code: "pgvector_missing" }],
+      });
+    }
   });
 
   test("a wrong password and a missing database are named as the cause", async () => {

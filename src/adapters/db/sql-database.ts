@@ -1,6 +1,5 @@
-import type { Database, Store } from "../../core/ports/store.ts";
+import type { Database } from "../../core/ports/store.ts";
 import type { Tenancy } from "../../core/ports/tenancy.ts";
-import { PostgresSearchRecords } from "./postgres/postgres-search.ts";
 import { toToken } from "./records/tokens.ts";
 import type { SqlScope } from "./sql-scope.ts";
 import { sqlStore } from "./sql-store.ts";
@@ -10,7 +9,7 @@ type Connected = Omit<SqlScope, "tenant" | "actor">;
 /** The database port over a migrated database of either dialect. */
 export function sqlDatabase(connected: Connected): Database {
   return {
-    store: (identity) => storeOf({ ...connected, ...identity }),
+    store: (identity) => sqlStore({ ...connected, ...identity }),
     tenancy: sqlTenancy(connected),
     async dumpTenant(tenant, write) {
       const { dumpTenant } = await import("./transfer/dump-tenant.ts");
@@ -22,11 +21,6 @@ export function sqlDatabase(connected: Connected): Database {
     },
     close: () => connected.db.destroy(),
   };
-}
-
-function storeOf(scope: SqlScope): Store {
-  const store = sqlStore(scope);
-  return scope.dialect === "sqlite" ? store : { ...store, search: new PostgresSearchRecords(scope) };
 }
 
 function sqlTenancy({ db, dialect }: Connected): Tenancy {

@@ -1,3 +1,4 @@
+import type { Warning } from "../errors.ts";
 import type { MemoryKind } from "../records/memory.ts";
 import type { OwnerFilter } from "../records/owner.ts";
 import type { StoredMemory } from "./memory-records.ts";
@@ -44,6 +45,8 @@ export interface Similarities {
   background: number | undefined;
   /** How many memories have no vector of this model. */
   lacking: number;
+  /** Says that they were found in a slower way than they could be. */
+  warning?: Warning;
 }
 
 export interface VectorQuery {

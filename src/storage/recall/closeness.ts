@@ -34,7 +34,8 @@ export async function closenessTo(
   if (!vector) return closeness;
 
   const asked = { model: embedder.name, vector, limit: Math.max(limit, FEWEST_COMPARED), admits };
-  const { nearest, background, lacking } = await collection.similarTo(asked);
+  const { nearest, background, lacking, warning } = await collection.similarTo(asked);
+  if (warning) context.warn(warning);
   if (lacking > 0) {
     context.warn({
       code: "embeddings_pending",

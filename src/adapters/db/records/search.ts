@@ -4,9 +4,11 @@ import type { Analysis, Collection, SearchRecords } from "../../../core/ports/se
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { lock } from "../lock.ts";
 import { ownedBy } from "../owned-by.ts";
+import { prepareHnsw } from "../postgres/hnsw.ts";
 import { collectionOf, dropCollections } from "../search/collections.ts";
-import { beginEpoch } from "../search/head.ts";
-import { addKeywords, removeKeywords, storedTerms } from "../search/keyword-index.ts";
+import { beginEpoch, readHead } from "../search/head.ts";
+import { storedTerms } from "../search/keyword-index.ts";
+import { keywordsOf } from "../search/keywords-of.ts";
 import { query, withRows } from "../search/statements.ts";
 import { shelfToken } from "../search/tokens.ts";
 import { quantise } from "../search/vector-math.ts";
@@ -36,29 +38,27 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
   async add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void> {
     const { tenant, actor } = this.scope;
     if (entries.length === 0) return;
-    const sequences = entries.map(({ memory }) => memory.sequence);
     // Readers look only past what they have seen, so a memory that comes back needs them to start afresh.
-    const [newest] = await query<{ sequence: unknown }>(
-      this.scope,
-      "select max(sequence) as sequence from search_entries",
-    );
-    if (sequences.some((sequence) => sequence < Number(newest?.sequence))) await beginEpoch(this.scope);
+    const head = await readHead(this.scope);
+    if (entries.some(({ memory }) => memory.sequence < head.sequence)) await beginEpoch(this.scope);
 
+    const indexed: { sequence: number; shelf: string; terms: string[] }[] = [];
     const rows = entries.map(({ memory, analysis: { terms, speaker, traits, mentioned } }) => {
       const { start = null, end = null } = mentioned ?? {};
-      const stored = storedTerms(shelfToken(tenant, memory), terms);
-      return [tenant, actor, memory.sequence, terms.length, speaker, traits, start, end, stored];
+      const [sequence, shelf] = [memory.sequence, shelfToken(tenant, memory)];
+      indexed.push({ sequence, shelf, terms });
+      return [tenant, actor, sequence, terms.length, speaker, traits, start, end, storedTerms(shelf, terms)];
     });
     const columns =
       "tenant, actor, sequence, term_count, voice, traits, mentioned_start, mentioned_end, terms";
     await withRows(this.scope, rows, (values) => `insert into search_entries (${columns}) ${values}`);
-    await addKeywords(this.scope, sequences);
+    await keywordsOf(this.scope).add(this.scope, indexed);
   }
 
   /** Takes at most a batch of the tenant's memories out of both indexes, in the transaction that deletes them. */
   async remove(sequences: readonly number[]): Promise<void> {
     const { db, tenant } = this.scope;
-    await removeKeywords(this.scope, sequences);
+    await keywordsOf(this.scope).remove(this.scope, sequences);
     for (const table of ["search_entries", "memory_vectors"] as const) {
       await db.deleteFrom(table).where("tenant", "=", tenant).where("sequence", "in", sequences).execute();
     }
@@ -70,11 +70,12 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
     return collectionOf(this.scope, filter);
   }
 
-  addVectors(
+  async addVectors(
     model: string,
     vectors: readonly { sequence: number; vector: ArrayLike<number> }[],
   ): Promise<void> {
-    return atomically(this.scope, async (scope) => {
+    if (vectors[0]) await prepareHnsw(this.scope, vectors[0].vector.length);
+    await atomically(this.scope, async (scope) => {
       // Readers catch up by serial number, so those must be committed in order.
       await lock(scope, "vectors");
       for (const { sequence, vector } of vectors) {

@@ -1,6 +1,6 @@
 import type { SqlScope } from "../sql-scope.ts";
 import type { EntryList } from "./entry-list.ts";
-import { postings } from "./keyword-index.ts";
+import { keywordsOf } from "./keywords-of.ts";
 import { termToken } from "./tokens.ts";
 
 /** A shorter list costs no more to read again than its look-up does. */
@@ -34,7 +34,7 @@ export class KeptPostings {
       if (upTo >= last) continue;
       const behind = [...found].filter(([, known]) => known.upTo === upTo);
       const reach = { shelves, first: upTo + 1, last };
-      const fresh = await postings(
+      const fresh = await keywordsOf(scope).postings(
         scope,
         behind.map(([term]) => term),
         reach,

@@ -2,8 +2,7 @@ import type { SqlScope } from "../sql-scope.ts";
 import { among, query, withRows } from "./statements.ts";
 import { termToken } from "./tokens.ts";
 
-// This file is all of search that is written for one database: SQLite's FTS5, with no copy of the content.
-// PostgreSQL searches `search_entries` itself, and has nothing to add or remove.
+// SQLite's keyword index: FTS5, with no copy of the content.
 
 /**
  * FTS5 writes a segment at every commit, which costs more than all the rest of a write. So it is given memories
@@ -31,7 +30,6 @@ export function storedTerms(shelf: string, terms: readonly string[]): string {
 
 /** Call it after inserting their entries. */
 export async function addKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
-  if (scope.dialect !== "sqlite") return;
   const [{ mark = 0 } = {}] = await query<{ mark: number }>(scope, `select ${INDEXED_TO} as mark`);
   const late = sequences.filter((sequence) => sequence <= mark);
   const [wanted, list] = among(scope, "sequence", late);
@@ -51,7 +49,6 @@ export async function addKeywords(scope: SqlScope, sequences: readonly number[])
 
 /** Call it before deleting their entries. */
 export async function removeKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
-  if (scope.dialect !== "sqlite") return;
   const [wanted, list] = among(scope, "sequence", sequences);
   const rows = await indexRows(scope, `${wanted} and sequence <= ${INDEXED_TO}`, [list]);
   const commands = rows.map((row) => ["delete", ...row]);

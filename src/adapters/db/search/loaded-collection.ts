@@ -1,6 +1,7 @@
 import type { Collection, Similarities, VectorQuery } from "../../../core/ports/search-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";
+import { PostgresVectors } from "../postgres/postgres-vectors.ts";
 import type { SqlScope } from "../sql-scope.ts";
 import { EntryList, type EntryRow } from "./entry-list.ts";
 import type { Head } from "./head.ts";
@@ -17,7 +18,7 @@ export class LoadedCollection {
   private readonly filter: OwnerFilter;
   private readonly list: EntryList;
   private readonly postings: KeptPostings;
-  private readonly vectors = new Map<string, VectorIndex>();
+  private readonly vectors = new Map<string, VectorIndex | PostgresVectors>();
   private loadedTo = 0;
   private loading: Promise<unknown> = Promise.resolve();
 
@@ -46,10 +47,16 @@ export class LoadedCollection {
 
   private async similarTo(scope: SqlScope, head: Head, query: VectorQuery): Promise<Similarities> {
     const key = `${query.vector.length} ${query.model}`;
-    const index = this.vectors.get(key) ?? new VectorIndex(this.list, query.model, query.vector.length);
+    const index = this.vectors.get(key) ?? this.newIndex(scope, query);
     this.vectors.set(key, index);
     await this.inTurn(() => index.catchUp(scope, head.vectorSerial));
     return index.similarTo(scope, query);
+  }
+
+  private newIndex({ dialect }: SqlScope, { model, vector }: VectorQuery): VectorIndex | PostgresVectors {
+    return dialect === "sqlite"
+      ? new VectorIndex(this.list, model, vector.length)
+      : new PostgresVectors(this.list, this.filter, model, vector.length);
   }
 
   private async catchUp(scope: SqlScope, head: Head): Promise<void> {

@@ -6,7 +6,7 @@ import { among, query } from "./statements.ts";
 import { cosine, dot, quantise, unit } from "./vector-math.ts";
 
 /** Up to this many vectors are all compared exactly. Beyond it, their codes draw up a shortlist. */
-const EXACT_UP_TO = 1500;
+export const EXACT_UP_TO = 1500;
 const SHORTLIST = 200;
 /** So many bytes of whole vectors stay in memory. The others are read when they are shortlisted. */
 const BYTES_KEPT = 16 * 2 ** 20;

@@ -1,5 +1,6 @@
 import { HardwonError, messageOf } from "../../../core/errors.ts";
 import type { Dump, DumpBatch, Loaded, LoadOptions } from "../../../core/ports/transfer.ts";
+import { afterLoad } from "../postgres/after-load.ts";
 import { SqlStateRecords } from "../records/state.ts";
 import { beginEpoch } from "../search/head.ts";
 import { atomically, type SqlScope } from "../sql-scope.ts";
@@ -11,9 +12,7 @@ import { isInUse, restore } from "./restore.ts";
 import { RowLoader } from "./row-loader.ts";
 
 export async function loadTenant(outer: SqlScope, dump: Dump, options: LoadOptions): Promise<Loaded> {
-  try {
-    return await atomically(outer, (scope) => load(scope, dump, options));
-  } catch (error) {
+  const loaded = await atomically(outer, (scope) => load(scope, dump, options)).catch((error: unknown) => {
     if (error instanceof HardwonError) throw error;
     throw new HardwonError(
       "invalid_input",
@@ -21,7 +20,9 @@ export async function loadTenant(outer: SqlScope, dump: Dump, options: LoadOptio
       "Nothing was changed. Export it again.",
       { cause: error },
     );
-  }
+  });
+  if (outer.dialect === "postgres") await afterLoad(outer, Object.keys(loaded.added));
+  return loaded;
 }
 
 async function load(scope: SqlScope, dump: Dump, options: LoadOptions): Promise<Loaded> {

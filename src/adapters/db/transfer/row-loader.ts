@@ -26,7 +26,6 @@ export class RowLoader {
     else await this.insert(table, renumbered);
   }
 
-  /** Only new ones reach the insert, where a conflict would use up a number that the keyword index waits for. */
   private async loadMemories(rows: DumpRow[]): Promise<void> {
     const memories = new SqlMemoryRecords(this.scope);
     const ids = rows.map(({ id }) => String(id));
