@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { distinctTermsOf, termsOf } from "./terms.ts";
+import { distinctTermsOf, searchTermsOf, termsOf } from "./terms.ts";
 import { estimateTokens } from "./tokens.ts";
 
 test.each([
@@ -15,9 +15,26 @@ test.each([
   ["18.3.1", "react@18.3.1"],
   ["ＲＥＤＩＳ", "redis"],
   ["猫", "我的猫很胖"],
+  ["база подключение", "Ошибка подключения к базе"],
+  ["режим", "без режима"],
+  ["خادم", "الخادم معطل"],
+  ["IT", "Ask the IT desk"],
 ])("the terms of %s are among those of %s", (query, text) => {
   expect(termsOf(query).length).toBeGreaterThan(0);
   expect(termsOf(text)).toEqual(expect.arrayContaining(termsOf(query)));
+});
+
+test("C, C++ and C# are three languages", () => {
+  expect(termsOf("C, C++17, c# é")).toEqual(["c", "c++", "17", "c#", "e"]);
+  expect(termsOf("C++, count++ and page#top")).toEqual(["c++", "count", "page", "top"]);
+});
+
+test("a text is also searched by its emoji, and by its stop words if it has nothing else", () => {
+  expect(["ship it 🚀🚀", "👍", "The Who"].map(searchTermsOf)).toEqual([
+    ["ship", "🚀"],
+    ["👍"],
+    ["the", "who"],
+  ]);
 });
 
 test("stop words and contractions of them give no terms", () => {

@@ -7,8 +7,15 @@ const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\
 const UNSPACED_RUN = new RegExp(`([${UNSPACED_SCRIPTS}]+)`, "u");
 const WORD_BY_ITSELF = /[\p{sc=Han}\p{sc=Hangul}]/u;
 
-const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+)+)?/gu;
-const ASCII_WORD = /[A-Za-z\d]\w*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+)+)?/g;
+const WORD =
+  /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+)+|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/gu;
+const ASCII_WORD = /[A-Za-z\d]\w*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+)+|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/g;
+const EMOJI = /\p{Emoji_Presentation}/gu;
+/** In capitals, these stop words are names. */
+const ACRONYM = /^(?:IT|US|WHO)$/;
+/** The case endings of Russian and its neighbours, and the Arabic article. */
+const AFFIX =
+  /(?<=\p{sc=Cyrillic}{3})(?:[аяыи]ми|[ое]го|[ое]му|[аеиоыя][мхв]|[аеиіоуыэюяь]){1,3}$|^ال(?=.{3})/u;
 const NOT_ASCII = /[^\0-\x7f]/;
 const PLAIN_WORD = /^[A-Z]?[a-z]+$/;
 const CONTRACTION = /'(?:s|d|m|re|ve|ll)$/i;
@@ -26,9 +33,11 @@ const PLAIN_LETTERS: Record<string, string> = {
   ς: "σ",
 };
 const LONGEST_TERM = 64;
+/** Past this many words, dropping the repeats first saves more than it costs. */
+const LONG_TEXT = 200;
 
 /** Stemming is most of the work, and a few thousand short words are most of any text. */
-const COMMON_WORD = /^(?:[a-z]{1,12}|[A-Za-z]{1,5}'[a-z]{1,2})$/;
+const COMMON_WORD = /^(?:I|[a-z]{1,12}|[A-Za-z]{1,5}'[a-z]{1,2})$/;
 const WORDS_KEPT = 20_000;
 const recentWords = new Map<string, string[]>();
 
@@ -38,19 +47,24 @@ const recentWords = new Map<string, string[]>();
  */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const word of wordsOf(text)) addTerms(word, terms);
+  for (const word of wordsOf(text)) for (const term of termsOfWord(word)) terms.push(term);
   return terms;
 }
 
 /** `termsOf` without repeats, which is much quicker on a long text. */
 export function distinctTermsOf(text: string): string[] {
-  const terms: string[] = [];
-  for (const word of new Set(wordsOf(text))) addTerms(word, terms);
-  return [...new Set(terms)];
+  const terms = new Set<string>();
+  const words = wordsOf(text);
+  for (const word of words.length > LONG_TEXT ? new Set(words) : words)
+    for (const term of termsOfWord(word)) terms.add(term);
+  return [...terms];
 }
 
-/** The stop words of a text, which are all that there is to find "The Who" by. */
-export function stopWordsOf(text: string): string[] {
+/** What a text is indexed and looked up by: its terms and emoji, or failing those its stop words ("The Who"). */
+export function searchTermsOf(text: string): string[] {
+  const terms = distinctTermsOf(text);
+  if (NOT_ASCII.test(text)) terms.push(...new Set(text.match(EMOJI)));
+  if (terms.length > 0) return terms;
   const words = wordsOf(text).map((word) => word.toLowerCase());
   return [...new Set(words.filter((word) => STOP_WORDS.has(word)))];
 }
@@ -60,20 +74,20 @@ function wordsOf(text: string): string[] {
   return text.normalize("NFKC").replaceAll("’", "'").match(WORD) ?? [];
 }
 
-function addTerms(word: string, terms: string[]): void {
-  let itsTerms = recentWords.get(word);
-  if (!itsTerms) {
-    itsTerms = analyseWord(word);
-    if (recentWords.size >= WORDS_KEPT) recentWords.clear();
-    // Names, numbers and identifiers aren't kept: they seldom come again, and may be what somebody wants erased.
-    if (COMMON_WORD.test(word)) recentWords.set(word, itsTerms);
-  }
-  for (const term of itsTerms) terms.push(term);
+function termsOfWord(word: string): readonly string[] {
+  const known = recentWords.get(word) ?? (PLAIN_WORD.test(word) && recentWords.get(word.toLowerCase()));
+  if (known) return known;
+  const terms = analyseWord(word);
+  if (recentWords.size >= WORDS_KEPT) recentWords.clear();
+  // Names, numbers and identifiers aren't kept: they seldom come again, and may be what somebody wants erased.
+  if (COMMON_WORD.test(word)) recentWords.set(word, terms);
+  return terms;
 }
 
 function analyseWord(word: string): string[] {
   const terms: string[] = [];
   if (PLAIN_WORD.test(word)) addWord(word.toLowerCase(), terms);
+  else if (ACRONYM.test(word)) terms.push(word.toLowerCase());
   else if (!NOT_ASCII.test(word)) addCompound(word, terms);
   else {
     for (const [index, run] of word.split(UNSPACED_RUN).entries()) {
@@ -107,5 +121,7 @@ function addWord(word: string, terms: string[]): void {
 }
 
 function fold(word: string): string {
-  return word.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+  const lower = word.toLowerCase();
+  if (!NOT_ASCII.test(lower)) return lower;
+  return lower.replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter).replace(AFFIX, "");
 }

@@ -1,6 +1,6 @@
 import type { NewMemory } from "../../core/ports/memory-records.ts";
 import type { Analysis, Period } from "../../core/ports/search-records.ts";
-import { distinctTermsOf, stopWordsOf } from "../../core/text/terms.ts";
+import { searchTermsOf } from "../../core/text/terms.ts";
 import { speechOf } from "./speakers.ts";
 
 /** The bits of an entry's `traits`. They are stored, so each keeps its meaning. */
@@ -23,10 +23,10 @@ const PROPER_NOUN = /(?:[a-z] |")[A-Z][a-z]/;
 /** All that ranking will want to know about a memory. */
 export function analyse(memory: Pick<NewMemory, "text" | "speaker" | "role" | "metadata">): Analysis {
   const { text, role, metadata } = memory;
-  const terms = distinctTermsOf(memory.speaker === null ? text : `${memory.speaker} ${text}`);
+  const terms = searchTermsOf(memory.speaker === null ? text : `${memory.speaker} ${text}`);
   const { speaker, said } = role === "tool" ? { speaker: null, said: text } : speechOf(memory);
   return {
-    terms: terms.length > 0 ? terms : stopWordsOf(text),
+    terms,
     speaker,
     traits: role === "tool" ? TRAIT.tool : traitsOf(said, role ?? speaker),
     mentioned: mentionedPeriod(metadata.mentioned_dates),

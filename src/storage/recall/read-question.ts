@@ -1,5 +1,5 @@
 import type { Collection, Entry } from "../../core/ports/search-records.ts";
-import { distinctTermsOf, stopWordsOf } from "../../core/text/terms.ts";
+import { distinctTermsOf, searchTermsOf } from "../../core/text/terms.ts";
 import { datesNamed } from "./dates-named.ts";
 import { speakersNamed } from "./speakers.ts";
 import { PHRASING, RELATED } from "./vocabulary.ts";
@@ -67,8 +67,7 @@ export async function readQuestion(query: string, collection: Collection, today:
 }
 
 function termsToLookUp(query: string): string[] {
-  const terms = distinctTermsOf(query);
-  if (terms.length === 0) return stopWordsOf(query);
+  const terms = searchTermsOf(query);
   if (terms.length <= MOST_LOOKED_UP) return terms;
   return [...terms.slice(0, MOST_LOOKED_UP / 2), ...terms.slice(-MOST_LOOKED_UP / 2)];
 }
