@@ -46,11 +46,15 @@ export async function draftEpisodes(context: Context, write: Write): Promise<Mem
     });
   }
   const now = context.now();
+  const { project_id, user_id, agent_id, session_id } = write.owner;
   const drafts: MemoryDraft[] = [];
   for (const { text, role, speaker, metadata, observed } of write.utterances) {
     const mentioned_dates = await datesIn(withoutFrames(text), observed ?? now);
     drafts.push({
-      ...write.owner,
+      project_id,
+      user_id,
+      agent_id,
+      session_id,
       kind: "episode",
       text,
       origin: originOf(context.actor, role),

@@ -24,7 +24,7 @@ import { atomically, type SqlScope } from "./sql-scope.ts";
 
 /** The store port over either database. */
 export function sqlStore(scope: SqlScope): Store {
-  return {
+  const store: Store = {
     audit: new SqlAuditRecords(scope),
     derivations: new SqlDerivationRecords(scope),
     state: new SqlStateRecords(scope),
@@ -44,10 +44,11 @@ export function sqlStore(scope: SqlScope): Store {
     tokens: new SqlTokenRecords(scope),
     deliveries: new SqlDeliveryRecords(scope),
     totals: new SqlTotalRecords(scope),
-    transaction: (work) => atomically(scope, (inner) => work(sqlStore(inner))),
+    transaction: (work) => atomically(scope, (inner) => work(inner === scope ? store : sqlStore(inner))),
     rehearse: (work) => atomically(scope, (inner) => thenUndo(inner, () => work(sqlStore(inner)))),
     lock: (name) => lock(scope, name),
   };
+  return store;
 }
 
 async function thenUndo<T>({ db }: SqlScope, work: () => Promise<T>): Promise<T> {

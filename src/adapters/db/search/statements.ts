@@ -1,5 +1,6 @@
 import { CompiledQuery } from "kysely";
 import type { SqlScope } from "../sql-scope.ts";
+import { SqliteConnection } from "../sqlite/sqlite-connection.ts";
 
 const ROWS_PER_INSERT = 250;
 
@@ -8,9 +9,14 @@ const ROWS_PER_INSERT = 250;
  * takes to build their queries, so those paths come this way.
  */
 export async function query<Row>(scope: SqlScope, text: string, parameters: unknown[] = []): Promise<Row[]> {
+  const { db, dialect, database } = scope;
+  // A transaction already holds SQLite's one connection, and has no turn to wait for.
+  if (db.isTransaction && database instanceof SqliteConnection)
+    return (await database.executeQuery<Row>({ sql: text, parameters })).rows;
+
   let count = 0;
-  const sql = scope.dialect === "sqlite" ? text : text.replaceAll("?", () => `$${++count}`);
-  const { rows } = await scope.db.executeQuery<Row>(CompiledQuery.raw(sql, parameters));
+  const sql = dialect === "sqlite" ? text : text.replaceAll("?", () => `$${++count}`);
+  const { rows } = await db.executeQuery<Row>(CompiledQuery.raw(sql, parameters));
   return rows;
 }
 

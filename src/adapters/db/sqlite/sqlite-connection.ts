@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type BetterSqlite3 from "better-sqlite3";
-import { CompiledQuery, type DatabaseConnection, type QueryResult } from "kysely";
+import type { CompiledQuery, DatabaseConnection, QueryResult } from "kysely";
 import { SECOND } from "../../../core/clock.ts";
 import { explainSqliteError, isBusy } from "./sqlite-errors.ts";
 
 const LOCK_PATIENCE = 60 * SECOND;
 const LONGEST_PAUSE = 25;
 const STATEMENTS_KEPT = 500;
+
+type Statement = Pick<CompiledQuery, "sql" | "parameters">;
 
 /**
  * Keeps statements prepared, and waits for locks without blocking the event loop. SQLite's own busy
@@ -21,7 +23,7 @@ export class SqliteConnection implements DatabaseConnection {
     this.file = file;
   }
 
-  async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+  async executeQuery<Row>(query: Statement): Promise<QueryResult<Row>> {
     const deadline = performance.now() + LOCK_PATIENCE;
     for (let attempt = 1; ; attempt++) {
       try {
@@ -38,10 +40,10 @@ export class SqliteConnection implements DatabaseConnection {
   }
 
   async run(statement: string): Promise<void> {
-    await this.executeQuery(CompiledQuery.raw(statement));
+    await this.executeQuery({ sql: statement, parameters: [] });
   }
 
-  private execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
+  private execute<Row>({ sql, parameters }: Statement): QueryResult<Row> {
     const statement = this.prepared(sql);
     if (statement.reader) return { rows: statement.all(parameters) as Row[] };
     const { changes, lastInsertRowid } = statement.run(parameters);
