@@ -2,6 +2,7 @@ import { z } from "zod";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { RUN_OUTCOMES } from "../../core/records/run.ts";
 import { count } from "../../core/wording.ts";
+import { maskDeep } from "../../screening/mask-secrets.ts";
 import { recordRun } from "../../storage/runs/record-run.ts";
 import { identifier, ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
@@ -59,8 +60,11 @@ export const runRecord = defineOperation({
     failed_calls: z.number(),
   }),
 
+  // `recordRun` masks what it stores, and knows that an event's `key` is no secret.
+  masksItself: true,
+
   async handle(context, { project: name, user_id, agent_id, ...run }) {
-    const { project } = await locate(context, { project: name }, "write");
+    const { project } = await locate(context, { project: maskDeep(name) }, "write");
     return recordRun(context, { ...run, project: {} }, { project, user_id, agent_id });
   },
 

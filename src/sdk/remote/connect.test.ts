@@ -63,6 +63,35 @@ test("reads transcripts here, and the server counts what an embedded store does"
   });
 });
 
+test("C19: an uploaded run keeps every event, whatever its key looks like, and no secret", async () => {
+  const { memory } = await (await startTeam()).member({ role: "agent" });
+  const secret = ["hunter2", "Zq81xPw"].join("");
+  const step = {
+    type: "step",
+    tool: "shell",
+    input: { command: `DB_PASSWORD=${secret} make` },
+    output: "",
+    ok: true,
+  };
+  const events = ["toolu_01A9fKq3ZxW7pLmN2bVc8RtY", "toolu_01Bd4GhJ6kMn8PqRs0TuV2wX"].map((key) => ({
+    ...step,
+    key,
+  }));
+
+  await memory.runRecord({
+    session_id: "s1",
+    source: "test",
+    task: "build",
+    outcome: "unknown",
+    environment: {},
+    events,
+  });
+
+  const { memories } = await memory.memoryList();
+  expect(memories).toHaveLength(2);
+  expect(JSON.stringify(memories)).not.toContain(secret);
+});
+
 test("keeps writes while the server is down, and sends them in order when it is back", async () => {
   const db = `${temporaryFolder()}/store.db`;
   const first = await startTeam({}, { db });

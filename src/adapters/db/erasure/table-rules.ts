@@ -38,6 +38,8 @@ export const TABLE_RULES: Record<string, TableRule> = {
   datasets: { deleteBy: { hash: "datasets", lesson_id: "lessons" } },
   judge_answers: { handledBy: "dropJudgeAnswers" },
   exposures: { deleteBy: { sequence: "exposures", lesson_id: "lessons" } },
+  deliveries: { deleteBy: { session_id: "sessions", receipt: "problems" } },
+  lesson_marks: { deleteBy: { lesson_id: "lessons" } },
   problems: { deleteBy: { receipt: "problems" } },
   derivations: {
     deleteBy: { derived_id: ["memories", "lessons", "datasets"], source_id: ["memories", "sessions"] },

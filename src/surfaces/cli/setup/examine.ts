@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { checkIntegrity } from "../../../adapters/db/sqlite/backups.ts";
 import { defaultStore } from "../../../adapters/user-folders.ts";
 import { SECOND } from "../../../core/clock.ts";
@@ -31,6 +32,13 @@ export async function examine(options: GlobalOptions): Promise<SelfCheck[]> {
 /** Opening the store has just sent all that could be sent. */
 function checkSpool(options: GlobalOptions): string {
   const spool = spoolOf(destinationOf(options));
+  if (spool.countRefused() > 0) {
+    throw new HardwonError(
+      "unavailable",
+      `${count(spool.countRefused(), "write was", "writes were")} refused.`,
+      `Look at them in ${join(spool.folder, "refused")}, then delete them.`,
+    );
+  }
   if (spool.count() === 0) return "No write is waiting.";
   throw new HardwonError(
     "unavailable",
