@@ -1,4 +1,9 @@
 export type { ModelOption } from "./adapters/models/choose-model.ts";
+export type { AgentOptions, Bank, Insight, Setback, StrategyHandler } from "./agent/agent-options.ts";
+export type { Plan } from "./agent/apply-strategies.ts";
+export type { Agent } from "./agent/create-agent.ts";
+export { type BankOptions, ReasoningBank } from "./agent/reasoning-bank.ts";
+export type { RunResult } from "./agent/run-result.ts";
 export type { Policy, Role } from "./core/actor.ts";
 export type { Progress } from "./core/context.ts";
 export { type ErrorCode, HardwonError, type Warning } from "./core/errors.ts";

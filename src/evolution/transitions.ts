@@ -1,4 +1,4 @@
-import { DAY } from "../core/clock.ts";
+import { DAY, HOUR } from "../core/clock.ts";
 import type { Context } from "../core/context.ts";
 import { newId } from "../core/ids.ts";
 import type { LessonStatus } from "../core/records/lesson.ts";
@@ -16,6 +16,8 @@ type Details = Record<string, unknown>;
 
 export const REVIEW_DAYS = 30;
 const LONGEST_LIFETIME = 365 * DAY;
+/** A strategy that lapses holds real work back meanwhile, so its backoff stops sooner. */
+const LONGEST_PAUSE = 6 * HOUR;
 
 export function reviewDeadline({ now }: Context): string {
   return new Date(now().getTime() + REVIEW_DAYS * DAY).toISOString();
@@ -130,8 +132,11 @@ async function displace(
   return [{ version: holder.version, status }];
 }
 
-function lapseDate({ now }: Context, { lifetime_ms, renewals }: StoredLesson): string | null {
+function lapseDate({ now }: Context, { lifetime_ms, renewals, strategy }: StoredLesson): string | null {
   if (lifetime_ms === undefined) return null;
-  const lifetime = Math.min(lifetime_ms * 2 ** renewals, Math.max(lifetime_ms, LONGEST_LIFETIME));
+  const longest = Math.max(lifetime_ms, strategy ? LONGEST_PAUSE : LONGEST_LIFETIME);
+  // A wait that the other side asked for is no guess, so it doesn't grow.
+  const isStated = strategy?.seconds !== undefined;
+  const lifetime = isStated ? lifetime_ms : Math.min(lifetime_ms * 2 ** renewals, longest);
   return new Date(now().getTime() + lifetime).toISOString();
 }

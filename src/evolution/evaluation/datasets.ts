@@ -5,6 +5,7 @@ import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
 import { contentOf } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { evaluationCases } from "../../experience/evaluation-cases.ts";
+import { taskCases } from "../tasks/task-cases.ts";
 
 export function datasetOf(cases: EvaluationCase[]): Dataset {
   return { hash: digest(cases), cases };
@@ -13,6 +14,7 @@ export function datasetOf(cases: EvaluationCase[]): Dataset {
 /** The source cases and counter-cases that recorded runs hold for a lesson today. */
 export async function recordedDataset(context: Context, lesson: StoredLesson): Promise<Dataset> {
   const { project_id, origin, sources } = lesson;
+  if (lesson.strategy) return datasetOf(await taskCases(context, sources));
   return datasetOf(
     await evaluationCases(context, { content: contentOf(lesson), project_id, origin, sources }),
   );

@@ -1,3 +1,4 @@
+import { checkPreconditions } from "../../conditions/check-preconditions.ts";
 import type { Context } from "../../core/context.ts";
 import type { Dataset } from "../../core/ports/dataset-records.ts";
 import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
@@ -17,15 +18,21 @@ export function isReplayJudge(name: string | undefined): boolean {
   return name === undefined || name === "replay" || name === REPLAY_JUDGE;
 }
 
-/** Replays each case through the matcher and conditions that serve lessons. */
+/** Replays each case through the matcher and conditions that serve lessons. Strategies are served by conditions alone. */
 export function replayJudge(lesson: LessonContent, { cases }: Dataset): Judgement {
-  return { judge: REPLAY_JUDGE, fired: cases.map((each) => firesOn(lesson, each)) };
+  const fires = (each: EvaluationCase): boolean =>
+    lesson.strategy
+      ? checkPreconditions(lesson.preconditions, each.environment).applies
+      : firesOn(lesson, each);
+  return { judge: REPLAY_JUDGE, fired: cases.map(fires) };
 }
 
 /** The released lessons that `lesson` would push out of the answer to one of their own source cases. */
 export async function displacements({ store }: Context, lesson: StoredLesson): Promise<Finding[]> {
+  // Strategies don't compete for a place: the loop gets all that apply.
+  if (lesson.strategy) return [];
   const released = await store.lessons.live(lesson.project_id ?? undefined, RELEASED, { evidenced: true });
-  const others = released.filter((other) => other.id !== lesson.id);
+  const others = released.filter((other) => other.id !== lesson.id && !other.strategy);
   const findings: Finding[] = [];
   for (const other of others.filter((each) => matchQuery(lesson, each.symptom ?? each.title) > 0)) {
     const rivals = others.filter(

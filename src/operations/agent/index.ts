@@ -1,1 +1,2 @@
-export {};
+export { taskPlan } from "./task-plan.ts";
+export { taskRecord } from "./task-record.ts";

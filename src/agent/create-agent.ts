@@ -1,0 +1,131 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Clock, SECOND } from "../core/clock.ts";
+import type { Warning } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import type { Lesson } from "../core/records/lesson.ts";
+import { isPassing, isPause, type TaskFailure } from "../core/records/task.ts";
+import { type AgentOptions, checkAgentOptions } from "./agent-options.ts";
+import { applyStrategies, type Plan } from "./apply-strategies.ts";
+import type { Caller } from "./caller.ts";
+import { despiteTrouble, withWarnings } from "./despite-trouble.ts";
+import { errorInResponse } from "./read-error.ts";
+import { ReasoningBank } from "./reasoning-bank.ts";
+import { reflectOn } from "./reflect-on.ts";
+import { type Ending, failed, type RunResult, skipped } from "./run-result.ts";
+
+const FIRST_RETRY_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 30 * SECOND;
+
+export interface Agent<Task, Result> {
+  /** Plans, executes, reflects and memorises. Neither the task's failure nor the memory's makes it reject. */
+  run(task: Task): Promise<RunResult<Result>>;
+  /** What `run` would do. It calls `refresh` and your strategies to find out, executes nothing and records nothing. */
+  plan(task: Task): Promise<Plan<Task>>;
+}
+
+interface Run<Task> {
+  task: Task;
+  session_id: string;
+  warnings: Warning[];
+}
+
+export function createAgent<Task, Result>(
+  memory: Caller,
+  options: AgentOptions<Task, Result>,
+  now: Clock,
+): Agent<Task, Result> {
+  checkAgentOptions(options);
+  const { bank = new ReasoningBank(memory, { ...options, now }), retries = 0 } = options;
+
+  async function run(task: Task): Promise<RunResult<Result>> {
+    const current: Run<Task> = { task, session_id: options.session_id ?? newId("ses"), warnings: [] };
+    let next: Plan<Task> | undefined = await planFor(current, await lessonsFor(current));
+    let ending: Ending<Result> = skipped(next);
+    let attempts = 0;
+    while (next && !next.skip) {
+      ending = await attempt(current, next);
+      attempts++;
+      next =
+        ending.failure && attempts <= retries
+          ? await planRetry(current, next, ending.failure, attempts)
+          : undefined;
+    }
+    const { failure, ...outcome } = ending;
+    return { ...outcome, attempts, ...withWarnings(current.warnings) };
+  }
+
+  async function plan(task: Task): Promise<Plan<Task>> {
+    const { lessons, warnings = [] } = await bank.consult(task, options.session_id);
+    const planned = await applyStrategies(task, lessons, options);
+    return { ...planned, ...withWarnings([...warnings, ...(planned.warnings ?? [])]) };
+  }
+
+  async function attempt(current: Run<Task>, planned: Plan<Task>): Promise<Ending<Result>> {
+    const { task, session_id, warnings } = current;
+    const outcome = await execute(options, planned.task);
+    const verdict =
+      "error" in outcome
+        ? await reflectOn(bank, options, { task, plan: planned, error: outcome.error })
+        : undefined;
+    if (verdict?.warning) warnings.push(verdict.warning);
+    const learning = await despiteTrouble(warnings, "The attempt was not recorded", () =>
+      bank.record(task, {
+        ...{ session_id, failure: verdict?.failure, reflection: verdict?.reflection, executed: planned.task },
+        followed: planned.followed.map(({ id }) => id),
+        own_strategies: Object.keys(options.strategies ?? {}),
+      }),
+    );
+    const [learned] = learning?.learned ?? [];
+    if (verdict) return { ...outcome, ...failed(verdict.failure, learned, options) };
+    const lesson = learning?.followed[0] ?? planned.followed[0];
+    return {
+      status: "succeeded",
+      ...outcome,
+      ...(lesson && { lesson }),
+      ...(learned && { playbook: learned }),
+    };
+  }
+
+  /** A retry needs a reason to end otherwise: time for a passing cause, or a strategy that wasn't tried yet. */
+  async function planRetry(
+    current: Run<Task>,
+    last: Plan<Task>,
+    { cause, retry_after_ms }: TaskFailure,
+    attempts: number,
+  ): Promise<Plan<Task> | undefined> {
+    if (isPassing(cause) || retry_after_ms !== undefined) {
+      const wait = retry_after_ms ?? FIRST_RETRY_WAIT_MS * 2 ** (attempts - 1);
+      return wait > (options.max_wait_ms ?? LONGEST_WAIT_MS) ? undefined : sleep(wait, last);
+    }
+    const lessons = (await lessonsFor(current)).filter(({ strategy }) => !isPause(strategy?.name));
+    const isNew = ({ id }: Lesson): boolean => !last.lessons.some((known) => known.id === id);
+    const planned = lessons.some(isNew) ? await planFor(current, lessons) : undefined;
+    return planned?.followed.some(isNew) ? planned : undefined;
+  }
+
+  async function lessonsFor({ task, session_id, warnings }: Run<Task>): Promise<Lesson[]> {
+    const consult = (): ReturnType<typeof bank.consult> => bank.consult(task, session_id);
+    return (await despiteTrouble(warnings, "No lessons were consulted", consult, true))?.lessons ?? [];
+  }
+
+  async function planFor({ task, warnings }: Run<Task>, lessons: Lesson[]): Promise<Plan<Task>> {
+    const planned = await applyStrategies(task, lessons, options);
+    warnings.push(...(planned.warnings ?? []));
+    return planned;
+  }
+
+  return { run, plan };
+}
+
+async function execute<Task, Result>(
+  options: AgentOptions<Task, Result>,
+  task: Task,
+): Promise<{ result?: Result; error?: unknown }> {
+  try {
+    const result = await options.execute(task);
+    const error = await errorInResponse(result);
+    return error ? { result, error } : { result };
+  } catch (error) {
+    return { error };
+  }
+}

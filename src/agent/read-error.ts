@@ -1,0 +1,101 @@
+import { SECOND } from "../core/clock.ts";
+
+const LONGEST_TEXT = 4000;
+const MOST_LINKS = 12;
+const BODY_WAIT_MS = SECOND;
+
+/** What an error shows, gathered from it and from whatever caused it. */
+export interface ErrorSigns {
+  text: string;
+  /** Error codes and class names, such as `ECONNREFUSED` and `TimeoutError`. */
+  codes: string[];
+  status: number | undefined;
+  header(name: string): string | undefined;
+  /** In seconds, where a client library has already read the header. */
+  retry_after: unknown;
+}
+
+type Fields = Record<string, unknown>;
+
+/** Reads Node's errors, `fetch`'s and the usual HTTP clients', and anything else that was thrown. */
+export function readError(error: unknown): ErrorSigns {
+  const links = chainOf(error);
+  const all = (...names: string[]): unknown[] =>
+    links.flatMap((link) => names.map((name) => link[name])).filter((value) => value != null);
+  const codes = all("code", "name", "type").filter((code) => typeof code === "string");
+  const status = all("status", "statusCode", "status_code", "httpStatusCode", "code")
+    .filter((value) => typeof value === "number" || typeof value === "string")
+    .map(Number)
+    .find((value) => value >= 400 && value <= 599);
+
+  const said = all("message", "statusText", "error", "responseBody", "body", "data", "stderr");
+  const lines = [error, ...said].filter((line) => typeof line === "string" && line.trim() !== "");
+  const text = [...new Set(lines)].join("\n");
+  const unsaid = [status, ...all("code")].filter(
+    (sign) => (typeof sign === "string" || typeof sign === "number") && !text.includes(`${sign}`),
+  );
+  const suffix = unsaid.length > 0 ? ` (${[...new Set(unsaid)].join(", ")})` : "";
+  return {
+    text: `${text.slice(0, LONGEST_TEXT) || "An error with no message"}${suffix}`,
+    codes,
+    status,
+    header: (name) =>
+      all("headers", "responseHeaders")
+        .map((headers) => headerIn(headers, name))
+        .find((value) => value !== undefined),
+    retry_after: all("retryAfter", "retry_after")[0],
+  };
+}
+
+/** The error that a returned HTTP failure stands for, if `result` is one. The caller can still read its body. */
+export async function errorInResponse(result: unknown): Promise<Error | undefined> {
+  const { ok, status, statusText = "", headers } = Object(result) as Partial<Response>;
+  if (ok !== false || typeof status !== "number" || status < 400) return undefined;
+  const body = result instanceof Response ? await startOfBody(result) : "";
+  const message = [`HTTP ${status} ${statusText}`.trim(), body].filter(Boolean).join(": ");
+  return Object.assign(new Error(message), { status, headers });
+}
+
+/** A body may be endless or never come, and the status says enough without it. */
+async function startOfBody(response: Response): Promise<string> {
+  const reader = response.bodyUsed || response.body?.locked ? undefined : response.clone().body?.getReader();
+  if (!reader) return "";
+  const giveUp = (): void => void reader.cancel().catch(() => undefined);
+  const timer = setTimeout(giveUp, BODY_WAIT_MS);
+  const chunk = await reader.read().then(
+    ({ value }) => value,
+    () => undefined,
+  );
+  clearTimeout(timer);
+  giveUp();
+  return new TextDecoder().decode(chunk?.subarray(0, LONGEST_TEXT)).trim();
+}
+
+function chainOf(error: unknown): Fields[] {
+  const links: Fields[] = [];
+  const queue = [error];
+  for (const link of queue) {
+    if (link === null || typeof link !== "object" || links.includes(link as Fields)) continue;
+    if (links.push(link as Fields) === MOST_LINKS) break;
+    const { cause, response, error: inner, lastError, data, $metadata, errors } = link as Fields;
+    queue.push(
+      cause,
+      response,
+      inner,
+      lastError,
+      data,
+      $metadata,
+      ...(Array.isArray(errors) ? errors.slice(0, 3) : []),
+    );
+  }
+  return links;
+}
+
+function headerIn(headers: unknown, name: string): string | undefined {
+  const { get } = Object(headers) as Fields;
+  const value =
+    typeof get === "function"
+      ? get.call(headers, name)
+      : Object.entries(Object(headers)).find(([key]) => key.toLowerCase() === name)?.[1];
+  return value === undefined || value === null ? undefined : String(value);
+}

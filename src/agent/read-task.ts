@@ -1,0 +1,90 @@
+import { digest } from "../core/digest.ts";
+import { HardwonError } from "../core/errors.ts";
+import type { TaskView } from "../core/records/task.ts";
+import { excerpt } from "../core/wording.ts";
+import { findSecrets, MASK, maskSecrets } from "../screening/mask-secrets.ts";
+import { hideValues } from "./hide-values.ts";
+import { isNamed, type Naming, type Role, roleOf } from "./parameter-role.ts";
+import { type Parameter, parametersOf } from "./parameters.ts";
+
+const MOST_SHOWN = 40;
+const LONGEST_SHOWN = 200;
+
+/** A secret this short, such as "old", is as likely to be a word of another parameter by chance. */
+const SHORTEST_EMBEDDED = 6;
+
+export interface ReadTask {
+  /** What may be stored. */
+  view: TaskView;
+  /** The names of the parameters that may hold a credential, the surest first. */
+  credentials: string[];
+  /** The values that must not be stored. */
+  hidden: string[];
+}
+
+type Sorted = Parameter & { role: Role };
+
+/** Sorts a task's parameters into what identifies it, what is secret and what is noise. */
+export function readTask(
+  task: unknown,
+  options: Naming & { name?: string | undefined; user_id?: string | undefined },
+): ReadTask {
+  const { name = "task", identify, user_id } = options;
+  const parameters = parametersOf(task).map((each) => ({ ...each, role: roleOf(each, options) }));
+  refuseSecretIdentity(parameters, identify);
+  const having = (...roles: Role[]): Sorted[] =>
+    roles.flatMap((role) => parameters.filter((each) => each.role === role));
+
+  const secrets = [...textsOf(having("secret")), ...textsOf(parameters).flatMap(secretsWithin)];
+  const embedded = secrets.filter((secret) => secret.length >= SHORTEST_EMBEDDED);
+  const steady = having("identifying", "guarded")
+    .filter(({ value }) => value !== null)
+    .map((each) => ({ ...each, value: withoutSecrets(each.value, embedded) }));
+  const named = steady.filter((each) => isNamed(each, identify));
+  // A task that has none of the named parameters must not share its lessons with every other such task.
+  const identity = named.length > 0 ? named : steady;
+
+  const fingerprint = (some: Sorted[]): string =>
+    digest([name, user_id, some.map(({ path, value }) => [path, value])]).slice(0, 32);
+  const view = {
+    name,
+    target: fingerprint(identity),
+    exact: fingerprint(steady),
+    identity: shown(identity.filter(({ role }) => role === "identifying")),
+    parameters: shown([...having("secret"), ...steady]),
+  };
+  const credentials = having("secret", "guarded").map((each) => each.name);
+  return { view, credentials, hidden: [...secrets, ...textsOf(having("guarded"))] };
+}
+
+function refuseSecretIdentity(parameters: readonly Sorted[], identify: readonly string[] = []): void {
+  const secret = parameters.find(({ name, role }) => role === "secret" && identify.includes(name));
+  if (!secret) return;
+  throw new HardwonError(
+    "invalid_input",
+    `identify: ${secret.name} is a secret, and no lesson may depend on one.`,
+    "Name a parameter that says whose secret it is, such as an account's id.",
+  );
+}
+
+function textsOf(parameters: readonly Parameter[]): string[] {
+  return parameters.flatMap(({ value }) => (value === null ? [] : String(value)));
+}
+
+function secretsWithin(text: string): string[] {
+  return findSecrets(text).map(({ start, end }) => text.slice(start, end));
+}
+
+function withoutSecrets(value: Parameter["value"], secrets: readonly string[]): Parameter["value"] {
+  return typeof value === "string" ? maskSecrets(hideValues(value, secrets)) : value;
+}
+
+function shown(parameters: readonly Sorted[]): Record<string, string> {
+  const entries = parameters
+    .slice(0, MOST_SHOWN)
+    .map(({ name, value, role }) => [
+      name,
+      role === "identifying" ? excerpt(`${value}`, LONGEST_SHOWN) : MASK,
+    ]);
+  return Object.fromEntries(entries);
+}
