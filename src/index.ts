@@ -1,7 +1,9 @@
 export type { ModelOption } from "./adapters/models/choose-model.ts";
+export { type AgentKit, agentKit, type Session } from "./agent/agent-kit.ts";
 export type { AgentOptions, Bank, Insight, Setback, StrategyHandler } from "./agent/agent-options.ts";
 export type { Plan } from "./agent/apply-strategies.ts";
 export type { Agent } from "./agent/create-agent.ts";
+export type { ToolDefinition } from "./agent/memory-tools.ts";
 export { type BankOptions, ReasoningBank } from "./agent/reasoning-bank.ts";
 export type { RunResult } from "./agent/run-result.ts";
 export type { Policy, Role } from "./core/actor.ts";

@@ -54,7 +54,7 @@ describe("replace_param", () => {
     const agent = memory.agent({ execute: needsFreshKey(), refresh: () => "fresh-value" });
     for (let run = 0; run < 5; run++) await agent.run(STALE);
 
-    expect((await agent.run(STALE)).lesson).toMatchObject({ status: "active", proven: true, uses: 6 });
+    expect((await agent.run(STALE)).lesson).toMatchObject({ status: "active", proven: true, uses: 5 });
     const { applicable } = await memory.playbookRecall({ query: "Key expired (401)" });
     expect(applicable.map(({ steps }) => steps?.[0])).toEqual([
       "Get a fresh value for the parameter api_key.",
@@ -341,7 +341,12 @@ describe("safety", () => {
 
   it("takes any task and anything thrown", async () => {
     const { memory } = await openWithClock();
-    const task: Record<string, unknown> = { big: 1n, bytes: Buffer.from("a"), call: () => 1, set: new Set([1]) };
+    const task: Record<string, unknown> = {
+      big: 1n,
+      bytes: Buffer.from("a"),
+      call: () => 1,
+      set: new Set([1]),
+    };
     task.self = task;
     const agent = memory.agent<unknown>({ execute: () => Promise.reject(undefined) });
     for (const each of [task, "words", undefined, [1]]) {

@@ -38,7 +38,7 @@ const BY_WORDS: [Cause, RegExp][] = [
   [
     "credentials",
     new RegExp(
-      `\\b(?<!unexpected |page |continuation )(?:${CREDENTIAL} (?:\\w+ ){0,4}${REFUSED}|(?:expired|revoked) (?:\\w+ ){0,2}(?:key|${CREDENTIAL})|key (?:\\w+ ){0,3}(?:expired|revoked|refused|rejected)|(?:invalid|incorrect) (?:or \\w+ |access |auth |bearer |x )?${CREDENTIAL}|invalid grant)\\b`,
+      `\\b(?<!unexpected |page |continuation )(?:${CREDENTIAL} (?:\\w+ ){0,4}${REFUSED}|(?:expired|revoked) (?:\\w+ ){0,2}(?:key|${CREDENTIAL})|key (?:\\w+ ){0,3}(?:expired|revoked|refused|rejected)|(?:invalid|incorrect) (?:or (?:missing|expired) |access |auth |bearer |x )?${CREDENTIAL}|invalid grant)\\b`,
     ),
   ],
   [

@@ -1,0 +1,63 @@
+import { HardwonError } from "../core/errors.ts";
+import { type OperationName, operationNamed } from "../operations/catalogue.ts";
+import type { Result } from "../operations/invoke.ts";
+import { inputSchemaOf, type ObjectSchema } from "../operations/json-schema.ts";
+import type { Caller, Workplace } from "./caller.ts";
+
+const DEFAULT_TOOLS: readonly OperationName[] = ["recall", "retain", "playbook_recall", "playbook_save"];
+
+/** The program says whose memory this is, and no model may reach another's. */
+const FIXED_FIELDS = ["project", "cwd", "user_id", "agent_id", "session_id"];
+
+/** What these are told counts as verified, so a model must never be the one that tells them. */
+const FOR_HARNESSES: readonly string[] = ["task_record", "session_record"];
+
+/** A tool that any model API can be given. `parameters` is JSON Schema. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  parameters: ObjectSchema;
+  /** Answers in text. Bad input is answered too, so that the model can correct it. */
+  execute(input: unknown): Promise<string>;
+}
+
+export function memoryTools(memory: Caller, place: Workplace, names = DEFAULT_TOOLS): ToolDefinition[] {
+  return names.map((name) => {
+    const operation = operationNamed(name);
+    if (operation.role === "maintainer" || FOR_HARNESSES.includes(name)) {
+      throw new HardwonError(
+        "forbidden",
+        `${name} is not for a model to call.`,
+        "Leave it out of the tools.",
+      );
+    }
+    const { properties, required = [], ...schema } = inputSchemaOf(operation);
+    const isFixed = (field: string): boolean =>
+      field in properties && (FIXED_FIELDS.includes(field) || field === "environment");
+    // Recalling within one session would hide everything that earlier ones kept.
+    const given = { ...place, ...(name === "recall" && { session_id: undefined }) };
+    const fixed = Object.fromEntries(
+      Object.keys(properties).flatMap((field) =>
+        isFixed(field) ? [[field, given[field as keyof Workplace]]] : [],
+      ),
+    );
+
+    async function execute(input: unknown): Promise<string> {
+      try {
+        const result = (await memory.call(name, { ...Object(input), ...fixed })) as Result;
+        const warnings = (result.warnings ?? []).map(({ code, message }) => `Warning (${code}): ${message}`);
+        return [operation.render(result), ...warnings].join("\n");
+      } catch (error) {
+        if (!(error instanceof HardwonError)) throw error;
+        return `Error (${error.code}): ${error.message} ${error.hint}`;
+      }
+    }
+
+    const parameters = {
+      ...schema,
+      properties: Object.fromEntries(Object.entries(properties).filter(([field]) => !isFixed(field))),
+      required: required.filter((field) => !isFixed(field)),
+    };
+    return { name, description: operation.summary, parameters, execute };
+  });
+}

@@ -1,0 +1,83 @@
+import type { Clock } from "../core/clock.ts";
+import { messageOf, type Warning } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import type { Environment } from "../core/records/environment.ts";
+import type { InputOf, OutputOf } from "../operations/catalogue.ts";
+import type { Caller, Workplace } from "./caller.ts";
+
+type Question = InputOf<"session_guide">["questions"][number];
+type SessionEvent = NonNullable<InputOf<"session_record">["events"]>[number];
+export type Guidance = OutputOf<"session_guide">["guidance"][number];
+
+export interface SessionOptions extends Omit<Workplace, "user_id" | "agent_id"> {
+  /** Hears of trouble with the memory, which never stops a tool. The default is a process warning. */
+  onWarning?: ((warning: Warning) => void) | undefined;
+}
+
+/** One conversation of a tool-calling agent, as the memory sees it. Nothing here rejects. */
+export class ToolSession {
+  readonly place: Pick<Workplace, "project" | "cwd" | "environment"> & { session_id: string };
+  readonly #memory: Caller;
+  readonly #now: Clock;
+  readonly #warn: (warning: Warning) => void;
+  #detected: { project?: string | undefined; environment?: Environment | undefined } | undefined;
+
+  constructor(memory: Caller, options: SessionOptions, now: Clock) {
+    const { project, cwd, environment, session_id = newId("ses"), onWarning } = options;
+    this.place = { project, cwd, environment, session_id };
+    this.#memory = memory;
+    this.#now = now;
+    this.#warn = onWarning ?? (({ code, message }) => process.emitWarning(message, { code }));
+  }
+
+  /** The lessons and open items to start with, as text for a prompt. With a task, only those about it. */
+  async brief(task?: string, max_tokens?: number): Promise<string> {
+    const query = task?.trim() || undefined;
+    const briefing = await this.#despiteTrouble(() =>
+      this.#memory.call("briefing", { ...this.place, query, max_tokens }),
+    );
+    return briefing?.text ?? "";
+  }
+
+  async ask(question: Question): Promise<Guidance[]> {
+    const answer = await this.#despiteTrouble(() =>
+      this.#memory.call("session_guide", { ...this.place, questions: [question] }),
+    );
+    return answer?.guidance ?? [];
+  }
+
+  /** Stores a step with what the agent was told about it, and credits the lessons that the session has seen. */
+  async record(step: SessionEvent, told: readonly Guidance[]): Promise<void> {
+    const at = this.#now().toISOString();
+    const deliveries = told.map(({ text, ...guidance }) => ({ ...guidance, at, receipt: newId("rcp") }));
+    await this.#despiteTrouble(async () =>
+      this.#memory.call("session_record", {
+        ...(await this.#whereabouts()),
+        ...{ session_id: this.place.session_id, source: "tools", events: [{ ...step, at }], deliveries },
+      }),
+    );
+  }
+
+  async #whereabouts(): Promise<{ project?: string | undefined; environment?: Environment | undefined }> {
+    const { project, cwd, environment } = this.place;
+    if (cwd === undefined) return { project, environment };
+    if (!this.#detected) {
+      const found = await this.#memory.call("environment_detect", { project, cwd, environment });
+      this.#detected = { project: found.project ?? undefined, environment: found.environment };
+    }
+    return this.#detected;
+  }
+
+  async #despiteTrouble<Answer extends { warnings?: Warning[] }>(
+    call: () => Promise<Answer>,
+  ): Promise<Answer | undefined> {
+    try {
+      const answer = await call();
+      for (const warning of answer.warnings ?? []) this.#warn(warning);
+      return answer;
+    } catch (error) {
+      this.#warn({ code: "memory_unavailable", message: `Going on without the memory: ${messageOf(error)}` });
+      return undefined;
+    }
+  }
+}
