@@ -203,3 +203,12 @@ it("takes only the usual files from a project, and one file from a skill's folde
     paths,
   );
 });
+
+it("reads text as it was pasted or printed", () => {
+  const pasted =
+    "#\u00a0Lessons\n\n-\u00a0Pin every dependency.\n\u001b[32m- Seed the data\0 first.\u001b[0m\n";
+  expect(titles(pasted)).toEqual(["Pin every dependency.", "Seed the data first."]);
+  expect(read('```json\n[{"memory": "Says \\"NaN\\" a lot", "score": NaN}]\n```')).toMatchObject([
+    { text: 'Says "NaN" a lot' },
+  ]);
+});

@@ -7,7 +7,7 @@ const FORMAT = "hardwon-lessons/1";
 const ABOUT =
   "Approved lessons, from `hardwon export`. Review changes like code, then run `hardwon import` on this file.";
 const DECLARATION = /^["']?format["']?: *["']?hardwon-lessons\//m;
-const IN_MARKDOWN = /^```yaml\n([\s\S]*)\n```\s*$/m;
+const IN_MARKDOWN = /^```yaml\n([\s\S]*\n)```\s*$/m;
 
 /** The file is YAML, unless its name says that it must be JSON or Markdown. */
 export function writeLessonsFile(lessons: readonly object[], path: string): string {

@@ -3,13 +3,16 @@ import { decoded } from "../../transcripts/json/fields.ts";
 import { type Item, lineBreaksIn } from "../reading.ts";
 
 const OPENING = /^\s*(?:\/\/.*\s*){0,50}(?:\{\s*["'}/]|\[\s*(?:[{["\]/]|$))/;
+/** Python writes NaN and Infinity, which JSON lacks. Strings are matched only to be passed over. */
+const STRING_OR_NOT_A_NUMBER = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?\b(?:NaN|Infinity)\b/g;
 
 export function looksLikeJson(text: string): boolean {
   return OPENING.test(text.slice(0, 4096));
 }
 
 /** A JSON document, with comments and trailing commas or not, or JSON Lines as a list. `faults` names what was unreadable. */
-export function readJson(text: string): { value?: unknown; faults: Item[] } {
+export function readJson(saved: string): { value?: unknown; faults: Item[] } {
+  const text = saved.replace(STRING_OR_NOT_A_NUMBER, (found) => (found.startsWith('"') ? found : "null"));
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;

@@ -46,8 +46,10 @@ function recordsIn(value: unknown, owner: Fields): Fields[] {
 }
 
 function isMemory(record: Fields): boolean {
-  const isRecord = "id" in record && ["state", "user_id", "hash"].some((name) => name in record);
-  return stringOf(record.memory, fieldsOf(record.data).memory, isRecord && textOf(record)) !== undefined;
+  const hasMarks = "id" in record && ["memory", "state", "user_id", "hash"].some((name) => name in record);
+  return (
+    (hasMarks && !("title" in record)) || stringOf(record.memory, fieldsOf(record.data).memory) !== undefined
+  );
 }
 
 function textOf({ memory, data, content, text }: Fields): string | undefined {

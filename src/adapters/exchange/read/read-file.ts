@@ -1,9 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
+import { cleanText } from "../../../core/clean-text.ts";
 import { codeOf, HardwonError } from "../../../core/errors.ts";
 import { decodeText } from "../../decode-text.ts";
 import { readLessonsDocument, readLessonsText } from "../lessons-file.ts";
 import { type Item, type Reading, withUnixLines } from "../reading.ts";
+import { readOwnSkill } from "../skill-file.ts";
 import { readAceDocument, readAcePlaybook } from "./ace.ts";
 import { looksLikeJson, readJson } from "./json.ts";
 import { readMarkdown } from "./markdown.ts";
@@ -16,6 +18,7 @@ export type FileReading = Reading | { format: undefined; items: Item[] };
 
 const LARGEST = 256 * 1024 * 1024;
 const GZIP = Buffer.from([0x1f, 0x8b]);
+const IN_A_CODE_BLOCK = /^```\w*\n([\s\S]*)\n```$/;
 const DATA_FILE = /\.(?:jsonl?|ya?ml|csv|tsv|xml|html?)$/i;
 
 /** Reads a file in whichever format its content shows. Nothing that is wrong with it throws. */
@@ -38,15 +41,26 @@ export async function readImportFile(path: string): Promise<FileReading> {
 }
 
 export function readImportText(saved: string, path: string): FileReading {
-  const text = withUnixLines(saved);
+  if (isBinary(saved)) return unread("it is not text. If it is an archive, unpack it first");
+  const text = cleanText(withUnixLines(saved));
   if (text.trim() === "") return unread("it is empty");
-  if (text.includes("\0")) return unread("it is not text. If it is an archive, unpack it first");
-  if (looksLikeJson(text)) return readDocument(text);
+  const unfenced = IN_A_CODE_BLOCK.exec(text.trim())?.[1] ?? text;
+  if (looksLikeJson(unfenced)) return readDocument(unfenced);
+
+  // Text copied from a web page has no-break spaces, after which "-" opens no bullet and "#" no heading.
+  const prose = text.replaceAll("\u00a0", " ");
   const reading =
-    readSkill(text, path) ?? readLessonsText(text) ?? readMem0Markdown(text) ?? readAcePlaybook(text);
-  return (
-    reading ?? (DATA_FILE.test(path) ? unread("it is in no format that can be imported") : readMarkdown(text))
-  );
+    readSkill(readOwnSkill(text) ? text : prose, path) ??
+    readLessonsText(text) ??
+    readMem0Markdown(prose) ??
+    readAcePlaybook(prose);
+  if (reading) return reading;
+  return DATA_FILE.test(path) ? unread("it is in no format that can be imported") : readMarkdown(prose);
+}
+
+/** A stray NUL is damage to a text, and is cleaned like any other. */
+function isBinary(text: string): boolean {
+  return text.slice(0, 4096).split("\0").length > 2;
 }
 
 function readDocument(text: string): FileReading {
