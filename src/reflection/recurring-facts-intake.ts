@@ -1,37 +1,67 @@
 import type { Context } from "../core/context.ts";
+import type { StoredMemory } from "../core/ports/memory-records.ts";
 import { termsOf } from "../core/text/terms.ts";
+import { evidenceIn } from "../storage/extraction/evidence-in.ts";
 import { isSettled } from "../storage/facts/english/is-asserted.ts";
 import { VERBS } from "../storage/facts/lexicon/verbs.ts";
+import { isReply, readMemory } from "../storage/facts/read-memory.ts";
 import { standsAlone } from "../storage/facts/readings/reading.ts";
-import { drawAndRecordFacts, recordFacts } from "../storage/facts/record-facts.ts";
+import { recordFacts } from "../storage/facts/record-facts.ts";
 import { PROJECT } from "../storage/facts/topic.ts";
-import { survey, type Unread } from "./conflicts/survey.ts";
+import type { Unread } from "./conflicts/survey.ts";
 import { similarStatements } from "./similar-statements.ts";
 
 /** A fact must come up in so many sessions to become a lesson. */
 export const SESSIONS_NEEDED = 3;
 
+const PAGE = 1000;
 const NEIGHBOURS = 20;
 const FEWEST_TERMS = 3;
 
 /** A longer message is a brief or a pasted document, which recurs without being a fact. */
 const LONGEST_MESSAGE = 400;
+const FIRST_PERSON = /\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b/;
 const ORDER =
   /^(?:always|never|do|don't|fix|add|look|find|check|continue|implement|create|show|tell|help|explain|see|thanks?|hi|hey)$/;
 
 /** Records the facts in the project's episodes that were written since the last time. */
 export async function takeInNewFacts(context: Context, project_id: string | null): Promise<void> {
-  const { state } = context.store;
+  const { state, memories } = context.store;
   const mark = `facts_read:${project_id ?? ""}`;
-  const own = ({ project_id: id }: { project_id: string | null }): boolean => id === project_id;
-  const after = (await state.get<number>(mark)) ?? 0;
-  for await (const page of survey(context, { project_id: project_id ?? undefined }, after)) {
-    await drawAndRecordFacts(context, page.sources.filter(own));
-    for (const statement of page.unread) {
-      if (own(statement.source) && isClaim(statement)) await recordIfRecurring(context, statement);
-    }
-    if (page.reached > after) await state.set(mark, page.reached);
+  const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
+  let after = (await state.get<number>(mark)) ?? 0;
+  for (;;) {
+    const episodes = await memories.list({ ...owner, kinds: ["episode"], after, limit: PAGE });
+    if (episodes.length === 0) return;
+    await takeIn(context, episodes);
+    after = episodes.at(-1)?.sequence ?? after;
+    await state.set(mark, after);
   }
+}
+
+/** What an assistant says as it works is most of a transcript, and is no evidence. It is left unread. */
+async function takeIn(context: Context, episodes: readonly StoredMemory[]): Promise<void> {
+  const spoken = evidenceIn(episodes.filter((episode) => episode.origin !== "tool" && !isReply(episode)));
+  const earlier = await context.store.facts.drawnFrom(spoken.map(({ id }) => id));
+  const drawn = new Set(earlier.map(({ source_id }) => source_id));
+  const readings = spoken.map((source) => ({ source, ...readMemory(source, context.settings) }));
+
+  const entries = readings
+    .filter(({ source }) => !drawn.has(source.id))
+    .map(({ source, facts }) => ({ source, facts: facts.filter(({ quote }) => isOwnWord(source, quote)) }));
+  await recordFacts(context, entries, { origin: "rule" });
+
+  for (const { source, facts, unread } of readings) {
+    if (facts.length === 0 && drawn.has(source.id)) continue;
+    for (const sentence of unread) {
+      if (isClaim({ source, sentence })) await recordIfRecurring(context, { source, sentence });
+    }
+  }
+}
+
+/** In a long message only what its writers say of themselves counts. */
+function isOwnWord({ text }: StoredMemory, sentence = ""): boolean {
+  return text.length <= LONGEST_MESSAGE || FIRST_PERSON.test(sentence);
 }
 
 /** Whether a sentence that the rules can't take apart still says, on its own, that something is so. */

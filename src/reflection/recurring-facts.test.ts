@@ -84,3 +84,37 @@ test("episodes without facts are read, and a dry run leaves nothing written", as
   expect(await recurringFactDrafts(context, null)).toHaveLength(1);
   expect(await context.store.facts.list({})).toHaveLength(3);
 });
+
+async function saidThrice(texts, fields = {}) {
+  const memory = await openMemory({ project: "shop" });
+  for (const session_id of ["a", "b", "c"])
+    for (const text of texts) await memory.retain({ session_id, text, ...fields });
+  return { memory, created: (await memory.memoryConsolidate({})).created };
+}
+
+test("what is stored under a user becomes no lesson, unless it names the project's tool", async () => {
+  const personal = ["I live in Porto", "I use vim", "Maya's birthday is May 3", "We live in Porto"];
+  const { memory, created } = await saidThrice([...personal, "We use pnpm"], { user_id: "ana" });
+  expect(created.map(({ title }) => title)).toEqual(["We use pnpm"]);
+  const advice = await memory.playbookRecall({ query: "live in Porto", user_id: "ben" });
+  expect(JSON.stringify(advice)).not.toContain("Porto");
+});
+
+test.each([
+  [
+    "a dump of versions",
+    "It crashes.\npython: 3.11.4\nOS: Linux\nLC_ALL: None\n\nnumpy: 1.26.0\nzarr: None\ndask: 2024.1",
+  ],
+  ["a log", "2025-03-01 10:00:02 The port is 8080\nINFO The database is Postgres\nOSError: The disk is full"],
+  ["a template", "<!--\nThe default branch is main.\n-->\n<details>\nThe port is 80\n</details>"],
+])("%s states no fact", async (_, text) => {
+  expect((await saidThrice([text])).created).toEqual([]);
+});
+
+test("of a long imported message, only what its writers say of themselves recurs", async () => {
+  const memory = await openMemory({ project: "shop" });
+  const task = `${"Please look into this. ".repeat(20)}\nBrowser version: 131.2\nWe use pnpm.`;
+  for (const session_id of ["a", "b", "c"])
+    await memory.trajectoryRecord({ session_id, task, steps: [], outcome: "unknown" });
+  expect((await memory.memoryConsolidate({})).created).toMatchObject([{ title: "We use pnpm." }]);
+});

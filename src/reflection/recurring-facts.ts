@@ -6,7 +6,9 @@ import type { LessonDraft, Source } from "../core/records/lesson-content.ts";
 import { excerpt } from "../core/wording.ts";
 import { describeFact } from "../storage/facts/describe-fact.ts";
 import { clausesOf } from "../storage/facts/english/clauses.ts";
+import { categoryOf } from "../storage/facts/readings/usage.ts";
 import { timelinesOf } from "../storage/facts/timeline.ts";
+import { PROJECT } from "../storage/facts/topic.ts";
 import { SESSIONS_NEEDED, takeInNewFacts } from "./recurring-facts-intake.ts";
 
 const LONGEST_TITLE = 120;
@@ -66,6 +68,7 @@ async function standingGroups(
   const groups = new Map<string, FoundFact[]>();
   for (const fact of stated) {
     const key = keyOf(fact);
+    if (isPrivate(fact)) continue;
     if (doubted.has(fact) || disputed.has(key) || (fact.timing !== null && fact.timing !== "changed"))
       continue;
     const group = groups.get(key);
@@ -73,6 +76,14 @@ async function standingGroups(
     else groups.set(key, [fact]);
   }
   return groups;
+}
+
+/**
+ * Everyone in a project sees its lessons. So what is stored under a user stays that user's, unless it only names
+ * a tool that the project uses.
+ */
+function isPrivate({ user_id, project_id, entity, value }: Fact): boolean {
+  return user_id !== null && !(project_id !== null && entity === PROJECT && categoryOf(value) !== undefined);
 }
 
 function keyOf({ user_id, topic, scope_key, value_key, negated }: Fact): string {
@@ -116,11 +127,5 @@ function wordingOf(earliest: readonly Fact[]): string {
     ({ text, predicate }) =>
       predicate === "states" || (clausesOf(text)[0]?.subject && !/\b(?:I|[Mm]y)\b/.test(text)),
   );
-  return (
-    plain?.text ??
-    earliest.map((fact) =>
-      describeFact({ ...fact, entity: fact.entity.replace(/^user\b/, () => fact.user_id ?? "user") }),
-    )[0] ??
-    ""
-  );
+  return plain?.text ?? earliest.map((fact) => describeFact(fact))[0] ?? "";
 }

@@ -1,4 +1,5 @@
 import { withoutFrames } from "../../../screening/frame.ts";
+import { ownLines } from "./own-lines.ts";
 
 /** Longer ones are rarely plain statements. The limit also bounds the work of every later pattern. */
 const LONGEST_SENTENCE = 320;
@@ -12,12 +13,12 @@ const SENTENCE_END =
 const UNREAL_HEADING =
   /\b(?:todo|to do|plans?|proposals?|ideas?|options?|examples?|next steps|goals?|criteria|requirements|expected|if|should|wrote|said|says|output|error)\b/i;
 
-/** The sentences of a text's own prose. Code, tables, quotations and what Hardwon injected are left out. */
+/** The sentences of a text's own prose. Code, logs, tables, quotations and what Hardwon injected are left out. */
 export function sentencesIn(text: string): string[] {
   const sentences: string[] = [];
   let fenced = false;
   let unreal = false;
-  for (const line of withoutFrames(text).split(/\r?\n/)) {
+  for (const line of ownLines(withoutFrames(text))) {
     const trimmed = line.trim();
     if (/^(?:```|~~~)/.test(trimmed) && !/.{4}```$/.test(trimmed.slice(-8))) fenced = !fenced;
     if (fenced || trimmed === "") continue;
