@@ -25,6 +25,8 @@ const SURVIVORS = [
   "GITHUB_TOKEN=ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
   "postgres://app:$DB_PASSWORD@db/app and postgres://user:password@host/db",
   "http://localhost:4873/@scope/name and ssh://git@example.com:22/repo",
+  '"%s:%s@tcp(%s)/%s" and app:$DB_PASSWORD@tcp(db)/app and user:password@tcp(host)/db',
+  '{"paths":{"alias":"@/lib"}} src/a.ts:12:@/lib and webpack:src:@/lib',
   "PWD=/srv/app PASSWORD_FILE=/run/secrets/db",
   "The password is incorrect. The token is expired. The password is stored in the vault.",
   "Pass the --password flag, or use a Bearer token.",
@@ -68,6 +70,16 @@ describe("maskSecrets", () => {
   ])("masks %s, though its value could be code", (text) =>
     expect(maskSecrets(text)).toMatch(/^\w+(?:=|: )\[REDACTED\]$/),
   );
+
+  it.each([
+    ['sql.Open("mysql", "app:', '@tcp(db:3306)/shop?parseTime=true")'],
+    ["DSN=root:", "@unix(/var/run/mysqld.sock)/shop"],
+    ["root:", "@/shop"],
+    ["jdbc:oracle:thin:scott/", "@db:1521/shop"],
+    ["sqlplus -S scott/", "@shop"],
+  ])("masks the password of a connection string with no scheme: %s", (before, after) => {
+    expect(maskSecrets(`${before}t1g:3r${after}`)).toBe(before + MASK + after);
+  });
 
   it("masks a very long value to its end", () => {
     expect(maskSecrets(`sk-${"a1B2".repeat(3_000_000)} ok`)).toBe(`${MASK} ok`);

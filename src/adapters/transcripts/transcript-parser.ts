@@ -2,6 +2,7 @@ import type { Run } from "../../core/records/run.ts";
 import { atif } from "./formats/atif.ts";
 import { claudeCode } from "./formats/claude-code.ts";
 import { codex } from "./formats/codex.ts";
+import { codexStream } from "./formats/codex-stream.ts";
 import type { LogReader } from "./formats/format.ts";
 import { geminiCli } from "./formats/gemini-cli.ts";
 import { miniSweAgent } from "./formats/mini-swe-agent.ts";
@@ -12,7 +13,7 @@ import { LARGEST_VALUE } from "./json/json-record.ts";
 
 /** The more particular come first. */
 const DOCUMENT_FORMATS = [atif, sweAgent, miniSweAgent, openaiChat];
-const LOG_FORMATS = [geminiCli, codex, claudeCode];
+const LOG_FORMATS = [geminiCli, codex, codexStream, claudeCode];
 
 const PART_LENGTH = 2 * 1024 * 1024;
 const DEEPEST_WRAPPER = 3;

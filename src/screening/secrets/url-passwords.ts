@@ -7,7 +7,7 @@ const USER_INFO =
 
 /** Connection strings with no scheme: Go's `user:password@tcp(host)/db`, and Oracle's `user/password@host`. */
 const BARE_USER_INFO = [
-  /(?<![\w.-])([\w.-]{1,64}:)(?!\/\/)([^\s"'`]{1,128}?)@(?:(?:tcp[46]?|unix|cloudsql[\w-]{0,12})\(|\/\w)/g,
+  /(?<![\w.-])([\w.-]{1,64}:)(?!\/\/)([^\s"'`]{1,128}?)(?<![:=(])@(?:(?:tcp[46]?|unix|cloudsql[\w-]{0,12})\(|\/\w)/g,
   /((?:jdbc:oracle:\w{3,4}:|(?:sqlplus|expdp|impdp) (?:-\w{1,8} ){0,3})\w{1,64}\/)([^\s"'`@]{1,128})@/g,
 ];
 

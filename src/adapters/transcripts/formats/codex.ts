@@ -1,19 +1,10 @@
 import type { StepEvent } from "../../../core/records/run.ts";
-import {
-  type Fields,
-  fieldsOf,
-  integerOf,
-  isFields,
-  listOf,
-  stringOf,
-  textOf,
-  timeOf,
-} from "../json/fields.ts";
+import { type Fields, fieldsOf, isFields, listOf, stringOf, textOf, timeOf } from "../json/fields.ts";
 import { between } from "../own-words.ts";
 import { codexResult } from "../results/codex-result.ts";
-import { aborted, exited } from "../results/exited.ts";
 import { RunBuilder, shortDigest } from "../run-builder.ts";
 import { labelOf } from "../whole-run.ts";
+import { takeCommand } from "./codex-stream.ts";
 import type { LogFormat, LogReader } from "./format.ts";
 import { isHostedCall, responseCall } from "./response-call.ts";
 
@@ -21,11 +12,10 @@ const ENVELOPES = new Set(["session_meta", "response_item", "event_msg", "turn_c
 const HEADER_FIELDS = new Set(["instructions", "git", "cwd", "originator", "cli_version", "model"]);
 const RANDOM_CALL_ID = /^call_(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9]{20,}$/;
 
-/** Codex CLI's rollouts, with each item in an envelope or (in early versions) bare, and the stream of `codex exec --json`. */
+/** Codex CLI's rollouts, with each item in an envelope or (in early versions) bare. */
 export const codex: LogFormat = {
   recognises: (record) =>
     (ENVELOPES.has(stringOf(record.type) ?? "") && isFields(record.payload)) ||
-    record.type === "thread.started" ||
     record.record_type === "state" ||
     isBareHeader(record),
   open: (path) => new CodexReader(path),
@@ -56,24 +46,21 @@ class CodexReader implements LogReader {
   take(record: Fields): void {
     const item = isFields(record.payload) ? record.payload : record;
     const at = timeOf(record.timestamp);
-    const isHeader =
-      record.type === "session_meta" || record.type === "thread.started" || isBareHeader(record);
-    if (isHeader) this.takeHeader(item);
+    if (record.type === "session_meta" || isBareHeader(record)) this.takeHeader(item);
     this.run.facts.session_id ||= `codex-${shortDigest(record).slice(0, 12)}`;
 
     if (record.type === "turn_context") this.run.worksIn(stringOf(item.cwd));
-    else if (record.type === "item.completed") this.takeStreamed(fieldsOf(record.item));
     else if (record.type === "response_item" || item === record) this.takeItem(item, at);
     // When the model works through scripts, the commands that those run appear only as events.
     else if (item.type === "item_completed" && this.lastTool === "exec")
-      this.takeCommand(fieldsOf(item.item), at);
+      takeCommand(this.run, fieldsOf(item.item), at);
   }
 
   /** A fork repeats its parent's header after its own, so only the first counts. */
   private takeHeader(header: Fields): void {
     const { facts } = this.run;
     if (facts.session_id !== "") return;
-    const id = stringOf(header.id, header.thread_id, header.session_id);
+    const id = stringOf(header.id, header.session_id);
     const { subagent } = fieldsOf(header.source);
     const spawn = fieldsOf(fieldsOf(subagent).thread_spawn);
     const parent = subagent
@@ -131,26 +118,5 @@ class CodexReader implements LogReader {
       call.output = result.output;
       this.running.set(running, call);
     } else this.run.answer(call, result);
-  }
-
-  private takeStreamed(item: Fields): void {
-    const { type, text, tool, status, error, result, id: _id, ...input } = item;
-    if (type === "agent_message") this.run.say("assistant", textOf(text));
-    if (type === "command_execution") this.takeCommand(item, undefined);
-    if (type !== "file_change" && type !== "mcp_tool_call" && type !== "web_search") return;
-    this.run.call(stringOf(tool) ?? type, item.arguments ?? input, { id: stringOf(item.id) });
-    const output = stringOf(fieldsOf(error).message) ?? textOf(fieldsOf(result).content);
-    const step = this.run.awaiting(stringOf(item.id));
-    if (step) this.run.answer(step, { output, ok: status !== "failed" });
-  }
-
-  private takeCommand(item: Fields, at: string | undefined): void {
-    if (item.command === undefined) return;
-    const id = stringOf(item.id);
-    this.run.call("shell", item.command, { id, at });
-    const step = this.run.awaiting(id);
-    const output = textOf(item.aggregated_output);
-    const code = integerOf(item.exit_code);
-    if (step) this.run.answer(step, code === undefined ? aborted(output) : exited(code, output));
   }
 }
