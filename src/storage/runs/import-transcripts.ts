@@ -1,9 +1,15 @@
-import type { Context } from "../../core/context.ts";
+import { type Context, inTransaction } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import type { ImportedFile } from "../../core/ports/run-records.ts";
 import type { Reading, TranscriptFile, TranscriptFiles } from "../../core/ports/transcript-files.ts";
 import { type ImportCounts, ImportTally } from "./import-tally.ts";
+import { RUNS_LOCK } from "./next-revision.ts";
 import { type RunOverrides, recordRun } from "./record-run.ts";
+
+type Readings = AsyncIterable<Reading> | Iterable<Reading>;
+
+const BATCH_BYTES = 2 * 1024 * 1024;
+const MOST_FILES = 32;
 
 /**
  * Records what is new in `files`, part by part, so an import that is interrupted loses nothing and can be run again.
@@ -24,31 +30,73 @@ export async function importTranscripts(
     skipped: [],
   };
   const runIds = new Set<string>();
-  const total = files.reduce((sum, file) => sum + file.bytes, 0);
+  const changed: TranscriptFile[] = [];
+  for (const file of files) {
+    const unchanged = await unchangedFile(context, file);
+    if (!unchanged) changed.push(file);
+    counts.duplicates += unchanged?.run_count ?? 0;
+    for (const id of unchanged?.run_ids ?? []) runIds.add(id);
+  }
+
+  const total = changed.reduce((sum, file) => sum + file.bytes, 0);
   let done = 0;
 
-  for (const file of files) {
+  const record = async (inner: Context, file: TranscriptFile, readings: Readings): Promise<void> => {
     const onRead = (bytes: number): void =>
       context.progress({ label: "Reading transcripts", done: done + Math.min(bytes, file.bytes), total });
-    const unchanged = await unchangedFile(context, file);
-    if (unchanged) {
-      counts.duplicates += unchanged.run_count;
-      for (const id of unchanged.run_ids) runIds.add(id);
-    } else {
-      const tally = await recordAll(context, transcripts.read([file.path]), overrides, onRead);
-      await noteImported(context, file, tally);
-      tally.addTo(counts);
-      for (const id of tally.runIds) runIds.add(id);
-    }
+    const tally = await recordAll(inner, readings, overrides, onRead);
+    await noteImported(inner, file, tally);
+    tally.addTo(counts);
+    for (const id of tally.runIds) runIds.add(id);
     onRead(file.bytes);
     done += file.bytes;
+  };
+
+  for (const batch of inBatches(changed)) {
+    const [first] = batch;
+    if (first && batch.length === 1) await record(context, first, transcripts.read([first.path]));
+    else {
+      // They are read first, which leaves the store to other writers meanwhile.
+      const read = await readAll(transcripts, batch);
+      await inTransaction(context, async (inner) => {
+        await inner.store.lock(RUNS_LOCK);
+        for (const [file, readings] of read) await record(inner, file, readings);
+      });
+    }
   }
   return { ...counts, runIds };
 }
 
+/** Small files share a commit, since each commit rewrites the same pages of the indexes. A large one is alone. */
+function inBatches(files: readonly TranscriptFile[]): TranscriptFile[][] {
+  const batches: TranscriptFile[][] = [];
+  let room = 0;
+  for (const file of files) {
+    const weight = file.path.endsWith(".gz") ? BATCH_BYTES : Math.max(file.bytes, BATCH_BYTES / MOST_FILES);
+    if (weight > room) {
+      batches.push([]);
+      room = BATCH_BYTES;
+    }
+    batches.at(-1)?.push(file);
+    room -= weight;
+  }
+  return batches;
+}
+
+async function readAll(
+  transcripts: TranscriptFiles,
+  files: readonly TranscriptFile[],
+): Promise<Map<TranscriptFile, Reading[]>> {
+  const read = new Map(files.map((file): [TranscriptFile, Reading[]] => [file, []]));
+  for (const [file, readings] of read) {
+    for await (const reading of transcripts.read([file.path])) readings.push(reading);
+  }
+  return read;
+}
+
 async function recordAll(
   context: Context,
-  readings: AsyncIterable<Reading>,
+  readings: Readings,
   overrides: RunOverrides,
   onRead: (bytes: number) => void,
 ): Promise<ImportTally> {

@@ -76,6 +76,6 @@ function shellArguments(line: string): string | string[] {
   const [statement, ...others] = parse(line).commands;
   const command = statement?.command;
   if (others.length > 0 || command?.type !== "Command") return line;
-  const words = [command.name, ...command.suffix].map((word) => (word && "value" in word ? word.value : ""));
+  const words = [command.name, ...command.suffix].map((word) => (word?.type === "Word" ? word.value : ""));
   return words.length === 3 && /sh$/.test(words[0] ?? "") && /^-l?c$/.test(words[1] ?? "") ? words : line;
 }

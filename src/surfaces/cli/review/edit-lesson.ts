@@ -9,11 +9,11 @@ import { HardwonError } from "../../../core/errors.ts";
 import type { Lesson } from "../../../core/records/lesson.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 
-/** Lets the person rewrite a lesson in their editor. Returns the new candidate, or nothing if they left it. */
+/** Lets the person rewrite a lesson in their editor. Returns the new candidate, or nothing if they left or emptied it. */
 export async function editLesson(memory: Operations, lesson: Lesson): Promise<Lesson | undefined> {
   const { id, version, content_hash, title, symptom, root_cause, steps, body, preconditions } = lesson;
   const original = stringify({ title, symptom, root_cause, steps, body, preconditions }, { lineWidth: 0 });
-  for (let text = inEditor(original); text !== original; text = inEditor(text)) {
+  for (let text = inEditor(original); text !== original && text.trim() !== ""; text = inEditor(text)) {
     try {
       return await memory.lessonEdit({ ...parse(text), id, version, content_hash });
     } catch (error) {
