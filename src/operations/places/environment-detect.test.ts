@@ -48,6 +48,7 @@ describe("Node packages", () => {
       'react@^17.0.0:\r\n  version "17.0.2"\r\n\r\nreact@^18.0.0, react@^18.2.0:\r\n  version "18.3.1"\r\n',
     ],
     ["yarn", "yarn.lock", '"react@npm:^18.2.0":\n  version: 18.3.1\n'],
+    ["yarn", "yarn.lock", 'react@^18.2.0:  \n  version "18.3.1"  \n'],
     ["bun", "bun.lock", '{ "packages": { "react": ["react@18.3.1", "", {},], }, }'],
     ["npm", "node_modules/.package-lock.json", "{}"],
   ])("reads %s's %s", async (package_manager, name, lock) => {

@@ -72,7 +72,7 @@ function fromYarn(lock: string): Locked {
   const versions = new Map<string, string>();
   let descriptors: string[] = [];
   for (const line of lock.split("\n")) {
-    if (/^[^\s#]/.test(line)) descriptors = line.replace(/"|:$/g, "").split(", ");
+    if (/^[^\s#]/.test(line)) descriptors = line.trimEnd().replace(/"|:$/g, "").split(", ");
     const version = /^ {2}version:? "?([^"\s]+)/.exec(line)?.[1];
     if (version) for (const descriptor of descriptors) versions.set(descriptor, version);
   }
