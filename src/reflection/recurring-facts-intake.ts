@@ -1,11 +1,13 @@
 import type { Context } from "../core/context.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
+import type { StatedFact } from "../core/records/fact.ts";
 import { termsOf } from "../core/text/terms.ts";
 import { evidenceIn } from "../storage/extraction/evidence-in.ts";
 import { isSettled } from "../storage/facts/english/is-asserted.ts";
 import { VERBS } from "../storage/facts/lexicon/verbs.ts";
 import { isReply, readMemory } from "../storage/facts/read-memory.ts";
 import { standsAlone } from "../storage/facts/readings/reading.ts";
+import { categoryOf } from "../storage/facts/readings/usage.ts";
 import { recordFacts } from "../storage/facts/record-facts.ts";
 import { PROJECT } from "../storage/facts/topic.ts";
 import type { Unread } from "./conflicts/survey.ts";
@@ -20,7 +22,8 @@ const FEWEST_TERMS = 3;
 
 /** A longer message is a brief or a pasted document, which recurs without being a fact. */
 const LONGEST_MESSAGE = 400;
-const FIRST_PERSON = /\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b/;
+const SPEAKER = /\b(?:I|[Mm][ey])\b/;
+const SPEAKERS = /\b(?:[Ww]e|[Oo]ur)\b/;
 const ORDER =
   /^(?:always|never|do|don't|fix|add|look|find|check|continue|implement|create|show|tell|help|explain|see|thanks?|hi|hey)$/;
 
@@ -39,16 +42,15 @@ export async function takeInNewFacts(context: Context, project_id: string | null
   }
 }
 
-/** What an assistant says as it works is most of a transcript, and is no evidence. It is left unread. */
 async function takeIn(context: Context, episodes: readonly StoredMemory[]): Promise<void> {
-  const spoken = evidenceIn(episodes.filter((episode) => episode.origin !== "tool" && !isReply(episode)));
+  const spoken = evidenceIn(episodes.filter(isWorthReading));
   const earlier = await context.store.facts.drawnFrom(spoken.map(({ id }) => id));
   const drawn = new Set(earlier.map(({ source_id }) => source_id));
   const readings = spoken.map((source) => ({ source, ...readMemory(source, context.settings) }));
 
   const entries = readings
     .filter(({ source }) => !drawn.has(source.id))
-    .map(({ source, facts }) => ({ source, facts: facts.filter(({ quote }) => isOwnWord(source, quote)) }));
+    .map(({ source, facts }) => ({ source, facts: facts.filter((fact) => mayLast(source, fact)) }));
   await recordFacts(context, entries, { origin: "rule" });
 
   for (const { source, facts, unread } of readings) {
@@ -59,9 +61,23 @@ async function takeIn(context: Context, episodes: readonly StoredMemory[]): Prom
   }
 }
 
-/** In a long message only what its writers say of themselves counts. */
-function isOwnWord({ text }: StoredMemory, sentence = ""): boolean {
-  return text.length <= LONGEST_MESSAGE || FIRST_PERSON.test(sentence);
+/**
+ * What an assistant says as it works is most of a transcript, and is no evidence. Conversations outside any project
+ * need have nothing to do with each other.
+ */
+function isWorthReading(episode: StoredMemory): boolean {
+  const isStray = episode.project_id === null && episode.role !== null;
+  return episode.origin !== "tool" && !isReply(episode) && !isStray;
+}
+
+/**
+ * A transcript doesn't say who "I" is, so of a speaker only a choice among known kinds counts ("I use vim").
+ * In a long message only what its writers say of themselves counts.
+ */
+function mayLast({ text }: StoredMemory, { entity, value, quote = "" }: StatedFact): boolean {
+  const personal = /^user\b/.test(entity) || SPEAKER.test(quote);
+  if (personal && categoryOf(String(value)) === undefined) return false;
+  return text.length <= LONGEST_MESSAGE || personal || SPEAKERS.test(quote);
 }
 
 /** Whether a sentence that the rules can't take apart still says, on its own, that something is so. */
@@ -75,6 +91,7 @@ function isClaim({ source, sentence }: Unread): boolean {
   const content = sentence.toLowerCase().replace(/\b(?:is|are|we|all)\b/g, "");
   return (
     !order &&
+    !SPEAKER.test(sentence) &&
     isSettled(sentence) &&
     standsAlone(content.trim(), 30) &&
     termsOf(sentence).length >= FEWEST_TERMS

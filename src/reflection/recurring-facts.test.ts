@@ -111,10 +111,27 @@ test.each([
   expect((await saidThrice([text])).created).toEqual([]);
 });
 
+async function importedThrice(text, project) {
+  const chat = (name) => [
+    { role: "user", content: `Help with ${name}` },
+    { role: "assistant", content: "Go on." },
+    { role: "user", content: text },
+  ];
+  const folder = temporaryFolder(
+    Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.json`, JSON.stringify(chat(name))])),
+  );
+  const memory = await openMemory();
+  await memory.transcriptImport({ paths: [folder], project });
+  return (await memory.memoryConsolidate({})).created.map(({ title }) => title);
+}
+
 test("of a long imported message, only what its writers say of themselves recurs", async () => {
-  const memory = await openMemory({ project: "shop" });
-  const task = `${"Please look into this. ".repeat(20)}\nBrowser version: 131.2\nWe use pnpm.`;
-  for (const session_id of ["a", "b", "c"])
-    await memory.trajectoryRecord({ session_id, task, steps: [], outcome: "unknown" });
-  expect((await memory.memoryConsolidate({})).created).toMatchObject([{ title: "We use pnpm." }]);
+  const text = `${"Please look into this. ".repeat(20)}\nBrowser version: 131.2\nWe use pnpm.`;
+  expect(await importedThrice(text, "shop")).toEqual(["We use pnpm."]);
+});
+
+test("who an unnamed speaker is, and what is said outside any project, becomes no lesson", async () => {
+  const text = "My user ID is ana_41. I am a gold member. We use pnpm.";
+  expect(await importedThrice(text, "shop")).toEqual(["We use pnpm."]);
+  expect(await importedThrice(text, undefined)).toEqual([]);
 });
