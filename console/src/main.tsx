@@ -14,6 +14,8 @@ const queries = new QueryClient({
   },
 });
 
+// The router raises this event, and leaves the scroll position alone.
+addEventListener("pushState", () => scrollTo(0, 0));
 applyTheme();
 startSession(() => queries.clear());
 createRoot(document.getElementById("root") ?? document.body).render(

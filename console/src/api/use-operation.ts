@@ -15,17 +15,20 @@ interface ReadOptions {
   enabled?: boolean;
   /** Go on showing the last answer while the next one loads, as a list does when its filter changes. */
   keep?: boolean;
+  /** It reads the whole store, so coming back to the window is no reason to ask again. */
+  costly?: boolean;
 }
 
 export function useOperation<Name extends OperationName>(
   name: Name,
   input: InputOf<Name>,
-  { enabled = true, keep = false }: ReadOptions = {},
+  { enabled = true, keep = false, costly = false }: ReadOptions = {},
 ): Reading<OutputOf<Name>> {
   return useQuery<OutputOf<Name>, CallError>({
     queryKey: [name, input],
     queryFn: ({ signal }) => call(name, input, signal),
     enabled,
+    refetchOnWindowFocus: !costly,
     placeholderData: keep ? (keepPreviousData as never) : undefined,
   });
 }

@@ -15,7 +15,7 @@ import { RepeatFailures } from "./repeat-failures.tsx";
 type Report = OutputOf<"health_report">;
 
 export function HealthPage(): ReactNode {
-  const report = useOperation("health_report", { project: useProject() });
+  const report = useOperation("health_report", { project: useProject() }, { costly: true });
   const { projects } = useViewer();
   return (
     <Page title="Health" lead="Whether the lessons still help, and which ones need attention.">

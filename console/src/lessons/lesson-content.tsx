@@ -50,7 +50,7 @@ export function Conditions({ lesson: { preconditions } }: { lesson: Lesson }): R
     typeof typical_env === "string"
       ? typical_env
       : Object.entries(typical_env)
-          .map(([key, value]) => `${key} ${factText(value)}`)
+          .map(([key, value]) => `${key}: ${factText(value)}`)
           .join(" · ");
   return (
     <Panel title="Conditions">

@@ -70,7 +70,10 @@ function LessonTable({ lessons }: { lessons: readonly Lesson[] }): ReactNode {
               <Link to={`/lessons/${id}`} params={{ version }} className="cover clamp">
                 <Prose text={title} />
               </Link>
-              <p className="muted small clip">{project ?? "Shared"}</p>
+              <p className="muted small clip">
+                {project ?? "Shared"}
+                {version > 1 && ` · version ${version}`}
+              </p>
             </td>
             <td>
               <Status status={status} />

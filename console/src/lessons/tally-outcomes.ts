@@ -28,7 +28,7 @@ export function byPeriod(exposures: readonly Exposure[], periods: number): (Tall
   const times = exposures.map(({ at }) => Date.parse(at));
   const first = Math.min(...times);
   const length = (Math.max(...times) - first + 1) / periods;
-  const groups = Map.groupBy(exposures, ({ at }) => Math.floor((Date.parse(at) - first) / length));
+  const groups = groupBy(exposures, ({ at }) => Math.floor((Date.parse(at) - first) / length));
   return Array.from({ length: periods }, (_, index) => ({
     from: first + index * length,
     ...tally(groups.get(index) ?? []),
@@ -41,7 +41,7 @@ export function byFact(
 ): { key: string; values: (Tally & { value: string })[] }[] {
   const keys = new Set(exposures.flatMap(({ environment }) => Object.keys(environment)));
   const facts = [...keys].map((key) => {
-    const groups = Map.groupBy(exposures, ({ environment }) =>
+    const groups = groupBy(exposures, ({ environment }) =>
       key in environment ? factText(environment[key]) : "unknown",
     );
     const values = [...groups]
@@ -63,4 +63,17 @@ function spread(values: readonly Tally[], all: readonly Exposure[]): number {
   const overall = successRate(tally(all));
   const squares = values.map((each) => (each.succeeded + each.deviated) * (successRate(each) - overall) ** 2);
   return squares.reduce((sum, square) => sum + square, 0) / values.length;
+}
+
+/** `Map.groupBy`, which Node 20 lacks and so couldn't test. */
+function groupBy<Key>(
+  exposures: readonly Exposure[],
+  keyOf: (exposure: Exposure) => Key,
+): Map<Key, Exposure[]> {
+  const groups = new Map<Key, Exposure[]>();
+  for (const exposure of exposures) {
+    const key = keyOf(exposure);
+    if (!groups.get(key)?.push(exposure)) groups.set(key, [exposure]);
+  }
+  return groups;
 }

@@ -7,7 +7,7 @@ import { Badge } from "../parts/badge.tsx";
 import { count, label } from "../parts/format.ts";
 import { OffsetPager, useOffset } from "../parts/pager.tsx";
 import { Empty, Failure, Loaded } from "../parts/states.tsx";
-import { Time } from "../parts/text.tsx";
+import { Prose, Time } from "../parts/text.tsx";
 import { useProject } from "../shell/address.tsx";
 import { notify } from "../shell/notices.tsx";
 import { useViewer } from "../shell/viewer.ts";
@@ -19,14 +19,17 @@ type Step = OutputOf<"conflict_resolve">["plan"][number];
 
 export function Conflicts(): ReactNode {
   const [{ role }, project, offset] = [useViewer(), useProject(), useOffset()];
-  const audit = useOperation("conflict_resolve", { project, scope: "audit" });
+  const audit = useOperation("conflict_resolve", { project, scope: "audit" }, { costly: true });
   const apply = useChange(async () => {
     const { plan, warnings } = await call("conflict_resolve", { project, scope: "audit", dry_run: false });
     notify("The plan was applied", `It had ${count(plan.length, "step")}. Nothing was deleted.`, warnings);
   });
 
   return (
-    <Loaded from={audit}>
+    <Loaded
+      from={audit}
+      wait="Comparing everything that was stated. One project is quicker than all of them."
+    >
       {({ plan, facts }) =>
         plan.length === 0 ? (
           <Empty
@@ -100,12 +103,12 @@ function Statement({ id, contested }: { id: string; contested: boolean }): React
   if (memory?.kind !== "fact") return null;
   return (
     <>
-      <div className="row wrap small statement">
-        <span className="muted">
+      <div className="row small statement">
+        <span className="muted fixed">
           <Time at={memory.observation_date} />
         </span>
-        <RecordLink id={id} className="link grow">
-          {memory.text}
+        <RecordLink id={id} className="quiet-link grow">
+          <Prose text={memory.text} />
         </RecordLink>
         {contested && role === "maintainer" && (
           <button

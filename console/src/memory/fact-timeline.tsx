@@ -4,7 +4,7 @@ import { Badge } from "../parts/badge.tsx";
 import { SearchBox } from "../parts/form.tsx";
 import { Panel } from "../parts/page.tsx";
 import { Loaded } from "../parts/states.tsx";
-import { Time } from "../parts/text.tsx";
+import { Prose, Time } from "../parts/text.tsx";
 import { useParams, useProject } from "../shell/address.tsx";
 import { RecordLink } from "./links.tsx";
 import { Latest } from "./memory-search.tsx";
@@ -44,7 +44,9 @@ export function FactHistory({ subject }: { subject: { id: string } | { entity: s
                 .map((fact) => (
                   <li key={fact.id}>
                     <p className="row wrap">
-                      <span className={fact.outdated ? "muted" : "title"}>{fact.text}</span>
+                      <span className={fact.outdated ? "muted" : "title"}>
+                        <Prose text={fact.text} />
+                      </span>
                       <Badge tone={fact.outdated ? "plain" : "good"}>
                         {fact.outdated ? "Outdated" : "Current"}
                       </Badge>

@@ -1,15 +1,16 @@
 import type { ReactNode } from "react";
 import { useOperation } from "../api/use-operation.ts";
 import { Badge } from "../parts/badge.tsx";
-import { label } from "../parts/format.ts";
+import { amount, label } from "../parts/format.ts";
 import { Panel, Properties } from "../parts/page.tsx";
 import { Loaded } from "../parts/states.tsx";
-import { Highlighted, Time } from "../parts/text.tsx";
-import { Link, useParams } from "../shell/address.tsx";
+import { Highlighted, Prose, Time } from "../parts/text.tsx";
+import { Link, useParams, useProject } from "../shell/address.tsx";
 import { FactHistory } from "./fact-timeline.tsx";
 import { RecordLink, SessionLink } from "./links.tsx";
 
 const MOST_LINKS = 20;
+const LONGEST_SHOWN = 300;
 
 export function MemoryRecord({ id }: { id: string }): ReactNode {
   const { project, quote } = useParams();
@@ -25,6 +26,8 @@ export function MemoryRecord({ id }: { id: string }): ReactNode {
               </pre>
             </Panel>
             {memory.kind === "fact" && <FactHistory subject={{ id }} />}
+            <Related title="Drawn from" ids={memory.links.sources} />
+            <Related title="Source of" ids={memory.links.derived} />
           </div>
           <Panel title="Details">
             <Properties
@@ -42,8 +45,6 @@ export function MemoryRecord({ id }: { id: string }): ReactNode {
                 User: memory.user_id,
                 Session: memory.session_id && <SessionLink id={memory.session_id} />,
                 Source: memory.source,
-                "Drawn from": linksTo(memory.links.sources),
-                "Source of": linksTo(memory.links.derived),
               }}
             />
           </Panel>
@@ -53,23 +54,38 @@ export function MemoryRecord({ id }: { id: string }): ReactNode {
   );
 }
 
-function linksTo(ids: readonly string[]): ReactNode {
+function Related({ title, ids }: { title: string; ids: readonly string[] }): ReactNode {
   if (ids.length === 0) return null;
   return (
-    <ul className="small">
-      {ids.slice(0, MOST_LINKS).map((id) => (
-        <li key={id} className="clip target">
-          {id.startsWith("mem_") && <RecordLink id={id}>{id}</RecordLink>}
-          {id.startsWith("les_") && (
-            <Link to={`/lessons/${id}`} className="link">
-              {id}
-            </Link>
-          )}
-          {!/^(mem|les)_/.test(id) && id}
-        </li>
-      ))}
-      {ids.length > MOST_LINKS && <li className="muted">and {ids.length - MOST_LINKS} more</li>}
-    </ul>
+    <Panel title={title} aside={ids.length > MOST_LINKS && `${MOST_LINKS} of ${amount(ids.length)}`}>
+      <ul className="divided">
+        {ids.slice(0, MOST_LINKS).map((id) => (
+          <li key={id}>
+            <Reference id={id} />
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+/** A memory or a lesson by its words. Anything else, and anything that can't be read, goes by its id. */
+function Reference({ id }: { id: string }): ReactNode {
+  const input = { id, project: useProject() };
+  const memory = useOperation("memory_get", input, { enabled: id.startsWith("mem_") }).data;
+  const lesson = useOperation("lesson_get", input, { enabled: id.startsWith("les_") }).data;
+  if (memory) {
+    return (
+      <RecordLink id={id} className="quiet-link clamp">
+        <Badge>{label(memory.kind)}</Badge> {memory.text.slice(0, LONGEST_SHOWN)}
+      </RecordLink>
+    );
+  }
+  if (!lesson) return <span className="muted mono">{id}</span>;
+  return (
+    <Link to={`/lessons/${id}`} className="quiet-link clamp">
+      <Badge tone="accent">Lesson</Badge> <Prose text={lesson.title} />
+    </Link>
   );
 }
 

@@ -2,18 +2,25 @@ import type { ReactNode } from "react";
 import type { Memory } from "../api/types.ts";
 import { Badge } from "../parts/badge.tsx";
 import { label } from "../parts/format.ts";
-import { Time } from "../parts/text.tsx";
+import { Highlighted, Time } from "../parts/text.tsx";
 import { RecordLink } from "./links.tsx";
 
 const LONGEST_SHOWN = 400;
+const LEAD_IN = 40;
 
-export function MemoryRows({ memories }: { memories: readonly (Memory & { score?: number })[] }): ReactNode {
+interface MemoryRowsProps {
+  memories: readonly (Memory & { score?: number })[];
+  /** What was searched for. */
+  query?: string;
+}
+
+export function MemoryRows({ memories, query = "" }: MemoryRowsProps): ReactNode {
   return (
     <ul className="rows">
       {memories.map((memory) => (
         <li key={memory.id}>
           <RecordLink id={memory.id} className={`cover clamp ${memory.origin === "tool" ? "mono" : ""}`}>
-            {memory.text.slice(0, LONGEST_SHOWN).trim() || "(empty)"}
+            <Snippet text={memory.text} query={query} />
           </RecordLink>
           <div className="row wrap small">
             <Badge tone={memory.kind === "episode" ? "plain" : "accent"}>{label(memory.kind)}</Badge>
@@ -24,11 +31,23 @@ export function MemoryRows({ memories }: { memories: readonly (Memory & { score?
               <Time at={memory.observation_date} />
             </p>
             {memory.score !== undefined && (
-              <span className="muted number">score {memory.score.toFixed(2)}</span>
+              <span className="muted number wide-only">score {memory.score.toFixed(2)}</span>
             )}
           </div>
         </li>
       ))}
     </ul>
   );
+}
+
+/** The text from just before the first word that was searched for, with those words marked. */
+function Snippet({ text, query }: { text: string; query: string }): ReactNode {
+  const words = query.match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
+  const hits = words
+    .map((word) => new RegExp(`(?<![a-z])${word}`, "i").exec(text))
+    .filter((hit) => hit !== null);
+  const first = hits.length === 0 ? 0 : Math.min(...hits.map(({ index }) => index));
+  const start = first > 2 * LEAD_IN ? first - LEAD_IN : 0;
+  const shown = `${start > 0 ? "…" : ""}${text.slice(start, start + LONGEST_SHOWN).trim()}`.toWellFormed();
+  return <Highlighted text={shown || "(empty)"} quotes={hits.map(([word]) => word)} />;
 }

@@ -45,7 +45,7 @@ function Matches({ input }: { input: InputOf<"recall"> }): ReactNode {
     <Loaded from={found}>
       {({ results }) =>
         results.length > 0 ? (
-          <MemoryRows memories={results} />
+          <MemoryRows memories={results} query={input.query} />
         ) : (
           <Empty
             Icon={SearchX}

@@ -5,7 +5,7 @@ import { Badge } from "../parts/badge.tsx";
 import { count } from "../parts/format.ts";
 import { CursorPager } from "../parts/pager.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { Time } from "../parts/text.tsx";
+import { Prose, Time } from "../parts/text.tsx";
 import { Link, useParams } from "../shell/address.tsx";
 
 const PAGE = 30;
@@ -32,17 +32,17 @@ export function SessionList(): ReactNode {
                       <Link
                         to="/memory/sessions/one"
                         params={{ id: session_id, in: project, user: user_id }}
-                        className="cover clip grow"
+                        className="cover clamp grow"
                       >
-                        {goal ?? session_id}
+                        <Prose text={goal ?? session_id} />
                       </Link>
                       {open_items > 0 && <Badge tone="warn">{open_items} open</Badge>}
-                      {summary_state !== "none" && <Badge tone="accent">Summarised</Badge>}
                     </div>
                     <p className="meta small">
                       {project && <span>{project}</span>}
                       <span>{count(memories, "memory", "memories")}</span>
                       <Time at={ended_at} />
+                      {summary_state !== "none" && <span>Summarised</span>}
                     </p>
                   </li>
                 ),

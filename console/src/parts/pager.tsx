@@ -34,12 +34,8 @@ export function CursorPager({ next }: { next: string | null }): ReactNode {
 }
 
 function Turn({ name, to }: { name: string; to: Params | false }): ReactNode {
-  function turn(): void {
-    if (to) setParams(to);
-    scrollTo(0, 0);
-  }
   return (
-    <button type="button" className="button" disabled={!to} onClick={turn}>
+    <button type="button" className="button" disabled={!to} onClick={() => to && setParams(to)}>
       {name}
     </button>
   );

@@ -6,16 +6,24 @@ import { Prose } from "./text.tsx";
 
 interface LoadedProps<Data> {
   from: Reading<Data>;
+  /** What to say meanwhile, if it may take long. */
+  wait?: string;
   children(data: Data): ReactNode;
 }
 
 /** Shows an answer with its warnings, or else that it is on its way, or why it isn't coming. */
 export function Loaded<Data extends { warnings?: { message: string }[] }>({
   from,
+  wait,
   children,
 }: LoadedProps<Data>): ReactNode {
   if (from.error) return <Failure error={from.error} retry={() => from.refetch()} />;
-  if (!from.data) return <div className="skeleton" role="progressbar" aria-label="Loading" />;
+  if (!from.data)
+    return (
+      <div className="skeleton" role="progressbar" aria-label="Loading">
+        {wait}
+      </div>
+    );
   return (
     <>
       {from.data.warnings?.map(({ message }) => (

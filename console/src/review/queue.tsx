@@ -22,9 +22,8 @@ export function Queue({ queue, cards, current, decided }: QueueProps): ReactNode
       <header className="bar-top">
         <h2 className="grow">Review</h2>
         <span className="muted small">
-          {queue.pending === 0
-            ? "Nothing waiting"
-            : `${amount(queue.pending)} in ${count(queue.total_groups, "group")}`}
+          {amount(queue.pending)} waiting
+          {queue.total_groups < queue.pending && `, in ${count(queue.total_groups, "group")}`}
         </span>
       </header>
       <ul className="choices">
@@ -42,7 +41,8 @@ export function Queue({ queue, cards, current, decided }: QueueProps): ReactNode
                 </span>
                 <span className="row">
                   <span className="muted small clip grow">
-                    {label(lesson.kind)} · {recurrence}× · {lesson.project ?? "shared"}
+                    {label(lesson.kind)} · {recurrence > 1 && `seen ${recurrence}× · `}{" "}
+                    {lesson.project ?? "shared"}
                   </span>
                   {similar.length > 0 && <Badge>+{similar.length} similar</Badge>}
                   {!approvable && <Badge tone="bad">Failed</Badge>}

@@ -22,7 +22,7 @@ export function ReviewCard(props: DecisionProps): ReactNode {
       <div className="page stack">
         <LessonHeading lesson={lesson}>
           <Badge tone={RISK_TONES[risk]}>{label(risk)} risk</Badge>
-          <Badge>Seen {count(recurrence, "time")}</Badge>
+          {recurrence > 1 && <Badge>Seen {count(recurrence, "time")}</Badge>}
         </LessonHeading>
         <div className="with-aside">
           <div className="stack">

@@ -40,7 +40,7 @@ export function ReviewPage({ id }: { id: string | undefined }): ReactNode {
 
 /** One sitting at the queue. What was decided leaves the list at once, without waiting for it to be ranked again. */
 function Sitting({ queue, id }: { queue: OutputOf<"review_queue">; id: string | undefined }): ReactNode {
-  const [{ version }, offset] = [useParams(), useOffset()];
+  const [{ project, version }, offset] = [useParams(), useOffset()];
   const [decided, setDecided] = useState<Lesson[]>([]);
   const cards = queue.groups.filter(
     ({ lesson }) => !decided.some((each) => each.id === lesson.id && each.version === lesson.version),
@@ -48,33 +48,42 @@ function Sitting({ queue, id }: { queue: OutputOf<"review_queue">; id: string | 
   const named = ({ lesson }: Card): boolean =>
     lesson.id === id && (!version || `${lesson.version}` === version);
   const place = id === undefined ? 0 : cards.findIndex(named);
-  const card = cards[place];
-  const open = (next: Pick<Card, "lesson"> | undefined): void =>
-    go(
-      next ? `/review/${next.lesson.id}` : "/review",
-      { version: next?.lesson.version, offset },
-      { replace: true },
-    );
+  // A near-duplicate, a fresh edit or a lesson reached by a link may lead no group on this page.
+  const reference = { id: id ?? "", project, version: Number(version) || undefined };
+  const unlisted = useOperation("review_card", reference, { enabled: place < 0 });
+  const card = cards[place] ?? unlisted.data;
 
-  useKeys({ j: () => open(cards[place + 1] ?? card), k: () => open(cards[place - 1] ?? card) });
+  function open(lesson: Lesson | undefined): void {
+    go(lesson ? `/review/${lesson.id}` : "/review", { version: lesson?.version, offset }, { replace: true });
+    scrollTo(0, 0);
+  }
+
+  function moveOn(lesson: Lesson): void {
+    setDecided((earlier) => [lesson, ...earlier]);
+    open((cards[place + 1] ?? cards[place - 1])?.lesson);
+  }
+
+  useKeys({
+    j: () => open((cards[place + 1] ?? card)?.lesson),
+    k: () => open((cards[place - 1] ?? card)?.lesson),
+  });
   useEffect(() => {
     if (queue.groups.length === 0 && offset > 0) setParams({ offset: null }, { replace: true });
   }, [queue, offset]);
-
-  const handlers = {
-    onEdited: (lesson: Lesson): void => open({ lesson }),
-    onDecided(lesson: Lesson): void {
-      setDecided((earlier) => [lesson, ...earlier]);
-      open(cards[place + 1] ?? cards[place - 1]);
-    },
-  };
 
   return (
     <div className={`review ${id === undefined ? "listing" : "reading"}`}>
       <Queue queue={queue} cards={cards} current={card} decided={decided} />
       <div className="review-detail">
-        {card && <ReviewCard key={`${card.lesson.id} ${card.lesson.version}`} card={card} {...handlers} />}
-        {!card && id !== undefined && <Unlisted key={`${id} ${version}`} id={id} {...handlers} />}
+        {card && (
+          <ReviewCard
+            key={`${card.lesson.id} ${card.lesson.version}`}
+            card={card}
+            onDecided={moveOn}
+            onEdited={open}
+          />
+        )}
+        {!card && id !== undefined && <Loaded from={unlisted}>{() => null}</Loaded>}
         {!card && id === undefined && (
           <Empty
             Icon={CheckCheck}
@@ -85,14 +94,4 @@ function Sitting({ queue, id }: { queue: OutputOf<"review_queue">; id: string | 
       </div>
     </div>
   );
-}
-
-/** A lesson that leads no group on this page: a near-duplicate, a fresh edit, or one reached by a link. */
-function Unlisted({
-  id,
-  ...handlers
-}: { id: string } & Omit<Parameters<typeof ReviewCard>[0], "card">): ReactNode {
-  const { project, version } = useParams();
-  const card = useOperation("review_card", { id, project, version: Number(version) || undefined });
-  return <Loaded from={card}>{(data) => <ReviewCard card={data} {...handlers} />}</Loaded>;
 }
