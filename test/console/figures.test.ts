@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { asFollowed, byFact, byPeriod, tally } from "../../console/src/lessons/tally-outcomes.ts";
+import { readFacts, writeFacts } from "../../console/src/try/environment-text.ts";
+
+const use = (outcome: string | null, more = {}) => ({
+  outcome,
+  followed: true,
+  at: "2026-01-01T00:00:00Z",
+  environment: {},
+  ...more,
+});
+
+test("a lesson that was ignored, or met an outage, has not failed", () => {
+  const uses = [
+    use("succeeded"),
+    use("deviated"),
+    use("deviated", { followed: false }),
+    use("outage"),
+    use(null),
+  ];
+  expect(tally(uses.map(asFollowed))).toEqual({ succeeded: 1, deviated: 1, undecided: 3 });
+});
+
+test("periods hold every use, the last one too", () => {
+  const uses = [1, 2, 10].map((day) =>
+    use("succeeded", { at: new Date(Date.UTC(2026, 0, day)).toISOString() }),
+  );
+  expect(byPeriod(uses, 3).map(({ succeeded }) => succeeded)).toEqual([2, 0, 1]);
+  expect(byPeriod(uses.slice(0, 1), 3).map(({ succeeded }) => succeeded)).toEqual([1, 0, 0]);
+});
+
+test("the fact that explains the failures comes before one that is merely different every time", () => {
+  const uses = [18, 18, 18, 19, 19, 19].map((react, branch) =>
+    use(react === 18 ? "succeeded" : "deviated", { environment: { os: "linux", branch, react } }),
+  );
+  expect(byFact(uses).map(({ key }) => key)).toEqual(["react", "branch", "os"]);
+});
+
+test("an environment survives being edited as text", () => {
+  const environment = { "runtime.python": "3.10", lang: ["go", "python"], ci: false, "dep.*": null };
+  expect(readFacts(`${writeFacts(environment)}\nos =\nlinux`)).toEqual({ environment, unread: ["linux"] });
+});
