@@ -20,6 +20,7 @@ export default defineConfig([
     ...common,
     entry: {
       index: "src/index.ts",
+      ai: "src/ai.ts",
       client: "src/client.ts",
       cli: "src/surfaces/cli/main.ts",
       "hook-job": "src/surfaces/hooks/full/main.ts",

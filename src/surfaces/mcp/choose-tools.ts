@@ -16,7 +16,7 @@ export const DEFAULT_TOOLS: readonly string[] = [
 ];
 
 /** What hooks and clients report through these counts as verified evidence, which a model must not be asked for. */
-const FOR_PROGRAMS = new Set(["session_record", "session_guide", "run_record"]);
+const FOR_PROGRAMS = new Set(["session_record", "session_guide", "run_record", "task_record"]);
 
 function isForModels({ name, role }: Operation): boolean {
   return role !== "maintainer" && !FOR_PROGRAMS.has(name);
