@@ -89,7 +89,7 @@ export async function vectorRows(workload: Workload): Promise<Row[]> {
     await database.close();
     return `${(100 * mean(shares)).toFixed(1)}% in ${percentile(times, 0.5).toFixed(1)} ms`;
   });
-  const measure = `The ten nearest of ${whole(VECTORS)} vectors (${DIMENSIONS} dimensions): SQLite, and HNSW`;
+  const measure = `The ten nearest of ${whole(VECTORS)} vectors (${DIMENSIONS} dimensions): SQLite, and PostgreSQL`;
   return [{ measure, result: results.join(", and ") }];
 }
 

@@ -40,6 +40,8 @@ function creation(dimensions: number): string {
       return cast(array(select (get_byte(bytes, at) # 128) - 128 from generate_series(0, length(bytes) - 1) as at) as halfvec);
     alter table memory_vectors add column if not exists embedding halfvec generated always as
       (case when length(vector) between 1 and ${MOST_DIMENSIONS} then hardwon_halfvec(vector) end) stored;
+    -- Without these the planner takes vectors for rare, and walks the graph even for an owner who has few of them.
+    create statistics if not exists memory_vector_lengths on (length(vector)) from memory_vectors;
     set local maintenance_work_mem = '256MB';
     create index if not exists ${indexName(dimensions)} on memory_vectors
       using hnsw (cast(embedding as halfvec(${dimensions})) halfvec_cosine_ops) where length(vector) = ${dimensions};
