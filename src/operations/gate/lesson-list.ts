@@ -3,6 +3,7 @@ import type { Context } from "../../core/context.ts";
 import type { LessonFilter } from "../../core/ports/lesson-records.ts";
 import { LESSON_STATUSES, type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import { LESSON_KINDS } from "../../core/records/lesson-content.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { count } from "../../core/wording.ts";
 import { describeContent } from "../../evolution/describe-content.ts";
 import { expireDue } from "../../evolution/expire-due.ts";
@@ -83,11 +84,14 @@ async function stored(context: Context, filter: LessonFilter): Promise<Shelf> {
 /** It searches what this caller may read, so that a search can't spell out what a lesson withholds. */
 async function searched(context: Context, filter: LessonFilter, query: string): Promise<Shelf> {
   const words = query.toLowerCase().split(/\s+/);
+  const matches = (lesson: Lesson | StoredLesson): boolean => {
+    const text = `${lesson.id}\n${describeContent(lesson)}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  // Presenting costs more than matching, so only the lessons that match in full are presented.
   const found = (await context.store.lessons.list(filter))
+    .filter(matches)
     .map((lesson) => presentToReader(context, lesson))
-    .filter((lesson) => {
-      const text = `${lesson.id}\n${describeContent(lesson)}`.toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
+    .filter(matches);
   return { total: found.length, read: async (offset, limit) => found.slice(offset, offset + limit) };
 }
