@@ -22,14 +22,15 @@ async function filledTeam() {
     return rows;
   }
 
+  const idsOfRed = JSON.stringify(await rowsOfRed()).match(/\b(?:mem|les|run|prj|rcp)_\w{20,}/g);
+  const secrets = [MARK, ...new Set(idsOfRed)];
+
   /** Red's words and ids in an answer, other than those that the caller sent and so may hear back. */
   async function leaksIn(response: Response) {
     const sent = Object.values(ids);
-    const secrets = [MARK, ...(JSON.stringify(redRows).match(/\b(?:mem|les|run|prj|rcp)_\w{20,}/g) ?? [])];
     const answer = sent.reduce((text, id) => text.replaceAll(id, ""), await response.text());
-    return [...new Set(secrets)].filter((secret) => answer.includes(secret));
+    return secrets.filter((secret) => answer.includes(secret));
   }
-  const redRows = await rowsOfRed();
 
   return { ...team, owner, calls, rowsOfRed, leaksIn };
 }
