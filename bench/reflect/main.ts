@@ -1,14 +1,21 @@
 import { parseArgs } from "node:util";
 import { count } from "../../src/core/wording.ts";
+import { describeSummary } from "../../src/reflection/summaries/describe-summary.ts";
 import { timeAudit } from "./audit-scale.ts";
 import { readPairs, scorePairs } from "./pairs.ts";
 import { auditClaudeRuns, auditLocomo } from "./real-conflicts.ts";
+import { measureSummaries, summaryRows } from "./summaries.ts";
 
 const { values } = parseArgs({
-  options: { data: { type: "string" }, only: { type: "string" }, misses: { type: "boolean" } },
+  options: {
+    data: { type: "string" },
+    only: { type: "string" },
+    misses: { type: "boolean" },
+    show: { type: "string", default: "0" },
+  },
 });
 
-const PARTS: Record<string, () => Promise<void>> = { pairs, real, scale };
+const PARTS: Record<string, () => Promise<void>> = { pairs, real, summaries, scale };
 
 async function pairs(): Promise<void> {
   const first = readPairs("first");
@@ -16,6 +23,8 @@ async function pairs(): Promise<void> {
     "tuned on": [...first.filter((_, index) => index % 4 !== 3), ...readPairs("second")],
     "set aside": first.filter((_, index) => index % 4 === 3),
     fresh: readPairs("fresh"),
+    third: readPairs("third"),
+    fourth: readPairs("fourth"),
   };
   const share = (part: number, whole: number): string =>
     `${((100 * part) / whole).toFixed(1)}% (${part}/${whole})`;
@@ -38,6 +47,18 @@ async function real(): Promise<void> {
     );
     for (const report of reports) console.log(report);
   }
+}
+
+async function summaries(): Promise<void> {
+  if (values.data === undefined) return console.log("Pass --data DIR to summarise the Claude runs.");
+  const measured = await measureSummaries(values.data);
+  const shown = Math.min(Number(values.show), measured.length);
+  for (let index = 0; index < shown; index++) {
+    const one = measured[Math.floor((index * measured.length) / shown)];
+    if (one)
+      console.log(`== ${one.session_id}, ${one.session_size} characters\n${describeSummary(one.summary)}\n`);
+  }
+  for (const { measure, result } of summaryRows(measured)) console.log(`${measure}: ${result}`);
 }
 
 async function scale(): Promise<void> {

@@ -16,11 +16,11 @@ export interface MeasuredSummary {
   cpu_ms: number;
 }
 
-/** Imports the transcripts of one folder under `data`, and summarises each session by rules alone. */
-export async function measureSummaries(data: string, folder = "claude-stream"): Promise<MeasuredSummary[]> {
+/** Imports the Claude runs under `data`, and summarises each session by rules alone. */
+export async function measureSummaries(data: string): Promise<MeasuredSummary[]> {
   const memory = await open({ db: ":memory:" });
   try {
-    await memory.transcriptImport({ paths: [join(data, folder)] });
+    await memory.transcriptImport({ paths: [join(data, "claude-stream")] });
     const { sessions } = await memory.sessionList({ limit: 1000 });
     const measured: MeasuredSummary[] = [];
     for (const session_id of new Set(sessions.map((session) => session.session_id).sort())) {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { openContext } from "../../test/support/open-memory.ts";
+import { openContext, openMemory } from "../../test/support/open-memory.ts";
 import { propose } from "../evolution/propose.ts";
 import { appendMemories } from "../storage/append-memories.ts";
 import { resolveProject } from "../storage/resolve-project.ts";
@@ -24,4 +24,13 @@ it("drafts a person's correction until the gate has it, and joins a repeat to th
   await hear("s2", "use PNPM here, never npm!");
   const [repeat] = await proposeAll();
   expect([repeat?.created, repeat?.lesson.evidence.length]).toEqual([false, 2]);
+});
+
+it("keeps one user's correction from the others", async () => {
+  const memory = await openMemory({ project: "shop" });
+  const text = "Always answer me in Portuguese";
+  await memory.retain({ text, user_id: "ana", session_id: "s1" });
+
+  expect((await memory.memoryConsolidate({})).created).toEqual([]);
+  expect((await memory.playbookRecall({ query: text })).pending).toEqual([]);
 });

@@ -33,7 +33,7 @@ export async function correctionDrafts(
 
   let messages = await memories.get(before.drafted);
   do {
-    for (const message of messages.filter(isPersons)) {
+    for (const message of messages.filter(isSharedWord)) {
       for (const correction of correctionsIn(message.text)) {
         const draft = draftOf(message, correction);
         const lesson = await lessons.byKey(project_id, draft.key);
@@ -58,8 +58,9 @@ export async function correctionDrafts(
   return [...drafts.values()];
 }
 
-function isPersons({ origin, state, session_id }: StoredMemory): boolean {
-  return origin === "person" && state === "visible" && session_id !== null;
+/** A lesson reaches everyone in its project, so what one user said is left out. */
+function isSharedWord({ origin, state, session_id, user_id }: StoredMemory): boolean {
+  return origin === "person" && state === "visible" && session_id !== null && user_id === null;
 }
 
 function draftOf(message: StoredMemory, { rule, quote }: Correction): LessonDraft & { key: string } {
