@@ -35,6 +35,7 @@ describe("what a conversation leaves open", () => {
       ["Please add a retry to the uploader.", "agent: Done! I added a retry to the uploader."],
       ["Please add a retry to the uploader."],
     ],
+    [["Add tests for the parser.", "agent: Done, I added the tests."], ["Add tests for the parser."]],
     [["agent: All tests pass now."], ["Claimed, not shown: All tests pass now."]],
     [["agent: I've deployed the fix to staging."], ["Claimed, not shown: I've deployed the fix to staging."]],
     [
@@ -75,6 +76,7 @@ describe("what a conversation leaves open", () => {
 
 describe("what work leaves open", () => {
   const failing = shell("pytest tests/test_cart.py", "FAILED tests/test_cart.py::test_total", false);
+  const brokenBuild = shell("node build.js", "Error: no profile", false);
   const stillFails = "`pytest tests/test_cart.py` still fails: FAILED tests/test_cart.py::test_total";
 
   it.each([
@@ -95,6 +97,21 @@ describe("what work leaves open", () => {
       [shell("npm test | tail", "2 failed")],
       ["Run the tests.", "`npm test` still fails: 2 failed"],
     ],
+    ["Build the firmware", [brokenBuild, shell("node build.js --profile dev")], []],
+    ["Make a fresh image", [brokenBuild, shell("node build.js --profile dev")], []],
+    ["Add a cart.", [brokenBuild, shell("node build.js --profile dev")], ["Add a cart."]],
+    ["Build a rate limiter.", [shell("npm run build")], ["Build a rate limiter."]],
+    ["Build it", [shell("npm run build")], []],
+    ["Update cart.py.", [edit("cart.py"), failing, shell("pytest --maxfail 1 tests/test_cart.py")], []],
+    [
+      "Update cart.py.",
+      [edit("cart.py"), failing, shell("pytest --verbose tests/test_user.py")],
+      [stillFails],
+    ],
+    ["Install the dependencies", [shell("pnpm install")], []],
+    ["Install lodash", [shell("pnpm install")], ["Install lodash"]],
+    ["Run the migrations", [shell("npx prisma migrate deploy")], []],
+    ["Start the dev server", [shell("npm run dev")], []],
     ["Deploy to staging.", [shell("./deploy.sh staging")], []],
     ["Deploy to staging.", [shell("./deploy.sh production")], ["Deploy to staging."]],
     [
@@ -132,6 +149,21 @@ describe("what work leaves open", () => {
     const steps = [edit("a.ts"), claim, shell("track issue claim 8"), shell("track issue close 8")];
     await memory.trajectoryRecord({ session_id: "s1", task: "Update a.ts.", steps, outcome: "unknown" });
     expect(await left(memory)).toEqual(["Taken on, not finished: #7 Speed up search"]);
+  });
+
+  it("takes a ticket's title from a command's result, and no ticket that was refused", async () => {
+    const memory = await openMemory();
+    await work(memory, "Fix issue 12", [
+      shell("gh issue view 12", "title:\tTotals are off by a cent\nstate:\tOPEN"),
+      shell("track issue claim 8", "Could not claim #8"),
+      shell("track issue claim 9", "Claimed #9: Speed up search"),
+    ]);
+    const { summary } = await memory.sessionSummarize({ session_id: "s1" });
+    expect(texts(summary.goal)).toEqual([
+      "Fix issue 12",
+      "#12 Totals are off by a cent",
+      "#9 Speed up search",
+    ]);
   });
 
   it("doubts a deployment that only an edit stands behind", async () => {

@@ -7,13 +7,13 @@ const CHANGING =
   replace migrate upgrade bump convert port document make(?!_sure) build set_up configure enable disable clean_up
   extract split handle support improve optimi[sz]e speed_up reduce increase raise lower patch edit modify correct
   resolve finish complete integrate wire hook_up translate generate draft prepare design debug get put drop
-  revert undo cover tidy simplify cache validate switch set turn address adjust extend introduce swap pin sort_out`);
+  compile rebuild revert undo cover tidy simplify cache validate switch set turn address adjust extend introduce swap pin sort_out`);
 const ACTING =
   anyOf(`deploy publish release push commit merge tag send e-?mail call phone text notify tell(?!_me)
   ask book reserve order buy pay renew cancel schedule reschedule submit file upload install uninstall restart
   rotate revoke back_up backfill run re-?run test verify check review confirm open invite contact follow_up
   pick_up sign register apply print ship refund exchange return arrange organi[sz]e investigate look_into
-  benchmark measure export import share decide choose pick ping message roll_back take_a_look have_a_look look_at figure_out`);
+  start launch benchmark measure export import share decide choose pick ping message roll_back take_a_look have_a_look look_at figure_out`);
 const ANSWERING =
   anyOf(`explain describe tell_me show list suggest recommend summari[sz]e compare give_me find
   outline brainstorm plan help`);
@@ -53,6 +53,11 @@ export const POLITE_REQUEST = cue(
 );
 export const ANSWERED_VERB = cue(`^${ANSWERING}$`);
 export const ACTING_VERB = cue(`^${ACTING}$`);
+export const CHANGING_VERB = cue(`^${CHANGING}\\b`);
+/** Requests that a build alone can meet. */
+export const MAKING_VERB = cue(
+  `^(?:${ASKING} )?(?:(?:re)?build|compile|make|generate|produce|bundle|package)\\b`,
+);
 export const ANY_VERB = new RegExp(`\\b${VERB}\\b`, "i");
 export const QUESTION = /^(?:what|why|how|where|which|who|when|is|are|does|do|did|should|can|could)\b.*\?$/i;
 
@@ -137,7 +142,7 @@ export const FAILURE = cue(
   "\\btried\\b.{3,200}\\bbut\\b",
   "\\b(?:couldn'?t|could not|(?:was|were|am) unable to|wasn'?t able to)\\b",
   "\\b(?:threw|throws|gave|gives|returned|returns|got|getting|hit) (?:an? )?\\S{0,40} ?(?:error|exception)\\b",
-  "^the (?:root cause|problem|bug) (?:is|was)\\b",
+  "^the (?:root cause|cause|problem|bug) (?:is|was)\\b|^(?:failure|error|problem|blocker)s?:",
 );
 export const NOT_A_FAILURE =
   /\b(?:if|unless|in case|no longer|should|must|(?:0|no|none|nothing|zero)(?: \w+)? fail\w*)\b/i;
@@ -169,7 +174,7 @@ export const DOUBT =
   /n't\b|\?|\b(?:not|never|no longer|still|if|once|until|when|after|before|unless|should|must|needs?|will|would|want|make sure|please|but|said|says|claims?|almost|nearly|half|partly|to be|get)\b/i;
 
 export const MADE =
-  /\b(?:created|wrote|written|added|updated|saved|edited|changed|generated|drafted|opened|published|uploaded|attached|put|committed|exported|(?:is|are|lives?) (?:now )?(?:in|at)|here(?:'s| is))\b/i;
+  /^(?:art[ei]fact|file|output|deliverable)s?:|\b(?:created|wrote|written|added|updated|saved|edited|changed|generated|drafted|opened|published|uploaded|attached|put|committed|exported|(?:is|are|lives?) (?:now )?(?:in|at)|here(?:'s| is))\b/i;
 /** A link, a file, a pull request or a booking's reference. */
 export const ARTEFACT =
   /https?:\/\/[^\s)>"'`]{3,200}[\w/]|(?<![\w./@-])(?!(?:node|next|vue|nuxt|three|express|d3)\.js\b)[\w./-]{1,160}\.(?:[cm]?[jt]sx?|py|rs|go|rb|java|kt|swift|c|h|cpp|cs|php|sql|sh|md|txt|json|ya?ml|toml|ini|tf|css|html|csv|pdf|docx?|xlsx?|pptx?|png|svg|ipynb|proto|vue)\b|\b(?:PR|pull request) #?\d+|\b(?:README|CHANGELOG|Dockerfile|Makefile)\b/gi;

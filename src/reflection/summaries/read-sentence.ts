@@ -8,12 +8,15 @@ import type { MessageTurn } from "./turns.ts";
 const LEAST_FINDING = 4;
 const ASKS_FOR_CHECK =
   /\b(?:re-?run|run|fix|get|make)\b.{0,60}\b(?:tests?|suite|specs?|build|CI|lint(?:er)?|type ?check)\b/i;
+const ASKS_FOR_BUILD =
+  /\b(?:(?:re)?build|compile|lint) (?:it|this|everything|the (?:app|project|code|site|package))(?: again| please)?\W*$/i;
 
 /** What an item worded like this is waiting for. */
 export function awaited(subject: string): Awaited {
   const gist = gistOf(subject);
   const verb = cues.REQUEST.exec(gist)?.[1] ?? cues.ANY_VERB.exec(gist)?.[0] ?? "";
-  if (ASKS_FOR_CHECK.test(gist) || cues.CHECKS_PASS.test(gist)) return { need: "check", subject };
+  if (ASKS_FOR_CHECK.test(gist) || ASKS_FOR_BUILD.test(gist) || cues.CHECKS_PASS.test(gist))
+    return { need: "check", subject };
   if (cues.ANSWERED_VERB.test(verb) && !cues.LEFT_TO_DO.test(gist)) return { need: "answer", subject };
   return { need: cues.ACTING_VERB.test(verb) ? "action" : "change", subject };
 }

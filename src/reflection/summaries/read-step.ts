@@ -80,3 +80,7 @@ export function quoteOf({ memory }: StepTurn, wanted: string): string {
   const spelling = [wanted, JSON.stringify(wanted).slice(1, -1)].find((one) => memory.text.includes(one));
   return spelling || clip(memory.text.split("\n", 1).join(""), LONGEST_LINE);
 }
+
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+}

@@ -1,17 +1,27 @@
+import { MAKING_VERB } from "./cues.ts";
 import { type Deed, deedsOf } from "./deeds.ts";
 import { type Evidence, evidenceOf, verdictOf } from "./evidence.ts";
 import type { Ledger } from "./ledger.ts";
 import { readAgentMessage } from "./read-agent-message.ts";
+import { planOf, readPlan } from "./read-plan.ts";
 import { readStep } from "./read-step.ts";
-import { readTracker } from "./read-tracker.ts";
+import { readTicket } from "./read-ticket.ts";
 import { readUserMessage } from "./read-user-message.ts";
+import { gistOf } from "./sentences.ts";
 import { filesIn, settles } from "./settles.ts";
 import { sharedTerms, topicOf } from "./topic.ts";
 import type { Turn } from "./turns.ts";
 
 /** Reads one turn by rules: first what it shows to be done, then what it adds. */
 export function readTurn(ledger: Ledger, turn: Turn): void {
-  if (turn.voice === "tool" && readTracker(ledger, turn)) return;
+  if (turn.voice === "tool") {
+    const plan = planOf(turn.step);
+    if (plan) {
+      readPlan(ledger, turn, plan);
+      return;
+    }
+    readTicket(ledger, turn);
+  }
   const deeds: Deed[] = turn.voice === "tool" ? deedsOf(turn.step) : [];
   for (const evidence of evidenceOf(turn, deeds)) weigh(ledger, turn, evidence);
 
@@ -31,15 +41,22 @@ function weigh(ledger: Ledger, { memory }: Turn, evidence: Evidence): void {
     memory,
     ({ need, subject }) => need === "next_step" && (!done || sharedTerms(topicOf(subject), done) > 0),
   );
+  // A build that is brought to pass is work, with or without an edit. Tests can pass on a second try by chance.
+  const mended =
+    evidence.kind === "check" &&
+    evidence.purpose === "build" &&
+    ledger.open.some((item) => item.handle !== undefined && settles(item, evidence, true));
   const closed = ledger.close(memory, (item) => settles(item, evidence, true));
 
   // Evidence that names no item speaks of the request in hand: "that works", or a change and then a passing check.
   const { focus } = ledger.bookmark;
   if (evidence.kind === "edit" && focus && closed === 0) focus.edited = true;
-  if (evidence.kind === "check" && focus?.edited) {
+  if (evidence.kind === "check" && (focus?.edited || mended)) {
+    const isMeant = (subject: string): boolean => focus?.edited || MAKING_VERB.test(gistOf(subject));
     ledger.close(
       memory,
-      ({ id, need, subject }) => id === focus.id && need === "change" && filesIn(subject).length === 0,
+      ({ id, need, subject }) =>
+        id === focus?.id && need === "change" && filesIn(subject).length === 0 && isMeant(subject),
     );
   }
   if (evidence.kind === "word" && topicOf(evidence.text).length === 0) {

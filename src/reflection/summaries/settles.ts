@@ -6,7 +6,7 @@ import { coverage, sharedTerms, topicOf } from "./topic.ts";
 
 const NAMES_PURPOSE: Record<string, RegExp> = {
   test: /\b(?:tests?|suite|specs?|CI|checks?|everything)\b/i,
-  build: /\b(?:builds?|compiles?|type ?check|type errors?)\b/i,
+  build: /\b(?:(?:re)?builds?|compiles?|type ?check|type errors?)\b/i,
   lint: /\b(?:lint(?:er|ing)?|clippy|eslint|ruff)\b/i,
 };
 const RUNNER_TERMS = new Set(
@@ -14,6 +14,12 @@ const RUNNER_TERMS = new Set(
     "npm npx pnpm yarn bun uv cargo go python pytest vitest jest mvn gradle run test check build lint workspace",
   ),
 );
+/** Options whose next word is no setting, but picks what is checked. */
+const SELECTING =
+  /^--(?:filter|grep|package|project|workspace|scope|test\w*|lib|bin|exact|run|release|verbose|quiet|bail|watch)$/;
+const PLAIN_WORD = /^[a-z\d-]+$/i;
+/** Words of a request that no command has to repeat. */
+const UNSPOKEN = new Set(topicOf("run start launch execute dependencies packages server app project script"));
 const TEST_FILE = /(?:^|[^a-z])(?:tests?|spec)(?:[^a-z]|$)/i;
 
 /**
@@ -89,7 +95,11 @@ function isCheckedBy(
 
 /** What a command limits its check to. Empty when it checks everything. */
 function scopeOf(command: string): string[] {
-  const operands = command.split(" ").filter((word) => !word.startsWith("-") && !/^\w+=/.test(word));
+  const operands = command.split(" ").filter((word, at, words) => {
+    const option = words[at - 1] ?? "";
+    const isSetting = /^--[\w-]+$/.test(option) && !SELECTING.test(option) && PLAIN_WORD.test(word);
+    return !isSetting && !word.startsWith("-") && !/^\w+=/.test(word);
+  });
   return topicOf(operands.slice(1).join(" ")).filter((term) => !RUNNER_TERMS.has(term));
 }
 
@@ -104,9 +114,10 @@ function isDoneBy(
   near: boolean,
 ): boolean {
   const called = topicOf(command);
-  const covered = coverage(topic, [...called, ...topicOf(detail)]);
+  const telling = topic.filter((term) => !UNSPOKEN.has(term));
+  const covered = coverage(telling, [...called, ...topicOf(detail)]);
   const verb = topicOf(ANY_VERB.exec(subject)?.[0] ?? "");
   // "Deploy to staging" is not done by a deployment to somewhere else.
   if (near && need === "action" && sharedTerms(verb, called) > 0) return covered > 0.5 || topic.length !== 2;
-  return sharedTerms(topic, called) > 0 && covered >= 0.6;
+  return sharedTerms(telling, called) > 0 && covered >= 0.6;
 }

@@ -3,16 +3,15 @@ import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { StoredSummary } from "../../core/ports/summary-records.ts";
 import type { SessionSummary } from "../../core/records/summary.ts";
 import { embedPending } from "../../storage/embed-pending.ts";
-import * as cues from "./cues.ts";
+import { assumeGoal } from "./assume-goal.ts";
 import type { Session } from "./find-session.ts";
 import { Ledger } from "./ledger.ts";
 import { closeItem, SUMMARIES_LOCK, storeOpenItems } from "./open-items.ts";
 import { readTurn } from "./read-turn.ts";
 import { reviewOpenItems } from "./review-open-items.ts";
 import { screenItems } from "./screen-items.ts";
-import { sentencesIn } from "./sentences.ts";
 import { suggestItems, takeSuggestion } from "./suggest-items.ts";
-import { type Turn, turnsOf } from "./turns.ts";
+import { turnsOf } from "./turns.ts";
 import { presentVersion, standingNotes, writeVersion } from "./versions.ts";
 
 /** Brings a session's summary up to date. With nothing new to read and no `rebuild`, it writes no version. */
@@ -91,18 +90,6 @@ async function read(context: Context, ledger: Ledger, episodes: readonly StoredM
   }
   if (!ledger.has("goal")) assumeGoal(ledger, turns);
   ledger.bookmark.sequence = episodes.at(-1)?.sequence ?? ledger.bookmark.sequence;
-}
-
-/** Where no one stated a goal, the first question stands in for it, or else what the agent first set out to do. */
-function assumeGoal(ledger: Ledger, turns: readonly Turn[]): void {
-  for (const turn of turns) {
-    if (turn.voice === "tool") continue;
-    const cue = turn.voice === "user" ? cues.QUESTION : cues.INTENT;
-    const opening = sentencesIn(turn.text).find(({ gist }) => cue.test(gist));
-    if (!opening) continue;
-    ledger.note("goal", turn.memory, opening.quote);
-    return;
-  }
 }
 
 /** Writes nothing, and returns undefined, if `previous` is no longer the newest version. */

@@ -2,7 +2,7 @@ import { distinctTermsOf } from "../../core/text/terms.ts";
 
 /** Words that say that something is wanted or done, and not what. */
 const FILLER = new Set(
-  distinctTermsOf(`please also still need want like let make sure add fix implement write create update change get
+  distinctTermsOf(`please also still need want like let make sure add added all wrote written fix implement write create update change get
     done finish complete work now already just yet todo remember forget remind thanks thank great good look ok okay yes
     new file code src lib ts js py rs md help try go ahead later tomorrow today yesterday morning myself confirm verify
     successfully never mind longer bother scratch skip trick sorted handled resolved thing everything perfect fine take`),
