@@ -26,7 +26,7 @@ export function appendMemories(context: Context, drafts: readonly MemoryDraft[])
         (drafts[index]?.derived_from ?? []).map((source_id) => ({ derived_id: id, source_id })),
       ),
     );
-    await store.search.add(
+    await store.search.addNew(
       memories.map((memory, index) => ({ memory, analysis: analyses[index] as Analysis })),
     );
     return memories;

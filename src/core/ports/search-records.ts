@@ -21,6 +21,11 @@ export interface Analysis {
   mentioned: Period | null;
 }
 
+export interface Analysed {
+  memory: StoredMemory;
+  analysis: Analysis;
+}
+
 /** A visible memory, as ranking sees it. */
 export interface Entry extends Omit<Analysis, "terms"> {
   /** Its index in the collection's `entries`. */
@@ -60,7 +65,9 @@ export interface VectorQuery {
 export interface Collection {
   /** In the order written. Later writes may add to the end. */
   readonly entries: readonly Entry[];
-  /** How many distinct values of `thread` they have. */
+  /** The slots of those that are no longer to be found. `holding` leaves them out, and `admits` must. */
+  readonly withdrawn: ReadonlySet<number>;
+  /** How many distinct values of `thread` the others have. */
   readonly threads: number;
   /** The number of turns of each speaker. */
   readonly speakers: ReadonlyMap<string, number>;
@@ -72,7 +79,9 @@ export interface Collection {
 /** The keyword and vector indexes. They fetch and count; ranking is the same pure code on every database. */
 export interface SearchRecords {
   /** Makes memories findable that aren't: new ones, or ones that were taken out. Call it in a transaction. */
-  add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void>;
+  add(entries: readonly Analysed[]): Promise<void>;
+  /** The same and cheaper, for memories that this transaction wrote: readers come upon those by themselves. */
+  addNew(entries: readonly Analysed[]): Promise<void>;
   /** Up to date with every process's commits. */
   collection(filter: OwnerFilter): Promise<Collection>;
 

@@ -1,6 +1,6 @@
 import { DAY } from "../../core/clock.ts";
 import { datesIn } from "../../core/dates/dates-in.ts";
-import type { Entry, Period } from "../../core/ports/search-records.ts";
+import type { Collection, Entry, Period } from "../../core/ports/search-records.ts";
 
 /** People tell of a thing in the days after it. */
 const TELLING_DELAY = 3 * DAY;
@@ -16,11 +16,11 @@ export interface DatesNamed {
 /** The dates that a query names, if any memory has to do with them. */
 export async function datesNamed(
   query: string,
-  entries: readonly Entry[],
+  { entries, withdrawn }: Collection,
   today: Date,
 ): Promise<DatesNamed | undefined> {
   const dates = await datesIn(query, today);
-  const last = entries.at(-1);
+  const last = entries.findLast(({ slot }) => !withdrawn.has(slot));
   if (dates.length === 0 || !last) return undefined;
   const words = dates.map((date) => date.text).join(", ");
   // "In June" is the nearest June that anything happened in, also when the history ended years ago.
@@ -30,7 +30,7 @@ export async function datesNamed(
       start: yearsBefore(start, years),
       end: yearsBefore(end, years),
     }));
-    const slots = slotsIn(periods, entries);
+    const slots = slotsIn(periods, entries).filter((slot) => !withdrawn.has(slot));
     if (slots.length > 0) return { words, slots };
   }
   return undefined;

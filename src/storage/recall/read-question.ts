@@ -41,7 +41,7 @@ export async function readQuestion(query: string, collection: Collection, today:
   const terms = termsToLookUp(query);
   const slotsOf = await lookUp([...terms, ...terms.flatMap((term) => RELATED.get(term) ?? [])], collection);
   const speakers = speakersNamed(query, collection.speakers);
-  const dates = await datesNamed(query, collection.entries, today);
+  const dates = await datesNamed(query, collection, today);
   const names = distinctTermsOf([...speakers].join(" "));
   const dateWords = distinctTermsOf(dates?.words ?? "");
 
@@ -79,7 +79,7 @@ async function lookUp(terms: string[], collection: Collection): Promise<(term: s
 }
 
 /** Among memories and among conversations: a word that one long talk repeats is still a rare one. */
-function rarity(slots: readonly number[], { entries, threads }: Collection): number {
+function rarity(slots: readonly number[], { entries, withdrawn, threads }: Collection): number {
   const among = (all: number, having: number): number =>
     Math.log(1 + all / Math.max(having, 1)) ** RARITY_POWER;
   const step = Math.ceil(slots.length / SAMPLE);
@@ -88,7 +88,9 @@ function rarity(slots: readonly number[], { entries, threads }: Collection): num
     const { thread } = entries[slots[index] as number] as Entry;
     if (index === 0 || thread !== entries[slots[index - 1] as number]?.thread) threadsHaving += step;
   }
-  return among(entries.length + UNSEEN_MEMORIES, slots.length) + 2 * among(threads, threadsHaving);
+  return (
+    among(entries.length - withdrawn.size + UNSEEN_MEMORIES, slots.length) + 2 * among(threads, threadsHaving)
+  );
 }
 
 /** A clue that nothing has still takes its share, so that one stray word in common never makes a good match. */

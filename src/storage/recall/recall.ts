@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { Entry } from "../../core/ports/search-records.ts";
+import type { Collection, Entry } from "../../core/ports/search-records.ts";
 import type { MemoryKind, ScoreExplanation } from "../../core/records/memory.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { withCurrency } from "../facts/with-currency.ts";
@@ -36,10 +36,10 @@ export interface Recalled extends StoredMemory {
 /** The memories that best answer a query, by its words, its dates and, with an embedder, its meaning. */
 export async function recallMemories(context: Context, request: RecallRequest): Promise<Recalled[]> {
   const { query, filter, limit, max_tokens, as_of } = request;
-  const admits = admission(request);
   const depth = Math.max(limit * RANKED_PER_RESULT, RERANKED);
 
   const collection = await context.store.search.collection(filter);
+  const admits = admission(request, collection);
   const question = await readQuestion(
     query,
     collection,
@@ -54,11 +54,17 @@ export async function recallMemories(context: Context, request: RecallRequest): 
   return max_tokens === undefined ? results : withinBudget(context, results, max_tokens);
 }
 
-function admission({ kinds, as_of, known_at }: RecallRequest): (entry: Entry) => boolean {
+function admission(
+  { kinds, as_of, known_at }: RecallRequest,
+  { withdrawn }: Collection,
+): (entry: Entry) => boolean {
   const observedBy = as_of === undefined ? Infinity : Date.parse(as_of);
   const recordedBy = known_at === undefined ? Infinity : Date.parse(known_at);
   return (entry) =>
-    entry.observed <= observedBy && entry.recorded <= recordedBy && (kinds?.includes(entry.kind) ?? true);
+    entry.observed <= observedBy &&
+    entry.recorded <= recordedBy &&
+    (kinds?.includes(entry.kind) ?? true) &&
+    !withdrawn.has(entry.slot);
 }
 
 /** Reads no more of the ranked memories than it takes to fill the limit. */

@@ -8,7 +8,7 @@ import type {
 import type { MemoryState } from "../../../core/records/memory.ts";
 import { lock } from "../lock.ts";
 import { ownedBy } from "../owned-by.ts";
-import { beginEpoch } from "../search/head.ts";
+import { noteChanges } from "../search/head.ts";
 import { among, query, withRows } from "../search/statements.ts";
 import { atomically, batches, type Stamped } from "../sql-scope.ts";
 import { SqlSearchRecords } from "./search.ts";
@@ -102,12 +102,15 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
     if (ids.length === 0) return;
     await atomically(this.scope, async (scope) => {
       const [wanted, list] = among(scope, "id", ids);
-      await query(scope, `update memories set state = ? where ${wanted} and tenant = ?`, [
-        state,
-        list,
-        scope.tenant,
-      ]);
-      await beginEpoch(scope);
+      const changed = await query<{ sequence: unknown }>(
+        scope,
+        `update memories set state = ? where ${wanted} and tenant = ? returning sequence`,
+        [state, list, scope.tenant],
+      );
+      await noteChanges(
+        scope,
+        changed.map(({ sequence }) => Number(sequence)),
+      );
     });
   }
 
@@ -117,7 +120,7 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
       for (const batch of batches(ids)) {
         const sequences = (await new SqlMemoryRecords(scope).get(batch)).map((memory) => memory.sequence);
         if (sequences.length === 0) continue;
-        await new SqlSearchRecords(scope).remove(sequences);
+        await new SqlSearchRecords(scope).erase(sequences);
         await scope.db.deleteFrom("memories").where("sequence", "in", sequences).execute();
         erased += sequences.length;
       }

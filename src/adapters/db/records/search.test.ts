@@ -5,7 +5,9 @@ import { openContext } from "../../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../../test/support/temporary-folder.ts";
 import type { Context } from "../../../core/context.ts";
 import { appendMemories } from "../../../storage/append-memories.ts";
+import { embedPending } from "../../../storage/embed-pending.ts";
 import { analyse } from "../../../storage/recall/analyse.ts";
+import { recallMemories } from "../../../storage/recall/recall.ts";
 import { termToken } from "../search/tokens.ts";
 
 const write = (context: Context, texts: string[], owner = {}) =>
@@ -118,4 +120,49 @@ test("a memory that was taken out of the index is found again when it is put bac
     expect(await found(context, "otter")).toEqual(memories.map(({ sequence }) => sequence));
   }
   expect(await context.store.memories.erase(memories.map(({ id }) => id))).toBe(203);
+});
+
+test("a reader drops a withdrawn summary in place, and then answers as a new reader does", async () => {
+  const db = join(temporaryFolder(), "store.db");
+  const embedder = { name: "toy", embed: async (texts) => texts.map((text) => [1, text.length]) };
+  const [writer, reader] = [await openContext({ db }), await openContext({ db })];
+  const turns = await write(writer, [...repeated(40, "otter"), "otter badger"]);
+  const summaries = await write(writer, repeated(3, "otter badger stoat"), { kind: "summary" });
+  await embedPending({ ...writer, embedder }, [...turns, summaries[0], summaries[2]]);
+  const ask = (context) => recallMemories(context, { query: "otter badger today", filter: {}, limit: 3 });
+  const entries = async () => (await reader.store.search.collection({})).entries;
+  await ask(reader);
+  const loaded = await entries();
+
+  await writer.store.summaries.unindex(summaries[0].id);
+  await writer.store.memories.setState([summaries[1].id], "retracted");
+  const [others] = await write(writer, ["otter"], { user_id: "other" });
+  expect(await ask(reader)).toEqual(await ask(await openContext({ db })));
+  expect(await entries()).toBe(loaded);
+
+  await embedPending({ ...writer, embedder }, [others]);
+  const warnings = [];
+  const byMeaning = await ask({ ...reader, embedder, warn: (warning) => warnings.push(warning) });
+  expect(byMeaning.filter(({ kind }) => kind === "summary").map(({ id }) => id)).toEqual([summaries[2].id]);
+  expect(warnings).toEqual([]);
+});
+
+test("one user's retraction makes no other user's memories load again", async () => {
+  const context = await openContext();
+  await write(context, ["otter"], { user_id: "ada" });
+  const [retracted] = await write(context, ["otter"], { user_id: "bo" });
+  const { entries } = await context.store.search.collection({ user_id: "ada" });
+  await context.store.memories.setState([retracted.id], "retracted");
+  expect((await context.store.search.collection({ user_id: "ada" })).entries).toBe(entries);
+});
+
+test("a reader that has missed more changes than are kept starts afresh", async () => {
+  const context = await openContext();
+  const [kept, ...others] = await write(context, repeated(300, "otter"), { kind: "summary" });
+  expect(await found(context, "otter")).toHaveLength(300);
+  await context.store.memories.setState(
+    others.map(({ id }) => id),
+    "retracted",
+  );
+  expect(await found(context, "otter")).toEqual([kept.sequence]);
 });

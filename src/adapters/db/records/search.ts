@@ -1,12 +1,11 @@
 import { type Generated, type SqlBool, sql } from "kysely";
-import type { StoredMemory } from "../../../core/ports/memory-records.ts";
-import type { Analysis, Collection, SearchRecords } from "../../../core/ports/search-records.ts";
+import type { Analysed, Collection, SearchRecords } from "../../../core/ports/search-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { lock } from "../lock.ts";
 import { ownedBy } from "../owned-by.ts";
 import { prepareHnsw } from "../postgres/hnsw.ts";
 import { collectionOf, dropCollections } from "../search/collections.ts";
-import { beginEpoch, readHead } from "../search/head.ts";
+import { beginEpoch, noteChanges } from "../search/head.ts";
 import { storedTerms } from "../search/keyword-index.ts";
 import { keywordsOf } from "../search/keywords-of.ts";
 import { query, withRows } from "../search/statements.ts";
@@ -35,13 +34,17 @@ export interface SearchTables {
 }
 
 export class SqlSearchRecords extends SqlRecords implements SearchRecords {
-  async add(entries: readonly { memory: StoredMemory; analysis: Analysis }[]): Promise<void> {
+  async add(entries: readonly Analysed[]): Promise<void> {
+    await this.addNew(entries);
+    await noteChanges(
+      this.scope,
+      entries.map(({ memory }) => memory.sequence),
+    );
+  }
+
+  async addNew(entries: readonly Analysed[]): Promise<void> {
     const { tenant, actor } = this.scope;
     if (entries.length === 0) return;
-    // Readers look only past what they have seen, so a memory that comes back needs them to start afresh.
-    const head = await readHead(this.scope);
-    if (entries.some(({ memory }) => memory.sequence < head.sequence)) await beginEpoch(this.scope);
-
     const indexed: { sequence: number; shelf: string; terms: string[] }[] = [];
     const rows = entries.map(({ memory, analysis: { terms, speaker, traits, mentioned } }) => {
       const { start = null, end = null } = mentioned ?? {};
@@ -55,13 +58,17 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
     await keywordsOf(this.scope).add(this.scope, indexed);
   }
 
-  /** Takes at most a batch of the tenant's memories out of both indexes, in the transaction that deletes them. */
+  /** Makes at most a batch of the tenant's memories unfindable. They keep their vectors, since they may come back. */
   async remove(sequences: readonly number[]): Promise<void> {
-    const { db, tenant } = this.scope;
     await keywordsOf(this.scope).remove(this.scope, sequences);
-    for (const table of ["search_entries", "memory_vectors"] as const) {
-      await db.deleteFrom(table).where("tenant", "=", tenant).where("sequence", "in", sequences).execute();
-    }
+    await this.deleteFrom("search_entries", sequences);
+    await noteChanges(this.scope, sequences);
+  }
+
+  /** Leaves nothing of a batch of memories in either index or in any process. Call it before deleting them. */
+  async erase(sequences: readonly number[]): Promise<void> {
+    await this.remove(sequences);
+    await this.deleteFrom("memory_vectors", sequences);
     await beginEpoch(this.scope);
     dropCollections(this.scope);
   }
@@ -119,5 +126,10 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
       if (numDeletedRows > 0) await beginEpoch(scope);
       return Number(numDeletedRows);
     });
+  }
+
+  private async deleteFrom(table: keyof SearchTables, sequences: readonly number[]): Promise<void> {
+    const { db, tenant } = this.scope;
+    await db.deleteFrom(table).where("tenant", "=", tenant).where("sequence", "in", sequences).execute();
   }
 }

@@ -14,14 +14,15 @@ const LOADED = new WeakMap<object, Map<string, LoadedCollection>>();
 export async function collectionOf(scope: SqlScope, filter: OwnerFilter): Promise<Collection> {
   const head = await readHead(scope);
   // What a transaction sees may never be committed, so none of it is kept.
-  if (scope.db.isTransaction) return new LoadedCollection(scope.tenant, filter, head.epoch).at(scope, head);
+  if (scope.db.isTransaction) return new LoadedCollection(scope.tenant, filter, head).at(scope, head);
 
   const loaded = LOADED.get(scope.database) ?? new Map<string, LoadedCollection>();
   LOADED.set(scope.database, loaded);
   const { project_id, or_no_project = false, user_id, agent_id, session_id } = filter;
   const key = JSON.stringify([scope.tenant, project_id, or_no_project, user_id, agent_id, session_id]);
   const kept = loaded.get(key);
-  const current = kept?.epoch === head.epoch ? kept : new LoadedCollection(scope.tenant, filter, head.epoch);
+  const current =
+    kept && (await kept.follows(scope, head)) ? kept : new LoadedCollection(scope.tenant, filter, head);
   loaded.delete(key);
   loaded.set(key, current);
 

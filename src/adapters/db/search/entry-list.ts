@@ -28,6 +28,8 @@ export class EntryList {
   readonly entries: Entry[] = [];
   readonly speakers = new Map<string, number>();
   readonly shelves = new Set<string>();
+  /** The slots of the entries that have left the index since they were read. None is a turn. */
+  readonly withdrawn = new Set<number>();
   threads = 0;
   private readonly tenant: string;
   private readonly sequences: number[] = [];
@@ -63,6 +65,14 @@ export class EntryList {
     this.entries.push(entry);
     this.sequences.push(entry.sequence);
     if (entry.thread === entry.slot) this.threads++;
+  }
+
+  /** False if it can't be done in place: the turns around an episode would have to be linked anew. */
+  withdraw(slot: number): boolean {
+    if (this.entries[slot]?.kind === "episode") return false;
+    if (!this.withdrawn.has(slot)) this.threads--;
+    this.withdrawn.add(slot);
+    return true;
   }
 
   /** The slots of those of `wanted`, which must rise, that are in the list. */

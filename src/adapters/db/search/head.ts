@@ -4,10 +4,21 @@ import type { SqlScope } from "../sql-scope.ts";
 import { query } from "./statements.ts";
 
 const EPOCH = "search.epoch";
+/** A reader that is further behind than this starts afresh. */
+const CHANGES_KEPT = 250;
 
-/** How far the database has come. While the epoch stays the same, it has only been added to. */
-export interface Head {
+/** The memories that have left the index or come back to it during one epoch. */
+interface Changes {
   epoch: string | null;
+  changeCount: number;
+  /** The sequence numbers of the latest ones, oldest first. */
+  changed: number[];
+}
+
+const NO_CHANGES: Changes = { epoch: null, changeCount: 0, changed: [] };
+
+/** How far the database has come. While the epoch stays the same, all but its changes are additions. */
+export interface Head extends Changes {
   sequence: number;
   vectorSerial: number;
 }
@@ -29,10 +40,22 @@ export async function readHead(scope: SqlScope): Promise<Head> {
     READ_HEAD[scope.dialect],
     [scope.tenant, EPOCH],
   );
-  return { epoch: row?.epoch ?? null, sequence: Number(row?.sequence), vectorSerial: Number(row?.serial) };
+  const { epoch, changeCount, changed }: Changes = row?.epoch ? JSON.parse(row.epoch) : NO_CHANGES;
+  return { epoch, changeCount, changed, sequence: Number(row?.sequence), vectorSerial: Number(row?.serial) };
 }
 
-/** Tells every process to drop what it holds in memory. Any change but an addition must call it. */
+/** Tells every process to drop what it holds in memory. */
 export function beginEpoch(scope: SqlScope): Promise<void> {
-  return new SqlStateRecords(scope).set(EPOCH, randomUUID());
+  return new SqlStateRecords(scope).set(EPOCH, { ...NO_CHANGES, epoch: randomUUID() });
+}
+
+/** Tells every process that these memories may have left the index or come back. Call it in their transaction. */
+export async function noteChanges(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+  if (sequences.length === 0) return;
+  const { epoch, changeCount, changed } = await readHead(scope);
+  await new SqlStateRecords(scope).set(EPOCH, {
+    epoch,
+    changeCount: changeCount + sequences.length,
+    changed: changed.concat(sequences).slice(-CHANGES_KEPT),
+  } satisfies Changes);
 }

@@ -25,7 +25,7 @@ export class KeptPostings {
   }
 
   async holding(scope: SqlScope, terms: readonly string[]): Promise<number[][]> {
-    const { entries, shelves } = this.list;
+    const { entries, shelves, withdrawn } = this.list;
     const last = entries.at(-1)?.sequence ?? 0;
     const nothingYet: Postings = { slots: [], upTo: (entries[0]?.sequence ?? 1) - 1 };
     const found = new Map(terms.map((term) => [term, this.kept.get(termToken(term)) ?? nothingYet]));
@@ -45,7 +45,8 @@ export class KeptPostings {
     }
     for (const [term, known] of found)
       if (known.slots.length >= SHORTEST_KEPT) this.keep(termToken(term), known);
-    return terms.map((term) => found.get(term)?.slots ?? []);
+    const lists = terms.map((term) => found.get(term)?.slots ?? []);
+    return withdrawn.size === 0 ? lists : lists.map((slots) => slots.filter((slot) => !withdrawn.has(slot)));
   }
 
   private keep(token: string, known: Postings): void {
