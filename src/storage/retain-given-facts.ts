@@ -15,6 +15,7 @@ export async function recordGivenFacts(
   memories: readonly StoredMemory[],
   facts: readonly StatedFact[],
 ): Promise<StoredMemory[]> {
+  if (facts.length === 0) return [];
   const origin = originOf(context.actor);
   const screened = facts.map((stated) => {
     const grounding = groundFact(stated, memories);

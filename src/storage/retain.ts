@@ -34,7 +34,8 @@ export async function retainWrite(context: Context, write: Write): Promise<Retai
     const given = await recordGivenFacts(inner, memories, facts);
     const evidence = write.infer ? evidenceIn(memories) : [];
     if (inner.model && evidence.length > 0) await queueExtraction(inner, memories);
-    return { memories, facts: [...given, ...(await drawAndRecordFacts(inner, evidence))] };
+    const drawn = await drawAndRecordFacts(inner, evidence, { unread: facts.length === 0 });
+    return { memories, facts: [...given, ...drawn] };
   });
 }
 

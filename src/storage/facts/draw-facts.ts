@@ -25,7 +25,7 @@ export interface TextReading {
   unread: string[];
 }
 
-const FEWEST_WORDS = 3;
+const THREE_WORDS = /^[^ ]* [^ ]* /;
 const LISTED =
   /^(?:price|cost|fee|date|number|count|type|name|size|length|format|coverage|duration|rate|priority)$/;
 const UNREAL_LABEL =
@@ -47,11 +47,10 @@ export function readText(text: string, { speaker = "user", vocabulary, narration
     const cited = CITATION.exec(quote)?.[0];
     const sentence = quote.slice(cited?.length);
     if (!isAsserted(sentence) || UNREAL_LABEL.test(sentence)) continue;
-    const facts = readSentence(plainly(sentence), voice, vocabulary).filter(
-      (fact) => !narration || isLasting(fact, quote),
-    );
+    const readings = readSentence(plainly(sentence), voice, vocabulary);
+    const facts = narration ? readings.filter((fact) => isLasting(fact, quote)) : readings;
     for (const fact of facts) reading.facts.push({ ...fact, quote, ...(cited && { timing: "reported" }) });
-    if (facts.length === 0 && quote.split(" ").length >= FEWEST_WORDS) reading.unread.push(quote);
+    if (facts.length === 0 && THREE_WORDS.test(quote)) reading.unread.push(quote);
   }
   return { facts: withoutListings(reading.facts), unread: reading.unread };
 }
@@ -72,9 +71,10 @@ function readSentence(sentence: string, speaker: string | undefined, vocabulary?
   const special =
     (vocabulary && readByVocabulary(sentence, speaker, vocabulary)) ??
     (/[=:>→]/.test(sentence) ? readSetting(withoutLeading(sentence).text, speaker) : undefined);
-  return special
-    ? [special]
-    : clausesOf(sentence).flatMap((clause) => readClause(clause, speaker, vocabulary));
+  if (special) return [special];
+  const readings: Reading[] = [];
+  for (const clause of clausesOf(sentence)) readings.push(...readClause(clause, speaker, vocabulary));
+  return readings;
 }
 
 /** Without markup, asides in brackets and closing punctuation. "(staging)" is kept, as "in staging". */

@@ -41,15 +41,19 @@ export function recordFacts(
   );
 }
 
-/** Records what the rules read in these episodes. With nothing to record it makes no query. */
+/**
+ * Records what the rules read in these episodes. With nothing to record it makes no query.
+ * `unread` says that this transaction wrote them and has recorded no fact of theirs.
+ */
 export async function drawAndRecordFacts(
   context: Context,
   sources: readonly StoredMemory[],
+  { unread = false } = {},
 ): Promise<StoredMemory[]> {
   const drawn = sources.flatMap((source) =>
     claimsIn(context, { source, facts: readMemory(source, context.settings).facts }, "rule"),
   );
-  return record(context, await withoutEchoes(context, drawn), { origin: "rule" });
+  return record(context, await withoutEchoes(context, drawn), { origin: "rule" }, unread);
 }
 
 function claimsIn({ settings }: Context, { source, facts }: FactEntry, origin: Origin): Drawn[] {
@@ -75,11 +79,18 @@ async function withoutEchoes(context: Context, drawn: Drawn[]): Promise<Drawn[]>
   return drawn.filter(({ source }, at) => !(isReply(source) && facts[at] && repeats.has(facts[at])));
 }
 
-async function record(context: Context, drawn: Drawn[], provenance: Provenance): Promise<StoredMemory[]> {
+async function record(
+  context: Context,
+  drawn: Drawn[],
+  provenance: Provenance,
+  unread = false,
+): Promise<StoredMemory[]> {
   if (drawn.length === 0) return [];
   return inTransaction(context, async (inner) => {
     await inner.store.lock("facts");
-    const earlier = await inner.store.facts.drawnFrom([...new Set(drawn.map(({ source }) => source.id))]);
+    const earlier = unread
+      ? []
+      : await inner.store.facts.drawnFrom([...new Set(drawn.map(({ source }) => source.id))]);
     const seen = new Set(earlier.map((claim) => identity(claim.source_id, claim)));
     const fresh = drawn.filter(({ source, claim }) => seen.size < seen.add(identity(source.id, claim)).size);
     if (fresh.length === 0) return [];
@@ -90,10 +101,10 @@ async function record(context: Context, drawn: Drawn[], provenance: Provenance):
     );
     const rows = fresh.map(
       ({ source, claim }, at): NewFact => ({
-        ...claim,
-        ...ownerOf(source),
         source_id: source.id,
         memory_id: memories[at]?.id ?? "",
+        ...ownerOf(source),
+        ...claim,
       }),
     );
     await inner.store.facts.insert(rows);
@@ -108,7 +119,6 @@ function identity(sourceId: string, { topic, value_key, scope_key, negated }: Cl
 function draftOf({ source, claim, text }: Drawn, { origin, state = "visible" }: Provenance): MemoryDraft {
   const { entity, predicate, value, qualifier, negated } = claim;
   return {
-    ...ownerOf(source),
     kind: "fact",
     text,
     origin,
@@ -127,6 +137,7 @@ function draftOf({ source, claim, text }: Drawn, { origin, state = "visible" }: 
     observation_date: source.observation_date,
     observation_date_assumed: source.observation_date_assumed,
     derived_from: [source.id],
+    ...ownerOf(source),
   };
 }
 

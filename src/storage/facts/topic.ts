@@ -28,22 +28,30 @@ const PHRASES: [RegExp, string][] = [
   [/\bdeadline date\b/, "deadline"],
 ];
 
+const ANY_PHRASE = new RegExp(PHRASES.map(([phrase]) => phrase.source).join("|"));
+const ONE_WORD = /^[A-Za-z][a-z]+$/;
+
 /**
  * The words of a name, however it is cased, joined or inflected. A digit or a lone letter stays attached to
  * the word before it, so that "node 1" and "node 2" share no word.
  */
 export function wordsOf(name: string): string[] {
+  return (ONE_WORD.test(name) ? [name.toLowerCase()] : split(name))
+    .filter((word) => word !== "" && !SILENT.has(word))
+    .map((word) => SYNONYMS.get(word) ?? SYNONYMS.get(singular(word)) ?? singular(word));
+}
+
+function split(name: string): string[] {
   const spaced = name
     .replace(/(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})/gu, " ")
     .normalize("NFKD")
     .toLowerCase()
     .replace(/\p{M}|['’]s\b|^a /gu, "")
     .replace(/_|\.(?!\d)/g, " ");
-  return PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), spaced)
+  return (ANY_PHRASE.test(spaced) ? PHRASES : [])
+    .reduce((text, [phrase, word]) => text.replace(phrase, word), spaced)
     .replace(/(?<=\p{L})[ #-]{1,2}(?=\d|\p{L}(?!\p{L}))/gu, "")
-    .split(/[^\p{L}\p{N}+#.]+/u)
-    .filter((word) => word !== "" && !SILENT.has(word))
-    .map((word) => SYNONYMS.get(word) ?? SYNONYMS.get(singular(word)) ?? singular(word));
+    .split(/[^\p{L}\p{N}+#.]+/u);
 }
 
 export function singular(word: string): string {

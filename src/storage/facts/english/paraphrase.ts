@@ -1,5 +1,7 @@
-/** Turns of phrase, each with the plain subject-verb-object wording that the rules read. */
-const PARAPHRASES: [RegExp, string][] = [
+type Turn = [written: RegExp, plain: string];
+
+/** Most talk has one of these and none of the other turns, so the two lists are tried apart. */
+const CONTRACTIONS: Turn[] = [
   [/\b(?:can't|cannot) stand\b/g, "dislike"],
   [/(?:'d| would) (?:much )?(?:rather|prefer)(?: use| have)? /g, " prefer "],
   [/\b(?:can't|cannot)\b/g, "can not"],
@@ -12,6 +14,10 @@ const PARAPHRASES: [RegExp, string][] = [
     /(?<=\b(?:[Ii]t|[Ss]?[Hh]e|[Tt]hat|[Tt]here))'s|'s(?= (?:now|not|no|on|at|in|an?|the|still) | \d+$)/g,
     " is",
   ],
+];
+
+/** Turns of phrase, each with the plain subject-verb-object wording that the rules read. */
+const PARAPHRASES: Turn[] = [
   [/^There (?:is|are) (now |no longer |not )?(.+?) (?:on|in|for) (.+)$/, "$3 $1has $2"],
   [/^There (?:is|are) (now |no longer )?(?=\d|no |an? |two|three|four|five)/, "We $1have "],
   [/^(\d+|One|Two|Three) (\w+) (?:is|are) (now )?(?:required|needed)\b/, "We $3require $1 $2"],
@@ -34,9 +40,17 @@ const PARAPHRASES: [RegExp, string][] = [
   [/\bturned (\d\d?)\b/, "is now $1"],
 ];
 
-const ANY_TURN = new RegExp(PARAPHRASES.map(([turn]) => turn.source).join("|"));
+const spellOut = rewriter(CONTRACTIONS);
+const reword = rewriter(PARAPHRASES);
 
 export function paraphrase(sentence: string): string {
-  if (!ANY_TURN.test(sentence)) return sentence;
-  return PARAPHRASES.reduce((text, [turn, plain]) => text.replace(turn, plain), sentence);
+  return reword(spellOut(sentence));
+}
+
+function rewriter(turns: Turn[]): (sentence: string) => string {
+  const anyTurn = new RegExp(turns.map(([turn]) => turn.source).join("|"));
+  return (sentence) =>
+    anyTurn.test(sentence)
+      ? turns.reduce((text, [turn, plain]) => text.replace(turn, plain), sentence)
+      : sentence;
 }

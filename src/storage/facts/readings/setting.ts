@@ -16,21 +16,23 @@ export function readSetting(sentence: string, speaker: string | undefined): Read
   )
     return undefined;
   const thing = thingOf(key, speaker);
-  const { text, scope, changed } = withoutTrailing(rest);
-  const value = text.replace(/^'(.*)'$/, "$1");
-  if (!thing || thing.head === "" || key.length < 3 || /[(){}[\];]|,$/.test(value)) return undefined;
+  if (!thing || thing.head === "" || key.length < 3) return undefined;
 
   const identifier = /^\S+[._]\S+$/.test(key) && !/\.(?:[a-z]{1,2}|tsx|json|toml|ya?ml)$/.test(key);
   const wanted =
     ATTRIBUTES.has(thing.head) ||
     /^(?:max|min|default)/i.test(key) ||
     (sign === "=" ? identifier || !VAGUE.has(thing.head) : identifier);
+  if (!wanted) return undefined;
+
+  const { text, scope, changed } = withoutTrailing(rest);
+  const value = text.replace(/^'(.*)'$/, "$1");
   const quantity = quantityIn(value);
   const simple =
     !value.includes(" ") ||
     (quantity?.before === "" && quantity.after === "") ||
     /^(?:\p{Lu}\S* ?){1,3}[\d.]*$/u.test(value);
-  if (!wanted || !simple) return undefined;
+  if (!simple || /[(){}[\];]|,$/.test(value)) return undefined;
 
   const common = {
     holds: "one",
