@@ -1,24 +1,15 @@
-import { execSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Subject } from "./subjects.ts";
 import { DIMENSIONS, vectorOf } from "./workload.ts";
 
-const HERE = fileURLToPath(new URL(".", import.meta.url));
-/** In a variable, because the package is absent when types are checked. */
+/** In a variable, because its types would bring in those of every provider that it supports. */
 const ENTRY = "mem0ai/oss";
 
 /** mem0 with its default store in `folder`, given its vectors in this process so that it pays for no request. */
 export async function mem0(folder: string): Promise<Subject> {
-  if (!existsSync(join(HERE, "node_modules", "mem0ai"))) {
-    const install = "npm install --ignore-scripts --legacy-peer-deps --no-package-lock --no-audit --no-fund";
-    execSync(install, { cwd: HERE, stdio: ["ignore", 2, 2] });
-  }
-
   let requests = 0;
   const mock = createServer((_, response) => {
     requests++;
