@@ -5,9 +5,6 @@ import { join } from "node:path";
 import type { Subject } from "./subjects.ts";
 import { DIMENSIONS, vectorOf } from "./workload.ts";
 
-/** In a variable, because its types would bring in those of every provider that it supports. */
-const ENTRY = "mem0ai/oss";
-
 /** mem0 with its default store in `folder`, given its vectors in this process so that it pays for no request. */
 export async function mem0(folder: string): Promise<Subject> {
   let requests = 0;
@@ -19,7 +16,8 @@ export async function mem0(folder: string): Promise<Subject> {
   const baseURL = `http://127.0.0.1:${(mock.address() as AddressInfo).port}/v1`;
   Object.assign(process.env, { MEM0_TELEMETRY: "false", MEM0_DIR: folder, OPENAI_BASE_URL: baseURL });
 
-  const { Memory } = await import(ENTRY);
+  // Only now, because it reads those variables as it loads.
+  const { Memory } = await import("mem0ai/oss");
   const model = {
     embedQuery: async (text: string) => vectorOf(text),
     embedDocuments: async (texts: string[]) => texts.map(vectorOf),
