@@ -24,8 +24,10 @@ export function Diff({ diff }: { diff: string }): ReactNode {
 
 export function FailureAndFix({ card: { lesson, failure, fix } }: { card: Card }): ReactNode {
   const quotes = [...new Set(lesson.sources.flatMap(({ quote }) => quote ?? []))];
+  // A fact rests on something that was said, and the card carries that as its failure.
+  const stated = lesson.kind === "fact";
   const moments = [
-    { name: "Failure", tone: "bad", moment: failure },
+    { name: stated ? "Statement" : "Failure", tone: stated ? "plain" : "bad", moment: failure },
     { name: "Fix", tone: "good", moment: fix },
   ] as const;
   return (
