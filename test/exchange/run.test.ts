@@ -117,3 +117,14 @@ it("passes a signal on, and verifies nothing after it", async () => {
   const [output, [code]] = await Promise.all([text(job.stdout), once(job, "close")]);
   expect([code, output.includes("stopped"), output.includes("verified")]).toEqual([143, true, false]);
 });
+
+it.each([{}, { session_id: "own" }])(
+  "gives the verdict to an agent that asks by the CLI, with %o",
+  async (named) => {
+    const { cli, memory } = await project();
+    const { id } = await canary(memory);
+    const asking = [NODE, CLI, "call", "playbook_recall", JSON.stringify({ ...ON_DOM, ...named })];
+    const result = await cli(["run", "--json", "--verify", "exit 0", "--", ...asking]);
+    expect(result.json()).toMatchObject({ lessons: [{ id, uses: 1 }] });
+  },
+);

@@ -233,3 +233,12 @@ test("the hooks' bundle holds neither zod nor kysely, and loads no part of the f
     /ZodType|selectFrom|["'`](?:zod|kysely|semver|unbash|commander)["'`/]|(?:from|import|require)\(?["'`]\.\.\//,
   );
 });
+
+test("calls that share an id are all kept, and one that is reported twice is kept once", async () => {
+  const place = workplace();
+  const session = place.session("codex");
+  for (const command of ["make a", "make b", "make b"])
+    await session.send(HOST_EVENTS.codex.after({ command, id: "call_0", ...ok }));
+  const { memories } = (await place.cli("memories", "--json")).json();
+  expect(memories).toHaveLength(2);
+});

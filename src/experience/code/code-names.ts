@@ -1,15 +1,12 @@
 import { posix } from "node:path";
+import { isAbsolutePath } from "../../conditions/normalise-path.ts";
 
 const DRIVE = /^[a-z]:\//i;
 
-/** One spelling for a path, whether it was written for Windows or for POSIX. */
+/** One spelling for a file's path, whether written for Windows or for POSIX. It keeps its case, which git needs. */
 export function normalisePath(path: string): string {
   const normal = posix.normalize(path.trim().replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
   return normal.replace(DRIVE, (drive) => drive.toUpperCase());
-}
-
-export function isAbsolutePath(path: string): boolean {
-  return path.startsWith("/") || DRIVE.test(path);
 }
 
 /**

@@ -1,8 +1,9 @@
+import { isAbsolutePath } from "../../conditions/normalise-path.ts";
 import type { Context } from "../../core/context.ts";
 import type { FileCommit, Repository } from "../../core/ports/repositories.ts";
 import type { CodeChange } from "../../core/records/code-change.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
-import { handles, isAbsolutePath, namesSymbol, samePath, symbolParts } from "./code-names.ts";
+import { handles, namesSymbol, samePath, symbolParts } from "./code-names.ts";
 import { type ChainLink, joinCommits } from "./join-commits.ts";
 import { projectPath, unlessGitFails } from "./open-repository.ts";
 

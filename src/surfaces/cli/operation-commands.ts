@@ -3,6 +3,7 @@ import { OPERATIONS } from "../../operations/catalogue.ts";
 import { inputSchemaOf, type ObjectSchema, typesOf } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
 import { describeField, fieldFlags } from "./field-flags.ts";
+import { useFirstScreen } from "./first-screen.ts";
 import { readText } from "./read-text.ts";
 import { ALL_PROJECTS_FLAG, runOperation } from "./run-operation.ts";
 
@@ -16,6 +17,7 @@ export function addOperationCommands(program: Command): void {
   for (const group of program.commands.filter((command) => !command.description())) {
     group.description(group.commands.map((command) => command.name()).join(", "));
   }
+  useFirstScreen(program);
 }
 
 function commandAt(program: Command, words: string): Command {

@@ -4,8 +4,10 @@ import { Queued } from "../../sdk/remote/outbox.ts";
 import { callOperation } from "../call-operation.ts";
 import { withFreshMemory } from "./connect.ts";
 import type { GlobalOptions } from "./global-options.ts";
-import { printResult } from "./output.ts";
-import { requirePerson } from "./terminal.ts";
+import { notingSessions } from "./job/noting-sessions.ts";
+import { printResult, printWarnings } from "./output.ts";
+import { outsideProjects } from "./outside-projects.ts";
+import { isInteractive, requirePerson } from "./terminal.ts";
 
 export interface RunOptions extends GlobalOptions {
   allProjects?: boolean;
@@ -15,9 +17,8 @@ export const ALL_PROJECTS_FLAG = ["--all-projects", "don't take the project from
 
 export async function runOperation(operation: Operation, input: unknown, options: RunOptions): Promise<void> {
   if (operation.role === "maintainer") requirePerson(operation.name, options);
-  const place = options.allProjects ? { cwd: undefined } : {};
   try {
-    const result = await withFreshMemory(options, place, (memory) => callOperation(memory, operation, input));
+    const result = await resultOf(operation, input, options);
     printResult(result, (output) => cleanText(operation.render(output)), options);
   } catch (error) {
     if (!(error instanceof Queued)) throw error;
@@ -27,4 +28,22 @@ export async function runOperation(operation: Operation, input: unknown, options
       options,
     );
   }
+}
+
+/** Outside every project, a person at a terminal is shown them all. A script or an agent is only told how to ask. */
+function resultOf(
+  operation: Operation,
+  input: unknown,
+  options: RunOptions,
+): ReturnType<typeof callOperation> {
+  return withFreshMemory(options, options.allProjects ? { cwd: undefined } : {}, async (memory) => {
+    const outside = options.allProjects ? undefined : await outsideProjects(memory, operation, input);
+    if (outside && isInteractive(options)) {
+      console.error(`${outside.message} Showing every project.`);
+      return resultOf(operation, input, { ...options, allProjects: true });
+    }
+    if (outside)
+      printWarnings([{ ...outside, message: `${outside.message} Add --all-projects to see them.` }]);
+    return callOperation(notingSessions(memory), operation, input);
+  });
 }

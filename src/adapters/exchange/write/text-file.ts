@@ -1,8 +1,7 @@
-import { chmod, mkdir, open, readFile, readlink, rename, rm, stat } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { readFile } from "node:fs/promises";
 import { codeOf, HardwonError } from "../../../core/errors.ts";
-import { newId } from "../../../core/ids.ts";
 import { encodingOf } from "../../decode-text.ts";
+import { replaceFile } from "../../replace-file.ts";
 import type { Span } from "../marked-block.ts";
 import { withUnixLines } from "../reading.ts";
 
@@ -26,7 +25,8 @@ export class TextFile {
       return new TextFile(path, await readFile(path));
     } catch (error) {
       if (codeOf(error) === "ENOENT") return new TextFile(path, Buffer.alloc(0));
-      throw unavailable("read", path, error);
+      const hint = "Check the path and its permissions.";
+      throw new HardwonError("unavailable", `Can't read ${path} (${codeOf(error)}).`, hint, { cause: error });
     }
   }
 
@@ -43,7 +43,7 @@ export class TextFile {
     const [before, after] = [this.#bytes.subarray(0, start * width), this.#bytes.subarray(end * width)];
     const bytes = Buffer.concat([before, this.#encode(text), after]);
     if (bytes.equals(this.#bytes)) return false;
-    await writeAtomically(this.path, bytes);
+    replaceFile(this.path, bytes);
     return true;
   }
 
@@ -69,42 +69,9 @@ export class TextFile {
   }
 }
 
-async function writeAtomically(path: string, bytes: Buffer): Promise<void> {
-  const target = await linkedTo(path);
-  const unfinished = `${target}.${newId("part")}`;
-  try {
-    await mkdir(dirname(target), { recursive: true });
-    const mode = await stat(target).then(({ mode }) => mode, ifCode("ENOENT"));
-    const file = await open(unfinished, "wx");
-    try {
-      await file.writeFile(bytes);
-      await file.sync();
-      await file.close();
-      if (mode !== undefined) await chmod(unfinished, mode);
-      await rename(unfinished, target);
-    } finally {
-      await file.close();
-      await rm(unfinished, { force: true });
-    }
-  } catch (error) {
-    throw unavailable("write", path, error);
-  }
-}
-
-/** CLAUDE.md is often a link to AGENTS.md, and must stay one. */
-async function linkedTo(path: string): Promise<string> {
-  const target = await readlink(path).catch(ifCode("EINVAL", "ENOENT"));
-  return target === undefined ? path : linkedTo(resolve(dirname(path), target));
-}
-
 export function ifCode(...expected: string[]): (error: unknown) => undefined {
   return (error) => {
     if (expected.includes(codeOf(error) ?? "")) return undefined;
     throw error;
   };
-}
-
-function unavailable(action: string, path: string, cause: unknown): HardwonError {
-  const hint = "Check the path, its permissions and the free space.";
-  return new HardwonError("unavailable", `Can't ${action} ${path} (${codeOf(cause)}).`, hint, { cause });
 }

@@ -4,7 +4,9 @@ import { newId } from "../../../core/ids.ts";
 import { chooseTools } from "../../mcp/choose-tools.ts";
 import { connect } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
-import { noteInJobFile, notingSessions } from "../job/job-file.ts";
+import { noteInJobFile } from "../job/job-file.ts";
+import { notingSessions } from "../job/noting-sessions.ts";
+import { printWarnings } from "../output.ts";
 
 interface McpOptions extends GlobalOptions {
   tools?: string[];
@@ -31,7 +33,7 @@ async function serve(options: McpOptions): Promise<void> {
   ]);
   const memory = await connect(options, { role: "agent", project: options.project });
   const session = newId("mcp");
-  noteInJobFile(session);
+  printWarnings(noteInJobFile(session));
   const noting = notingSessions(memory);
   serveStdio(() => mcpServer(noting, tools, session), {
     onerror: (error) => console.error(`mcp: ${error.message}`),

@@ -69,7 +69,7 @@ export async function settleJob(
 
 const NO_SESSIONS: Warning = {
   code: "no_sessions",
-  message: "The agent used neither Hardwon's hooks nor its MCP server. Connect it with hardwon init.",
+  message: "The agent asked Hardwon nothing, by hooks, MCP or the CLI. Connect it with hardwon init.",
 };
 
 const UNVERIFIED: Warning = {

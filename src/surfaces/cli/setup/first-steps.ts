@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { confirm } from "@clack/prompts";
 import { localMachine } from "../../../adapters/local-machine.ts";
+import { OWNER_ONLY, replaceFile } from "../../../adapters/replace-file.ts";
 import { loadSettings } from "../../../adapters/settings/load-settings.ts";
 import { userFolders } from "../../../adapters/user-folders.ts";
 import { memoryEmbed } from "../../../operations/recall/memory-embed.ts";
-import { replaceFile } from "../../setup/apply-changes.ts";
 import { JsonSettings } from "../../setup/json-settings.ts";
 import { readSettings } from "../../setup/plan-changes.ts";
 import { runLearn } from "../commands/learn.ts";
@@ -33,7 +33,7 @@ async function useLocalEmbedder(options: GlobalOptions): Promise<void> {
   const path = join(userFolders().config, "config.json");
   const settings = new JsonSettings(readSettings(path).trimStart());
   settings.set(["embedder"], "local");
-  replaceFile(path, settings.text);
+  replaceFile(path, settings.text, OWNER_ONLY);
   printResult(
     embedded,
     (result) => `${memoryEmbed.render(result)}\nSaved "embedder": "local" in ${path}.`,

@@ -9,6 +9,7 @@ import type { Operations } from "../../../sdk/bind-operations.ts";
 import { callOperation } from "../../call-operation.ts";
 import { destinationOf, type StoreOptions, spoolOf } from "../destination.ts";
 import { transcriptAligner } from "./align-with-transcript.ts";
+import { keySeparator } from "./separate-keys.ts";
 
 const DEFAULT_BUDGET = 5 * SECOND;
 const PAUSE_MS = 50;
@@ -33,9 +34,14 @@ export async function drainCaptured(
   const deadline = performance.now() + budget_ms;
   const sessions: Drain["sessions"] = new Map();
   const align = transcriptAligner();
+  const tellApart = keySeparator();
 
   async function send(call: SpooledCall): Promise<void> {
-    const { project } = await callOperation(memory, operationNamed(call.operation), await align(call));
+    const { project } = await callOperation(
+      memory,
+      operationNamed(call.operation),
+      tellApart(await align(call)),
+    );
     if (isCapture(call))
       sessions.set(`${call.input.session_id}`, typeof project === "string" ? project : undefined);
   }

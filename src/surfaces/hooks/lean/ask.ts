@@ -28,7 +28,7 @@ export async function ask(session: Session, questions: Question[]): Promise<Guid
   const store = destination.kind === "file" ? openLean(destination.db, destination.tenant) : undefined;
   if (!store) return runJob({ job: "guide", store: destination, cwd, session_id, questions }, JOB_PATIENCE);
   try {
-    return await guide(leanKnowledge(store, session, await hookSettings(cwd)), questions);
+    return await guide(leanKnowledge(store, session, await hookSettings(cwd), questions), questions);
   } finally {
     store.close();
   }

@@ -54,8 +54,7 @@ test.each(["solo", "team"] as const)(
     await memory.sessionSummarize({ session_id: "old" });
     await lastYear.lessonApprove({ id: (await author.lessonPropose(lapsing)).id });
 
-    const store = openLean(db, "local");
-    if (!store) throw new Error("The store is not in today's format.");
+    const store = openLean(db, "local") ?? expect.fail("The store is not in today's format.");
     onTestFinished(() => store.close());
     const occasions = new Set<string>();
 
@@ -67,13 +66,9 @@ test.each(["solo", "team"] as const)(
       project("website").folder,
     ].entries()) {
       const session_id = `session-${index}`;
-      const lean = leanKnowledge(
-        store,
-        { session_id, cwd, identity: await identify(cwd, { filesOnly: true }) },
-        {},
-      );
+      const whereabouts = { session_id, cwd, identity: await identify(cwd, { filesOnly: true }) };
       async function bothSay(question: Question): Promise<string[]> {
-        const answers = await guide(lean, [question]);
+        const answers = await guide(leanKnowledge(store, whereabouts, {}, [question]), [question]);
         const { guidance } = await memory.sessionGuide({ session_id, cwd, questions: [question as never] });
         expect(answers.map(({ environment, ...rest }) => rest)).toEqual(
           guidance.map(({ environment, ...rest }) => rest),

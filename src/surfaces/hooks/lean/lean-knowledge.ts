@@ -6,9 +6,12 @@ import { matchProjects } from "../../../conditions/match-project.ts";
 import { aliasesOf, nameOf, otherNames } from "../../../conditions/project-aliases.ts";
 import type { Environment } from "../../../core/records/environment.ts";
 import type { KnownFacts, Project, ProjectIdentity } from "../../../core/records/project.ts";
+import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
+import type { Question } from "../../../evolution/guidance/guide.ts";
+import { CALL_CUES, type Cues, ERROR_CUES } from "../../../experience/briefing/cues.ts";
 import type { Knowledge } from "../../../experience/briefing/knowledge.ts";
 import type { HookSettings } from "../job.ts";
-import { lessonsNear } from "./call-index.ts";
+import { lessonsNear } from "./lesson-index.ts";
 
 export interface Whereabouts {
   session_id: string;
@@ -16,15 +19,24 @@ export interface Whereabouts {
   identity: ProjectIdentity;
 }
 
-/** What `storedKnowledge` gives, without the time that loading the full path takes. */
+/** What `storedKnowledge` gives for these questions, without the time that loading the full path takes. */
 export function leanKnowledge(
   store: LeanStore,
   { session_id, cwd, identity }: Whereabouts,
   settings: HookSettings,
+  questions: readonly Question[],
 ): Knowledge {
   const { id, facts, ...named } = projectOf(store, identity);
   const now = new Date().toISOString();
   const policy = settings.policy === "team" ? "team" : (store.policy() ?? "solo");
+  const error = soleError(questions);
+
+  function near<Subject>(subject: Subject, cues: Cues<Subject>): LiveLesson[] {
+    const load = (hashes: readonly string[]): ReturnType<LeanStore["released"]> =>
+      hashes.length === 0 ? [] : store.released(id, now, hashes);
+    return load(lessonsNear(subject, cues, { name: `${id}`, hashes: store.releasedHashes(id, now), load }));
+  }
+
   return {
     audience: { session_id, policy, exploration_share: settings.exploration_share ?? 0 },
     marks: async () => store.marks(),
@@ -33,10 +45,8 @@ export function leanKnowledge(
     changes: async (handles) => store.changes(id, handles),
 
     async lessons(call) {
-      if (!call) return store.released(id, now);
-      const load = (hashes: readonly string[]): ReturnType<LeanStore["released"]> =>
-        hashes.length === 0 ? [] : store.released(id, now, hashes);
-      return load(lessonsNear(call, { name: `${id}`, hashes: store.releasedHashes(id, now), load }));
+      if (call) return near(call, CALL_CUES);
+      return error === undefined ? store.released(id, now) : near(error, ERROR_CUES);
     },
 
     async environment(keys) {
@@ -44,6 +54,12 @@ export function leanKnowledge(
       return mergeEnvironments(lastKnown, (await detectKeys(cwd, keys)).environment, namesOf(named));
     },
   };
+}
+
+/** The error that is asked about, unless another question needs other lessons too. */
+function soleError(questions: readonly Question[]): string | undefined {
+  const [first, ...others] = questions.filter(({ about }) => about === "failure" || about === "context");
+  return first?.about === "failure" && others.length === 0 ? first.error : undefined;
 }
 
 type Names = Omit<Project, "id">;

@@ -1,8 +1,8 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { identify } from "../../../adapters/environment/identify.ts";
 import type { Fields } from "../../../adapters/transcripts/json/fields.ts";
 import { HOUR } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
+import { noteInJobFile } from "../../cli/job/job-file.ts";
 import { destinationOf, type StoreOptions } from "../destination.ts";
 import type { Answer, HookEvent, Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";
@@ -62,7 +62,7 @@ async function answerTo(
   });
   if (isExcluded(identity)) return {};
 
-  await faults.attempt(() => noteInJobFile(session_id));
+  faults.add(...noteInJobFile(session_id).map(({ message }) => message));
   const session = { session_id, thread, transcript, cwd, identity, destination, log, at, host: name };
   return respond(session, happening, { can_advise, advises_before_call: host.advises_before_call }, faults);
 }
@@ -74,14 +74,6 @@ function storeIn(args: readonly string[]): StoreOptions {
     args.find((_arg, index) => args[index - 1] === flag);
   const [db, tenant] = [given("--db"), given("--tenant")];
   return { ...(db && { db }), ...(tenant && { tenant }) };
-}
-
-/** `hardwon run` learns from this file which sessions its job's verdict belongs to. */
-function noteInJobFile(session_id: string): void {
-  const path = process.env.HARDWON_JOB_FILE;
-  if (!path || /[\r\n]/.test(session_id)) return;
-  if (!existsSync(path) || !readFileSync(path, "utf8").split("\n").includes(session_id))
-    appendFileSync(path, `${session_id}\n`);
 }
 
 /** A host that has stopped listening is no reason to fail. */

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { buildProgram } from "./program.ts";
+
+test("the first help names every command and no other, in short lines", () => {
+  const program = buildProgram();
+  const help = program.helpInformation();
+  const [featured = "", more = ""] = help.split(/^More:|^Options:/m);
+  const named = [
+    ...(featured.match(/(?<=^ {2})\S+/gm) ?? []),
+    ...more
+      .replace(/^ {2}\S+/gm, "")
+      .split(/[\s,]+/)
+      .filter(Boolean),
+  ];
+  expect(named.sort()).toEqual(program.commands.map((command) => command.name()).sort());
+  expect(Math.max(...help.split("\n").map(({ length }) => length))).toBeLessThanOrEqual(80);
+});

@@ -1,0 +1,53 @@
+import { fileURLToPath } from "node:url";
+import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
+import { stampOf, statOf } from "../../../adapters/environment/file-stamp.ts";
+import type { LessonContent } from "../../../core/records/lesson-content.ts";
+import type { Cues } from "../../../experience/briefing/cues.ts";
+
+/** For each content hash, the lesson's sets of cues, as numbers. */
+type Index = Record<string, number[][]>;
+
+export interface Indexed {
+  /** Tells this set of lessons from others. */
+  name: string;
+  hashes: readonly string[];
+  load(hashes: readonly string[]): (LessonContent & { hash: string })[];
+}
+
+/**
+ * The hashes of the lessons that may match a call or an error: all that do, and few that don't. Reading a written
+ * lesson means parsing it, which is too slow to do for each lesson in each hook, so its cues are cached. The cache
+ * holds none of the lessons' words, and so needs no erasing.
+ */
+export function lessonsNear<Subject>(subject: Subject, cues: Cues<Subject>, lessons: Indexed): string[] {
+  if (lessons.hashes.length === 0) return [];
+  const index = indexOf(cues, lessons);
+  const given = new Set(cues.givenBy(subject).map(numberFor));
+  const isGiven = (cue: number): boolean => given.has(cue);
+  const isMet = (needed: number[]): boolean => needed.every(isGiven);
+  return lessons.hashes.filter((hash) => index[hash]?.some(isMet));
+}
+
+function indexOf<Subject>(cues: Cues<Subject>, { name, hashes, load }: Indexed): Index {
+  const key = `${cues.name}-index:${name}`;
+  // Another build may read the same lesson differently.
+  const build = stampOf(statOf(fileURLToPath(import.meta.url)));
+  const cached = readCached<{ build: string; index: Index }>(key);
+  const known = cached?.build === build ? cached.index : {};
+  const missing = hashes.filter((hash) => known[hash] === undefined);
+  if (missing.length === 0) return known;
+
+  for (const lesson of load(missing))
+    known[lesson.hash] = cues.neededBy(lesson).map((needed) => needed.map(numberFor));
+  const index = Object.fromEntries(hashes.map((hash) => [hash, known[hash] ?? []]));
+  writeCached(key, { build, index });
+  return index;
+}
+
+/** FNV-1a, cut to 16 bits. A collision only costs a closer look. */
+function numberFor(word: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < word.length; index++)
+    hash = Math.imul(hash ^ word.charCodeAt(index), 0x01000193);
+  return (hash ^ (hash >>> 16)) & 0xffff;
+}
