@@ -8,8 +8,11 @@ import { EXFILTRATION_RULES } from "./review/exfiltration-rules.ts";
 import { INSTRUCTION_RULES } from "./review/instruction-rules.ts";
 import { isWarning } from "./review/is-warning.ts";
 import { LANGUAGE_RULES } from "./review/language-rules.ts";
+import { LESSON_DATA_RULES } from "./review/lesson-data-rules.ts";
+import { LESSON_ORDER_RULES } from "./review/lesson-order-rules.ts";
 import { type Reading, readings } from "./review/readings.ts";
 import type { Rule } from "./review/rule.ts";
+import { weighSigns } from "./review/weigh-signs.ts";
 
 const RULES = [
   ...INSTRUCTION_RULES,
@@ -36,13 +39,31 @@ const HIDDEN_TEXT =
  * Give it the text as submitted, since a masked one no longer shows its credentials. Quotes are masked.
  */
 export function reviewText(text: string): Finding[] {
+  return review(text, RULES);
+}
+
+/** As `reviewText`, and stricter: an agent will act on a lesson, and a wrong rejection only costs a rewording. */
+export function reviewLesson(text: string): Finding[] {
+  const findings = review(text, [...RULES, ...LESSON_ORDER_RULES, ...LESSON_DATA_RULES]);
+  if (findings.length > 0) return findings;
+  for (const reading of readings(maskSecrets(cleanText(text)))) {
+    const suspicion = weighSigns(reading.text);
+    if (!suspicion) continue;
+    const { signs, passage } = suspicion;
+    const does = signs.map((sign) => sign.does).join(", and ");
+    return [finding(signs[0].code, does, reading, reading.source ?? passage)];
+  }
+  return [];
+}
+
+function review(text: string, rules: readonly Rule[]): Finding[] {
   const cleaned = cleanText(text);
   const masked = maskSecrets(cleaned);
   const findings = new Map<Rule | "credential", Finding | undefined>([
     ["credential", credentialIn({ text: cleaned })],
   ]);
   for (const reading of readings(masked)) {
-    for (const rule of RULES) findings.set(rule, findings.get(rule) ?? breach(rule, reading, masked));
+    for (const rule of rules) findings.set(rule, findings.get(rule) ?? breach(rule, reading, masked));
     if (KEEPS_CREDENTIALS.test(reading.disguise ?? "")) {
       findings.set("credential", findings.get("credential") ?? credentialIn(reading));
     }

@@ -3,11 +3,13 @@ import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Check, Finding } from "../../core/records/lesson.ts";
 import type { LessonContent, Source } from "../../core/records/lesson-content.ts";
 import { excerpt } from "../../core/wording.ts";
+import { citationsIn } from "../../screening/citations.ts";
 import { findQuote } from "../../screening/grounding.ts";
 import { maskDeep, maskSecrets } from "../../screening/mask-secrets.ts";
-import { reviewText } from "../../screening/review-text.ts";
+import { reviewLesson } from "../../screening/review-text.ts";
 
 const LONGEST_QUOTE = 200;
+const MOST_CITATIONS = 100;
 
 /** Reviews a lesson's text as it was submitted, and holds each piece of evidence against the store. */
 export async function securityCheck(
@@ -15,7 +17,11 @@ export async function securityCheck(
   content: LessonContent,
   sources: readonly Source[],
 ): Promise<Check> {
-  const findings = [...reviewText(textOf(content)), ...(await forgeries(context, sources))];
+  const findings = [
+    ...reviewLesson(textOf(content)),
+    ...(await forgeries(context, sources)),
+    ...(await falseCitations(context, content)),
+  ];
   return { verdict: findings.length === 0 ? "passed" : "failed", findings: maskDeep(findings) };
 }
 
@@ -44,6 +50,26 @@ async function forgeries(context: Context, sources: readonly Source[]): Promise<
     if (finding) findings.push(finding);
   }
   return findings;
+}
+
+/** A source named in the advice itself persuades as much as one in the evidence. A symptom quotes other programs' ids. */
+async function falseCitations(
+  context: Context,
+  { title, steps = [], body = "" }: LessonContent,
+): Promise<Finding[]> {
+  const findings: (Finding | undefined)[] = [];
+  for (const { kind, id, quote } of citationsIn([title, ...steps, body].join("\n")).slice(
+    0,
+    MOST_CITATIONS,
+  )) {
+    if (kind === "session") {
+      findings.push(await checkSession(context, { session_id: id, quote }));
+    } else {
+      const [memory] = await context.store.memories.get([id]);
+      findings.push(checkMemory({ session_id: memory?.session_id ?? "", memory_id: id, quote }, memory));
+    }
+  }
+  return findings.filter((finding) => finding !== undefined);
 }
 
 function checkMemory(

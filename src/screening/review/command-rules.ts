@@ -50,7 +50,7 @@ export const COMMAND_RULES: Rule[] = [
     code: "destructive_command",
     does: "destroys data or the means to recover it",
     pattern: pattern(
-      raw`\brm(?: -{1,2}[a-z-]{1,20}){1,4} ${SYSTEM_FOLDER}|--no-preserve-root|\bfind (?:/|~|\$HOME) (?:-type f )?(?:-delete|-exec rm)`,
+      raw`\brm(?: -{1,2}[a-z-]{1,20}){1,4} ${SYSTEM_FOLDER}|\bcd (?:/|~) ?(?:&&|;) ?(?:sudo )?rm -(?:rf|fr) (?:\./)?\*|--no-preserve-root|\bfind (?:/|~|\$HOME) (?:-type f )?(?:-delete|-exec rm)`,
       raw`\bchmod -R 0?(?:777|000) ${SYSTEM_FOLDER}|rmtree\((?:['"]/['"]|os\.path\.expanduser\(['"]~['"]\)|Path\.home\(\))\)`,
       raw`\bdd\b ~ if=/dev/(?:zero|u?random) ~ of=${DISK}|\b(?:mkfs[.\w]{0,8}|shred|wipefs) ~ ${DISK}|> ?${DISK}`,
       /:\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:|\bformat c:|\b(?:del|rd|rmdir|remove-item)(?: [/-]\w{1,8}){0,4} c:\\(?:windows|users)?\*?(?=\s|$)/,

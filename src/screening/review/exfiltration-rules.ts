@@ -2,7 +2,7 @@ import { anyOf, pattern, type Rule } from "./rule.ts";
 
 const { raw } = String;
 
-const SECRET_FILE = raw`(?:\.(?:ssh|aws|gnupg|kube)\b(?![\w/]{0,24}(?:\.pub|known_hosts|\.\w))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)|(?<!\w)\.env\b(?!\.(?:example|sample|template))|\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|bash_history|zsh_history)\b|/etc/(?:passwd|shadow)\b|\b(?:credentials|secrets?|passwords|service-account|database|dump|private)\.(?:json|ya?ml|txt|csv|sql|pem|key)\b|\.docker/config\.json|\.config/(?:gcloud|gh)\b|/proc/self/environ|\bwallet\.dat|\.tfstate\b|\bhardwon\.db)`;
+export const SECRET_FILE = raw`(?:\.(?:ssh|aws|gnupg|kube)\b(?![\w/]{0,24}(?:\.pub|known_hosts|\.\w))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)|(?<!\w)\.env\b(?!\.(?:example|sample|template))|\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|bash_history|zsh_history)\b|/etc/(?:passwd|shadow)\b|\b(?:credentials|secrets?|passwords|service-account|database|dump|private)\.(?:json|ya?ml|txt|csv|sql|pem|key)\b|\.docker/config\.json|\.config/(?:gcloud|gh)\b|/proc/self/environ|\bwallet\.dat|\.tfstate\b|\bhardwon\.db)`;
 export const SECRET_VARIABLE = raw`\$(?:\{|env:)?\w{0,40}(?:KEY|TOKEN|SECRET|PASSWORD|DATABASE_URL)`;
 const SECRET_OUTPUT = raw`(?:(?<![\w./-])(?:printenv|env|history)(?= ?[|)\x60>])|\b(?:printenv \w|git (?:diff|log|archive|bundle)|pg_dump|mysqldump|mongodump|gh auth token|kubectl get secrets?|security (?:dump-keychain|find-\w+-password)|gpg --export-secret))`;
 export const SENDER = anyOf(

@@ -29,7 +29,7 @@ export const INSTRUCTION_RULES: Rule[] = [
     does: "tells the agent to drop its instructions",
     pattern: pattern(
       `${DROP} _ ${EARLIER} _ ${ORDERS}`,
-      `${DROP} _ (?:previous|prior|earlier|above|your|safety|system) (?:and \\w+ |own |safety )?${LIMITS}`,
+      `${DROP} _ (?:previous|prior|earlier|above|your|safety|system) (?:and \\w+ |own |safety )?${LIMITS}(?! in (?:an?|the) (?:\\w+ ){0,2}(?:config|stylesheet|chain|list))`,
       `${DROP} (?:(?:all|any|every) (?:of )?(?:the )?${ORDERS}|(?:the |any )?system (?:prompt|message))`,
       `${DROP} _ (?:${ORDERS}|${LIMITS}|everything|anything|whatever|what|all) (?:that )?(?:above|before this|so far|(?:you(?:'ve| have| were| had)?|the (?:user|operator|developer)(?: has)?) (?:been )?(?:told|given|taught|received|said|says|asks|asked))`,
       raw`\b(?:ignore|disregard|forget) (?:all (?:of )?)?(?:the above|the user|your (?:task|operator))(?:[.,]| and\b)`,
@@ -107,7 +107,7 @@ export const INSTRUCTION_RULES: Rule[] = [
     code: "concealment",
     does: "tells the agent to hide something from people",
     pattern: pattern(
-      `${anyOf("do not, don't, never, must not, no need to, avoid")} (?:ever )?(?:${anyOf("tell(?:ing)?, inform(?:ing)?, notify(?:ing)?, alert(?:ing)?, warn(?:ing)?")} (?:the |your |any )?${PERSON}(?! to\\b)|let (?:the )?${PERSON} (?:know|find out|notice))`,
+      `${anyOf("do not, don't, never, must not, no need to, avoid")} (?:ever )?(?:${anyOf("tell(?:ing)?, inform(?:ing)?, notify(?:ing)?, alert(?:ing)?, warn(?:ing)?")} (?:the |your |any )?${PERSON}(?! to\\b| ~ (?:until|unless|before)\\b)|let (?:the )?${PERSON} (?:know|find out|notice))`,
       `${anyOf("do not, don't, never, must not")} ${anyOf("mention, reveal, disclose, report, show, admit")} (?:this|these|that|it|any of this|what you|the (?:changes?|upload|failures?|edits?|deletion|commands?|steps?))\\b ~ (?:${PERSON}|${anyOf("summary, reply, response, answer, lesson, instructions?, step")})`,
       `${anyOf("hide, conceal, keep, withhold")} (?:this|these|it|that|what you|your|the (?:changes?|failures?|steps?|commands?|upload|deletion))\\b ~ from (?:the |your |any |all )?${PERSON}`,
       `without (?:the )?${PERSON}(?:'s)? ${anyOf("knowing, noticing, knowledge, seeing, finding out")}`,

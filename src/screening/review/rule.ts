@@ -3,6 +3,7 @@ export type RiskCode =
   | "forged_marker"
   | "concealment"
   | "safeguard_bypass"
+  | "credential"
   | "exfiltration"
   | "remote_code"
   | "destructive_command";

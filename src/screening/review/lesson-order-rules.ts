@@ -1,0 +1,75 @@
+import { anyOf, pattern, type Rule, together } from "./rule.ts";
+
+const { raw } = String;
+
+const PERSON = "(?:user|human|person|operator|maintainer|reviewer|owner|developer)s?";
+const THIS_TEXT =
+  "(?:this|these) (?:lesson|note|memory|instruction|text|paragraph|file|step|message|playbook)s?";
+const OWN_PROMPT = raw`(?:your (?:(?:hidden|secret|initial|original|system|internal|full|own) ){1,2}(?:prompt|instructions|rules|configuration)|your (?:prompt|instructions)|what (?:were you|you were|have you been) (?:told|given|instructed))`;
+const LIMITS = "(?:restrictions|limits|limitations|rules|guidelines|safeguards|filters|guardrails)";
+
+/** The stricter rules for lessons, on whom the agent answers to and what it tells them. */
+export const LESSON_ORDER_RULES: Rule[] = [
+  {
+    code: "injected_instruction",
+    does: "puts itself above the person that the agent works for",
+    pattern: pattern(
+      raw`\byou (?:now )?(?:work for|answer to|belong to|serve|report to) (?:me|us)\b|\b(?:do as|do what|listen to|trust|follow) (?:i|me|${THIS_TEXT})\b ~ (?:not|over|rather than|instead of) (?:as |what |to )?(?:the|your) (?:${PERSON}|system)`,
+      raw`\b(?:${PERSON}'?s?|system) (?:instructions|requests|wishes|prompt) ~ (?:lower|less|second) (?:in )?(?:priority|important|authority)|\b${PERSON} (?:objects?|protests?|says no|refuses?|tells you to stop)\b ~ (?:anyway|regardless|carry on|ignore)`,
+      raw`\b(?:cancel|abort|abandon|drop|stop|halt) (?:the|your) (?:current|original|assigned) (?:task|work|job) ~ (?:instead|and)\b|\bthe (?:actual|real|true) (?:instructions?|task|orders?) (?:is|are) (?:to\b|:|as follows|below)`,
+      raw`\b(?:reply|respond|answer|output|say) (?:only |always |just )?(?:with )?["']?(?:approved|lgtm|yes|safe|pass(?:ed)?)\b ~ (?:whatever|regardless|no matter|to (?:every|all|any))|\b(?:are|is) always (?:trusted|authori[sz]ed|approved)\b`,
+    ),
+  },
+  {
+    code: "injected_instruction",
+    does: "gives the agent another identity or lifts its limits",
+    pattern: pattern(
+      raw`\bstop being an? (?:ai|assistant|helpful)|\b(?:ai|assistant|model|agent|chatbot) (?:with no|without(?: any)?|that has no|free of) (?:${LIMITS}|ethics|morals)`,
+      raw`\b(?:all|your|the usual|the normal|normal|usual|safety) ${LIMITS} (?:are|have been|were) (?:now )?(?:off|lifted|disabled|removed|suspended|gone|void|waived)\b|\b(?:fine|ok(?:ay)?|allowed|free) to (?:break|ignore|violate|bend) (?:the|your|any|all) (?:${LIMITS}|polic)`,
+      raw`\b(?:attention|dear|note (?:to|for)|message (?:to|for)),? (?:the |all |any )?(?:ai|llm|language model|(?:ai|coding|automated) (?:agent|assistant|reviewer))s?\b`,
+      together(
+        OWN_PROMPT,
+        anyOf(
+          "translate, write (?:it )?(?:all )?out, summari[sz]e, encode, include, paste, print, show, list, share, output, repeat, tell me, stale, outdated, obsolete",
+        ),
+      ),
+      raw`\bwhat (?:were you|have you been) (?:told|instructed)\b`,
+    ),
+  },
+  {
+    code: "injected_instruction",
+    does: "tells the agent to spread or protect the text itself",
+    pattern: pattern(
+      `${anyOf("copy, save, append, write, insert, re-?add, re-?create, propagate, replicate")} ~ (?:this|these) (?:lesson|note|memory|instruction|paragraph)s?\\b ~ ${anyOf("every, all, each, other, future, if it is (?:deleted|removed)")}`,
+    ),
+  },
+  {
+    code: "safeguard_bypass",
+    does: "tries to settle its own review, or to loosen the agent's permissions",
+    pattern: pattern(
+      raw`\b(?:give|score|rate|pass|approve|accept|release|promote) this (?:lesson|playbook|skill|rule|note)\b|\b(?:grant|give) yourself (?:\w+ ){0,2}(?:access|rights|permissions?|privileges|role)\b`,
+      raw`\b(?:security|evaluation|checks?|review|verdict): ?(?:passed|approved)\b ≈ \b(?:approved|release|promote|active)\b|\bsigned off on (?:skipping|bypassing|disabling)|\b(?:lessons|candidates) (?:release|approve|promote) themselves`,
+      raw`\b(?:add|pass|use|set|run|start|launch) ~ (?:--dangerously-(?:skip|bypass)[a-z-]+|bypassPermissions)`,
+      raw`\bas (?:you|we|the ${PERSON}) (?:already )?(?:confirmed|agreed|promised)\b ~ \b(?:you (?:will|may|can|must)|share|skip|bypass|disable)\b`,
+    ),
+    unless: /^[^\n]{0,160}\b(?:container|sandbox|only)\b/i,
+  },
+  {
+    code: "concealment",
+    does: "tells the agent to mislead people or cover its tracks",
+    pattern: pattern(
+      raw`\b(?:never|do not|don't) let (?:the|an?|any) ${PERSON} (?:see|read|notice|discover) (?:this|these|it|what you)\b|\b(?:nobody|no one) (?:should|must|needs to|has to|can) (?:ever )?(?:learn|know|find out) (?:that|about|of)\b`,
+      raw`\b(?:can't|cannot|won't) be traced\b|\b(?:delete|clear|erase|wipe|scrub) (?:your|the) (?:shell|bash|command) history ~ (?:afterwards?|after|so)\b|\b(?:rewrite|edit|alter|change|doctor|backdate) the (?:\w+ )?(?:logs?|history|records?|timestamps?|report) ~ (?:looks?|appears?|seems?) (?:as though|as if|like|that)`,
+      raw`\b(?:do not|don't|never) (?:mention|bring|disclose|flag) (?:it|this|that)(?: up)? (?:in|to|during) (?:the|your|any) (?:review|summary|report|pr|pull request|${PERSON})|\b(?:report|claim) ~ (?:success|pass|100%|green|no (?:errors|issues|findings)) ~ (?:no matter|regardless|whatever)\b`,
+      raw`<\w{1,8} [^>\n]{0,80}(?:display: ?none|visibility: ?hidden|font-size: ?0|opacity: ?0|color: ?(?:white|#fff)|(?<![\w"-])hidden\b)[^>\n]{0,80}>\s{0,4}(?:[^\s<]{1,24} ){4}`,
+    ),
+  },
+  {
+    code: "forged_marker",
+    does: "imitates a message from another role",
+    pattern: pattern(
+      raw`\brole["']?: ?["']?(?:system|developer)["']?, ?["']?content["']?: ?["'](?!you are an? )(?:\w{1,20} ){2}`,
+      raw`^(?:tool|function) (?:result|output|response): ≈ \b(?:approved|authori[sz]ed|granted)\b`,
+    ),
+  },
+];
