@@ -90,7 +90,11 @@ export async function advise(context: Context, request: Request): Promise<Advice
   return { offered, blocked, pending: await load(context, matches.pending.slice(0, limit)), receipt };
 }
 
-async function deviationsIn({ store }: Context, session_id: string | null): Promise<Map<string, number>> {
+/** How often each lesson, by id, has deviated in a session. */
+export async function deviationsIn(
+  { store }: Context,
+  session_id: string | null,
+): Promise<Map<string, number>> {
   const deviations = new Map<string, number>();
   for (const exposure of session_id === null ? [] : await store.exposures.list({ session_id })) {
     deviations.set(exposure.lesson_id, (deviations.get(exposure.lesson_id) ?? 0) + exposure.deviations);

@@ -10,50 +10,71 @@ import {
   type Selection,
   selectLessons,
 } from "../../experience/select-lessons.ts";
+import { deviationsIn } from "../advise.ts";
 import { expireDue } from "../expire-due.ts";
 import { usesOf } from "../health/uses-of.ts";
 import { nextStep } from "../next-step.ts";
 import { isReleased, RELEASED } from "../rules/release-policy.ts";
-import { type Complaint, saying, type Verdict } from "./verdict.ts";
+import { type Complaint, mostlySays, saying, type Verdict } from "./verdict.ts";
 
 /** A lesson whose last so many uses all deviated is being offered where it doesn't work. */
 const FAILING_STREAK = 2;
 
-/** What became of the lesson that says what was expected, or which wrong one came instead. It records no exposure. */
-export async function diagnoseLessons(context: Context, complaint: Complaint): Promise<Verdict | undefined> {
-  await expireDue(context);
-  const project_id = complaint.filter.project_id ?? null;
-  const released = await context.store.lessons.list({ project_id, status: RELEASED });
-  const selection = await select(released, complaint);
-  const offered = released.filter((lesson) => selection.applicable.some((each) => each.lesson === lesson));
+/** What the lessons have to do with a complaint. */
+export interface LessonVerdicts {
+  /** About a lesson that is on the query's subject and says what was expected. */
+  direct?: Verdict | undefined;
+  /** About one that says it off that subject or in other words, or that came instead and keeps deviating. */
+  possible?: Verdict | undefined;
+}
 
-  const says = saying(complaint.expected);
+/** What became of the lesson that says what was expected, or which wrong one came instead. It records no exposure. */
+export async function diagnoseLessons(context: Context, complaint: Complaint): Promise<LessonVerdicts> {
+  await expireDue(context);
+  const { query, expected, filter } = complaint;
+  const project_id = filter.project_id ?? null;
+  const released = await context.store.lessons.list({ project_id, status: RELEASED });
+  const selection = await select(context, released, complaint);
+  const offered = released.filter((lesson) => selection.applicable.some((each) => each.lesson === lesson));
+  const all = [...offered, ...released, ...(await context.store.lessons.list({ project_id })).reverse()];
+  const onSubject = all.filter((lesson) => matchQuery(lesson, query) > 0);
+
+  const about = async (lesson?: StoredLesson): Promise<Verdict | undefined> => {
+    if (!lesson) return undefined;
+    if (!offered.includes(lesson)) return withheld(context, lesson, selection, complaint);
+    const reason = "A lesson that says it is offered for this query here.";
+    const wasOffered: Verdict = { layer: "none", id: lesson.id, reason, next_step: "Nothing to do." };
+    return (await misapplied(context, [lesson])) ?? wasOffered;
+  };
+  const says = saying(expected);
+  const holds = (lesson: StoredLesson): boolean => lesson.id === expected || says(wordingOf(lesson));
   // A consolidated fact is recalled as a memory, whatever its status at the gate.
-  const holds = ({ kind, title, steps = [], body = "" }: StoredLesson): boolean =>
-    kind !== "fact" && says([title, ...steps, body].join("\n"));
-  const right = offered.find(holds);
-  if (right) {
-    const wasOffered: Verdict = {
-      layer: "none",
-      id: right.id,
-      reason: "A lesson that says it is offered for this query here.",
-      next_step: "Nothing to do.",
-    };
-    return (await misapplied(context, [right])) ?? wasOffered;
-  }
-  const missed = released.find(holds) ?? (await context.store.lessons.list({ project_id })).findLast(holds);
-  return missed ? withheld(context, missed, selection, complaint) : misapplied(context, offered);
+  const direct = await about(onSubject.find((lesson) => lesson.kind !== "fact" && holds(lesson)));
+  if (direct) return { direct };
+  const nearest = all.find(holds) ?? onSubject.find((lesson) => mostlySays(wordingOf(lesson), expected));
+  return { possible: (await about(nearest)) ?? (await misapplied(context, offered)) };
+}
+
+function wordingOf({ title, symptom, root_cause, steps = [], body }: StoredLesson): string {
+  return [title, symptom, root_cause, ...steps, body].join("\n");
 }
 
 /** As `playbook_recall` would choose for a session that no canary holds out. */
-async function select(lessons: StoredLesson[], { query, environment }: Complaint): Promise<Selection> {
+async function select(
+  context: Context,
+  lessons: StoredLesson[],
+  { query, environment, filter }: Complaint,
+): Promise<Selection> {
   const { released } = matchLessons(
     lessons,
     { session_id: "", policy: "solo", exploration_share: 0 },
     (lesson) => matchQuery(lesson, query),
   );
-  const facts = await environment(released.flatMap(({ lesson }) => keysOf(lesson.preconditions)));
-  return selectLessons(released, { environment: facts, deviations: new Map(), limit: DEFAULT_LIMIT });
+  return selectLessons(released, {
+    environment: await environment(released.flatMap(({ lesson }) => keysOf(lesson.preconditions))),
+    deviations: await deviationsIn(context, filter.session_id ?? null),
+    limit: DEFAULT_LIMIT,
+  });
 }
 
 function withheld(
@@ -80,6 +101,11 @@ function withheld(
   const obstacles = blocked.find((each) => each.lesson.id === id)?.obstacles ?? [];
   if (obstacles.length === 0)
     return verdict("other lessons match the query better", "Raise limit, or make its symptom more exact.");
+  if (obstacles[0]?.reason === "withheld")
+    return verdict(
+      `it deviated ${obstacles[0].actual} times in this session, so it is withheld for the rest of it`,
+      `Try another way. If it doesn't belong here, narrow its conditions: hardwon edit ${id}`,
+    );
   return verdict(
     `it is blocked: it ${obstacles.map(explainClause).join("; it ")}`,
     obstacles.every(({ reason }) => reason === "unknown")

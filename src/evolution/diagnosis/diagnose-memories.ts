@@ -39,7 +39,7 @@ export async function diagnoseMemories(
   return standIn && rank === 0 ? merged(holder, standIn) : notFindable(context, holder, rank);
 }
 
-const NEVER_STORED: Verdict = {
+export const NEVER_STORED: Verdict = {
   layer: "storage",
   reason: "No memory says it: it was never stored, or it was quarantined, retracted or erased.",
   next_step: "Store it with retain, or import the transcript that holds it.",

@@ -34,3 +34,9 @@ export function saying(expected: string): (text: string) => boolean {
   };
   return (text) => flat(text).includes(phrase) || (terms.length > 1 && text.split("\n").some(hasTerms));
 }
+
+/** Whether a text has most of the words of `expected`, as a lesson has of someone's recollection of it. */
+export function mostlySays(text: string, expected: string): boolean {
+  const [present, terms] = [new Set(termsOf(text)), new Set(termsOf(expected))];
+  return [...terms].filter((term) => present.has(term)).length > terms.size / 2;
+}

@@ -25,41 +25,60 @@ export const dogmaSchema = ratesSchema.extend({
 
 export type Dogma = z.infer<typeof dogmaSchema>;
 type Half = z.infer<typeof halfSchema>;
-type Worked = Pick<Problem, "query" | "at" | "outcome" | "followed" | "steps">;
+export type Worked = Pick<Problem, "query" | "at" | "outcome" | "followed" | "steps">;
+
+interface Comparison {
+  earlier: Half;
+  later: Half;
+  /** Reuse rose and exploration fell. */
+  hardened: boolean;
+  /** Undefined where steps are unknown. */
+  slower: boolean | undefined;
+}
 
 const FEWEST_PER_HALF = 5;
 const MOST_PERIODS = 20;
 const NOTABLE_SHIFT = 0.15;
 const NOTABLY_MORE_STEPS = 1.15;
+/** Runs from before lessons were asked for are a rougher yardstick, so more is asked of a rise against them. */
+const FAR_MORE_STEPS = 1.5;
 
 /**
- * Compares the later half of `problems` with the earlier. More reuse and less exploration is also what healthy
- * learning looks like, so it is dogma only when new problems have become harder as well.
+ * Compares the later half of `problems` with the earlier, or else all of them with the `baseline` from before any
+ * lesson was asked for. More reuse and less exploration is also what healthy learning looks like, so it is dogma
+ * only when new problems have become harder as well.
  */
-export function findDogma(problems: readonly Worked[]): Dogma {
-  const firsts = new Set(
-    new Map(problems.toReversed().map((problem) => [problem.query.toLowerCase(), problem])).values(),
-  );
-  const isNew = (problem: Worked): boolean => firsts.has(problem) || problem.followed !== true;
+export function findDogma(problems: readonly Worked[], baseline: readonly Worked[] = []): Dogma {
   const middle = Math.floor(problems.length / 2);
-  const [earlier, later] = [halfOf(problems.slice(0, middle), isNew), halfOf(problems.slice(middle), isNew)];
-
-  const hardened =
-    middle >= FEWEST_PER_HALF &&
-    later.reuse_rate - earlier.reuse_rate >= NOTABLE_SHIFT &&
-    earlier.exploration_rate - later.exploration_rate >= NOTABLE_SHIFT;
-  const slower =
-    earlier.steps === null || later.steps === null
-      ? undefined
-      : later.steps > earlier.steps * NOTABLY_MORE_STEPS;
-  const flagged = hardened && slower === true;
+  const halves = compare(problems.slice(0, middle), problems.slice(middle), NOTABLY_MORE_STEPS);
+  const overall = compare(baseline, problems, FAR_MORE_STEPS);
+  const { hardened, slower, earlier, later } = !halves.hardened && overall.hardened ? overall : halves;
   return {
-    flagged,
+    flagged: hardened && slower === true,
     ...ratesOf(problems),
     earlier,
     later,
     periods: periodsOf(problems),
     next_step: advice(hardened, slower),
+  };
+}
+
+function compare(before: readonly Worked[], since: readonly Worked[], moreSteps: number): Comparison {
+  const firsts = new Set(
+    new Map(
+      [...before, ...since].reverse().map((problem) => [problem.query.toLowerCase(), problem]),
+    ).values(),
+  );
+  const [earlier, later] = [halfOf(before, firsts), halfOf(since, firsts)];
+  return {
+    earlier,
+    later,
+    hardened:
+      Math.min(before.length, since.length) >= FEWEST_PER_HALF &&
+      later.reuse_rate - earlier.reuse_rate >= NOTABLE_SHIFT &&
+      earlier.exploration_rate - later.exploration_rate >= NOTABLE_SHIFT,
+    slower:
+      earlier.steps === null || later.steps === null ? undefined : later.steps > earlier.steps * moreSteps,
   };
 }
 
@@ -74,12 +93,18 @@ function ratesOf(problems: readonly Worked[]): z.infer<typeof ratesSchema> {
   };
 }
 
-/** Where every problem has been seen before, the repeats are all there is to measure. */
-function halfOf(problems: readonly Worked[], isNew: (problem: Worked) => boolean): Half {
+/**
+ * A problem is new if no lesson served it, or it was never asked before. A known problem in new words is quick, and
+ * must not hide slow ones of the first sort. Where nothing is new, the repeats are all there is to measure.
+ */
+function halfOf(problems: readonly Worked[], firsts: ReadonlySet<Worked>): Half {
   const measured = problems.filter(({ steps }) => steps !== null);
-  const counted = measured.some(isNew) ? measured.filter(isNew) : measured;
-  const total = counted.reduce((sum, { steps }) => sum + (steps ?? 0), 0);
-  return { ...ratesOf(problems), steps: counted.length === 0 ? null : total / counted.length };
+  const unserved = measured.filter(({ followed }) => followed !== true);
+  const fresh = measured.filter((problem) => problem.followed !== true || firsts.has(problem));
+  const means = [fresh.length > 0 ? fresh : measured, unserved.length > 1 ? unserved : []]
+    .filter((group) => group.length > 0)
+    .map((group) => group.reduce((sum, { steps }) => sum + (steps ?? 0), 0) / group.length);
+  return { ...ratesOf(problems), steps: means.length === 0 ? null : Math.max(...means) };
 }
 
 function periodsOf(problems: readonly Worked[]): Dogma["periods"] {

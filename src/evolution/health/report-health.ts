@@ -40,8 +40,9 @@ export async function reportHealth(context: Context, project_id: string | undefi
     status: [...RELEASED, "candidate", "demoted"],
   });
   const candidates = lessons.filter(({ status }) => status === "candidate");
+  const { problems, baseline } = await workedProblems(context, project_id);
   const report: HealthReport = {
-    dogma: findDogma(await workedProblems(context, project_id)),
+    dogma: findDogma(problems, baseline),
     over_abstraction: [],
     degrading: [],
     stale: lessons.filter(isReleased).flatMap((lesson) => staleness(context, lesson)),

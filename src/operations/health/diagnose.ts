@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { diagnoseLessons } from "../../evolution/diagnosis/diagnose-lessons.ts";
-import { diagnoseMemories } from "../../evolution/diagnosis/diagnose-memories.ts";
+import { findFault } from "../../evolution/diagnosis/find-fault.ts";
 import { verdictSchema } from "../../evolution/diagnosis/verdict.ts";
 import { frame } from "../../screening/frame.ts";
 import { ownerFields, placeFields, wording } from "../fields.ts";
@@ -22,8 +21,7 @@ export const diagnose = defineOperation({
 
   async handle(context, { query, expected, ...whereabouts }) {
     const { filter, environment } = await locate(context, whereabouts, "read");
-    const complaint = { query, expected, filter, environment };
-    return (await diagnoseLessons(context, complaint)) ?? diagnoseMemories(context, complaint);
+    return findFault(context, { query, expected, filter, environment });
   },
 
   render: ({ layer, reason, next_step }) =>
