@@ -11,9 +11,9 @@ import type { Project } from "../core/records/project.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { maskDeep } from "../screening/mask-secrets.ts";
 import { securityCheck } from "./checks/security-check.ts";
-import { withTrueKind } from "./instruction-like.ts";
 import { propose } from "./propose.ts";
 import { validateBody } from "./validate-body.ts";
+import { withTrueKind } from "./with-true-kind.ts";
 
 const IMPORTED = "imported:";
 

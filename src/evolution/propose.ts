@@ -9,12 +9,12 @@ import { atGate } from "./at-gate.ts";
 import { securityCheck } from "./checks/security-check.ts";
 import { expireDue } from "./expire-due.ts";
 import { findVersions } from "./find-lesson.ts";
-import { withTrueKind } from "./instruction-like.ts";
 import { joinEvidence } from "./join-evidence.ts";
 import { presentLesson } from "./present-lesson.ts";
 import { isDerived, isReleased, releasesItself } from "./rules/release-policy.ts";
 import { freshSources } from "./sources.ts";
 import { enterCanary } from "./transitions.ts";
+import { withTrueKind } from "./with-true-kind.ts";
 
 export interface Proposal<Version = Lesson> {
   lesson: Version;

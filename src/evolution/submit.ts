@@ -17,6 +17,11 @@ import { validateBody } from "./validate-body.ts";
 const PASSING_CAUSE =
   /\b(?:rate[- ]limit(?:ed|s)?|too many requests|timed out|ETIMEDOUT|ECONNREFUSED|ECONNRESET|EAI_AGAIN|network (?:is )?(?:down|unreachable)|service unavailable|command not found|(?:is not|isn't) installed)\b/i;
 const PASSING_DAYS = 14;
+const FACT_WAITS = {
+  code: "fact_waits",
+  message:
+    "A proposed fact waits for a maintainer. To make an observation usable at once, store it with retain.",
+};
 
 /** What a person or an agent wrote, not yet masked. An edit keeps whatever it leaves out. */
 export interface Submission {
@@ -52,6 +57,7 @@ export async function submit(
       message: `${lesson.id} version ${lesson.version} already says this.`,
     });
   }
+  if (lesson.kind === "fact" && lesson.status === "candidate") context.warn(FACT_WAITS);
   const unread = base && !isReleased(base) && context.actor.role !== "maintainer";
   return unread ? ownPartOf(lesson, content) : lesson;
 }
