@@ -1,6 +1,8 @@
 import { type Context, inTransaction } from "../core/context.ts";
+import { datesIn } from "../core/dates/dates-in.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
+import { withoutFrames } from "../screening/frame.ts";
 import { appendMemories } from "./append-memories.ts";
 import { drawAndRecordFacts } from "./facts/record-facts.ts";
 
@@ -56,14 +58,16 @@ export function revise(
     await context.store.memories.setState([last.id, ...(await factsDrawnFrom(context, last))], "superseded");
     const { sequence, outdated, project, recorded_at, ...kept } = last;
     const isReworded = revision.text !== undefined;
+    // An earlier version may have been erased, so the count of them is no guide.
+    const version = Number(/\.v(\d+)$/.exec(last.id)?.[1] ?? 1) + 1;
     const [next] = (await appendMemories(context, [
       {
         ...kept,
-        id: `${versions[0].id}.v${versions.length + 1}`,
+        id: `${versions[0].id}.v${version}`,
         kind: "episode",
         origin: isReworded ? "person" : last.origin,
         text: revision.text ?? last.text,
-        metadata: revision.metadata ?? last.metadata,
+        metadata: await metadataAfter(context, last, revision),
         observation_date: revision.observation_date ?? (isReworded ? undefined : last.observation_date),
         observation_date_assumed:
           revision.observation_date === undefined && (isReworded || last.observation_date_assumed),
@@ -75,10 +79,22 @@ export function revise(
       at: next.recorded_at,
       action: "revised",
       subject_id: versions[0].id,
-      payload: { version: versions.length + 1 },
+      payload: { version },
     });
     return next;
   });
+}
+
+/** Recall goes by the dates that a text mentions, so they follow the text and not the caller's metadata. */
+async function metadataAfter(
+  { now }: Context,
+  last: StoredMemory,
+  { text, metadata = last.metadata, observation_date }: Revision,
+): Promise<StoredMemory["metadata"]> {
+  const { mentioned_dates: _, ...own } = metadata;
+  const saidAt = observation_date ?? (text === undefined ? last.observation_date : now());
+  const mentioned_dates = await datesIn(withoutFrames(text ?? last.text), saidAt);
+  return mentioned_dates.length > 0 ? { ...own, mentioned_dates } : own;
 }
 
 async function factsDrawnFrom({ store }: Context, { id }: StoredMemory): Promise<string[]> {

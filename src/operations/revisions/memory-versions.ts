@@ -16,13 +16,18 @@ export const memoryVersions = defineOperation({
   async handle(context, { id, project }) {
     const { filter } = await locate(context, { project }, "read");
     const stored = await versionsOf(context, id, filter.project_id);
-    const versions = stored.map((version, index) => ({ ...version, outdated: index < stored.length - 1 }));
     const last = stored.at(-1) ?? stored[0];
-    if (last.state === "visible") return { versions, retracted_at: null };
+    const stands = last.state === "visible";
+    const versions = stored.map((version) => ({
+      ...version,
+      outdated: version !== last,
+      ...((!stands || version.state === "retracted") && { text: "", metadata: {} }),
+    }));
+    if (stands) return { versions, retracted_at: null };
 
     const events = await context.store.audit.list({ subject_id: stored[0].id });
     return {
-      versions: versions.map((version) => ({ ...version, text: "", metadata: {} })),
+      versions,
       retracted_at: events.findLast(({ action }) => action === "retracted")?.at ?? last.recorded_at,
     };
   },
