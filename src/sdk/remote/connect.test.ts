@@ -106,3 +106,38 @@ test("keeps writes while the server is down, and sends them in order when it is 
   const { results } = await memory.recall({ query: "note" });
   expect(results.map(({ text }) => text).sort()).toEqual(["first note", "second note"]);
 });
+
+test("a queued write keeps its role, and one that is forbidden holds up no other", async () => {
+  const db = `${temporaryFolder()}/store.db`;
+  const first = await startTeam({}, { db });
+  const account = { url: first.url, token: (await first.member({ projects: ["shop"] })).token, spool: true };
+  const [person, agent] = [connect(account), connect({ ...account, role: "agent" })];
+  await first.stop();
+
+  await expect(agent.retain({ text: "a stray note", project: "blog" })).rejects.toBeInstanceOf(Queued);
+  await expect(agent.retain({ text: "an agent's note" })).rejects.toBeInstanceOf(Queued);
+  await expect(person.retain({ text: "a person's note" })).rejects.toBeInstanceOf(Queued);
+  await startTeam({ port: Number(new URL(first.url).port) }, { db });
+
+  const { memories, warnings } = await person.memoryList({ kinds: ["episode"] });
+  expect(warnings).toMatchObject([{ code: "queued_write_refused" }]);
+  expect(memories.map(({ text, origin }) => `${origin}: ${text}`).sort()).toEqual([
+    "model: an agent's note",
+    "person: a person's note",
+  ]);
+});
+
+test("has the agent kit, which holds the agent role whatever the token", async () => {
+  const { url, member } = await startTeam();
+  const memory = connect({ url, token: (await member()).token, project: "shop" });
+
+  const [retain] = memory.tools(["retain"]);
+  await retain.execute({ text: "The shop deploys on Mondays." });
+  const run = await memory.agent({ execute: async () => "done" }).run({ order: 1 });
+
+  expect(run).toMatchObject({ status: "succeeded", result: "done" });
+  expect((await memory.recall({ query: "deploys" })).results[0]).toMatchObject({
+    origin: "model",
+    project: "shop",
+  });
+});

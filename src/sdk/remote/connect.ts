@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { localMachine } from "../../adapters/local-machine.ts";
+import { type AgentKit, agentKit } from "../../agent/agent-kit.ts";
 import { MINUTE } from "../../core/clock.ts";
 import type { Progress } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
@@ -11,7 +12,7 @@ import type { Recording } from "../../storage/runs/record-run.ts";
 import { type Connection, trackCalls } from "../track-calls.ts";
 import { localise } from "./localise.ts";
 import { Outbox, withWarnings } from "./outbox.ts";
-import { postCall } from "./post-call.ts";
+import { postCall, type Server } from "./post-call.ts";
 import { uploadTranscripts } from "./upload-transcripts.ts";
 
 export interface ConnectOptions {
@@ -47,8 +48,8 @@ const optionsSchema = z.strictObject({
   onProgress: z.unknown().optional(),
 });
 
-/** The SDK's operations, on a server. Nothing is sent until the first call. */
-export function connect(options: ConnectOptions = {}): Connection {
+/** The SDK's operations and agent kit, on a server. Nothing is sent until the first call. */
+export function connect(options: ConnectOptions = {}): Connection & AgentKit {
   const { url = process.env.HARDWON_URL, token = process.env.HARDWON_TOKEN, onProgress } = options;
   const { project, cwd, role, spool, timeout_ms, ...address } = parseInput(
     optionsSchema,
@@ -56,6 +57,21 @@ export function connect(options: ConnectOptions = {}): Connection {
     "options for connect() (or HARDWON_URL and HARDWON_TOKEN)",
   );
   const server = { url: address.url, token: address.token, timeout_ms, role };
+  const habits = { project, cwd, spool, onProgress };
+  // Whatever acts for an agent gets a way in of its own, which never holds the maintainer role.
+  const forAgents = trackCalls(callsTo({ ...server, role: role ?? "agent" }, habits), () =>
+    Promise.resolve(),
+  );
+  return {
+    ...trackCalls(callsTo(server, habits), forAgents.close),
+    ...agentKit(forAgents, { project, cwd }),
+  };
+}
+
+function callsTo(
+  server: Server,
+  { project, cwd, spool, onProgress }: ConnectOptions,
+): (operation: Operation, given: unknown) => Promise<Result> {
   const outbox = spool ? new Outbox(server) : undefined;
   const machine = localMachine();
 
@@ -84,5 +100,5 @@ export function connect(options: ConnectOptions = {}): Connection {
     return withWarnings(await send(operation.name, input), warnings);
   }
 
-  return trackCalls(call, () => Promise.resolve());
+  return call;
 }

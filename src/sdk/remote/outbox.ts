@@ -1,12 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { Spool } from "../../adapters/spool.ts";
+import { Spool, type SpooledCall } from "../../adapters/spool.ts";
+import type { Role } from "../../core/actor.ts";
 import { HardwonError, type Warning } from "../../core/errors.ts";
 import type { Result } from "../../operations/invoke.ts";
-import { postCall, type Server } from "./post-call.ts";
+import { Denied, postCall, type Server } from "./post-call.ts";
 
 /** The writes that are harmless to make twice and whose results nobody has to wait for. */
 const CAN_WAIT = new Set(["retain", "add_memory", "trajectory_record", "run_record", "outcome_report"]);
 const NEEDS_KEY = new Set(["retain", "add_memory"]);
+
+/** Another connection may send it, and must not lend it a higher role. What a hook queued has none: it is an agent's. */
+type QueuedCall = SpooledCall & { role?: Role };
 
 /** The write is safe on this computer and will be sent with a later call. There is no result yet. */
 export class Queued extends HardwonError {
@@ -36,13 +40,12 @@ export class Outbox {
 
   /** `input` must already be masked. Throws `Queued` for a write that was kept for later. */
   async send(operation: string, input: Record<string, unknown>): Promise<Result> {
-    const call = {
+    const call: QueuedCall = {
       operation,
+      role: this.server.role ?? "maintainer",
       input: NEEDS_KEY.has(operation) ? { idempotency_key: randomUUID(), ...input } : input,
     };
-    const { refused } = await this.spool.drain((earlier) =>
-      postCall(this.server, earlier.operation, earlier.input),
-    );
+    const { refused } = await this.spool.drain((earlier) => this.resend(earlier));
     try {
       const result = await postCall(this.server, operation, call.input);
       return withWarnings(
@@ -54,6 +57,16 @@ export class Outbox {
         throw error;
       this.spool.add(call);
       throw new Queued(operation, error);
+    }
+  }
+
+  private async resend({ operation, input, role = "agent" }: QueuedCall): Promise<void> {
+    try {
+      await postCall({ ...this.server, role }, operation, input);
+    } catch (error) {
+      if (!(error instanceof Denied)) throw error;
+      // A token's role and projects never change, so the writes behind this one would wait for ever.
+      throw new HardwonError("invalid_input", error.message, error.hint, { cause: error });
     }
   }
 

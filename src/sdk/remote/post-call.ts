@@ -14,6 +14,9 @@ export interface Server {
 
 type Reply = Record<string, unknown> & { warnings?: Warning[] };
 
+/** The server knows the token, and doesn't let it make this call. */
+export class Denied extends HardwonError {}
+
 /** Calls an operation on a server and rethrows its refusal. Getting no answer is `unavailable`. */
 export async function postCall(server: Server, operation: string, input: unknown): Promise<Reply> {
   const deadline = performance.now() + server.timeout_ms;
@@ -65,6 +68,7 @@ function refusalIn({ url }: Server, status: number, body: Reply | undefined): Ha
     message,
     hint = "",
   } = (body?.error ?? {}) as { code?: string; message?: string; hint?: string };
+  if (code && message && status === 403) return new Denied("forbidden", message, hint);
   if (code && message)
     return new HardwonError(code === "internal" ? "unavailable" : (code as ErrorCode), message, hint);
   return new HardwonError(
