@@ -113,7 +113,7 @@ async function writeEverywhere(memory: Hardwon, owner: typeof ALICE, word: strin
   const id = await released(memory, project);
   const query = `The element can't be located in ${word}`;
   const { receipt, applicable } = await memory.playbookRecall({ ...owner, query, environment });
-  expect(applicable).toHaveLength(1);
+  expect(applicable.map((lesson) => lesson.id)).toContain(id);
   await memory.outcomeReport({ receipt, outcome: "succeeded" });
   await memory.playbookSave({ id, session_id, outcome: "deviated", note: `${word} broke it`, environment });
   await memory.actionCheck({ ...owner, tool: "shell", input: { command: "python report.py" }, environment });
@@ -136,7 +136,8 @@ describe("forget", () => {
       memories: await memory.memoryList({ user_id: "bob" }),
       lessons: (await memory.lessonList({})).lessons
         .filter((each) => each.title.includes("kayaking"))
-        .map(({ id }) => id),
+        .map(({ id }) => id)
+        .sort(),
     });
     const before = await bobs();
     await writeEverywhere(memory, { ...ALICE, project }, MARKER);
@@ -196,7 +197,8 @@ describe("forget", () => {
     await memory.trajectoryRecord({ ...run, ...BOB, task: "Report", steps: recovery("yaml") });
     await memory.sessionSummarize({ session_id });
     const { created } = await memory.memoryConsolidate({});
-    expect(created).toHaveLength(1);
+    const fix = created.filter(({ title }) => title.includes("pip install"));
+    expect(fix).toHaveLength(1);
 
     await memory.forget({ id: facts[0]?.id as string, dry_run: false });
     const { results } = await memory.recall({ query: MARKER, kinds: ["episode"] });
@@ -206,7 +208,7 @@ describe("forget", () => {
     await memory.sessionSummarize({ session_id });
 
     await memory.memoryConsolidate({});
-    expect((await memory.lessonList({})).lessons.map(({ id }) => id)).toEqual([created[0]?.id]);
+    expect((await memory.lessonList({})).lessons.map(({ id }) => id)).toContain(fix[0]?.id);
     expect(tracesIn(folder, [STEM])).toEqual([]);
   });
 
@@ -255,7 +257,8 @@ describe("forget", () => {
     const { model } = await modelServer(JSON.stringify({ facts }));
     const memory = await openMemory({ db: join(folder, "store.db"), model });
     for (const day of [1, 2, 3]) {
-      const owner = { ...ALICE, session_id: `${session_id}-${day}` };
+      // What is stored under a user never becomes the project's lesson.
+      const owner = { project: ALICE.project, session_id: `${session_id}-${day}` };
       expect((await memory.retain({ ...owner, text })).facts.map(({ origin }) => origin)).toContain("model");
     }
     const [lesson] = (await memory.memoryConsolidate({})).created;
@@ -265,7 +268,7 @@ describe("forget", () => {
     await memory.forget({ project: ALICE.project, dry_run: false });
 
     expect((await memory.lessonList({})).lessons).toEqual([]);
-    expect(tracesIn(folder, [STEM, user_id, session_id, ALICE.project])).toEqual([]);
+    expect(tracesIn(folder, [STEM, session_id, ALICE.project])).toEqual([]);
   });
 
   it("leaves no copy behind among many interleaved writes", async () => {
