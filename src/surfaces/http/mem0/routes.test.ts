@@ -132,3 +132,20 @@ test.skipIf(!process.env.MEM0_PYTHON)(
     expect(JSON.parse(stdout)).toEqual([Array(3).fill("I like black tea"), ["ADD", "UPDATE"], 0]);
   },
 );
+
+test("an update leaves created_at as it was, in searches and in filters", async () => {
+  const { send } = await (await startTeam()).member();
+  const ask = async (path: string, body: object, method = "POST") =>
+    (await send(path, { method, body: JSON.stringify(body) })).json();
+  const added = await ask("/v3/memories/add/", {
+    messages: "green tea",
+    user_id: "u",
+    timestamp: 1_700_000_000,
+  });
+  await ask(`/v1/memories/${added.results[0].id}/`, { text: "black tea" }, "PUT");
+
+  const filters = { user_id: "u", created_at: { lt: "2024-01-01" } };
+  const results = [{ memory: "black tea", created_at: "2023-11-14T22:13:20.000Z" }];
+  expect(await ask("/v3/memories/", { filters })).toMatchObject({ results });
+  expect(await ask("/v3/memories/search/", { query: "tea", filters })).toMatchObject({ results });
+});
