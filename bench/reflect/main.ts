@@ -25,6 +25,7 @@ async function pairs(): Promise<void> {
     fresh: readPairs("fresh"),
     third: readPairs("third"),
     fourth: readPairs("fourth"),
+    "fifth, never tuned on": readPairs("fifth"),
   };
   const share = (part: number, whole: number): string =>
     `${((100 * part) / whole).toFixed(1)}% (${part}/${whole})`;

@@ -166,6 +166,13 @@ describe("what work leaves open", () => {
     ]);
   });
 
+  it("takes the goal from a reported fault when nothing is asked for", async () => {
+    const memory = await openMemory();
+    await say(memory, "s1", ["The login page is broken on Safari.", "agent: The cause was a polyfill."]);
+    const { summary } = await memory.sessionSummarize({ session_id: "s1" });
+    expect(texts(summary.goal)).toEqual(["The login page is broken on Safari."]);
+  });
+
   it("doubts a deployment that only an edit stands behind", async () => {
     const memory = await openMemory();
     await work(memory, "Update a.ts.", [edit("a.ts")]);

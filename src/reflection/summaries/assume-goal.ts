@@ -7,16 +7,13 @@ import type { Turn } from "./turns.ts";
 
 /**
  * Where no one stated a goal, the session's opening stands in for it: a question, a fault that was reported, or
- * what the agent set out to do. An agent's own plan, or else the last ticket that it read, says what that came to.
+ * what the agent set out to do. Its plan, the last ticket that it read or its last resolve says what that came to.
  */
 export function assumeGoal(ledger: Ledger, turns: readonly Turn[]): void {
   noteOpening(ledger, turns);
-  if (notePlannedChange(ledger, turns)) return;
-  const ticket = ledger.notes.findLast(({ factor }) => factor === "titles");
-  const source = turns.find(({ memory }) => memory.id === ticket?.anchors[0]?.memory_id)?.memory;
-  if (!ticket || !source) return;
-  const text = `Last looked at: #${ticket.key} ${ticket.text}`;
-  ledger.note("goal", source, ticket.text, { text, anchors: ticket.anchors });
+  const isAsked = turns.some(({ voice }) => voice === "user");
+  if (!notePlannedChange(ledger, turns) && !noteLastTicket(ledger, turns) && !isAsked)
+    noteLastResolve(ledger, turns);
 }
 
 function noteOpening(ledger: Ledger, turns: readonly Turn[]): void {
@@ -41,4 +38,24 @@ function notePlannedChange(ledger: Ledger, turns: readonly Turn[]): boolean {
     return true;
   }
   return false;
+}
+
+function noteLastTicket(ledger: Ledger, turns: readonly Turn[]): boolean {
+  const ticket = ledger.notes.findLast(({ factor }) => factor === "titles");
+  const source = turns.find(({ memory }) => memory.id === ticket?.anchors[0]?.memory_id)?.memory;
+  if (!ticket || !source) return false;
+  const text = `Last looked at: #${ticket.key} ${ticket.text}`;
+  ledger.note("goal", source, ticket.text, { text, anchors: ticket.anchors });
+  return true;
+}
+
+/** An agent says "let me" of its next call, and "I'll" of a piece of work. */
+function noteLastResolve(ledger: Ledger, turns: readonly Turn[]): void {
+  for (const turn of turns.toReversed()) {
+    if (turn.voice !== "agent") continue;
+    const resolve = sentencesIn(turn.text).findLast(({ gist }) => /^I(?:'ll| will) /.test(gist));
+    if (!resolve) continue;
+    ledger.note("goal", turn.memory, resolve.quote);
+    return;
+  }
 }

@@ -7,8 +7,9 @@ import type { StepTurn } from "./turns.ts";
 const LONGEST_TITLE = 200;
 const TICKET_TOOL = /(?:issue|ticket)s?_([a-z]+)$|([a-z]+)_(?:issue|ticket)$/i;
 const TICKET_COMMAND =
-  /^.{0,160}?\b(?:issue|ticket)s? (claim|start|complete|close|resolve|view|show|get) #?(\d+)\b/;
+  /^.{0,160}?\b(?:issue|ticket)s? (claim|start|complete|close|resolve|view|show|get|ready|next)\b(?: #?(\d+)\b)?/;
 const TICKET_FIELDS = ["number", "issue_number", "id", "key", "issue", "ticket"];
+const READING = /^(?:view|show|get|ready|next)$/;
 const REFUSAL = /^.{0,4}(?:could not|couldn't|cannot|unable to|failed to)\b/i;
 const TITLE_FIELD = /"(?:title|summary)": ?"([^"\\]{3,200})|^ {0,8}title:[ \t]{1,12}(\S.{2,200})/im;
 
@@ -45,14 +46,11 @@ export function readTicket(ledger: Ledger, turn: StepTurn): void {
 function ticketCallOf({ step }: StepTurn): { verb: string; handle: string } | undefined {
   const input = fieldsOf(step.input);
   const [, action, number] = TICKET_COMMAND.exec(String(input.command)) ?? [];
-  if (action && number) {
-    // A ticket that is only read may itself quote an error.
-    const failed = !/^(?:view|show|get)$/.test(action) && looksLikeError(linesOf(step.output));
-    return failed ? undefined : { verb: action, handle: number };
-  }
-  const verb = TICKET_TOOL.exec(step.tool)?.slice(1).join("").toLowerCase();
-  if (!verb) return undefined;
-  const given = TICKET_FIELDS.map((field) => input[field]).find((id) =>
+  const verb = action ?? TICKET_TOOL.exec(step.tool)?.slice(1).join("").toLowerCase();
+  // A ticket that is only read may itself quote an error.
+  const failed = action !== undefined && !READING.test(action) && looksLikeError(linesOf(step.output));
+  if (!verb || failed) return undefined;
+  const given = [number, ...TICKET_FIELDS.map((field) => input[field])].find((id) =>
     /^(?:string|number)$/.test(typeof id),
   );
   return { verb, handle: String(given ?? /(?:#|"number": ?)(\d+)/.exec(step.output)?.[1] ?? "") };
