@@ -231,3 +231,27 @@ describe("with a model", () => {
     expect(await current(memory, "flaky specs", { kinds: ["episode"] })).toHaveLength(2);
   });
 });
+
+test("a given value that begins with 'not' is a denial, and no finer value", async () => {
+  const memory = await openMemory();
+  const said = { source: "wiki", observation_date: JAN };
+  const fact = { entity: "repo", predicate: "visibility", value: "public" };
+  await memory.retain({ text: "See the settings.", facts: [fact], ...said });
+  const { plan } = await memory.conflictResolve({ fact: { ...fact, value: "not public" }, ...said });
+  expect(plan).toMatchObject([{ kind: "logical_contradiction", action: "KEEP_BOTH" }]);
+  expect(plan[0]?.reason).toContain("both public and not public");
+});
+
+test.each([
+  ["The feature is available.", "The feature is unavailable.", "wiki", "logical_contradiction"],
+  ["Q3 revenue was $4.2M.", "Q3 revenue was $3.9M.", "report", "source_conflict"],
+  ["Revenue is $4.2M.", "Revenue is $4,200,000.", "report", null],
+  ["The proposal is approved.", "The proposal is blocked.", "report", null],
+  ["The proposal is approved.", "The proposal is rejected.", "report", "source_conflict"],
+])("on one day, %j and then %j", async (older, text, source, kind) => {
+  const memory = await openMemory();
+  await memory.retain({ text: older, source: "wiki", observation_date: JAN });
+  expect((await memory.conflictResolve({ text, source, observation_date: JAN })).plan).toMatchObject([
+    { kind },
+  ]);
+});

@@ -53,6 +53,8 @@ export function claimOf(
 
 /** Maps a caller's or a model's predicate onto the one that the rules would have drawn from a sentence. */
 function interpret(fact: Reading, vocabulary: Vocabulary | undefined, unknown: Holds): Reading {
+  const denied = /^(?:not|no longer) (.+)/i.exec(fact.value)?.[1];
+  if (denied) return interpret({ ...fact, value: denied, negated: true }, vocabulary, unknown);
   const own = predicateNamed(fact.predicate, vocabulary);
   if (own) return { ...fact, ...own };
   const words = fact.predicate
@@ -76,7 +78,7 @@ function interpret(fact: Reading, vocabulary: Vocabulary | undefined, unknown: H
 
   if (STATES.get(value) === "enabled") {
     const quality = STATES.get(head);
-    if (quality && quality !== "enabled")
+    if (quality && quality !== "enabled" && quality !== "status")
       return { ...fact, predicate: quality, value: head, negated: value === "disabled", holds: "one" };
     return { ...fact, predicate: `${fact.predicate} enabled`, holds: "one" };
   }

@@ -8,7 +8,7 @@ export function describeFact(claim: Described & Pick<Claim, "entity" | "predicat
 }
 
 export function describeValue({ value, negated, qualifier, timing }: Described): string {
-  const denial = timing === "changed" ? "no longer " : "not ";
+  const denial = /^(?:not|no longer) /i.test(value) ? "" : timing === "changed" ? "no longer " : "not ";
   const prefix = negated ? denial : timing === "past" || timing === "ended" ? "formerly " : "";
   return `${prefix}${value}${qualifier ? ` (${qualifier})` : ""}`;
 }

@@ -4,7 +4,8 @@ import { withoutLeading } from "./english/adverbials.ts";
 import { clausesOf } from "./english/clauses.ts";
 import { isAsserted } from "./english/is-asserted.ts";
 import { sentencesIn } from "./english/sentences.ts";
-import { ATTRIBUTES, STATES } from "./lexicon/nouns.ts";
+import { ATTRIBUTES, ENVIRONMENT, STATES } from "./lexicon/nouns.ts";
+import { readFragment } from "./readings/fragment.ts";
 import { readClause } from "./readings/read-clause.ts";
 import type { Reading } from "./readings/reading.ts";
 import { readSetting } from "./readings/setting.ts";
@@ -32,6 +33,7 @@ const UNREAL_LABEL =
   /^(?:todo|idea|proposal|plan|example|question|goal|option \w+|error|warning|expected|draft|wish|reply|translate|rewrite|summari[sz]e)\b[^:]{0,50}:/i;
 const CITATION =
   /^(?:(?:According to|Per) [\w .']{2,30}, |(?:The |Our )?[\w.]+(?: \w+)? (?:says?|states?) (?:that )?(?!I |my ))/;
+const SCOPE_LABEL = new RegExp(`^(${ENVIRONMENT}): (.+ .+)`, "i");
 const SPEAKER_LABEL =
   /^(?!Update|Note|Correction|Reminder|News|Edit|Context|Also)(\p{Lu}\p{Ll}+): (?=.*\b(?:I|[Mm]y)\b)/u;
 
@@ -48,6 +50,8 @@ export function readText(text: string, { speaker = "user", vocabulary, narration
     const sentence = quote.slice(cited?.length);
     if (!isAsserted(sentence) || UNREAL_LABEL.test(sentence)) continue;
     const readings = readSentence(plainly(sentence), voice, vocabulary);
+    if (readings.length === 0 && quote === text.trim())
+      readings.push(...readFragment(plainly(sentence), voice));
     const facts = narration ? readings.filter((fact) => isLasting(fact, quote)) : readings;
     for (const fact of facts) reading.facts.push({ ...fact, quote, ...(cited && { timing: "reported" }) });
     if (facts.length === 0 && THREE_WORDS.test(quote)) reading.unread.push(quote);
@@ -77,7 +81,7 @@ function readSentence(sentence: string, speaker: string | undefined, vocabulary?
   return readings;
 }
 
-/** Without markup, asides in brackets and closing punctuation. "(staging)" is kept, as "in staging". */
+/** Without markup, asides in brackets and closing punctuation. "(staging)" and "Staging:" are kept, as "in staging". */
 function plainly(sentence: string): string {
   if (!/[^\w ,.!'-]| {2}/.test(sentence)) return sentence.replace(/[.! ]+$/, "");
   return sentence
@@ -87,11 +91,13 @@ function plainly(sentence: string): string {
     .replace(/ \([^()]*\)/g, "")
     .replace(/\s+/g, " ")
     .replace(/[.!。 ]+$/, "")
-    .trim();
+    .trim()
+    .replace(SCOPE_LABEL, "$2 in $1");
 }
 
 function isLasting({ predicate, holds, value }: Reading, sentence: string): boolean {
   const head = predicate.split(" ").at(-1) ?? "";
-  const known = ATTRIBUTES.has(head) || categoryOf(value) !== undefined || STATES.has(value);
+  const known =
+    ATTRIBUTES.has(head) || categoryOf(value) !== undefined || (STATES.has(value) && predicate !== "status");
   return holds !== "many" && known && !LISTED.test(head) && !/^[^:]{1,40}:/.test(sentence);
 }

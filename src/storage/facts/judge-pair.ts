@@ -79,7 +79,8 @@ function tellOfChange(older: Fact, newer: Fact): boolean {
 
 function areRivalSources(older: Fact, newer: Fact): boolean {
   const distinct = older.witness !== null && newer.witness !== null && older.witness !== newer.witness;
-  return distinct && gap(older, newer) < DAY && !tellOfChange(older, newer);
+  const lookBack = older.timing === "past" && newer.timing === "past";
+  return distinct && gap(older, newer) < DAY && (lookBack || !tellOfChange(older, newer));
 }
 
 /**

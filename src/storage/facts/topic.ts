@@ -24,8 +24,7 @@ const PHRASES: [RegExp, string][] = [
   [/\b(email|ip) address\b/, "$1"],
   [/\b(?:lives?|based|located) in\b/, "location"],
   [/\bworks? (?:at|for)\b/, "employer"],
-  [/\bdue date\b/, "deadline"],
-  [/\bdeadline date\b/, "deadline"],
+  [/\b(?:due|deadline) (?:date|day)\b/, "deadline"],
 ];
 
 const ANY_PHRASE = new RegExp(PHRASES.map(([phrase]) => phrase.source).join("|"));

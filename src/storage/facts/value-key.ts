@@ -60,6 +60,9 @@ function withDigits(text: string): string {
     .replace(/^an? (?=day|week|month|year|hour|minute)/, "1 ")
     .replace(/(?<=\d),(?=\d{3})/g, "")
     .replace(/\b(\d+(?:\.\d+)?)k\b/g, (_all, amount: string) => String(Number(amount) * 1000))
+    .replace(/(?<=[$€£])(\d+(?:\.\d+)?) ?([mb])(?:n|illion)?\b/g, (_all, amount: string, scale: string) =>
+      String(Math.round(Number(amount) * (scale === "m" ? 1e6 : 1e9))),
+    )
     .replace(/\bv(?=\d)|(?<=\d)(?:st|nd|rd|th|\.x)\b/g, "")
     .replace(/\b\d{4}-(\d\d)-(\d\d)\b/g, (all, month: string, day: string) =>
       [Number(day), MONTHS[Number(month) - 1], all.slice(0, 4)].join(" "),

@@ -27,7 +27,7 @@ const OPENERS =
 const CORRECTIONS = anyOf("actually correction update sorry turns_out it_turns_out scratch_that");
 
 const LEADING = new RegExp(
-  `^(?:${OPENERS}(?<!^no|^note)|(?:no|note)(?=[,:])|${AGO}|${WHEN}|(${CORRECTIONS}(?=[,:]| (?:the|we|i|my|our|it) )|(?:after|following) [^,]{1,50}(?=,)|${CHANGED}(?=,| (?:the|we|i|my|our|it|all) )|now)|${SCOPE}|(?:in|on|for|at|during) ((?:\\S+ ){0,2}?[^\\s,]+)(?=,| (?:we|i|the) ))[,:!]? (?:[-–—] )?`,
+  `^(?:${OPENERS}(?<!^no|^note)|(?:no|note)(?=[,:])|${AGO}|${WHEN}|(${CORRECTIONS}(?=[,:]| (?:the|we|i|my|our|it) )|(?:after|following) [^,]{1,50}(?=,)|${CHANGED}(?=,| (?:the|we|i|my|our|it|all) )|these days|nowadays|now)|${SCOPE}|(?:in|on|for|at|during) ((?:\\S+ ){0,2}?[^\\s,]+)(?=,| (?:we|i|the) ))[,:!]? (?:[-–—] )?`,
   "i",
 );
 const TRAILING = new RegExp(`,? (?:${TONE}|${AGO}|${WHEN}|(${CHANGED})|${SCOPE}|(too|as well))$`, "i");

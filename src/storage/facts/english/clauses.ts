@@ -26,7 +26,7 @@ const RARELY_NOUNS = wordSet(`use require need support expose own prefer like lo
   include maintain manage provide depend target`);
 /** Openings that lead to no fact. Most talk starts so, and passing it by is what keeps a write cheap. */
 const DEAD_END =
-  /^(?:(?:it|you|your|they|he|she|what|how|there|here|these|those|thanks|thank|wow|glad|congrats)\b(?!-)|that (?!the |we |our )|(?:I|we) (?:am (?:so|really|glad|sure|here)|feel|felt|know|love (?:it|that|how|the way))\b)/i;
+  /^(?:(?:it|you|your|they|he|she|what|how|there|here|these(?! days)|those|thanks|thank|wow|glad|congrats)\b(?!-)|that (?!the |we |our )|(?:I|we) (?:am (?:so|really|glad|sure|here)|feel|felt|know|love (?:it|that|how|the way))\b)/i;
 const LASTING = wordSet("live work use study date drive own marry");
 const HOW_LONG = /(?<=\w) for (?:\w+ ){0,3}(?:years?|months?|ages|while)(?: now)?$/;
 const PRONOUNS = wordSet("i we you they");

@@ -3,7 +3,7 @@ type Turn = [written: RegExp, plain: string];
 /** Most talk has one of these and none of the other turns, so the two lists are tried apart. */
 const CONTRACTIONS: Turn[] = [
   [/\b(?:can't|cannot) stand\b/g, "dislike"],
-  [/(?:'d| would) (?:much )?(?:rather|prefer)(?: use| have)? /g, " prefer "],
+  [/(?:'d| would) (?:much )?(?:rather|prefer)(?: use| have)? /g, " does prefer "],
   [/\b(?:can't|cannot)\b/g, "can not"],
   [/(?<!wo|ould)n't\b/g, " not"],
   [/'m\b/g, " am"],
@@ -37,6 +37,14 @@ const PARAPHRASES: Turn[] = [
   [/^Call me (?=\S+$)/, "My name is "],
   [/, version (?=\d)/, " "],
   [/\blocalhost:(?=\d)/, "port "],
+  [/\b(?:has |have )?switched to preferring /, "does now prefer "],
+  [/ of choice(?= is )/, " preference"],
+  [
+    /\b(?:like|want)(s?) (?=(?:\w+ )(?:answers|replies|responses|explanations)\b|(?:answers|replies|responses) in )/,
+    "prefer$1 ",
+  ],
+  [/\b(now )?takes place (?=in )/, "is $1held "],
+  [/\b(?:was|were) (founded|born) in (?=\d{4}$)/, "has a $1 year of "],
   [/\bturned (\d\d?)\b/, "is now $1"],
 ];
 

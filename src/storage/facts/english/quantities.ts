@@ -25,7 +25,7 @@ const PATTERNS = {
   day: `(?:every )?(?:${DAYS})|weekdays|weekends|the \\d\\d?(?:st|nd|rd|th)(?= of (?:each|every|the) month|$)(?: of \\w+ month)?`,
   date: DATE,
   frequency: `(?:hourly|daily|nightly|weekly|biweekly|fortnightly|monthly|quarterly|yearly|annually)|every (?:other |${AMOUNT} ?)?(?:${TIME_UNIT}|night|morning|quarter)|(?:once|twice|${AMOUNT} times)${PER}`,
-  price: `(?:(?:${ROUGHLY} )?[$€£]\\d[\\d,.]*k?|${AMOUNT} (?:dollars|euros|pounds|usd|eur))(?:${PER})?`,
+  price: `(?:(?:${ROUGHLY} )?[$€£]\\d[\\d,.]*(?:[kmb]|bn| [mb]illion)?|${AMOUNT} (?:dollars|euros|pounds|usd|eur))(?:${PER})?`,
   rate: `${AMOUNT} ?(?:requests|req|calls|messages)${PER}|${AMOUNT} ?(?:rps|qps|rpm)`,
   duration: `(?:${AMOUNT}[ -]?(?:business |working )?${TIME_UNIT}|(?:half )?an? (?:minute|hour|day|week|month|year))(?: old)?`,
   size: `${AMOUNT} ?(?:[kmgt]i?b|[mg]i|(?:kilo|mega|giga|tera)?bytes)`,

@@ -69,7 +69,7 @@ export const TASTES = wordMap({
   drink: "tea coffee espresso latte cappuccino matcha decaf cocoa juice soda water",
   alcohol: "beer wine cider whisky whiskey cocktails",
   seat: "window aisle",
-  contact: "email emails phone calls call text texts texting sms slack chat whatsapp",
+  contact: "email emails phone calls call text texts texting sms slack chat whatsapp post",
   "time of day": "morning mornings afternoon afternoons evening evenings night nights",
   workplace: "remote remotely home office hybrid on-site onsite",
   transport: "train trains fly drive flying plane planes driving car bus cycling biking bike walking subway",
@@ -83,13 +83,16 @@ export const TASTES = wordMap({
   colour: "red blue green yellow purple orange pink",
 });
 
-/** A project has only one out of each of these sets, even when it merely says that it "uses" it. */
+/** Only one out of each of these sets holds at a time, even where no word says that it replaced another. */
 export const SUBSTITUTES = [
   wordSet("npm pnpm yarn"),
   wordSet("pipenv poetry uv"),
   wordSet("tabs spaces"),
   wordSet("maven gradle"),
   wordSet("git mercurial subversion"),
+  wordSet("pending in-progress complete cancelled"),
+  wordSet("pending approved rejected"),
+  wordSet("pending shipped delivered cancelled"),
 ];
 
 /** Other spellings of one name. */

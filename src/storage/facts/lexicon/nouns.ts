@@ -14,7 +14,7 @@ export const ATTRIBUTES = wordSet(`
   headquarters office city country hometown birthday age employer job occupation profession major school
   university wife husband spouse partner girlfriend boyfriend doctor dentist landlord bank car gym diet
   nickname surname pronoun channel tracker backend platform storage store gateway balancer type cadence
-  status method command temperature minimum maximum max min`);
+  status method command temperature headcount revenue valuation balance uptime latency minimum maximum max min`);
 
 /** Attributes of two words, which stay together as a predicate. */
 export const COMPOUNDS = wordSet(`
@@ -63,9 +63,11 @@ export const STATES = wordMap({
   statefulness: "stateful stateless",
   synchrony: "synchronous asynchronous",
   encryption: "encrypted unencrypted",
-  permission: "allowed forbidden prohibited banned",
+  permission: "allowed permitted forbidden prohibited banned",
   support: "supported unsupported",
   activity: "active inactive archived paused",
+  status:
+    "pending in-progress blocked approved rejected shipped delivered cancelled canceled complete completed",
   opening: "open closed",
   "source model": "open-source closed-source proprietary",
   "case handling": "case-sensitive case-insensitive",
@@ -114,6 +116,7 @@ export const SYNONYMS = wordMap({
   bundler: "bundling",
   indentation: "indent indenting",
   lifetime: "ttl expiry expiration",
+  duration: "length",
   price: "cost",
   owner: "ownership",
   manager: "boss",

@@ -31,7 +31,7 @@ const OTHER_VERBS = `
   manage report assign marry date name cost charge pay price earn weigh expire last time keep retain delete
   purge limit cap build power rely target license replace adopt remove enable disable turn open close end
   finish meet wake sleep sync refresh poll wait point install indent format lint bundle stop give buy
-  standardise standardize belong make bill renew arrive depart commute train add deprecate`;
+  standardise standardize belong make bill renew arrive depart commute train add deprecate hash upload`;
 
 const IRREGULAR = new Map(
   Object.entries({

@@ -16,7 +16,7 @@ import { categoryOf, versioned } from "./usage.ts";
 const COPULA =
   /^(?:be|equal|remain|stay(?: at)?|(?:set|configure|default|pin|point) (?:to|at|as)|(?:stand|sit|cap) at) /;
 const PREPOSITIONAL = /^(?:in|on|at|for|with|from|by|under|behind|like|as) /;
-const IDENTIFIER = /^\S*\w[./:@_-]\S*$|^[/~#.]\S+$/;
+const IDENTIFIER = /^(?!non-)\S*\w[./:@_-]\S*$|^[/~#.]\S+$/;
 const FAVOURITE = /^(?:favou?rite|preferred|preference|go-to)$/;
 const CHOSEN = /^(?:default|main|primary|base|release|target)$/i;
 const REMARK = /^(?:an?|quite|pretty|well|rather|fairly|super|much)\b|(?:\w{3}ed|ing|ly|ful|ous|ant|ble)\b/;
@@ -38,7 +38,10 @@ const DATES = wordSet("deadline date day time birthday window schedule cadence f
 
 /** "The port is 8080", "the default branch is main", "my favourite film is Alien". */
 export const attribute: Rule = (statement) => {
-  const phrase = `${statement.verb} ${statement.object}`;
+  const { verb, passive, thing, object } = statement;
+  // A branch is known by its name alone, where a database has both a name and a make.
+  const isNamed = passive && /^(?:call|name)$/.test(verb) && /^(?:branch|bucket)$/.test(thing.head);
+  const phrase = `${isNamed ? "be" : verb} ${object}`;
   const copula = COPULA.exec(phrase)?.[0];
   return copula ? readAttribute(statement, phrase.slice(copula.length)) : undefined;
 };

@@ -1,4 +1,5 @@
 import { nameOf } from "../english/noun-phrase.ts";
+import { quantityIn } from "../english/quantities.ts";
 import { CHANGE_VERBS } from "../lexicon/verbs.ts";
 import { wordSet } from "../lexicon/word-list.ts";
 import { readAttribute } from "./attribute.ts";
@@ -22,7 +23,7 @@ export const change: Rule = (statement) => {
     return [versioned({ entity: nameOf(thing), predicate: "version", value, holds: "one" })];
   }
   if (categoryOf(value.split(/ (?:for|as) /)[0] ?? "")) return adoption(statement, value, !statement.former);
-  if (changesRole(statement)) return undefined;
+  if (changesRole(statement) || isNewSite(statement, value)) return undefined;
   const adopted = ADOPTING.has(verb) && standsAlone(value) && !/^\d|team$/.test(value);
   return readAttribute(statement, value) ?? (adopted ? adoption(statement, value, false) : undefined);
 };
@@ -31,6 +32,12 @@ function isNewVersion({ verb, thing }: Statement, value: string): boolean {
   if (thing.head === "version" || !/^(?:version )?v?\d+(?:\.[\dx]+)*$/.test(value)) return false;
   const product = categoryOf(thing.words.at(-1) ?? "") !== undefined;
   return product || /^(?:upgrade|downgrade|pin|roll)$/.test(verb) || /^v|\..*\./.test(value);
+}
+
+/** "Moved to port 81" and "to eu-west-1" name the attribute with the value, which the rule for measures reads. */
+function isNewSite({ thing }: Statement, value: string): boolean {
+  const { kind, before } = quantityIn(value) ?? {};
+  return before === "" && (kind === "port" || kind === "region") && thing.head !== kind;
 }
 
 /** Whether it tells of a new place, job, owner or name, which the rule for roles reads. */

@@ -14,8 +14,10 @@ export const preference: Rule = ({ verb, object, thing, passive }) => {
 };
 
 export function readPreference(entity: string, phrase: string): Reading[] {
+  const unwanted = /^(?:no|not to use|not using) (.+)/.exec(phrase)?.[1];
+  if (unwanted) return readPreference(entity, unwanted).map((fact) => ({ ...fact, negated: true }));
   const [first = "", second] = phrase
-    .replace(/^(?:to be \w+ed (?:by|via|on|over|through)|to use|using|to) /, "")
+    .replace(/^(?:(?:to )?be \w+ed (?:by|via|on|over|through)|to use|using|to) /, "")
     .split(COMPARISON);
   const chosen = optionOf(first);
   if (!standsAlone(chosen.value)) return [];
@@ -42,6 +44,8 @@ export function readPreference(entity: string, phrase: string): Reading[] {
 
 /** In "working in the office" the preposition belongs to the option, and in "tabs in Go" it limits it. */
 function optionOf(phrase: string): { value: string; limit: string | undefined } {
+  const [, sent, channel] = /^(\w+s) (?:by|via) (\w+)$/.exec(phrase) ?? [];
+  if (channel) return { value: channel, limit: sent };
   const { value, limit } = splitLimit(phrase);
   const activity = /^(?:\w+ing|work|meet|sit|travel|be \w+)$/.test(value);
   // In "replies in German" it is the second part that is chosen.
@@ -57,6 +61,8 @@ function kindOf(option: string): string | undefined {
   const known = TASTES.get(option.toLowerCase()) ?? categoryOf(option) ?? TASTES.get(head);
   if (known || words.length === 1) return known;
   const modifier = words.map((word) => TASTES.get(word)).find((kind) => kind !== undefined);
-  if (modifier === "seat" || modifier === "length" || modifier === "cuisine") return modifier;
+  if (modifier === "cuisine")
+    return /^(?:food|cuisine|cooking|dishes|restaurants?)$/.test(head) ? modifier : undefined;
+  if (modifier === "seat" || modifier === "length") return modifier;
   return modifier && `${singular(head)} ${modifier}`;
 }

@@ -4,7 +4,10 @@ import { participle, RELATION_VERBS, thirdPerson, VERBS } from "../lexicon/verbs
 import { type Rule, standsAlone, withoutArticle } from "./reading.ts";
 import { categoryOf } from "./usage.ts";
 
-const DIRECTED = /^(through|via|with|by|in|on|to|from) ((?:the \w+ )?(?:\p{Lu}.*|\S+[-_./]\S+))$/u;
+const DIRECTED = /^(through|via|with|by|in|on|to|from) ((?:the \w+ )?(?:\p{Lu}.*|#\S+|\S+[-_./]\S+))$/u;
+/** Its group is the quality that the word denies. */
+const OPPOSITE =
+  /^(?:non-?|un(?!der|i)|i[mn](?=valid|compatible|secure|accessible|consistent|visible|eligible|possible))(\S{4,})$/;
 const ADDING_UP = /^(?:use|support|integrate|connect|share|allow|require|test|love|like|review)$/;
 
 /**
@@ -33,9 +36,17 @@ export const relation: Rule = ({ verb, object, thing, passive, timing, negated }
   if (verb === "be" || passive || (verb === "run" && object === "" && thing.head !== "")) {
     const quality = passive ? `${participle(verb)} ${object}`.trim() : object || "running";
     const lasting = thing.head !== "" || /^(?:an? |allergic )/.test(quality);
-    return lasting && standsAlone(quality, 6)
-      ? [{ entity, predicate: "is", value: quality, holds: "many" }]
-      : [];
+    if (!lasting || !standsAlone(quality, 6)) return [];
+    const denied = quality === "offline" ? "online" : OPPOSITE.exec(quality)?.[1];
+    return [
+      {
+        entity,
+        predicate: "is",
+        value: denied ?? quality,
+        holds: "many",
+        negated: negated !== Boolean(denied),
+      },
+    ];
   }
 
   const [, stopped] = /^(?:(?:quit|stop) |give up )(.+)$/.exec(`${verb} ${object}`) ?? [];
@@ -56,7 +67,7 @@ export const relation: Rule = ({ verb, object, thing, passive, timing, negated }
     ];
   }
   if (VERBS.has(verb) && !RELATION_VERBS.has(verb) && thing.head === "") return [];
-  if (object === "" && /^(?:smoke|drink|drive)$/.test(verb))
+  if (object === "" && /^(?:smoke|drink|drive|retry|restart|rotate|expire)$/.test(verb))
     return [{ entity, predicate: "habit", value: thirdPerson(verb), holds: "many" }];
 
   const none = object.startsWith("no ");

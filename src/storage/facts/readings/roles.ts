@@ -42,7 +42,7 @@ const ROLES: Role[] = [
   },
   { phrasing: /^(?:move|relocate|migrate)(?: back| over)? to /, predicate: "location", takes: place },
   {
-    phrasing: /^(?:be|store|keep|go|write|host|run|deploy) (?:in|at|under|to) /,
+    phrasing: /^(?:be|store|keep|go|write|host|run|deploy|serve|expose) (?:in|at|under|to) /,
     predicate: "location",
     takes: address,
   },
@@ -117,7 +117,8 @@ export const role: Rule = ({ verb, subject, object, thing, passive }) => {
     !OCCUPATIONS.has(thing.head) &&
     !categoryOf(phrase.slice(6));
   if (sited && /^be (?:in|at|on) /.test(phrase) && place(phrase.slice(6))) {
-    return [{ entity, predicate: "location", value: phrase.slice(6), holds: "one" }];
+    const dweller = entity.replace(/ home$/, "");
+    return [{ entity: dweller, predicate: "location", value: phrase.slice(6), holds: "one" }];
   }
 
   for (const { phrasing, predicate, takes, holds = "one", negated } of ROLES) {

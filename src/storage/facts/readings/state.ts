@@ -9,11 +9,14 @@ const PLAIN = wordMap({
   disabled: "off false",
   required: "mandatory",
   automatic: "automated",
+  allowed: "permitted",
+  complete: "completed",
+  cancelled: "canceled",
 });
-const UNHYPHENATED = /^(open|closed|read|full|part|case) (?=source|only|time|\w*sensitive)/;
+const UNHYPHENATED = /^(open|closed|read|full|part|case|in) (?=progress|source|only|time|\w*sensitive)/;
 
 /** "I am off" and "we are free" are turns of phrase. */
-const IMPERSONAL = wordSet("enabled payment activity permission opening colour");
+const IMPERSONAL = wordSet("enabled payment activity permission opening status colour");
 
 /** "The repo is public", "dark mode is off", "I am a vegetarian". */
 export const state: Rule = (statement) => {
@@ -24,9 +27,9 @@ export const state: Rule = (statement) => {
   const predicate = STATES.get(value);
   if (predicate === undefined || /\d/.test(limit ?? "")) return undefined;
   if (thing.head === "" && IMPERSONAL.has(predicate)) return [];
-  return [
-    { entity: nameOf(thing), predicate, value: PLAIN.get(value) ?? value, holds: "one", qualifier: limit },
-  ];
+  // A proposal can be both approved and blocked, though its "status" is one of them.
+  const holds = predicate === "status" && thing.head !== "status" ? "some" : "one";
+  return [{ entity: nameOf(thing), predicate, value: PLAIN.get(value) ?? value, holds, qualifier: limit }];
 };
 
 function complementOf({ verb, object, passive }: Statement): string | undefined {

@@ -12,16 +12,19 @@ import {
 } from "./reading.ts";
 
 const THE_PROJECT = /^(?:repo|repository|monorepo|dependencies|packages|code)$/i;
-const VERSIONED = /^(.+?)(?: version | v| |@)(\d+(?:\.[\dx]+)*)(?: LTS)?$/;
+const VERSIONED = /^(.+?)(?: version | v| |@)(\d+(?:\.[\dx]+)*)(?: LTS)?$/i;
 
 /** Ways to say "uses". Those of the second kind name the only one, where the first leave room for others. */
 const USES =
-  /^(?:use|adopt|(?:rely|depend|run|be|build|base) on|(?:build|power|back) (?:with|by)|(?:install|test|lint|format|bundle|indent|deploy|manage|run)(?: \w+){0,2} (?:with|using|via|through)|(?:store|keep|track)(?: \w+){0,2} in|run|target|require) /;
+  /^(?:use|adopt|(?:rely|depend|run|be|build|base) on|(?:build|power|back) (?:with|by)|(?:install|test|lint|format|bundle|indent|deploy|manage|run)(?: \w+){0,2} (?:with|using|via|through)|(?:store|keep|track)(?: \w+){0,2} in|run|target|require|return) /;
 const USES_ONLY =
   /^(?:write in|build in|host (?:on|at|by|with|in)|deploy (?:on|to)|license under|standardi[sz]e on|go with) /;
 
 const DONE_BY =
-  /^(?:send|store|keep|handle|manage|track|build|power|serve|provide|run|test|deploy) (?:through|via|with|by|in|on|using) /;
+  /^(?:send|store|keep|handle|manage|track|build|power|serve|provide|run|test|deploy|hash) (?:through|via|with|by|in|on|using) /;
+
+const KEPT_IN = /^(?:store|keep) (?:(?:the|its|our|all) )?((?:\w+ ){1,2})in (.+)$/;
+const STORES = /^(?:database|cache|object store)$/;
 
 /** The role that a well-known thing fills, whatever version is named: "database" for "PostgreSQL 16". */
 export function categoryOf(phrase: string): string | undefined {
@@ -38,6 +41,10 @@ export function categoryOf(phrase: string): string | undefined {
 export const usage: Rule = (statement) => {
   const { verb, object, passive, thing } = statement;
   const phrase = `${verb} ${object}`;
+  // Sessions can move from a cache to a database, so it is their place that is compared.
+  const [, kept = "", store = ""] = KEPT_IN.exec(phrase) ?? [];
+  if (STORES.test(categoryOf(store) ?? "") && !/^data\b/i.test(kept))
+    return [{ entity: nameOf(thing), predicate: `${kept}location`, value: store, holds: "one" }];
   const only = USES_ONLY.exec(phrase) ?? (passive && verb !== "use" ? DONE_BY.exec(phrase) : null);
   const match = only ?? USES.exec(phrase);
   if (!match || (verb === "use" && passive)) return undefined;
