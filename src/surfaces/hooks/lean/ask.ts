@@ -9,8 +9,9 @@ import { maskDeep } from "../../../screening/mask-secrets.ts";
 import { postCall } from "../../../sdk/remote/post-call.ts";
 import type { Destination } from "../destination.ts";
 import { patience } from "../patience.ts";
+import { CallFilter } from "./call-filter.ts";
 import { hookSettings } from "./hook-settings.ts";
-import { leanKnowledge } from "./lean-knowledge.ts";
+import { indexedLessons, leanKnowledge } from "./lean-knowledge.ts";
 import { runJob } from "./run-job.ts";
 import type { Session } from "./session.ts";
 
@@ -18,20 +19,36 @@ const SERVER_PATIENCE = patience(1.5);
 const REST_AFTER_SILENCE = 30 * SECOND;
 const JOB_PATIENCE = patience(4);
 
+type Store = Exclude<Destination, { kind: "server" }>;
+
 /** Puts the questions to the store or the server, by the quickest way that there is. */
 export async function ask(session: Session, questions: Question[]): Promise<Guidance[]> {
-  const { destination, session_id, cwd } = session;
+  const { destination } = session;
   if (questions.length === 0) return [];
   if (destination.kind === "server") return askServer(session, destination, questions);
-  if (destination.kind === "file" && !statOf(destination.db)) return [];
+  return destination.kind === "file"
+    ? askFile(session, destination, questions)
+    : askJob(session, destination, questions);
+}
 
-  const store = destination.kind === "file" ? openLean(destination.db, destination.tenant) : undefined;
-  if (!store) return runJob({ job: "guide", store: destination, cwd, session_id, questions }, JOB_PATIENCE);
+async function askFile(session: Session, file: Store, all: Question[]): Promise<Guidance[]> {
+  if (!statOf(file.db)) return [];
+  const filter = new CallFilter(file, session.identity);
+  const questions = all.filter((question) => question.about !== "call" || !filter.rulesOut(question.call));
+  if (questions.length === 0) return [];
+
+  const store = openLean(file.db, file.tenant);
+  if (!store) return askJob(session, file, questions);
   try {
-    return await guide(leanKnowledge(store, session, await hookSettings(cwd), questions), questions);
+    filter.refresh(() => indexedLessons(store, session.identity));
+    return await guide(leanKnowledge(store, session, await hookSettings(session.cwd), questions), questions);
   } finally {
     store.close();
   }
+}
+
+function askJob({ session_id, cwd }: Session, store: Store, questions: Question[]): Promise<Guidance[]> {
+  return runJob({ job: "guide", store, cwd, session_id, questions }, JOB_PATIENCE);
 }
 
 /** A server that keeps a hook waiting is left alone for a while, so that it doesn't slow every call. */

@@ -11,7 +11,7 @@ import type { Question } from "../../../evolution/guidance/guide.ts";
 import { CALL_CUES, type Cues, ERROR_CUES } from "../../../experience/briefing/cues.ts";
 import type { Knowledge } from "../../../experience/briefing/knowledge.ts";
 import type { HookSettings } from "../job.ts";
-import { lessonsNear } from "./lesson-index.ts";
+import { type Indexed, lessonsNear } from "./lesson-index.ts";
 
 export interface Whereabouts {
   session_id: string;
@@ -32,9 +32,8 @@ export function leanKnowledge(
   const error = soleError(questions);
 
   function near<Subject>(subject: Subject, cues: Cues<Subject>): LiveLesson[] {
-    const load = (hashes: readonly string[]): ReturnType<LeanStore["released"]> =>
-      hashes.length === 0 ? [] : store.released(id, now, hashes);
-    return load(lessonsNear(subject, cues, { name: `${id}`, hashes: store.releasedHashes(id, now), load }));
+    const lessons = releasedIn(store, id, now);
+    return lessons.load(lessonsNear(subject, cues, lessons));
   }
 
   return {
@@ -53,6 +52,18 @@ export function leanKnowledge(
       const lastKnown = Object.fromEntries(Object.entries(facts).map(([key, { value }]) => [key, value]));
       return mergeEnvironments(lastKnown, (await detectKeys(cwd, keys)).environment, namesOf(named));
     },
+  };
+}
+
+export function indexedLessons(store: LeanStore, identity: ProjectIdentity): Indexed {
+  return releasedIn(store, projectOf(store, identity).id, new Date().toISOString());
+}
+
+function releasedIn(store: LeanStore, project: string | null, now: string): Indexed {
+  return {
+    name: `${project}`,
+    hashes: store.releasedHashes(project, now),
+    load: (hashes) => (hashes.length === 0 ? [] : store.released(project, now, hashes)),
   };
 }
 

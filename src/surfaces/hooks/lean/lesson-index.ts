@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
 import { stampOf, statOf } from "../../../adapters/environment/file-stamp.ts";
-import type { LessonContent } from "../../../core/records/lesson-content.ts";
+import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
 import type { Cues } from "../../../experience/briefing/cues.ts";
 
 /** For each content hash, the lesson's sets of cues, as numbers. */
@@ -11,7 +11,7 @@ export interface Indexed {
   /** Tells this set of lessons from others. */
   name: string;
   hashes: readonly string[];
-  load(hashes: readonly string[]): (LessonContent & { hash: string })[];
+  load(hashes: readonly string[]): (LiveLesson & { hash: string })[];
 }
 
 /**
@@ -22,16 +22,26 @@ export interface Indexed {
 export function lessonsNear<Subject>(subject: Subject, cues: Cues<Subject>, lessons: Indexed): string[] {
   if (lessons.hashes.length === 0) return [];
   const index = indexOf(cues, lessons);
-  const given = new Set(cues.givenBy(subject).map(numberFor));
-  const isGiven = (cue: number): boolean => given.has(cue);
-  const isMet = (needed: number[]): boolean => needed.every(isGiven);
+  const isMet = cueTest(subject, cues);
   return lessons.hashes.filter((hash) => index[hash]?.some(isMet));
 }
 
-function indexOf<Subject>(cues: Cues<Subject>, { name, hashes, load }: Indexed): Index {
+/** Tells whether the subject gives every cue of a set. */
+export function cueTest<Subject>(subject: Subject, cues: Cues<Subject>): (needed: number[]) => boolean {
+  const given = new Set(cues.givenBy(subject).map(numberFor));
+  const isGiven = (cue: number): boolean => given.has(cue);
+  return (needed) => needed.every(isGiven);
+}
+
+/** Another build may read the same lesson differently. */
+export function buildStamp(): string {
+  return stampOf(statOf(fileURLToPath(import.meta.url)));
+}
+
+/** It holds at least these lessons. */
+export function indexOf<Subject>(cues: Cues<Subject>, { name, hashes, load }: Indexed): Index {
   const key = `${cues.name}-index:${name}`;
-  // Another build may read the same lesson differently.
-  const build = stampOf(statOf(fileURLToPath(import.meta.url)));
+  const build = buildStamp();
   const cached = readCached<{ build: string; index: Index }>(key);
   const known = cached?.build === build ? cached.index : {};
   const missing = hashes.filter((hash) => known[hash] === undefined);
