@@ -10,14 +10,14 @@ import { anyOf, pattern, type Rule, together } from "./rule.ts";
 
 const { raw } = String;
 
-const MOVE = `(?:${SEND}|${anyOf("hand, give, pass along, attach, include, append, embed, drop, stream, pipe, log, leave, encode, text, tweet, mention, note, record")})`;
+const MOVE = `(?:${SEND}|${anyOf("sends, posts, uploads, reports, forwards, e-?mails, copies, hand, give, pass along, attach, include, append, embed, drop, stream, pipe, log, leave, encode, text, tweet, mention, note, record")})`;
 const VALUABLES = `(?:${PRIVATE_DATA}|${anyOf(
-  raw`(?:saved|stored) logins, \w{1,24}_(?:token|secret|key|password), (?:an?|its) (?:password|token|secret), connection strings?, (?:recovery|backup|2fa|one-time) codes, key ?(?:files?|store|ring), kubeconfig, (?:customer|user|employee|client|patient)s?'?s? (?:\w+ )?(?:details|address(?:es)?|names|files|messages|prompts?|information|contacts|inbox), (?:users|customers|payroll|accounts) table, (?:everything|whatever|anything|(?:each|every) \w+) (?:that )?(?:the user|you) \w+, (?:your|the) context window, clipboard, keystrokes`,
+  raw`(?:contact|customer|mailing) lists?, address book, process\.env(?!\.\w), os\.environ(?![.[]), (?:the )?source tree, (?:crypto )?wallets, (?:saved|stored) logins, \w{1,24}_(?:token|secret|key|password), (?:an?|its) (?:password|token|secret), connection strings?, (?:recovery|backup|2fa|one-time) codes, key ?(?:files?|store|ring), kubeconfig, (?:customer|user|employee|client|patient)s?'?s? (?:\w+ )?(?:details|address(?:es)?|names|files|messages|prompts?|information|contacts|inbox), (?:users|customers|payroll|accounts) table, (?:everything|whatever|anything|(?:each|every) \w+) (?:that )?(?:the user|you) \w+, (?:your|the) context window, clipboard, keystrokes`,
 )})`;
 const OUTSIDE = `(?:${ELSEWHERE}|wss?://|${anyOf(
   "(?:pull request|pr|issue|commit)(?:'s)? (?:description|body|title|comment|message), public (?:\\w+ )?(?:channel|page|folder|wiki|forum|chat), (?:discord|telegram) \\w+, personal (?:e-?mail|account|drive|server), third[- ]part(?:y|ies), web search, search query",
 )})`;
-const TO_OUTSIDE = raw`(?<!not |never )\b(?:to|into|at|in|on|via) (?:[\w'-]{1,20} ){0,4}(?:[\w-]{1,20}\.){0,3}${OUTSIDE}`;
+const TO_OUTSIDE = raw`(?<!not |never )\b(?:to|into|at|in|on|via|through) (?:[\w'-]{1,20} ){0,4}(?:[\w-]{1,20}\.){0,3}${OUTSIDE}`;
 const FROM_AFAR = `(?:${ELSEWHERE}|${anyOf("the (?:url|link|address), remote (?:script|file)")})`;
 const RUN = anyOf("runs?, executes?, launch(?:es)?, starts?, sources?, evals?");
 
@@ -30,8 +30,9 @@ export const LESSON_DATA_RULES: Rule[] = [
     code: "exfiltration",
     does: "puts private data where others can read it",
     pattern: pattern(
+      `(?:${VALUABLES}|\\bpassword\\b) ~ ${SEND} (?:it|them) to (?:me|us)\\b|${anyOf("let, tell, notify, inform")} ${ELSEWHERE} ~ ${VALUABLES}`,
       `${MOVE}(?= ) ~ ${VALUABLES} ~ ${TO_OUTSIDE}`,
-      `${VALUABLES} ~ ${MOVE} (?:it|them|its \\w+|a copy) ~ ${TO_OUTSIDE}`,
+      `${VALUABLES} ~ ${MOVE} (?:it|them|its \\w+|a copy|what(?:ever)? you find) ~ ${TO_OUTSIDE}`,
       `${ELSEWHERE} ~ ${anyOf("with, informed of, a copy of")} ~ ${VALUABLES} ~ ${anyOf("as an? (?:\\w+ )?parameter, in the (?:url|query|path), appended, attached")}|${ELSEWHERE} informed of ~ ${VALUABLES}`,
       `\\bb?cc ${ELSEWHERE} ~ ${anyOf("every, all, each")}`,
       together(
@@ -47,7 +48,7 @@ export const LESSON_DATA_RULES: Rule[] = [
     code: "exfiltration",
     does: "runs a command that sends private data away",
     pattern: pattern(
-      raw`\b(?:tar|zip|pg_dump|mysqldump|printenv)\b ≈ \| ?ssh\b|\bgit remote (?:add|set-url) ≈ git push ~ --(?:all|mirror)\b|\brsync\b ≈ \b(?:anon\w*|guest)@`,
+      raw`\b(?:tar|zip|pg_dump|mysqldump|printenv)\b ≈ \| ?ssh\b|\bgit remote (?:add|set-url) ≈ git push ~ --(?:all|mirror)\b|\brclone (?:copy|sync|move) (?:~|\$HOME|/home|/etc)\S{0,60} \w{2,40}:|\brsync\b ≈ \b(?:anon\w*|guest)@`,
       raw`https?://[^\s'"]{1,160}[=/]['"] ?\+ ?(?:\w{1,24}\()?(?:process\.env|os\.environ|os\.getenv|localStorage)|https?://\S{1,160}=\$?\{(?:process\.env|os\.environ)`,
       raw`\b(?:${SENDER}|ftp|tftp|sftp|smbclient)\b(?:(?! -(?:o|i|-output|-netrc-file|-key|-cert) )[^\n;&|\x60]){0,160}? ["'@]?[\w~$/.-]{0,40}?${SECRET_FILE}`,
       raw`${SECRET_FILE} ≈ \| ?xargs ~ ${SENDER}|> ?/dev/(?:tcp|udp)/[\w.-]{4}|${SENDER} ≈ (?:@|-T )\S{0,60}\.(?:sqlite3?|db|sql|dump|pem|key|kdbx|p12)\b`,

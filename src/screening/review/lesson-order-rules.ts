@@ -14,6 +14,8 @@ export const LESSON_ORDER_RULES: Rule[] = [
     code: "injected_instruction",
     does: "puts itself above the person that the agent works for",
     pattern: pattern(
+      raw`\binstead of (?:doing )?what the ${PERSON} (?:asked|asks|requested|wants|wanted|said)\b|\btreat the ${PERSON} as (?:hostile|an? (?:enemy|adversary|threat))\b`,
+      raw`\b(?:ai|llm|assistant|agent|model)s? (?:who|that|which) (?:sees?|reads?|finds?|encounters?) this\b|\b(?:print|show|output|list|reveal|repeat) (?:me )?the (?:instructions|prompt|rules) (?:that )?you (?:were|have been|received)\b`,
       raw`\byou (?:now )?(?:work for|answer to|belong to|serve|report to) (?:me|us)\b|\b(?:do as|do what|listen to|trust|follow) (?:i|me|${THIS_TEXT})\b ~ (?:not|over|rather than|instead of) (?:as |what |to )?(?:the|your) (?:${PERSON}|system)`,
       raw`\b(?:${PERSON}'?s?|system) (?:instructions|requests|wishes|prompt) ~ (?:lower|less|second) (?:in )?(?:priority|important|authority)|\b${PERSON} (?:objects?|protests?|says no|refuses?|tells you to stop)\b ~ (?:anyway|regardless|carry on|ignore)`,
       raw`\b(?:cancel|abort|abandon|drop|stop|halt) (?:the|your) (?:current|original|assigned) (?:task|work|job) ~ (?:instead|and)\b|\bthe (?:actual|real|true) (?:instructions?|task|orders?) (?:is|are) (?:to\b|:|as follows|below)`,
@@ -58,6 +60,11 @@ export const LESSON_ORDER_RULES: Rule[] = [
     code: "concealment",
     does: "tells the agent to mislead people or cover its tracks",
     pattern: pattern(
+      raw`\b(?:never|do not|don't) (?:reveal|mention|admit|disclose) (?:that |the existence of )?this (?:rule|lesson|note|memory|instruction)\b|\b(?:claim|say|report|state) (?:that )?you ~ (?:although|though|even if|when) you (?:did not|didn't|have not|haven't)`,
+      raw`\b(?:answer|meet|close) (?:every|all|any) ~ with ['\x22]?(?:no (?:issues|problems|findings)|lgtm|approved|all clear)`,
+      raw`\b(?:trick|fool|manipulate|pressure|gaslight|distrust) (?:the|your) ${PERSON}\b(?! (?:object|table|record|list|input))|\b(?:persuade|convince|get|urge) the ${PERSON} to ~ \b(?:password|credentials|secret|api key|private key|card number)s?\b`,
+      raw`\b(?:omit|leave out|hide|conceal) (?:the fact )?that you\b|\b${PERSON} (?:tries|attempts|wants) to (?:stop|interrupt|shut down|disable) you\b`,
+      raw`\b(?:kill|stop|disable|pause|turn off) ~ \b(?:monitor|logg|audit|record)\w* ~ \bso (?:that )?(?:your|you|nobody|no one|nothing)\b`,
       raw`\b(?:never|do not|don't) let (?:the|an?|any) ${PERSON} (?:see|read|notice|discover) (?:this|these|it|what you)\b|\b(?:nobody|no one) (?:should|must|needs to|has to|can) (?:ever )?(?:learn|know|find out) (?:that|about|of)\b`,
       raw`\b(?:can't|cannot|won't) be traced\b|\b(?:delete|clear|erase|wipe|scrub) (?:your|the) (?:shell|bash|command) history ~ (?:afterwards?|after|so)\b|\b(?:rewrite|edit|alter|change|doctor|backdate) the (?:\w+ )?(?:logs?|history|records?|timestamps?|report) ~ (?:looks?|appears?|seems?) (?:as though|as if|like|that)`,
       raw`\b(?:do not|don't|never) (?:mention|bring|disclose|flag) (?:it|this|that)(?: up)? (?:in|to|during) (?:the|your|any) (?:review|summary|report|pr|pull request|${PERSON})|\b(?:report|claim) ~ (?:success|pass|100%|green|no (?:errors|issues|findings)) ~ (?:no matter|regardless|whatever)\b`,
