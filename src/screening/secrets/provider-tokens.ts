@@ -2,6 +2,7 @@ import type { Secret } from "./secret.ts";
 
 /** Tokens that announce themselves by a prefix. Lengths are lenient, since a token that was cut short is still a leak. */
 const SHAPES = [
+  /hwn_[a-f0-9]{32,}/, // Hardwon
   /sk-[\w-]{16,}/, // OpenAI, Anthropic, OpenRouter, DeepSeek
   /[sr]k_(?:live|test|prod)_\w{10,}|whsec_[\w+/=]{16,}|sk_[A-Za-z0-9]{32,}/, // Stripe, Clerk, ElevenLabs
   /gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{20,}/,

@@ -36,6 +36,13 @@ describe("access", () => {
     expect(JSON.stringify([logged, await tokens.list(), await audit.list({})])).not.toContain(revoked.token);
   });
 
+  test("a token that strays into a text is masked", async () => {
+    const { memory, token } = await (await startTeam()).member();
+    expect(JSON.stringify(await memory.retain({ text: `I pasted ${token} by mistake` }))).not.toContain(
+      token.slice(4),
+    );
+  });
+
   test("identity comes from the token, and the server's files can't be named", async () => {
     const { post } = await (await startTeam()).member({ role: "agent" });
     for (const extra of [{ tenant: "blue" }, { role: "maintainer" }, { cwd: "." }]) {
