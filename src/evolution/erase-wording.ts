@@ -41,7 +41,10 @@ export class WordingTest {
 
     return versions.some((version) => {
       const suspect = version.origin === "rule" ? readByRules : readByAnyone;
-      return ownTerms(version).some((term) => suspect.has(term) && !staying.has(term));
+      // A lesson on a kind of task quotes the tasks, which are no steps.
+      const quoted = termsIn(version.trigger?.tasks).filter((term) => readByAnyone.has(term));
+      const owed = [...ownTerms(version).filter((term) => suspect.has(term)), ...quoted];
+      return owed.some((term) => !staying.has(term));
     });
   }
 
