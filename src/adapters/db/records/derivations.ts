@@ -1,5 +1,6 @@
 import type { Derivation, DerivationRecords } from "../../../core/ports/derivation-records.ts";
-import { batches, type Stamped, stamp } from "../sql-scope.ts";
+import { withRows } from "../search/statements.ts";
+import { batches, type Stamped } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";
 
 export interface DerivationTables {
@@ -8,13 +9,13 @@ export interface DerivationTables {
 
 export class SqlDerivationRecords extends SqlRecords implements DerivationRecords {
   async add(derivations: readonly Derivation[]): Promise<void> {
-    for (const batch of batches(derivations)) {
-      await this.scope.db
-        .insertInto("derivations")
-        .values(batch.map(({ derived_id, source_id }) => ({ ...stamp(this.scope), derived_id, source_id })))
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    }
+    const { tenant, actor } = this.scope;
+    await withRows(
+      this.scope,
+      derivations.map(({ derived_id, source_id }) => [tenant, actor, derived_id, source_id]),
+      (values) =>
+        `insert into derivations (tenant, actor, derived_id, source_id) ${values} on conflict do nothing`,
+    );
   }
 
   sourcesOf(derivedIds: readonly string[]): Promise<Derivation[]> {

@@ -3,6 +3,7 @@ import type { FactRecords, FoundFact, Moment, NewFact, Shelf } from "../../../co
 import type { Claim, Fact, FactLink } from "../../../core/records/fact.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";
+import { withRows } from "../search/statements.ts";
 import { batches, type Stamped, stamp } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";
 
@@ -37,18 +38,37 @@ const SELECT_VISIBLE = sql.raw(`
   from facts f cross join memories m cross join memories s
   where m.id = f.memory_id and s.id = f.source_id and m.state = 'visible' and s.state = 'visible'`);
 
+const PLAIN_COLUMNS = [
+  "memory_id",
+  "source_id",
+  "entity",
+  "predicate",
+  "value",
+  "qualifier",
+  "timing",
+  "holds",
+  "topic",
+  "value_key",
+  "scope_key",
+  "project_id",
+  "user_id",
+  "agent_id",
+  "session_id",
+] as const;
+const INSERT = `insert into facts (${PLAIN_COLUMNS.join(", ")}, negated, shelf, answer, tenant, actor)`;
+
 export class SqlFactRecords extends SqlRecords implements FactRecords {
   async insert(facts: readonly NewFact[]): Promise<void> {
-    for (const batch of batches(facts)) {
-      const rows = batch.map((fact) => ({
-        ...stamp(this.scope),
-        ...fact,
-        negated: Number(fact.negated),
-        shelf: shelfOf(fact),
-        answer: `${fact.negated || fact.timing === "ended" ? "-" : "+"}${fact.value_key}`,
-      }));
-      await this.scope.db.insertInto("facts").values(rows).execute();
-    }
+    const { tenant, actor } = this.scope;
+    const rows = facts.map((fact) => [
+      ...PLAIN_COLUMNS.map((column) => fact[column]),
+      Number(fact.negated),
+      shelfOf(fact),
+      `${fact.negated || fact.timing === "ended" ? "-" : "+"}${fact.value_key}`,
+      tenant,
+      actor,
+    ]);
+    await withRows(this.scope, rows, (values) => `${INSERT} ${values}`);
   }
 
   async drawnFrom(sourceIds: readonly string[]): Promise<(Claim & { source_id: string })[]> {
