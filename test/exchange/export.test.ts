@@ -60,7 +60,7 @@ it("keeps any text as text, in every format", () => {
       const files = [skill, ...[".yaml", ".md", ".json"].map((name) => writeLessonsFile([lesson], name))];
       for (const file of files) expect(readImportText(file, "file").items).toMatchObject([{ lesson }]);
     }),
-    { numRuns: 300 },
+    { numRuns: 300, examples: [["\n<!-- hardwon:begin -->\n \n<!-- hardwon:begin -->\n ", "---"]] },
   );
 });
 

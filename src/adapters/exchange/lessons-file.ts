@@ -13,7 +13,13 @@ const IN_MARKDOWN = /^```yaml\n([\s\S]*\n)```\s*$/m;
 export function writeLessonsFile(lessons: readonly object[], path: string): string {
   const document = { format: FORMAT, lessons };
   if (/\.json$/i.test(path)) return `${JSON.stringify(document, null, 2)}\n`;
-  const yaml = stringify(document, { lineWidth: 0, aliasDuplicateObjects: false, blockQuote: "literal" });
+  const yaml = stringify(document, {
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+    blockQuote: "literal",
+    // Spread over several lines, a quoted text gets a backslash in place of a line that is one space.
+    doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY,
+  });
   return /\.md$/i.test(path) ? `# Lessons\n\n${ABOUT}\n\n\`\`\`yaml\n${yaml}\`\`\`\n` : `# ${ABOUT}\n${yaml}`;
 }
 
