@@ -1,7 +1,7 @@
 import type { Environment, Preconditions } from "../core/records/environment.ts";
 import { checkPreconditions, keysOf } from "./check-preconditions.ts";
 import { factOf } from "./facts.ts";
-import { isVersionKey } from "./keys.ts";
+import { familyOf, isVersionKey } from "./keys.ts";
 import { printCondition } from "./print.ts";
 import { expandKeys, incidentalTraits, sharedTrait, type Trait } from "./shared-traits.ts";
 import { spanVersions } from "./span-versions.ts";
@@ -15,6 +15,8 @@ export interface Evidence {
   failed: Environment[];
   /** The keys that the failure and the fix involve, likeliest first. `dep.*` stands for every `dep.` key. */
   relevant: string[];
+  /** Keys that are used only where they set it apart from a failure, and then before any other. */
+  suspects?: string[];
   /** Conditions to start `must` with, such as the lesson's project. */
   given?: string[];
 }
@@ -25,22 +27,25 @@ export interface Evidence {
  */
 export function induceConditions({
   worked,
-  failed,
+  failed: rivals,
   relevant,
+  suspects = [],
   given = [],
 }: Evidence): Preconditions | undefined {
   const [first] = worked;
   if (!first) return undefined;
-  const relevantTraits = expandKeys(relevant, [...worked, ...failed]).flatMap(
-    (key) => sharedTrait(key, worked, failed) ?? [],
-  );
+  const failed = rivals.map((rival) => ({ ...filesAbsent(first), ...rival }));
+  const traitsAt = (keys: string[]): Trait[] =>
+    expandKeys(keys, [...worked, ...failed]).flatMap((key) => sharedTrait(key, worked, failed) ?? []);
+  const relevantTraits = traitsAt(relevant);
+  const suspectTraits = traitsAt(suspects).filter(({ listed }) => !listed);
   const otherTraits = incidentalTraits(worked, failed);
   const common = relevantTraits.filter(({ listed }) => !listed);
 
   const traits = bestExplanations(common);
   // With nothing to show which of the relevant facts matter, all of them are kept.
   if (traits.length === 0) traits.push(...common.map((trait) => withinMajorVersion(trait, worked)));
-  for (const reserve of [relevantTraits, otherTraits]) {
+  for (const reserve of [relevantTraits, suspectTraits, otherTraits]) {
     traits.push(...explainTheRest(traits, reserve));
   }
   if (given.length === 0 && !traits.some(({ holds }) => holds) && traits.length > 0) {
@@ -57,6 +62,15 @@ export function induceConditions({
   return { ...clauses, typical_env: Object.fromEntries(typical) };
 }
 
+/** Detection lists the files that are there, so one that a rival's record leaves out is taken to be absent. */
+function filesAbsent(environment: Environment): Environment {
+  return Object.fromEntries(
+    Object.keys(environment)
+      .filter((key) => familyOf(key) === "file")
+      .map((key) => [key, null]),
+  );
+}
+
 /** A trait that explains only some of the failures that another one explains is a coincidence. Ties all stay. */
 function bestExplanations(traits: Trait[]): Trait[] {
   const outdoes = (one: Trait, other: Trait): boolean =>
@@ -71,7 +85,8 @@ function bestExplanations(traits: Trait[]): Trait[] {
 function explainTheRest(chosen: Trait[], reserve: Trait[]): Trait[] {
   const explained = new Set(chosen.flatMap(({ excludes }) => excludes));
   const gain = ({ excludes }: Trait): number => excludes.filter((rival) => !explained.has(rival)).length;
-  const [best] = reserve.filter(gain).sort((a, b) => gain(b) - gain(a));
+  // What the successes have says more than what they lack: many other places lack it too.
+  const [best] = reserve.filter(gain).sort((a, b) => gain(b) - gain(a) || Number(b.holds) - Number(a.holds));
   return best ? [best, ...explainTheRest([...chosen, best], reserve)] : [];
 }
 

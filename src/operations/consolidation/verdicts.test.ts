@@ -76,6 +76,16 @@ describe("a class of task", () => {
     expect((await learned(runs)).created).toEqual([]);
   });
 
+  test("that only got past an error leaves the telling to that error's lesson", async () => {
+    const steps = [
+      fails("node app.js", "Error: Cannot find module 'ledger'"),
+      works("npm install"),
+      works("node app.js"),
+    ];
+    const { created } = await learned([1, 2].map(() => ({ task: "Start the app", steps })));
+    expect(created.map(({ title }) => title)).toEqual(["Run `npm install` before `node app.js`"]);
+  });
+
   const FOUR = ["1.0.0", "1.1.0", "1.2.0", "1.3.0"];
 
   test("is split when a fifth success went another way", async () => {
@@ -206,6 +216,29 @@ describe("the same lesson in two projects", () => {
     expect(await offered(query, { project: "new", environment: { renderer: "dom" } })).toHaveLength(1);
     expect(await offered(query, { project: "new", environment: { renderer: "canvas" } })).toEqual([]);
     expect((await learn([])).created).toEqual([]);
+  });
+
+  test("is split by its value when some projects always use one, and others another", async () => {
+    const withPath = (folder, file) => () => ({
+      task: "Carry on",
+      outcome: "unknown",
+      environment: { lang: "python", [`file.${file}`]: true },
+      steps: [
+        fails("python check.py", "No module named shop"),
+        works(`PYTHONPATH=${folder} python check.py`),
+      ],
+    });
+    const { created } = await learned([
+      ...["a", "b"].flatMap((project) => inProject(project, "", "", withPath("src", "pyproject.toml"))),
+      ...["c", "d"].flatMap((project) => inProject(project, "", "", withPath("lib", "setup.py"))),
+    ]);
+    const shared = created.filter(({ project }) => project === null);
+    expect(Object.fromEntries(shared.map(({ title, preconditions }) => [title, preconditions.must]))).toEqual(
+      {
+        "Run `python check.py` with `PYTHONPATH=src`": ["file.pyproject.toml exists"],
+        "Run `python check.py` with `PYTHONPATH=lib`": ["file.setup.py exists"],
+      },
+    );
   });
 
   test("stays in its projects when it failed in one that looks the same", async () => {

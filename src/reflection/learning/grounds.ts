@@ -17,6 +17,7 @@ export function groundsOf(
     held: sources.map(({ environment }) => environment),
     elsewhere: elsewhere.map(({ environment }) => environment),
     relevant: sources.flatMap(relevantKeys),
+    suspects: sources.flatMap(keysInFix),
     absent: absentFacts(sources, successes),
   };
 }
@@ -54,4 +55,11 @@ function relevantKeys(failure: Situated<Failure>): string[] {
     ...keysNamedIn(programs, environment).filter((key) => !isVersionKey(key)),
     ...involves.flatMap(([holds, ...keys]) => (holds ? keys : [])),
   ];
+}
+
+/** The facts that the words of a fix name: a dependency, a tool's choice, or the branch. */
+function keysInFix({ fix, environment }: Situated<Failure>): string[] {
+  const texts = (fix?.parts ?? []).map(({ text }) => text);
+  const namesBranch = texts.some((text) => text.split(/[\s/]/).includes(String(environment["git.branch"])));
+  return [...keysNamedIn(texts, environment), ...(namesBranch ? ["git.branch"] : [])];
 }

@@ -11,6 +11,8 @@ export interface Grounds {
   held: Environment[];
   elsewhere: Environment[];
   relevant: string[];
+  /** Keys that count only where they set it apart from `elsewhere`. */
+  suspects?: string[];
   /** What its error shows to be missing. */
   absent?: Environment;
 }
@@ -44,11 +46,11 @@ export function mayApply(conditions: Preconditions, environment: Environment): b
 }
 
 function induced(
-  { held, elsewhere, relevant, absent = {} }: Grounds,
+  { held, elsewhere, relevant, suspects, absent = {} }: Grounds,
   given: string[],
 ): Preconditions | undefined {
   const keys = [...new Set(relevant)].filter((key) => !(key in absent));
-  return induceConditions({ worked: held, failed: elsewhere, relevant: keys, given });
+  return induceConditions({ worked: held, failed: elsewhere, relevant: keys, suspects, given });
 }
 
 function withAbsent({ must, must_not, typical_env }: Preconditions, { absent = {} }: Grounds): Preconditions {

@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import type { Failure, Situated, Success } from "../../core/records/case.ts";
+import type { Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
 import { draftPlaybook, sourcesOf } from "./draft-lessons.ts";
 import { draftTaboo } from "./draft-taboo.ts";
@@ -32,7 +32,7 @@ export async function sharedDrafts(context: Context, topics: readonly string[]):
       successes: await situate(context, await cases.successes({}, programsOf(alike))),
     };
     const byProject = projects.map((id) => failures.filter(({ project_id }) => project_id === id));
-    const fixes = groupBy(byProject.flatMap(recurringFixes), ({ key }) => [key]);
+    const fixes = sameFixes(byProject.flatMap(recurringFixes));
     for (const [key, same] of fixes) drafts.push(...sharedPlaybook(pool, key, same));
     if (fixes.size === 0) drafts.push(...sharedTaboo(pool, byProject));
   }
@@ -58,13 +58,17 @@ function sharedPlaybook(
   key: string,
   same: RecurringFix[],
 ): LessonDraft[] {
-  const helped = new Set(
-    failures.filter(({ fix }) => fix?.parts.some((part) => part.key === key)).map(projectOf),
-  );
+  const [{ key: main }] = same as [RecurringFix];
+  const wordings = new Set(same.flatMap(wordingsOf));
+  const isSameFix = ({ key: own, text }: FixPart): boolean =>
+    own === main && (key === main || wordings.has(text));
+  const helped = new Set(failures.filter(({ fix }) => fix?.parts.some(isSameFix)).map(projectOf));
   const curedOtherwise = failures.filter((failure) => failure.fix && !helped.has(projectOf(failure)));
   const widened = widen(same, (some) => {
     const { parts, cured } = merged(some);
-    const unhelped = triedInVain(parts, cured, failures);
+    const unhelped = triedInVain(parts, cured, failures).filter(
+      (one) => key === main || !helped.has(projectOf(one)),
+    );
     const refuted = areFlukes(unhelped, cured) ? [] : unhelped.map(({ environment }) => environment);
     return { ...groundsOf(cured, [...unhelped, ...curedOtherwise], successes), refuted };
   });
@@ -93,6 +97,28 @@ function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<F
   return draftTaboo({ project_id: null, topic, failures: lessons.flat(), successes: within }).map(
     ({ content, cited }) => shared(topic, { ...content, preconditions }, cited),
   );
+}
+
+/**
+ * The projects' fixes, grouped by what they do. A fix's value is usually its task's, and is passed over. But when
+ * some projects always use one value and others another, as with `PYTHONPATH=src`, each value is a fix of its own.
+ */
+function sameFixes(fixes: readonly RecurringFix[]): Map<string, RecurringFix[]> {
+  const groups = [...groupBy(fixes, ({ key }) => [key])].flatMap(
+    ([key, same]): [string, RecurringFix[]][] => {
+      const byValue = [...groupBy(same, wordingsOf)];
+      const isSettled = same.every((fix) => wordingsOf(fix).length === 1);
+      const isSplit =
+        isSettled && byValue.length > 1 && byValue.some(([, some]) => some.length >= SEVERAL_PROJECTS);
+      return isSplit ? byValue.map(([text, some]) => [`${key} as ${text}`, some]) : [[key, same]];
+    },
+  );
+  return new Map(groups);
+}
+
+function wordingsOf({ key, cured }: RecurringFix): string[] {
+  const parts = cured.flatMap(({ fix }) => fix?.parts ?? []).filter((part) => part.key === key);
+  return [...new Set(parts.map(({ kind, text }) => (kind === "add" ? text : "")))];
 }
 
 /** One fix out of the same fix in several projects, with the parts that all of them have. */

@@ -3,6 +3,7 @@ import type { Invocation } from "../calls/invocation.ts";
 import { tokensOf } from "../calls/patterns.ts";
 import { purposeOf } from "../calls/roles.ts";
 import type { Attempt } from "../learning/attempts.ts";
+import { casesOfRun } from "../learning/cases-of-run.ts";
 import { common, RECURRING, sessionsOf } from "../learning/evidence.ts";
 import { isGiven } from "./file-verdicts.ts";
 import { isRepeatable, isRoutine, jobOf } from "./jobs.ts";
@@ -42,7 +43,7 @@ export function waysOf(successes: readonly JudgedRun[]): Way[] {
   if (!best) return [];
   const way = wayOf(best.runs);
   const others = waysOf(successes.filter((run) => !best.runs.includes(run)));
-  return isWorthTelling(way) ? [way, ...others] : others;
+  return isWorthTelling(beyondFixes(way)) ? [way, ...others] : others;
 }
 
 /** The steps that all of `runs` share, in their usual order. */
@@ -99,6 +100,21 @@ function isWorthTelling({ runs, steps }: Way): boolean {
   if (invocations.some(isOwn)) return true;
   if (isNamed) return isAllTheWork || (doesSomething && jobs.size > 1);
   return isAllTheWork && invocations.some((invocation) => purposeOf(invocation) === "build");
+}
+
+/** The steps that got past an error make a lesson about that error. A class that nobody named needs more than those. */
+function beyondFixes({ runs, steps }: Way): Way {
+  if (runs.some(({ subject }) => isGiven(subject))) return { runs, steps };
+  const fixes = runs
+    .flatMap(({ run, attempts }) => casesOfRun(run, attempts))
+    .flatMap((one) => (one.topic !== null && one.fix) || []);
+  const fixing = new Set(
+    fixes.flatMap((fix) => [fix.memory_id, ...fix.parts.map(({ memory_id }) => memory_id)]),
+  );
+  return {
+    runs,
+    steps: steps.filter((step) => step.filter((one) => fixing.has(one.step.memory_id)).length < RECURRING),
+  };
 }
 
 /** The attempts that worked. Of the same one made again, only the last counts. */
