@@ -43,8 +43,9 @@ export function induceConditions({
   const common = relevantTraits.filter(({ listed }) => !listed);
 
   const traits = bestExplanations(common);
-  // With nothing to show which of the relevant facts matter, all of them are kept.
-  if (traits.length === 0) traits.push(...common.map((trait) => withinMajorVersion(trait, worked)));
+  // With nothing to show which of the relevant facts matter, all are kept but for absent dependencies.
+  const telling = common.filter(({ holds, condition }) => holds || !isVersionKey(condition.key));
+  if (traits.length === 0) traits.push(...telling.map((trait) => withinMajorVersion(trait, worked)));
   for (const reserve of [relevantTraits, suspectTraits, otherTraits]) {
     traits.push(...explainTheRest(traits, reserve));
   }

@@ -1,9 +1,10 @@
 import type { Context } from "../../core/context.ts";
 import type { Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
+import { fits } from "../calls/patterns.ts";
 import { draftPlaybook, sourcesOf } from "./draft-lessons.ts";
 import { draftTaboo } from "./draft-taboo.ts";
-import { areFlukes, common, groupBy, RECURRING, sessionsOf } from "./evidence.ts";
+import { areFlukes, common, groupBy, invocationOf, RECURRING, sessionsOf } from "./evidence.ts";
 import { groundsOf, triedInVain } from "./grounds.ts";
 import { mayApply } from "./lesson-conditions.ts";
 import { type RecurringFix, recurringFixes } from "./recurring-fixes.ts";
@@ -63,7 +64,10 @@ function sharedPlaybook(
   const isSameFix = ({ key: own, text }: FixPart): boolean =>
     own === main && (key === main || wordings.has(text));
   const helped = new Set(failures.filter(({ fix }) => fix?.parts.some(isSameFix)).map(projectOf));
-  const curedOtherwise = failures.filter((failure) => failure.fix && !helped.has(projectOf(failure)));
+  const unhelpedProjects = groupBy(failures, (one) =>
+    helped.has(projectOf(one)) ? [] : [`${projectOf(one)}`],
+  );
+  const curedOtherwise = [...unhelpedProjects.values()].flatMap(recurringFixes).flatMap(({ cured }) => cured);
   const widened = widen(same, (some) => {
     const { parts, cured } = merged(some);
     const unhelped = triedInVain(parts, cured, failures).filter(
@@ -83,9 +87,9 @@ function sharedPlaybook(
 }
 
 function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<Failure>[][]): LessonDraft[] {
-  const troubled = new Set(failures.map(projectOf));
-  const programs = new Set(failures.map(({ program }) => program));
-  const spared = successes.filter((one) => programs.has(one.program) && !troubled.has(projectOf(one)));
+  const [anywhere] = draftTaboo({ project_id: null, topic, failures, successes: [] });
+  const banned = anywhere?.content.trigger?.calls ?? [];
+  const spared = successes.filter((one) => banned.some((pattern) => fits(pattern, invocationOf(one))));
   const widened = widen(byProject, (some) => ({
     ...groundsOf(some.flat(), [], successes),
     elsewhere: spared.map(({ environment }) => environment),
