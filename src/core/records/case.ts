@@ -79,7 +79,7 @@ export interface Failure extends CaseBase {
   /** It ran code that was written for the occasion, so the same call means something else next time. */
   scratch: boolean;
   fix?: Fix;
-  /** The keys of the parts that were tried and left the error as it was. */
+  /** The keys of the parts that were tried and left the error as it was, each also with its value. */
   tried: string[];
 }
 

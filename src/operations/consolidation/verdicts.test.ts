@@ -179,6 +179,16 @@ describe("an approach", () => {
   });
 });
 
+test("another value that was tried in vain does not count against a fix", async () => {
+  const start = [fails("python check.py", "No module named shop")];
+  const good = works("PYTHONPATH=src python check.py");
+  const bad = fails("PYTHONPATH=lib python check.py", "No module named shop");
+  const { created } = await learned(
+    [good, good, bad].map((step) => ({ task: "Check", outcome: "unknown", steps: [...start, step] })),
+  );
+  expect(created).toMatchObject([{ title: "Run `python check.py` with `PYTHONPATH=src`", status: "canary" }]);
+});
+
 describe("the same lesson in two projects", () => {
   const NOT_FOUND = "Error: element not found";
   const click = (selector) => ({ tool: "click", input: { selector } });
@@ -239,6 +249,22 @@ describe("the same lesson in two projects", () => {
         "Run `python check.py` with `PYTHONPATH=lib`": ["file.setup.py exists"],
       },
     );
+  });
+
+  test("that turns to another program needs that dependency", async () => {
+    const byBiome = () => ({
+      task: "Carry on",
+      outcome: "unknown",
+      environment: { lang: "typescript", "dep.biome": "2.1.0" },
+      steps: [
+        fails("make lint", "make: *** No rule to make target 'lint'.  Stop."),
+        works("biome check src"),
+      ],
+    });
+    const { created } = await learned(["a", "b"].flatMap((project) => inProject(project, "", "", byBiome)));
+    expect(created.find(({ project }) => project === null).preconditions.must).toEqual([
+      "dep.biome matches >=2 <3",
+    ]);
   });
 
   test("stays in its projects when it failed in one that looks the same", async () => {

@@ -40,7 +40,7 @@ const PURPOSES: [Purpose, RegExp][] = [
     "test",
     /^(?:(?:py|unit|run|next|vi|c|nose)?tests?|nextest|jest|mocha|ava|tox|nox|rspec|phpunit|spec|check|verify)$/,
   ],
-  ["lint", /^(?:(?:es|py)?lint|ruff|flake8|clippy|vet|biome)$/],
+  ["lint", /^(?:[a-z]{0,12}lint|ruff|flake8|clippy|vet|biome)$/],
   ["format", /^(?:format|fmt|prettier|black|gofmt|rustfmt)$/],
   ["build", /^(?:build|compile|assemble|package|tsc|webpack|javac)$/],
 ];
@@ -101,7 +101,9 @@ export function isLookup(invocation: Invocation): boolean {
 
 /** What the invocation is for, where its name or its first subcommand says so. */
 export function purposeOf(invocation: Invocation): Purpose | undefined {
-  const names = [headOf(invocation)[0] ?? invocation.args[0] ?? "", invocation.program];
+  const verb = headOf(invocation)[0] ?? invocation.args[0] ?? "";
+  // What `check` checks is for its program to say: `ruff check` lints, and `make check` tests.
+  const names = verb === "check" ? [invocation.program, verb] : [verb, invocation.program];
   for (const words of names.map((name) => name.toLowerCase().split(/[^a-z0-9]+/))) {
     if (words.some((word) => PREPARING.test(word))) return undefined;
     const found = PURPOSES.find(([, pattern]) => words.some((word) => pattern.test(word)));

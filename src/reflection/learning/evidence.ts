@@ -50,6 +50,11 @@ export function patternsOf(parts: readonly FixPart[]): Required<Pick<Trigger, "r
   };
 }
 
+/** Tells `PYTHONPATH=src` from `PYTHONPATH=lib`, which share a key. A key that names a notation stands for any value in it. */
+export function withValue({ kind, key, text }: FixPart): string {
+  return kind === "add" && !key.includes("~") ? `${key} as ${text}` : key;
+}
+
 export function hasPart({ fix }: Failure, key: string): boolean {
   return fix?.parts.some((part) => part.key === key) ?? false;
 }

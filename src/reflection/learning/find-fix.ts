@@ -3,6 +3,7 @@ import { callOf } from "../calls/invocation.ts";
 import { swapsWorkingCopy } from "../calls/roles.ts";
 import type { Attempt, FailedAttempt } from "./attempts.ts";
 import { changesBetween } from "./changes.ts";
+import { withValue } from "./evidence.ts";
 import { preparation } from "./preparation.ts";
 import { substitution } from "./substitution.ts";
 
@@ -36,7 +37,7 @@ export function findFix(failed: FailedAttempt, later: readonly Attempt[]): After
     }
     const parts = credited([...stretch.prepared, ...changes], stretch);
     if (attempt.error?.signature === failed.error.signature) {
-      for (const { key } of parts) tried.add(key);
+      for (const part of parts) tried.add(part.key).add(withValue(part));
       stretch = { prepared: [], edited: false, settled: false };
     } else if (attempt.status === "worked") {
       if (parts.length === 0 && changes.length > 0) continue;

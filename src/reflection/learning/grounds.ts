@@ -3,7 +3,7 @@ import type { Failure, FixPart, Situated, Success } from "../../core/records/cas
 import { isShell } from "../calls/invocation.ts";
 import { purposeOf } from "../calls/roles.ts";
 import { absentFacts } from "./absent-facts.ts";
-import { hasPart, invocationOf } from "./evidence.ts";
+import { hasPart, invocationOf, withValue } from "./evidence.ts";
 import { keysNamedIn } from "./keys-named-in.ts";
 import type { Grounds } from "./lesson-conditions.ts";
 
@@ -30,11 +30,17 @@ export function triedInVain<F extends Failure>(
 ): F[] {
   const since = ({ project_id }: Failure): string =>
     cured.find((one) => one.project_id === project_id)?.at ?? "";
+  // A fix that always has one value has not failed where only another value was tried.
+  const marks = parts.map(({ key }) => {
+    const made = cured.flatMap(({ fix }) => fix?.parts.filter((part) => part.key === key) ?? []);
+    const [value = key, ...others] = new Set(made.map(withValue));
+    return { key, mark: others.length === 0 ? value : key };
+  });
   return failures.filter(
     (failure) =>
       parts.length > 0 &&
       failure.at >= since(failure) &&
-      parts.every(({ key }) => failure.tried.includes(key) && !hasPart(failure, key)),
+      marks.every(({ key, mark }) => failure.tried.includes(mark) && !hasPart(failure, key)),
   );
 }
 
@@ -52,7 +58,7 @@ function relevantKeys(failure: Situated<Failure>): string[] {
     [!isShell(invocation) || /\b(?:element|selector|locator)\b/i.test(error.line), "renderer"],
   ];
   return [
-    ...keysNamedIn(programs, environment).filter((key) => !isVersionKey(key)),
+    ...keysNamedIn(programs, environment).filter((key) => isReplaced || !isVersionKey(key)),
     ...involves.flatMap(([holds, ...keys]) => (holds ? keys : [])),
   ];
 }
