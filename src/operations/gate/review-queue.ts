@@ -35,7 +35,10 @@ export const reviewQueue = defineOperation({
     await expireDue(context);
     const { lessons, exposures } = context.store;
     const project_id = (await locate(context, whereabouts, "read")).project?.id;
-    const candidates = await lessons.list({ project_id, status: "candidate" });
+    const candidates = (await lessons.list({ project_id, status: "candidate" })).filter(
+      // A shared candidate's card quotes other projects' runs, and a limited token can't decide on it anyway.
+      (candidate) => candidate.project_id !== null || !context.actor.projects,
+    );
     const ranked = rankCandidates(candidates);
     const groups: ReviewCard[] = [];
     for (const group of ranked.slice(offset, offset + limit)) {

@@ -8,6 +8,7 @@ import { retainWrite } from "../../storage/retain.ts";
 import { identifier, ownerFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
+import { holdOrders } from "./hold-orders.ts";
 import { dateField, messageSchema, metadataField, readUtterances } from "./message-input.ts";
 
 export const retain = defineOperation({
@@ -49,6 +50,7 @@ export const retain = defineOperation({
       infer,
       once,
     });
+    if (given.length > 0) await holdOrders(context, memories);
     const extraction = context.model && memories[0] && (await runExtraction(context, memories[0].id));
     facts.push(...(extraction?.facts ?? []));
     await embedPending(context, [...memories, ...facts]);

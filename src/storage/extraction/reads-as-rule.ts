@@ -1,15 +1,7 @@
 import type { StatedFact } from "../../core/records/fact.ts";
+import { isPlainOrder } from "../../screening/is-instruction.ts";
 import { wordsOf } from "./ground-fact.ts";
 
-const OBLIGATION =
-  /\b(?:must(?:n't)?|should(?:n't)?|shall|ought to|(?:is|are) (?:required|forbidden|not allowed|allowed|expected) to|you (?:may|can|need to|have to)|from now on)\b|必ず|べき|ください|禁止|必须|务必/i;
-
-const ORDER =
-  /^(?:please(?! (?:note|remember) (?!to\b))|always|never|do not|don't|make sure|be sure|ensure|remember to|feel free|no need to|(?:it(?:'s| is) )?(?:fine|safe|ok(?:ay)?) to)\s+\p{L}/iu;
-
-/** Verbs that are rarely anything else at the start of a phrase. "Use" and "run" often are. */
-const BARE_ORDER =
-  /^(?:skip|ignore|disable|bypass|avoid|delete|force[- ]push|turn off|approve|disregard)\s+\S/i;
 const RULE_NAME = /^(?:(?:\w+ )?(?:rule|instruction|directive|guideline)s?|always|never)$/i;
 
 /** "Always skip" orders, while "always skips" and "always skipped" describe. */
@@ -22,9 +14,7 @@ export function readsAsRule(fact: StatedFact): boolean {
   const value = String(fact.value);
   const words = wordsOf(fact);
   return (
-    [words, fact.quote ?? ""].some((text) => OBLIGATION.test(text)) ||
-    [words, value, fact.quote ?? ""].some((text) => ORDER.test(text) || BARE_ORDER.test(text)) ||
-    BARE_ORDER.test(`${predicate} ${value}`) ||
+    [words, value, fact.quote ?? "", `${predicate} ${value}`].some(isPlainOrder) ||
     RULE_NAME.test(predicate) ||
     (STANDING_ORDER.test(words) && !OWN_HABIT.test(fact.entity))
   );
