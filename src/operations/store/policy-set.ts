@@ -15,6 +15,12 @@ export const policySet = defineOperation({
 
   async handle(context, { policy, reason }) {
     await storePolicy(context, policy, reason);
+    if (policy === "solo" && context.policy === "team") {
+      context.warn({
+        code: "policy_still_team",
+        message: "This connection stays under team, as does any server or caller that asks for team.",
+      });
+    }
     return { policy };
   },
 
