@@ -86,6 +86,16 @@ describe("a class of task", () => {
     expect(created.map(({ title }) => title)).toEqual(["Run `npm install` before `node app.js`"]);
   });
 
+  test("is learned once by two consolidations at the same time", async () => {
+    const { memory } = await learned([]);
+    for (const version of ["1.0.0", "1.1.0"]) {
+      const run = release(version, { task_class: undefined, outcome: "succeeded" });
+      await memory.call("trajectory_record", { ...run, project: "shop", session_id: version });
+    }
+    const both = await Promise.all([1, 2].map(() => memory.call("memory_consolidate", {})));
+    expect(both.flatMap(({ created }) => created)).toMatchObject([{ version: 1, steps: RELEASE_STEPS }]);
+  });
+
   const FOUR = ["1.0.0", "1.1.0", "1.2.0", "1.3.0"];
 
   test("is split when a fifth success went another way", async () => {
