@@ -1,6 +1,6 @@
-import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type BetterSqlite3 from "better-sqlite3";
 import { codeOf, HardwonError } from "../../../core/errors.ts";
 import { corruptStore, explainSqliteError } from "./sqlite-errors.ts";
@@ -11,8 +11,12 @@ export const IN_MEMORY = ":memory:";
 export function openFile(path: string): BetterSqlite3.Database {
   try {
     if (path !== IN_MEMORY) createPrivately(path);
-    const Sqlite: typeof BetterSqlite3 = createRequire(import.meta.url)("better-sqlite3");
-    return new Sqlite(path, { timeout: 0 });
+    const load = createRequire(import.meta.url);
+    const driver = load.resolve("better-sqlite3");
+    const Sqlite: typeof BetterSqlite3 = load(driver);
+    // The driver's own search for its native module takes a good part of a hook's time.
+    const usual = join(dirname(driver), "..", "build", "Release", "better_sqlite3.node");
+    return new Sqlite(path, { timeout: 0, nativeBinding: existsSync(usual) ? usual : undefined });
   } catch (error) {
     throw isMissingDriver(error) ? missingDriver(error) : explainSqliteError(error, path);
   }
