@@ -21,7 +21,7 @@ const PACKAGE_FAMILIES = [
 const USUAL_TOOLS = "git node npm pnpm yarn bun python python3 pip uv poetry cargo go mvn make docker".split(
   " ",
 );
-const USUAL_FILES = [...MANIFESTS, "tsconfig.json", "Makefile", "Dockerfile"];
+const USUAL_FILES = [...MANIFESTS, "tsconfig.json", "Makefile", "CMakeLists.txt", "Dockerfile"];
 
 /** Everything that a folder's files and this machine say, with any further `tool.` and `file.` keys in `more`. */
 export async function detectEnvironment(folder: string, more: Iterable<string> = []): Promise<Detection> {

@@ -13,7 +13,7 @@ const COMPLAINT =
   /\b(?:fail(?:ed|ure|s)?|cannot|can't|could not|couldn't|unable|denied|refused|invalid|missing|not|no|must|requires?d?|unknown|unsupported|expired|unauthorized|forbidden)\b/i;
 /** Lines that only say that something failed, or where to read more. */
 const WRAPPING =
-  /^(?:exit (?:code|status)|traceback|make(?:\[\d+\])?: \*\*\* \[|npm (?:error|ERR!) (?:code|path|errno|command|a complete log|lifecycle)|error command failed|ELIFECYCLE|usage:|for more information|build fail)/i;
+  /^(?:exit (?:code|status)|traceback|make(?:\[\d+\])?: \*\*\* \[|npm (?:error|ERR!) (?:code|path|errno|command|a complete log|lifecycle)|error command failed|ELIFECYCLE|usage:|for more information|build fail\w*\b(?!: \w))/i;
 
 /** The lines of an output that can hold its error. The middle of a very long one can't. */
 export function linesOf(output: string): string[] {

@@ -27,6 +27,9 @@ const JUNK = {
   "a test that never passes": [
     fails("go test ./...", "--- FAIL: TestSum (0.00s)\n    sum_test.go:9: got 3, want 4\nFAIL"),
   ],
+  "a commit with nothing in it": [
+    fails("git commit -m x", "On branch main\nnothing to commit, working tree clean"),
+  ],
   "a Jest failure": [fails("npx jest", "expect(received).toBe(expected)\nExpected: 4\nReceived: 3")],
   "a JUnit failure": [
     fails("mvn test", "[ERROR] Tests run: 4, Failures: 1, Errors: 0\n[ERROR] BUILD FAILURE"),

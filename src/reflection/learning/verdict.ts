@@ -23,9 +23,13 @@ export interface Verdict {
 /** What hosts answer when a call was only started. */
 const STILL_RUNNING = /^(?:Command|Process) (?:is )?(?:running|started) in (?:the )?background/i;
 
+/** A call that exits with an error only because its work was done already. */
+const NOTHING_TO_DO = /^(?:nothing (?:added )?to commit|no changes added to commit|No stash entries found)/m;
+
 /** Reads the output as well as the flag, since a failure behind a pipe is recorded as a success. */
 export function verdictOn(step: Step, invocations: readonly Invocation[]): Verdict {
-  if (STILL_RUNNING.test(step.output)) return { culprit: -1, status: "unknown" };
+  if (STILL_RUNNING.test(step.output) || NOTHING_TO_DO.test(step.output))
+    return { culprit: -1, status: "unknown" };
   const fine: Verdict = { culprit: invocations.length, status: "worked" };
   const suspects = invocations.filter((one) => roleOf(one) === "runs" && (one.hidden || !step.ok));
   const last = suspects.at(-1);
