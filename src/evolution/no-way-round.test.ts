@@ -107,7 +107,8 @@ test("no sequence of operations, by any roles, gets round the gate", { timeout: 
     fc.constantFrom("solo", "solo", "team"),
     fc.array(move, { minLength: 15, maxLength: 40 }),
     async (policy, moves) => {
-      const gate = await openGate({ policy });
+      // Every walk's store stays open until the test ends, which is more connections than a server allows.
+      const gate = await openGate({ policy, db: ":memory:" });
       await recordFailure(gate.agent, "fits");
       await recordFailure(gate.agent, "misses", "Error: disk quota exceeded");
       const history = new Map();
