@@ -1,5 +1,6 @@
 import type { Policy } from "../core/actor.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
+import { percent } from "../core/wording.ts";
 import { doubtsAbout, flagOf } from "./flags.ts";
 import { SUCCESSES_TO_PROMOTE } from "./rules/decide.ts";
 import { failedChecks, isReleased, needsMaintainer } from "./rules/release-policy.ts";
@@ -53,7 +54,7 @@ function describeCanary(lesson: StoredLesson, policy: Policy): string {
   if (asked) return `${asked.message} A maintainer decides, with lesson_promote or lesson_rollback.`;
   const progress =
     policy === "team"
-      ? `On trial in ${Math.round(lesson.canary_share * 100)}% of sessions, against a holdout`
+      ? `On trial in ${percent(lesson.canary_share)} of sessions, against a holdout`
       : `On trial, with ${lesson.tally.verified_successes} of ${SUCCESSES_TO_PROMOTE} verified successes`;
   return `${progress}. ${needsMaintainer(lesson) ? "Only a maintainer makes it active, with lesson_promote." : "It becomes active once proven."}`;
 }

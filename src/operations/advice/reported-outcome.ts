@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import type { Outcome } from "../../core/records/exposure.ts";
 import type { LessonStatus } from "../../core/records/lesson.ts";
 import { LESSON_STATUSES } from "../../core/records/lesson.ts";
-import { count } from "../../core/wording.ts";
+import { count, percent } from "../../core/wording.ts";
 import type { Credit } from "../../evolution/outcomes/credit-outcome.ts";
 
 const MEANINGS = {
@@ -71,6 +71,6 @@ export function renderStanding(standing: {
   success_rate: number | null;
 }): string {
   const { id, status, uses, success_rate } = standing;
-  const rate = success_rate === null ? "" : `, of which ${Math.round(success_rate * 100)}% succeeded`;
+  const rate = success_rate === null ? "" : `, of which ${percent(success_rate)} succeeded`;
   return `${id} is ${status}: ${count(uses, "use")}${rate}.`;
 }

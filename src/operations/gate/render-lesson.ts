@@ -1,5 +1,5 @@
 import type { Lesson } from "../../core/records/lesson.ts";
-import { count, excerpt } from "../../core/wording.ts";
+import { count, excerpt, percent } from "../../core/wording.ts";
 import { describeContent } from "../../evolution/describe-content.ts";
 import { doubtsAbout, FRESH_DAYS } from "../../evolution/flags.ts";
 import { frame } from "../../screening/frame.ts";
@@ -25,8 +25,7 @@ export function renderLesson(lesson: Lesson): string {
     ...Object.values(checks).flatMap((check) => (check.verdict === "failed" ? check.findings : [])),
     ...flags,
   ];
-  const record =
-    success_rate === null ? "" : `; ${Math.round(success_rate * 100)}% of ${count(uses, "use")} succeeded`;
+  const record = success_rate === null ? "" : `; ${percent(success_rate)} of ${count(uses, "use")} succeeded`;
   const lines = [
     describeContent(lesson),
     `Evidence: ${count(evidence.length, "session")}${record}`,
