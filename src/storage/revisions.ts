@@ -20,15 +20,20 @@ export function originalId(id: string): string {
 }
 
 /** Every version of the memory that any of them names, oldest first and in any state. */
-export async function versionsOf(
-  { store }: Context,
-  id: string,
-  project_id: string | undefined,
-): Promise<Versions> {
+export async function allVersions({ store }: Context, id: string): Promise<StoredMemory[]> {
   const first = originalId(id);
   const derived = (await store.derivations.derivedFrom([first])).map(({ derived_id }) => derived_id);
   const found = await store.memories.get([first, ...derived.filter((each) => originalId(each) === first)]);
-  const [oldest, ...later] = found.sort((a, b) => a.sequence - b.sequence);
+  return found.sort((a, b) => a.sequence - b.sequence);
+}
+
+/** As `allVersions`, but a memory that is missing, quarantined or another project's is `not_found`. */
+export async function versionsOf(
+  context: Context,
+  id: string,
+  project_id: string | undefined,
+): Promise<Versions> {
+  const [oldest, ...later] = await allVersions(context, id);
   if (oldest && oldest.state !== "quarantined" && (project_id ?? oldest.project_id) === oldest.project_id)
     return [oldest, ...later];
   throw new HardwonError("not_found", `There is no memory ${id}.`, "Take an id from recall or memory_list.");

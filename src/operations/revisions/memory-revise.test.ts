@@ -25,6 +25,17 @@ test("a version that went with its fact shows no words", async () => {
   expect(await texts()).toEqual(["The API port is 8080.", "", "The API port is 7070."]);
 });
 
+test("erasing a fact erases the earlier versions that state it too", async () => {
+  const memory = await openMemory();
+  const { id } = (await memory.retain({ text: "The API port is 8080." })).memories[0];
+  await memory.memoryRevise({ id, metadata: { team: "web" } });
+  const [fact] = (await memory.memoryList({ kinds: ["fact"] })).memories;
+
+  await memory.forget({ id: fact.id, dry_run: false });
+
+  await expect(memory.memoryGet({ id })).rejects.toMatchObject({ code: "not_found" });
+});
+
 test("numbering goes on after a middle version was erased", async () => {
   const { memory, id, fact } = await revisedTwice();
   await memory.forget({ id: fact.id, dry_run: false });

@@ -2,6 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { Holding } from "../../core/ports/erasure-records.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Owner, OwnerFilter } from "../../core/records/owner.ts";
+import { allVersions } from "../revisions.ts";
 
 const OWNERS = ["project_id", "user_id", "agent_id", "session_id"] as const;
 
@@ -78,7 +79,8 @@ async function named(context: Context, id: string, filter: OwnerFilter): Promise
   const [run] = await runs.get([id]);
   const found = await memories.get(run ? await runs.memoryIds(id) : [id]);
   if (!fits(run ?? found[0] ?? {}, filter)) return [];
-  const all = [...found, ...(await sourcesThatSayIt(context, found))];
+  const sources = await sourcesThatSayIt(context, found);
+  const all = [...found, ...sources, ...(await versionsThatRepeat(context, found, sources))];
   return [...(run ? [holdingOf("run", run)] : []), ...all.map((memory) => holdingOf("memory", memory))];
 }
 
@@ -97,9 +99,29 @@ async function sourcesThatSayIt({ store }: Context, memories: StoredMemory[]): P
   return found;
 }
 
-function says(source: StoredMemory, { kind, origin, metadata }: StoredMemory): boolean {
-  if (kind !== "fact") return kind === "episode";
-  return origin === "rule" || source.text.toLowerCase().includes(String(metadata.value).toLowerCase());
+/** A memory's other versions may state the same fact, as when only its metadata was revised. */
+async function versionsThatRepeat(
+  context: Context,
+  memories: StoredMemory[],
+  sources: StoredMemory[],
+): Promise<StoredMemory[]> {
+  const facts = memories.filter(({ kind }) => kind === "fact");
+  const found: StoredMemory[] = [];
+  for (const source of facts.length > 0 ? sources : []) {
+    const repeats = (version: StoredMemory): boolean =>
+      version.text === source.text || facts.some((fact) => holdsValue(version, fact));
+    found.push(...(await allVersions(context, source.id)).filter(repeats));
+  }
+  return found;
+}
+
+function says(source: StoredMemory, derived: StoredMemory): boolean {
+  if (derived.kind !== "fact") return derived.kind === "episode";
+  return derived.origin === "rule" || holdsValue(source, derived);
+}
+
+function holdsValue({ text }: StoredMemory, fact: StoredMemory): boolean {
+  return text.toLowerCase().includes(String(fact.metadata.value).toLowerCase());
 }
 
 async function derivedIds({ store }: Context, sourceIds: readonly string[]): Promise<string[]> {
