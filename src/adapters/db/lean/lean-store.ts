@@ -64,7 +64,8 @@ export class LeanStore {
   ): (LiveLesson & { hash: string })[] {
     const among = `and id in (select id ${RELEASED} and substr(content_hash, -16) in (select value from json_each(@hashes)))`;
     const rows = this.all<{ content: string }>(
-      `select ${LIVE}, substr(content_hash, -16) as hash ${RELEASED} ${hashes ? among : ""}`,
+      `select ${LIVE}, substr(content_hash, -16) as hash ${RELEASED} ${hashes ? among : ""}
+       order by id, version`,
       { project, now, hashes: JSON.stringify(hashes ?? []) },
     );
     return rows.map(({ content, ...row }) => Object.assign(JSON.parse(content), row));

@@ -101,6 +101,8 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
   async live(...[project_id, status, only]: Parameters<LessonRecords["live"]>): Promise<LiveLesson[]> {
     const rows = await this.matching({ ...only, project_id, status })
       .select(["id", "version", "status", "project_id", "release_id", "canary_share", "content"])
+      .orderBy("id")
+      .orderBy("version")
       .execute();
     return rows.map(({ content, ...row }) => Object.assign(JSON.parse(content), row));
   }
