@@ -2,7 +2,9 @@ import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { request } from "node:http";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import Sqlite from "better-sqlite3";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { newSqlite } from "../../../test/support/new-store.ts";
 import { startTeam } from "../../../test/support/start-team.ts";
 import { XPATH_PLAYBOOK } from "../../../test/support/xpath-playbook.ts";
 import { OPERATIONS } from "../../operations/catalogue.ts";
@@ -133,6 +135,20 @@ describe("access", () => {
     expect([refused.status, refused.headers.get("retry-after")]).toEqual([429, "30"]);
     expect((await other.post("lesson_list")).status).toBe(200);
   });
+});
+
+test("C41: a server whose store refuses writes is alive, but not ready", async () => {
+  const db = await newSqlite();
+  const { url } = await startTeam({}, { db });
+  const file = new Sqlite(db);
+  onTestFinished(() => void file.close());
+  const status = async (path: string) => (await fetch(url + path)).status;
+
+  file.exec("create trigger refuse before insert on state begin select raise(abort, 'no room'); end");
+  expect([await status("/healthz"), await status("/readyz")]).toEqual([200, 503]);
+
+  file.exec("drop trigger refuse");
+  await expect.poll(() => status("/readyz"), { timeout: 60_000 }).toBe(200);
 });
 
 test("describes every operation in OpenAPI, and counts requests", async () => {

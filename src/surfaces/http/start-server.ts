@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { SECOND } from "../../core/clock.ts";
+import { messageOf } from "../../core/errors.ts";
 import type { Backend } from "../../sdk/open-backend.ts";
 import { type Identify, identifyByToken } from "./authenticate.ts";
 import { type Chore, ChoreRunner } from "./chores.ts";
@@ -42,13 +43,12 @@ export async function startServer(backend: Backend, options: ServerOptions): Pro
       return caller;
     },
     async checkReady() {
-      if (draining)
-        throw new Refusal(503, {
-          code: "unavailable",
-          message: "The server is stopping.",
-          hint: "Use another instance.",
-        });
-      await probe();
+      if (draining) throw notReady("The server is stopping.", "Use another instance.");
+      await probe().catch((error: unknown) => {
+        // Anyone may ask, so the cause goes to the log alone.
+        log("error", "not_ready", { message: messageOf(error) });
+        throw notReady("The store takes no writes.", "The server's log has the cause.");
+      });
     },
     allowedHosts: [hostname(), host, ...(options.allowedHosts ?? [])],
     maxBodyBytes: options.maxBodyBytes ?? DEFAULT_LIMITS.maxBodyBytes,
@@ -68,6 +68,10 @@ export async function startServer(backend: Backend, options: ServerOptions): Pro
       await Promise.all([drain(), chores.stop()]);
     },
   };
+}
+
+function notReady(message: string, hint: string): Refusal {
+  return new Refusal(503, { code: "unavailable", message, hint });
 }
 
 /**
