@@ -108,7 +108,7 @@ describe("C17", () => {
   });
 });
 
-test("C41: after ten writes that the store refused, the next session warns, and they can be tried again", async () => {
+test("C41: after ten writes that the store refused, the next session warns, doctor fails, and they can be tried again", async () => {
   const place = workplace();
   await place.cli("flush");
   const file = new Sqlite(place.db);
@@ -120,6 +120,8 @@ test("C41: after ten writes that the store refused, the next session warns, and 
   const next = place.session("claude-code");
   await next.start();
   expect(next.notices).toEqual([expect.stringContaining("10 earlier writes failed")]);
+  const doctor = await place.cli("doctor");
+  expect([doctor.code, doctor.stdout]).toEqual([1, expect.stringContaining("10 writes were refused")]);
   file.exec("drop trigger refuse").close();
   expect((await place.cli("flush", "--retry", "--json")).json()).toMatchObject({ stored: 10, failed: 0 });
 });

@@ -1,12 +1,15 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { estimateTokens } from "../../src/core/text/tokens.ts";
 import { OPERATIONS } from "../../src/operations/catalogue.ts";
 import { DEFAULT_TOOLS } from "../../src/surfaces/mcp/choose-tools.ts";
 import { connectMcp } from "../support/connect-mcp.ts";
+import { modelServer } from "../support/model-server.ts";
 import { openMemory } from "../support/open-memory.ts";
 import { EXAMPLE_TRANSCRIPTS } from "../support/project-paths.ts";
-import { runCli } from "../support/run-cli.ts";
+import { CLI, runCli } from "../support/run-cli.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
 import { XPATH_PLAYBOOK } from "../support/xpath-playbook.ts";
 
@@ -82,6 +85,37 @@ test("tells a model each thing that is wrong with its input", async () => {
 
 test("ends by itself when its client closes stdin", async () => {
   expect(await runCli(["mcp", "--db", newStore()])).toMatchObject({ code: 0, stdout: "" });
+});
+
+test("C15: ends when its client leaves while the model hangs, and the work stays queued", async () => {
+  const [db, server] = [newStore(), await modelServer({ hang: true })];
+  const config = temporaryFolder({
+    "hardwon/config.json": JSON.stringify({
+      model: { ...server.model, timeout_ms: 3_600_000, daily_token_cap: 10_000 },
+    }),
+  });
+  const env = { XDG_CONFIG_HOME: config };
+  const child = spawn(process.execPath, [CLI, "mcp", "--db", db], {
+    cwd: config,
+    env: { ...process.env, ...env },
+  });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const send = (method: string, params: object) =>
+    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: method, method, params })}\n`);
+  send("initialize", {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "test", version: "0" },
+  });
+  send("tools/call", { name: "retain", arguments: { text: "The kiln fires at 1200 degrees." } });
+  await expect.poll(() => server.requests.length, { timeout: 100_000 }).toBe(1);
+
+  child.stdin.end();
+
+  expect(await once(child, "exit")).toEqual([0, null]);
+  const status = await runCli(["status", "--db", db, "--json"], { env });
+  expect(status.json().extraction).toMatchObject({ done: 0, spend: { calls: 1, cap: 10_000 } });
+  expect((await runCli(["recall", "kiln", "--db", db], { cwd: config })).stdout).toContain("1200 degrees");
 });
 
 test("a connection is a session, so a playbook that deviates twice is withheld from it", async () => {

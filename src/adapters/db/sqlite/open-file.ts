@@ -5,7 +5,7 @@ import type BetterSqlite3 from "better-sqlite3";
 import { codeOf, HardwonError } from "../../../core/errors.ts";
 import { corruptStore, explainSqliteError } from "./sqlite-errors.ts";
 
-export const IN_MEMORY = ":memory:";
+const IN_MEMORY = ":memory:";
 
 /** Opens the file, first creating it and its folder for the owner alone. It reads and writes nothing yet. */
 export function openFile(path: string): BetterSqlite3.Database {
@@ -44,7 +44,7 @@ function missingDriver(cause: unknown): HardwonError {
   return new HardwonError(
     "unavailable",
     `The SQLite driver is not built for this Node (${process.version}).`,
-    "Run `npm rebuild better-sqlite3` where Hardwon is installed.",
+    "Where Hardwon is installed, run `npm rebuild better-sqlite3` (from npm 12, after `npm install-scripts approve better-sqlite3`).",
     { cause },
   );
 }
