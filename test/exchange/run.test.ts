@@ -65,6 +65,18 @@ it("flushes what hooks captured, and credits the lesson that they showed", async
   expect(result.json()).toMatchObject({ sessions: ["s1"], pending: 0, lessons: [{ id, uses: 1 }] });
 });
 
+it("keeps the agent's commands and hooks in the job's tenant", async () => {
+  const { cli, folder } = await project();
+  const prompt = { session_id: "s1", cwd: folder, hook_event_name: "UserPromptSubmit", prompt: "kiln two" };
+  const inJob = ["run", "--tenant", "acme", "--", NODE, CLI];
+  await cli([...inJob, "retain", "kiln one"]);
+  await cli([...inJob, "hook", "claude-code"], { stdin: JSON.stringify(prompt) });
+
+  const found = async (...flags) =>
+    (await cli(["recall", "kiln", "--kinds", "episode", "--json", ...flags])).json().results.length;
+  expect([await found("--tenant", "acme"), await found()]).toEqual([2, 0]);
+});
+
 it("C20: doesn't blame a lesson that the session ignored", async () => {
   const { memory } = await project();
   await canary(memory);

@@ -106,6 +106,20 @@ describe("init and uninstall", () => {
     ]);
   });
 
+  test("hooks and the MCP server are given the tenant, and are recognised again", async () => {
+    const { hardwon, read } = homeWith(SETTINGS);
+    await hardwon("init", "cursor", "--yes", "--tenant", "acme");
+    expect(read(".cursor/hooks.json")).toContain("hook cursor --tenant acme");
+    expect(JSON.parse(read(".cursor/mcp.json")).mcpServers.hardwon.args.slice(-2)).toEqual([
+      "--tenant",
+      "acme",
+    ]);
+    expect((await hardwon("doctor")).code).toBe(0);
+
+    await hardwon("uninstall", "cursor", "--yes");
+    expect(read(".cursor/hooks.json")).toBe(SETTINGS[".cursor/hooks.json"]);
+  });
+
   test("C38: a hook's command runs from a folder with spaces, quotes and accents", async () => {
     const { home, env } = homeWith({});
     symlinkSync(ROOT, join(home, "hardwon"));

@@ -4,6 +4,7 @@ import { type Backend, openBackend } from "../../sdk/open-backend.ts";
 import type { OpenOptions } from "../../sdk/options.ts";
 import { connect as connectToServer } from "../../sdk/remote/connect.ts";
 import type { Connection } from "../../sdk/track-calls.ts";
+import { destinationOf } from "../hooks/destination.ts";
 import { drainCaptured } from "../hooks/full/drain-captured.ts";
 import type { GlobalOptions } from "./global-options.ts";
 import { printWarnings } from "./output.ts";
@@ -19,9 +20,8 @@ export async function openOptions(
   return { db, tenant, cwd: process.cwd(), settings, ...overrides };
 }
 
-/** The server in `HARDWON_URL`, unless `--db` names a store. */
-export function usesServer({ db }: GlobalOptions): boolean {
-  return db === undefined && Boolean(process.env.HARDWON_URL);
+export function usesServer(options: GlobalOptions): boolean {
+  return destinationOf(options).kind === "server";
 }
 
 export async function connect(options: GlobalOptions, overrides: OpenOptions = {}): Promise<Connection> {

@@ -3,7 +3,6 @@ import { OPERATIONS } from "../../operations/catalogue.ts";
 import { inputSchemaOf, type ObjectSchema, typesOf } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
 import { describeField, fieldFlags } from "./field-flags.ts";
-import { useFirstScreen } from "./first-screen.ts";
 import { readText } from "./read-text.ts";
 import { ALL_PROJECTS_FLAG, runOperation } from "./run-operation.ts";
 
@@ -17,7 +16,6 @@ export function addOperationCommands(program: Command): void {
   for (const group of program.commands.filter((command) => !command.description())) {
     group.description(group.commands.map((command) => command.name()).join(", "));
   }
-  useFirstScreen(program);
 }
 
 function commandAt(program: Command, words: string): Command {

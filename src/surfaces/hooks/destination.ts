@@ -11,7 +11,10 @@ export type Destination =
   { kind: "file" | "database"; db: string; tenant: string } | { kind: "server"; url: string; token: string };
 
 /** The same choice that every command makes: `--db`, else the server in `HARDWON_URL`, else the user's store. */
-export function destinationOf({ db, tenant = "local" }: StoreOptions): Destination {
+export function destinationOf({
+  db,
+  tenant = process.env.HARDWON_TENANT || "local",
+}: StoreOptions): Destination {
   const { HARDWON_URL: url, HARDWON_TOKEN: token = "" } = process.env;
   if (db === undefined && url) return { kind: "server", url, token: token.trim() };
   const address = db ?? defaultStore();

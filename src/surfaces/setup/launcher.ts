@@ -6,15 +6,17 @@ import { HOST_NAMES, type HostName } from "../hooks/hosts/installed-hooks.ts";
 export interface Launcher {
   node: string;
   script: string;
-  db: string | undefined;
+  db?: string | undefined;
+  tenant?: string | undefined;
 }
 
-export function thisLauncher(db: string | undefined): Launcher {
+export function thisLauncher({ db, tenant }: Pick<Launcher, "db" | "tenant">): Launcher {
   const isFile = db !== undefined && !db.includes("://");
   return {
     node: process.execPath,
     script: realpathSync(process.argv[1] ?? ""),
     db: isFile ? resolve(db) : db,
+    tenant,
   };
 }
 
@@ -30,17 +32,21 @@ export function hookCommand(launcher: Launcher, host: HostName, platform: string
   return ["node", ...words.slice(1).map(quoteForWindows)].join(" ");
 }
 
-const OUR_HOOK = new RegExp(
-  `(?:hardwon|[/\\\\]dist[/\\\\]cli\\.js)['"]? hook (?:${HOST_NAMES.join("|")})(?: --db .+)?$`,
-);
+const HOOK_ARGUMENTS = ` hook (?:${HOST_NAMES.join("|")})(?: --(?:db|tenant) .+)?$`;
+const OUR_HOOK = new RegExp(`(?:hardwon|[/\\\\]dist[/\\\\]cli\\.js)['"]?${HOOK_ARGUMENTS}`);
 
 /** Also recognises the hooks of a Hardwon that was installed elsewhere, so that they are replaced and not doubled. */
 export function isOurHook(command: unknown): boolean {
   return typeof command === "string" && OUR_HOOK.test(command);
 }
 
-function argumentsFor({ script, db }: Launcher, ...words: string[]): string[] {
-  return [script, ...words, ...(db === undefined ? [] : ["--db", db])];
+/** Starts Hardwon exactly as a hook's command does, but only asks for its version. */
+export function versionCommand(hook: string): string {
+  return hook.replace(new RegExp(HOOK_ARGUMENTS), " --version");
+}
+
+function argumentsFor({ script, db, tenant }: Launcher, ...words: string[]): string[] {
+  return [script, ...words, ...(db ? ["--db", db] : []), ...(tenant ? ["--tenant", tenant] : [])];
 }
 
 function quoteForPosix(word: string): string {

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { backUp, restore } from "../../../adapters/db/sqlite/backups.ts";
-import { defaultStore } from "../../../adapters/user-folders.ts";
 import { HardwonError } from "../../../core/errors.ts";
-import { usesServer } from "../connect.ts";
+import { destinationOf } from "../../hooks/destination.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult } from "../output.ts";
 import { requirePerson } from "../terminal.ts";
@@ -45,11 +44,11 @@ async function backup(file: string | undefined, options: BackupOptions): Promise
 }
 
 function storeFile(options: GlobalOptions): string {
-  const address = options.db ?? defaultStore();
-  if (!usesServer(options) && !address.includes("://")) return resolve(address);
+  const store = destinationOf(options);
+  if (store.kind === "file") return store.db;
   throw new HardwonError(
     "invalid_input",
-    "backup copies a SQLite file, and this store is on a server.",
-    "Use pg_dump there, or `hardwon export`.",
+    "backup copies a SQLite file, and this store is none.",
+    "For a server, use pg_dump or `hardwon export`.",
   );
 }

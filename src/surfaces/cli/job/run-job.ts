@@ -56,7 +56,11 @@ async function work(
 function environmentFor(jobFile: string, options: JobOptions): NodeJS.ProcessEnv {
   const { HARDWON_VERDICT_TOKEN, ...env } = process.env;
   const destination = destinationOf(options);
-  const store = destination.kind === "server" ? {} : { HARDWON_DB: destination.db, HARDWON_URL: undefined };
+  const store = destination.kind !== "server" && {
+    HARDWON_DB: destination.db,
+    HARDWON_TENANT: destination.tenant,
+    HARDWON_URL: undefined,
+  };
   return { ...env, ...store, HARDWON_JOB_FILE: jobFile };
 }
 

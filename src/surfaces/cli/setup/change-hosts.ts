@@ -25,7 +25,10 @@ export async function connectHosts(named: HostName[], options: SetupOptions): Pr
       `Name one: hardwon init <${HOST_NAMES.join("|")}>`,
     );
   }
-  const launcher = thisLauncher(options.db ?? (process.env.HARDWON_DB || undefined));
+  const launcher = thisLauncher({
+    db: options.db ?? (process.env.HARDWON_DB || undefined),
+    tenant: options.tenant,
+  });
   const asks = isInteractive(options) && !options.yes;
   const done = [
     `Hardwon is connected to ${hosts.join(", ")}. It takes effect in each one's next session.`,

@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { checkIntegrity } from "../../../adapters/db/sqlite/backups.ts";
-import { defaultStore } from "../../../adapters/user-folders.ts";
 import { SECOND } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { count, excerpt } from "../../../core/wording.ts";
@@ -11,18 +10,18 @@ import { destinationOf, spoolOf } from "../../hooks/destination.ts";
 import type { HostName } from "../../hooks/hosts/installed-hooks.ts";
 import { hostsInUse } from "../../setup/host-files.ts";
 import { installedCommand } from "../../setup/host-state.ts";
-import { usesServer, withFreshMemory } from "../connect.ts";
+import { versionCommand } from "../../setup/launcher.ts";
+import { withFreshMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 
 /** Every check runs, whatever the others found. */
 export async function examine(options: GlobalOptions): Promise<SelfCheck[]> {
   const checks: SelfCheck[] = [];
   const opened = await attempt("store", async () => {
-    const address = options.db ?? defaultStore();
-    const isFile = !usesServer(options) && !address.includes("://");
-    if (isFile && existsSync(address)) await checkIntegrity(address);
+    const store = destinationOf(options);
+    if (store.kind === "file" && existsSync(store.db)) await checkIntegrity(store.db);
     checks.push(...(await withFreshMemory(options, {}, (memory) => memory.selfCheck())).checks);
-    return isFile ? `${address} opens and is sound.` : "It answers.";
+    return store.kind === "file" ? `${store.db} opens and is sound.` : "It answers.";
   });
   checks.push(await attempt("spool", () => checkSpool(options)));
   for (const host of hostsInUse()) checks.push(await attempt(host, () => checkHost(host)));
@@ -36,7 +35,7 @@ function checkSpool(options: GlobalOptions): string {
     throw new HardwonError(
       "unavailable",
       `${count(spool.countRefused(), "write was", "writes were")} refused.`,
-      `Look at them in ${join(spool.folder, "refused")}, then delete them.`,
+      `Mend the store and run \`hardwon flush --retry\`, or look at them in ${join(spool.folder, "refused")} and delete them.`,
     );
   }
   if (spool.count() === 0) return "No write is waiting.";
@@ -47,11 +46,10 @@ function checkSpool(options: GlobalOptions): string {
   );
 }
 
-/** Starts Hardwon exactly as the host would, but only asks for its version. */
 function checkHost(host: HostName): string {
   const command = installedCommand(host);
   if (command === undefined) return `Not connected. \`hardwon init ${host}\` connects it.`;
-  const { status, stderr } = spawnSync(command.replace(/ hook [a-z-]+(?: --db .+)?$/, " --version"), {
+  const { status, stderr } = spawnSync(versionCommand(command), {
     shell: true,
     encoding: "utf8",
     timeout: 60 * SECOND,
