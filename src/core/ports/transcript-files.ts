@@ -1,3 +1,4 @@
+import type { ProjectIdentity } from "../records/project.ts";
 import type { Run, RunOutcome } from "../records/run.ts";
 
 /** A file, or a line of one, that could not be read. The reason never quotes the file's content. */
@@ -29,6 +30,8 @@ export interface TranscriptFiles {
   list(paths: readonly string[]): Promise<{ files: TranscriptFile[]; skipped: Skip[] }>;
   /** Runs as their files tell them, not yet cleaned or masked. A long one comes in consecutive parts. */
   read(paths: readonly string[]): AsyncIterable<Reading>;
+  /** Whether the user has paused the project that a run shows. */
+  isExcluded(project: ProjectIdentity): Promise<boolean>;
   /** Reads a CSV or JSON file of verdicts. One that holds none is `invalid_input`. */
   verdicts(path: string): Promise<Verdicts & { path: string }>;
 }

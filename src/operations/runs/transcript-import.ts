@@ -5,6 +5,7 @@ import type { Machine } from "../../core/ports/machine.ts";
 import { count } from "../../core/wording.ts";
 import { embedPending } from "../../storage/embed-pending.ts";
 import { applyVerdicts } from "../../storage/runs/apply-verdicts.ts";
+import { chooseTranscripts } from "../../storage/runs/choose-transcripts.ts";
 import { importTranscripts } from "../../storage/runs/import-transcripts.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
@@ -39,32 +40,14 @@ export const transcriptImport = defineOperation({
   command: { words: "transcripts", positional: ["paths"] },
 
   async handle(context, input) {
-    const machine = machineOf(context);
-    const paths = input.paths ?? (await machine.transcripts.defaultFolders());
-    const listing = await machine.transcripts.list(paths);
-    const verdicts =
-      input.outcomes === undefined ? undefined : await machine.transcripts.verdicts(input.outcomes);
-    const files = listing.files.filter((file) => file.path !== verdicts?.path);
-    if (files.length === 0 && !(verdicts && paths.length === 0)) {
-      const where = paths.join(", ") || "the folders of Claude Code, Codex CLI and Gemini CLI";
-      context.warn({ code: "no_transcripts", message: `No transcript files were found in ${where}.` });
-    }
-
-    const { project, owner } = await locate(context, input, files.length === 0 ? "read" : "write");
+    const chosen = await chooseTranscripts(machineOf(context).transcripts, input);
+    const { project, owner } = await locate(context, input, chosen.files.length === 0 ? "read" : "write");
     const overrides = { ...owner, project: project ?? undefined };
-    const { runIds, skipped, ...counts } = await importTranscripts(
-      context,
-      machine.transcripts,
-      files,
-      overrides,
-    );
-    const judged = verdicts ? await applyVerdicts(context, verdicts.outcomes, runIds) : 0;
+    const { runIds, ...counts } = await importTranscripts(context, chosen, overrides);
+    for (const warning of chosen.warnings()) context.warn(warning);
+    const verdicts = chosen.verdicts ? await applyVerdicts(context, chosen.verdicts, runIds) : 0;
     if (counts.runs + counts.updated > 0) await embedPending(context);
-    return {
-      ...counts,
-      verdicts: judged,
-      skipped: [...listing.skipped, ...skipped, ...(verdicts?.skipped ?? [])],
-    };
+    return { ...counts, verdicts };
   },
 
   render: ({ runs, tool_calls, failed_calls, duplicates, updated, verdicts, skipped }) =>

@@ -1,9 +1,11 @@
 import { nameOf } from "../../conditions/project-aliases.ts";
 import type { Progress } from "../../core/context.ts";
+import type { Warning } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import type { Run, RunOutcome } from "../../core/records/run.ts";
 import type { InputOf, OutputOf } from "../../operations/catalogue.ts";
-import { type ImportCounts, ImportTally } from "../../storage/runs/import-tally.ts";
+import { chooseTranscripts } from "../../storage/runs/choose-transcripts.ts";
+import { emptyCounts, ImportTally } from "../../storage/runs/import-tally.ts";
 import type { Recording } from "../../storage/runs/record-run.ts";
 import { screenEvent, screenRun } from "../../storage/runs/screen-run.ts";
 
@@ -20,41 +22,29 @@ const EVENTS_PER_REQUEST = 100;
 export async function uploadTranscripts(
   { machine, send, onProgress }: Uploader,
   { paths, outcomes, ...owner }: InputOf<"transcript_import">,
-): Promise<OutputOf<"transcript_import">> {
-  const listing = await machine.transcripts.list(paths ?? (await machine.transcripts.defaultFolders()));
-  const verdicts = outcomes === undefined ? undefined : await machine.transcripts.verdicts(outcomes);
-  const files = listing.files.filter(({ path }) => path !== verdicts?.path);
-  const skipped = [...listing.skipped, ...(verdicts?.skipped ?? [])];
-  const counts: ImportCounts = {
-    runs: 0,
-    updated: 0,
-    duplicates: 0,
-    tool_calls: 0,
-    failed_calls: 0,
-    skipped,
-  };
+): Promise<OutputOf<"transcript_import"> & { warnings?: Warning[] }> {
+  const chosen = await chooseTranscripts(machine.transcripts, { paths, outcomes });
+  const counts = emptyCounts(chosen.skipped);
   const judged = new Set<string>();
 
-  for (const [done, { path }] of files.entries()) {
-    onProgress?.({ label: "Sending transcripts", done, total: files.length });
-    const tally = new ImportTally();
-    for await (const reading of machine.transcripts.read([path])) {
-      if ("skipped" in reading) {
-        tally.skipped.push(reading.skipped);
-        continue;
-      }
-      const run = screenRun(reading.run);
-      const project = owner.project ?? (await projectOf(machine, run));
-      const verdict = verdictOn(run, verdicts?.outcomes);
-      for (const events of partsOf(run)) {
-        const recording = await send({ ...run, ...owner, project, events, outcome: verdict ?? run.outcome });
-        tally.add(run, recording);
-        if (verdict && recording.change !== "none") judged.add(run.session_id);
-      }
+  async function upload(read: Run): Promise<Recording[]> {
+    const run = screenRun(read);
+    const project = owner.project ?? (await projectOf(machine, run));
+    const verdict = verdictOn(run, chosen.verdicts);
+    const recordings: Recording[] = [];
+    for (const events of partsOf(run)) {
+      recordings.push(await send({ ...run, ...owner, project, events, outcome: verdict ?? run.outcome }));
     }
-    tally.addTo(counts);
+    if (verdict && recordings.some(({ change }) => change !== "none")) judged.add(run.session_id);
+    return recordings;
   }
-  return { ...counts, verdicts: judged.size };
+
+  for (const [done, file] of chosen.files.entries()) {
+    onProgress?.({ label: "Sending transcripts", done, total: chosen.files.length });
+    (await ImportTally.of(chosen.read(file), upload)).addTo(counts);
+  }
+  const warnings = chosen.warnings();
+  return { ...counts, verdicts: judged.size, ...(warnings.length > 0 && { warnings }) };
 }
 
 async function projectOf({ workspaces }: Machine, { project }: Run): Promise<string | undefined> {
@@ -64,7 +54,7 @@ async function projectOf({ workspaces }: Machine, { project }: Run): Promise<str
 
 function verdictOn(
   { session_id, label }: Run,
-  outcomes: Map<string, RunOutcome> | undefined,
+  outcomes: ReadonlyMap<string, RunOutcome> | undefined,
 ): RunOutcome | undefined {
   return outcomes?.get(session_id) ?? outcomes?.get(label ?? session_id);
 }

@@ -1,34 +1,26 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import type { ImportedFile } from "../../core/ports/run-records.ts";
-import type { Reading, TranscriptFile, TranscriptFiles } from "../../core/ports/transcript-files.ts";
-import { type ImportCounts, ImportTally } from "./import-tally.ts";
+import type { TranscriptFile } from "../../core/ports/transcript-files.ts";
+import type { Run } from "../../core/records/run.ts";
+import type { ChosenReading, ChosenTranscripts } from "./choose-transcripts.ts";
+import { emptyCounts, type ImportCounts, ImportTally, type Readings } from "./import-tally.ts";
 import { RUNS_LOCK } from "./next-revision.ts";
-import { type RunOverrides, recordRun } from "./record-run.ts";
-
-type Readings = AsyncIterable<Reading> | Iterable<Reading>;
+import { type Recording, type RunOverrides, recordRun } from "./record-run.ts";
 
 const BATCH_BYTES = 2 * 1024 * 1024;
 const MOST_FILES = 32;
 
 /**
- * Records what is new in `files`, part by part, so an import that is interrupted loses nothing and can be run again.
+ * Records what is new in the files, part by part, so an import that is interrupted loses nothing and can be run again.
  * `runIds` are all the runs that the files hold, new or not.
  */
 export async function importTranscripts(
   context: Context,
-  transcripts: TranscriptFiles,
-  files: readonly TranscriptFile[],
+  { files, read, skipped }: ChosenTranscripts,
   overrides: RunOverrides,
 ): Promise<ImportCounts & { runIds: Set<string> }> {
-  const counts: ImportCounts = {
-    runs: 0,
-    updated: 0,
-    duplicates: 0,
-    tool_calls: 0,
-    failed_calls: 0,
-    skipped: [],
-  };
+  const counts = emptyCounts(skipped);
   const runIds = new Set<string>();
   const changed: TranscriptFile[] = [];
   for (const file of files) {
@@ -44,7 +36,11 @@ export async function importTranscripts(
   const record = async (inner: Context, file: TranscriptFile, readings: Readings): Promise<void> => {
     const onRead = (bytes: number): void =>
       context.progress({ label: "Reading transcripts", done: done + Math.min(bytes, file.bytes), total });
-    const tally = await recordAll(inner, readings, overrides, onRead);
+    const tally = await ImportTally.of(readings, async (run, bytesRead) => {
+      const recording = await recordDated(inner, run, overrides);
+      onRead(bytesRead);
+      return [recording];
+    });
     await noteImported(inner, file, tally);
     tally.addTo(counts);
     for (const id of tally.runIds) runIds.add(id);
@@ -54,13 +50,13 @@ export async function importTranscripts(
 
   for (const batch of inBatches(changed)) {
     const [first] = batch;
-    if (first && batch.length === 1) await record(context, first, transcripts.read([first.path]));
+    if (first && batch.length === 1) await record(context, first, read(first));
     else {
       // They are read first, which leaves the store to other writers meanwhile.
-      const read = await readAll(transcripts, batch);
+      const held = await readAll(read, batch);
       await inTransaction(context, async (inner) => {
         await inner.store.lock(RUNS_LOCK);
-        for (const [file, readings] of read) await record(inner, file, readings);
+        for (const [file, readings] of held) await record(inner, file, readings);
       });
     }
   }
@@ -84,39 +80,25 @@ function inBatches(files: readonly TranscriptFile[]): TranscriptFile[][] {
 }
 
 async function readAll(
-  transcripts: TranscriptFiles,
+  read: ChosenTranscripts["read"],
   files: readonly TranscriptFile[],
-): Promise<Map<TranscriptFile, Reading[]>> {
-  const read = new Map(files.map((file): [TranscriptFile, Reading[]] => [file, []]));
-  for (const [file, readings] of read) {
-    for await (const reading of transcripts.read([file.path])) readings.push(reading);
+): Promise<Map<TranscriptFile, ChosenReading[]>> {
+  const held = new Map(files.map((file): [TranscriptFile, ChosenReading[]] => [file, []]));
+  for (const [file, readings] of held) {
+    for await (const reading of read(file)) readings.push(reading);
   }
-  return read;
+  return held;
 }
 
-async function recordAll(
-  context: Context,
-  readings: Readings,
-  overrides: RunOverrides,
-  onRead: (bytes: number) => void,
-): Promise<ImportTally> {
-  const tally = new ImportTally();
-  for await (const reading of readings) {
-    if ("skipped" in reading) {
-      tally.skipped.push(reading.skipped);
-      continue;
-    }
-    const recording = await recordRun(context, reading.run, overrides);
-    tally.add(reading.run, recording);
-    onRead(reading.bytes_read);
-    if (recording.change === "created" && reading.run.started_at === undefined) {
-      context.warn({
-        code: "observation_date_assumed",
-        message: "Some transcripts don't say when they were made, so their runs are dated now.",
-      });
-    }
+async function recordDated(context: Context, run: Run, overrides: RunOverrides): Promise<Recording> {
+  const recording = await recordRun(context, run, overrides);
+  if (recording.change === "created" && run.started_at === undefined) {
+    context.warn({
+      code: "observation_date_assumed",
+      message: "Some transcripts don't say when they were made, so their runs are dated now.",
+    });
   }
-  return tally;
+  return recording;
 }
 
 /** What is known of a file that has not changed since it was imported, unless one of its runs was erased. */
@@ -130,14 +112,13 @@ async function unchangedFile(
   return runs.length === imported.run_ids.length ? imported : undefined;
 }
 
-/** A file with faults is read each time, so that they are named again. So is a mere replay: its original may be erased. */
+/** Any file that is not whole is read each time: its faults are named again, and what kept a run out may have passed. */
 async function noteImported(
   { store }: Context,
   { path, stamp }: TranscriptFile,
-  tally: ImportTally,
+  { isWhole, runIds, runCount }: ImportTally,
 ): Promise<void> {
-  const { skipped, runIds, runCount } = tally;
-  if (skipped.length > 0 || runIds.size < runCount) return;
+  if (!isWhole) return;
   await store.runs.noteImportedFile({
     file_key: digest(path),
     stamp,

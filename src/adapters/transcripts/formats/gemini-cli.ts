@@ -3,7 +3,7 @@ import { geminiResult } from "../results/gemini-result.ts";
 import { RunBuilder, shortDigest } from "../run-builder.ts";
 import { labelOf } from "../whole-run.ts";
 import type { LogFormat, LogReader } from "./format.ts";
-import { folderWithHash, notedFolder } from "./gemini-project.ts";
+import { folderWithHash, nameForHash, notedFolder } from "./gemini-project.ts";
 
 const FINISHED = new Set(["success", "error", "cancelled"]);
 
@@ -64,7 +64,7 @@ class GeminiReader implements LogReader {
         ...(isSubagent && { subagent: true, thread: id }),
         label: labelOf(this.path),
         started_at: timeOf(header.startTime),
-        project: unplaced ? { name: `gemini-${this.projectHash.slice(0, 12)}` } : {},
+        project: unplaced ? { name: nameForHash(this.projectHash) } : {},
       });
     this.current.worksIn(folder);
     this.sessions.set(id, this.current);

@@ -16,5 +16,14 @@ export function folderWithHash(hash: string, values: unknown[]): string | undefi
   return values
     .filter((value): value is string => typeof value === "string" && ABSOLUTE_PATH.test(value))
     .flatMap((path) => [...path.matchAll(/[\\/]|$/g)].map(({ index }) => path.slice(0, index)))
-    .find((folder) => createHash("sha256").update(folder).digest("hex") === hash);
+    .find((folder) => folderHash(folder) === hash);
+}
+
+export function folderHash(folder: string): string {
+  return createHash("sha256").update(folder).digest("hex");
+}
+
+/** What a project is called while only its hash is known. */
+export function nameForHash(hash: string): string {
+  return `gemini-${hash.slice(0, 12)}`;
 }

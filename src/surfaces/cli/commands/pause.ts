@@ -1,7 +1,5 @@
 import type { Command } from "commander";
 import { localWorkspaces } from "../../../adapters/environment/local-workspaces.ts";
-import { HardwonError } from "../../../core/errors.ts";
-import type { ProjectIdentity } from "../../../core/records/project.ts";
 import {
   exclude,
   exclusions,
@@ -9,7 +7,9 @@ import {
   isPausedEverywhere,
   pauseEverywhere,
   resumeEverywhere,
-} from "../../hooks/pauses.ts";
+} from "../../../adapters/pauses.ts";
+import { HardwonError } from "../../../core/errors.ts";
+import type { ProjectIdentity } from "../../../core/records/project.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult } from "../output.ts";
 

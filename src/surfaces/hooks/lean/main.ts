@@ -1,4 +1,5 @@
 import { identify } from "../../../adapters/environment/identify.ts";
+import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import type { Fields } from "../../../adapters/transcripts/json/fields.ts";
 import { HOUR } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
@@ -7,7 +8,6 @@ import { destinationOf, type StoreOptions } from "../destination.ts";
 import type { Answer, HookEvent, Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { HOST_NAMES } from "../hosts/installed-hooks.ts";
-import { isExcluded, isPausedEverywhere } from "../pauses.ts";
 import { Faults } from "./faults.ts";
 import { readPayload } from "./read-payload.ts";
 import { respond } from "./respond.ts";

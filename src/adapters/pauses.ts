@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { userFolders } from "../../adapters/user-folders.ts";
-import { matchProjects } from "../../conditions/match-project.ts";
-import { aliasesOf, nameOf } from "../../conditions/project-aliases.ts";
-import { digest } from "../../core/digest.ts";
-import type { Project, ProjectIdentity } from "../../core/records/project.ts";
+import { matchProjects } from "../conditions/match-project.ts";
+import { aliasesOf, nameOf } from "../conditions/project-aliases.ts";
+import { digest } from "../core/digest.ts";
+import type { Project, ProjectIdentity } from "../core/records/project.ts";
+import { userFolders } from "./user-folders.ts";
 
 // Each pause is a file of its own in the user's config folder, so it holds whatever state the store is in.
 
