@@ -1,4 +1,4 @@
-import { generateText, stepCountIs, tool } from "ai";
+import { generateText, simulateReadableStream, stepCountIs, streamText, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { expect, it, vi } from "vitest";
 import { z } from "zod";
@@ -18,23 +18,37 @@ async function released(memory: Hardwon) {
 
 /** Makes these calls, one a step, and then stops. */
 function modelCalling(...calls: [string, unknown][]) {
+  function step() {
+    const [toolName, input] = calls.shift() ?? [];
+    const call = {
+      type: "tool-call",
+      toolCallId: `c${calls.length}`,
+      toolName,
+      input: JSON.stringify(input),
+    };
+    return {
+      content: toolName ? [call] : [],
+      finishReason: { unified: toolName ? "tool-calls" : "stop", raw: undefined },
+      usage: { inputTokens: {}, outputTokens: {} },
+      warnings: [],
+    };
+  }
   return new MockLanguageModelV3({
-    async doGenerate() {
-      const [toolName, input] = calls.shift() ?? [];
-      const call = {
-        type: "tool-call",
-        toolCallId: `c${calls.length}`,
-        toolName,
-        input: JSON.stringify(input),
-      };
+    doGenerate: async () => step() as never,
+    async doStream() {
+      const { content, ...end } = step();
       return {
-        content: [toolName ? call : { type: "text", text: "Done." }],
-        finishReason: { unified: toolName ? "tool-calls" : "stop", raw: undefined },
-        usage: { inputTokens: {}, outputTokens: {} },
-        warnings: [],
+        stream: simulateReadableStream({ chunks: [...content, { type: "finish", ...end }] }),
       } as never;
     },
   });
+}
+
+const FAILURE = { exit_code: 1, stderr: ERROR };
+
+async function* migrating() {
+  yield "working";
+  yield FAILURE;
 }
 
 it("advises a model on a failure through generateText, and credits the lesson that it follows", async () => {
@@ -95,4 +109,64 @@ it("wrapTool cautions, stores no secret, and outlives the memory", async () => {
   await memory.close();
   expect(await shell({ command: "ls" })).toBe("sent");
   expect(onWarning).toHaveBeenCalledWith(expect.objectContaining({ code: "memory_unavailable" }));
+});
+
+it.each([
+  ["yields", { execute: migrating }, "working"],
+  ["returns an iterable", { execute: () => migrating() }, { result: FAILURE, advice: expect.any(String) }],
+  [
+    "converts its result",
+    { execute: () => FAILURE, toModelOutput: ({ output }) => ({ type: "text", value: output.stderr }) },
+    FAILURE,
+  ],
+])("advises through streamText on a tool that %s", async (_, given, firstShown) => {
+  const memory = await openMemory({ project: "acme" });
+  await released(memory);
+  const model = modelCalling(["migrate", {}]);
+  const tools = { migrate: tool({ inputSchema: z.object({}), ...given } as never) };
+
+  const briefed = await withMemory(memory, { prompt: "Ship it", tools });
+  const shown = [];
+  for await (const part of streamText({ model, stopWhen: stepCountIs(9), ...briefed }).fullStream) {
+    if (part.type === "tool-result") shown.push(part.output);
+  }
+
+  expect(shown[0]).toEqual(firstShown);
+  expect(model.doStreamCalls.map(({ prompt }) => JSON.stringify(prompt).includes("make sync"))).toEqual([
+    false,
+    true,
+  ]);
+});
+
+it("briefs a chat on the user's last message, and keeps the model to that user's memories", async () => {
+  const memory = await openMemory({ project: "acme" });
+  await released(memory);
+  for (const user_id of ["alice", "bob"])
+    await memory.retain({ user_id, text: `The locker of ${user_id} is shut.` });
+  const model = modelCalling(["recall", { query: "locker" }]);
+
+  const briefed = await withMemory(memory, {
+    user_id: "bob",
+    messages: [{ role: "user", content: [{ type: "text", text: ERROR }] }],
+  });
+  await generateText({ model, stopWhen: stepCountIs(9), ...briefed });
+
+  const told = JSON.stringify(model.doGenerateCalls[1]?.prompt);
+  expect(["make sync", "of bob", "of alice"].map((text) => told.includes(text))).toEqual([true, true, false]);
+});
+
+it("wrapTool records any input without its secrets, and keeps an advised error's fields", async () => {
+  const memory = await openMemory({ project: "acme" });
+  await released(memory);
+  const onWarning = vi.fn();
+  const session = memory.session({ onWarning });
+  const upload = session.wrapTool("upload", (_input: unknown) =>
+    Promise.reject(Object.assign(new Error(ERROR), { code: "E_SCHEMA" })),
+  );
+
+  await expect(
+    upload({ size: 1n, bytes: Buffer.from("a"), url: new URL("https://files.test/put?key=walrus") }),
+  ).rejects.toMatchObject({ code: "E_SCHEMA", message: expect.stringContaining("make sync") });
+  expect(onWarning).not.toHaveBeenCalled();
+  expect(await session.tools(["recall"])[0]?.execute('{"query":"upload"}')).toContain("put?key=[REDACTED]");
 });

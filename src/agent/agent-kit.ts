@@ -5,7 +5,7 @@ import type { Caller } from "./caller.ts";
 import { type Agent, createAgent } from "./create-agent.ts";
 import { memoryTools, type ToolDefinition } from "./memory-tools.ts";
 import { type SessionOptions, ToolSession } from "./tool-session.ts";
-import { type Advised, type WrapOptions, wrapTool } from "./wrap-tool.ts";
+import { type Advised, type WrapOptions, wrapStream, wrapTool } from "./wrap-tool.ts";
 
 /** Memory for one conversation of a tool-calling loop. */
 export interface Session {
@@ -17,6 +17,12 @@ export interface Session {
     execute: (input: Input, ...rest: Rest) => Result | Promise<Result>,
     options?: WrapOptions<Result>,
   ): (input: Input, ...rest: Rest) => Promise<Advised<Result>>;
+  /** `wrapTool` for a tool that yields. Its last value is its result, and comes once more if advice goes with it. */
+  wrapStream<Input, Rest extends unknown[], Result>(
+    name: string,
+    execute: (input: Input, ...rest: Rest) => AsyncIterable<Result>,
+    options?: WrapOptions<Result>,
+  ): (input: Input, ...rest: Rest) => AsyncIterable<Advised<Result>>;
   /** Operations as tools for a model. The default is recall, retain, playbook_recall and playbook_save. */
   tools(names?: readonly OperationName[]): ToolDefinition[];
 }
@@ -45,6 +51,7 @@ export function agentKit(
     return {
       brief: (task, { max_tokens } = {}) => conversation.brief(task, max_tokens),
       wrapTool: (name, execute, wrapOptions) => wrapTool(conversation, name, execute, wrapOptions),
+      wrapStream: (name, execute, wrapOptions) => wrapStream(conversation, name, execute, wrapOptions),
       tools: (names) => memoryTools(memory, conversation.place, names),
     };
   }

@@ -33,7 +33,7 @@ export type StrategyHandler<Task> = (
 export type Bank = Pick<ReasoningBank, "consult" | "diagnose" | "record">;
 
 export interface AgentOptions<Task, Result> extends Omit<BankOptions, "now"> {
-  /** Does the work. It has failed if it throws, or returns an HTTP response with a status of 400 or more. */
+  /** Does the work. It has failed if it throws, or returns an HTTP response (any client's) with a status of 400 or more. */
   execute(task: Task): Awaitable<Result>;
   /** Gives a fresh value for a parameter that a lesson says to replace. */
   refresh?: ((param: string, task: Task) => unknown) | undefined;

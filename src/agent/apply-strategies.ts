@@ -2,7 +2,10 @@ import { messageOf, type Warning } from "../core/errors.ts";
 import type { Lesson } from "../core/records/lesson.ts";
 import { isPause } from "../core/records/task.ts";
 import type { AgentOptions } from "./agent-options.ts";
-import { parametersOf, withValue } from "./parameters.ts";
+import { parametersOf, partsOf } from "./parameters.ts";
+import { withValue } from "./with-value.ts";
+
+export const REFRESH_UNCHANGED = "refresh_unchanged";
 
 /** What `run` would do. */
 export interface Plan<Task> {
@@ -64,15 +67,27 @@ async function carryOut<Task>(
     const message = `${lesson.id} calls for ${strategy.name}, which is not among this agent's strategies.`;
     return { code: "strategy_unknown", message };
   }
+  return replace(task, String(strategy.param), refresh);
+}
 
-  const param = String(strategy.param);
+/** The value that the task already has is no replacement, so its refusal can't count against the lesson. */
+async function replace<Task>(
+  task: Task,
+  param: string,
+  refresh: Means<Task>["refresh"],
+): Promise<{ task: Task } | Warning> {
   if (!refresh) return refreshMissing(param);
+  const standing = parametersOf(task)
+    .flatMap((each) => [each, ...partsOf(each)])
+    .find(({ name }) => name === param);
   const value = await refresh(param, task);
-  if (value === undefined || value === null) {
+  if (value === undefined || value === null || value === "") {
     return { code: "strategy_failed", message: `refresh gave no value for ${param}.` };
   }
-  const path = parametersOf(task).find(({ name }) => name === param)?.path ?? param.split(".");
-  return { task: withValue(task, path, value) };
+  if (value === standing?.value) {
+    return { code: REFRESH_UNCHANGED, message: `refresh gave the value that ${param} already had.` };
+  }
+  return { task: withValue(task, standing?.path ?? param.split("."), value) };
 }
 
 export function refreshMissing(param: string): Warning {

@@ -33,6 +33,7 @@ describe("replace_param", () => {
       expect(first.lesson).toMatchObject({
         status: "canary",
         origin: "rule",
+        title: "Refresh api_key for the task with project_id p1",
         project: options.project ?? "agent-loop",
         symptom: "Key expired (401)",
         strategy: { name: "replace_param", param: "api_key" },
@@ -84,6 +85,22 @@ describe("replace_param", () => {
       warnings: [{ code: "refresh_missing" }],
     });
     expect((await agent.run({ ...STALE, api_key: "fresh-value" })).status).toBe("succeeded");
+  });
+
+  it.each([
+    ["refresh_unchanged", () => STALE.api_key],
+    ["strategy_failed", () => ""],
+    ["strategy_failed", () => Promise.reject(new Error("The vault is down"))],
+  ])("outlasts a refresh that gives nothing new (%s)", async (code, broken) => {
+    const { memory } = await openWithClock();
+    const refresh = vi.fn<() => unknown>(broken);
+    const agent = memory.agent({ execute: needsFreshKey(), refresh });
+    for (let run = 0; run < 5; run++) await agent.run(STALE);
+    expect(await agent.run(STALE)).toMatchObject({ status: "failed", warnings: [{ code }] });
+
+    refresh.mockReturnValue("fresh-value");
+    expect((await agent.run(STALE)).status).toBe("succeeded");
+    expect((await agent.run({ ...STALE, api_key: "fresh-value" })).warnings).toBeUndefined();
   });
 
   it("replaces nested credentials, each as it is refused", async () => {
@@ -172,6 +189,29 @@ describe("pauses", () => {
       expect([status, await result?.text(), minutesUntil(retry_at)]).toEqual(["failed", "slow down", 2]);
       goTo(retry_at);
     }
+  });
+
+  it("takes any client's response for a failure, and a record with a status for none", async () => {
+    const { memory } = await openWithClock();
+    const run = (id: number, result: unknown) => memory.agent({ execute: () => result }).run({ id });
+
+    expect((await run(1, { statusCode: 503, headers: {} })).lesson?.strategy?.name).toBe("skip_task");
+    expect((await run(2, { status: 400, headers: {}, data: { error: "No such plan" } })).reason).toContain(
+      "No such plan",
+    );
+    expect((await run(3, { status: 404, url: "/gone" })).status).toBe("succeeded");
+  });
+
+  it("is about the task that was given, whatever execute writes into it", async () => {
+    const { memory } = await openWithClock();
+    const agent = memory.agent({
+      execute(task: Record<string, unknown>) {
+        task.started = true;
+        throw hostDown();
+      },
+    });
+    await agent.run({ id: 1 });
+    expect((await agent.run({ id: 1 })).status).toBe("skipped");
   });
 
   it("retries a passing cause when asked to, and ends its pause", async () => {
@@ -276,7 +316,8 @@ describe("the gate", () => {
       reflect: () => ({ root_cause: "Batches are capped.", strategy: { name: "shrink", to: 10 } }),
       strategies: { shrink: (task, { to }) => ({ task: { ...task, size: Number(to) } }) },
     });
-    const { lesson } = await agent.run({ size: 50 });
+    const { lesson, reason } = await agent.run({ size: 50 });
+    expect(reason).toContain("Waiting for a maintainer");
     expect(await agent.plan({ size: 50 })).toMatchObject({ skip: false, lessons: [] });
 
     await memory.lessonApprove({ id: `${lesson?.id}` });
@@ -329,6 +370,21 @@ describe("safety", () => {
       expect(`${stored}${reason}`.includes(form), form).toBe(false);
   });
 
+  it("tells other callers nothing of a user's task", async () => {
+    const { memory, goTo } = await openWithClock();
+    const execute = failing(() => new Error("No chart for the patient"));
+    const agent = memory.agent({ execute, user_id: "alice" });
+    const recalled = () => memory.playbookRecall({ query: "No chart for the patient", user_id: "bob" });
+    const nothing = { applicable: [], blocked_by: [], pending: [] };
+
+    const { retry_at } = await agent.run({ patient: "smith" });
+    expect(await recalled()).toMatchObject(nothing);
+    goTo(retry_at);
+    execute.mockResolvedValue("found");
+    expect((await agent.run({ patient: "smith" })).status).toBe("succeeded");
+    expect(await recalled()).toMatchObject(nothing);
+  });
+
   it("returns the result when the memory is closed or read-only", async () => {
     const { memory: reader } = await openWithClock({ role: "reader" });
     const { memory: closed } = await openWithClock();
@@ -345,6 +401,7 @@ describe("safety", () => {
       big: 1n,
       bytes: Buffer.from("a"),
       call: () => 1,
+      odd: { toJSON: () => JSON.parse("{") },
       set: new Set([1]),
     };
     task.self = task;

@@ -5,9 +5,10 @@ import { newId } from "../core/ids.ts";
 import type { Lesson } from "../core/records/lesson.ts";
 import { isPassing, isPause, type TaskFailure } from "../core/records/task.ts";
 import { type AgentOptions, checkAgentOptions } from "./agent-options.ts";
-import { applyStrategies, type Plan } from "./apply-strategies.ts";
+import { applyStrategies, type Plan, REFRESH_UNCHANGED } from "./apply-strategies.ts";
 import type { Caller } from "./caller.ts";
 import { despiteTrouble, withWarnings } from "./despite-trouble.ts";
+import { plainData } from "./plain-data.ts";
 import { errorInResponse } from "./read-error.ts";
 import { ReasoningBank } from "./reasoning-bank.ts";
 import { reflectOn } from "./reflect-on.ts";
@@ -25,6 +26,8 @@ export interface Agent<Task, Result> {
 
 interface Run<Task> {
   task: Task;
+  /** The task as the bank is told of it. */
+  filed: unknown;
   session_id: string;
   warnings: Warning[];
 }
@@ -38,7 +41,12 @@ export function createAgent<Task, Result>(
   const { bank = new ReasoningBank(memory, { ...options, now }), retries = 0 } = options;
 
   async function run(task: Task): Promise<RunResult<Result>> {
-    const current: Run<Task> = { task, session_id: options.session_id ?? newId("ses"), warnings: [] };
+    const current: Run<Task> = {
+      task,
+      filed: asItStands(task),
+      session_id: options.session_id ?? newId("ses"),
+      warnings: [],
+    };
     let next: Plan<Task> | undefined = await planFor(current, await lessonsFor(current));
     let ending: Ending<Result> = skipped(next);
     let attempts = 0;
@@ -51,7 +59,14 @@ export function createAgent<Task, Result>(
           : undefined;
     }
     const { failure, ...outcome } = ending;
-    return { ...outcome, attempts, ...withWarnings(current.warnings) };
+    // A task that came with a good key needed no other.
+    const warnings = current.warnings.filter(({ code }) => failure || code !== REFRESH_UNCHANGED);
+    return { ...outcome, attempts, ...withWarnings(warnings) };
+  }
+
+  /** `execute` may write into its task, and the lesson must be about the task that was given. */
+  function asItStands(task: Task): unknown {
+    return bank instanceof ReasoningBank ? plainData(task) : task;
   }
 
   async function plan(task: Task): Promise<Plan<Task>> {
@@ -61,7 +76,7 @@ export function createAgent<Task, Result>(
   }
 
   async function attempt(current: Run<Task>, planned: Plan<Task>): Promise<Ending<Result>> {
-    const { task, session_id, warnings } = current;
+    const { filed: task, session_id, warnings } = current;
     const outcome = await execute(options, planned.task);
     const verdict =
       "error" in outcome
@@ -76,7 +91,7 @@ export function createAgent<Task, Result>(
       }),
     );
     const [learned] = learning?.learned ?? [];
-    if (verdict) return { ...outcome, ...failed(verdict.failure, learned, options) };
+    if (verdict) return { ...outcome, ...failed(verdict.failure, learning?.learned ?? [], options) };
     const lesson = learning?.followed[0] ?? planned.followed[0];
     return {
       status: "succeeded",
@@ -103,8 +118,8 @@ export function createAgent<Task, Result>(
     return planned?.followed.some(isNew) ? planned : undefined;
   }
 
-  async function lessonsFor({ task, session_id, warnings }: Run<Task>): Promise<Lesson[]> {
-    const consult = (): ReturnType<typeof bank.consult> => bank.consult(task, session_id);
+  async function lessonsFor({ filed, session_id, warnings }: Run<Task>): Promise<Lesson[]> {
+    const consult = (): ReturnType<typeof bank.consult> => bank.consult(filed, session_id);
     return (await despiteTrouble(warnings, "No lessons were consulted", consult, true))?.lessons ?? [];
   }
 

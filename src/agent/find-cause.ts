@@ -22,7 +22,8 @@ const BY_STATUS: Record<number, Cause> = {
   529: "rate_limited",
 };
 
-const CREDENTIAL = "(?:api ?key|access key|token|credentials?|password|session|jwt|authorization|login)";
+const CREDENTIAL =
+  "(?:api ?key|access key|token(?! (?:count|limit|length|budget|usage))|credentials?|password|session|jwt|authorization|login)";
 const REFUSED = "(?:expired|invalid|revoked|rejected|refused|incorrect|not valid|no longer valid)";
 
 /** Matched against lower-case words, so that `RateLimitError` and `rate_limit_exceeded` read alike. In order. */
@@ -33,7 +34,7 @@ const BY_WORDS: [Cause, RegExp][] = [
   ],
   [
     "credentials",
-    /\b(?:unauthori[sz]ed|^forbidden|unauthenticated|not authenticated|authentication (?:failed|error|required)|auth (?:failed|error)|bad credentials|wrong password|access denied for user|eauth)\b/,
+    /\b(?:unauthori[sz]ed|^forbidden|unauthenticated|not authenticated|authentication (?:failed|error|required)|auth (?:failed|error)|bad credentials|wrong password|access denied for user|eauth|invalid auth|not authed)\b/,
   ],
   [
     "credentials",
@@ -43,11 +44,11 @@ const BY_WORDS: [Cause, RegExp][] = [
   ],
   [
     "unreachable",
-    /\b(?:econnrefused|enotfound|ehostunreach|enetunreach|ehostdown|enetdown|eai again|unreachable|connection (?:was )?refused|no route to host|(?:could not|couldn t|cannot|can t|failed to|unable to) (?:connect|reach|resolve host)|name or service not known|name resolution|(?:host|server|service) (?:\w+ ){0,3}(?:down|offline|unavailable|not reachable)|bad gateway|connect (?:timeout|etimedout))\b/,
+    /\b(?:econnrefused|enotfound|ehostunreach|enetunreach|ehostdown|enetdown|eai again|unreachable|connection (?:was )?refused|no route to host|(?:could not|couldn t|cannot|can t|failed to|unable to) (?:connect|reach|resolve host)|name or service not known|name resolution|(?:host|server|service) (?:\w+ ){0,3}(?:down|offline|unavailable|not reachable)|bad gateway|^14 unavailable|connect (?:timeout|etimedout))\b/,
   ],
   [
     "timed_out",
-    /\b(?:etimedout|esockettimedout|timed ?out|time ?out(?! (?:must|should|option|value|is not))|deadline exceeded)\b/,
+    /\b(?:etimedout|esockettimedout|timed ?out|(?<!(?:option|reading|setting|property|field|parameter|invalid) )time ?out(?! (?:must|should|option|value|is not))|deadline exceeded)\b/,
   ],
   [
     "unreachable",
@@ -58,29 +59,33 @@ const BY_WORDS: [Cause, RegExp][] = [
 const STATUS_IN_TEXT =
   /(?:\b(?:http(?:\/[\d.]{1,3})?|status(?: code)?|error|code|returned|responded(?: with)?|failed(?: with)?|got)[ :=]{1,3}|^(?!\d{3} [a-z]{1,20}s )|\()([45]\d\d)(?![\w-]|\.\d)/im;
 const WAIT_IN_TEXT =
-  /\b(?:retry|try again)[ _-](?:after|in)["':= ]{1,4}(\d{1,9}(?:\.\d{1,6})?) ?(ms|mil|s|m|h)?/i;
+  /\b(?:retry|try again)[ _-](?:after|in)["':= ]{1,4}((?:\d{1,9}[hm](?=\d)){0,2}\d{1,9}(?:\.\d{1,6})? ?(?:ms|mil|s|m|h)?)/i;
 
 /** The cause that an error's status shows, or else its words and codes. */
 export function findCause({ text, codes, status, header }: ErrorSigns): Cause {
   const byWords = causeIn(text) ?? causeIn(codes.join(" "));
   const stated = status ?? Number(STATUS_IN_TEXT.exec(text)?.[1]);
-  // Some services refuse with 403 when they mean 429.
-  const isLimited = byWords === "rate_limited" || header("x-ratelimit-remaining") === "0";
-  if (stated === 403 && isLimited) return "rate_limited";
+  // Some services refuse with 403 or 503 when they mean 429.
+  const isLimited = byWords === "rate_limited" || isSpent(header);
+  if ((stated === 403 || stated === 503) && isLimited) return "rate_limited";
+  if (stated === 403 && header("retry-after") !== undefined) return "rate_limited";
   return BY_STATUS[stated] ?? byWords ?? "unknown";
 }
 
 /** How long the other side asked the caller to wait, in milliseconds. */
 export function askedWait({ text, header, retry_after }: ErrorSigns, now: Date): number | undefined {
   const given = header("retry-after") ?? retry_after;
-  const [, amount, unit = "s"] = WAIT_IN_TEXT.exec(text) ?? [];
-  // The server's own date spares us the difference between its clock and ours.
-  const since = Date.parse(header("date") ?? "") || now.getTime();
+  // The server's own date spares us the difference between its clock and ours, unless a proxy's has replaced it.
+  const clocks = [Date.parse(header("date") ?? ""), now.getTime()];
+  const until = (moment: number): number => moment - (clocks.find((clock) => clock <= moment) ?? moment);
+  const reset = isSpent(header) ? Number(header("x-ratelimit-reset")) * SECOND : Number.NaN;
   const wait = [
     Number(header("retry-after-ms") || Number.NaN),
     Number(`${given}` || Number.NaN) * SECOND,
-    /GMT$/.test(`${given}`) ? Math.max(0, Date.parse(`${given}`) - since) : Number.NaN,
-    Number(amount) * (UNITS[unit.toLowerCase()] ?? SECOND),
+    /GMT$/.test(`${given}`) ? until(Date.parse(`${given}`)) : Number.NaN,
+    waitIn(text),
+    // Some services give the seconds that are left, and others the Unix time.
+    reset > LONGEST_WAIT ? until(reset) : reset,
   ].find((each) => each >= 0);
   return wait === undefined ? undefined : Math.min(wait, LONGEST_WAIT);
 }
@@ -96,6 +101,20 @@ export function refusedCredential(
     .toSorted((a, b) => b.length - a.length)
     .find((name) => words.includes(` ${wordsOf(name.split(".").at(-1) ?? name)} `));
   return named ?? credentials.find((name) => !replaced.includes(name)) ?? credentials[0];
+}
+
+function isSpent(header: ErrorSigns["header"]): boolean {
+  return header("x-ratelimit-remaining") === "0";
+}
+
+/** Reads "try again in 20 seconds" and "retry after 6m20s". Without such words it is NaN. */
+function waitIn(text: string): number {
+  const [, length] = WAIT_IN_TEXT.exec(text) ?? [];
+  if (length === undefined) return Number.NaN;
+  return [...length.toLowerCase().matchAll(/([\d.]+) ?([a-z]*)/g)].reduce(
+    (sum, [, amount, unit = ""]) => sum + Number(amount) * (UNITS[unit] ?? SECOND),
+    0,
+  );
 }
 
 function causeIn(text: string): Cause | undefined {

@@ -1,4 +1,4 @@
-import { HardwonError } from "../core/errors.ts";
+import { HardwonError, messageOf } from "../core/errors.ts";
 import { type OperationName, operationNamed } from "../operations/catalogue.ts";
 import type { Result } from "../operations/invoke.ts";
 import { inputSchemaOf, type ObjectSchema } from "../operations/json-schema.ts";
@@ -17,7 +17,7 @@ export interface ToolDefinition {
   name: string;
   description: string;
   parameters: ObjectSchema;
-  /** Answers in text. Bad input is answered too, so that the model can correct it. */
+  /** Answers in text. It takes the arguments or their JSON. Bad input is answered too, so that the model can correct it. */
   execute(input: unknown): Promise<string>;
 }
 
@@ -44,7 +44,7 @@ export function memoryTools(memory: Caller, place: Workplace, names = DEFAULT_TO
 
     async function execute(input: unknown): Promise<string> {
       try {
-        const result = (await memory.call(name, { ...Object(input), ...fixed })) as Result;
+        const result = (await memory.call(name, { ...argumentsIn(input), ...fixed })) as Result;
         const warnings = (result.warnings ?? []).map(({ code, message }) => `Warning (${code}): ${message}`);
         return [operation.render(result), ...warnings].join("\n");
       } catch (error) {
@@ -60,4 +60,16 @@ export function memoryTools(memory: Caller, place: Workplace, names = DEFAULT_TO
     };
     return { name, description: operation.summary, parameters, execute };
   });
+}
+
+function argumentsIn(input: unknown): object {
+  try {
+    return Object(typeof input === "string" ? JSON.parse(input) : input);
+  } catch (error) {
+    throw new HardwonError(
+      "invalid_input",
+      `The arguments are not JSON: ${messageOf(error)}.`,
+      "Send one object.",
+    );
+  }
 }

@@ -1,3 +1,4 @@
+import { findSecrets } from "../screening/mask-secrets.ts";
 import { secrecyOf, wordsOf } from "../screening/secrets/secret-name.ts";
 import { looksRandom } from "../screening/secrets/secret-value.ts";
 import type { Parameter } from "./parameters.ts";
@@ -19,28 +20,43 @@ export interface Naming {
   volatile?: readonly string[] | undefined;
 }
 
-const OTHER_SECRETS = /\b(?:jwt|bearer|signature|otp|creds|secrets|tokens|passwords|api ?keys)$/;
+const OTHER_SECRETS = /\b(?:jwt|bearer|sig|signature|otp|creds|secrets|tokens|passwords|api ?keys)$/;
+/** The id of a pull request, or of any other kind of request that a business keeps, names a target. */
+const CALL_ID =
+  /(?:(?:^|\b(?:x|ms|amz|amzn|client|http) )req(?:uest)?|\b(?:trace|correlation|span|attempt|call|invocation)) ?(?:id|uuid)$/;
 const VOLATILE_NAME =
-  /(?:\b(?:req|request|trace|correlation|span|attempt|call|invocation) ?(?:id|uuid)|\bidempotency (?:key|token)|\b(?:nonce|timestamp|traceparent)|^(?:ts|now|time|attempts?|retry|retries|retry count|signal|deadline)|\b(?:created|updated|requested|sent|started|queued|issued) at)(?: ms)?$/;
+  /(?:\bidempotency (?:key|token)|\b(?:nonce|timestamp|traceparent)|^(?:ts|now|time|attempts?|retry|retries|retry count|signal|deadline)|\b(?:created|updated|requested|sent|started|queued|enqueued|received|issued) at)(?: ms)?$/;
+/** Under any other name, such as `day` or `from`, a time says what the task is about. */
+const MOMENT_NAME = /^(?:at|when|(?:run|request|current) (?:at|time))$/;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?$/;
 
 export function roleOf(parameter: Parameter, { identify, secrets, volatile }: Naming): Role {
-  const { path, value } = parameter;
-  const names = path.filter((key) => !/^\d+$/.test(key));
+  const { path, value, label } = parameter;
+  const keys = path.filter((key) => !/^\d+$/.test(key));
+  const names = label === undefined ? keys : [...keys.slice(0, -1), label];
   const own = names.at(-1) ?? "";
   const words = wordsOf(own);
   const secrecy = secrecyOf(own);
   if (isNamed(parameter, secrets)) return "secret";
-  // `with_credentials: true` is a switch.
-  if (typeof value === "boolean") return isNamed(parameter, volatile) ? "volatile" : "identifying";
+  // `with_credentials: true` is a switch, and `max_tokens: 100` a count.
+  if (typeof value === "boolean" || (/\btokens$/.test(words) && /^(?:\d{1,8}|null)$/.test(`${value}`))) {
+    return isNamed(parameter, volatile) ? "volatile" : "identifying";
+  }
   if ((secrecy && secrecy !== "maybe") || OTHER_SECRETS.test(words)) return "secret";
   if (identify?.includes(parameter.name)) return "identifying";
   if (secrecy && !/\bkey$/.test(words)) return "secret";
-  if (isNamed(parameter, volatile) || VOLATILE_NAME.test(words)) return "volatile";
-  if (names.some((name) => secrecyOf(name) || OTHER_SECRETS.test(wordsOf(name)))) {
-    return looksRandom(String(value)) && !/[/.]/.test(String(value)) ? "secret" : "guarded";
+  if (isNamed(parameter, volatile) || CALL_ID.test(words) || VOLATILE_NAME.test(words)) return "volatile";
+  if (names.slice(0, -1).some((name) => secrecyOf(name) || OTHER_SECRETS.test(wordsOf(name)))) {
+    return isOpaque(value) ? "secret" : "guarded";
   }
-  return TIMESTAMP.test(String(value)) ? "volatile" : "identifying";
+  // A random `key` may as well be an object's hash. Only a known form of credential settles it.
+  if (secrecy) return findSecrets(`${value}`).length > 0 ? "secret" : "guarded";
+  return MOMENT_NAME.test(words) && TIMESTAMP.test(`${value}`) ? "volatile" : "identifying";
+}
+
+/** Whether a value looks like a credential, and not like a word, a path or a file's name. */
+export function isOpaque(value: Parameter["value"]): boolean {
+  return looksRandom(`${value}`) && !/[/.]/.test(`${value}`);
 }
 
 export function isNamed({ name }: Parameter, names: readonly string[] = []): boolean {

@@ -1,61 +1,54 @@
-import { createHash } from "node:crypto";
-
-const DEEPEST = 50;
+import { fieldName } from "../screening/mask-secrets.ts";
+import { secrecyOf } from "../screening/secrets/secret-name.ts";
+import { type PlainData, plainData, type Scalar } from "./plain-data.ts";
+import { urlParts } from "./url-parts.ts";
 
 /** One value in a task, however deep. Its `name` is its path joined by dots, such as `headers.authorization`. */
 export interface Parameter {
   name: string;
   path: string[];
-  value: string | number | boolean | null;
+  value: Scalar;
+  /** What a neighbour calls it, as in `{ name: "X-Api-Key", value }` and `["--token", value]`. */
+  label?: string | undefined;
 }
 
-/** A task's values in order of name. It takes any value, with cycles, bytes or class instances in it. */
+type Holder = Extract<PlainData, object>;
+
+/** A task's values in order of name. */
 export function parametersOf(task: unknown): Parameter[] {
-  const seen = new Map<object, string>();
-
-  function walk(given: unknown, path: string[]): Parameter[] {
-    const name = path.join(".") || "task";
-    const value = plain(given);
-    if (value === null || typeof value !== "object") return [{ name, path, value }];
-    const earlier = seen.get(value);
-    if (earlier !== undefined || path.length > DEEPEST) return [{ name, path, value: `(as ${earlier})` }];
-    seen.set(value, name);
-    return entriesOf(value)
-      .filter(([, item]) => typeof item !== "function")
+  function walk(value: PlainData = null, path: string[] = [], label?: string): Parameter[] {
+    if (value === null || typeof value !== "object")
+      return [{ name: path.join(".") || "task", path, value, label }];
+    return Object.entries(value)
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .flatMap(([key, item]) => walk(item, [...path, key]));
+      .flatMap(([key, item]) => walk(item, [...path, key], labelIn(value, path, key)));
   }
 
-  return walk(task, []);
+  return walk(plainData(task));
 }
 
-/** A copy of `task` with another value at `path`. The caller's own object stays as it is. */
-export function withValue<Task>(task: Task, [key, ...rest]: readonly string[], value: unknown): Task {
-  if (key === undefined) return value as Task;
-  if (task instanceof Headers || task instanceof URLSearchParams) {
-    const copy = task instanceof Headers ? new Headers(task) : new URLSearchParams(task);
-    copy.set(key, String(value));
-    return copy as Task;
+/** The password and the query's values of a parameter that is a URL, as parameters beneath it. */
+export function partsOf({ path, value }: Parameter): Parameter[] {
+  return urlParts(`${value}`).map((part) => {
+    const within = [...path, part.key];
+    return { name: within.join("."), path: within, value: part.value };
+  });
+}
+
+function labelIn(holder: Holder, path: readonly string[], key: string): string | undefined {
+  const ifSecret = (label: unknown): string | undefined =>
+    typeof label === "string" && secrecyOf(label) ? label : undefined;
+  if (!Array.isArray(holder)) {
+    if (key === "key" && "value" in holder && ifSecret(holder.key)) return "name";
+    const label = fieldName(holder, key);
+    return label === key ? undefined : ifSecret(label);
   }
-  if (task instanceof Map) return new Map(task).set(key, withValue(task.get(key), rest, value)) as Task;
-  const record = Object(task) as Record<string, unknown>;
-  const blank = Array.isArray(task) ? [] : Object.create(Object.getPrototypeOf(record));
-  return Object.assign(blank, record, { [key]: withValue(record[key], rest, value) });
+  const before = holder[Number(key) - 1];
+  const isPairInList = holder.length === 2 && /^\d+$/.test(path.at(-1) ?? "");
+  const followsFlag = isFlag(before) && !isFlag(holder[Number(key)]);
+  return isPairInList || followsFlag ? ifSecret(before) : undefined;
 }
 
-function plain(value: unknown): Parameter["value"] | object {
-  if (value === undefined || value === null) return null;
-  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
-    const bytes = value instanceof ArrayBuffer ? new Uint8Array(value) : (value as Uint8Array);
-    return `bytes ${createHash("sha256").update(bytes).digest("hex").slice(0, 32)}`;
-  }
-  if (value instanceof Date || value instanceof URL) return value.toJSON();
-  if (typeof value === "object" || typeof value === "string" || typeof value === "boolean") return value;
-  return typeof value === "number" && Number.isFinite(value) ? value : String(value);
-}
-
-function entriesOf(value: object): [string, unknown][] {
-  if (value instanceof Set) return Object.entries([...value]);
-  const isKeyed = value instanceof Map || value instanceof Headers || value instanceof URLSearchParams;
-  return isKeyed ? [...value].map(([key, item]) => [String(key), item]) : Object.entries(value);
+function isFlag(word: PlainData): boolean {
+  return typeof word === "string" && /^--?[\w-]+$/.test(word);
 }

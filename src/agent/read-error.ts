@@ -3,6 +3,10 @@ import { SECOND } from "../core/clock.ts";
 const LONGEST_TEXT = 4000;
 const MOST_LINKS = 12;
 const BODY_WAIT_MS = SECOND;
+const TEXT_FIELDS = [
+  ...["message", "msg", "statusText", "error", "error_description", "description", "detail", "reason"],
+  ...["responseBody", "body", "data", "stderr"],
+];
 
 /** What an error shows, gathered from it and from whatever caused it. */
 export interface ErrorSigns {
@@ -28,8 +32,11 @@ export function readError(error: unknown): ErrorSigns {
     .map(Number)
     .find((value) => value >= 400 && value <= 599);
 
-  const said = all("message", "statusText", "error", "responseBody", "body", "data", "stderr");
-  const lines = [error, ...said].filter((line) => typeof line === "string" && line.trim() !== "");
+  const thrown = Object(error) === error || error == null ? [] : [String(error)];
+  const said = all(...TEXT_FIELDS).map((line) =>
+    Buffer.isBuffer(line) ? line.toString("utf8", 0, LONGEST_TEXT) : line,
+  );
+  const lines = [...thrown, ...said].filter((line) => typeof line === "string" && line.trim() !== "");
   const text = [...new Set(lines)].join("\n");
   const unsaid = [status, ...all("code")].filter(
     (sign) => (typeof sign === "string" || typeof sign === "number") && !text.includes(`${sign}`),
@@ -49,11 +56,22 @@ export function readError(error: unknown): ErrorSigns {
 
 /** The error that a returned HTTP failure stands for, if `result` is one. The caller can still read its body. */
 export async function errorInResponse(result: unknown): Promise<Error | undefined> {
-  const { ok, status, statusText = "", headers } = Object(result) as Partial<Response>;
-  if (ok !== false || typeof status !== "number" || status < 400) return undefined;
-  const body = result instanceof Response ? await startOfBody(result) : "";
+  const response = Object(result) as Fields;
+  const { ok, headers, status = response.statusCode, statusText = response.statusMessage ?? "" } = response;
+  // A record of the caller's own may well have a `status`, but no headers beside it.
+  const isResponse = ok === false || (typeof headers === "object" && headers !== null);
+  if (!isResponse || typeof status !== "number" || status < 400) return undefined;
+  const body =
+    result instanceof Response ? await startOfBody(result) : bodyText(response.data ?? response.body);
   const message = [`HTTP ${status} ${statusText}`.trim(), body].filter(Boolean).join(": ");
   return Object.assign(new Error(message), { status, headers });
+}
+
+/** What a body says that its client has already read. */
+function bodyText(body: unknown): string {
+  const { message, error } = Object(body) as Fields;
+  const text = [body, message, error, Object(error).message].find((each) => typeof each === "string");
+  return text?.slice(0, LONGEST_TEXT).trim() ?? "";
 }
 
 /** A body may be endless or never come, and the status says enough without it. */
@@ -77,7 +95,7 @@ function chainOf(error: unknown): Fields[] {
   for (const link of queue) {
     if (link === null || typeof link !== "object" || links.includes(link as Fields)) continue;
     if (links.push(link as Fields) === MOST_LINKS) break;
-    const { cause, response, error: inner, lastError, data, $metadata, errors } = link as Fields;
+    const { cause, response, error: inner, lastError, data, $metadata, $response, errors } = link as Fields;
     queue.push(
       cause,
       response,
@@ -85,6 +103,7 @@ function chainOf(error: unknown): Fields[] {
       lastError,
       data,
       $metadata,
+      $response,
       ...(Array.isArray(errors) ? errors.slice(0, 3) : []),
     );
   }

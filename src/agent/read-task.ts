@@ -2,16 +2,20 @@ import { digest } from "../core/digest.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { TaskView } from "../core/records/task.ts";
 import { excerpt } from "../core/wording.ts";
-import { findSecrets, MASK, maskSecrets } from "../screening/mask-secrets.ts";
+import { MASK, maskSecrets } from "../screening/mask-secrets.ts";
+import { wordsOf } from "../screening/secrets/secret-name.ts";
 import { hideValues } from "./hide-values.ts";
-import { isNamed, type Naming, type Role, roleOf } from "./parameter-role.ts";
-import { type Parameter, parametersOf } from "./parameters.ts";
+import { isNamed, type Naming, type Role } from "./parameter-role.ts";
+import { type Sorted, secretsIn, seemsSecret, sortParameters, textsOf } from "./sort-parameters.ts";
 
 const MOST_SHOWN = 40;
 const LONGEST_SHOWN = 200;
 
 /** A secret this short, such as "old", is as likely to be a word of another parameter by chance. */
 const SHORTEST_EMBEDDED = 6;
+
+/** Keys that name a thing. No fresh credential must ever be put in their place. */
+const NAMING_KEY = /\b(?:issue|ticket|project|space|item|record|file|job|task|user ?name|user)(?: key)?$/;
 
 export interface ReadTask {
   /** What may be stored. */
@@ -22,24 +26,22 @@ export interface ReadTask {
   hidden: string[];
 }
 
-type Sorted = Parameter & { role: Role };
-
 /** Sorts a task's parameters into what identifies it, what is secret and what is noise. */
 export function readTask(
   task: unknown,
   options: Naming & { name?: string | undefined; user_id?: string | undefined },
 ): ReadTask {
   const { name = "task", identify, user_id } = options;
-  const parameters = parametersOf(task).map((each) => ({ ...each, role: roleOf(each, options) }));
+  const parameters = sortParameters(task, options);
   refuseSecretIdentity(parameters, identify);
   const having = (...roles: Role[]): Sorted[] =>
     roles.flatMap((role) => parameters.filter((each) => each.role === role));
 
-  const secrets = [...textsOf(having("secret")), ...textsOf(parameters).flatMap(secretsWithin)];
+  const secrets = secretsIn(parameters);
   const embedded = secrets.filter((secret) => secret.length >= SHORTEST_EMBEDDED);
   const steady = having("identifying", "guarded")
     .filter(({ value }) => value !== null)
-    .map((each) => ({ ...each, value: withoutSecrets(each.value, embedded) }));
+    .map((each) => withoutSecrets(each, embedded));
   const named = steady.filter((each) => isNamed(each, identify));
   // A task that has none of the named parameters must not share its lessons with every other such task.
   const identity = named.length > 0 ? named : steady;
@@ -53,7 +55,7 @@ export function readTask(
     identity: shown(identity.filter(({ role }) => role === "identifying")),
     parameters: shown([...having("secret"), ...steady]),
   };
-  const credentials = having("secret", "guarded").map((each) => each.name);
+  const credentials = credentialsAmong(having("secret", "guarded"));
   return { view, credentials, hidden: [...secrets, ...textsOf(having("guarded"))] };
 }
 
@@ -67,16 +69,22 @@ function refuseSecretIdentity(parameters: readonly Sorted[], identify: readonly 
   );
 }
 
-function textsOf(parameters: readonly Parameter[]): string[] {
-  return parameters.flatMap(({ value }) => (value === null ? [] : String(value)));
+/** A parameter that only may be a secret comes into question when no other does. */
+function credentialsAmong(parameters: readonly Sorted[]): string[] {
+  const sure = parameters.filter(seemsSecret);
+  const possible = parameters.filter(
+    ({ name, value }) => !NAMING_KEY.test(wordsOf(name)) && !/\/|\.\w{1,5}$/.test(`${value}`),
+  );
+  return (sure.length > 0 ? sure : possible)
+    .toSorted((a, b) => Number(a.value === null) - Number(b.value === null))
+    .map(({ name }) => name);
 }
 
-function secretsWithin(text: string): string[] {
-  return findSecrets(text).map(({ start, end }) => text.slice(start, end));
-}
-
-function withoutSecrets(value: Parameter["value"], secrets: readonly string[]): Parameter["value"] {
-  return typeof value === "string" ? maskSecrets(hideValues(value, secrets)) : value;
+/** A guarded value goes only into a digest, so it stays whole. */
+function withoutSecrets(parameter: Sorted, secrets: readonly string[]): Sorted {
+  const { role, value } = parameter;
+  if (role === "guarded" || typeof value !== "string") return parameter;
+  return { ...parameter, value: maskSecrets(hideValues(value, secrets)) };
 }
 
 function shown(parameters: readonly Sorted[]): Record<string, string> {

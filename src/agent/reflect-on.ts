@@ -12,7 +12,10 @@ import type { Plan } from "./apply-strategies.ts";
 
 const SUBJECT = "answer from reflect";
 const { root_cause, strategy, lifetime_ms } = reflectionSchema.shape;
-const causeSchema = taskFailureSchema.omit({ error: true });
+/** A cause serves unreviewed, so nothing in it may be free text. */
+const causeSchema = taskFailureSchema.omit({ error: true }).extend({
+  param: z.string().max(200).regex(/^\S+$/, "must be a parameter's name").optional(),
+});
 const strategySchema = z.object({
   root_cause: root_cause.default("The agent's reflect function named no cause."),
   strategy: z.union([z.string().min(1), strategy]),
@@ -26,23 +29,24 @@ export interface Verdict {
   warning?: Warning;
 }
 
-/** The rules' view of a failure, as far as the agent's `reflect` function doesn't know better. It never throws for that function. */
+/** The rules' view of a failure, as far as the agent's `reflect` function doesn't know better. It never throws. */
 export async function reflectOn<Task>(
   bank: Bank,
   { reflect }: Pick<AgentOptions<Task, unknown>, "reflect">,
-  attempt: { task: Task; plan: Plan<Task>; error: unknown },
+  attempt: { task: unknown; plan: Plan<Task>; error: unknown },
 ): Promise<Verdict> {
   const { task, plan, error } = attempt;
-  const hints = { executed: plan.task, replaced: plan.followed.map((each) => `${each.strategy?.param}`) };
-  const failure = bank.diagnose(task, error, hints);
+  const hints = { executed: plan.task, replaced: plan.lessons.map((each) => `${each.strategy?.param}`) };
+  let failure: TaskFailure = { error: "An error that could not be read", cause: "unknown" };
   try {
+    failure = bank.diagnose(task, error, hints);
     const insight = await reflect?.({ ...failure, task: plan.task, error, message: failure.error });
     if (!insight) return { failure };
     if ("strategy" in insight) return { failure, reflection: readReflection(insight) };
     const known = parseInput(causeSchema, insight, SUBJECT);
     return { failure: { ...bank.diagnose(task, error, { ...hints, cause: known.cause }), ...known } };
   } catch (trouble) {
-    const message = `Only the rules reflected: ${messageOf(trouble)}`;
+    const message = `Reflection stopped short: ${messageOf(trouble)}`;
     return { failure, warning: { code: "reflection_failed", message } };
   }
 }

@@ -32,15 +32,21 @@ export function skipped({ reason, retry_at, followed }: Plan<unknown>): Ending<n
 
 export function failed(
   failure: TaskFailure,
-  lesson: Lesson | undefined,
+  learned: readonly Lesson[],
   { refresh }: { refresh?: unknown },
 ): Ending<never> {
+  const [lesson] = learned;
   const isPaused = lesson && isReleased(lesson) && isPause(lesson.strategy?.name);
   const lacking = failure.param !== undefined && !refresh ? refreshMissing(failure.param).message : undefined;
+  const idle = learned
+    .filter((each) => !isReleased(each))
+    .map(({ id, status, next_step }) => `${id} is not in use (${status}). ${next_step}`);
   return {
     status: "failed",
     failure,
-    reason: [lesson?.root_cause, lacking, `It failed with: ${failure.error}`].filter(Boolean).join(" "),
+    reason: [lesson?.root_cause, lacking, ...idle, `It failed with: ${failure.error}`]
+      .filter(Boolean)
+      .join(" "),
     ...(lesson && { lesson }),
     ...(isPaused && lesson.expires_at !== null && { retry_at: lesson.expires_at }),
   };

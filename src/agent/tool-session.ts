@@ -9,22 +9,23 @@ type Question = InputOf<"session_guide">["questions"][number];
 type SessionEvent = NonNullable<InputOf<"session_record">["events"]>[number];
 export type Guidance = OutputOf<"session_guide">["guidance"][number];
 
-export interface SessionOptions extends Omit<Workplace, "user_id" | "agent_id"> {
+/** `user_id` and `agent_id` say whose memories the briefing and the model's tools reach. Tool calls are the project's. */
+export interface SessionOptions extends Workplace {
   /** Hears of trouble with the memory, which never stops a tool. The default is a process warning. */
   onWarning?: ((warning: Warning) => void) | undefined;
 }
 
 /** One conversation of a tool-calling agent, as the memory sees it. Nothing here rejects. */
 export class ToolSession {
-  readonly place: Pick<Workplace, "project" | "cwd" | "environment"> & { session_id: string };
+  readonly place: Workplace & { session_id: string };
   readonly #memory: Caller;
   readonly #now: Clock;
   readonly #warn: (warning: Warning) => void;
   #detected: { project?: string | undefined; environment?: Environment | undefined } | undefined;
 
   constructor(memory: Caller, options: SessionOptions, now: Clock) {
-    const { project, cwd, environment, session_id = newId("ses"), onWarning } = options;
-    this.place = { project, cwd, environment, session_id };
+    const { project, cwd, environment, user_id, agent_id, session_id = newId("ses"), onWarning } = options;
+    this.place = { project, cwd, environment, user_id, agent_id, session_id };
     this.#memory = memory;
     this.#now = now;
     this.#warn = onWarning ?? (({ code, message }) => process.emitWarning(message, { code }));
@@ -40,8 +41,9 @@ export class ToolSession {
   }
 
   async ask(question: Question): Promise<Guidance[]> {
+    const { user_id, agent_id, ...place } = this.place;
     const answer = await this.#despiteTrouble(() =>
-      this.#memory.call("session_guide", { ...this.place, questions: [question] }),
+      this.#memory.call("session_guide", { ...place, questions: [question] }),
     );
     return answer?.guidance ?? [];
   }

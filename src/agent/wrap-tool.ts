@@ -1,14 +1,6 @@
-import { inspect } from "node:util";
-import { messageOf } from "../core/errors.ts";
-import { newId } from "../core/ids.ts";
-import { normaliseCall } from "../core/records/tool-call.ts";
-import { hideEchoes, hideValues } from "./hide-values.ts";
-import { roleOf } from "./parameter-role.ts";
-import { parametersOf, withValue } from "./parameters.ts";
-import { errorInResponse, readError } from "./read-error.ts";
-import type { Guidance, ToolSession } from "./tool-session.ts";
-
-const LONGEST_OUTPUT = 64_000;
+import { HardwonError } from "../core/errors.ts";
+import { openCall } from "./open-call.ts";
+import type { ToolSession } from "./tool-session.ts";
 
 /** A tool's result, with advice beside it when there is any. Text stays text. */
 export type Advised<Result> = Result | string | { result: Result; advice: string };
@@ -16,6 +8,8 @@ export type Advised<Result> = Result | string | { result: Result; advice: string
 export interface WrapOptions<Result> {
   /** Says whether a result is a failure, where no exit code, `ok`, `isError` or HTTP status shows it. */
   failed?: ((result: Result) => boolean) | undefined;
+  /** Takes the advice on a result, which then comes back as it is. */
+  onAdvice?: ((advice: string) => void) | undefined;
 }
 
 /**
@@ -26,78 +20,61 @@ export function wrapTool<Input, Rest extends unknown[], Result>(
   session: ToolSession,
   name: string,
   execute: (input: Input, ...rest: Rest) => Result | Promise<Result>,
-  { failed }: WrapOptions<Result> = {},
+  options: WrapOptions<Result> = {},
 ): (input: Input, ...rest: Rest) => Promise<Advised<Result>> {
+  checkTool(name, execute);
   return async (input, ...rest) => {
-    const { cleared, secrets } = withoutSecrets(input);
-    const call = normaliseCall(name, cleared);
-    const step = { type: "step", key: newId("call"), ...call } as const;
-    const cautions = await session.ask({ about: "call", call, can_deny: true, can_advise: true });
-    if (cautions.some(({ occasion }) => occasion === "denial")) {
-      await session.record({ ...step, output: "", ok: false, aborted: true }, cautions);
-      throw new Error(adviceIn(cautions));
-    }
-
-    async function conclude({ output: raw, ...verdict }: Ending): Promise<string> {
-      const output = hideEchoes(raw.slice(-LONGEST_OUTPUT), secrets);
-      const in_view = cautions.flatMap(({ items }) => items.map(({ id }) => id));
-      const remedies = verdict.ok ? [] : await session.ask({ about: "failure", error: output, in_view });
-      await session.record({ ...step, ...verdict, output }, [...cautions, ...remedies]);
-      return adviceIn([...cautions, ...remedies]);
-    }
-
+    const call = await openCall(session, name, input);
     let result: Result;
     try {
       result = await execute(input, ...rest);
     } catch (error) {
-      const advice = await conclude({ ok: false, output: readError(error).text, ...exitCodeOf(error) });
-      throw advice === "" ? error : new Error(`${messageOf(error)}\n\n${advice}`, { cause: error });
+      throw await call.threw(error);
     }
-    const advice = await conclude(await endingOf(result, failed));
-    if (advice === "") return result;
-    return typeof result === "string" ? `${result}\n\n${advice}` : { result, advice };
+    return withAdvice(result, await call.returned(result, options.failed?.(result)), options);
   };
 }
 
-interface Ending {
-  ok: boolean;
-  output: string;
-  exit_code?: number;
-}
-
-async function endingOf<Result>(result: Result, failed: WrapOptions<Result>["failed"]): Promise<Ending> {
-  const { ok, isError, stdout, stderr } = Object(result) as Record<string, unknown>;
-  const refusal = await errorInResponse(result);
-  const exit = exitCodeOf(result);
-  const streams = [stdout, stderr].filter((stream) => typeof stream === "string");
-  const printed = streams.length > 0 ? streams.join("\n").trim() : undefined;
-  return {
-    ...exit,
-    ok: !(failed?.(result) ?? (ok === false || isError === true || Boolean(exit.exit_code))),
-    output:
-      refusal?.message ?? printed ?? (typeof result === "string" ? result : inspect(result, { depth: 4 })),
+/**
+ * `wrapTool` for a tool that yields. Its last value is its result, and is yielded once more if advice goes with it.
+ * A call that its reader abandons has no outcome, and is not recorded.
+ */
+export function wrapStream<Input, Rest extends unknown[], Result>(
+  session: ToolSession,
+  name: string,
+  execute: (input: Input, ...rest: Rest) => AsyncIterable<Result>,
+  options: WrapOptions<Result> = {},
+): (input: Input, ...rest: Rest) => AsyncIterable<Advised<Result>> {
+  checkTool(name, execute);
+  return async function* (input, ...rest) {
+    const call = await openCall(session, name, input);
+    let last = undefined as Result;
+    try {
+      for await (last of execute(input, ...rest)) yield last;
+    } catch (error) {
+      throw await call.threw(error);
+    }
+    const advised = withAdvice(last, await call.returned(last, options.failed?.(last)), options);
+    if (advised !== last) yield advised;
   };
 }
 
-function exitCodeOf(outcome: unknown): Pick<Ending, "exit_code"> {
-  const { exit_code, exitCode, code, status, stderr } = Object(outcome) as Record<string, unknown>;
-  const found = [exit_code, exitCode, ...(stderr === undefined ? [] : [code, status])].find(
-    Number.isSafeInteger,
+function withAdvice<Result>(
+  result: Result,
+  advice: string,
+  { onAdvice }: WrapOptions<Result>,
+): Advised<Result> {
+  if (advice === "") return result;
+  if (!onAdvice) return typeof result === "string" ? `${result}\n\n${advice}` : { result, advice };
+  onAdvice(advice);
+  return result;
+}
+
+function checkTool(name: unknown, execute: unknown): void {
+  if (typeof name === "string" && name !== "" && typeof execute === "function") return;
+  throw new HardwonError(
+    "invalid_input",
+    "A tool needs a name and a function.",
+    'Give both, as in wrapTool("shell", runCommand).',
   );
-  return found === undefined ? {} : { exit_code: found as number };
-}
-
-function withoutSecrets(input: unknown): { cleared: unknown; secrets: string[] } {
-  const parameters = parametersOf(input).filter(({ value }) => typeof value === "string");
-  const secrets = parameters.filter((each) => roleOf(each, {}) === "secret").map(({ value }) => `${value}`);
-  let cleared = input;
-  for (const { path, value } of parameters) {
-    const hidden = hideValues(`${value}`, secrets);
-    if (hidden !== value) cleared = withValue(cleared, path, hidden);
-  }
-  return { cleared, secrets };
-}
-
-function adviceIn(guidance: readonly Guidance[]): string {
-  return guidance.flatMap(({ text }) => text || []).join("\n");
 }
