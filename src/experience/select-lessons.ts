@@ -67,7 +67,7 @@ export function matchLessons(
     .map((reached) => ({ ...reached, score: scoreOf(reached.lesson) }))
     .filter((match) => match.score > 0);
   const candidates = related
-    .filter((lesson) => lesson.status === "candidate")
+    .filter((lesson) => lesson.status === "candidate" && !isForOneTask(lesson))
     .sort((a, b) => scoreOf(b) - scoreOf(a) || a.version - b.version);
   return { released, pending: [...new Map(candidates.map((lesson) => [lesson.id, lesson])).values()] };
 }
@@ -79,9 +79,15 @@ export function selectLessons(matches: readonly Match[], situation: Situation): 
   for (const match of matches.toSorted(bestFirst)) {
     const obstacles = obstaclesTo(match.lesson, situation);
     if (obstacles.length === 0) applying.push(weighed(match, situation.environment));
-    else if (match.arm === "shown") blocked.push({ lesson: match.lesson, obstacles });
+    else if (match.arm === "shown" && !isForOneTask(match.lesson))
+      blocked.push({ lesson: match.lesson, obstacles });
   }
   return { applicable: untilShown(applying.sort(bestFirst), situation.limit), blocked };
+}
+
+/** A strategy of the agent loop is tied to its task by a digest. No other caller can meet that, or should read of it. */
+function isForOneTask({ strategy, preconditions }: LiveLesson): boolean {
+  return strategy !== undefined && (preconditions?.must ?? []).some((clause) => clause.startsWith("loop."));
 }
 
 function obstaclesTo({ id, kind, preconditions }: LiveLesson, situation: Situation): Obstacle[] {

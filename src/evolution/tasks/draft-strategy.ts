@@ -12,7 +12,7 @@ import {
 import { excerpt } from "../../core/wording.ts";
 import { reviewText } from "../../screening/review-text.ts";
 import type { Occasion } from "./choose-strategies.ts";
-import { describeTask, type Scope, taskConditions } from "./task-conditions.ts";
+import { describeTask, kindOfTask, type Scope, taskConditions } from "./task-conditions.ts";
 
 const LONGEST_SYMPTOM = 300;
 
@@ -20,6 +20,12 @@ const FIRST_PAUSE_MS: Record<Pause, number> = {
   skip_task: 10 * MINUTE,
   log_and_skip: 5 * MINUTE,
   retry_after: MINUTE,
+};
+
+const PAUSE_TITLES: Record<Pause, string> = {
+  skip_task: "Pause",
+  log_and_skip: "Hold off repeating",
+  retry_after: "Wait before retrying",
 };
 
 const BUILT_IN: Record<Cause, { root_cause: string; pause: Pause }> = {
@@ -50,7 +56,7 @@ export function draftStrategy(
   const lifetime = lifetime_ms ?? lifetimeOf(strategy, pause_ms);
   return {
     kind: "taboo",
-    title: `${describeTask(task)} ${isPause(strategy.name) ? "is failing for now" : "fails as it is given"}`,
+    title: titleOf(strategy, task),
     symptom: symptomOf(error),
     root_cause,
     steps: [stepOf(strategy)],
@@ -70,6 +76,14 @@ export function strategyKey(task: TaskView, { name, param }: Strategy): string {
 export function stepOf({ name, param }: Strategy): string {
   if (name === "replace_param") return `Get a fresh value for the parameter ${param}.`;
   return isPause(name) ? "Leave the task alone for a while." : `Apply the strategy ${name}.`;
+}
+
+/** A task's values are anyone's words, so they are left out where the sentence would read as an order. */
+function titleOf({ name, param }: Strategy, task: TaskView): string {
+  const own = name === "replace_param" ? `Refresh ${param} for` : `Apply ${name} to`;
+  const action = isPause(name) ? PAUSE_TITLES[name] : own;
+  const title = `${action} ${describeTask(task)}`;
+  return reviewText(title).length === 0 ? title : `${action} ${kindOfTask(task)}`;
 }
 
 /** The other side words the error. It must neither reach an agent as an order nor get the lesson rejected. */

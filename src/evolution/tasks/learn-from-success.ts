@@ -4,7 +4,7 @@ import { digest } from "../../core/digest.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { contentOf, type LessonContent, type Source } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isPause, PAUSES } from "../../core/records/task.ts";
+import { isPause, PAUSES, type Strategy } from "../../core/records/task.ts";
 import { atGate, takeStep } from "../at-gate.ts";
 import { flagOf, withFlag } from "../flags.ts";
 import { propose } from "../propose.ts";
@@ -13,16 +13,22 @@ import { withdraw } from "../transitions.ts";
 import type { Occasion } from "./choose-strategies.ts";
 import { stepOf, strategyKey } from "./draft-strategy.ts";
 import { reflectionKey } from "./learn-from-failure.ts";
+import { kindOfTask } from "./task-conditions.ts";
 
-/** Ends the pauses on a task that has worked, and turns each failure that it got over into a playbook. */
+/**
+ * Ends the pauses on a task that has worked, and turns each failure that it got over into a playbook. A playbook
+ * quotes the error to the whole project, so one user's task gives none.
+ */
 export async function learnFromSuccess(
   context: Context,
   occasion: Occasion,
   followed: readonly StoredLesson[],
-  source: Source,
+  { source, user_id }: { source: Source; user_id: string | null },
 ): Promise<Lesson[]> {
+  const ended = await endPauses(context, occasion);
+  if (user_id !== null) return [];
   const playbooks: Lesson[] = [];
-  for (const lesson of [...followed, ...(await endPauses(context, occasion))]) {
+  for (const lesson of [...followed, ...ended]) {
     const playbook = await proposePlaybook(context, occasion, lesson, source);
     if (playbook) playbooks.push(playbook);
   }
@@ -64,7 +70,7 @@ async function proposePlaybook(
 
   const content: LessonContent = {
     kind: "playbook",
-    title: `Recover a failed ${task.name}: ${root_cause}`,
+    title: `What got ${kindOfTask(task)} working again: ${remedyOf(strategy)}`,
     symptom,
     root_cause,
     steps: [stepOf(strategy), "Run the task again."],
@@ -79,4 +85,9 @@ async function proposePlaybook(
     ...{ key, origin, project_id: project.id, sources: [failure, success] },
   });
   return created ? lesson : undefined;
+}
+
+function remedyOf({ name, param }: Strategy): string {
+  if (name === "replace_param") return `a fresh ${param}`;
+  return isPause(name) ? "waiting" : name;
 }

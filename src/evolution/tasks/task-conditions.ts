@@ -30,10 +30,15 @@ export function taskConditions(task: TaskView, scope: Scope, project: string): P
   return { must, must_not: [], typical_env: facts };
 }
 
-/** The task in a few words, such as "sync (project_id p1)". */
+/** The kind of task in a sentence, such as "the sync task". */
+export function kindOfTask({ name }: TaskView): string {
+  return /\btask$/i.test(name) ? `the ${name}` : `the ${name} task`;
+}
+
+/** The task in a sentence, such as "the sync task with project_id p1". */
 export function describeTask(task: TaskView): string {
   const parts = readableFacts(task).map(([key, value]) => `${key.slice("task.".length)} ${value}`);
-  return parts.length === 0 ? task.name : `${task.name} (${excerpt(parts.join(", "), 100)})`;
+  return parts.length === 0 ? kindOfTask(task) : `${kindOfTask(task)} with ${excerpt(parts.join(", "), 100)}`;
 }
 
 function readableFacts(task: TaskView): [string, string][] {

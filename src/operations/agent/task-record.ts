@@ -44,7 +44,7 @@ export const taskRecord = defineOperation({
     });
     const learned = failure
       ? await learnFromFailure(context, occasion, { failure, source, reflection, own_strategies, pause_ms })
-      : await learnFromSuccess(context, occasion, followed, source);
+      : await learnFromSuccess(context, occasion, followed, { source, user_id: owner.user_id });
 
     // What a configured model advised must not reach an agent before a maintainer has read it.
     const readable = learned.map(async (lesson) =>

@@ -291,3 +291,48 @@ describe("the same lesson in two projects", () => {
     ).toEqual(["a", "b"]);
   });
 });
+
+describe("a user's runs", () => {
+  const of = (user_id, version, more = {}) =>
+    release(version, { user_id, task: `Publish the package for ${user_id}'s divorce lawyer`, ...more });
+  const toldToBob = async (offered, query) => JSON.stringify(await offered(query, { user_id: "bob" }));
+
+  test("teach a named class its steps, and not their task", async () => {
+    const { offered } = await learned([of("alice", "1.0.0"), of("alice", "1.1.0")]);
+    expect(await toldToBob(offered, "release")).toContain("npm publish");
+    expect(await toldToBob(offered, "release")).not.toMatch(/alice|divorce/);
+  });
+
+  test("teach an unnamed class only in the words that several users share", async () => {
+    const unnamed = { task_class: undefined };
+    const { created, learn } = await learned([of("alice", "1.0.0", unnamed), of("alice", "1.1.0", unnamed)]);
+    expect(created).toEqual([]);
+    expect(
+      (await learn([of("carol", "1.2.0", { ...unnamed, task: "Publish the package" })])).created,
+    ).toMatchObject([{ title: "What has worked for: publish the package" }]);
+  });
+
+  test("teach a taboo its approach and not their task, and none without an approach", async () => {
+    const undone = { outcome: "rolled_back", task_class: undefined };
+    const { created, offered } = await learned([
+      of("alice", "1.0.0", { ...undone, approach: "Publish without building" }),
+      of("alice", "1.1.0", undone),
+    ]);
+    expect(created).toMatchObject([{ title: "Avoid: Publish without building" }]);
+    expect(await toldToBob(offered, "publish without building")).toContain("rolled back");
+    expect(await toldToBob(offered, "publish without building")).not.toMatch(/alice|divorce/);
+  });
+});
+
+test("undone work that names no approach warns of what was done, and not of the task", async () => {
+  const steps = ["cat deploy.sh", "./deploy.sh --no-cache", "git revert HEAD", "./notify.sh"].map((call) =>
+    works(call),
+  );
+  const { offered } = await learned([{ task: "Speed up the product page", outcome: "rolled_back", steps }]);
+  expect(await offered("speed up the product page")).toMatchObject([
+    {
+      title: "An earlier attempt was rolled back: Speed up the product page",
+      body: "What that attempt did: Run `./deploy.sh --no-cache`.",
+    },
+  ]);
+});

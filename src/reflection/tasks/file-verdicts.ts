@@ -2,6 +2,7 @@ import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import type { Verdict } from "../../core/records/case.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
+import { LOOP_SOURCE } from "../../core/records/task.ts";
 import { termsOf } from "../../core/text/terms.ts";
 import type { Attempt } from "../learning/attempts.ts";
 import { isRepeatable, jobOf } from "./jobs.ts";
@@ -22,7 +23,9 @@ export async function fileVerdicts(
   attempts: readonly Attempt[],
 ): Promise<Verdict[]> {
   const { id: run_id, session_id, project_id, outcome, task, task_class } = run;
-  const [memory_id] = outcome === "unknown" || task === "" ? [] : await store.runs.memoryIds(run_id);
+  // The agent loop draws its own lessons, and its runs hold only a digest of what was done.
+  const isJudged = outcome !== "unknown" && task !== "" && run.source !== LOOP_SOURCE;
+  const [memory_id] = isJudged ? await store.runs.memoryIds(run_id) : [];
   if (memory_id === undefined) return [];
   await store.lock("verdicts");
   const own = await store.cases.verdictsAt([memory_id]);
@@ -69,10 +72,10 @@ export async function fileVerdicts(
   ];
 }
 
-/** What a run's verdict is a verdict on. Undoing work that names no approach judges the task itself. */
-export function approachOf({ approach, task, outcome }: RecordedRun): string | undefined {
+/** What a run's verdict is a verdict on. Undoing work that names no approach is known by its task, unless that is one user's. */
+export function approachOf({ approach, task, outcome, user_id }: RecordedRun): string | undefined {
   if (approach?.trim()) return approach.trim();
-  return outcome === "rolled_back" || outcome === "reverted" ? task : undefined;
+  return user_id === null && (outcome === "rolled_back" || outcome === "reverted") ? task : undefined;
 }
 
 /** Whether a caller named the class, as opposed to its being found from similar runs. */

@@ -7,37 +7,36 @@ import { token } from "../calls/patterns.ts";
 import { linesOf, unknownError } from "../errors/diagnose.ts";
 import { LIFETIMES } from "../learning/draft-taboo.ts";
 import { approachOf } from "./file-verdicts.ts";
+import { isRepeatable, isRoutine } from "./jobs.ts";
 import type { JudgedRun } from "./judged-runs.ts";
 import { plainName } from "./plain-name.ts";
-import { LONGEST_TASK } from "./word-way.ts";
+import { LONGEST_TASK, wordStep } from "./word-way.ts";
 
 export const ANOTHER_WAY = "Take another approach, or first show that the cause no longer holds.";
 
 const FATES: Record<string, string> = { rolled_back: "was rolled back", reverted: "was reverted" };
+const MOST_STEPS_TOLD = 5;
 const UNDOING = /\b(?:revert|roll(?:ed|ing)?[ _-]?back|undo)/i;
 
-/** A taboo without its conditions, worded from the first run that was judged so. */
+/** A taboo without its conditions, worded from the first run that was judged so. It quotes no task of a user's. */
 export function wordTaboo(judged: JudgedRun, isShared: boolean): LessonContent {
   const { run, attempts, outcome } = judged;
   const approach = excerpt(approachOf(run) ?? "", LONGEST_TASK);
-  const task = excerpt(run.task, LONGEST_TASK);
+  const task = isShared || run.user_id !== null ? "" : excerpt(run.task, LONGEST_TASK);
   const fate = FATES[outcome] ?? "failed";
   const step = tellingStep(judged);
   const cause = step && causeIn(step);
   const error = attempts.findLast((attempt) => attempt.step === step && attempt.error)?.error;
   const lifetime_ms = outcome === "failed" && error ? LIFETIMES[error.cause] : undefined;
-  const about = [
-    approach,
-    plainName(run.task_class ?? ""),
-    ...(isShared ? [] : [task]),
-    step?.ok ? "" : (cause ?? ""),
-  ];
+  const about = [approach, plainName(run.task_class ?? ""), task, step?.ok ? "" : (cause ?? "")];
   return {
     kind: "taboo",
-    title: `Avoid: ${excerpt(approach, 120)}`,
-    symptom: isShared
-      ? `This approach ${fate} in several projects.`
-      : `This approach ${fate} on the task: ${task}`,
+    ...(run.approach?.trim()
+      ? {
+          title: `Avoid: ${excerpt(approach, 120)}`,
+          symptom: `This approach ${fate}${placeOf(task, isShared)}`,
+        }
+      : wordUndoneWork(judged, `An earlier attempt ${fate}`, isShared)),
     root_cause: cause ?? `It ${fate}, and its run does not show why.`,
     steps: [ANOTHER_WAY],
     trigger: {
@@ -46,6 +45,32 @@ export function wordTaboo(judged: JudgedRun, isShared: boolean): LessonContent {
       tasks: [...new Set(about)].filter(Boolean),
     },
     ...(lifetime_ms !== undefined && { lifetime_ms }),
+  };
+}
+
+function placeOf(task: string, isShared: boolean): string {
+  if (isShared) return " in several projects.";
+  return task === "" ? " on an earlier task." : ` on the task: ${task}`;
+}
+
+/** With no approach on record, it is what the run did that was judged, and the task may still need doing. */
+function wordUndoneWork(
+  { run, attempts }: JudgedRun,
+  fate: string,
+  isShared: boolean,
+): Pick<LessonContent, "title" | "symptom" | "body"> {
+  const undoing = attempts.findIndex(({ invocation }) => UNDOING.test(invocation.words.join(" ")));
+  const work = attempts
+    .slice(0, undoing < 0 ? undefined : undoing)
+    .filter(
+      (one) =>
+        one.status === "worked" && isRepeatable(one) && (one.role === "edits" || !isRoutine(one.invocation)),
+    );
+  const done = isShared ? [] : [...new Set(work.map((one) => wordStep([one])))].slice(0, MOST_STEPS_TOLD);
+  return {
+    title: `${fate}: ${excerpt(run.task, 120)}`,
+    symptom: `A task like: ${excerpt(run.task, LONGEST_TASK)}`,
+    ...(done.length > 0 && { body: `What that attempt did: ${done.join(" ")}` }),
   };
 }
 

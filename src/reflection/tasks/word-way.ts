@@ -12,13 +12,20 @@ export const LONGEST_TASK = 200;
 /** A class is known by its name and by the wording of this many of its tasks. */
 const EXAMPLES = 2;
 
-/** A playbook without its conditions. One for every project quotes no task, only the words that all of them have. */
+/**
+ * A playbook without its conditions. It quotes no task of a user's, and none at all if it is for every project. Then
+ * it has only the words that the tasks share, and none of those if they are all one user's.
+ */
 export function wordWay(way: Way, isShared: boolean): LessonContent {
   const runs = way.runs.map(({ run }) => run);
-  const tasks = [...new Set(runs.map(({ task }) => excerpt(task, LONGEST_TASK)))];
-  const gist = common(tasks.map((task) => task.toLowerCase().split(" "))).join(" ");
+  const tasksOf = (some: typeof runs): string[] => [
+    ...new Set(some.map(({ task }) => excerpt(task, LONGEST_TASK))),
+  ];
+  const quotable = isShared ? [] : tasksOf(runs.filter(({ user_id }) => user_id === null));
+  const isOneUsers = runs.every(({ user_id }) => user_id !== null && user_id === runs[0]?.user_id);
+  const gist = isOneUsers ? "" : common(tasksOf(runs).map((task) => task.toLowerCase().split(" "))).join(" ");
   const named = runs.find(({ task_class }) => task_class !== undefined)?.task_class;
-  const examples = isShared ? [gist] : tasks.slice(0, EXAMPLES);
+  const examples = quotable.length > 0 ? quotable.slice(0, EXAMPLES) : [gist];
   const [approach] = common(
     runs.map((run) => (run.approach?.trim() ? [excerpt(run.approach, LONGEST_TASK)] : [])),
   );
@@ -38,7 +45,7 @@ export function wordWay(way: Way, isShared: boolean): LessonContent {
   };
 }
 
-function wordStep(step: readonly Attempt[]): string {
+export function wordStep(step: readonly Attempt[]): string {
   const invocations = step.map(({ invocation }) => invocation);
   const [first] = step as [Attempt];
   if (first.role === "edits") {
