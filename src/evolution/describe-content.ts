@@ -2,7 +2,7 @@ import type { LessonContent } from "../core/records/lesson-content.ts";
 
 /** What a lesson says, a line for each thing, for people and agents to read and for versions to be compared by. */
 export function describeContent(content: LessonContent): string {
-  const { kind, title, symptom, root_cause, steps = [], strategy, body, preconditions } = content;
+  const { kind, title, symptom, root_cause, steps = [], strategy, preconditions } = content;
   const lines = [
     title,
     symptom && `Symptom: ${symptom}`,
@@ -10,9 +10,15 @@ export function describeContent(content: LessonContent): string {
     kind === "taboo" && steps.length > 0 && "Instead:",
     ...steps.map((step, index) => `${index + 1}. ${step}`),
     strategy && `Strategy: ${JSON.stringify(strategy)}`,
-    body !== title && body?.trimEnd(),
+    bodyBeyondTitle(content),
     preconditions && `Only if: ${preconditions.must.join("; ")}`,
     preconditions?.must_not.length && `Not if: ${preconditions.must_not.join("; ")}`,
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+/** A short rule is its own title, perhaps after the heading that it stood under, and is not said twice. */
+export function bodyBeyondTitle({ title, body = "" }: Pick<LessonContent, "title" | "body">): string {
+  const text = body.trimEnd();
+  return title === text || title.endsWith(`: ${text}`) ? "" : text;
 }

@@ -46,7 +46,7 @@ function describeCandidate(lesson: StoredLesson): string {
   }
   const setback = flagOf(lesson, "unproven") ?? flagOf(lesson, "contradicted");
   const untested = lesson.checks.evaluation.verdict === "insufficient" ? " No recorded case tests it." : "";
-  return `${setback ? `${setback.message} ` : ""}Waiting for a maintainer to approve it (hardwon review, or lesson_approve).${untested}`;
+  return `${setback ? `${setback.message} ` : ""}Waiting for a maintainer to approve it, in \`hardwon review\` or with lesson_approve.${untested}`;
 }
 
 function describeCanary(lesson: StoredLesson, policy: Policy): string {

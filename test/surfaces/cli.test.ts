@@ -88,6 +88,33 @@ test("flags and call reach the same operation, with stdin however it was saved",
   expect(byCall.json()).toEqual(byFlags.json());
 });
 
+test("an argument is read as its field's type: a number, a JSON object or text", async () => {
+  const { hardwon } = onNewStore();
+  await hardwon(["retain", "My goal is to ship the cart.", "--session-id", "s1"]);
+  await hardwon(["summarize", "s1"]);
+  expect((await hardwon(["summary", "get", "s1", "1", "--json"])).json().version).toBe(1);
+
+  const { id } = (
+    await hardwon(["propose", "rule", "No forcing", "Never run `git push --force`.", "--json"])
+  ).json();
+  await hardwon(["approve", id, "--yes"]);
+  for (const input of ['{"command": "git push --force"}', "git push --force", "{ git push --force; }"])
+    expect((await hardwon(["action", "shell", input, "--json"])).json().cautions).toMatchObject([{ id }]);
+});
+
+test("a group of commands that is named alone gives its list", async () => {
+  const { hardwon } = onNewStore();
+  expect((await hardwon(["items", "--json", "--user-id", "ada"])).json()).toMatchObject({ items: [] });
+});
+
+test("advice names commands at a terminal, and operations in JSON", async () => {
+  const { hardwon } = onNewStore();
+  expect((await hardwon(["lesson", "lesson_list"])).stderr).toMatch(
+    /no lesson lesson_list.*\n`hardwon lessons` shows/,
+  );
+  expect(JSON.parse((await hardwon(["lesson", "x", "--json"])).stderr).error.hint).toContain("lesson_list");
+});
+
 test("a maintainer's step needs a terminal or --yes", async () => {
   const { hardwon } = onNewStore();
   const { id } = (await hardwon(["call", "playbook_save", JSON.stringify(XPATH_PLAYBOOK), "--json"])).json();

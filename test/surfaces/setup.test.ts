@@ -156,6 +156,14 @@ test("status counts what was captured, and each lesson's repeat failures", async
   });
 });
 
+test("status says when hooks are paused", async () => {
+  const { hardwon } = homeWith({});
+  await hardwon("pause");
+  expect((await hardwon("status")).stdout).toContain("Hooks are paused");
+  await hardwon("resume");
+  expect((await hardwon("status")).stdout).not.toContain("paused");
+});
+
 describe("doctor", () => {
   const failed = (report) => report.json().checks.filter(({ ok }) => !ok);
 

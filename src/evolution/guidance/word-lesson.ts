@@ -10,7 +10,7 @@ export function wordLesson(lesson: LiveLesson): string {
 
 /** For a lesson that must be mentioned and is too long to give. Part of its steps would be worse than none. */
 export function pointToLesson(lesson: LiveLesson): string {
-  const pointer = `It is too long to give here. \`hardwon lesson get ${lesson.id}\` shows it.`;
+  const pointer = `It is too long to give here. \`hardwon lesson ${lesson.id}\` shows it.`;
   return frame(labelOf(lesson), `${excerpt(lesson.title, 200)}\n${pointer}`);
 }
 

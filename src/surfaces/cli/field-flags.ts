@@ -13,7 +13,7 @@ export function fieldFlags(name: string, schema: JsonSchema): Option[] {
     return [new Option(flag, help), new Option(`--no-${flag.slice(2)}`, `the opposite of ${flag}`)];
   }
   if (types.includes("string")) return [new Option(`${flag} <${schema.enum ? "choice" : "text"}>`, help)];
-  if (types.includes("number") || types.includes("integer")) {
+  if (takesNumber(types)) {
     return [new Option(`${flag} <number>`, help).argParser((text) => readNumber(text, flag))];
   }
   if (types.includes("array")) {
@@ -27,6 +27,18 @@ export function fieldFlags(name: string, schema: JsonSchema): Option[] {
   }
   const option = new Option(`${flag} <key=value|json>`, `${help} (repeatable)`.trim());
   return [option.argParser((text, earlier: object = {}) => ({ ...earlier, ...readPairs(text, flag) }))];
+}
+
+/** The value of a field that was given by position. One that takes anything takes a JSON object, or else text. */
+export function readArgument(name: string, schema: JsonSchema, text: string): unknown {
+  const types = typesOf(schema);
+  if (types.includes("string")) return text;
+  if (takesNumber(types)) return readNumber(text, name);
+  return /^\s*\{\s*["}]/.test(text) ? readJson(text, name) : text;
+}
+
+function takesNumber(types: string[]): boolean {
+  return types.includes("number") || types.includes("integer");
 }
 
 export function describeField(schema: JsonSchema): string {
@@ -43,11 +55,7 @@ export function describeField(schema: JsonSchema): string {
 function readNumber(text: string, flag: string): number {
   const value = Number(text);
   if (text.trim() !== "" && Number.isFinite(value)) return value;
-  throw new HardwonError(
-    "invalid_input",
-    `${flag} takes a number, not "${text}".`,
-    `For example: ${flag} 10.`,
-  );
+  throw new HardwonError("invalid_input", `${flag} takes a number, not "${text}".`, "For example: 10.");
 }
 
 const LITERALS = new Map([

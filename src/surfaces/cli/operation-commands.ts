@@ -2,7 +2,7 @@ import { Argument, type Command } from "commander";
 import { OPERATIONS } from "../../operations/catalogue.ts";
 import { inputSchemaOf, type ObjectSchema, typesOf } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
-import { describeField, fieldFlags } from "./field-flags.ts";
+import { describeField, fieldFlags, readArgument } from "./field-flags.ts";
 import { readText } from "./read-text.ts";
 import { ALL_PROJECTS_FLAG, runOperation } from "./run-operation.ts";
 
@@ -18,11 +18,16 @@ export function addOperationCommands(program: Command): void {
   }
 }
 
+/** What a group of commands does when it is named alone, as in `hardwon items`. */
+const LISTINGS = new Set(["list", "status"]);
+
 function commandAt(program: Command, words: string): Command {
   return words
     .split(" ")
     .reduce(
-      (parent, word) => parent.commands.find((child) => child.name() === word) ?? parent.command(word),
+      (parent, word) =>
+        parent.commands.find((child) => child.name() === word) ??
+        parent.command(word, { isDefault: parent !== program && LISTINGS.has(word) }),
       program,
     );
 }
@@ -41,7 +46,9 @@ function describeCommand(command: Command, operation: Operation): void {
 
   command.action(async () => {
     const options = command.optsWithGlobals();
-    const values = await Promise.all(command.processedArgs.map(argumentValue));
+    const values = await Promise.all(
+      positional.map((name, index) => argumentValue(name, schema, command.processedArgs[index])),
+    );
     const input = Object.fromEntries([
       ...positional.map((name, index) => [name, values[index]]),
       ...flags.map(({ name, options: [flag] }) => [name, flag && options[flag.attributeName()]]),
@@ -57,7 +64,11 @@ function argumentFor(name: string, { properties, required = [] }: ObjectSchema):
 }
 
 /** A lone `-` stands for stdin, and an empty list for nothing given. */
-async function argumentValue(value: unknown): Promise<unknown> {
-  if (value === "-") return readText("-");
-  return Array.isArray(value) && value.length === 0 ? undefined : value;
+async function argumentValue(
+  name: string,
+  { properties }: ObjectSchema,
+  given: string | string[] | undefined,
+): Promise<unknown> {
+  if (typeof given !== "string") return given?.length ? given : undefined;
+  return readArgument(name, properties[name] ?? {}, given === "-" ? await readText("-") : given);
 }

@@ -2,6 +2,7 @@ import { cleanText } from "../../core/clean-text.ts";
 import { codeOf, type Warning } from "../../core/errors.ts";
 import { describeError } from "../describe-error.ts";
 import type { GlobalOptions } from "./global-options.ts";
+import { inCommands } from "./in-commands.ts";
 
 export const FAILURE = 1;
 export const BAD_INPUT = 2;
@@ -30,7 +31,7 @@ export function printError(error: unknown, { json }: GlobalOptions): void {
   console.error(
     json
       ? JSON.stringify({ error: report })
-      : cleanText(`error: ${report.message} (${report.code})\n${report.hint}`),
+      : cleanText(`error: ${report.message} (${report.code})\n${inCommands(report.hint)}`),
   );
   if (process.env.HARDWON_DEBUG) console.error(error);
   process.exitCode = ["invalid_input", "too_large"].includes(report.code) ? BAD_INPUT : FAILURE;

@@ -73,7 +73,7 @@ export async function runProgram(args: string[]): Promise<void> {
   endQuietlyOnClosedPipe();
   const program = buildProgram();
   try {
-    // Further along, --version is a field of `lesson get`.
+    // Further along, --version is a field of `lesson`.
     await program.parseAsync(args[0] === "--version" ? ["-V"] : args, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;

@@ -4,6 +4,7 @@ import { Queued } from "../../sdk/remote/outbox.ts";
 import { callOperation } from "../call-operation.ts";
 import { withFreshMemory } from "./connect.ts";
 import type { GlobalOptions } from "./global-options.ts";
+import { commandFor, inCommands } from "./in-commands.ts";
 import { notingSessions } from "./job/noting-sessions.ts";
 import { printResult, printWarnings } from "./output.ts";
 import { outsideProjects } from "./outside-projects.ts";
@@ -16,10 +17,10 @@ export interface RunOptions extends GlobalOptions {
 export const ALL_PROJECTS_FLAG = ["--all-projects", "don't take the project from this folder"] as const;
 
 export async function runOperation(operation: Operation, input: unknown, options: RunOptions): Promise<void> {
-  if (operation.role === "maintainer") requirePerson(operation.name, options);
+  if (operation.role === "maintainer") requirePerson(`\`${commandFor(operation.name)}\``, options);
   try {
     const result = await resultOf(operation, input, options);
-    printResult(result, (output) => cleanText(operation.render(output)), options);
+    printResult(result, (output) => cleanText(operation.render(withCommands(output))), options);
   } catch (error) {
     if (!(error instanceof Queued)) throw error;
     printResult(
@@ -28,6 +29,11 @@ export async function runOperation(operation: Operation, input: unknown, options
       options,
     );
   }
+}
+
+function withCommands<Output extends object>(output: Output): Output {
+  const { next_step } = output as { next_step?: unknown };
+  return typeof next_step === "string" ? { ...output, next_step: inCommands(next_step) } : output;
 }
 
 /** Outside every project, a person at a terminal is shown them all. A script or an agent is only told how to ask. */

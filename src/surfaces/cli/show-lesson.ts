@@ -1,5 +1,7 @@
 import type { Lesson } from "../../core/records/lesson.ts";
 import { count, excerpt } from "../../core/wording.ts";
+import { bodyBeyondTitle } from "../../evolution/describe-content.ts";
+import { inCommands } from "./in-commands.ts";
 import { labelled, paint } from "./paint.ts";
 
 const SESSIONS_NAMED = 3;
@@ -17,7 +19,6 @@ export function showLesson(lesson: Lesson): string {
     root_cause,
     steps = [],
     strategy,
-    body,
     preconditions,
   } = lesson;
   const numbered = steps.map((step, index) => (steps.length > 1 ? `${index + 1}. ${step}` : step));
@@ -27,13 +28,13 @@ export function showLesson(lesson: Lesson): string {
     ...labelled("Symptom", [symptom]),
     ...labelled("Cause", [root_cause]),
     ...labelled(kind === "taboo" ? "Instead" : "Do", [...numbered, strategy && JSON.stringify(strategy)]),
-    ...labelled("Says", [body !== title && body]),
+    ...labelled("Says", [bodyBeyondTitle(lesson)]),
     ...labelled("Only if", preconditions?.must ?? []),
     ...labelled("Not if", preconditions?.must_not ?? []),
     ...labelled("Evidence", [describeEvidence(lesson)]),
     ...labelled("Checks", describeChecks(lesson)),
     ...labelled("Status", [
-      `${paint("cyan", lesson.status)}. ${lesson.next_step}`,
+      `${paint("cyan", lesson.status)}. ${inCommands(lesson.next_step)}`,
       ...lesson.flags.map(({ message }) => paint("yellow", message)),
     ]),
   ].join("\n");

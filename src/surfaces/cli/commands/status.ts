@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { exclusions, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { count } from "../../../core/wording.ts";
 import { extractionStatus, storeTotals } from "../../../operations/all.ts";
 import type { OutputOf } from "../../../operations/catalogue.ts";
@@ -11,6 +12,9 @@ import { paint } from "../paint.ts";
 interface Status extends OutputOf<"store_totals"> {
   /** Writes that have not reached the store yet. */
   spooled: number;
+  /** Whether hooks are paused everywhere, and the projects that they leave out. */
+  paused: boolean;
+  excluded: string[];
   effects: OutputOf<"lesson_effects">["lessons"];
   extraction: OutputOf<"extraction_status">;
 }
@@ -29,18 +33,22 @@ export function addStatusCommand(program: Command): void {
         effects: (await memory.lessonEffects()).lessons,
         extraction: await memory.extractionStatus({ project }),
         spooled: spoolOf(destinationOf(options)).count(),
+        paused: isPausedEverywhere(),
+        excluded: exclusions().map(({ name }) => name),
       }));
       printResult(status, showStatus, options);
     });
 }
 
-function showStatus({ spooled, effects, extraction, ...totals }: Status): string {
+function showStatus({ spooled, paused, excluded, effects, extraction, ...totals }: Status): string {
   const repeats = effects.map(
     ({ title, failures_before, failures_since }) =>
       `${`${failures_before}`.padStart(8)} ${`${failures_since}`.padStart(6)}  ${title}`,
   );
   return [
     storeTotals.render(totals),
+    paused && "Hooks are paused, and capture nothing until `hardwon resume`.",
+    excluded.length > 0 && `Hooks leave out ${excluded.join(", ")}, until \`hardwon resume --project\`.`,
     spooled > 0 &&
       `${count(spooled, "write has", "writes have")} not reached the store yet. \`hardwon doctor\` says why.`,
     repeats.length > 0 &&
