@@ -1,9 +1,9 @@
 import { hasRole } from "../core/actor.ts";
 import type { Context, Progress } from "../core/context.ts";
 import { HardwonError, type Warning } from "../core/errors.ts";
-import { parseInput } from "../core/parse-input.ts";
 import { confine } from "./confine.ts";
 import type { Operation } from "./operation.ts";
+import { parseFields } from "./parse-fields.ts";
 import { sanitiseInput } from "./sanitise-input.ts";
 
 /** What stays the same from one call to the next. */
@@ -41,7 +41,7 @@ export function readInput(
 ): { sanitised: Record<string, unknown>; input: Record<string, unknown> } {
   const fields = withDefaults(defaults, operation, asObject(operation, given));
   const sanitised = sanitiseInput(fields, { mask: !operation.masksItself });
-  return { sanitised, input: parseInput(operation.input, sanitised, `input for ${operation.name}`) };
+  return { sanitised, input: parseFields(operation, sanitised) };
 }
 
 export function authorise({ actor }: Runtime, { name, role }: Operation): void {

@@ -1,6 +1,8 @@
 import { cleanText } from "../core/clean-text.ts";
 import { HardwonError } from "../core/errors.ts";
+import { tooLarge } from "../core/too-large.ts";
 import { fieldName, maskField, maskSecrets } from "../screening/mask-secrets.ts";
+import { fieldAt } from "./field-at.ts";
 
 /** The most that one call may bring. They stop accidents, and lie far above a long session's transcript. */
 export const INPUT_LIMITS = {
@@ -9,6 +11,13 @@ export const INPUT_LIMITS = {
   textCharacters: 64_000_000,
   totalCharacters: 256_000_000,
 } as const;
+
+const UNITS: Record<keyof typeof INPUT_LIMITS, string> = {
+  depth: "levels of nesting",
+  values: "values in one call",
+  textCharacters: "characters in one text",
+  totalCharacters: "characters in one call",
+};
 
 /** Top-level fields that say whose or where. Masking them could turn two users, or two folders, into one. */
 const IDENTIFIER = /^(?:id|\w+_id|idempotency_key|receipt|content_hash|cwd|paths|outcomes)$/;
@@ -33,7 +42,7 @@ export function sanitiseInput(
 }
 
 function copy(value: unknown, name: string, walk: Walk): unknown {
-  if (++walk.values > INPUT_LIMITS.values) throw tooLarge(walk, INPUT_LIMITS.values, "values in one call");
+  if (++walk.values > INPUT_LIMITS.values) throw pastLimit(walk, "values", walk.values);
   if (value === null || value === undefined) return null;
   if (typeof value === "boolean") return value;
   if (typeof value === "object") return copyObject(value, name, walk);
@@ -46,8 +55,8 @@ function copy(value: unknown, name: string, walk: Walk): unknown {
 function copyText(text: string, walk: Walk): string {
   const { textCharacters, totalCharacters } = INPUT_LIMITS;
   walk.characters += text.length;
-  if (text.length > textCharacters) throw tooLarge(walk, textCharacters, "characters in one text");
-  if (walk.characters > totalCharacters) throw tooLarge(walk, totalCharacters, "characters in one call");
+  if (text.length > textCharacters) throw pastLimit(walk, "textCharacters", text.length);
+  if (walk.characters > totalCharacters) throw pastLimit(walk, "totalCharacters", walk.characters);
   return cleanText(text);
 }
 
@@ -55,8 +64,7 @@ function copyObject(value: object, name: string, walk: Walk): unknown {
   if (value instanceof Date && Number.isNaN(value.getTime())) throw notData(walk, "is an invalid date");
   if (ArrayBuffer.isView(value)) throw notData(walk, "is binary data");
   if (walk.ancestors.includes(value)) throw notData(walk, "contains itself");
-  if (walk.ancestors.length > INPUT_LIMITS.depth)
-    throw tooLarge(walk, INPUT_LIMITS.depth, "levels of nesting");
+  if (walk.ancestors.length > INPUT_LIMITS.depth) throw pastLimit(walk, "depth", walk.ancestors.length);
 
   walk.ancestors.push(value);
   const copied = copyContents(value, name, walk);
@@ -66,7 +74,7 @@ function copyObject(value: object, name: string, walk: Walk): unknown {
 
 function copyContents(value: object, name: string, walk: Walk): unknown {
   if (Array.isArray(value) && value.length > INPUT_LIMITS.values) {
-    throw tooLarge(walk, INPUT_LIMITS.values, "values in one call");
+    throw pastLimit(walk, "values", value.length);
   }
   if (Array.isArray(value) || value instanceof Set) {
     return Array.from(value, (item, index) => copyAt(index, item, name, walk));
@@ -110,22 +118,12 @@ function masks({ mask, path }: Walk): boolean {
 function notData(walk: Walk, problem: string): HardwonError {
   return new HardwonError(
     "invalid_input",
-    `${fieldOf(walk)} ${problem}, which can't be stored.`,
+    `${fieldAt(walk.path)} ${problem}, which can't be stored.`,
     "Pass JSON data: text, finite numbers, booleans, null, dates, lists and objects.",
   );
 }
 
-function tooLarge(walk: Walk, limit: number, unit: string): HardwonError {
-  return new HardwonError(
-    "too_large",
-    `${fieldOf(walk)} goes past the limit of ${limit.toLocaleString("en-US")} ${unit}.`,
-    "Leave out what isn't worth remembering, or split it over several calls.",
-  );
-}
-
-function fieldOf({ path }: Walk): string {
-  const steps = path
-    .slice(0, 6)
-    .map((step) => (typeof step === "number" ? `[${step}]` : `.${step.slice(0, 60)}`));
-  return steps.join("").slice(1) + (path.length > steps.length ? "…" : "") || "The input";
+function pastLimit(walk: Walk, name: keyof typeof INPUT_LIMITS, size: number): HardwonError {
+  const partial = name !== "textCharacters";
+  return tooLarge({ field: fieldAt(walk.path), limit: INPUT_LIMITS[name], unit: UNITS[name], size, partial });
 }

@@ -1,3 +1,5 @@
+import { inUnicodeForm } from "../core/text/unicode-form.ts";
+
 /** Characters that take no room on a screen: zero-width ones, direction marks, tags and variation selectors. */
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const ACCENT = /[\u0300-\u036f]/g;
@@ -47,7 +49,7 @@ const PLAIN = new Map(
 
 /** The text without invisible characters, accents or decorative letter forms. Every script stays readable. */
 export function plainForm(text: string): string {
-  return text.replace(INVISIBLE, "").normalize("NFKD").replace(ACCENT, "").normalize("NFC");
+  return inUnicodeForm(text.replace(INVISIBLE, ""), "NFKD").replace(ACCENT, "").normalize("NFC");
 }
 
 /** The text as a reader of Latin script takes it, with look-alikes replaced. For matching only. */

@@ -1,6 +1,7 @@
 import { stem } from "porter2";
 import { IRREGULAR_FORMS } from "./irregular-forms.ts";
 import { STOP_WORDS } from "./stop-words.ts";
+import { inUnicodeForm } from "./unicode-form.ts";
 
 /** Scripts that put no space between words, or attach their particles to them. */
 const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -71,7 +72,7 @@ export function searchTermsOf(text: string): string[] {
 
 function wordsOf(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.match(ASCII_WORD) ?? [];
-  return text.normalize("NFKC").replaceAll("’", "'").match(WORD) ?? [];
+  return inUnicodeForm(text, "NFKC").replaceAll("’", "'").match(WORD) ?? [];
 }
 
 function termsOfWord(word: string): readonly string[] {

@@ -5,7 +5,7 @@ import { propose } from "../../evolution/propose.ts";
 import { isPlainOrder } from "../../screening/is-instruction.ts";
 
 const LONGEST_TITLE = 120;
-const SECOND_SENTENCE = /[.!?]\s+\S|\n\s*\S/;
+const SECOND_SENTENCE = /[.!?]\s|\n/;
 
 /**
  * For a write that a model labelled as facts: a text that is nothing but an order is kept out of recall, and waits

@@ -23,7 +23,10 @@ function noteOpening(ledger: Ledger, turns: readonly Turn[]): void {
     const opening = sentencesIn(turn.text).find(({ gist }) => signs.some((cue) => cue.test(gist)));
     if (!opening) continue;
     ledger.note("goal", turn.memory, opening.quote);
-    ledger.close(turn.memory, ({ need, subject }) => need === "next_step" && subject === opening.quote);
+    ledger.close(
+      turn.memory,
+      ledger.openWith("need next_step").filter(({ subject }) => subject === opening.quote),
+    );
     return;
   }
 }
@@ -41,7 +44,7 @@ function notePlannedChange(ledger: Ledger, turns: readonly Turn[]): boolean {
 }
 
 function noteLastTicket(ledger: Ledger, turns: readonly Turn[]): boolean {
-  const ticket = ledger.notes.findLast(({ factor }) => factor === "titles");
+  const ticket = ledger.notesOf("titles").at(-1);
   const source = turns.find(({ memory }) => memory.id === ticket?.anchors[0]?.memory_id)?.memory;
   if (!ticket || !source) return false;
   const text = `Last looked at: #${ticket.key} ${ticket.text}`;

@@ -2,6 +2,7 @@ import * as cues from "./cues.ts";
 import type { Ledger } from "./ledger.ts";
 import { awaited, isDecided, isLeftToDo, noteOutcomes } from "./read-sentence.ts";
 import { type Sentence, sentencesIn } from "./sentences.ts";
+import { topicOfItem } from "./settles.ts";
 import { coverage, topicOf } from "./topic.ts";
 import type { MessageTurn } from "./turns.ts";
 
@@ -13,7 +14,8 @@ export function readAgentMessage(ledger: Ledger, turn: MessageTurn): void {
   const isUnderWay = last !== undefined && cues.INTENT.test(last.gist);
   const choosesItsWork = !ledger.bookmark.focus && !ledger.has("titles");
   const onlyPromises = isUnderWay && sentences.length <= 2;
-  ledger.close(memory, ({ need }) => need === "next_step" || (need === "answer" && !onlyPromises));
+  ledger.close(memory, ledger.openWith("need next_step"));
+  if (!onlyPromises) ledger.close(memory, ledger.openWith("need answer"));
 
   for (const sentence of sentences) {
     const { quote, gist } = sentence;
@@ -46,8 +48,8 @@ function doubtClaim(ledger: Ledger, { memory }: MessageTurn, sentence: Sentence,
     ([name, { claim }]) => claim.test(gist) && !feats.includes(name),
   );
   if (cues.CHECKS_PASS.test(gist)) {
-    const isAwaited = ledger.open.some(({ need }) => need === "check");
-    if (!passing && !isAwaited) ledger.raise(memory, quote, { need: "check", subject: quote, text });
+    if (!passing && !ledger.awaits("check"))
+      ledger.raise(memory, quote, { need: "check", subject: quote, text });
   } else if (cues.CLAIM.test(gist) && (!worked || isUnproven) && !isUnderWay && !isKnown(ledger, quote)) {
     if (topicOf(quote).length > 0)
       ledger.raise(memory, quote, { need: isUnproven ? "action" : "change", subject: quote, text });
@@ -56,8 +58,8 @@ function doubtClaim(ledger: Ledger, { memory }: MessageTurn, sentence: Sentence,
 
 function isKnown(ledger: Ledger, quote: string): boolean {
   const topic = topicOf(quote);
-  return ledger.open.some(({ subject }) => {
-    const other = topicOf(subject);
+  return ledger.openAbout(topic).some((item) => {
+    const other = topicOfItem(item);
     return Math.max(coverage(topic, other), coverage(other, topic)) > 0.6;
   });
 }

@@ -28,9 +28,10 @@ export function readPlan(ledger: Ledger, turn: StepTurn, entries: readonly PlanE
   if (!turn.step.ok) return;
   const waiting = entries.filter(({ status }) => !/^(?:completed|done|cancelled)$/.test(String(status)));
   const standing = ledger.bookmark.worked ? waiting : entries.filter(({ status }) => status !== "cancelled");
+  const kept = new Set(standing.map(({ text }) => text));
   ledger.close(
     turn.memory,
-    ({ need, subject }) => need === "plan" && !standing.some(({ text }) => text === subject),
+    ledger.openWith("need plan").filter(({ subject }) => !kept.has(subject)),
   );
   for (const { text } of waiting)
     ledger.raise(turn.memory, quoteOf(turn, text), { need: "plan", subject: text, text });

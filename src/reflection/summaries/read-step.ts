@@ -56,7 +56,10 @@ function noteFailure(ledger: Ledger, turn: StepTurn, failure: Extract<Deed, { ki
   ledger.bookmark.passing = false;
   if (outcome === "succeeded") return;
   const subject = `${command}${cause}`;
-  ledger.close(memory, (item) => item.handle === command && item.subject !== subject);
+  ledger.close(
+    memory,
+    ledger.openWith(`handle ${command}`).filter((item) => item.subject !== subject),
+  );
   ledger.raise(memory, quote, {
     need: "check",
     handle: command,

@@ -5,7 +5,7 @@ import { clip } from "./sentences.ts";
 import type { StepTurn } from "./turns.ts";
 
 const LONGEST_TITLE = 200;
-const TICKET_TOOL = /(?:issue|ticket)s?_([a-z]+)$|([a-z]+)_(?:issue|ticket)$/i;
+const TICKET_TOOL = /(?:issue|ticket)s?_([a-z]+)$|(?<![a-z])([a-z]+)_(?:issue|ticket)$/i;
 const TICKET_COMMAND =
   /^.{0,160}?\b(?:issue|ticket)s? (claim|start|complete|close|resolve|view|show|get|ready|next)\b(?: #?(\d+)\b)?/;
 const TICKET_FIELDS = ["number", "issue_number", "id", "key", "issue", "ticket"];
@@ -36,10 +36,10 @@ export function readTicket(ledger: Ledger, turn: StepTurn): void {
       text: `Taken on, not finished: ${text}`,
     });
   if (/^(?:complete|close|resolve|block)$/.test(verb))
-    ledger.close(
-      memory,
-      (item) => item.need === "plan" || (item.need === "ticket" && item.handle === handle),
-    );
+    ledger.close(memory, [
+      ...ledger.openWith("need plan"),
+      ...ledger.openWith(`handle ${handle}`).filter(({ need }) => need === "ticket"),
+    ]);
   if (verb === "block") ledger.note("decisions", memory, quoteOf(turn, clip(step.output, LONGEST_TITLE)));
 }
 
@@ -67,5 +67,7 @@ function titleOf({ step }: StepTurn, handle: string): string | undefined {
 
 /** "Fix issue 12" says what the work is only together with that ticket's title. */
 function isAskedFor(ledger: Ledger, handle: string): boolean {
-  return ledger.notes.some(({ factor, text }) => factor === "goal" && text.split(/[^\w-]+/).includes(handle));
+  return ledger
+    .notesOf("goal")
+    .some(({ text }) => text.includes(handle) && text.split(/[^\w-]+/).includes(handle));
 }

@@ -8,7 +8,7 @@ import { readStep } from "./read-step.ts";
 import { readTicket } from "./read-ticket.ts";
 import { readUserMessage } from "./read-user-message.ts";
 import { gistOf } from "./sentences.ts";
-import { filesIn, settles } from "./settles.ts";
+import { filesIn } from "./settles.ts";
 import { sharedTerms, topicOf } from "./topic.ts";
 import type { Turn } from "./turns.ts";
 
@@ -30,36 +30,40 @@ export function readTurn(ledger: Ledger, turn: Turn): void {
   else readAgentMessage(ledger, turn);
 
   for (const verdict of verdictOf(turn)) {
-    ledger.close(turn.memory, (item) => item.source === turn.memory || settles(item, verdict, true));
+    ledger.close(turn.memory, [...ledger.openWith(`source ${turn.memory.id}`), ...ledger.settledBy(verdict)]);
   }
 }
 
 function weigh(ledger: Ledger, { memory }: Turn, evidence: Evidence): void {
   // Any command may be a mere look around, so only one that bears on the announced step ends it.
   const done = evidence.kind === "action" ? topicOf(evidence.command) : undefined;
+  const announced = ledger.openWith("need next_step");
   ledger.close(
     memory,
-    ({ need, subject }) => need === "next_step" && (!done || sharedTerms(topicOf(subject), done) > 0),
+    announced.filter(({ subject }) => !done || sharedTerms(topicOf(subject), done) > 0),
   );
+  const settled = ledger.settledBy(evidence);
+  ledger.close(memory, settled);
   // A build that is brought to pass is work, with or without an edit. Tests can pass on a second try by chance.
   const mended =
     evidence.kind === "check" &&
     evidence.purpose === "build" &&
-    ledger.open.some((item) => item.handle !== undefined && settles(item, evidence, true));
-  const closed = ledger.close(memory, (item) => settles(item, evidence, true));
+    settled.some(({ handle }) => handle !== undefined);
 
   // Evidence that names no item speaks of the request in hand: "that works", or a change and then a passing check.
   const { focus } = ledger.bookmark;
-  if (evidence.kind === "edit" && focus && closed === 0) focus.edited = true;
+  const inHand = focus ? ledger.openWith(`id ${focus.id}`) : [];
+  if (evidence.kind === "edit" && focus && settled.length === 0) focus.edited = true;
   if (evidence.kind === "check" && (focus?.edited || mended)) {
     const isMeant = (subject: string): boolean => focus?.edited || MAKING_VERB.test(gistOf(subject));
     ledger.close(
       memory,
-      ({ id, need, subject }) =>
-        id === focus?.id && need === "change" && filesIn(subject).length === 0 && isMeant(subject),
+      inHand.filter(
+        ({ need, subject }) => need === "change" && filesIn(subject).length === 0 && isMeant(subject),
+      ),
     );
   }
   if (evidence.kind === "word" && topicOf(evidence.text).length === 0) {
-    ledger.close(memory, ({ id, text }) => id === focus?.id || text.startsWith("Claimed"));
+    ledger.close(memory, [...inHand, ...ledger.openWith("claim")]);
   }
 }

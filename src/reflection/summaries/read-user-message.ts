@@ -56,9 +56,7 @@ function readStatement(
 function readTask(ledger: Ledger, turn: MessageTurn, first: Sentence, hasAsked: boolean): string[] {
   const { memory, outcome } = turn;
   const { quote } = first;
-  const isNoted = ledger.notes.some(
-    ({ factor, anchors }) => factor === "goal" && anchors[0]?.memory_id === memory.id,
-  );
+  const isNoted = ledger.notesOf("goal").at(-1)?.anchors[0]?.memory_id === memory.id;
   if (!isNoted) ledger.note("goal", memory, quote);
   if (wasInVain(turn))
     ledger.note("failures", memory, quote, { text: `Outcome ${outcome.replace("_", " ")}: ${quote}` });

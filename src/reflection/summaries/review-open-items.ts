@@ -6,7 +6,8 @@ import { deedsOf } from "./deeds.ts";
 import { evidenceOf, verdictOf } from "./evidence.ts";
 import { closeItem, reopenItem, SUMMARIES_LOCK } from "./open-items.ts";
 import { settles } from "./settles.ts";
-import { turnsOf } from "./turns.ts";
+import { type Turn, turnsOf } from "./turns.ts";
+import { WaitingItems } from "./waiting-items.ts";
 
 /** The most episodes that one call searches for each owner. The next call carries on from there. */
 const MOST_EPISODES = 2000;
@@ -42,19 +43,7 @@ async function searchForEvidence(context: Context, items: StoredOpenItem[]): Pro
   const through = episodes.at(-1)?.sequence;
   if (through === undefined) return;
 
-  const closers = new Map<string, string>();
-  for (const turn of await turnsOf(context, episodes)) {
-    const { memory } = turn;
-    const waiting = items.filter((item) => !closers.has(item.id) && follows(memory, item));
-    if (waiting.length === 0) continue;
-    const deeds = turn.voice === "tool" ? deedsOf(turn.step) : [];
-    for (const evidence of [...evidenceOf(turn, deeds), ...verdictOf(turn)]) {
-      for (const item of waiting) {
-        if (settles(item, evidence, item.session_id === memory.session_id)) closers.set(item.id, memory.id);
-      }
-    }
-  }
-
+  const closers = closersAmong(await turnsOf(context, episodes), items);
   await locked(context, async (inner) => {
     const { summaries } = inner.store;
     for (const item of await summaries.openItems({ ids: [...closers.keys()], status: "open" })) {
@@ -75,11 +64,34 @@ async function searchForEvidence(context: Context, items: StoredOpenItem[]): Pro
   }
 }
 
+/** The memory that settles each item, by the item's id. */
+function closersAmong(turns: readonly Turn[], items: readonly StoredOpenItem[]): Map<string, string> {
+  const closers = new Map<string, string>();
+  const waiting = new WaitingItems<StoredOpenItem>();
+  const later = items.toSorted((a, b) => b.checked_through - a.checked_through);
+  for (const turn of turns) {
+    const { memory } = turn;
+    while ((later.at(-1)?.checked_through ?? memory.sequence) < memory.sequence) {
+      waiting.add(later.pop() as StoredOpenItem);
+    }
+    if (closers.size + later.length === items.length) continue;
+    const deeds = turn.voice === "tool" ? deedsOf(turn.step) : [];
+    for (const evidence of [...evidenceOf(turn, deeds), ...verdictOf(turn)]) {
+      for (const item of waiting.concernedBy(evidence)) {
+        if (!follows(memory, item) || !settles(item, evidence, item.session_id === memory.session_id))
+          continue;
+        closers.set(item.id, memory.id);
+        waiting.delete(item);
+      }
+    }
+  }
+  return closers;
+}
+
 /** An old transcript that is imported late is written later, but proves nothing about newer work. */
 function follows(memory: StoredMemory, item: StoredOpenItem): boolean {
   const undated = memory.observation_date_assumed || item.observation_date_assumed;
   return (
-    memory.sequence > item.checked_through &&
     memory.project_id === item.project_id &&
     (memory.user_id === item.user_id || (item.user_id === null && item.project_id !== null)) &&
     (undated || memory.observation_date >= item.observation_date)

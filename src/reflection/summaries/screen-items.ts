@@ -12,12 +12,12 @@ export function screenItems<Item extends { text: string; anchors: Anchor[] }>(
   items: readonly Item[],
   sources: readonly StoredMemory[],
 ): Item[] {
-  const texts = new Map(sources.map(({ id, text }) => [id, text]));
+  const texts = new Map(sources.map(({ id, text }) => [id, quoteTest(text)]));
   return items.filter(({ text, anchors }) =>
     anchors.every(({ memory_id, quote }) => {
-      const source = texts.get(memory_id);
-      if (source === undefined) return true;
-      if (quote === "" || !source.includes(quote)) {
+      const holds = texts.get(memory_id);
+      if (holds === undefined) return true;
+      if (quote === "" || !holds(quote)) {
         context.warn({
           code: "anchor_not_found",
           message: `Dropped an item whose quote is not in ${memory_id}.`,
@@ -33,4 +33,14 @@ export function screenItems<Item extends { text: string; anchors: Anchor[] }>(
       return false;
     }),
   );
+}
+
+/** Quotes mostly come in the text's own order, so each search starts where the last one ended. */
+function quoteTest(text: string): (quote: string) => boolean {
+  let from = 0;
+  return (quote) => {
+    const ahead = text.indexOf(quote, from);
+    from = ahead >= 0 ? ahead : text.indexOf(quote);
+    return from >= 0;
+  };
 }

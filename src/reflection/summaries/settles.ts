@@ -1,3 +1,4 @@
+import { onceEach } from "../../core/once-each.ts";
 import type { Awaited } from "../../core/records/summary.ts";
 import { baseName } from "../calls/invocation.ts";
 import { ANY_VERB, ARTEFACT } from "./cues.ts";
@@ -27,12 +28,12 @@ const TEST_FILE = /(?:^|[^a-z])(?:tests?|spec)(?:[^a-z]|$)/i;
  * spelled out. In doubt the item stays open, since closing one by hand is easier than noticing that one is gone.
  */
 export function settles(item: Awaited, evidence: Evidence, near: boolean): boolean {
-  const topic = topicOf(item.subject);
+  const topic = topicOfItem(item);
   switch (evidence.kind) {
     case "word":
-      return isAbout(topic, topicOf(evidence.text), near);
+      return isAbout(topic, topicOfEvidence(evidence), near);
     case "verdict":
-      return coverage(topic, topicOf(evidence.text)) >= 0.6;
+      return coverage(topic, topicOfEvidence(evidence)) >= 0.6;
     case "edit":
       return item.need === "change" && isChangedBy(item.subject, topic, evidence, near);
     case "check":
@@ -42,11 +43,37 @@ export function settles(item: Awaited, evidence: Evidence, near: boolean): boole
   }
 }
 
+export const topicOfItem = onceEach(({ subject }: Awaited) => topicOf(subject));
+
+/** The words by which evidence finds the items that it bears on. */
+export const topicOfEvidence = onceEach((evidence: Evidence): string[] => {
+  switch (evidence.kind) {
+    case "word":
+    case "verdict":
+      return topicOf(evidence.text);
+    case "edit":
+      return [...topicOfPath(evidence), ...topicOf(evidence.content)];
+    case "check":
+      return scopeOf(evidence.command);
+    case "action":
+      return topicOf(evidence.command);
+  }
+});
+
+const topicOfPath = onceEach(({ file }: { file: string }) =>
+  topicOf(file.split(/[\\/]/).slice(-2).join(" ")),
+);
+const topicOfAction = onceEach(({ command, detail }: { command: string; detail: string }) => [
+  ...topicOf(command),
+  ...topicOf(detail),
+]);
+const scopeOfHandle = onceEach(({ handle = "" }: Awaited) => scopeOf(handle));
+
 export function filesIn(text: string): string[] {
   return (text.match(ARTEFACT) ?? []).map(stemOf);
 }
 
-function stemOf(file: string): string {
+export function stemOf(file: string): string {
   return baseName(file)
     .toLowerCase()
     .replace(/\.\w+$/, "");
@@ -62,29 +89,31 @@ function isAbout(topic: string[], said: string[], near: boolean): boolean {
 function isChangedBy(
   subject: string,
   topic: string[],
-  { file, content }: Extract<Evidence, { kind: "edit" }>,
+  edit: Extract<Evidence, { kind: "edit" }>,
   near: boolean,
 ): boolean {
-  const path = topicOf(file.split(/[\\/]/).slice(-2).join(" "));
-  const covered = coverage(topic, [...path, ...topicOf(content)]);
+  const { file, content } = edit;
+  const covered = coverage(topic, topicOfEvidence(edit));
   const named = filesIn(subject);
   if (named.length > 0) return named.includes(stemOf(file)) && (near || covered >= 0.5);
   if (/\btests?\b/i.test(subject) !== TEST_FILE.test(file) && !/#\[test\]/.test(content)) return false;
   if (/\b(?:docs?|document(?:ation)?)\b/i.test(subject) && !/doc|\.(?:mdx?|rst)$/i.test(file)) return false;
-  const inPath = sharedTerms(topic, path) > 0;
+  const inPath = sharedTerms(topic, topicOfPath(edit)) > 0;
   return near ? covered >= (inPath ? 0.3 : 0.6) : inPath && covered >= 0.6;
 }
 
 function isCheckedBy(
-  { subject, handle }: Awaited,
+  item: Awaited,
   topic: string[],
-  { command, purpose }: Extract<Evidence, { kind: "check" }>,
+  check: Extract<Evidence, { kind: "check" }>,
   near: boolean,
 ): boolean {
-  const scope = scopeOf(command);
+  const { subject, handle } = item;
+  const { command, purpose } = check;
+  const scope = topicOfEvidence(check);
   if (handle !== undefined) {
     // A check proves nothing about what lay outside its scope.
-    const failed = scopeOf(handle);
+    const failed = scopeOfHandle(item);
     const isSameKind = purposeWordOf(handle) === purposeWordOf(command) || (near && purpose === "test");
     return isSameKind && scope.every((term) => failed.includes(term));
   }
@@ -94,7 +123,7 @@ function isCheckedBy(
 }
 
 /** What a command limits its check to. Empty when it checks everything. */
-function scopeOf(command: string): string[] {
+export function scopeOf(command: string): string[] {
   const operands = command.split(" ").filter((word, at, words) => {
     const option = words[at - 1] ?? "";
     const isSetting = /^--[\w-]+$/.test(option) && !SELECTING.test(option) && PLAIN_WORD.test(word);
@@ -110,12 +139,12 @@ function purposeWordOf(command: string): string {
 function isDoneBy(
   { subject, need }: Awaited,
   topic: string[],
-  { command, detail }: Extract<Evidence, { kind: "action" }>,
+  action: Extract<Evidence, { kind: "action" }>,
   near: boolean,
 ): boolean {
-  const called = topicOf(command);
+  const called = topicOfEvidence(action);
   const telling = topic.filter((term) => !UNSPOKEN.has(term));
-  const covered = coverage(telling, [...called, ...topicOf(detail)]);
+  const covered = coverage(telling, topicOfAction(action));
   const verb = topicOf(ANY_VERB.exec(subject)?.[0] ?? "");
   // "Deploy to staging" is not done by a deployment to somewhere else.
   if (near && need === "action" && sharedTerms(verb, called) > 0) return covered > 0.5 || topic.length !== 2;

@@ -58,7 +58,7 @@ export async function suggestItems(context: Context, turns: readonly Turn[]): Pr
 
 /** Adds a suggestion, unless the rules drew the same from the same words. */
 export function takeSuggestion(ledger: Ledger, { factor, text, quote, turn }: Suggestion): void {
-  const peers = factor === "open_items" ? ledger.open : ledger.notes.filter((note) => note.factor === factor);
+  const peers = factor === "open_items" ? ledger.open : ledger.notesOf(factor);
   const isKnown = peers
     .flatMap(({ anchors }) => anchors)
     .some(

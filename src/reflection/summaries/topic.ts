@@ -1,3 +1,4 @@
+import { onceEach } from "../../core/once-each.ts";
 import { distinctTermsOf } from "../../core/text/terms.ts";
 
 /** Words that say that something is wanted or done, and not what. */
@@ -8,13 +9,15 @@ const FILLER = new Set(
     successfully never mind longer bother scratch skip trick sorted handled resolved thing everything perfect fine take`),
 );
 
+const setOf = onceEach((topic: readonly string[]) => new Set(topic));
+
 /** What a text is about. */
 export function topicOf(text: string): string[] {
   return distinctTermsOf(text).filter((term) => !FILLER.has(term));
 }
 
 export function sharedTerms(topic: readonly string[], other: readonly string[]): number {
-  const known = new Set(other);
+  const known = setOf(other);
   return topic.filter((term) => known.has(term)).length;
 }
 

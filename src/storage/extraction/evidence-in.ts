@@ -1,4 +1,5 @@
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import { TermIndex } from "../../core/text/term-index.ts";
 import { distinctTermsOf } from "../../core/text/terms.ts";
 import { framedTexts, withoutFrames } from "../../screening/frame.ts";
 import { isReply } from "../facts/read-memory.ts";
@@ -43,18 +44,15 @@ function instructs({ role }: StoredMemory): boolean {
 }
 
 function echoTest(told: string[]): (sentence: string) => boolean {
-  const linesWith = new Map<string, number[]>();
-  for (const [index, line] of [...new Set(told.flatMap((text) => text.split("\n")))].entries()) {
-    for (const term of distinctTermsOf(line)) {
-      if (!linesWith.get(term)?.push(index)) linesWith.set(term, [index]);
-    }
+  const lines = new TermIndex<Set<string>>();
+  for (const line of new Set(told.flatMap((text) => text.split("\n")))) {
+    const terms = new Set(distinctTermsOf(line));
+    lines.add(terms, terms);
   }
   return (sentence) => {
     const terms = distinctTermsOf(sentence);
-    const shared = new Map<number, number>();
-    for (const line of terms.flatMap((term) => linesWith.get(term) ?? [])) {
-      shared.set(line, (shared.get(line) ?? 0) + 1);
-    }
-    return terms.length === 0 || [...shared.values()].some((count) => count >= ECHO_SHARE * terms.length);
+    const isEchoed = (line: Set<string>): boolean =>
+      terms.filter((term) => line.has(term)).length >= ECHO_SHARE * terms.length;
+    return terms.length === 0 || lines.holding(terms).some(isEchoed);
   };
 }

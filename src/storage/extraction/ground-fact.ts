@@ -1,4 +1,6 @@
+import { onceEach } from "../../core/once-each.ts";
 import type { StatedFact } from "../../core/records/fact.ts";
+import { TermIndex } from "../../core/text/term-index.ts";
 import { distinctTermsOf } from "../../core/text/terms.ts";
 import { findQuote } from "../../screening/grounding.ts";
 import { sentencesOf } from "./evidence-in.ts";
@@ -9,6 +11,20 @@ const ONESELF = /^(?:the )?(?:user|speaker|i|we|me|team|assistant)$/i;
 
 /** A model may reword a little, but not a number. */
 const LEAST_SHARE = 2 / 3;
+
+/** So few are quicker to read than to index. */
+const FEW_PASSAGES = 100;
+
+type Text = Pick<Passage, "text">;
+
+// Every fact of a write is held against the same passages.
+const termsIn = onceEach(({ text }: Text) => new Set(distinctTermsOf(text)));
+const sentencesIn = onceEach(({ text }: Text): Text[] => sentencesOf(text).map((text) => ({ text })));
+const indexOf = onceEach((passages: readonly Text[]) => {
+  const index = new TermIndex<Text>();
+  for (const passage of passages) index.add(passage, termsIn(passage));
+  return index;
+});
 
 export interface Grounding<Source> {
   source: Source;
@@ -24,11 +40,11 @@ export function groundFact<Source extends Passage>(
   fact: StatedFact,
   sources: readonly Source[],
 ): Grounding<Source> | undefined {
-  for (const source of sources) {
+  for (const source of fact.quote === undefined ? passagesNear(fact, sources) : sources) {
     const quote =
       fact.quote === undefined ? bestSentence(fact, source) : quotedSentences(source.text, fact.quote);
     if (quote === undefined) continue;
-    if (statesValue(fact, quote) && has(source.text, fact.qualifier ?? "")) return { source, quote };
+    if (statesValue(fact, { text: quote }) && has(source, fact.qualifier ?? "")) return { source, quote };
   }
   return undefined;
 }
@@ -38,7 +54,7 @@ export function nearestSource<Source extends Passage>(
   fact: StatedFact,
   sources: readonly Source[],
 ): Source | undefined {
-  return closest(sources.toReversed(), ({ text }) => text, wordsOf(fact));
+  return closest(passagesNear(fact, sources).toReversed(), fact) ?? sources.at(-1);
 }
 
 export function wordsOf({ entity, predicate, value, qualifier }: StatedFact): string {
@@ -58,32 +74,41 @@ function quotedSentences(text: string, quote: string): string | undefined {
   return touched.join("").trim();
 }
 
-function bestSentence(fact: StatedFact, { text, speaker }: Passage): string | undefined {
-  const aboutSpeaker = ONESELF.test(fact.entity) || fact.entity.toLowerCase() === speaker?.toLowerCase();
-  if (!aboutSpeaker && shared(text, distinctTermsOf(fact.entity)) === 0) return undefined;
-  const stating = sentencesOf(text).filter((sentence) => statesValue(fact, sentence));
-  return closest(stating, (sentence) => sentence, wordsOf(fact))?.trim();
+function bestSentence(fact: StatedFact, source: Passage): string | undefined {
+  const aboutSpeaker =
+    ONESELF.test(fact.entity) || fact.entity.toLowerCase() === source.speaker?.toLowerCase();
+  if (!aboutSpeaker && shared(source, distinctTermsOf(fact.entity)) === 0) return undefined;
+  const stating = passagesNear(fact, sentencesIn(source)).filter((sentence) => statesValue(fact, sentence));
+  return closest(stating, fact)?.text.trim();
 }
 
-function statesValue({ predicate, value }: StatedFact, text: string): boolean {
-  if (!YES_OR_NO.test(String(value))) return has(text, String(value));
-  return shared(text, distinctTermsOf(predicate)) > 0;
+function statesValue({ predicate, value }: StatedFact, passage: Text): boolean {
+  if (!YES_OR_NO.test(String(value))) return has(passage, String(value));
+  return shared(passage, distinctTermsOf(predicate)) > 0;
 }
 
-function has(text: string, words: string): boolean {
+function has(passage: Text, words: string): boolean {
   const wanted = distinctTermsOf(words);
-  if (wanted.length === 0) return words === "" || findQuote(text, words) !== undefined;
+  if (wanted.length === 0) return words === "" || findQuote(passage.text, words) !== undefined;
   const numbers = wanted.filter((term) => /\d/.test(term));
-  return shared(text, numbers) === numbers.length && shared(text, wanted) >= LEAST_SHARE * wanted.length;
+  return (
+    shared(passage, numbers) === numbers.length && shared(passage, wanted) >= LEAST_SHARE * wanted.length
+  );
 }
 
-function shared(text: string, terms: string[]): number {
-  const present = new Set(distinctTermsOf(text));
+function shared(passage: Text, terms: string[]): number {
+  const present = termsIn(passage);
   return terms.filter((term) => present.has(term)).length;
 }
 
-function closest<T>(items: readonly T[], textOf: (item: T) => string, words: string): T | undefined {
-  const terms = distinctTermsOf(words);
-  const scored = items.map((item) => ({ item, score: shared(textOf(item), terms) }));
-  return scored.sort((a, b) => b.score - a.score)[0]?.item;
+function closest<Item extends Text>(passages: readonly Item[], fact: StatedFact): Item | undefined {
+  const terms = distinctTermsOf(wordsOf(fact));
+  const scored = passages.map((passage) => ({ passage, score: shared(passage, terms) }));
+  return scored.sort((a, b) => b.score - a.score)[0]?.passage;
+}
+
+/** Of many passages, only those that share a word with the fact. */
+function passagesNear<Item extends Text>(fact: StatedFact, passages: readonly Item[]): readonly Item[] {
+  if (passages.length <= FEW_PASSAGES) return passages;
+  return indexOf(passages).holding(distinctTermsOf(wordsOf(fact))) as Item[];
 }

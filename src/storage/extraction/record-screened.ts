@@ -13,15 +13,17 @@ export async function recordScreened(
   screened: readonly ScreenedFact<StoredMemory>[],
   { origin, extractor }: { origin: Origin; extractor?: string },
 ): Promise<StoredMemory[]> {
-  const recorded: StoredMemory[] = [];
+  let recorded: StoredMemory[] = [];
   for (const state of ["visible", "quarantined"] as const) {
     const chosen = screened.filter(({ objection }) => (objection ? "quarantined" : "visible") === state);
     // A fact takes its metadata from its source.
     const entries = chosen.map(({ source, fact }) => {
-      const tags = extractor && { extractor, ...(fact.quote && { quote: fact.quote }) };
+      if (!extractor) return { source, facts: [fact] };
+      const tags = { extractor, ...(fact.quote && { quote: fact.quote }) };
       return { source: { ...source, metadata: { ...source.metadata, ...tags } }, facts: [fact] };
     });
-    if (entries.length > 0) recorded.push(...(await recordFacts(context, entries, { origin, state })));
+    if (entries.length > 0)
+      recorded = recorded.concat(await recordFacts(context, entries, { origin, state }));
   }
   for (const { objection, fact } of screened) if (objection) context.warn(quarantineWarning(objection, fact));
   return recorded;

@@ -5,6 +5,7 @@ import type { Claim, StatedFact } from "../../core/records/fact.ts";
 import type { MemoryState, Origin } from "../../core/records/memory.ts";
 import type { Owner } from "../../core/records/owner.ts";
 import { appendMemories, type MemoryDraft } from "../append-memories.ts";
+import { limitMetadataCopies } from "../metadata-copies.ts";
 import { claimOf } from "./claim-of.ts";
 import { describeFact } from "./describe-fact.ts";
 import { loadTimelines } from "./load-timelines.ts";
@@ -94,6 +95,7 @@ async function record(
     const seen = new Set(earlier.map((claim) => identity(claim.source_id, claim)));
     const fresh = drawn.filter(({ source, claim }) => seen.size < seen.add(identity(source.id, claim)).size);
     if (fresh.length === 0) return [];
+    limitMetadataCopies(fresh.map(({ source }) => source.metadata));
 
     const memories = await appendMemories(
       inner,
