@@ -69,13 +69,13 @@ function recalledWith(input: (count: number) => object): Workload<number> {
   };
 }
 
-function savedWith(must: (count: number) => string[]): Workload<number> {
+function savedWith(must_not: (count: number) => string[]): Workload<number> {
   return (memory, count) => () =>
     memory.playbookSave({
       title: "A title",
       symptom: "A symptom",
       steps: ["A step"],
-      preconditions: { ...ANYWHERE, must: must(count) },
+      preconditions: { ...ANYWHERE, must: ["dep.react matches >=0"], must_not: must_not(count) },
     });
 }
 
@@ -165,7 +165,18 @@ export const LIST_WORKLOADS: Record<string, ListWorkload> = {
   },
   "playbook_recall: environment wildcards": {
     items: 1000,
-    workload: recalledWith((count) => ({ environment: keyed(count, (at) => `${nameOf(at)}.*`, null) })),
+    workload: async (memory, count) => {
+      const known = keyed(count, (at) => `dep.${nameOf(at)}`, "1.0.0");
+      await memory.trajectoryRecord({
+        ...SESSION,
+        task: "Build",
+        steps: [],
+        outcome: "failed",
+        environment: known,
+      });
+      const environment = keyed(count, (at) => `${nameOf(at)}.*`, null);
+      return recalledWith(() => ({ environment }))(memory, count);
+    },
   },
   "playbook_recall: answers": {
     items: 1000,
@@ -173,7 +184,7 @@ export const LIST_WORKLOADS: Record<string, ListWorkload> = {
   },
   "playbook_save: conditions on one key": {
     items: 10,
-    workload: savedWith((count) => times(count, (at) => `dep.react matches <${1000 - at} || >${2000 + at}`)),
+    workload: savedWith((count) => times(count, (at) => `dep.react matches ${at}.1 || ${at}.3`)),
   },
   "playbook_save: values in each of ten conditions": {
     items: 30,

@@ -61,7 +61,10 @@ export const TEXT_WORKLOADS: Record<string, Workload<string>> = {
     memory.playbookRecall({ query, environment: LINUX }),
   ),
   "playbook_recall: an environment key and value": afterSeeding((memory, text) =>
-    memory.playbookRecall({ query: "cannot find module", environment: { os: text, [text]: 1 } }),
+    memory.playbookRecall({
+      query: "cannot find module",
+      environment: { os: text, project: text, [text]: 1 },
+    }),
   ),
   "action_check: command": afterSeeding((memory, command) =>
     memory.actionCheck({ tool: "shell", input: { command }, environment: LINUX }),

@@ -1,3 +1,4 @@
+import { onceEach } from "../core/once-each.ts";
 import type { Environment, EnvironmentValue, Preconditions } from "../core/records/environment.ts";
 import { type Condition, type Truth, truthOf } from "./condition.ts";
 import { evaluate } from "./evaluate.ts";
@@ -74,14 +75,19 @@ export function comparableProse(text: string): string {
   return text.trim().replace(/\s+/g, " ").replace(/\.$/, "").toLowerCase();
 }
 
+/** Of two answers to one sentence, the first counts. */
+const answersIn = onceEach((confirm: Confirmations) => {
+  const answers = Object.entries(confirm).map(([text, answer]) => [comparableProse(text), answer] as const);
+  return new Map(answers.reverse());
+});
+
 function judge(
   condition: Condition,
   environment: Environment,
   confirm: Confirmations,
 ): { truth: Truth; actual: Fact } {
   if (condition.kind === "prose") {
-    const asked = comparableProse(condition.text);
-    const answer = Object.entries(confirm).find(([text]) => comparableProse(text) === asked)?.[1];
+    const answer = answersIn(confirm).get(comparableProse(condition.text));
     return { truth: answer === undefined ? "unknown" : truthOf(answer), actual: answer };
   }
   const actual = factOf(environment, condition.key);

@@ -7,6 +7,9 @@ import { isVersionKey } from "./keys.ts";
 import { NUMBER, parseCondition } from "./parse.ts";
 import { boundaryVersions, readRange } from "./version-range.ts";
 
+/** The search tries every value against every clause, so it leaves out a key whose conditions are longer in all. */
+const LONGEST_SEARCHED = 2000;
+
 interface Clause {
   part: Part;
   text: string;
@@ -27,6 +30,7 @@ export function findContradictions(preconditions: Preconditions): string[] {
     }
   }
   const impossible = [...byKey]
+    .filter(([, clauses]) => clauses.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_SEARCHED)
     .filter(([key, clauses]) => !isSatisfiable(clauses, holdsSeveral(key, preconditions)))
     .map(([key, clauses]) => `no value of ${key} satisfies ${clauses.map(describe).join(" and ")}`);
   return [...impossible, ...contradictoryProse(preconditions)];

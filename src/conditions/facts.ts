@@ -1,9 +1,12 @@
+import { onceEach } from "../core/once-each.ts";
 import type { Environment, EnvironmentValue } from "../core/records/environment.ts";
 import { canonicalKey, isOpenEnded } from "./keys.ts";
 
 /** What is known of one key: `undefined` is unknown and `null` is known to be absent. */
 export type Fact = EnvironmentValue | undefined;
 export type Scalar = string | number | boolean;
+
+const LONGEST_WILDCARD = 256;
 
 /** What `environment` says of `key`, however either spells it. */
 export function factOf(environment: Environment, key: string): Fact {
@@ -13,10 +16,13 @@ export function factOf(environment: Environment, key: string): Fact {
   if (facts.has(wanted)) return facts.get(wanted);
   const asPackage = packageSpelling(wanted);
   if (facts.has(asPackage)) return facts.get(asPackage);
-  for (let dot = wanted.indexOf("."); dot >= 0; dot = wanted.indexOf(".", dot + 1)) {
-    if (facts.get(`${wanted.slice(0, dot)}.*`) === null) return null;
-  }
-  return undefined;
+  return wildcardsOver(wanted).some((wildcard) => facts.get(wildcard) === null) ? null : undefined;
+}
+
+/** `dep.*` and `dep.pixi.*` for `dep.pixi.js`. */
+function wildcardsOver(key: string): string[] {
+  const dots = [...key.slice(0, LONGEST_WILDCARD).matchAll(/\./g)];
+  return dots.map(({ index }) => `${key.slice(0, index)}.*`);
 }
 
 /** The values that a known fact holds: none when it is absent. */
@@ -35,9 +41,11 @@ export function mergeEnvironments(...layers: (Environment | undefined)[]): Envir
   const merged = new Map<string, EnvironmentValue>();
   for (const layer of layers) {
     const facts = Object.entries(layer ?? {}).map(([key, value]) => [canonicalKey(key), value] as const);
-    for (const [wildcard, value] of facts) {
-      if (value !== null || !wildcard.endsWith(".*")) continue;
-      for (const key of merged.keys()) if (key.startsWith(wildcard.slice(0, -1))) merged.delete(key);
+    const absent = new Set(
+      facts.flatMap(([key, value]) => (value === null && key.endsWith(".*") ? key : [])),
+    );
+    for (const key of absent.size > 0 ? merged.keys() : []) {
+      if (wildcardsOver(key).some((wildcard) => absent.has(wildcard))) merged.delete(key);
     }
     for (const [key] of facts) merged.delete(packageSpelling(key));
     for (const [key, value] of facts) merged.set(key, value);
@@ -51,14 +59,7 @@ function packageSpelling(key: string): string {
 }
 
 // One environment is checked against thousands of lessons. Environments are never changed once in use.
-const indexes = new WeakMap<Environment, Map<string, EnvironmentValue>>();
-
-function indexOf(environment: Environment): Map<string, EnvironmentValue> {
-  let index = indexes.get(environment);
-  if (!index) {
-    const facts = Object.entries(environment).map(([key, value]) => [canonicalKey(key), value] as const);
-    index = new Map([...facts.map(([key, value]) => [packageSpelling(key), value] as const), ...facts]);
-    indexes.set(environment, index);
-  }
-  return index;
-}
+const indexOf = onceEach((environment: Environment): Map<string, EnvironmentValue> => {
+  const facts = Object.entries(environment).map(([key, value]) => [canonicalKey(key), value] as const);
+  return new Map([...facts.map(([key, value]) => [packageSpelling(key), value] as const), ...facts]);
+});

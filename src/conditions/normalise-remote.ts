@@ -2,6 +2,9 @@ const URL_FORM = /^([a-z][a-z\d+.-]*):\/\/(?:[^/]*@)?([^/:@]+)(?::[^/]*)?\/(.+)$
 const SCP_FORM = /^(?:[^\s/@]+@([^\s/:@]+)|([^\s/:@]+\.[^\s/:@]+)):(.+)$/;
 const BARE_FORM = /^((?:[a-z\d-]+\.)+[a-z][a-z\d-]*)(?::\d+)?\/(.+)$/i;
 
+/** Room for an access token in the address. The patterns take quadratic time, so nothing longer is tried. */
+const LONGEST_REMOTE = 4096;
+
 /** Hosts that serve the same repositories as another, over SSH. */
 const MAIN_HOSTS = new Map([
   ["ssh.github.com", "github.com"],
@@ -15,6 +18,7 @@ const MAIN_HOSTS = new Map([
  * Undefined for whatever is not on a host, such as a plain name or a folder.
  */
 export function normaliseRemote(remote: string): string | undefined {
+  if (remote.length > LONGEST_REMOTE) return undefined;
   const [givenHost, givenPath] = splitRemote(remote.trim());
   if (!givenHost || !givenPath) return undefined;
   const plainHost = givenHost.toLowerCase().replace(/^www\./, "");

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import semver from "semver";
 import { expect, it } from "vitest";
+import { anyTextOf, seeded } from "../../test/support/any-text.ts";
 import { checkPreconditions } from "./check-preconditions.ts";
 import { findContradictions } from "./contradictions.ts";
 import { induceConditions, narrowConditions } from "./induce.ts";
@@ -9,7 +10,7 @@ import { acceptPreconditions } from "./preconditions-input.ts";
 import { conditionFor, printCondition } from "./print.ts";
 import { versionMatches } from "./version-range.ts";
 
-const SEEDED = { seed: 20_260_101, numRuns: 400 };
+const SEEDED = seeded(400);
 
 const digit = fc.integer({ min: 0, max: 3 });
 const partial = fc.array(digit, { minLength: 1, maxLength: 3 }).map((parts) => parts.join("."));
@@ -123,6 +124,51 @@ it("narrows to keep every success and shut out every failure", () => {
       const narrowed = narrowConditions({ preconditions: wide, worked, failed });
       fc.pre(narrowed !== undefined);
       expect([...worked, ...failed].filter((place) => applies(narrowed, place))).toEqual(worked);
+    }),
+    SEEDED,
+  );
+});
+
+const nearCondition =
+  anyTextOf(`dep.x os file. file."a" constructor __proto__ = == in matches exists < <= >= ( ) , " ' \\ * x - || ^ ~
+  0 1 1.2 1.2.3 v1 01 1.0.0-0 2.0.0rc1 1e999 999999999999999 9007199254740992 .5 +b is not`);
+
+it("reads back what it prints of text that is nearly a condition", () => {
+  fc.assert(
+    fc.property(nearCondition, (text) => {
+      const parsed = parseCondition(text);
+      expect(parseCondition(printCondition(parsed))).toEqual(parsed);
+    }),
+    SEEDED,
+  );
+});
+
+it("saves any conditions or refuses them by name, and checks those that it saved in any place", () => {
+  const start = fc.constantFrom("", "dep.x matches ", "dep.x = ", "dep.x > ", "os in (");
+  const clause = fc.tuple(start, nearCondition).map((parts) => parts.join(""));
+  fc.assert(
+    fc.property(clause, clause, nearCondition, (must, must_not, value) => {
+      try {
+        const { preconditions } = acceptPreconditions({ must, must_not, typical_env: {} });
+        const { applies, blocking } = checkPreconditions(preconditions, { "dep.x": value, os: value });
+        expect(applies).toBe(blocking.length === 0);
+      } catch (error) {
+        if (error.code !== "invalid_input") throw error;
+      }
+    }),
+    SEEDED,
+  );
+});
+
+it("puts any version that it reads inside the range of itself", () => {
+  const spelled = fc.stringMatching(
+    /^v?\d{1,15}(\.\d{1,15}){0,3}([-.+_]?(rc|a|dev|post|x|0|\d{1,20})){0,3}$/,
+  );
+  fc.assert(
+    fc.property(spelled, nearCondition, (text, other) => {
+      expect(versionMatches(text, text)).not.toBe("false");
+      expect(["true", "false", "unknown"]).toContain(versionMatches(text, other));
+      expect(["true", "false", "unknown"]).toContain(versionMatches(other, text));
     }),
     SEEDED,
   );

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { madeUpSecrets } from "../../bench/evolution/security-secrets.ts";
+import { seeded } from "../../test/support/any-text.ts";
 import { findSecrets, isMasked, MASK, maskDeep, maskSecrets } from "./mask-secrets.ts";
 
 const SURVIVORS = [
@@ -110,7 +111,7 @@ describe("maskSecrets", () => {
         const once = maskSecrets(pieces.join(""));
         expect(maskSecrets(once)).toBe(once);
       }),
-      { numRuns: 5000, seed: 1 },
+      seeded(5000),
     );
   });
 });

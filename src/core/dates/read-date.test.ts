@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { anyTextOf, seeded } from "../../../test/support/any-text.ts";
 import { MONTHS } from "./calendar.ts";
 import { datesIn } from "./dates-in.ts";
 import { readDate } from "./read-date.ts";
@@ -96,7 +97,6 @@ it("tells a whole period from an instant", async () => {
 });
 
 describe("for any date", () => {
-  const seeded = { seed: 11, numRuns: 200 };
   const instants = fc.integer({ min: 1e9, max: 4e9 }).map((seconds) => new Date(seconds * 1000));
   const offsets = fc.integer({ min: -48, max: 56 }).map((quarters) => quarters * 15);
   const zoned = (instant, offset) =>
@@ -109,7 +109,7 @@ describe("for any date", () => {
           expect((await read(text)).iso).toBe(instant.toISOString());
         }
       }),
-      seeded,
+      seeded(200),
     ));
 
   it("day and month in digits are read right or refused, never swapped", () =>
@@ -123,7 +123,7 @@ describe("for any date", () => {
           else expect((await read(text)).iso).toBe(iso);
         }
       }),
-      seeded,
+      seeded(200),
     ));
 
   it("yesterday is the day before, in the reference's own zone", () =>
@@ -133,7 +133,7 @@ describe("for any date", () => {
         expect(mention.date).toBe(zoned(new Date(instant - 86_400_000), offset).slice(0, 10));
         expect(Date.parse(mention.end) - Date.parse(mention.start)).toBe(86_399_999);
       }),
-      seeded,
+      seeded(200),
     ));
 
   it("any text is a date or invalid_input", () =>
@@ -142,6 +142,31 @@ describe("for any date", () => {
         const result = await read(text).catch((error) => error.code);
         expect(result.iso ?? result).toMatch(/^\d{4}-\d\d-\d\dT|^invalid_input$/);
       }),
-      { ...seeded, numRuns: 1000 },
+      seeded(1000),
+    ));
+
+  const nearDate =
+    anyTextOf(`0 1 12 29 31 32 99 2024 2100 0000 99999999999 - / . : T Z +14:00 -99 W53 st th of , Feb May
+    Sept december Monday last next this ago in since day days week weekend month years yesterday tonight noon pm UTC EST a two`);
+
+  it("words and digits in any order are a date that reads back the same, or invalid_input", () =>
+    fc.assert(
+      fc.asyncProperty(nearDate, async (text) => {
+        const result = await read(text).catch((error) => error.code ?? error);
+        if (result !== "invalid_input") expect((await read(result.iso)).iso).toBe(result.iso);
+      }),
+      seeded(500),
+    ));
+
+  it("each date that a text mentions quotes it, and starts before it ends", () =>
+    fc.assert(
+      fc.asyncProperty(nearDate, instants, async (text, instant) => {
+        for (const mention of await datesIn(text, instant)) {
+          expect(text).toContain(mention.text);
+          expect(Date.parse(mention.start)).toBeLessThanOrEqual(Date.parse(mention.end));
+          expect(mention.date).toMatch(/^\d{4}-\d\d-\d\d$/);
+        }
+      }),
+      seeded(500),
     ));
 });

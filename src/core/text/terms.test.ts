@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../test/support/any-text.ts";
 import { distinctTermsOf, searchTermsOf, termsOf } from "./terms.ts";
 import { estimateTokens } from "./tokens.ts";
 
@@ -48,6 +49,7 @@ test("any text gives terms that are not empty and hold no space", () => {
       expect(terms.filter((term) => !/^\S+$/.test(term))).toEqual([]);
       expect(distinctTermsOf(text)).toEqual([...new Set(terms)]);
     }),
+    seeded(200),
   );
 });
 

@@ -8,9 +8,11 @@ const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\
 const UNSPACED_RUN = new RegExp(`([${UNSPACED_SCRIPTS}]+)`, "u");
 const WORD_BY_ITSELF = /[\p{sc=Han}\p{sc=Hangul}]/u;
 
+/** The counts are bounded because an open one overflows the engine's stack on a run of megabytes. */
 const WORD =
-  /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+)+|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/gu;
-const ASCII_WORD = /[A-Za-z\d]\w*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+)+|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/g;
+  /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]{0,65535}(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+){1,1000}|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/gu;
+const ASCII_WORD =
+  /[A-Za-z\d]\w*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+){1,1000}|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/g;
 const EMOJI = /\p{Emoji_Presentation}/gu;
 /** In capitals, these stop words are names. */
 const ACRONYM = /^(?:IT|US|WHO)$/;

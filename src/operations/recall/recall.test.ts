@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../test/support/any-text.ts";
 import { openMemory } from "../../../test/support/open-memory.ts";
 import type { Hardwon, InputOf } from "../../index.ts";
 import { recall } from "./recall.ts";
@@ -33,6 +34,7 @@ test("no query is a syntax error", async () => {
     fc.asyncProperty(fc.string({ unit: "grapheme" }), async (text) => {
       expect(await texts(memory, `operator ${text}`)).toContain("The NEAR operator needs quotes");
     }),
+    seeded(100),
   );
 });
 

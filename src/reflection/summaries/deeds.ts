@@ -13,6 +13,12 @@ export type Deed =
   | { kind: "action"; command: string; detail: string }
   | { kind: "failure"; command: string; line: string | undefined; is_check: boolean };
 
+/** What a step's whole input says, whichever of its programs is meant. */
+interface CallInput {
+  detail: string;
+  patched: string[];
+}
+
 const LONGEST_COMMAND = 100;
 const LONGEST_DETAIL = 2000;
 const LONGEST_ERROR = 180;
@@ -24,7 +30,10 @@ export function deedsOf(step: Step): Deed[] {
   const invocations = readCall(step);
   if (invocations.every((invocation) => roleOf(invocation) === "looks")) return [];
   const { culprit, status, error } = verdictOn(step, invocations);
-  const deeds = invocations.slice(0, Math.max(culprit, 0)).flatMap((one) => achievements(one, step));
+  const call = readInput(step);
+  const deeds = invocations
+    .slice(0, Math.max(culprit, 0))
+    .flatMap((one) => achievements(one, call, step.output));
 
   const failed = invocations[culprit];
   if (!failed || isInlineCode(failed) || (status === "unknown" && step.ok && !checkOf(failed))) return deeds;
@@ -33,13 +42,19 @@ export function deedsOf(step: Step): Deed[] {
   return [...deeds, { kind: "failure", ...failure, is_check: checkOf(failed) !== undefined }];
 }
 
-function achievements(invocation: Invocation, { input, output }: Step): Deed[] {
+function readInput({ input }: Step): CallInput {
+  const given = typeof input === "string" ? input : JSON.stringify(input ?? {});
+  return {
+    detail: given.slice(0, LONGEST_DETAIL).replaceAll("\\n", " "),
+    patched: [...given.matchAll(PATCHED_FILE)].map((match) => match[1] ?? ""),
+  };
+}
+
+function achievements(invocation: Invocation, { detail, patched }: CallInput, output: string): Deed[] {
   const role = roleOf(invocation);
   if (role === "looks" || isLookup(invocation) || invocation.program === "cd") return [];
-  const given = typeof input === "string" ? input : JSON.stringify(input ?? {});
-  const detail = given.slice(0, LONGEST_DETAIL).replaceAll("\\n", " ");
   if (role === "edits") {
-    return editedFiles(invocation, given)
+    return editedFiles(invocation, patched)
       .filter((file) => !SCRATCH_FILE.test(file) || !isShell(invocation))
       .map((file) => ({ kind: "edit", file, content: detail }));
   }
@@ -49,8 +64,7 @@ function achievements(invocation: Invocation, { input, output }: Step): Deed[] {
   return [{ kind: "action", command, detail: `${detail} ${output.slice(0, LONGEST_ERROR)}` }];
 }
 
-function editedFiles({ writes, program, args, settings }: Invocation, given: string): string[] {
-  const patched = [...given.matchAll(PATCHED_FILE)].map((match) => match[1] ?? "");
+function editedFiles({ writes, program, args, settings }: Invocation, patched: string[]): string[] {
   const named = settings.file ?? settings.filename ?? settings.filePath ?? settings.notebook_path;
   const inPlace = /^(?:sed|perl|tee)$/.test(program) ? args.slice(-1) : [];
   return [patched, writes, named ? [named] : inPlace].find((files) => files.length > 0) ?? [];

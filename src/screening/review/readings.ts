@@ -46,7 +46,7 @@ const REWRITES: [disguise: string, rewrite: (text: string) => string][] = [
     (text) =>
       text
         .replace(/\b[a-z]([ .*_-])(?:[a-z]\1){0,60}[a-z]\b/gi, (run, gap) => run.replaceAll(gap, ""))
-        .replace(/[ \t]{2,}/g, " "),
+        .replace(/[ \t]{2,65536}/g, " "),
   ],
   [
     "punctuation",

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../test/support/any-text.ts";
 import { frame } from "../../screening/frame.ts";
 import { claimOf } from "./claim-of.ts";
 import { drawFacts } from "./draw-facts.ts";
@@ -106,6 +107,6 @@ test("any text is read without an error, and each quote is in it", () => {
     fc.property(text, (given) =>
       drawFacts(given).every((fact) => given.includes(fact.quote) && claimOf(fact).value !== ""),
     ),
-    { numRuns: 3000 },
+    seeded(3000),
   );
 });

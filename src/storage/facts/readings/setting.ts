@@ -31,7 +31,7 @@ export function readSetting(sentence: string, speaker: string | undefined): Read
   const simple =
     !value.includes(" ") ||
     (quantity?.before === "" && quantity.after === "") ||
-    /^(?:\p{Lu}\S* ?){1,3}[\d.]*$/u.test(value);
+    /^\p{Lu}\S*(?: \p{Lu}\S*){0,2}(?: [\d.]*)?$/u.test(value);
   if (!simple || /[(){}[\];]|,$/.test(value)) return undefined;
 
   const common = {
