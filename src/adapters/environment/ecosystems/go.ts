@@ -5,9 +5,10 @@ import type { Dependencies, Findings, PackageFolders } from "./ecosystem.ts";
 export async function go(files: ProjectFiles, [folder]: PackageFolders): Promise<Findings> {
   const path = join(folder, "go.mod");
   const directives = directivesIn(files.text(path) ?? "");
+  const findings = { lang: ["go"], package_manager: "go", test_runner: ["go"] };
+  if (!directives) return files.reject(path, "a block is not closed") ?? findings;
   const argumentsOf = (verb: string): string[][] =>
     directives.filter(([first]) => first === verb).map((words) => words.slice(1));
-  const findings = { lang: ["go"], package_manager: "go", test_runner: ["go"] };
   if (argumentsOf("module").length === 0) return files.reject(path, "it names no module") ?? findings;
 
   const dependencies: Dependencies = new Map();
@@ -20,8 +21,8 @@ export async function go(files: ProjectFiles, [folder]: PackageFolders): Promise
   return { ...findings, runtimes: { go: version }, dependencies, complete: true };
 }
 
-/** The words of each line, with a block's verb put before every line in the block. */
-function directivesIn(text: string): string[][] {
+/** The words of each line, with a block's verb put before every line in the block. Nothing if a block is cut off. */
+function directivesIn(text: string): string[][] | undefined {
   const directives: string[][] = [];
   let block: string[] = [];
   for (const line of text.split("\n")) {
@@ -30,5 +31,5 @@ function directivesIn(text: string): string[][] {
     else if (words.at(-1) === ")") block = [];
     else if (words.length > 0) directives.push([...block, ...words]);
   }
-  return directives;
+  return block.length === 0 ? directives : undefined;
 }

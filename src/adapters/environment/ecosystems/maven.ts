@@ -17,10 +17,16 @@ export async function maven(files: ProjectFiles, folders: PackageFolders): Promi
   if (!pom.includes("</project>"))
     return files.reject(join(folders[0], "pom.xml"), "its project is not closed") ?? findings;
 
-  const properties = poms.flatMap((one) => elements(one, "properties")).join("");
+  const properties = propertiesIn(poms);
   const resolved = (text: string | undefined): string | undefined =>
-    text?.replace(/\$\{([\w.-]+)\}/g, (whole, name: string) => elements(properties, name)[0] ?? whole);
-  const managed = poms.flatMap((one) => elements(one, "dependencyManagement")).flatMap(coordinatesIn);
+    text?.replace(/\$\{([\w.-]+)\}/g, (whole, name: string) => properties.get(name) ?? whole);
+  const managed = new Map(
+    poms
+      .flatMap((one) => elements(one, "dependencyManagement"))
+      .flatMap(coordinatesIn)
+      .map(({ group, artifact, version }) => [`${group}:${artifact}`, version] as const)
+      .toReversed(),
+  );
   const declaring = ["dependencyManagement", "build"].reduce(
     (xml, tag) => without(xml, `<${tag}>`, `</${tag}>`),
     pom,
@@ -28,12 +34,10 @@ export async function maven(files: ProjectFiles, folders: PackageFolders): Promi
 
   const dependencies: Dependencies = new Map();
   for (const { group, artifact, version } of coordinatesIn(declaring)) {
-    const meant = resolved(
-      version ?? managed.find((one) => one.group === group && one.artifact === artifact)?.version,
-    );
+    const meant = resolved(version ?? managed.get(`${group}:${artifact}`));
     dependencies.set(artifact, meant).set(`${group}:${artifact}`, meant);
   }
-  const java = resolved(JAVA_PROPERTIES.flatMap((name) => elements(properties, name))[0]);
+  const java = resolved(JAVA_PROPERTIES.map((name) => properties.get(name)).find(Boolean));
   return {
     ...findings,
     test_runner: ["junit", "testng"].filter((runner) =>
@@ -44,6 +48,13 @@ export async function maven(files: ProjectFiles, folders: PackageFolders): Promi
     // A parent can hand down dependencies of its own.
     complete: !pom.includes("<parent>"),
   };
+}
+
+/** The first value of a name counts, and so the nearest file's. */
+function propertiesIn(poms: string[]): Map<string | undefined, string | undefined> {
+  const xml = poms.flatMap((pom) => elements(pom, "properties")).join("");
+  const found = [...xml.matchAll(/<([\w.-]+)>([^<]*)<\//g)];
+  return new Map(found.toReversed().map(([, name, value]) => [name, value?.trim()]));
 }
 
 function coordinatesIn(xml: string): { group: string; artifact: string; version: string | undefined }[] {

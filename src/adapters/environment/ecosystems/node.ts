@@ -58,7 +58,7 @@ export async function node(files: ProjectFiles, folders: PackageFolders): Promis
 function declaredDependencies([own, ...above]: (Table | undefined)[]): Map<string, string> {
   const shared = above.toReversed().flatMap((manifest) => entriesAt(manifest, "devDependencies"));
   const entries = [...shared, ...DEPENDENCY_FIELDS.flatMap((field) => entriesAt(own, field))];
-  return new Map(entries.map(([name, range]) => [name, String(range)]));
+  return new Map(entries.map(([name, range]) => [name, textAt(range) ?? "*"]));
 }
 
 /** The nearest folder with any sign decides. A bare `package.json` doesn't say which tool is used. */

@@ -38,7 +38,7 @@ export async function declaredRequirements(
 
   const inPyproject =
     (valueAt(pyproject, "project") ?? valueAt(pyproject, "tool", "poetry")) !== undefined &&
-    !listAt(pyproject, "project", "dynamic").some((field) => String(field).endsWith("dependencies"));
+    !listAt(pyproject, "project", "dynamic").some((field) => textAt(field)?.endsWith("dependencies"));
   const unread = ["setup.py", "setup.cfg"].some((name) =>
     /_requires?\b/.test(files.text(join(folder, name)) ?? ""),
   );

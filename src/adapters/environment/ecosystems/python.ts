@@ -45,13 +45,13 @@ async function lockedVersions(files: ProjectFiles, lockfile: string | undefined)
       entries.map(([name, entry]) => [packageName(name), asRange(textAt(entry, "version") ?? "")]),
     );
   }
-  const versions = new Map<string, string[]>();
+  const versions = new Map<string, Set<string>>();
   for (const entry of listAt(await files.table(lockfile, "toml"), "package")) {
     const [name, version] = [packageName(textAt(entry, "name") ?? ""), textAt(entry, "version")];
-    if (name && version) versions.set(name, [...(versions.get(name) ?? []), version]);
+    if (name && version) versions.set(name, (versions.get(name) ?? new Set<string>()).add(version));
   }
   // A lock for several Pythons may hold several versions of one package.
-  return new Map([...versions].map(([name, locked]) => [name, locked.join(" || ")]));
+  return new Map([...versions].map(([name, locked]) => [name, [...locked].join(" || ")]));
 }
 
 function packageManager(

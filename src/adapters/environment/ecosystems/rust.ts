@@ -11,7 +11,7 @@ export async function rust(files: ProjectFiles, folders: PackageFolders): Promis
   );
   const [manifest] = manifests;
   const workspace = manifests.map((one) => valueAt(one, "workspace")).find(Boolean);
-  const locked = listAt(await files.table(files.find(folders, "Cargo.lock"), "toml"), "package");
+  const locked = lockedVersions(await files.table(files.find(folders, "Cargo.lock"), "toml"));
   const toolchain = await files.table(files.find(folders, "rust-toolchain.toml"), "toml");
   const oldest = textAt(manifest, "package", "rust-version") ?? textAt(workspace, "package", "rust-version");
 
@@ -27,9 +27,7 @@ export async function rust(files: ProjectFiles, folders: PackageFolders): Promis
     const entry = valueAt(own, "workspace") ? valueAt(workspace, "dependencies", key) : own;
     const name = textAt(entry, "package") ?? key;
     const range = asRange(textAt(entry) ?? textAt(entry, "version") ?? "*");
-    const versions = locked
-      .filter((crate) => textAt(crate, "name") === name)
-      .map((crate) => textAt(crate, "version") ?? "");
+    const versions = locked.get(name) ?? [];
     dependencies.set(
       name,
       versions.findLast((version) => versionMatches(version, range) === "true") ?? range,
@@ -45,6 +43,15 @@ export async function rust(files: ProjectFiles, folders: PackageFolders): Promis
     dependencies,
     complete: valueAt(manifest, "package") !== undefined,
   };
+}
+
+function lockedVersions(lock: unknown): Map<string | undefined, string[]> {
+  const versions = new Map<string | undefined, string[]>();
+  for (const crate of listAt(lock, "package")) {
+    const [name, version = ""] = [textAt(crate, "name"), textAt(crate, "version")];
+    if (!versions.get(name)?.push(version)) versions.set(name, [version]);
+  }
+  return versions;
 }
 
 /** To Cargo a bare version is a caret range. */
