@@ -151,7 +151,7 @@ describe("mem0", () => {
     expect(items).toMatchObject([
       { memory: {} },
       { memory: {} },
-      { at: "line 2", skipped: "it is not valid JSON" },
+      { at: "line 2", skipped: "it is cut off, and so not valid JSON" },
     ]);
   });
 });
@@ -191,6 +191,8 @@ it.each([
   ['{"name": "shop", "version": "1.0.0"}', "not from mem0"],
   ["PK\u0003\u0004\0\0", "not text"],
   [" \n", "empty"],
+  ["format: hardwon-lessons/1\nlessons: []\nlessons: []", "line 3 repeats"],
+  ["format: hardwon-lessons/1\nlesons:\n  - title: A typo", "no field named lessons"],
 ])("says why it can't read %j", (text, reason) => {
   expect(read(text)).toMatchObject([{ skipped: expect.stringContaining(reason) }]);
 });
@@ -202,6 +204,44 @@ it("takes only the usual files from a project, and one file from a skill's folde
   expect((await listFiles(folder)).map((path) => relative(folder, path).replaceAll("\\", "/"))).toEqual(
     paths,
   );
+});
+
+it.each([
+  [
+    "pages that were printed one after another",
+    (pages) => pages.map((page) => JSON.stringify(page, null, 2)).join("\n"),
+  ],
+  [
+    "files joined with their byte order marks",
+    (pages) => pages.map((page) => `\ufeff${JSON.stringify(page)}`).join(""),
+  ],
+  [
+    "a list with comments",
+    (pages) => `// "mine" [\n[\n${pages.map((page) => `${JSON.stringify(page)}, /* } */`).join("\n")}\n]`,
+  ],
+])("reads %s", (_form, join) => {
+  const pages = ["See https://a.example, ]", "Has a dog"].map((memory) => ({ results: [{ memory }] }));
+  expect(read(join(pages))).toMatchObject([{ text: "See https://a.example, ]" }, { text: "Has a dog" }]);
+});
+
+it("keeps the whole items of a list that is cut off, and says that it is", () => {
+  expect(read('[\n {"memory": "Has a dog"},\n {"memory": "Has a c')).toMatchObject([
+    { text: "Has a dog" },
+    { at: "line 3", skipped: expect.stringContaining("cut off") },
+  ]);
+});
+
+it("reads a passage full of @ signs that is no list of includes", () => {
+  const text = `${"@a".repeat(60)} are the owners`;
+  expect(read(text)).toMatchObject([{ body: text }]);
+});
+
+it("reads a line that PowerShell appended in UTF-16", () => {
+  const appended = Buffer.from("- Seed the data first.\n", "utf16le").toString();
+  expect(titles(`- Pin every dependency.\n${appended}`)).toEqual([
+    "Pin every dependency.",
+    "Seed the data first.",
+  ]);
 });
 
 it("reads text as it was pasted or printed", () => {

@@ -1,5 +1,6 @@
-import { parseDocument, stringify } from "yaml";
+import { type Document, isScalar, parseDocument, stringify, visit } from "yaml";
 import { type Fields, isFields } from "../transcripts/json/fields.ts";
+import { lineBreaksIn } from "./reading.ts";
 
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 const FIELD = /^([\w-]+):(.*)$/;
@@ -25,15 +26,33 @@ export function readFrontMatter(text: string): FrontMatter | undefined {
 }
 
 export function readYaml(text: string): { value: unknown } | { problem: string } {
-  const document = parseDocument(text, { logLevel: "error" });
+  const document = parseDocument(text, { logLevel: "error", uniqueKeys: false });
   const [error] = document.errors;
   if (error) return { problem: `line ${error.linePos?.[0].line} is not valid YAML (${error.code})` };
+  const repeated = repeatedKeyIn(document);
+  if (repeated !== undefined)
+    return { problem: `line ${lineBreaksIn(text.slice(0, repeated)) + 1} repeats a YAML key` };
   try {
     return { value: document.toJS() };
   } catch (error) {
     if (error instanceof ReferenceError) return { problem: "it has a YAML alias that can't be resolved" };
     throw error;
   }
+}
+
+/** Where a map first repeats a key. The library's own check compares every pair of keys. */
+function repeatedKeyIn(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<unknown>();
+      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+        if (seen.has(key.value)) offset ??= key.range?.[0];
+        seen.add(key.value);
+      }
+    },
+  });
+  return offset;
 }
 
 /** Agents read front matter more loosely than YAML allows, so a description often holds a bare colon. */

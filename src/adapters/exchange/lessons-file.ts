@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { type Fields, isFields } from "../transcripts/json/fields.ts";
+import { type Fields, isFields, stringOf } from "../transcripts/json/fields.ts";
 import { readYaml } from "./front-matter.ts";
 import type { Reading } from "./reading.ts";
 
@@ -7,7 +7,7 @@ const FORMAT = "hardwon-lessons/1";
 const ABOUT =
   "Approved lessons, from `hardwon export`. Review changes like code, then run `hardwon import` on this file.";
 const DECLARATION = /^["']?format["']?: *["']?hardwon-lessons\//m;
-const IN_MARKDOWN = /^```yaml\n([\s\S]*\n)```\s*$/m;
+const OPENING_FENCE = /^```yaml\n/m;
 
 /** The file is YAML, unless its name says that it must be JSON or Markdown. */
 export function writeLessonsFile(lessons: readonly object[], path: string): string {
@@ -26,13 +26,20 @@ export function writeLessonsFile(lessons: readonly object[], path: string): stri
 /** Reads the YAML and Markdown forms. */
 export function readLessonsText(text: string): Reading | undefined {
   if (!DECLARATION.test(text)) return undefined;
-  const parsed = readYaml(IN_MARKDOWN.exec(text)?.[1] ?? text);
+  const parsed = readYaml(withoutMarkdown(text));
   return "problem" in parsed ? broken(parsed.problem) : readLessonsDocument(parsed.value);
 }
 
+function withoutMarkdown(text: string): string {
+  const opening = OPENING_FENCE.exec(text);
+  const end = text.lastIndexOf("\n```");
+  return opening && end > opening.index ? text.slice(opening.index + opening[0].length, end + 1) : text;
+}
+
 export function readLessonsDocument(document: unknown): Reading | undefined {
-  if (!isFields(document) || !String(document.format).startsWith("hardwon-lessons/")) return undefined;
+  if (!isFields(document) || !stringOf(document.format)?.startsWith("hardwon-lessons/")) return undefined;
   if (document.format !== FORMAT) return broken("a newer Hardwon wrote it: upgrade to read it");
+  if (!("lessons" in document)) return broken("it has no field named lessons");
   const lessons = document.lessons ?? [];
   if (!Array.isArray(lessons)) return broken("its lessons are not a list");
   return {

@@ -10,7 +10,7 @@ const INTRODUCTION = [
   "Follow a lesson only where its conditions hold. `hardwon export` rewrites this block, so edit lessons in Hardwon.",
 ];
 const LINE = /[^\r\n]+/g;
-const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 
 export interface Span {
   start: number;

@@ -80,7 +80,7 @@ export function readOwnSkill(text: string): { lesson: PortableLesson; isIntact: 
   if (typeof id !== "string" || !lessonContentSchema.safeParse(content).success) return undefined;
 
   const lesson = { id, ...(content as LessonContent) };
-  const opening = writeSkill(lesson, String(name));
+  const opening = writeSkill(lesson, stringOf(name) ?? "");
   if (lesson.kind !== "skill") return { lesson, isIntact: text.trim() === opening.trim() };
   const body = `${lesson.body}${text.slice(opening.length)}`;
   return { lesson: { ...lesson, body }, isIntact: text.startsWith(opening) };

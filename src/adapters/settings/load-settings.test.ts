@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
@@ -19,6 +19,20 @@ it("reads both files from a subfolder, however they were saved", async () => {
     settings: { policy: "team", trusted_sources: ["wiki"] },
     warnings: [],
   });
+});
+
+it("refuses a link to a missing file, which would silently drop its policy", async () => {
+  const cwd = project("{}");
+  rmSync(join(cwd, "hardwon.config.json"));
+  symlinkSync(join(cwd, "gone.json"), join(cwd, "hardwon.config.json"));
+  await expect(loadSettings(cwd)).rejects.toThrow("is a link to a file that does not exist");
+});
+
+it.each([
+  ["too_large", " ".repeat(2 * 1024 * 1024)],
+  ["invalid_input", "[".repeat(100_000)],
+])("refuses an outsize file with %s", async (code, text) => {
+  await expect(loadSettings(project(text))).rejects.toMatchObject({ code });
 });
 
 it("lets no project loosen the policy, trusted or not", async () => {

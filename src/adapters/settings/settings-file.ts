@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import {
   findNodeAtLocation,
@@ -10,15 +10,17 @@ import {
 } from "jsonc-parser";
 import type { z } from "zod";
 import { digest } from "../../core/digest.ts";
-import { codeOf, HardwonError, messageOf } from "../../core/errors.ts";
+import { codeOf, HardwonError } from "../../core/errors.ts";
 import { nearest } from "../../core/nearest.ts";
 import { type SettingsInput, settingsSchema } from "../../core/settings/settings.ts";
-import { decodeText } from "../decode-text.ts";
 import { statOf } from "../environment/file-stamp.ts";
 import { realPath } from "../environment/folders.ts";
 import { foldersToTop } from "../environment/project-top.ts";
+import { MEGABYTE, readTextFile } from "../read-text-file.ts";
+import { UnreadableFile } from "../unreadable-file.ts";
 
 export const PROJECT_SETTINGS = "hardwon.config.json";
+const LARGEST = MEGABYTE;
 
 export interface SettingsFile {
   path: string;
@@ -31,18 +33,26 @@ export interface SettingsFile {
 export async function readProjectSettings(cwd: string): Promise<SettingsFile | undefined> {
   const path = foldersToTop(realPath(cwd))
     .map((folder) => join(folder, PROJECT_SETTINGS))
-    .find((candidate) => statOf(candidate));
+    .find((candidate) => statOf(candidate) || isLink(candidate));
   return path === undefined ? undefined : readSettingsFile(path);
 }
 
 /** JSON that may have comments and trailing commas. Throws `invalid_input`, naming the file and the line. */
 export async function readSettingsFile(path: string): Promise<SettingsFile | undefined> {
   const text = await textOf(path);
-  if (text === undefined) return undefined;
+  try {
+    return text === undefined ? undefined : parseSettings(path, text);
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new UnreadableFile("invalid_input", path, "is nested too deeply", { cause });
+  }
+}
+
+function parseSettings(path: string, text: string): SettingsFile {
   const refusal = (offset: number, problem: string): HardwonError =>
     new HardwonError(
       "invalid_input",
-      `${path}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}: ${problem}.`,
+      `${path}, line ${text.slice(0, offset).split("\n").length}: ${problem}.`,
       `Correct the file. The settings are: ${Object.keys(settingsSchema.shape).join(", ")}.`,
     );
 
@@ -58,17 +68,23 @@ export async function readSettingsFile(path: string): Promise<SettingsFile | und
   return { path, settings, digest: digest(settings) };
 }
 
+/** Undefined if there is no file. A link to a missing one is refused, since its settings may be what guards the store. */
 async function textOf(path: string): Promise<string | undefined> {
   try {
-    return decodeText(await readFile(path));
+    return await readTextFile(path, LARGEST);
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
-    throw new HardwonError(
-      "invalid_input",
-      `Could not read ${path}: ${messageOf(error)}.`,
-      "Make it a readable file, or remove it.",
-      { cause: error },
-    );
+    if (!["ENOENT", "ENOTDIR"].includes(codeOf((error as Error).cause) ?? "")) throw error;
+    if (!isLink(path)) return undefined;
+    throw new UnreadableFile("invalid_input", path, "is a link to a file that does not exist");
+  }
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    return false;
   }
 }
 

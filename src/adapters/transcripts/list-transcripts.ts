@@ -3,12 +3,13 @@ import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Skip, TranscriptFile } from "../../core/ports/transcript-files.ts";
 import { decodeText } from "../decode-text.ts";
-import { fileProblem, locatePath } from "./locate-path.ts";
+import { fileProblem } from "../unreadable-file.ts";
+import { locatePath } from "./locate-path.ts";
 
 /** Raise this when the readers learn to find more, so that unchanged files are read again. */
-const READER_VERSION = 1;
+const READER_VERSION = 2;
 
-const JSON_FILE = /\.(?:json|jsonl|ndjson|traj)(?:\.gz)?$/i;
+const JSON_FILE = /\.(?:json|jsonl|ndjson|traj)(?:\.(?:gz|xz|zip|zst))?$/i;
 const OTHER_FOLDER = /^(?:\.git|node_modules|tool-results|tool-outputs)$/;
 /** What hosts and operating systems keep beside transcripts. */
 const SIDECAR = /^(?:\._.*|sessions-index\.json|agent-.*\.meta\.json)$/;

@@ -25,13 +25,16 @@ const WORDS: [RunOutcome, RegExp][] = [
 ];
 
 export function outcomeIn(fields: Fields, names: readonly string[] = VERDICT_FIELDS): RunOutcome | undefined {
-  return names.map((name) => outcomeOf(fields[name])).find((outcome) => outcome !== undefined);
+  const outcomes = names.map((name) => outcomeOf(fields[name])).filter((outcome) => outcome !== undefined);
+  // An empty cell under one name doesn't hide the verdict under another.
+  return outcomes.find((outcome) => outcome !== "unknown") ?? outcomes[0];
 }
 
 /** Reads a verdict as a word, a truth value or a reward. Partial credit is a failure. */
 export function outcomeOf(verdict: unknown): RunOutcome | undefined {
   if (!["string", "number", "boolean"].includes(typeof verdict)) return undefined;
   const word = String(verdict).trim().toLowerCase();
-  if (/^-?\d+(?:[.,]\d+)?$/.test(word)) return Number(word.replace(",", ".")) >= 1 ? "succeeded" : "failed";
+  if (/^-?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?$/.test(word))
+    return Number(word.replace(",", ".")) >= 1 ? "succeeded" : "failed";
   return WORDS.find(([, words]) => words.test(word.replace(/[ -]/g, "_")))?.[0];
 }

@@ -35,13 +35,16 @@ describe.each(readdirSync(FIXTURES))("%s", (name) => {
     expect(JSON.stringify(runs)).not.toContain("HOST-TEXT");
   });
 
-  test("reads the same with CRLF and a byte order mark, in UTF-16, and zipped", async () => {
+  test("reads the same with CRLF and a byte order mark, in UTF-16, zipped, and between a banner and NULs", async () => {
     const text = fixture(name);
     const [{ events }] = (await readContent(text)).runs;
     const saved = [
       await readContent(`\ufeff${text.replaceAll("\n", "\r\n")}`),
       await readContent(Buffer.from(`\ufeff${text}`, "utf16le")),
       await readContent(gzipSync(text), "file.gz"),
+      await readContent(gzipSync(text)),
+      await readContent(text.replaceAll("\n", "\r")),
+      await readContent(`Starting the agent\n${text}${"\0".repeat(64)}`),
     ];
     for (const { runs } of saved) expect(runs[0].events).toEqual(events);
   });
@@ -91,6 +94,50 @@ describe("many chats in one file", () => {
     const { runs, steps, skipped } = await readContent(text);
     expect([runs.length, steps.length, skipped]).toEqual([2, 4, []]);
   });
+});
+
+test("files that were joined give each of their runs, with or without line breaks", async () => {
+  const codex = fixture("codex.jsonl");
+  const { id } = JSON.parse(codex.split("\n")[0]).payload;
+  const chat = JSON.stringify({ messages: JSON.parse(fixture("openai-chat.json")) });
+  const joined = [
+    codex,
+    codex.replaceAll(id, "another"),
+    fixture("claude-project.jsonl"),
+    fixture("gemini.jsonl"),
+    chat,
+  ].join("\ufeff");
+  for (const text of [joined, joined.replaceAll("\n", "")]) {
+    const { runs, steps, skipped } = await readContent(text);
+    expect(runs.map(({ source }) => source).sort()).toEqual([
+      "claude-code",
+      "codex",
+      "codex",
+      "gemini-cli",
+      "openai-chat",
+    ]);
+    expect([steps.length, skipped]).toEqual([10, []]);
+  }
+});
+
+test("Python's NaN is read as null, except in a string", async () => {
+  const { runs, skipped } = await readContent(
+    '{"cost": NaN, "messages": [{"role": "user", "content": "Why NaN, ]?"},]}',
+  );
+  expect([runs[0].task, skipped]).toEqual(["Why NaN, ]?", []]);
+});
+
+test("a deeply nested input is kept as text, and a line that is too deep for that costs only itself", async () => {
+  const { call, user } = claudeLines("s");
+  const nested = (id, depth) =>
+    JSON.stringify(call(id, ""))
+      .replace('{"command":""}', `${'{"a":'.repeat(depth)}1${"}".repeat(depth)}`)
+      .replace("Bash", "Deep");
+  const { runs, steps, skipped } = await readContent(
+    [nested("a", 1500), nested("b", 200_000), JSON.stringify(user("Go on"))].join("\n"),
+  );
+  expect(steps).toMatchObject([{ input: expect.stringMatching(/^{"a":/) }]);
+  expect([runs[0].task, skipped]).toMatchObject(["Go on", [{ reason: "line 2: nested too deeply" }]]);
 });
 
 test("a subagent is a run of its own in its parent's session, and its prompt is not the person's", async () => {

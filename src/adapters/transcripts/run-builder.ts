@@ -4,6 +4,7 @@ import type { Run, RunEvent, Step, StepEvent } from "../../core/records/run.ts";
 import { normaliseCall } from "../../core/records/tool-call.ts";
 import { ownWords, withoutBoilerplate } from "./own-words.ts";
 import { environmentOfFolder, environmentShownBy } from "./shown-environment.ts";
+import { WaitingCalls } from "./waiting-calls.ts";
 
 export type Result = Omit<Step, "tool" | "input">;
 
@@ -17,13 +18,16 @@ export interface Occasion {
 
 const LEADING_THOUGHT = /^\s*<(think|thinking)>[\s\S]*?<\/\1>/;
 
+/** A call's input that is nested more deeply is kept as its JSON text. */
+const DEEPEST_INPUT = 32;
+
 type Facts = Omit<Run, "events"> & { subagent?: boolean };
 
 /** Gathers one run's events in order, pairs calls with their results, and hands the run over in parts. */
 export class RunBuilder {
   readonly facts: Facts;
   private events: RunEvent[] = [];
-  private readonly waiting: { id: string | undefined; step: StepEvent }[] = [];
+  private readonly waiting = new WaitingCalls();
   private readonly seen = new Map<string, number>();
   private chain = "";
 
@@ -47,12 +51,13 @@ export class RunBuilder {
     if (role === "user" && this.facts.subagent) return;
     const content = shortDigest([role, text, occasion.id]);
     if (occasion.id !== undefined && this.isReplay(content)) return;
+    this.waiting.endTurn();
     this.add({ type: "message", role, text, key: this.keyFor(content, content) }, content, occasion);
   }
 
   call(tool: string, input: unknown, occasion: Occasion = {}): void {
     const { id } = occasion;
-    const call = normaliseCall(tool, input);
+    const call = normaliseCall(tool, isDeeperThan(DEEPEST_INPUT, input) ? JSON.stringify(input) : input);
     const content = shortDigest([call, id]);
     if (id !== undefined && this.isReplay(content)) return;
     const unanswered = { output: "", ok: false, aborted: true, pending: true };
@@ -62,27 +67,21 @@ export class RunBuilder {
       ...unanswered,
       key: this.keyFor(id ?? content, content),
     };
-    this.waiting.push({ id, step });
+    this.waiting.add(step, id, this.events.length);
     this.add(step, content, occasion);
   }
 
   /** The call that waits for the result `id`: the newest of that id. With no id, it is the oldest of the last turn. */
   awaiting(id: string | undefined): StepEvent | undefined {
-    if (id !== undefined) return this.waiting.findLast((call) => call.id === id)?.step;
-    const turn = this.events.slice(this.events.findLastIndex((event) => event.type === "message") + 1);
-    return this.waiting.find(({ step }) => turn.includes(step))?.step;
+    return this.waiting.find(id);
   }
 
   /** Gives a waiting call its result. One that was handed over without it comes again in the next part. */
   answer(step: StepEvent, result: Result): void {
-    this.waiting.splice(
-      this.waiting.findIndex((call) => call.step === step),
-      1,
-    );
+    const index = this.waiting.remove(step);
     const { aborted, pending, ...call } = step;
     const answered = { ...call, ...result };
-    const index = this.events.lastIndexOf(step);
-    this.events[index === -1 ? this.events.length : index] = answered;
+    this.events[index !== undefined && this.events[index] === step ? index : this.events.length] = answered;
     Object.assign(this.facts.environment, environmentShownBy(answered, this.facts.environment));
   }
 
@@ -95,6 +94,7 @@ export class RunBuilder {
   takePart(): Run[] {
     const { events } = this;
     this.events = [];
+    this.waiting.endTurn();
     const { subagent, ...facts } = structuredClone(this.facts);
     return events.length === 0 ? [] : [{ ...facts, events }];
   }
@@ -130,6 +130,11 @@ export class RunBuilder {
     this.seen.set(name, count);
     return count;
   }
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (value === null || typeof value !== "object") return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }
 
 export function shortDigest(value: unknown): string {

@@ -3,13 +3,14 @@ import { atif } from "./formats/atif.ts";
 import { claudeCode } from "./formats/claude-code.ts";
 import { codex } from "./formats/codex.ts";
 import { codexStream } from "./formats/codex-stream.ts";
-import type { LogReader } from "./formats/format.ts";
+import type { LogFormat, LogReader } from "./formats/format.ts";
 import { geminiCli } from "./formats/gemini-cli.ts";
 import { miniSweAgent } from "./formats/mini-swe-agent.ts";
 import { isChatMessage, openaiChat } from "./formats/openai-chat.ts";
 import { sweAgent } from "./formats/swe-agent.ts";
 import { type Fields, isFields } from "./json/fields.ts";
 import { LARGEST_VALUE } from "./json/json-record.ts";
+import type { RunBuilder } from "./run-builder.ts";
 
 /** The more particular come first. */
 const DOCUMENT_FORMATS = [atif, sweAgent, miniSweAgent, openaiChat];
@@ -23,7 +24,10 @@ export class TranscriptParser {
   /** Whether anything so far was in a known format. */
   recognised = false;
   private readonly path: string;
-  private log: LogReader | undefined;
+  private readonly readers = new Map<LogFormat, LogReader>();
+  private log: { format: LogFormat; reader: LogReader } | undefined;
+  /** The logged runs that have had records since the last flush. */
+  private readonly unflushed = new Set<RunBuilder>();
   private messages: Fields[] = [];
   private heldLength = 0;
 
@@ -34,10 +38,8 @@ export class TranscriptParser {
   /** The runs or parts that `value` completes, or undefined if it belongs to no transcript. */
   take(value: unknown, length: number): Run[] | undefined {
     this.heldLength += length;
-    if (isFields(value) && !this.recognised) {
-      this.log = LOG_FORMATS.find((format) => format.recognises(value))?.open(this.path);
-    }
-    const runs = this.log ? this.takeLogged(this.log, value) : this.takeUnlogged(value);
+    if (isFields(value)) this.followFormat(value);
+    const runs = this.log ? this.takeLogged(this.log.reader, value) : this.takeUnlogged(value);
     this.recognised ||= runs !== undefined;
     return runs;
   }
@@ -45,16 +47,36 @@ export class TranscriptParser {
   /** All that is still held, at the end of a list or of the file. */
   flush(): Run[] {
     const { messages } = this;
+    const parts = [...this.unflushed].flatMap((run) => run.takePart());
     this.messages = [];
+    this.unflushed.clear();
     this.heldLength = 0;
-    return this.log?.runs().flatMap((run) => run.takePart()) ?? this.documentsIn({ messages }, 0) ?? [];
+    return [...(this.documentsIn({ messages }, 0) ?? []), ...parts];
+  }
+
+  /** Files of several hosts may have been joined into one. Nothing interrupts a list of chat messages. */
+  private followFormat(record: Fields): void {
+    if (this.messages.length > 0 || this.log?.format.recognises(record)) return;
+    const format = LOG_FORMATS.find((candidate) => candidate.recognises(record));
+    if (format) {
+      this.log = { format, reader: this.readers.get(format) ?? format.open(this.path) };
+      this.readers.set(format, this.log.reader);
+    } else if (
+      this.log &&
+      record.type === undefined &&
+      DOCUMENT_FORMATS.some((each) => each.recognises(record))
+    ) {
+      this.log = undefined;
+    }
   }
 
   private takeLogged(log: LogReader, value: unknown): Run[] | undefined {
     if (!isFields(value)) return undefined;
-    log.take(value);
+    const runs = log.take(value);
+    for (const run of runs) this.unflushed.add(run);
     if (this.heldLength < PART_LENGTH) return [];
-    return this.heldLength > 4 * PART_LENGTH || !log.runs().some((run) => run.midCall) ? this.flush() : [];
+    const isAtRest = runs.length > 0 && !runs.some((run) => run.midCall);
+    return isAtRest || this.heldLength > 4 * PART_LENGTH ? this.flush() : [];
   }
 
   private takeUnlogged(value: unknown): Run[] | undefined {

@@ -5,7 +5,7 @@ import { type Fields, fieldsOf, stringOf, timeOf } from "./json/fields.ts";
 import { outcomeIn } from "./outcome-in.ts";
 import { RunBuilder, shortDigest } from "./run-builder.ts";
 
-const INSTANCE_ID = /^([\w.-]+?)__([\w.-]+)-i?\d+$/;
+const INSTANCE_ID = /^([\w.-]{1,100}?)__([\w.-]{1,200})-i?\d+$/;
 /** No owner has two hyphens in a row, so what comes before those was added to the file's name. */
 const INSTANCE_IN_NAME = /(?<=^|--)(?:(?!--)[\w.-]){1,64}?__[\w.-]+-i?\d+$/;
 const PLAIN_NAME = /^(?:traj|trajectory|transcript|messages|output|run|agent)$/i;

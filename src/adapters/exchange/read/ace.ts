@@ -3,7 +3,7 @@ import { adviceFor, type Item, type Reading } from "../reading.ts";
 
 /** `[id] text`, with counters before a `::` or in brackets at the end, as ACE's implementations print a bullet. */
 const BULLET =
-  /^\s?(?:[-*] )?\[([^\]\n]{0,80}?[-_]\d{2,})\](?!\() *(?:helpful=(\d+),? harmful=(\d+)[^:\n]{0,20}:: *)?(.*)$/;
+  /^\s?(?:[-*] )?\[([^\]\n]{0,80}?[-_]\d{2,})\](?!\() *(?:helpful=(\d+),? harmful=(\d+)[^:\n]{0,20}:: *)?(.*)/s;
 const COUNTERS = / ?\(helpful=(\d+), harmful=(\d+)(?:, neutral=\d+)?\)$/;
 const SECTION = /^##+ /;
 const COLLECTIONS = ["skills", "bullets"];
@@ -49,15 +49,25 @@ export function readAceDocument(document: unknown): Reading | undefined {
   };
 }
 
+function counterOf(value: unknown): number {
+  return typeof value === "number" || typeof value === "string" ? Number(value) : 0;
+}
+
 function itemOf(at: string, skill: Fields): Item {
   const advice = stringOf(skill.insight, skill.content, skill.issue, skill.text)?.trim();
-  const [helpful, harmful] = [skill.helpful ?? skill.helpful_count, skill.harmful ?? skill.harmful_count];
+  const [helpful = 0, harmful = 0] = [
+    skill.helpful ?? skill.helpful_count,
+    skill.harmful ?? skill.harmful_count,
+  ].map(counterOf);
   if (!advice) return { at, skipped: "it has no text" };
-  if (skill.active === false || /^(?:invalid|inactive|deleted|deprecated)$/.test(String(skill.status))) {
+  if (
+    skill.active === false ||
+    /^(?:invalid|inactive|deleted|deprecated)$/.test(stringOf(skill.status) ?? "")
+  ) {
     return { at, skipped: "ACE has retired it" };
   }
-  if (Number(harmful) > Number(helpful ?? 0)) {
-    return { at, skipped: `ACE found it harmful more often than helpful (${harmful} to ${helpful ?? 0})` };
+  if (harmful > helpful) {
+    return { at, skipped: `ACE found it harmful more often than helpful (${harmful} to ${helpful})` };
   }
   return { at, lesson: { ...adviceFor(stringOf(skill.issue)?.trim(), advice), origin: "model" } };
 }

@@ -1,30 +1,27 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { decoded } from "../../transcripts/json/fields.ts";
-import { type Item, lineBreaksIn } from "../reading.ts";
+import { CUT_OFF, type JsonRecord, mendJson } from "../../transcripts/json/json-record.ts";
+import { recordsIn } from "../../transcripts/json/read-records.ts";
+import type { Item } from "../reading.ts";
 
-const OPENING = /^\s*(?:\/\/.*\s*){0,50}(?:\{\s*["'}/]|\[\s*(?:[{["\]/]|$))/;
-/** Python writes NaN and Infinity, which JSON lacks. Strings are matched only to be passed over. */
-const STRING_OR_NOT_A_NUMBER = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?\b(?:NaN|Infinity)\b/g;
+const OPENING = /^(?:\{\s*["'}/]|\[\s*(?:[{["\]/]|$))/;
 
 export function looksLikeJson(text: string): boolean {
-  return OPENING.test(text.slice(0, 4096));
+  const head = text.slice(0, 4096).replace(/^[ \t]*\/\/.*/gm, "");
+  return OPENING.test(head.trimStart());
 }
 
-/** A JSON document, with comments and trailing commas or not, or JSON Lines as a list. `faults` names what was unreadable. */
-export function readJson(saved: string): { value?: unknown; faults: Item[] } {
-  const text = saved.replace(STRING_OR_NOT_A_NUMBER, (found) => (found.startsWith('"') ? found : "null"));
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (!error) return { value, faults: [] };
+/** One JSON document, or several as a list. Comments and trailing commas may stand. `faults` names what was unreadable. */
+export function readJson(text: string): { value?: unknown; faults: Item[] } {
+  const strict = [...recordsIn(text)];
+  const records = strict.some((record) => "broken" in record) ? [...recordsIn(mendJson(text))] : strict;
+  const values = records.flatMap((record) => ("value" in record ? [record.value] : []));
+  const faults = records.flatMap(faultIn);
+  if (values.length === 0 && faults.length > 0) return { faults: faults.slice(0, 1) };
+  const isList = values.length !== 1 || records.some((record) => "endOfList" in record) || faults.length > 0;
+  return { value: isList ? values : values[0], faults };
+}
 
-  const lines = text.split("\n").map((line, index) => ({ at: `line ${index + 1}`, value: decoded(line) }));
-  const records = lines.filter((line) => typeof line.value !== "string");
-  const broken = lines.filter((line) => typeof line.value === "string" && line.value.trim() !== "");
-  if (records.length > 0 && records.length >= broken.length) {
-    const faults = broken.map(({ at }) => ({ at, skipped: "it is not valid JSON" }));
-    return { value: records.map((line) => line.value), faults };
-  }
-  const at = `line ${lineBreaksIn(text.slice(0, error.offset)) + 1}`;
-  return { faults: [{ at, skipped: `the file is not valid JSON (${printParseErrorCode(error.error)})` }] };
+function faultIn(record: JsonRecord): Item[] {
+  if (!("broken" in record)) return [];
+  const skipped = record.broken === CUT_OFF ? "it is cut off, and so not valid JSON" : "it is not valid JSON";
+  return [{ at: `line ${record.line}`, skipped }];
 }

@@ -8,8 +8,8 @@ import { labelOf, type Role, roleOf, type Section, sectionsOf } from "./sections
 
 const LONGEST_TITLE = 160;
 const ABOUT_THE_FILE = /^(?:> *)?(?:this (?:file|document)|these (?:files|guidelines))\b[^\n]{0,300}$/i;
-const INCLUDES = /^(?:@\S+\s*)+$/;
-const DIAGRAM = /^```[^`]*[│├└┌][^`]*```$/;
+const INCLUDES = /^@\S+(?:\s+@\S+)*\s*$/;
+const DIAGRAM = /^```[^`│├└┌]*[│├└┌][^`]*```$/;
 
 /** CLAUDE.md, AGENTS.md and lessons files. Our own block is passed over, since its lessons came from a store. */
 export function readMarkdown(text: string): Reading {

@@ -10,6 +10,7 @@ export interface Passage {
 
 /** Beyond this many characters, prose is cut at its next paragraph and an introduced list at its items. */
 const LONG = 1500;
+const LONGEST_WRITE_UP = 20 * LONG;
 /** Items shorter than this, in words, are an enumeration and not advice. */
 const FEWEST_WORDS = 3;
 const BOLD_LEAD = /^(?:\*\*|__)/;
@@ -26,7 +27,7 @@ export function passagesOf(section: Section): Passage[] {
     const parts = partsOf(block, open, section);
     if (parts) {
       const lead = open && INTRODUCES.test(open.text) ? `${passages.pop()?.text}\n` : "";
-      passages.push(...parts.map(({ line, text }) => ({ line, text: lead + text })));
+      for (const { line, text } of parts) passages.push({ line, text: lead + text });
       open = undefined;
     } else if (open && continues(open, block, section)) open.text += `\n\n${block.raw.trimEnd()}`;
     else if (block.type === "code" && passages.length > 0)
@@ -112,12 +113,16 @@ function linesOf({ raw, line }: Block): Passage[] | undefined {
 function continues(open: Passage, block: Block, { depth }: Section): boolean {
   if (INTRODUCES.test(open.text)) return true;
   const label = labelOf(block.raw);
-  if (roleOf(label)) return !open.text.split("\n").some((line) => labelOf(line) === label);
+  if (roleOf(label)) return open.text.length < LONGEST_WRITE_UP && !hasLabel(open.text, label);
   if (block.type !== "paragraph") return true;
   if (FOLLOWS_ON.test(block.raw)) return true;
   // In a narrow section, a line in bold that introduces something is a part of the topic and no new one.
   const isPart = depth > 2 && INTRODUCES.test(block.raw.trim());
   return depth > 1 && (isPart || !BOLD_LEAD.test(block.raw)) && open.text.length < LONG;
+}
+
+function hasLabel(text: string, label: string): boolean {
+  return text.includes(label) && text.split("\n").some((line) => labelOf(line) === label);
 }
 
 /** Chinese and Japanese put no spaces between words, which average two characters. */

@@ -1,8 +1,7 @@
-import { readFile } from "node:fs/promises";
-import { gunzipSync } from "node:zlib";
 import { cleanText } from "../../../core/clean-text.ts";
-import { codeOf, HardwonError } from "../../../core/errors.ts";
-import { decodeText } from "../../decode-text.ts";
+import { HardwonError } from "../../../core/errors.ts";
+import { MEGABYTE, readTextFile } from "../../read-text-file.ts";
+import { UnreadableFile } from "../../unreadable-file.ts";
 import { readLessonsDocument, readLessonsText } from "../lessons-file.ts";
 import { type Item, type Reading, withUnixLines } from "../reading.ts";
 import { readOwnSkill } from "../skill-file.ts";
@@ -16,27 +15,21 @@ import { readSkill } from "./skill.ts";
 /** A file that could not be read has no format, and an item that says why. */
 export type FileReading = Reading | { format: undefined; items: Item[] };
 
-const LARGEST = 256 * 1024 * 1024;
-const GZIP = Buffer.from([0x1f, 0x8b]);
+const LARGEST = 256 * MEGABYTE;
+/** Markdown and YAML take far more time and memory to read than JSON does. */
+const LARGEST_PROSE = 16 * MEGABYTE;
 const IN_A_CODE_BLOCK = /^```\w*\n([\s\S]*)\n```$/;
 const DATA_FILE = /\.(?:jsonl?|ya?ml|csv|tsv|xml|html?)$/i;
 
 /** Reads a file in whichever format its content shows. Nothing that is wrong with it throws. */
 export async function readImportFile(path: string): Promise<FileReading> {
   try {
-    const bytes = await readFile(path);
-    const isPacked = bytes.subarray(0, GZIP.length).equals(GZIP);
-    return readImportText(
-      decodeText(isPacked ? gunzipSync(bytes, { maxOutputLength: LARGEST }) : bytes),
-      path,
-    );
+    return readImportText(await readTextFile(path, LARGEST), path);
   } catch (error) {
+    if (error instanceof UnreadableFile) return unread(`it ${error.problem}`);
     if (error instanceof HardwonError) return unread(error.message);
-    if (error instanceof RangeError) return unread("it is too large, or nested too deeply");
-    if (codeOf(error) === undefined) throw error;
-    return unread(
-      codeOf(error) === "ENOENT" ? "there is no such file" : `it can't be read (${codeOf(error)})`,
-    );
+    if (error instanceof RangeError) return unread("it is nested too deeply");
+    throw error;
   }
 }
 
@@ -46,6 +39,8 @@ export function readImportText(saved: string, path: string): FileReading {
   if (text.trim() === "") return unread("it is empty");
   const unfenced = IN_A_CODE_BLOCK.exec(text.trim())?.[1] ?? text;
   if (looksLikeJson(unfenced)) return readDocument(unfenced);
+  if (text.length > LARGEST_PROSE)
+    return unread(`it is too large: only JSON may hold more than ${LARGEST_PROSE / MEGABYTE} MB`);
 
   // Text copied from a web page has no-break spaces, after which "-" opens no bullet and "#" no heading.
   const prose = text.replaceAll("\u00a0", " ");
@@ -58,22 +53,28 @@ export function readImportText(saved: string, path: string): FileReading {
   return DATA_FILE.test(path) ? unread("it is in no format that can be imported") : readMarkdown(prose);
 }
 
-/** A stray NUL is damage to a text, and is cleaned like any other. */
+/** NULs alone are damage to a text, as a crash or a line appended in UTF-16 leaves them, and are cleaned like any other. */
 function isBinary(text: string): boolean {
-  return text.slice(0, 4096).split("\0").length > 2;
+  const head = text.slice(0, 4096);
+  const codes = head.replaceAll("\0", "").replaceAll("\x1b", "");
+  return head.split("\0").length > 2 && cleanText(codes) !== codes;
 }
 
 function readDocument(text: string): FileReading {
   const { value, faults } = readJson(text);
   if (value === undefined) return { format: undefined, items: faults };
   if (Array.isArray(value) && value.length === 0) return { format: "mem0", items: [] };
-  const reading =
-    readLessonsDocument(value) ??
-    readAceDocument(value) ??
-    readMem0Document(value) ??
-    readReasoningBank(value);
+  const reading = readCollections([value].flat()) ?? readMem0Document(value) ?? readReasoningBank(value);
   if (!reading) return unread("it is JSON, but not from mem0, ACE, a reasoning bank or Hardwon");
   return { ...reading, items: [...reading.items, ...faults] };
+}
+
+/** Lessons files or skillbooks: one, or several that were joined. */
+function readCollections(documents: unknown[]): Reading | undefined {
+  const readings = documents.map((document) => readLessonsDocument(document) ?? readAceDocument(document));
+  const [first] = readings;
+  if (!first || readings.includes(undefined)) return undefined;
+  return { format: first.format, items: readings.flatMap((reading) => reading?.items ?? []) };
 }
 
 function unread(skipped: string): FileReading {

@@ -52,13 +52,16 @@ export function labelOf(line: string): string {
 export function sectionsOf(text: string): Section[] {
   let current: Section = { heading: "", parent: "", depth: 0, line: 1, blocks: [] };
   const sections = [current];
+  // The sections that are open, from the outermost in.
+  let path = [current];
   for (const block of blocksOf(text)) {
     if (block.type !== "heading") current.blocks.push(block);
     else if (roleOf(block.text) && block.depth > current.depth && current.depth > 1) {
       const raw = `**${block.text.replace(/:$/, "")}:**\n\n`;
       current.blocks.push({ type: "paragraph", raw, text: raw, tokens: [], line: block.line });
     } else {
-      const above = sections.findLast(({ depth }) => depth < block.depth);
+      path = path.filter(({ depth }) => depth < block.depth);
+      const above = path.at(-1);
       const parent = above && above.depth > 1 ? above.heading : "";
       current = {
         heading: plainHeading(block.text),
@@ -68,6 +71,7 @@ export function sectionsOf(text: string): Section[] {
         blocks: [],
       };
       sections.push(current);
+      path.push(current);
     }
   }
   return sections.filter(({ blocks }) => blocks.length > 0);

@@ -32,7 +32,7 @@ function asLesson({ fields, isYaml, head, rest }: FrontMatter, path: string): Fi
     name,
     description: excerpt(purpose, LONGEST_DESCRIPTION),
   });
-  const fits = String(fields.description).length <= LONGEST_DESCRIPTION;
+  const fits = (stringOf(fields.description) ?? "").length <= LONGEST_DESCRIPTION;
   const title = excerpt(heading ?? name, 200);
   return {
     id: `skill:${name}:${skillName(title)}`,

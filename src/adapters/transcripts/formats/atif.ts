@@ -20,7 +20,7 @@ import { wholeRun } from "../whole-run.ts";
 import type { DocumentFormat } from "./format.ts";
 
 const SCREEN_HEADING = /^(?:Current terminal state:\n)?(?:New Terminal Output|Current Terminal Screen):\n/;
-const PROMPT = /^(?:\([\w.-]{1,64}\) )?[\w.-]{1,64}@[\w.-]{1,64}:[^\n#$]{0,256}[#$](?: |$)/m;
+const PROMPT = /^(?:\([\w.-]{1,64}\) )?[\w.-]{1,64}@[\w.-]{1,64}:[^\r\n#$]{0,256}[#$](?: |$)/m;
 
 /** The Agent Trajectory Interchange Format. Embedded subagents become further runs of their parent's session. */
 export const atif: DocumentFormat = {
@@ -60,10 +60,10 @@ function takeStep(run: RunBuilder, step: Fields, host: string | undefined): void
   });
   const results = listOf(fieldsOf(step.observation).results);
   const unaddressed = results.filter((result) => !stringOf(result.source_call_id));
+  const addressed = new Map(results.toReversed().map((result) => [result.source_call_id, result]));
   const shared = unaddressed.length === 1 && calls.length > 1;
   for (const [index, { id, waiting }] of calls.entries()) {
-    const result =
-      results.find(({ source_call_id }) => source_call_id === id) ?? unaddressed[shared ? 0 : index];
+    const result = addressed.get(id) ?? unaddressed[shared ? 0 : index];
     if (!result) continue;
     const text = ownOutput(outputOf(result.content), waiting, !shared || index === calls.length - 1);
     const read = resultOf(waiting.tool, text, { ...fieldsOf(step.extra), ...fieldsOf(result.extra) }, host);

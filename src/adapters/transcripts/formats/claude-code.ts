@@ -37,6 +37,9 @@ export const claudeCode: LogFormat = {
 
 class ClaudeReader implements LogReader {
   private readonly threads = new Map<string, RunBuilder>();
+  /** By the ids of calls that wait. A result may be logged in another thread or session than its call. */
+  private readonly callers = new Map<string | undefined, RunBuilder>();
+  private touched: RunBuilder[] = [];
   private readonly label: string;
   private session: string | undefined;
   private folder: string | undefined;
@@ -45,17 +48,19 @@ class ClaudeReader implements LogReader {
     this.label = labelOf(path);
   }
 
-  runs(): RunBuilder[] {
+  take(line: Fields): RunBuilder[] {
+    this.touched = [];
+    this.takeLine(line);
     // Claude Code primes its cache with subagents that have nothing to do.
-    return [...this.threads.values()].filter(({ facts }) => !(facts.subagent && facts.task === "Warmup"));
+    return this.touched.filter(({ facts }) => !(facts.subagent && facts.task === "Warmup"));
   }
 
-  take(line: Fields): void {
+  private takeLine(line: Fields): void {
     // Some recorders of the stream put a system line's fields under `message`.
     const message = fieldsOf(line.message);
     this.session = stringOf(line.sessionId, line.session_id, message.session_id, this.session);
     this.folder = stringOf(line.cwd, message.cwd, this.folder);
-    const nonce = RANDOM_UUID.test(stringOf(line.uuid) ?? "") ? `${line.uuid}` : undefined;
+    const nonce = RANDOM_UUID.test(stringOf(line.uuid) ?? "") ? stringOf(line.uuid) : undefined;
     const occasion = { id: stringOf(line.uuid), at: timeOf(line.timestamp), nonce };
     if (line.type === "assistant") this.takeAssistant(line, message, occasion);
     if (line.type === "user") this.takeUser(line, message, occasion);
@@ -71,8 +76,9 @@ class ClaudeReader implements LogReader {
     if (model !== "<synthetic>" && line.isApiErrorMessage !== true)
       run.say("assistant", textOf(content), occasion);
     for (const { type, id, name, input } of listOf(content)) {
-      if (stringOf(type)?.endsWith("tool_use"))
-        run.call(stringOf(name) ?? "unknown", input, { ...occasion, id: stringOf(id) });
+      if (!stringOf(type)?.endsWith("tool_use")) continue;
+      run.call(stringOf(name) ?? "unknown", input, { ...occasion, id: stringOf(id) });
+      if (run.awaiting(stringOf(id))) this.callers.set(stringOf(id), run);
     }
     this.takeResults(line, content);
   }
@@ -89,14 +95,15 @@ class ClaudeReader implements LogReader {
   private takeResults(line: Fields, blocks: unknown): void {
     for (const { type, tool_use_id, content, is_error } of listOf(blocks)) {
       if (!stringOf(type)?.endsWith("tool_result")) continue;
-      for (const run of [this.runOf(line), ...this.threads.values()]) {
-        const call = run.awaiting(stringOf(tool_use_id));
-        if (!call) continue;
-        const result = claudeResult(call.tool, outputOf(content), is_error === true);
-        const { interrupted } = fieldsOf(line.toolUseResult ?? line.tool_use_result);
-        run.answer(call, interrupted === true ? { ...result, ok: false, aborted: true } : result);
-        break;
-      }
+      const id = stringOf(tool_use_id);
+      const run = [this.runOf(line), this.callers.get(id)].find((each) => each?.awaiting(id));
+      const call = run?.awaiting(id);
+      if (!run || !call) continue;
+      const result = claudeResult(call.tool, outputOf(content), is_error === true);
+      const { interrupted } = fieldsOf(line.toolUseResult ?? line.tool_use_result);
+      run.answer(call, interrupted === true ? { ...result, ok: false, aborted: true } : result);
+      this.callers.delete(id);
+      this.touched.push(run);
     }
   }
 
@@ -115,6 +122,7 @@ class ClaudeReader implements LogReader {
         label: this.label,
       });
     this.threads.set(key, run);
+    this.touched.push(run);
     run.worksIn(this.folder?.replace(WORKTREE, ""));
     const branch = stringOf(line.gitBranch);
     if (branch && branch !== "HEAD") run.facts.environment["git.branch"] = branch;

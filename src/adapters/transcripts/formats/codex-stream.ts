@@ -24,15 +24,12 @@ class CodexStreamReader implements LogReader {
     this.path = path;
   }
 
-  runs(): RunBuilder[] {
-    return [...this.threads.values()];
-  }
-
-  take(record: Fields): void {
+  take(record: Fields): RunBuilder[] {
     if (record.type === "thread.started") this.begin(record);
-    if (record.type !== "item.completed" || !this.current) return;
+    if (record.type !== "item.completed" || !this.current) return [];
     this.history = shortDigest([this.history, record.item]);
     takeItem(this.current, { ...fieldsOf(record.item), id: this.history });
+    return [this.current];
   }
 
   private begin(header: Fields): void {

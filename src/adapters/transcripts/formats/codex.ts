@@ -1,5 +1,14 @@
 import type { StepEvent } from "../../../core/records/run.ts";
-import { type Fields, fieldsOf, isFields, listOf, stringOf, textOf, timeOf } from "../json/fields.ts";
+import {
+  type Fields,
+  fieldsOf,
+  integerOf,
+  isFields,
+  listOf,
+  stringOf,
+  textOf,
+  timeOf,
+} from "../json/fields.ts";
 import { between } from "../own-words.ts";
 import { codexResult } from "../results/codex-result.ts";
 import { RunBuilder, shortDigest } from "../run-builder.ts";
@@ -18,8 +27,30 @@ export const codex: LogFormat = {
     (ENVELOPES.has(stringOf(record.type) ?? "") && isFields(record.payload)) ||
     record.record_type === "state" ||
     isBareHeader(record),
-  open: (path) => new CodexReader(path),
+  open: readRollouts,
 };
+
+/** Rollouts may have been joined into one file. */
+function readRollouts(path: string): LogReader {
+  let rollout = new RolloutReader(path);
+  return {
+    take(record) {
+      if (rollout.isEndedBy(record)) rollout = new RolloutReader(path);
+      return rollout.take(record);
+    },
+  };
+}
+
+function headerIn(record: Fields): Fields | undefined {
+  if (record.type !== "session_meta") return isBareHeader(record) ? record : undefined;
+  return isFields(record.payload) ? record.payload : record;
+}
+
+/** The number of the process that a poll asks about. */
+function processOf({ input }: StepEvent): string {
+  const { session_id } = fieldsOf(input);
+  return String(integerOf(session_id) ?? stringOf(session_id));
+}
 
 function isBareHeader({ id, timestamp, ...rest }: Fields): boolean {
   return (
@@ -29,24 +60,30 @@ function isBareHeader({ id, timestamp, ...rest }: Fields): boolean {
   );
 }
 
-class CodexReader implements LogReader {
+class RolloutReader implements LogReader {
   private readonly run: RunBuilder;
   /** Commands that outlived their call, by process number. Later polls bring the rest of their output. */
   private readonly running = new Map<string, StepEvent>();
+  /** The ids of the session and of those whose history it repeats. */
+  private readonly lineage = new Set<unknown>([undefined]);
+  private hasBegun = false;
   private lastTool = "";
 
   constructor(path: string) {
     this.run = new RunBuilder({ source: "codex", session_id: "", label: labelOf(path) });
   }
 
-  runs(): RunBuilder[] {
-    return [this.run];
+  /** Whether the record starts another session, which takes an id and a time of its own. */
+  isEndedBy(record: Fields): boolean {
+    const { id, timestamp } = headerIn(record) ?? {};
+    return this.hasBegun && !this.lineage.has(id) && timeOf(timestamp, record.timestamp) !== undefined;
   }
 
-  take(record: Fields): void {
+  take(record: Fields): RunBuilder[] {
     const item = isFields(record.payload) ? record.payload : record;
     const at = timeOf(record.timestamp);
-    if (record.type === "session_meta" || isBareHeader(record)) this.takeHeader(item);
+    const header = headerIn(record);
+    if (header) this.takeHeader(header);
     this.run.facts.session_id ||= `codex-${shortDigest(record).slice(0, 12)}`;
 
     if (record.type === "turn_context") this.run.worksIn(stringOf(item.cwd));
@@ -54,11 +91,13 @@ class CodexReader implements LogReader {
     // When the model works through scripts, the commands that those run appear only as events.
     else if (item.type === "item_completed" && this.lastTool === "exec")
       takeCommand(this.run, fieldsOf(item.item), at);
+    return [this.run];
   }
 
   /** A fork repeats its parent's header after its own, so only the first counts. */
   private takeHeader(header: Fields): void {
     const { facts } = this.run;
+    for (const id of [header.id, header.forked_from_id, header.parent_thread_id]) this.lineage.add(id);
     if (facts.session_id !== "") return;
     const id = stringOf(header.id, header.session_id);
     const { subagent } = fieldsOf(header.source);
@@ -77,6 +116,7 @@ class CodexReader implements LogReader {
 
   private takeItem(item: Fields, at: string | undefined): void {
     const call = responseCall(item);
+    this.hasBegun ||= call !== undefined || item.role !== undefined;
     if (call) {
       this.lastTool = call.tool;
       this.run.call(call.tool, call.input, {
@@ -106,7 +146,7 @@ class CodexReader implements LogReader {
     const call = this.run.awaiting(stringOf(item.call_id));
     if (!call) return;
     const { running, ...result } = codexResult(call.tool, item.output);
-    const polled = call.tool === "write_stdin" ? String(fieldsOf(call.input).session_id) : undefined;
+    const polled = call.tool === "write_stdin" ? processOf(call) : undefined;
     const command = this.running.get(polled ?? "");
     if (polled !== undefined && command) {
       command.output += result.output;

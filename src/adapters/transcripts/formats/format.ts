@@ -15,8 +15,6 @@ export interface LogFormat {
 }
 
 export interface LogReader {
-  /** Records of kinds that it doesn't know are passed over: hosts add new ones all the time. */
-  take(record: Fields): void;
-  /** The runs that it has begun. */
-  runs(): RunBuilder[];
+  /** Returns the runs that the record belongs to. One of a kind that it doesn't know is passed over: hosts add new ones. */
+  take(record: Fields): RunBuilder[];
 }

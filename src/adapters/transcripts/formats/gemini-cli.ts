@@ -34,11 +34,7 @@ class GeminiReader implements LogReader {
     this.path = path;
   }
 
-  runs(): RunBuilder[] {
-    return [...this.sessions.values()];
-  }
-
-  take(record: Fields): void {
+  take(record: Fields): RunBuilder[] {
     const run = this.current && !isHeader(record) ? this.current : this.begin(record);
     for (const message of messagesIn(record)) {
       const occasion = { id: stringOf(message.id), at: timeOf(message.timestamp) };
@@ -47,6 +43,7 @@ class GeminiReader implements LogReader {
       if (message.type === "gemini" || message.type === "model") run.say("assistant", text, occasion);
       for (const call of listOf(message.toolCalls)) this.takeCall(run, call, occasion.at);
     }
+    return [run];
   }
 
   private begin(header: Fields): RunBuilder {

@@ -23,7 +23,7 @@ export const sweAgent: DocumentFormat = {
     return wholeRun("swe-agent", document, path, (run) => {
       const request = listOf(document.history).find(({ role, is_demo }) => role === "user" && !is_demo);
       const folder = stringOf(fieldsOf(decoded(steps[0]?.state)).working_dir) ?? "";
-      const [, owner, repository] = /^\/([\w.-]+?)__([\w.-]+)$/.exec(folder) ?? [];
+      const [, owner, repository] = /^\/([\w.-]{1,100}?)__([\w.-]{1,200})$/.exec(folder) ?? [];
       if (owner) run.facts.project.name ??= `${owner}/${repository}`;
       run.say("user", stringOf(problem.text) ?? textOf(request?.content));
       for (const step of steps) takeStep(run, step);

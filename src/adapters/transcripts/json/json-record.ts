@@ -1,9 +1,11 @@
-import { type ParseError, parse } from "jsonc-parser";
+import { visit } from "jsonc-parser";
 import { messageOf } from "../../../core/errors.ts";
 
-/** The most text that is parsed or held at once: one line, one document, or one item of a top-level list. */
+/** The most text that is parsed or held at once. */
 export const LARGEST_VALUE = 128 * 1024 * 1024;
 export const TOO_LARGE = "one JSON value of more than 128 MB; save it as JSON Lines or split it";
+export const CUT_OFF = "the JSON is cut off";
+export const INVALID = "not valid JSON";
 
 export type JsonRecord =
   | { value: unknown; line: number; length: number }
@@ -11,27 +13,59 @@ export type JsonRecord =
   /** The values since the last such mark were the items of one list. */
   | { endOfList: true };
 
-/** Cuts text, as it arrives, into JSON values. */
+/** Cuts text, as it arrives, into JSON values. Its lines end in `\n`. */
 export interface Splitter {
   push(text: string): Iterable<JsonRecord>;
   end(): Iterable<JsonRecord>;
 }
 
+/** A string, a comment, a trailing comma, or a number that Python writes and JSON lacks. */
+const STRING_OR_LIBERTY =
+  /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|,(?=\s*[}\]])|-?\b(?:NaN|Infinity)\b/g;
+
 /** Parses the text that starts on `line`. The parser's own message is not passed on: it quotes the text. */
 export function parseRecord(text: string, line: number): JsonRecord {
   try {
+    return { value: JSON.parse(text), line, length: text.length };
+  } catch {
+    return parseMended(text, line);
+  }
+}
+
+/** The text without what people and Python add to JSON. Its lines stay where they are. */
+export function mendJson(text: string): string {
+  return text.replace(STRING_OR_LIBERTY, (found) => {
+    if (found.startsWith('"')) return found;
+    return /^[/,]/.test(found) ? found.replace(/[^\n]+/g, " ") : "null";
+  });
+}
+
+function parseMended(written: string, line: number): JsonRecord {
+  let text = written;
+  try {
+    text = mendJson(written);
     return { value: JSON.parse(text), line, length: text.length };
   } catch (error) {
     const message = messageOf(error);
     const position = Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
     const cutOff = message.startsWith("Unexpected end") || position >= text.trimEnd().length;
-    return { broken: cutOff ? "the JSON is cut off" : "not valid JSON", line: line + linesBeforeFault(text) };
+    return { broken: cutOff ? CUT_OFF : INVALID, line: line + linesBeforeFault(text) };
   }
 }
 
 function linesBeforeFault(text: string): number {
   if (!text.includes("\n")) return 0;
-  const faults: ParseError[] = [];
-  parse(text, faults, { disallowComments: true });
-  return text.slice(0, faults[0]?.offset ?? 0).split("\n").length - 1;
+  let lines = 0;
+  try {
+    visit(text, {
+      onError(_code, _offset, _length, line) {
+        lines = line;
+        throw new RangeError("The first fault is found.");
+      },
+    });
+  } catch (error) {
+    // A visit ends early only by a throw: that one, or the stack's own when the text is nested too deeply.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return lines;
 }

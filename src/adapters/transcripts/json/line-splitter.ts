@@ -1,26 +1,49 @@
-import { type JsonRecord, LARGEST_VALUE, parseRecord, type Splitter, TOO_LARGE } from "./json-record.ts";
+import { type JsonRecord, parseRecord, type Splitter } from "./json-record.ts";
+import { ValueSplitter } from "./value-splitter.ts";
+
+/** A longer line may be a whole file that was written without line breaks, and is not held whole. */
+const LONG_LINE = 4 * 1024 * 1024;
 
 /** JSON Lines. A broken line costs only itself, and a line that is a list gives its items. */
 export class LineSplitter implements Splitter {
-  private held: string | undefined = "";
+  private held = "";
+  private longLine: ValueSplitter | undefined;
   private line = 1;
 
   *push(text: string): Iterable<JsonRecord> {
     for (const [index, piece] of text.split("\n").entries()) {
       if (index > 0) yield* this.end();
-      if (this.held === undefined) continue;
-      this.held = this.held.length + piece.length > LARGEST_VALUE ? undefined : this.held + piece;
+      this.held += piece;
+      if (this.held.length > LONG_LINE) this.longLine ??= new ValueSplitter(this.line);
+      if (!this.longLine) continue;
+      yield* this.longLine.push(this.held);
+      this.held = "";
     }
   }
 
   *end(): Iterable<JsonRecord> {
-    const line = this.line++;
-    const text = this.held?.trim();
+    yield* this.longLine?.end() ?? recordsOn(this.line, this.held.trim());
     this.held = "";
-    if (text === "") return;
-    const record = text === undefined ? { broken: TOO_LARGE, line } : parseRecord(text, line);
-    if (!("value" in record && Array.isArray(record.value))) return yield record;
-    for (const value of record.value) yield { value, line, length: 0 };
-    yield { endOfList: true };
+    this.longLine = undefined;
+    this.line++;
   }
+}
+
+function* recordsOn(line: number, text: string): Iterable<JsonRecord> {
+  if (text === "" || text.startsWith("//")) return;
+  const record = parseRecord(text, line);
+  if ("broken" in record) return yield* runTogether(line, text);
+  if (!("value" in record && Array.isArray(record.value))) return yield record;
+  for (const value of record.value) yield { value, line, length: text.length / record.value.length };
+  yield { endOfList: true };
+}
+
+/** The values of a line that has several, up to its first fault: what follows that may be the inside of a value. */
+function* runTogether(line: number, text: string): Iterable<JsonRecord> {
+  const splitter = new ValueSplitter(line);
+  for (const record of splitter.push(text)) {
+    yield record;
+    if ("broken" in record) return;
+  }
+  yield* splitter.end();
 }

@@ -16,13 +16,18 @@ const NEVER_FINISHED = [
 ];
 const IN_BACKGROUND = /^Command (?:running in|was manually) background/;
 
+function withoutResetNote(output: string): string {
+  const start = output.lastIndexOf("Shell cwd was reset to ");
+  return start === -1 || output.includes("\n", start) ? output : output.slice(0, start).replace(/\n$/, "");
+}
+
 /** Reads the text of one of Claude's `tool_result` blocks. */
 export function claudeResult(tool: string, written: string, flagged: boolean): Result {
   const bare = withoutElements(written, ["system-reminder"]).trimEnd();
   const text =
     (bare.startsWith("<tool_use_error>") && between(bare, "<tool_use_error>", "</tool_use_error>")) || bare;
   const [heading = "", code] = (tool === SHELL_TOOL && flagged && EXIT_CODE.exec(text)) || [];
-  const output = text.slice(heading.length).replace(/\n?Shell cwd was reset to [^\n]{1,1024}$/, "");
+  const output = withoutResetNote(text.slice(heading.length));
   if (flagged && NEVER_FINISHED.some((sign) => sign.test(output))) return aborted(output);
   if (code !== undefined) return { ...exited(Number(code), output), ok: false };
   if (tool === SHELL_TOOL && IN_BACKGROUND.test(output)) return { output, ok: !flagged, aborted: true };

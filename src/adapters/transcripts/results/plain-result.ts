@@ -10,7 +10,7 @@ const ERROR_OPENING =
 const STATED_EXIT =
   /^\[?(?:(?:The command|Command|Process) (?:completed|finished|exited|failed) with (?:exit )?code|[Ee]xit[ _][Cc]ode):? (-?\d{1,10})\.?\]?$/m;
 const STATUS_LINE =
-  /^\[(?:Current working directory|Python interpreter|The command completed|Command finished)[^\n]*\]$\n?/gm;
+  /^\[(?:Current working directory|Python interpreter|The command completed|Command finished).*\]$\n?/gm;
 /** Lines that only a failed command prints. They decide when the host recorded no exit code. */
 const FAILURE_LINES = [
   /^Traceback \(most recent call last\):/m,

@@ -1,6 +1,7 @@
-import { createWriteStream } from "node:fs";
+import { createReadStream, createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { statOf } from "../../../adapters/environment/file-stamp.ts";
 import { listFiles } from "../../../adapters/exchange/read/list-files.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { isStoreDump } from "../../../sdk/transfer.ts";
@@ -15,15 +16,29 @@ import { importWholeStore, type MoveOptions } from "./whole-store.ts";
 export type ImportOptions = MoveOptions;
 
 export function runImport(paths: string[], options: ImportOptions): Promise<void> {
-  if (!paths.includes("-")) return importPaths(paths, options);
+  if (!paths.some(isPipe)) return importPaths(paths, options);
+  // A file is read twice, first to see whether it is a whole store, so what a pipe holds is saved.
   return inTemporaryFolder(async (folder) => {
-    const piped = join(folder, "stdin");
-    await pipeline(process.stdin, createWriteStream(piped));
-    await importPaths(paths.with(paths.indexOf("-"), piped), options, piped);
+    const pipes = new Map(
+      [...new Set(paths.filter(isPipe))].map((pipe, index) => [join(folder, `pipe-${index}`), pipe]),
+    );
+    for (const [copy, pipe] of pipes) {
+      await pipeline(pipe === "-" ? process.stdin : createReadStream(pipe), createWriteStream(copy));
+    }
+    await importPaths([...pipes.keys(), ...paths.filter((path) => !isPipe(path))], options, pipes);
   });
 }
 
-async function importPaths(paths: string[], options: ImportOptions, piped?: string): Promise<void> {
+function isPipe(path: string): boolean {
+  return path === "-" || statOf(path)?.isFIFO() === true;
+}
+
+/** `pipes` gives the pipe that each saved copy came from. */
+async function importPaths(
+  paths: string[],
+  options: ImportOptions,
+  pipes?: Map<string, string>,
+): Promise<void> {
   const [only, ...more] = paths;
   if (only !== undefined && more.length === 0 && (await isStoreDump(only)))
     return importWholeStore(only, options);
@@ -31,7 +46,10 @@ async function importPaths(paths: string[], options: ImportOptions, piped?: stri
   const listed = await Promise.all(
     only === undefined ? [listFiles(".", true)] : paths.map((path) => listFiles(path)),
   );
-  const files = [...new Set(listed.flat())].map((path) => ({ path, name: path === piped ? "stdin" : path }));
+  const files = [...new Set(listed.flat())].map((path) => ({
+    path,
+    name: pipes?.get(path)?.replace(/^-$/, "stdin") ?? path,
+  }));
   if (files.length === 0) {
     const hint = "Name a file, such as CLAUDE.md or a listing from mem0.";
     throw new HardwonError(
