@@ -3,7 +3,7 @@ import type { EvaluationCase } from "../core/records/evaluation-case.ts";
 import type { LessonContent, LessonDraft } from "../core/records/lesson-content.ts";
 import { excerpt } from "../core/wording.ts";
 import { counterRuns } from "../reflection/tasks/counter-runs.ts";
-import { approachOf } from "../reflection/tasks/file-verdicts.ts";
+import { approachOf, isGiven } from "../reflection/tasks/file-verdicts.ts";
 import { type JudgedRun, judgedRuns, MOST_VERDICTS } from "../reflection/tasks/judged-runs.ts";
 import { citedCases } from "./cited-cases.ts";
 
@@ -36,8 +36,9 @@ export async function verdictCases(context: Context, draft: LessonDraft): Promis
   ];
 }
 
-/** What the run's agent would have asked about. */
-export function queryOf({ kind }: LessonContent, { run }: JudgedRun): string {
-  const parts = kind === "taboo" ? [approachOf(run)] : [run.task_class, run.task];
+/** What the run's agent would have asked about. A lesson doesn't quote a user's task, so that goes by its class. */
+export function queryOf({ kind, trigger }: LessonContent, { run, subject }: JudgedRun): string {
+  const filedUnder = run.user_id !== null && isGiven(subject) ? trigger?.tasks?.[0] : undefined;
+  const parts = kind === "taboo" ? [approachOf(run)] : [run.task_class ?? filedUnder, run.task];
   return parts.flatMap((part) => (part ? excerpt(part, LONGEST_QUERY) : [])).join("\n");
 }

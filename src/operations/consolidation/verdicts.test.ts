@@ -298,7 +298,10 @@ describe("a user's runs", () => {
   const toldToBob = async (offered, query) => JSON.stringify(await offered(query, { user_id: "bob" }));
 
   test("teach a named class its steps, and not their task", async () => {
-    const { offered } = await learned([of("alice", "1.0.0"), of("alice", "1.1.0")]);
+    const { offered } = await learned([
+      of("alice", "1.0.0"),
+      of("alice", "1.1.0", { task_class: undefined }),
+    ]);
     expect(await toldToBob(offered, "release")).toContain("npm publish");
     expect(await toldToBob(offered, "release")).not.toMatch(/alice|divorce/);
   });
