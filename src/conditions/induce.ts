@@ -1,9 +1,17 @@
 import type { Environment, Preconditions } from "../core/records/environment.ts";
 import { checkPreconditions, keysOf } from "./check-preconditions.ts";
 import { factOf } from "./facts.ts";
-import { familyOf, isVersionKey } from "./keys.ts";
+import { familyOf, isOpenEnded, isVersionKey } from "./keys.ts";
 import { printCondition } from "./print.ts";
-import { expandKeys, incidentalTraits, sharedTrait, type Trait } from "./shared-traits.ts";
+import { explainByIncidentals, explainTheRest } from "./set-apart.ts";
+import {
+  expandKeys,
+  incidentalTraits,
+  isCallersOwn,
+  keysIn,
+  sharedTrait,
+  type Trait,
+} from "./shared-traits.ts";
 import { spanVersions } from "./span-versions.ts";
 
 export { narrowConditions } from "./narrow.ts";
@@ -34,7 +42,7 @@ export function induceConditions({
 }: Evidence): Preconditions | undefined {
   const [first] = worked;
   if (!first) return undefined;
-  const failed = rivals.map((rival) => ({ ...filesAbsent(first), ...rival }));
+  const failed = rivals.map((rival) => withOmissionsAbsent(rival, first));
   const traitsAt = (keys: string[]): Trait[] =>
     expandKeys(keys, [...worked, ...failed]).flatMap((key) => sharedTrait(key, worked, failed) ?? []);
   const relevantTraits = traitsAt(relevant);
@@ -46,11 +54,10 @@ export function induceConditions({
   // With nothing to show which of the relevant facts matter, all are kept but for absent dependencies.
   const telling = common.filter(({ holds, condition }) => holds || !isVersionKey(condition.key));
   if (traits.length === 0) traits.push(...telling.map((trait) => withinMajorVersion(trait, worked)));
-  for (const reserve of [relevantTraits, suspectTraits, otherTraits]) {
-    traits.push(...explainTheRest(traits, reserve));
-  }
+  for (const reserve of [relevantTraits, suspectTraits]) traits.push(...explainTheRest(traits, reserve));
+  traits.push(...explainByIncidentals(traits, otherTraits));
   if (given.length === 0 && !traits.some(({ holds }) => holds) && traits.length > 0) {
-    const lang = otherTraits.filter(({ condition }) => condition.key === "lang");
+    const lang = otherTraits.filter(({ condition, listed }) => condition.key === "lang" && !listed);
     traits.unshift(...[...common, ...lang].filter(({ holds }) => holds).slice(0, 1));
   }
 
@@ -63,13 +70,18 @@ export function induceConditions({
   return { ...clauses, typical_env: Object.fromEntries(typical) };
 }
 
-/** Detection lists the files that are there, so one that a rival's record leaves out is taken to be absent. */
-function filesAbsent(environment: Environment): Environment {
-  return Object.fromEntries(
-    Object.keys(environment)
-      .filter((key) => familyOf(key) === "file")
-      .map((key) => [key, null]),
+/**
+ * A record lists the files and dependencies that are there, and the facts that its caller had. So what the
+ * successes have and a rival's list leaves out is taken to be absent, and a `must` on it would block there either way.
+ */
+function withOmissionsAbsent(rival: Environment, success: Environment): Environment {
+  const listOf = (key: string): string => (isCallersOwn(key) ? "own" : familyOf(key));
+  const lists = new Set(["file", ...keysIn([rival]).map(listOf)]);
+  const omitted = keysIn([success]).filter(
+    (key) =>
+      (isOpenEnded(key) || isCallersOwn(key)) && lists.has(listOf(key)) && factOf(rival, key) === undefined,
   );
+  return { ...rival, ...Object.fromEntries(omitted.map((key) => [key, null])) };
 }
 
 /** A trait that explains only some of the failures that another one explains is a coincidence. Ties all stay. */
@@ -80,15 +92,6 @@ function bestExplanations(traits: Trait[]): Trait[] {
   return traits.filter(
     (trait) => trait.excludes.length > 0 && !traits.some((other) => outdoes(other, trait)),
   );
-}
-
-/** As few of `reserve` as shut out the failures that `chosen` lets through. */
-function explainTheRest(chosen: Trait[], reserve: Trait[]): Trait[] {
-  const explained = new Set(chosen.flatMap(({ excludes }) => excludes));
-  const gain = ({ excludes }: Trait): number => excludes.filter((rival) => !explained.has(rival)).length;
-  // What the successes have says more than what they lack: many other places lack it too.
-  const [best] = reserve.filter(gain).sort((a, b) => gain(b) - gain(a) || Number(b.holds) - Number(a.holds));
-  return best ? [best, ...explainTheRest([...chosen, best], reserve)] : [];
 }
 
 /** Evidence from one major version says nothing of the next. Evidence from several says that it doesn't matter. */

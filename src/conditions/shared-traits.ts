@@ -18,7 +18,7 @@ export interface Trait {
 /** Stands for every key that no detector supplies. Whoever recorded such a fact thought that it might matter. */
 const CALLERS_OWN = "*";
 const NAMING =
-  /(?:^|[._-])(?:project|git|branch|commit|id|name|user|host|hostname|cwd|path|date|time|session|run|ticket)$|^project\./;
+  /(?:^|[._-])(?:project|git|branch|commit|id|name|user|host|hostname|cwd|path|date|time|session|run|ticket|team|owner|author|org|repo)$|^project\./;
 
 /** The families that can explain why something works, likeliest first. A branch or a name explains nothing. */
 const TELLING_FAMILIES = [
@@ -27,29 +27,33 @@ const TELLING_FAMILIES = [
   "module_type",
   "test_runner",
   "lang",
-  "runtime",
-  "dep",
-  "tool",
   CALLERS_OWN,
   "os",
-  "file",
-  "shell",
-  "arch",
   "ci",
+  "arch",
+  "runtime",
+  "shell",
+  "dep",
+  "tool",
+  "file",
 ];
 
 /**
  * The traits of `group` at every key that could explain an outcome, likeliest first. Nothing points to these
- * keys, so weak evidence is left out: lists of values, and the small differences that any two lockfiles have.
+ * keys, so weak evidence is left out: lists of what is absent, and the small differences that any two lockfiles have.
  */
 export function incidentalTraits(group: Environment[], rivals: Environment[]): Trait[] {
   const rank = (key: string): number =>
     TELLING_FAMILIES.indexOf(isCallersOwn(key) ? CALLERS_OWN : familyOf(key));
+  // A list of values is less likely than any one value, and likelier than a dependency.
+  const standing = ({ condition, listed }: Trait): number =>
+    listed ? TELLING_FAMILIES.indexOf("dep") - 0.5 : rank(condition.key);
   return keysIn([...group, ...rivals])
     .filter((key) => rank(key) >= 0)
     .sort((a, b) => rank(a) - rank(b))
     .flatMap((key) => sharedTrait(key, group, rivals, { wholeMajors: familyOf(key) === "dep" }) ?? [])
-    .filter(({ listed }) => !listed);
+    .filter(({ listed, holds }) => holds || !listed)
+    .sort((a, b) => standing(a) - standing(b));
 }
 
 /** Whether the key is one that a caller made up to describe a place, as opposed to naming it. */
@@ -117,13 +121,34 @@ function statementsAbout(
   const foreign = [...new Set(texts(rivals))]
     .filter((value) => !ownValues.has(comparable(key, value)))
     .sort();
+  const spans = isCallersOwn(key) && values.length > 1 ? spansOf(key, facts, rivals) : [];
   return [
     ...equalities,
+    ...spans.map((condition) => ({ condition, holds: true, listed: false })),
     { condition: { kind: "in", key, values }, holds: true, listed: true },
     ...(foreign.length > 0
       ? [{ condition: { kind: "in", key, values: foreign } as const, holds: false, listed: true }]
       : []),
   ];
+}
+
+/** For a caller's own numbers and versions: the stretch that they lie in, if it sets them apart from every rival. */
+function spansOf(key: string, facts: EnvironmentValue[], rivals: EnvironmentValue[]): CheckableCondition[] {
+  const isVersion = (fact: EnvironmentValue): boolean =>
+    typeof fact === "string" && /^v?\d+(?:\.|$)/.test(fact);
+  const range = facts.every(isVersion) ? spanVersions(facts.map(String), rivals.map(String)) : undefined;
+  const numbers = facts.filter((fact) => typeof fact === "number");
+  const spans: CheckableCondition[] = range ? [{ kind: "matches", key, range }] : [];
+  if (numbers.length === facts.length) {
+    spans.push(
+      { kind: "compare", key, comparison: ">=", bound: `${Math.min(...numbers)}` },
+      { kind: "compare", key, comparison: "<=", bound: `${Math.max(...numbers)}` },
+    );
+  }
+  const others = rivals.filter((rival) => rival !== null);
+  return spans.filter(
+    (span) => others.length > 0 && others.every((rival) => evaluate(span, rival) === "false"),
+  );
 }
 
 function knownFacts(key: string, environments: Environment[]): EnvironmentValue[] {

@@ -1,3 +1,4 @@
+import { keysOf } from "../conditions/check-preconditions.ts";
 import type { Context } from "../core/context.ts";
 import type { Failure, Situated } from "../core/records/case.ts";
 import type { EvaluationCase } from "../core/records/evaluation-case.ts";
@@ -6,6 +7,7 @@ import type { Trigger } from "../core/records/trigger.ts";
 import { absentFacts } from "../reflection/learning/absent-facts.ts";
 import { areFlukes, common, unaided } from "../reflection/learning/evidence.ts";
 import { triedInVain } from "../reflection/learning/grounds.ts";
+import { beforeTheFix, lackingUnlisted } from "../reflection/learning/recorded-files.ts";
 import { situate } from "../reflection/learning/situate.ts";
 import { citedCases } from "./cited-cases.ts";
 import { matchCall } from "./match-call.ts";
@@ -36,7 +38,10 @@ export async function evaluationCases(context: Context, draft: LessonDraft): Pro
   const asCase = (expect: EvaluationCase["expect"], failure: Situated<Failure>): EvaluationCase => ({
     expect,
     query: failure.error.line,
-    environment: { ...failure.environment, ...absent },
+    environment: {
+      ...lackingUnlisted(beforeTheFix(failure), keysOf(draft.content.preconditions)),
+      ...absent,
+    },
     session_id: failure.session_id,
     memory_id: failure.memory_id,
   });

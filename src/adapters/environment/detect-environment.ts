@@ -4,6 +4,7 @@ import type { Detection } from "../../core/ports/workspaces.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import { statOf } from "./file-stamp.ts";
 import { realPath } from "./folders.ts";
+import { layoutOf } from "./layout.ts";
 import { isOnPath, machineFacts } from "./machine-facts.ts";
 import { packageFacts } from "./package-facts.ts";
 import { foldersToTop, MANIFESTS } from "./project-top.ts";
@@ -26,7 +27,7 @@ const USUAL_FILES = [...MANIFESTS, "tsconfig.json", "Makefile", "CMakeLists.txt"
 /** Everything that a folder's files and this machine say, with any further `tool.` and `file.` keys in `more`. */
 export async function detectEnvironment(folder: string, more: Iterable<string> = []): Promise<Detection> {
   const folders = foldersToTop(realPath(folder));
-  const usualFiles = USUAL_FILES.filter((name) => hasFile(folders, name));
+  const usualFiles = [...USUAL_FILES.filter((name) => hasFile(folders, name)), ...layoutOf(folders)];
   const usual = [...USUAL_TOOLS.map((name) => `tool.${name}`), ...usualFiles.map((name) => `file.${name}`)];
   return detectKeys(folder, ["git.branch", ...PACKAGE_FAMILIES, ...usual, ...more]);
 }

@@ -236,3 +236,13 @@ describe("any folder", () => {
     await expect(memory.environmentDetect({})).rejects.toThrow("cwd");
   });
 });
+
+it("lists a project's folders and set-up files, and not its sources, documents or products", async () => {
+  const names = ["justfile", "tox.ini", "vendor/a.c", "main.c", "README.md", "dist/app", ".env", "odd name"];
+  const facts = await detect(Object.fromEntries(names.map((name) => [name, ""])));
+  expect(Object.keys(facts).filter((key) => key.startsWith("file."))).toEqual([
+    "file.justfile",
+    "file.tox.ini",
+    "file.vendor",
+  ]);
+});

@@ -25,6 +25,11 @@ export function isFlag(word: string): boolean {
   return /^--?[A-Za-z]/.test(word);
 }
 
+/** Whether a flag changes how much is printed, and never what a call does. */
+export function isCosmetic(word: string): boolean {
+  return /^(?:-v+|-q+|--|--verbose|--quiet|--silent|--nocapture|--(?:no-)?colou?r|--tb)$/.test(word);
+}
+
 /** Names a file or a folder, as far as its looks can tell. */
 export function isPath(word: string): boolean {
   return !/\s/.test(word) && (word.includes("/") || /\.[A-Za-z]\w{0,4}$/.test(word));

@@ -1,5 +1,5 @@
 import type { FixPart } from "../../core/records/case.ts";
-import { type Invocation, isFlag } from "../calls/invocation.ts";
+import { type Invocation, isCosmetic, isFlag } from "../calls/invocation.ts";
 import { headOf, token } from "../calls/patterns.ts";
 import { haveOtherPurposes, purposeOf } from "../calls/roles.ts";
 import type { FailedAttempt } from "./attempts.ts";
@@ -20,9 +20,6 @@ interface Change {
   /** The argument that a usage error is about. */
   blamed: string | undefined;
 }
-
-/** Flags that change how much is printed, and never whether a call works. */
-const COSMETIC = /^(?:-v+|-q+|--|--verbose|--quiet|--silent|--nocapture|--(?:no-)?colou?r|--tb)$/;
 
 /** Flags that choose which tests or targets to run. Leaving out what fails is no fix. */
 const SELECTING =
@@ -65,7 +62,8 @@ function optionChanges({ failed, retry, lost, gained, blamed }: Change): FixPart
   const { args } = failed.invocation;
   const added = gained.options.map(({ flag, value = "", isKept }): FixPart => {
     const key = isKept ? `${flag} ${token(value)}` : flag;
-    const text = /^\S+$/.test(value) ? `${flag} ${value}` : flag;
+    const shown = isKept && value === "" ? "''" : value;
+    const text = /^\S+$/.test(shown) ? `${flag} ${shown}` : flag;
     const evident = blamed !== undefined || isMentioned(failed, flag);
     return { kind: "add", key, text, evident, pattern: { program: retry.program, has: [key], lacks: [] } };
   });
@@ -101,17 +99,23 @@ function difference(
 ): Difference {
   const found: Difference = { options: [], words: [] };
   for (const [index, arg] of args.entries()) {
-    if (others.includes(arg) || (COSMETIC.test(arg) && !isSubject(arg, subject))) continue;
     const previous = args[index - 1] ?? "";
     const option = found.options.at(-1);
+    // A new flag's value may be a word that both calls have elsewhere, as in `-tags e2e ./e2e`.
+    const isRepeated = option?.flag === previous && timesIn(args, arg) > timesIn(others, arg);
+    if ((others.includes(arg) && !isRepeated) || (isCosmetic(arg) && !isSubject(arg, subject))) continue;
     if (isFlag(arg) || arg.startsWith("+")) found.options.push({ flag: arg, isKept: false });
     else if (option?.flag === previous) option.value = arg;
     else if (previous === "--tb" || previous === "--color") continue;
-    else if (isFlag(previous) && !COSMETIC.test(previous))
+    else if (isFlag(previous) && !isCosmetic(previous))
       found.options.push({ flag: previous, value: arg, isKept: true });
     else found.words.push(arg);
   }
   return found;
+}
+
+function timesIn(args: readonly string[], word: string): number {
+  return args.filter((arg) => arg === word).length;
 }
 
 /** One operand for another with the same job: the file under another extension, or the same query on another file. */

@@ -3,7 +3,8 @@ import type { RecordedStep } from "../../core/records/run.ts";
 import { baseName, type Invocation } from "../calls/invocation.ts";
 import { headOf, isInterpreter } from "../calls/patterns.ts";
 import { readCall } from "../calls/read-call.ts";
-import { isInlineCode, type Role, roleOf } from "../calls/roles.ts";
+import { isInlineCode, type Role } from "../calls/roles.ts";
+import { rolesInRun } from "./roles-in-run.ts";
 import { verdictOn } from "./verdict.ts";
 
 /**
@@ -19,6 +20,8 @@ export interface Attempt {
   step: RecordedStep;
   status: Status;
   error?: Diagnosis;
+  /** What a call that `ran` complained of. It is taken to be the code's fault, unless the run shows otherwise. */
+  fault?: Diagnosis;
   /** It runs code that was written for the occasion. */
   scratch: boolean;
 }
@@ -27,12 +30,13 @@ export type FailedAttempt = Attempt & { error: Diagnosis };
 
 /** A run as one list of invocations, so that `a && b` reads like `a` followed by `b`. Those that only look are left out. */
 export function attemptsOf(steps: readonly RecordedStep[]): Attempt[] {
+  const roleOf = rolesInRun(steps);
   const created = new Set<string>();
   const attempts: Attempt[] = [];
   for (const step of steps.filter(({ aborted }) => !aborted)) {
     const invocations = readCall(step);
     if (invocations.every((invocation) => roleOf(invocation) === "looks")) continue;
-    const { culprit, status, error } = verdictOn(step, invocations);
+    const { culprit, ...ending } = verdictOn(step, invocations, roleOf);
     for (const [index, invocation] of invocations.entries()) {
       const role = roleOf(invocation);
       if (role === "looks") continue;
@@ -40,8 +44,8 @@ export function attemptsOf(steps: readonly RecordedStep[]): Attempt[] {
         for (const file of invocation.writes) created.add(baseName(file));
       }
       const attempt = { invocation, role, step, scratch: isScratch(invocation, created) };
-      if (index === culprit) attempts.push({ ...attempt, status, error });
-      else attempts.push({ ...attempt, status: statusBeside(step, invocation, index < culprit) });
+      if (index === culprit) attempts.push({ ...attempt, ...ending });
+      else attempts.push({ ...attempt, status: statusBeside(attempt, index < culprit) });
     }
   }
   return attempts;
@@ -52,8 +56,8 @@ export function hasFailed(attempt: Attempt): attempt is FailedAttempt {
 }
 
 /** What came before the culprit worked, or the shell would not have got that far. What came after may not have run. */
-function statusBeside(step: RecordedStep, invocation: Invocation, isBefore: boolean): Status {
-  const mayHaveFailed = !step.ok && invocation.hidden && roleOf(invocation) === "runs";
+function statusBeside({ step, invocation, role }: Omit<Attempt, "status">, isBefore: boolean): Status {
+  const mayHaveFailed = !step.ok && invocation.hidden && role === "runs";
   return isBefore && !mayHaveFailed ? "worked" : "unknown";
 }
 

@@ -1,15 +1,16 @@
 import { digest } from "../../core/digest.ts";
-import type { Case, Diagnosis, Fix } from "../../core/records/case.ts";
+import type { Case, Diagnosis, Failure, Success } from "../../core/records/case.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
 import { callOf, type Invocation } from "../calls/invocation.ts";
 import { tokensOf } from "../calls/patterns.ts";
 import { purposeOf } from "../calls/roles.ts";
 import { linesOf, showsCodeFault, showsFailedTests } from "../errors/diagnose.ts";
-import { type Attempt, hasFailed } from "./attempts.ts";
-import { findFix, HORIZON } from "./find-fix.ts";
+import { type Attempt, type FailedAttempt, hasFailed } from "./attempts.ts";
+import { type Aftermath, findFix, HORIZON } from "./find-fix.ts";
 import { isReckless } from "./is-reckless.ts";
 import { isTypo } from "./is-typo.ts";
 import { blamedPhrase } from "./naming.ts";
+import { cureWithoutEdits, repairsSetUp } from "./set-up-repairs.ts";
 
 type RunKeys = Pick<RecordedRun, "id" | "session_id" | "project_id" | "approach" | "outcome">;
 
@@ -33,9 +34,7 @@ function caseOf(
   attempts: readonly Attempt[],
 ): Case | undefined {
   const { invocation, step, status, role, scratch } = attempt;
-  // A test runner that finds faults has shown that it works. A program that never compiled has not.
-  const showsNothing = status === "unknown" || (status === "ran" && purposeOf(invocation) === undefined);
-  if (showsNothing || role === "edits" || invocation.program === "cd") return undefined;
+  if (status === "unknown" || role === "edits" || invocation.program === "cd") return undefined;
   const base = {
     id: `case_${digest([run.id, step.memory_id, position]).slice(0, 24)}`,
     run_id: run.id,
@@ -47,10 +46,26 @@ function caseOf(
     program: invocation.program,
     call: callOf(invocation),
   };
-  if (!hasFailed(attempt)) return { ...base, topic: null };
+  const later = attempts.slice(position + 1, position + 1 + HORIZON);
+  if (hasFailed(attempt)) {
+    const closing = run.outcome === "succeeded" ? attempts.at(-1) : undefined;
+    const findings = findingsOn(run, attempt, findFix(attempt, later, closing));
+    return findings && { ...base, ...findings };
+  }
+  const { fault: error } = attempt;
+  const cure = error && cureWithoutEdits({ ...attempt, error }, later);
+  if (error && cure?.fix && !isReckless(cure.fix))
+    return { ...base, topic: topicOf(error, invocation), error, amid_faults: true, scratch, ...cure };
+  // A test runner that finds faults has shown that it works. A program that never compiled has not.
+  return status === "ran" && purposeOf(invocation) === undefined ? undefined : { ...base, topic: null };
+}
 
-  const { error } = attempt;
-  const { fix: found, tried } = findFix(attempt, attempts.slice(position + 1, position + 1 + HORIZON));
+function findingsOn(
+  run: RunKeys,
+  attempt: FailedAttempt,
+  { fix: found, tried }: Aftermath,
+): Omit<Failure, keyof Omit<Success, "topic">> | undefined {
+  const { invocation, step, error, scratch } = attempt;
   if (isTypo(attempt, found)) return undefined;
   const lines = linesOf(step.output).filter((line) => line !== error.line);
   // In a run whose approach was judged wrong, an error of no known form is likelier the approach's doing than the call's.
@@ -60,12 +75,7 @@ function caseOf(
   const amid_faults = mayBeTheCode || showsCodeFault(lines) || showsFailedTests(lines);
   const mustRepair = error.cause === "other" && showsFailedTests(lines);
   const fix = found && !isReckless(found) && (!mustRepair || repairsSetUp(found)) ? found : undefined;
-  return { ...base, topic: topicOf(error, invocation), error, amid_faults, scratch, fix, tried };
-}
-
-/** Other flags, targets or runners can make failing tests pass by leaving them out. A step or a variable can't. */
-function repairsSetUp({ parts }: Fix): boolean {
-  return parts.every(({ kind, key }) => kind === "prepare" || (kind === "add" && !key.startsWith("-")));
+  return { topic: topicOf(error, invocation), error, amid_faults, scratch, fix, tried };
 }
 
 /** A missing thing is one problem whatever needed it. Any other error means something only for its program. */

@@ -1,12 +1,13 @@
+import { checkPreconditions } from "../../conditions/check-preconditions.ts";
 import { DAY } from "../../core/clock.ts";
-import type { Failure } from "../../core/records/case.ts";
+import type { Failure, Situated } from "../../core/records/case.ts";
 import type { LessonContent, LessonDraft, Source } from "../../core/records/lesson-content.ts";
 import { doomedCalls } from "./doomed-calls.ts";
 import { draftTaboo } from "./draft-taboo.ts";
 import { patternsOf, unaided } from "./evidence.ts";
 import { groundsOf, triedInVain } from "./grounds.ts";
-import { mayApply, projectConditions } from "./lesson-conditions.ts";
-import { type RecurringFix, recurringFixes } from "./recurring-fixes.ts";
+import { projectConditions } from "./lesson-conditions.ts";
+import { choicesOf, type RecurringFix, recurringFixes, splitsOf } from "./recurring-fixes.ts";
 import type { TopicEvidence } from "./topic-evidence.ts";
 import { causeOf, sentence, symptomOf } from "./word-error.ts";
 import { wordFix } from "./word-fix.ts";
@@ -20,11 +21,11 @@ const LIFETIME_WHILE_MISSING = 90 * DAY;
  */
 export function draftLessons(evidence: TopicEvidence): LessonDraft[] {
   const { project_id, topic } = evidence;
-  const [best, ...others] = recurringFixes(evidence.failures);
+  const [best, ...others] = distinctFixes(evidence.failures);
   const rivals = others.filter((other) => best && areApart(best, other));
   const drafts = best
     ? [best, ...rivals].map((fix, index, all) => ({
-        key: index === 0 ? topic : `${topic}, by ${fix.key}`,
+        key: index === 0 ? topic : `${topic}, by ${nameAmong(all, fix)}`,
         ...draftPlaybook(
           evidence,
           fix,
@@ -66,10 +67,22 @@ export function draftPlaybook(
   return { content, cited: cured };
 }
 
+/** The recurring fixes. One that is made in different ways in different environments counts once for each. */
+export function distinctFixes(failures: readonly Situated<Failure>[]): RecurringFix[] {
+  const goesByEnvironment = ([first, ...others]: RecurringFix[]): boolean =>
+    others.every((other) => first && areApart(first, other));
+  return recurringFixes(failures).flatMap((fix) => splitsOf(fix).find(goesByEnvironment) ?? [fix]);
+}
+
+function nameAmong(fixes: readonly RecurringFix[], fix: RecurringFix): string {
+  const isOneOfSeveral = fixes.some((other) => other !== fix && other.key === fix.key);
+  return isOneOfSeveral ? `${fix.key} as ${choicesOf(fix).join()}` : fix.key;
+}
+
 function areApart(one: RecurringFix, other: RecurringFix): boolean {
   const excludes = (own: RecurringFix, rival: RecurringFix): boolean => {
     const conditions = projectConditions({ ...groundsOf(own.cured, rival.cured), absent: {} });
-    return !rival.cured.some(({ environment }) => mayApply(conditions, environment));
+    return !rival.cured.some(({ environment }) => checkPreconditions(conditions, environment).applies);
   };
   return excludes(one, other) && excludes(other, one);
 }

@@ -21,6 +21,9 @@ export const LIFETIMES: Partial<Record<Cause, number>> = {
   missing_variable: 14 * DAY,
 };
 
+/** How GitHub, GitLab, Bitbucket, Gerrit and Azure DevOps refuse a push to a branch that takes only reviewed changes. */
+const PROTECTED_BRANCH = /protected branch|\bGH0(?:06|13)\b|pull requests?\b|prohibited by Gerrit/i;
+
 const SEEN_ONCE = "That has worked in one session so far, so check its result.";
 
 /** A taboo for the calls that hardly ever work, when no fix recurs. There is none if the calls do work. */
@@ -71,6 +74,8 @@ function bannedName(cited: readonly Failure[], calls: readonly CallPattern[]): s
 }
 
 function generalAdvice(failure: Failure): string {
+  if (failure.program === "git" && PROTECTED_BRANCH.test(failure.error.line))
+    return "Push the commits to a new branch, and open a pull request for it.";
   const subject = code(failure.error.subject ?? "it");
   const advice: Partial<Record<Cause, string>> = {
     missing_tool: `Use another tool for the job, or install ${subject} first.`,

@@ -1,6 +1,6 @@
 import type { Case, Failure, FixPart, Success } from "../../core/records/case.ts";
 import type { CallPattern, Trigger } from "../../core/records/trigger.ts";
-import type { Invocation } from "../calls/invocation.ts";
+import { type Invocation, isCosmetic, isFlag, isShell } from "../calls/invocation.ts";
 import { fits } from "../calls/patterns.ts";
 import { readCall, toolInvocation } from "../calls/read-call.ts";
 
@@ -50,9 +50,21 @@ export function patternsOf(parts: readonly FixPart[]): Required<Pick<Trigger, "r
   };
 }
 
-/** Tells `PYTHONPATH=src` from `PYTHONPATH=lib`, which share a key. A key that names a notation stands for any value in it. */
-export function withValue({ kind, key, text }: FixPart): string {
-  return kind === "add" && !key.includes("~") ? `${key} as ${text}` : key;
+/**
+ * What tells apart two parts that share a key: `PYTHONPATH=src` from `PYTHONPATH=lib`, or the options of a preparing
+ * step. Empty if there is nothing. A key that names a notation stands for any value in it.
+ */
+export function choiceOf({ kind, key, text, call }: FixPart): string {
+  if (kind === "add") return key.includes("~") ? "" : text;
+  const invocation = kind === "prepare" && call ? invocationOf({ call }) : undefined;
+  if (!invocation || !isShell(invocation)) return "";
+  const settings = Object.entries(invocation.settings).map(([name, value]) => `${name}=${value}`);
+  return [...settings, ...invocation.args.filter((arg) => isFlag(arg) && !isCosmetic(arg))].sort().join(" ");
+}
+
+export function withValue(part: FixPart): string {
+  const choice = choiceOf(part);
+  return choice === "" ? part.key : `${part.key} as ${choice}`;
 }
 
 export function hasPart({ fix }: Failure, key: string): boolean {

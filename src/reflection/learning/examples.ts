@@ -29,17 +29,28 @@ export function nameOf(invocations: readonly Invocation[]): string {
   );
 }
 
+/** The one whose words most of the others have too. */
+export function mostUsual(invocations: readonly Invocation[]): Invocation | undefined {
+  const share = shareAmong(invocations);
+  const usualness = (one: Invocation): number =>
+    wordsOf(one).reduce((sum, word) => sum + share(word) - 0.5, 0);
+  return invocations.toSorted((a, b) => usualness(b) - usualness(a))[0];
+}
+
 /** The most usual of these invocations, with a placeholder wherever most of the others differ from it. */
 export function exampleOf(invocations: readonly Invocation[]): string {
-  const lists = invocations.map(wordsOf);
-  const share = (word: string): number => lists.filter((words) => words.includes(word)).length / lists.length;
-  const usualness = (words: string[]): number => words.reduce((sum, word) => sum + share(word) - 0.5, 0);
-  const [usual = []] = lists.toSorted((a, b) => usualness(b) - usualness(a));
+  const share = shareAmong(invocations);
+  const usual = [mostUsual(invocations) ?? []].flat().flatMap(wordsOf);
   const programAt = usual.findIndex((word) => !/^\w+=/.test(word));
   const shown = usual.flatMap((word, index) =>
     share(word) > 0.5 || index === programAt ? [word] : placeholder(word),
   );
   return shown.filter((word, index) => word !== shown[index - 1] || !word.startsWith("<")).join(" ");
+}
+
+function shareAmong(invocations: readonly Invocation[]): (word: string) => number {
+  const lists = invocations.map(wordsOf);
+  return (word) => lists.filter((words) => words.includes(word)).length / lists.length;
 }
 
 function wordsOf(invocation: Invocation): string[] {

@@ -5,7 +5,7 @@ import type { Attempt, FailedAttempt } from "./attempts.ts";
 import { changesBetween } from "./changes.ts";
 import { withValue } from "./evidence.ts";
 import { preparation } from "./preparation.ts";
-import { substitution } from "./substitution.ts";
+import { closingSubstitution, substitution } from "./substitution.ts";
 
 export interface Aftermath {
   fix?: Fix;
@@ -25,18 +25,25 @@ interface Stretch {
 /** How many attempts after a failure can still be its fix. */
 export const HORIZON = 40;
 
-/** Follows a failure through the attempts after it, past the remedies that didn't help, to the one that worked. */
-export function findFix(failed: FailedAttempt, later: readonly Attempt[]): Aftermath {
+/**
+ * Follows a failure through the attempts after it, past the remedies that didn't help, to the one that worked.
+ * `closing` is the attempt with which its run succeeded, if it did.
+ */
+export function findFix(failed: FailedAttempt, later: readonly Attempt[], closing?: Attempt): Aftermath {
   const tried = new Set<string>();
   let stretch: Stretch = { prepared: [], edited: false, settled: false };
   for (const [index, attempt] of later.entries()) {
-    const changes = retryOf(failed, attempt, later.slice(index + 1), stretch);
+    const isAllThatWasDone =
+      attempt === closing && later.slice(0, index).every(({ status }) => status !== "worked");
+    const changes =
+      retryOf(failed, attempt, later.slice(index + 1), stretch) ??
+      (isAllThatWasDone ? closingSubstitution(failed, attempt) : undefined);
     if (changes === undefined) {
       note(stretch, failed, attempt);
       continue;
     }
     const parts = credited([...stretch.prepared, ...changes], stretch);
-    if (attempt.error?.signature === failed.error.signature) {
+    if ((attempt.error ?? attempt.fault)?.signature === failed.error.signature) {
       for (const part of parts) tried.add(part.key).add(withValue(part));
       stretch = { prepared: [], edited: false, settled: false };
     } else if (attempt.status === "worked") {
@@ -77,9 +84,12 @@ function retryOf(
 function note(stretch: Stretch, failed: FailedAttempt, attempt: Attempt): void {
   if (stretch.settled || attempt.status !== "worked") return;
   const swapsCode = failed.invocation.program !== "git" && swapsWorkingCopy(attempt.invocation);
-  const part = swapsCode ? undefined : preparation(failed, attempt);
+  // The folders and files that a script written for the occasion needs are as much its own as its text.
+  const furnishesScratch = failed.scratch && /^(?:mkdir|touch)$/.test(attempt.invocation.program);
+  const isEdit = swapsCode || furnishesScratch || (failed.scratch && attempt.role === "edits");
+  const part = isEdit ? undefined : preparation(failed, attempt);
   if (part) stretch.prepared.push({ ...part, memory_id: attempt.step.memory_id });
-  else if (attempt.role === "edits" || swapsCode) stretch.edited = true;
+  else if (attempt.role === "edits" || isEdit) stretch.edited = true;
 }
 
 /** After an edit, only what the error itself accounts for gets the credit. */

@@ -47,6 +47,40 @@ const FIXES = {
     doomed: ["go build ./cmd/x"],
     fine: ["CGO_ENABLED=0 go build .", "go vet ./..."],
   },
+  "a variable for a build that reads as a compiler's error": {
+    steps: (n) => [
+      fails("cargo build", "error: the query macros need a database\nerror: could not compile `shop`"),
+      works(n === 1 ? "SQLX_OFFLINE=true cargo build" : "export SQLX_OFFLINE=true; cargo build"),
+    ],
+    title: "Run `cargo build` with `SQLX_OFFLINE=true`",
+    doomed: ["cargo build"],
+    fine: ["SQLX_OFFLINE=true cargo build"],
+  },
+  "generating the code that a compiler misses": {
+    steps: () => [
+      fails("go build ./...", "./api.go:9:2: undefined: pb.Order"),
+      works("buf generate"),
+      works("go build ./..."),
+    ],
+    title: "Run `buf generate` before `go build`",
+    doomed: ["go build ./..."],
+    fine: ["buf generate && go build ./..."],
+  },
+  "a flag whose value is also an operand": {
+    steps: () => [
+      fails("go test ./e2e", "package shop/e2e: build constraints exclude all Go files in /shop/e2e"),
+      works("go test -tags e2e ./e2e"),
+    ],
+    title: "Run `go test` with `-tags e2e`",
+    doomed: ["go test ./e2e"],
+    fine: ["go test -tags e2e ./e2e"],
+  },
+  "another system's option for a common utility": {
+    steps: () => [fails("date -d yesterday", "date: illegal option -- d"), works("date -v-1d")],
+    title: "Run `date` with `-v-1d` instead of `-d`",
+    doomed: [],
+    fine: ["date -v-1d"],
+  },
   "a Make variable, for an error of no known form": {
     steps: (n) => [
       fails("make fw", `Makefile:${n}2: *** choose a board before building.  Stop.`),

@@ -1,11 +1,13 @@
 import { isVersionKey } from "../../conditions/keys.ts";
+import { keysIn } from "../../conditions/shared-traits.ts";
 import type { Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
 import { isShell } from "../calls/invocation.ts";
 import { purposeOf } from "../calls/roles.ts";
 import { absentFacts } from "./absent-facts.ts";
-import { hasPart, invocationOf, withValue } from "./evidence.ts";
-import { keysNamedIn } from "./keys-named-in.ts";
+import { invocationOf, withValue } from "./evidence.ts";
+import { filesNamedIn, keysNamedIn } from "./keys-named-in.ts";
 import type { Grounds } from "./lesson-conditions.ts";
+import { beforeTheFix, lackingUnlisted } from "./recorded-files.ts";
 
 /** What the conditions of a lesson about `sources` rest on. It was of no help for the failures `elsewhere`. */
 export function groundsOf(
@@ -13,9 +15,11 @@ export function groundsOf(
   elsewhere: readonly Situated<Failure>[],
   successes: readonly Success[] = [],
 ): Required<Grounds> {
+  const rivals = elsewhere.map(beforeTheFix);
+  const theirKeys = keysIn(rivals);
   return {
-    held: sources.map(({ environment }) => environment),
-    elsewhere: elsewhere.map(({ environment }) => environment),
+    held: sources.map((source) => lackingUnlisted(beforeTheFix(source), theirKeys)),
+    elsewhere: rivals,
     relevant: sources.flatMap(relevantKeys),
     suspects: sources.flatMap(keysInFix),
     absent: absentFacts(sources, successes),
@@ -34,14 +38,18 @@ export function triedInVain<F extends Failure>(
   const marks = parts.map(({ key }) => {
     const made = cured.flatMap(({ fix }) => fix?.parts.filter((part) => part.key === key) ?? []);
     const [value = key, ...others] = new Set(made.map(withValue));
-    return { key, mark: others.length === 0 ? value : key };
+    return others.length === 0 ? value : key;
   });
   return failures.filter(
     (failure) =>
       parts.length > 0 &&
       failure.at >= since(failure) &&
-      marks.every(({ key, mark }) => failure.tried.includes(mark) && !hasPart(failure, key)),
+      marks.every((mark) => failure.tried.includes(mark) && !wasCuredBy(failure, mark)),
   );
+}
+
+function wasCuredBy({ fix }: Failure, mark: string): boolean {
+  return fix?.parts.some((part) => part.key === mark || withValue(part) === mark) ?? false;
 }
 
 /** The keys of the environment that a failure and its fix have to do with, likeliest first. */
@@ -49,6 +57,9 @@ function relevantKeys(failure: Situated<Failure>): string[] {
   const { error, fix, program, environment } = failure;
   const invocation = invocationOf(failure);
   const programs = (fix?.parts ?? []).flatMap(({ pattern }) => pattern?.program ?? []);
+  const preparers = (fix?.parts ?? []).flatMap(
+    ({ kind, pattern }) => (kind === "prepare" && pattern?.program) || [],
+  );
   const isReplaced = fix?.parts.some(({ kind }) => kind === "use") ?? false;
   const involves: [boolean, ...string[]][] = [
     [error.cause === "module_system", "module_type"],
@@ -59,13 +70,21 @@ function relevantKeys(failure: Situated<Failure>): string[] {
   ];
   return [
     ...keysNamedIn(programs, environment).filter((key) => isReplaced || !isVersionKey(key)),
+    ...keysNamedIn(preparers, environment).filter((key) => key.startsWith("dep.")),
     ...involves.flatMap(([holds, ...keys]) => (holds ? keys : [])),
   ];
 }
 
-/** The facts that the words of a fix name: a dependency, a tool's choice, or the branch. */
-function keysInFix({ fix, environment }: Situated<Failure>): string[] {
-  const texts = (fix?.parts ?? []).map(({ text }) => text);
+/** The facts that the words of a fix name: a dependency, a tool's choice, a file, or the branch. */
+function keysInFix(failure: Situated<Failure>): string[] {
+  const { fix, environment } = failure;
+  const before = invocationOf(failure).words;
+  const newWords = (fix ? invocationOf(fix).words : []).filter((word) => !before.includes(word));
+  const texts = [...(fix?.parts ?? []).map(({ text }) => text), ...newWords];
   const namesBranch = texts.some((text) => text.split(/[\s/]/).includes(String(environment["git.branch"])));
-  return [...keysNamedIn(texts, environment), ...(namesBranch ? ["git.branch"] : [])];
+  return [
+    ...keysNamedIn(texts, environment),
+    ...filesNamedIn(texts, environment),
+    ...(namesBranch ? ["git.branch"] : []),
+  ];
 }

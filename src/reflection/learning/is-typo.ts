@@ -6,7 +6,6 @@ import { invocationOf } from "./evidence.ts";
 
 /** Whether the call failed for a slip of the finger, to judge by the retry or by the program that was surely meant. */
 export function isTypo({ invocation, error }: FailedAttempt, fix: Fix | undefined): boolean {
-  const typed = [invocation.program, ...invocation.args].map(baseName);
   if (
     error.cause === "missing_tool" &&
     [...WELL_KNOWN_PROGRAMS].some((name) => isSwapped(invocation.program, name))
@@ -14,12 +13,15 @@ export function isTypo({ invocation, error }: FailedAttempt, fix: Fix | undefine
     return true;
   if (!fix) return false;
   const { program, args } = invocationOf(fix);
+  // Another program has words of its own, however like these they look.
+  const isSameProgram = program === invocation.program;
+  const typed = [invocation.program, ...(isSameProgram ? invocation.args : [])].map(baseName);
   const meant = [program, ...args].map(baseName);
   const wrong = typed.filter((word) => !meant.includes(word) && !WELL_KNOWN_PROGRAMS.has(word));
   return wrong.some((word) => meant.some((other) => !typed.includes(other) && isSlip(word, other)));
 }
 
-/** One letter missed, added, mistaken or swapped. A plural, a version's digit or an extension is a real difference. */
+/** One letter missed, added, mistaken or swapped. A plural, a version's digit, an extension or GNU's `g` is a real difference. */
 function isSlip(typed: string, meant: string): boolean {
   if (isSwapped(typed, meant)) return true;
   const [wrong, right] = differingParts(typed, meant);
@@ -29,6 +31,7 @@ function isSlip(typed: string, meant: string): boolean {
     meant.replace(/^-+/, "").length > 3 &&
     /^[a-z]?$/.test(wrong) &&
     /^[a-z]?$/.test(right) &&
+    meant !== `g${typed}` &&
     !isPlural &&
     !isExtension
   );

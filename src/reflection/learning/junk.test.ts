@@ -62,6 +62,26 @@ const JUNK = {
     works("npm run build"),
     works("node app.js"),
   ],
+  "the folders that a throwaway script needs": [
+    works("cat <<'EOF' > repro.py\nimport demo_app\nEOF"),
+    fails("python repro.py", "ModuleNotFoundError: No module named 'demo_app'"),
+    works("mkdir demo_app && touch demo_app/__init__.py"),
+    works("python repro.py"),
+  ],
+  "a compiler's error that a script may have edited away": [
+    fails("go build ./...", "./cart.go:9:2: undefined: total"),
+    works("python -c 'patch()'"),
+    works("go mod tidy"),
+    works("go build ./..."),
+  ],
+  "a compiler's complaint that is silenced": [
+    fails("cargo build", "error: unused variable: `total`\nerror: could not compile `shop`"),
+    works("RUSTFLAGS=-Awarnings cargo build"),
+  ],
+  "an assertion that passes under another variable": [
+    fails("npm test", "Error: the run failed\nAssertionError: expected 3 to be 4"),
+    works("SEED=1 npm test"),
+  ],
   "a mistyped program": [fails("gti status", "bash: gti: command not found"), works("git status")],
   "a mistyped program that is retried": [
     fails("pytets -q", "bash: pytets: command not found"),

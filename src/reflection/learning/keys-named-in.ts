@@ -1,5 +1,5 @@
 import { valuesOf } from "../../conditions/facts.ts";
-import { isVersionKey } from "../../conditions/keys.ts";
+import { familyOf, isVersionKey } from "../../conditions/keys.ts";
 import { isCallersOwn } from "../../conditions/shared-traits.ts";
 import type { Environment } from "../../core/records/environment.ts";
 
@@ -12,7 +12,7 @@ export function keysNamedIn(texts: readonly string[], environment: Environment):
   const text = texts.join(" ").toLowerCase();
   const words = new Set([...text.split(/[^\p{L}\p{N}]+/u), ...text.split(/[^\w@./-]+/)]);
   const named = Object.entries(environment).filter(([key, value]) => {
-    if (isVersionKey(key)) return value !== null && words.has(key.slice(key.indexOf(".") + 1));
+    if (isVersionKey(key)) return value !== null && namesOfPackage(key).some((name) => words.has(name));
     const isSaid = (item: unknown): boolean =>
       typeof item === "string" && /\p{L}{2}/u.test(item) && words.has(item.toLowerCase());
     return (CHOICES.includes(key) || isCallersOwn(key)) && valuesOf(value).some(isSaid);
@@ -22,4 +22,22 @@ export function keysNamedIn(texts: readonly string[], environment: Environment):
     ...(PACKAGE_MANAGERS.some((name) => words.has(name)) ? ["package_manager"] : []),
     ...named.map(([key]) => key),
   ];
+}
+
+/** The files that these texts name, or whose tool they name, as `just build` does `justfile` and `tox` does `tox.ini`. */
+export function filesNamedIn(texts: readonly string[], environment: Environment): string[] {
+  const text = texts.join(" ").toLowerCase();
+  const words = new Set([...text.split(/[^\w.-]+/), ...text.split(/[^a-z\d]+/)]);
+  return Object.keys(environment).filter((key) => {
+    if (familyOf(key) !== "file" || !environment[key]) return false;
+    const name = key.slice("file.".length).toLowerCase();
+    const tool = name.replace(/^\./, "").replace(/(?:file|rc|lists)?(?:\..*)?$/, "");
+    return words.has(name) || (tool !== "" && words.has(tool));
+  });
+}
+
+/** A package goes by its whole name, its last part or its scope: `github.com/lib/pq` by `pq`, `@prisma/client` by `prisma`. */
+function namesOfPackage(key: string): string[] {
+  const name = key.slice(key.indexOf(".") + 1);
+  return [name, name.split(/[/:]/).at(-1) ?? name, ...(/^@([^/]+)/.exec(name)?.slice(1) ?? [])];
 }

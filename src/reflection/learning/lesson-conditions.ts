@@ -1,5 +1,7 @@
 import { checkPreconditions } from "../../conditions/check-preconditions.ts";
+import { factOf } from "../../conditions/facts.ts";
 import { induceConditions } from "../../conditions/induce.ts";
+import { familyOf } from "../../conditions/keys.ts";
 import { conditionFor } from "../../conditions/print.ts";
 import { isCallersOwn, keysIn } from "../../conditions/shared-traits.ts";
 import type { Environment, Preconditions } from "../../core/records/environment.ts";
@@ -36,9 +38,22 @@ export function sharedConditions(grounds: Grounds): Preconditions | undefined {
   const broad = [...keysIn(grounds.held).filter(isCallersOwn), "renderer", "lang"];
   for (const relevant of [grounds.relevant, ...broad.map((key) => [...grounds.relevant, key])]) {
     const conditions = induced({ ...grounds, relevant }, []);
-    if (conditions) return withAbsent(conditions, grounds);
+    if (conditions) return withAbsent(conditions, { ...grounds, absent: checkableAbsences(grounds) });
   }
   return undefined;
+}
+
+/**
+ * A project remembers what it was seen to lack, but a new one has only the facts that its caller gives. If the runs
+ * came with no such facts, neither will later calls, and a condition on one would block the lesson everywhere.
+ */
+function checkableAbsences({ held, absent = {} }: Grounds): Environment {
+  const isTool = (key: string): boolean => familyOf(key) === "tool";
+  const speaksOf = (environment: Environment, key: string): boolean =>
+    factOf(environment, key) !== undefined || (isTool(key) && keysIn([environment]).some(isTool));
+  return Object.fromEntries(
+    Object.entries(absent).filter(([key]) => held.some((environment) => speaksOf(environment, key))),
+  );
 }
 
 export function mayApply(conditions: Preconditions, environment: Environment): boolean {

@@ -1,6 +1,6 @@
 import { canonicalJson } from "../../core/digest.ts";
 import type { Diagnosis, Failure, FixPart, Situated } from "../../core/records/case.ts";
-import { common, groupBy, hasPart, RECURRING, sessionsOf } from "./evidence.ts";
+import { choiceOf, common, groupBy, hasPart, RECURRING, sessionsOf } from "./evidence.ts";
 
 /** A fix that cured one error in several sessions. */
 export interface RecurringFix {
@@ -24,15 +24,41 @@ export function recurringFixes(failures: readonly Situated<Failure>[]): Recurrin
   const [best] = candidates.sort(
     (a, b) => isEvident(b) - isEvident(a) || sessionsOf(b[1]) - sessionsOf(a[1]),
   );
-  const first = best?.[1][0];
-  if (!best || !first) return [];
-  const [key, cured] = best;
-  const shared = common(cured.map(keysOf));
-  const parts = (first.fix?.parts ?? []).filter((part) => shared.includes(part.key)).slice(-MOST_PARTS);
+  const fix = best && fixOf(...best);
+  return fix ? [fix, ...recurringFixes(failures.filter((failure) => !fix.cured.includes(failure)))] : [];
+}
+
+/** The values that a fix's main part was given, each once. */
+export function choicesOf({ key, cured }: RecurringFix): string[] {
+  const parts = cured.flatMap(({ fix }) => fix?.parts ?? []).filter((part) => part.key === key);
+  return [...new Set(parts.map(choiceOf))];
+}
+
+/**
+ * The ways to take a fix for several: one for each value of its main part, or one for each thing that was done beside
+ * that part. Every fix in a way recurs, and the best supported comes first.
+ */
+export function splitsOf({ key, cured }: RecurringFix): RecurringFix[][] {
+  const groupsBy = (nameOf: (failure: Failure) => string): Situated<Failure>[][] => {
+    const groups = [...groupBy(cured, (failure) => [nameOf(failure)]).values()];
+    const isSplit = groups.length > 1 && groups.every((same) => sessionsOf(same) >= RECURRING);
+    return isSplit ? groups.sort((a, b) => sessionsOf(b) - sessionsOf(a)) : [];
+  };
+  const ownKey = ([first]: Situated<Failure>[]): string | undefined =>
+    first && keysOf(first).find((other) => !cured.every((failure) => hasPart(failure, other)));
+  const byValue = groupsBy(({ fix }) => `${fix?.parts.filter((part) => part.key === key).map(choiceOf)}`);
+  const byCompany = groupsBy((failure) => keysOf(failure).toSorted().join());
   return [
-    { key, error: first.error, parts, cured },
-    ...recurringFixes(failures.filter((failure) => !cured.includes(failure))),
-  ];
+    byValue.flatMap((same) => fixOf(key, same) ?? []),
+    byCompany.flatMap((same) => fixOf(ownKey(same) ?? key, same) ?? []),
+  ].filter((fixes) => fixes.length > 0);
+}
+
+function fixOf(key: string, cured: Situated<Failure>[]): RecurringFix | undefined {
+  const [first] = cured;
+  const shared = common(cured.map(keysOf));
+  const parts = (first?.fix?.parts ?? []).filter((part) => shared.includes(part.key)).slice(-MOST_PARTS);
+  return first && { key, error: first.error, parts, cured };
 }
 
 function keysOf({ fix }: Failure): string[] {

@@ -1,13 +1,14 @@
 import type { Context } from "../../core/context.ts";
+import { canonicalJson } from "../../core/digest.ts";
 import type { Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
 import { fits } from "../calls/patterns.ts";
-import { draftPlaybook, sourcesOf } from "./draft-lessons.ts";
+import { distinctFixes, draftPlaybook, sourcesOf } from "./draft-lessons.ts";
 import { draftTaboo } from "./draft-taboo.ts";
-import { areFlukes, common, groupBy, invocationOf, RECURRING, sessionsOf } from "./evidence.ts";
+import { areFlukes, choiceOf, common, groupBy, invocationOf, RECURRING, sessionsOf } from "./evidence.ts";
 import { groundsOf, triedInVain } from "./grounds.ts";
 import { mayApply } from "./lesson-conditions.ts";
-import { type RecurringFix, recurringFixes } from "./recurring-fixes.ts";
+import { choicesOf, type RecurringFix, recurringFixes } from "./recurring-fixes.ts";
 import { situate } from "./situate.ts";
 import { programsOf } from "./topic-evidence.ts";
 import { SEVERAL_PROJECTS, widen } from "./widen.ts";
@@ -33,7 +34,7 @@ export async function sharedDrafts(context: Context, topics: readonly string[]):
       successes: await situate(context, await cases.successes({}, programsOf(alike))),
     };
     const byProject = projects.map((id) => failures.filter(({ project_id }) => project_id === id));
-    const fixes = sameFixes(byProject.flatMap(recurringFixes));
+    const fixes = sameFixes(byProject.flatMap(distinctFixes));
     for (const [key, same] of fixes) drafts.push(...sharedPlaybook(pool, key, same));
     if (fixes.size === 0) drafts.push(...sharedTaboo(pool, byProject));
   }
@@ -60,22 +61,27 @@ function sharedPlaybook(
   same: RecurringFix[],
 ): LessonDraft[] {
   const [{ key: main }] = same as [RecurringFix];
-  const wordings = new Set(same.flatMap(wordingsOf));
-  const isSameFix = ({ key: own, text }: FixPart): boolean =>
-    own === main && (key === main || wordings.has(text));
-  const helped = new Set(failures.filter(({ fix }) => fix?.parts.some(isSameFix)).map(projectOf));
-  const unhelpedProjects = groupBy(failures, (one) =>
-    helped.has(projectOf(one)) ? [] : [`${projectOf(one)}`],
+  const choices = new Set(same.flatMap(choicesOf));
+  const isSameFix = (part: FixPart): boolean =>
+    part.key === main && (key === main || choices.has(choiceOf(part)));
+  const helped = failures.filter(({ fix }) => fix?.parts.some(isSameFix));
+  const helpedPlaces = new Set(helped.map(placeOf));
+  const curedOtherwise = recurringFixes(failures.filter((one) => !helpedPlaces.has(placeOf(one)))).flatMap(
+    ({ cured }) => cured,
   );
-  const curedOtherwise = [...unhelpedProjects.values()].flatMap(recurringFixes).flatMap(({ cured }) => cured);
-  const widened = widen(same, (some) => {
+  const groundsFor = (corroborating: Situated<Failure>[]) => (some: readonly RecurringFix[]) => {
     const { parts, cured } = merged(some);
-    const unhelped = triedInVain(parts, cured, failures).filter(
-      (one) => key === main || !helped.has(projectOf(one)),
-    );
+    const unhelped = triedInVain(parts, cured, failures);
     const refuted = areFlukes(unhelped, cured) ? [] : unhelped.map(({ environment }) => environment);
-    return { ...groundsOf(cured, [...unhelped, ...curedOtherwise], successes), refuted };
-  });
+    return {
+      ...groundsOf([...cured, ...corroborating], [...unhelped, ...curedOtherwise], successes),
+      refuted,
+    };
+  };
+  // Where the fix has worked only once there is no lesson, but what the others share and that place lacks is a coincidence.
+  const learnedIn = new Set(same.flatMap(({ cured }) => cured.map(projectOf)));
+  const once = helped.filter((one) => !learnedIn.has(projectOf(one)));
+  const widened = widen(same, groundsFor(once)) ?? widen(same, groundsFor([]));
   if (!widened) return [];
   const { lessons, preconditions } = widened;
   const within = <C extends Situated<Failure | Success>>(cases: C[]): C[] =>
@@ -110,19 +116,16 @@ function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<F
 function sameFixes(fixes: readonly RecurringFix[]): Map<string, RecurringFix[]> {
   const groups = [...groupBy(fixes, ({ key }) => [key])].flatMap(
     ([key, same]): [string, RecurringFix[]][] => {
-      const byValue = [...groupBy(same, wordingsOf)];
-      const isSettled = same.every((fix) => wordingsOf(fix).length === 1);
-      const isSplit =
-        isSettled && byValue.length > 1 && byValue.some(([, some]) => some.length >= SEVERAL_PROJECTS);
+      const byValue = [...groupBy(same, choicesOf)];
+      const isSettled = same.every((fix) => choicesOf(fix).length === 1);
+      const projects = new Set(same.flatMap(({ cured }) => cured.map(projectOf)));
+      const valuesMatter =
+        projects.size < same.length || byValue.some(([, some]) => some.length >= SEVERAL_PROJECTS);
+      const isSplit = isSettled && byValue.length > 1 && valuesMatter;
       return isSplit ? byValue.map(([text, some]) => [`${key} as ${text}`, some]) : [[key, same]];
     },
   );
   return new Map(groups);
-}
-
-function wordingsOf({ key, cured }: RecurringFix): string[] {
-  const parts = cured.flatMap(({ fix }) => fix?.parts ?? []).filter((part) => part.key === key);
-  return [...new Set(parts.map(({ kind, text }) => (kind === "add" ? text : "")))];
 }
 
 /** One fix out of the same fix in several projects, with the parts that all of them have. */
@@ -145,4 +148,9 @@ function shared(key: string, content: LessonDraft["content"], cited: readonly Fa
 
 function projectOf({ project_id }: Failure | Success): string | null {
   return project_id;
+}
+
+/** One project can be several places, as it is when it is built on two systems. */
+function placeOf({ environment }: Situated<Failure>): string {
+  return canonicalJson(environment);
 }

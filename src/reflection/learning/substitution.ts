@@ -6,10 +6,34 @@ import { WELL_KNOWN_PROGRAMS } from "../calls/well-known-programs.ts";
 import type { Attempt, FailedAttempt } from "./attempts.ts";
 import { isSubject, stemOf, suggests } from "./naming.ts";
 
+const CANNOT_DO =
+  /\b(?:element|selector|locator|unsupported|not supported|deprecated|no such tool|unknown tool)\b/i;
+
 /** The fix of using something else, if the attempt does the failed call's job: the same target, or the same purpose. */
 export function substitution(failed: FailedAttempt, attempt: Attempt): FixPart[] | undefined {
+  return isSameJob(failed, attempt.invocation) ? using(failed, attempt) : undefined;
+}
+
+/**
+ * The same for the one call that worked between a failure and its task's success. Whatever it looks like, it did the
+ * job, unless it only checks or tidies up, or the error was one that passes.
+ */
+export function closingSubstitution(failed: FailedAttempt, attempt: Attempt): FixPart[] | undefined {
   const [before, after] = [failed.invocation, attempt.invocation];
-  if (failed.scratch || attempt.scratch || !isSameJob(failed, after)) return undefined;
+  const { cause, line } = failed.error;
+  const hasOwnPurpose = ![undefined, "build", purposeOf(before)].includes(purposeOf(after));
+  const isAside = attempt.role !== "runs" || after.program === "git" || isLookup(after) || hasOwnPurpose;
+  if (isAside || cause === "passing" || haveOtherPurposes(before, after)) return undefined;
+  // A program or a tool that refuses one request may well be followed by another, which is then no remedy.
+  const isOtherWay = isShell(before)
+    ? before.program !== after.program || cause === "usage"
+    : before.program !== after.program && CANNOT_DO.test(line);
+  return isOtherWay ? using(failed, attempt) : undefined;
+}
+
+function using(failed: FailedAttempt, attempt: Attempt): FixPart[] | undefined {
+  const [before, after] = [failed.invocation, attempt.invocation];
+  if (failed.scratch || attempt.scratch) return undefined;
   const [verb] = headOf(after);
   const isTarget = verb !== undefined && before.args.slice(headOf(before).length > 0 ? 1 : 0).includes(verb);
   // A file of tests that is run as a script, and prints nothing, has run no test.
@@ -51,8 +75,13 @@ function isSameJob({ invocation: before, error }: FailedAttempt, after: Invocati
   // Installing what is missing, or committing a file, names the target without doing the job.
   if (addsOthers || after.program === "git" || (purposeOf(after) === "install" && !isSamePurpose))
     return false;
+  const namesJob =
+    error.cause === "usage" && after.args.some((arg) => arg.split(/[^\w-]+/).includes(error.subject ?? ""));
   return (
-    shared || isSamePurpose || (purposeOf(after) === purposeOf(before) && suggests(error.line, after.program))
+    shared ||
+    namesJob ||
+    isSamePurpose ||
+    (purposeOf(after) === purposeOf(before) && suggests(error.line, after.program))
   );
 }
 

@@ -2,7 +2,7 @@ import type { Failure, FixPart } from "../../core/records/case.ts";
 import { type Invocation, isFlag, isPath, isShell } from "../calls/invocation.ts";
 import { isInterpreter } from "../calls/patterns.ts";
 import { common, invocationOf } from "./evidence.ts";
-import { code, exampleOf, nameOf } from "./examples.ts";
+import { code, exampleOf, mostUsual, nameOf } from "./examples.ts";
 import { causeOf, failedCallName } from "./word-error.ts";
 
 export interface Advice {
@@ -124,7 +124,16 @@ function contrast(
   cured: readonly Failure[],
 ): string[] {
   const failed = cured.map(invocationOf);
-  if (changes.some(({ kind }) => kind === "use")) return [nameOf(worked), failedCallName(cured)];
+  if (changes.some(({ kind }) => kind === "use")) {
+    // The title spells the program as the example does.
+    const usual = mostUsual(worked)?.spelling;
+    return [
+      nameOf(
+        worked.map((one) => (one.spelling === usual ? one : { ...one, spelling: usual ?? "", words: [] })),
+      ),
+      failedCallName(cured),
+    ];
+  }
   if (changes.some(({ key }) => key.startsWith("via:"))) {
     const hasScript = [...worked, ...failed].some(({ spelling }) => spelling === "");
     return hasScript
