@@ -95,6 +95,17 @@ test.each([
   expect([must, must_not]).toEqual(conditions);
 });
 
+test("a shared lesson stays away from where its step was refused, though nothing else worked there", async () => {
+  const [mac, linux] = ["macos", "linux"].map((os) => ({ lang: "go", os }));
+  const refused = [fails("make up", ERROR), fails("brew bundle", "sh: 1: brew: not found")];
+  const { titles } = await learned([
+    [prepared("brew bundle"), mac, mac],
+    [refused, linux],
+  ]);
+  expect(await titles(mac)).toEqual(["Run `brew bundle` before `make up`"]);
+  expect(await titles(linux)).toEqual([]);
+});
+
 test("a shared lesson doesn't wait for the file that its own step makes", async () => {
   const [sample, other] = [{ "file.app.yml": true, "file.sample.yml": true }, { "file.Makefile": true }];
   const { titles } = await learned([

@@ -4,6 +4,7 @@ import { swapsWorkingCopy } from "../calls/roles.ts";
 import type { Attempt, FailedAttempt } from "./attempts.ts";
 import { changesBetween } from "./changes.ts";
 import { withValue } from "./evidence.ts";
+import { isNamedBy } from "./naming.ts";
 import { preparation } from "./preparation.ts";
 import { closingSubstitution, substitution } from "./substitution.ts";
 
@@ -38,6 +39,7 @@ export function findFix(failed: FailedAttempt, later: readonly Attempt[], closin
     const changes =
       retryOf(failed, attempt, later.slice(index + 1), stretch) ??
       (isAllThatWasDone ? closingSubstitution(failed, attempt) : undefined);
+    for (const part of refused(failed, attempt, changes)) tried.add(part.key).add(withValue(part));
     if (changes === undefined) {
       note(stretch, failed, attempt);
       continue;
@@ -79,6 +81,13 @@ function retryOf(
   const isVariant = changes?.every(({ kind }) => kind === "add" || kind === "drop") ?? false;
   if (enablesCall && !isVariant) return undefined;
   return changes ?? substitution(failed, attempt);
+}
+
+/** What the attempt did about the failure, if it failed over a word of its own: that remedy doesn't exist here. */
+function refused(failed: FailedAttempt, attempt: Attempt, changes: FixPart[] | undefined): FixPart[] {
+  const { error, invocation } = attempt;
+  if (!error || !isNamedBy(error, invocation) || isNamedBy(error, failed.invocation)) return [];
+  return changes ?? [preparation(failed, attempt) ?? []].flat();
 }
 
 function note(stretch: Stretch, failed: FailedAttempt, attempt: Attempt): void {
