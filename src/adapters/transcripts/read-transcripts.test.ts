@@ -192,6 +192,20 @@ test("a long session comes in parts that lose no call", async () => {
   expect(steps.map((step) => step.output)).toEqual(Array(60).fill("é".repeat(100_000)));
 });
 
+test("a large document gives each of its runs whole, and a large run stays one", async () => {
+  const messages = (n) => [
+    { role: "user", content: `Task ${n}` },
+    { role: "assistant", content: "a".repeat(400_000) },
+  ];
+  const chats = Array.from({ length: 24 }, (_, n) => messages(n));
+  const many = await readContent(JSON.stringify({ results: chats.map((traj) => ({ traj })) }));
+  expect(many.runs.map(({ task, events }) => [task, events.length])).toEqual(
+    chats.map((_, n) => [`Task ${n}`, 2]),
+  );
+  const one = await readContent(JSON.stringify({ run: { messages: chats.flat(), reward: 1 } }));
+  expect(one.runs.map(({ outcome, events }) => [outcome, events.length])).toEqual([["succeeded", 48]]);
+});
+
 test("faults are named by line without quoting the file, and the rest is read", async () => {
   const lines = fixture("claude-project.jsonl").split("\n");
   const folder = temporaryFolder({

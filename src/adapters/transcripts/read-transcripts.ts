@@ -5,7 +5,7 @@ import type { JsonRecord } from "./json/json-record.ts";
 import { readRecords } from "./json/read-records.ts";
 import { listTranscripts } from "./list-transcripts.ts";
 import { Problems } from "./problems.ts";
-import { TranscriptParser } from "./transcript-parser.ts";
+import { isDivisible, TranscriptParser } from "./transcript-parser.ts";
 
 const UNKNOWN_FORMAT =
   "not a transcript in a known format (Claude Code, Codex CLI, Gemini CLI, OpenAI chat, mini-swe-agent, SWE-agent, ATIF)";
@@ -42,7 +42,8 @@ async function* readFile(path: string): AsyncIterable<Reading> {
   }
 
   try {
-    for await (const record of readRecords(path, (bytes) => (bytes_read = bytes))) yield* take(record);
+    for await (const record of readRecords(path, { isDivisible, onRead: (bytes) => (bytes_read = bytes) }))
+      yield* take(record);
   } catch (error) {
     problems.add(fileProblem(error));
   }

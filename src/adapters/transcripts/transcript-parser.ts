@@ -3,7 +3,7 @@ import { atif } from "./formats/atif.ts";
 import { claudeCode } from "./formats/claude-code.ts";
 import { codex } from "./formats/codex.ts";
 import { codexStream } from "./formats/codex-stream.ts";
-import type { LogFormat, LogReader } from "./formats/format.ts";
+import type { DocumentFormat, LogFormat, LogReader } from "./formats/format.ts";
 import { geminiCli } from "./formats/gemini-cli.ts";
 import { miniSweAgent } from "./formats/mini-swe-agent.ts";
 import { isChatMessage, openaiChat } from "./formats/openai-chat.ts";
@@ -18,6 +18,22 @@ const LOG_FORMATS = [geminiCli, codex, codexStream, claudeCode];
 
 const PART_LENGTH = 2 * 1024 * 1024;
 const DEEPEST_WRAPPER = 3;
+
+/** Whether a document is a log or a list of whole runs, which mean the same in pieces. Its open list comes last. */
+export function isDivisible(piece: unknown, depth = 0): boolean {
+  if (Array.isArray(piece)) return piece.every((item) => formatOf(item) !== undefined);
+  if (!isFields(piece) || depth === DEEPEST_WRAPPER) return false;
+  if (depth === 0 && geminiCli.recognises(piece)) return true;
+  return formatOf(piece) === undefined && isDivisible(Object.values(piece).at(-1), depth + 1);
+}
+
+function formatOf(value: unknown): DocumentFormat | undefined {
+  return DOCUMENT_FORMATS.find((format) => format.recognises(asDocument(value)));
+}
+
+function asDocument(value: unknown): Fields {
+  return isFields(value) ? value : { messages: value };
+}
 
 /** Turns one file's JSON values into runs. The content decides the format. */
 export class TranscriptParser {
@@ -61,11 +77,7 @@ export class TranscriptParser {
     if (format) {
       this.log = { format, reader: this.readers.get(format) ?? format.open(this.path) };
       this.readers.set(format, this.log.reader);
-    } else if (
-      this.log &&
-      record.type === undefined &&
-      DOCUMENT_FORMATS.some((each) => each.recognises(record))
-    ) {
+    } else if (this.log && record.type === undefined && formatOf(record)) {
       this.log = undefined;
     }
   }
@@ -90,9 +102,8 @@ export class TranscriptParser {
   /** Runs may be wrapped in lists and objects of any name. */
   private documentsIn(value: unknown, depth: number): Run[] | undefined {
     if (value === null || typeof value !== "object" || depth > DEEPEST_WRAPPER) return undefined;
-    const document = isFields(value) ? value : { messages: value };
-    const format = DOCUMENT_FORMATS.find((candidate) => candidate.recognises(document));
-    if (format) return format.read(document, this.path);
+    const format = formatOf(value);
+    if (format) return format.read(asDocument(value), this.path);
     const found = Object.values(value).map((inner) => this.documentsIn(inner, depth + 1));
     return found.some(Boolean) ? found.flatMap((runs) => runs ?? []) : undefined;
   }

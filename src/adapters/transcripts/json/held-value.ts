@@ -1,31 +1,51 @@
 import { type JsonRecord, parseRecord, TOO_LARGE } from "./json-record.ts";
 
-/** What comes before a list is repeated in every piece, so it must be a small share of one. */
-const LARGEST_HEAD_SHARE = 1 / 8;
+export interface Holding {
+  /** The most text that is held of one value. */
+  largest: number;
+  /** Whether a document, seen by its first piece, means the same in pieces. It is then not held for long. */
+  isDivisible?: ((piece: unknown) => boolean) | undefined;
+}
+
+/** The outermost list that is open, with its places in the held text. */
+interface OpenList {
+  depth: number;
+  inside: number;
+  newestItem: number;
+  items: number;
+  isDivisible?: boolean;
+}
+
+// As shares of the largest value.
+const SMALL_PIECE = 1 / 32;
+const LONGEST_HEAD = SMALL_PIECE / 4;
 
 /**
- * The text of one object or list while it arrives. If that outgrows `largest`, it is handed over in pieces: each has
- * the fields that come before the outermost list, and the next items of that list.
+ * The text of one object or list while it arrives. One that grows too large is handed over in pieces: each has
+ * the head, which is all that comes before the outermost list, and the next items of that list.
  */
 export class HeldValue {
   depth = 0;
-  private text: string | undefined = "";
-  /** The outermost open list, with the places in `text` of its inside and of its newest item. */
-  private list: { depth: number; inside: number; newest: number } | undefined;
+  private text = "";
+  private isTooLarge = false;
+  private list: OpenList | undefined;
   private readonly line: number;
-  private readonly largest: number;
+  private readonly holding: Holding;
 
-  constructor(line: number, largest: number) {
+  constructor(line: number, holding: Holding) {
     this.line = line;
-    this.largest = largest;
+    this.holding = holding;
   }
 
   /** Notes a bracket that lies `ahead` characters into the text that is yet to be added. */
   open(bracket: string, ahead: number): void {
-    const at = (this.text?.length ?? 0) + ahead;
-    if (this.list?.depth === this.depth) this.list.newest = at;
+    const at = this.text.length + ahead;
+    if (this.list?.depth === this.depth) {
+      this.list.newestItem = at;
+      this.list.items++;
+    }
     this.depth++;
-    if (bracket === "[") this.list ??= { depth: this.depth, inside: at + 1, newest: 0 };
+    if (bracket === "[") this.list ??= { depth: this.depth, inside: at + 1, newestItem: at + 1, items: 0 };
   }
 
   close(): void {
@@ -34,24 +54,44 @@ export class HeldValue {
   }
 
   *add(more: string): Iterable<JsonRecord> {
-    if (this.text === undefined) return;
+    if (this.isTooLarge) return;
     this.text += more;
-    if (this.text.length <= this.largest || this.depth === 0) return;
-    const { text, list } = this;
-    const items = list ? text.slice(list.inside, Math.max(list.inside, list.newest)).trim() : "";
-    if (!list || items === "" || list.inside > this.largest * LARGEST_HEAD_SHARE) {
-      this.text = undefined;
-      return;
+    if (this.list && this.isDue(this.list)) yield this.cut(this.list);
+    else if (this.depth > 0 && this.text.length > this.holding.largest) {
+      this.isTooLarge = true;
+      this.text = "";
     }
-    const head = text.slice(0, list.inside);
-    this.text = head + text.slice(list.newest);
-    list.newest = list.inside;
-    yield parseRecord(`${head}${items.replace(/,$/, "")}]${"}".repeat(list.depth - 1)}`, this.line);
   }
 
   release(): JsonRecord {
-    return this.text === undefined
-      ? { broken: TOO_LARGE, line: this.line }
-      : parseRecord(this.text, this.line);
+    return this.isTooLarge ? { broken: TOO_LARGE, line: this.line } : parseRecord(this.text, this.line);
+  }
+
+  private isDue(list: OpenList): boolean {
+    const { largest, isDivisible } = this.holding;
+    if (list.items < 2 || list.inside > largest * LONGEST_HEAD) return false;
+    if (this.text.length > largest) return true;
+    if (!isDivisible || this.text.length < largest * SMALL_PIECE) return false;
+    if (list.isDivisible === undefined) {
+      const piece = this.pieceOf(list);
+      list.isDivisible = "value" in piece && isDivisible(piece.value);
+    }
+    return list.isDivisible;
+  }
+
+  private cut(list: OpenList): JsonRecord {
+    const piece = this.pieceOf(list);
+    this.text = this.text.slice(0, list.inside) + this.text.slice(list.newestItem);
+    Object.assign(list, { newestItem: list.inside, items: 1 });
+    return piece;
+  }
+
+  /** All but the newest item, which may not be whole yet. */
+  private pieceOf({ newestItem, depth }: OpenList): JsonRecord {
+    const text = this.text.slice(0, newestItem).trimEnd();
+    return parseRecord(
+      `${text.endsWith(",") ? text.slice(0, -1) : text}]${"}".repeat(depth - 1)}`,
+      this.line,
+    );
   }
 }

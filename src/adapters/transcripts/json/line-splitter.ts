@@ -1,3 +1,4 @@
+import type { Holding } from "./held-value.ts";
 import { type JsonRecord, parseRecord, type Splitter } from "./json-record.ts";
 import { ValueSplitter } from "./value-splitter.ts";
 
@@ -9,12 +10,17 @@ export class LineSplitter implements Splitter {
   private held = "";
   private longLine: ValueSplitter | undefined;
   private line = 1;
+  private readonly holding: Partial<Holding>;
+
+  constructor(holding: Partial<Holding>) {
+    this.holding = holding;
+  }
 
   *push(text: string): Iterable<JsonRecord> {
     for (const [index, piece] of text.split("\n").entries()) {
       if (index > 0) yield* this.end();
       this.held += piece;
-      if (this.held.length > LONG_LINE) this.longLine ??= new ValueSplitter(this.line);
+      if (this.held.length > LONG_LINE) this.longLine ??= new ValueSplitter(this.line, this.holding);
       if (!this.longLine) continue;
       yield* this.longLine.push(this.held);
       this.held = "";

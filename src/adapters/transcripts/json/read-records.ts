@@ -1,4 +1,5 @@
 import { streamText } from "../../read-text-file.ts";
+import type { Holding } from "./held-value.ts";
 import { type JsonRecord, parseRecord, type Splitter } from "./json-record.ts";
 import { LineSplitter } from "./line-splitter.ts";
 import { ValueSplitter } from "./value-splitter.ts";
@@ -11,11 +12,11 @@ const FIRST_JSON_LINE = /^[ \t]*(?:\{[ \t]*(?:"|$)|\[[ \t]*(?:[{["]|$))/m;
 /** The JSON values of a file of any size, whatever its layout and encoding. `onRead` hears the bytes read so far. */
 export async function* readRecords(
   path: string,
-  onRead?: (bytes: number) => void,
+  { onRead, ...holding }: Partial<Holding> & { onRead?: (bytes: number) => void } = {},
 ): AsyncIterable<JsonRecord> {
   let splitter: Splitter | undefined;
   for await (const text of streamText(path, onRead)) {
-    splitter ??= splitterFor(text);
+    splitter ??= splitterFor(text, holding);
     yield* splitter.push(text);
   }
   yield* splitter?.end() ?? [];
@@ -23,13 +24,13 @@ export async function* readRecords(
 
 /** The same for a text that is at hand, and whose lines end in `\n`. */
 export function* recordsIn(text: string): Iterable<JsonRecord> {
-  const splitter = splitterFor(text.slice(0, HEAD_LENGTH));
+  const splitter = splitterFor(text.slice(0, HEAD_LENGTH), {});
   yield* splitter.push(text);
   yield* splitter.end();
 }
 
-function splitterFor(head: string): Splitter {
-  return isJsonLines(head) ? new LineSplitter() : new ValueSplitter();
+function splitterFor(head: string, holding: Partial<Holding>): Splitter {
+  return isJsonLines(head) ? new LineSplitter(holding) : new ValueSplitter(1, holding);
 }
 
 /** Judged by several lines, since the first may be the broken one. */

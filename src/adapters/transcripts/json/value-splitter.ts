@@ -1,4 +1,4 @@
-import { HeldValue } from "./held-value.ts";
+import { HeldValue, type Holding } from "./held-value.ts";
 import { CUT_OFF, INVALID, type JsonRecord, LARGEST_VALUE, type Splitter } from "./json-record.ts";
 
 /** Joining files leaves byte order marks between their values, and a crash leaves NULs. */
@@ -16,11 +16,11 @@ export class ValueSplitter implements Splitter {
   /** Text outside any value has been named since the last value. */
   private strayed = false;
   private line: number;
-  private readonly largest: number;
+  private readonly holding: Holding;
 
-  constructor(firstLine = 1, largest = LARGEST_VALUE) {
+  constructor(firstLine = 1, holding: Partial<Holding> = {}) {
     this.line = firstLine;
-    this.largest = largest;
+    this.holding = { largest: LARGEST_VALUE, ...holding };
   }
 
   *push(text: string): Iterable<JsonRecord> {
@@ -47,7 +47,7 @@ export class ValueSplitter implements Splitter {
         this.inList = true;
         start++;
       } else if (mark === "{" || mark === "[") {
-        this.held ??= new HeldValue(this.line, this.largest);
+        this.held ??= new HeldValue(this.line, this.holding);
         this.held.open(mark, at - start);
       } else if (this.held) {
         this.held.close();
