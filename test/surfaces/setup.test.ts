@@ -156,6 +156,13 @@ test("status counts what was captured, and each lesson's repeat failures", async
   });
 });
 
+test("learn suggests init only until an agent is connected", async () => {
+  const { hardwon } = homeWith({ ".gemini/settings.json": "{ not json" });
+  expect((await hardwon("learn", EXAMPLE_TRANSCRIPTS)).stdout).toContain("hardwon init");
+  await hardwon("init", "cursor", "--yes");
+  expect((await hardwon("learn", EXAMPLE_TRANSCRIPTS)).stdout).toMatch(/2 lessons are in use\.\n$/);
+});
+
 test("status says when hooks are paused", async () => {
   const { hardwon } = homeWith({});
   await hardwon("pause");

@@ -4,6 +4,8 @@ type Style = "bold" | "dim" | "green" | "red" | "yellow" | "cyan";
 
 const LABEL_WIDTH = 9;
 const MARGIN = LABEL_WIDTH + 3;
+/** What a prompt draws to the left of a text. */
+const GUTTER = 3;
 const NARROWEST = 30;
 
 /** Styles text for a terminal that shows colour, and leaves it plain anywhere else. */
@@ -15,7 +17,7 @@ export function paint(style: Style, text: string): string {
 export function labelled(
   label: string,
   lines: readonly (string | false | null | undefined)[],
-  columns = process.stdout.columns || Number.POSITIVE_INFINITY,
+  columns = (process.stdout.columns || Number.POSITIVE_INFINITY) - GUTTER,
 ): string[] {
   return lines
     .flatMap((line) => (line ? line.trimEnd().split("\n") : []))

@@ -19,7 +19,7 @@ const MOST_SKIPS = 10;
 /** With fewer lessons than this, what fell short of one is worth showing too. */
 const FEW_LESSONS = 5;
 
-export function showLearned(learned: Learned): string {
+export function showLearned(learned: Learned, isConnected: boolean): string {
   const { imported, created, lessons } = learned;
   const isNew = ({ id }: Lesson): number => Number(created.some((lesson) => lesson.id === id));
   const shown = lessons
@@ -31,7 +31,7 @@ export function showLearned(learned: Learned): string {
     ...shown.map(showLesson),
     lessons.length > shown.length && `${lessons.length - shown.length} more: hardwon lessons --all-projects`,
     ...(lessons.length < FEW_LESSONS ? showLeftovers(learned) : []),
-    lessons.length > 0 && whatNext(lessons),
+    lessons.length > 0 && whatNext(lessons, isConnected),
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -65,11 +65,11 @@ function showLeftovers({ one_off_fixes, near_misses }: Learned): string[] {
   ].flatMap((section) => (section ? [section.join("\n")] : []));
 }
 
-function whatNext(lessons: readonly Lesson[]): string {
+function whatNext(lessons: readonly Lesson[], isConnected: boolean): string {
   const waiting = lessons.filter(({ status }) => status === "candidate").length;
   return [
     waiting < lessons.length &&
-      `${count(lessons.length - waiting, "lesson is", "lessons are")} in use. To connect your agent: hardwon init`,
+      `${count(lessons.length - waiting, "lesson is", "lessons are")} in use.${isConnected ? "" : " To connect your agent: hardwon init"}`,
     waiting > 0 && `${count(waiting, "lesson waits", "lessons wait")} for your decision: hardwon review`,
   ]
     .filter(Boolean)

@@ -1,4 +1,5 @@
-import type { HostName } from "../hooks/hosts/installed-hooks.ts";
+import { HardwonError } from "../../core/errors.ts";
+import { HOST_NAMES, type HostName } from "../hooks/hosts/installed-hooks.ts";
 import { hostFiles } from "./host-files.ts";
 import { JsonSettings } from "./json-settings.ts";
 import { isOurHook } from "./launcher.ts";
@@ -13,4 +14,16 @@ export function installedCommand(host: HostName): string | undefined {
     .flatMap((entry) => Object(entry).hooks ?? entry)
     .map((hook) => Object(hook).command)
     .find(isOurHook);
+}
+
+/** A host whose settings can't be read counts as not connected: `init` and `doctor` say what is wrong with them. */
+export function isAnyHostConnected(): boolean {
+  return HOST_NAMES.some((host) => {
+    try {
+      return installedCommand(host) !== undefined;
+    } catch (error) {
+      if (error instanceof HardwonError) return false;
+      throw error;
+    }
+  });
 }

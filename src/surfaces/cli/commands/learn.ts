@@ -31,7 +31,8 @@ export async function runLearn(paths: string[], options: LearnOptions): Promise<
   const learned = await withFreshMemory(options, { cwd: undefined }, (memory) =>
     learn(memory, paths, options),
   );
-  printResult(learned, showLearned, options);
+  const { isAnyHostConnected } = await import("../../setup/host-state.ts");
+  printResult(learned, (result) => showLearned(result, isAnyHostConnected()), options);
 
   const { runs, updated, duplicates, skipped } = learned.imported;
   if (paths.length > 0 && runs + updated + duplicates === 0 && skipped.length > 0)

@@ -3,6 +3,7 @@ import { HardwonError } from "../../../core/errors.ts";
 import { count } from "../../../core/wording.ts";
 import type { ReviewCard } from "../../../evolution/queue/review-card.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
+import { inCommands } from "../in-commands.ts";
 import { editLesson } from "./edit-lesson.ts";
 import { showCard } from "./show-card.ts";
 
@@ -10,6 +11,7 @@ type Decision = "approved" | "rejected" | "edited" | "skipped" | "quit" | "undec
 
 /** Walks a maintainer through the queue, most pressing first. The queue is read again after every decision. */
 export async function reviewSession(memory: Operations, project: string | undefined): Promise<void> {
+  requireNewerNode();
   const made = new Map<Decision, number>();
   const skipped = new Set<string>();
   let editedId: string | undefined;
@@ -34,6 +36,16 @@ export async function reviewSession(memory: Operations, project: string | undefi
   outro([...made].map(([decision, amount]) => `${amount} ${decision}`).join(", ") || "Nothing was changed.");
 }
 
+/** The prompts combine text styles, which the oldest supported Node can't do. */
+function requireNewerNode(): void {
+  if (!process.versions.node.startsWith("20.12.")) return;
+  throw new HardwonError(
+    "unavailable",
+    "Reviewing in a terminal needs Node 20.13 or later.",
+    "Install a newer Node, or review in `hardwon ui`.",
+  );
+}
+
 async function decide(memory: Operations, { lesson, similar, approvable }: ReviewCard): Promise<Decision> {
   const key = await selectKey({
     message: approvable
@@ -53,7 +65,7 @@ async function decide(memory: Operations, { lesson, similar, approvable }: Revie
   const { id, version, content_hash } = lesson;
   switch (key) {
     case "a":
-      log.success((await memory.lessonApprove({ id, version, content_hash })).next_step);
+      log.success(inCommands((await memory.lessonApprove({ id, version, content_hash })).next_step));
       return "approved";
     case "e":
       return (await editLesson(memory, lesson)) ? "edited" : "undecided";
@@ -80,6 +92,6 @@ async function reject(memory: Operations, lessons: ReviewCard["similar"]): Promi
 /** Someone else may have decided meanwhile. That ends one decision, and not the review. */
 function showRefusal(error: unknown): Decision {
   if (!(error instanceof HardwonError)) throw error;
-  log.error(`${error.message} ${error.hint}`);
+  log.error(`${error.message} ${inCommands(error.hint)}`);
   return "undecided";
 }

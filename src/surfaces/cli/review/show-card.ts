@@ -26,9 +26,10 @@ export function showCard({ lesson, diff, failure, fix, would_fire, similar, risk
   ].join("\n");
 }
 
-function paintChange(line: string): string {
+/** A line that stayed the same is left out, since the whole lesson stands above. */
+function paintChange(line: string): string | false {
   if (line.startsWith("+")) return paint("green", line);
-  return paint(line.startsWith("-") ? "red" : "dim", line);
+  return line.startsWith("-") && paint("red", line);
 }
 
 function endsOf(text = ""): string[] {
