@@ -50,7 +50,7 @@ export const SHAPES: Record<string, Shape> = {
   base64: made((at) => createHash("sha384").update(String(at)).digest("base64")),
   "near secrets": run(" password= token: sk-a ghp_ eyJa.b://u:p -----BEGIN PRIVATE KEY "),
   "near tokens": run(" eyJa.eyJ_eyJ/eyJ"),
-  "near logins": run(" curl -s mongo - redis-cli mysql ---"),
+  "near logins": run(" curl -s mongo - redis-cli mysql --- log in as admin / admin:"),
   secrets: made((at) => `DB_PASSWORD=Zx9${nameOf(at)}41 `),
   "near dates": made((at) => `on ${at % 40} Marc 20${at % 9}-1- last next days ago `),
   "near errors": made((at) => `Error: at ${nameOf(at)} (a.js:1: No module named 'cannot find\n`),

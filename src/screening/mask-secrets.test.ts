@@ -34,6 +34,11 @@ const SURVIVORS = [
   "--- PASS: TestLogin2Factor (0.01s)",
   'class="sk-toggleable__label-arrow" task-runner-configuration-file',
   "The file starts with -----BEGIN " + "RSA PRIVATE KEY----- and is kept offline.",
+  "Sign in with Google / OAuth2, or log in with SAML / Auth0Lock.",
+  "Roles are admin / editor / viewer, and the login tests run on Chrome / Firefox120.",
+  "The login form is in admin/login2.html, admin/v2beta/users and admin:index.",
+  "Log in as admin / <password>, or as root / $ROOT_PASSWORD.",
+  "After login, run chown root:www2data on it",
   "mkdir -p build && docker run -u 1000:1000 -p 8080:80 app",
   '{ "password": "Enter your password", "credentials": "include" }',
 ];
@@ -71,6 +76,19 @@ describe("maskSecrets", () => {
   ])("masks %s, though its value could be code", (text) =>
     expect(maskSecrets(text)).toMatch(/^\w+(?:=|: )\[REDACTED\]$/),
   );
+
+  it.each([
+    ["Log in to the dashboard as admin / ", "."],
+    ["Grafana is on port 3000 (admin / ", ")"],
+    ["Sign in to staging as maria / ", " and open the cart"],
+    ["Test credentials: qa.bot / ", ""],
+    ["Login with `ada@example.com` / `", "`"],
+    ["**Login:** **demo** / **", "**"],
+    ["The default login is admin/", ", so change it"],
+    ["creds admin:", ""],
+  ])("masks a password that stands beside its user: %s", (before, after) => {
+    expect(maskSecrets(`${before}Autumn2040!${after}`)).toBe(before + MASK + after);
+  });
 
   it.each([
     ['sql.Open("mysql", "app:', '@tcp(db:3306)/shop?parseTime=true")'],

@@ -1,5 +1,6 @@
 import { assignments } from "./secrets/assignments.ts";
 import { commandArguments } from "./secrets/command-arguments.ts";
+import { logins } from "./secrets/logins.ts";
 import { privateKeys } from "./secrets/private-keys.ts";
 import { providerTokens } from "./secrets/provider-tokens.ts";
 import { MASK, type Secret } from "./secrets/secret.ts";
@@ -10,7 +11,15 @@ import { urlPasswords } from "./secrets/url-passwords.ts";
 
 export { MASK, type Secret };
 
-const DETECTORS = [privateKeys, providerTokens, urlPasswords, assignments, commandArguments, sentences];
+const DETECTORS = [
+  privateKeys,
+  providerTokens,
+  urlPasswords,
+  assignments,
+  commandArguments,
+  sentences,
+  logins,
+];
 const SHORTEST_TEXT_WITH_SECRET = 7;
 
 /** A mask changes what its neighbours are read as, so masked text is read again. The limit keeps the time linear. */

@@ -68,13 +68,16 @@ async function searchForEvidence(context: Context, items: StoredOpenItem[]): Pro
 function closersAmong(turns: readonly Turn[], items: readonly StoredOpenItem[]): Map<string, string> {
   const closers = new Map<string, string>();
   const waiting = new WaitingItems<StoredOpenItem>();
+  const open = new Set<StoredOpenItem>();
   const later = items.toSorted((a, b) => b.checked_through - a.checked_through);
   for (const turn of turns) {
     const { memory } = turn;
     while ((later.at(-1)?.checked_through ?? memory.sequence) < memory.sequence) {
-      waiting.add(later.pop() as StoredOpenItem);
+      const item = later.pop() as StoredOpenItem;
+      waiting.add(item);
+      open.add(item);
     }
-    if (closers.size + later.length === items.length) continue;
+    if (!followsAny(memory, open)) continue;
     const deeds = turn.voice === "tool" ? deedsOf(turn.step) : [];
     for (const evidence of [...evidenceOf(turn, deeds), ...verdictOf(turn)]) {
       for (const item of waiting.concernedBy(evidence)) {
@@ -82,10 +85,16 @@ function closersAmong(turns: readonly Turn[], items: readonly StoredOpenItem[]):
           continue;
         closers.set(item.id, memory.id);
         waiting.delete(item);
+        open.delete(item);
       }
     }
   }
   return closers;
+}
+
+function followsAny(memory: StoredMemory, items: Iterable<StoredOpenItem>): boolean {
+  for (const item of items) if (follows(memory, item)) return true;
+  return false;
 }
 
 /** An old transcript that is imported late is written later, but proves nothing about newer work. */
