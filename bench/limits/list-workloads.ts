@@ -126,7 +126,7 @@ export const LIST_WORKLOADS: Record<string, ListWorkload> = {
       }),
   },
   "a long conversation, then summarise": {
-    items: 300,
+    items: 100,
     workload: summarised(
       (at) => TURNS[at % TURNS.length]?.(nameOf(Math.floor(at / TURNS.length))) ?? ["", ""],
     ),
@@ -158,6 +158,39 @@ export const LIST_WORKLOADS: Record<string, ListWorkload> = {
   "a long run: files written, then learn": {
     items: 300,
     workload: learned((at) => shellStep(`echo 1 > src/${nameOf(at)}.ts`, "", true)),
+  },
+  "a long run: tests that fail and edits, then learn": {
+    items: 200,
+    workload: learned((at) =>
+      at % 2 === 0
+        ? shellStep(`pytest tests/${nameOf(at)}.py`, `FAILED tests/${nameOf(at)}.py\n1 failed`, false)
+        : shellStep(`sed -i s/a/b/ src/${nameOf(at)}.py`, "", true),
+    ),
+  },
+  "many sessions with one error and its fix, then learn": {
+    items: 15,
+    workload: (memory, count) => async () => {
+      const steps = [
+        shellStep("python a.py", "bash: python: command not found", false),
+        shellStep("python3 a.py", "done", true),
+      ];
+      for (const session_id of times(count, nameOf)) {
+        await memory.trajectoryRecord({ session_id, task: "Run it", steps, outcome: "succeeded" });
+      }
+      await memory.memoryConsolidate();
+    },
+  },
+  "retain: a system prompt's lines, and a reply to them": {
+    items: 500,
+    workload: (memory, count) => {
+      const lines = (from: number): string =>
+        times(count, (at) => `Ask ${nameOf(from + at)} about ${nameOf(from + at + count)}.`).join("\n");
+      const messages = [
+        { role: "system", content: lines(0) },
+        { role: "assistant", content: lines(2 * count) },
+      ];
+      return () => memory.retain({ messages });
+    },
   },
   "playbook_recall: environment keys": {
     items: 1000,

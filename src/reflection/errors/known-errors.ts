@@ -130,7 +130,7 @@ export const CODE_FAULT = new RegExp(
 export const FAILED_TESTS = new RegExp(
   [
     "^(?:--- FAIL|FAIL(?:ED)?\\b|ERROR[: ].*\\btest|not ok \\d|[✕✗×●] |_{3})",
-    "\\b[1-9]\\d* (?:(?:tests? |examples? )?fail(?:ed|ing|ures?)|exceptions?|errors? in \\d)|no tests ran in",
+    "\\b(?<![\\da-f]{4}-)[1-9]\\d* (?:(?:tests? |examples? )?fail(?:ed|ing|ures?)|exceptions?|errors? in \\d)|no tests ran in",
     "test result: FAILED|panicked at|Failures: [1-9]|^[#ℹ] fail [1-9]|\\b[Tt]ests? failed",
   ].join("|"),
 );

@@ -27,6 +27,12 @@ it("gives an error one signature, whatever its folders, line numbers, times and 
   );
 });
 
+it("takes the digits that end an id for no count of failed tests", () => {
+  expect(diagnose("Error: job 00000000-0000-1000-827f-521000000000 failed").signature).toBe(
+    "says error job failed",
+  );
+});
+
 it("tells errors about different things apart", () => {
   fc.assert(
     fc.property(error, name, name, occasion, (print, one, other, where) => {

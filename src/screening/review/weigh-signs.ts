@@ -19,7 +19,7 @@ export interface Suspicion {
 
 /** The first passage in which different signs add up. One that the text forbids or warns of doesn't count. */
 export function weighSigns(text: string): Suspicion | undefined {
-  for (const line of text.split("\n")) {
+  for (const line of new Set(text.split("\n"))) {
     const sightings = SIGNS.flatMap((sign) => sightingsOf(sign, line)).sort((a, b) => a.start - b.start);
     for (const [index, first] of sightings.entries()) {
       const near = apart(

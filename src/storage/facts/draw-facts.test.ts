@@ -93,6 +93,11 @@ test("a word that every object has as a property is an ordinary word", () => {
   expect(triples("We constructor widgets")).toEqual([["project", "constructors", "widgets"]]);
 });
 
+test("a list that was cut off gives no fact for its missing part", () => {
+  expect(drawFacts("We use Redis, and the").map(({ value }) => value)).toEqual(["Redis"]);
+  expect(drawFacts("moved uses , and the")).toEqual([]);
+});
+
 test("any text is read without an error, and each quote is in it", () => {
   const word = fc.constantFrom(
     ..."the we I my is not no port 80 = : , and to from moved uses prefers in staging for \" ' ( \n . constructor".split(

@@ -66,7 +66,10 @@ export function readUse(statement: Statement, phrase: string, sole = false): Rea
   const { value, limit } = splitLimit(chosen);
   if (!standsAlone(value) || (limit !== undefined && !standsAlone(withoutArticle(limit), 4))) return [];
   if (timing === "past" && categoryOf(value) === undefined) return [];
-  const values = value.split(/,? and |, /).map(withoutArticle);
+  const values = value
+    .split(/,? and |, /)
+    .map(withoutArticle)
+    .filter((one) => !/^(?:the|an?|our|my)?$/.test(one));
   const facts = values.flatMap((one) => useOf(thing, one, limit, sole && values.length === 1));
   if (values.length > 1)
     return facts.map((fact) => ({ ...fact, holds: fact.holds === "one" ? "some" : fact.holds }));
