@@ -52,6 +52,7 @@ export interface SessionActivity extends SessionKey {
   memories: number;
   started_at: string;
   ended_at: string;
+  first_sequence: number;
   last_sequence: number;
 }
 

@@ -11,12 +11,14 @@ import { defineOperation } from "../operation.ts";
 import { moreLine, nextCursor, pageFields } from "./paging.ts";
 
 const LONGEST_GOAL = 80;
+const LONGEST_OPENING = 200;
 
 const sessionSchema = ownerSchema.omit({ agent_id: true }).extend({
   session_id: z.string(),
   memories: z.int(),
   started_at: z.string(),
   ended_at: z.string(),
+  opening: z.string().describe("The first line of its task, or else of its first message"),
   goal: z.string().nullable(),
   open_items: z.int(),
   summary_version: z.int().nullable(),
@@ -37,7 +39,8 @@ export const sessionList = defineOperation({
     const found = await context.store.summaries.sessions({ ...filter, before, limit: limit + 1 });
     const page = found.slice(0, limit);
     const sessions = [];
-    for (const session of page) sessions.push(await withSummary(context, session));
+    for (const session of page)
+      sessions.push({ ...(await withSummary(context, session)), opening: await openingOf(context, session) });
     return { sessions, next_cursor: found.length > limit ? String(page.at(-1)?.last_sequence) : null };
   },
 
@@ -52,10 +55,18 @@ export const sessionList = defineOperation({
   },
 });
 
+async function openingOf({ store }: Context, session: SessionActivity): Promise<string> {
+  const task = (await store.runs.bySession(session.session_id)).find(
+    ({ project_id, user_id }) => project_id === session.project_id && user_id === session.user_id,
+  )?.task;
+  const text = task || (await store.memories.at([session.first_sequence]))[0]?.text;
+  return excerpt(text?.trimStart().split("\n", 1)[0] ?? "", LONGEST_OPENING);
+}
+
 async function withSummary(
   context: Context,
   session: SessionActivity,
-): Promise<z.input<typeof sessionSchema>> {
+): Promise<Omit<z.input<typeof sessionSchema>, "opening">> {
   const { summaries } = context.store;
   const stored = await summaries.get(session);
   if (!stored) return { ...session, goal: null, open_items: 0, summary_version: null, summary_state: "none" };

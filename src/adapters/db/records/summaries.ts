@@ -16,6 +16,7 @@ import { ownedBy } from "../owned-by.ts";
 import { batches, type Stamped, stamp } from "../sql-scope.ts";
 import { toStep } from "./run-rows.ts";
 import { SqlSearchRecords } from "./search.ts";
+import { listSessions } from "./sessions.ts";
 import { SqlRecords } from "./sql-records.ts";
 
 export interface SummaryTables {
@@ -27,32 +28,8 @@ export interface SummaryTables {
 const OWNER = ["memories.project_id", "memories.user_id", "memories.session_id"] as const;
 
 export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
-  async sessions({ before, limit, ...owner }: SessionFilter): Promise<SessionActivity[]> {
-    let listing = this.scope.db
-      .selectFrom("memories")
-      .leftJoin("projects", "projects.id", "memories.project_id")
-      .select(({ fn }) => [
-        ...OWNER,
-        "projects.name as project",
-        fn.countAll().as("memories"),
-        fn.min("observation_date").as("started_at"),
-        fn.max("observation_date").as("ended_at"),
-        fn.max("memories.sequence").as("last_sequence"),
-      ])
-      .where(ownedBy(this.scope, "memories", owner))
-      .where("session_id", "is not", null)
-      .where("kind", "=", "episode")
-      .where("state", "=", "visible")
-      .groupBy([...OWNER, "projects.name"])
-      .orderBy("last_sequence", "desc");
-    if (before !== undefined) listing = listing.having(({ fn }) => fn.max("memories.sequence"), "<", before);
-    if (limit !== undefined) listing = listing.limit(limit);
-    return (await listing.execute()).map((row) => ({
-      ...row,
-      session_id: row.session_id ?? "",
-      memories: Number(row.memories),
-      last_sequence: Number(row.last_sequence),
-    }));
+  sessions(filter: SessionFilter): Promise<SessionActivity[]> {
+    return listSessions(this.scope, filter);
   }
 
   async runEntries(memory_ids: readonly string[]): Promise<RunEntry[]> {
