@@ -4,14 +4,12 @@ import { count } from "../../core/wording.ts";
 import { expireDue } from "../../evolution/expire-due.ts";
 import { presentLesson } from "../../evolution/present-lesson.ts";
 import { rankCandidates } from "../../evolution/queue/rank-candidates.ts";
-import { type ReviewCard, reviewCard, reviewCardSchema } from "../../evolution/queue/review-card.ts";
+import { type ReviewCard, reviewCardSchema, reviewCards } from "../../evolution/queue/review-card.ts";
 import { RELEASED } from "../../evolution/rules/release-policy.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
 import { renderLessonLine } from "./render-lesson.ts";
-
-const PROBLEMS_REPLAYED = 200;
 
 export const reviewQueue = defineOperation({
   name: "review_queue",
@@ -33,21 +31,14 @@ export const reviewQueue = defineOperation({
 
   async handle(context, { limit, offset, ...whereabouts }) {
     await expireDue(context);
-    const { lessons, exposures } = context.store;
+    const { lessons } = context.store;
     const project_id = (await locate(context, whereabouts, "read")).project?.id;
     const candidates = (await lessons.list({ project_id, status: "candidate" })).filter(
       // A shared candidate's card quotes other projects' runs, and a limited token can't decide on it anyway.
       (candidate) => candidate.project_id !== null || !context.actor.projects,
     );
     const ranked = rankCandidates(candidates);
-    const groups: ReviewCard[] = [];
-    for (const group of ranked.slice(offset, offset + limit)) {
-      const problems = await exposures.problems({
-        project_id: group.lead.project_id ?? project_id,
-        limit: PROBLEMS_REPLAYED,
-      });
-      groups.push(await reviewCard(context, group, problems));
-    }
+    const groups = await reviewCards(context, ranked.slice(offset, offset + limit), project_id);
     const flagged = await lessons.list({ project_id, status: RELEASED, flagged: true });
     return {
       groups,

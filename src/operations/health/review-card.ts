@@ -2,13 +2,11 @@ import { z } from "zod";
 import { expireDue } from "../../evolution/expire-due.ts";
 import { findLesson } from "../../evolution/find-lesson.ts";
 import { rankCandidates } from "../../evolution/queue/rank-candidates.ts";
-import { reviewCard as cardOf, reviewCardSchema } from "../../evolution/queue/review-card.ts";
+import { reviewCardSchema, reviewCards } from "../../evolution/queue/review-card.ts";
 import { frame } from "../../screening/frame.ts";
 import { referenceFields, referenceTo } from "../gate/lesson-fields.ts";
 import { renderLesson } from "../gate/render-lesson.ts";
 import { defineOperation } from "../operation.ts";
-
-const PROBLEMS_REPLAYED = 200;
 
 export const reviewCard = defineOperation({
   name: "review_card",
@@ -21,13 +19,9 @@ export const reviewCard = defineOperation({
     await expireDue(context);
     const reference = await referenceTo(context, input);
     const lesson = await findLesson(context, reference, ["candidate"]);
-    const [alone] = rankCandidates([lesson]);
-    if (!alone) throw new Error("Ranking one lesson must give one group.");
-    const problems = await context.store.exposures.problems({
-      project_id: lesson.project_id ?? reference.project_id,
-      limit: PROBLEMS_REPLAYED,
-    });
-    return cardOf(context, alone, problems);
+    const [card] = await reviewCards(context, rankCandidates([lesson]), reference.project_id);
+    if (!card) throw new Error("Ranking one lesson must give one group.");
+    return card;
   },
 
   render: ({ lesson, diff }) => [renderLesson(lesson), ...(diff ? [frame("the diff", diff)] : [])].join("\n"),
