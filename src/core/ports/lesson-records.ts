@@ -17,6 +17,8 @@ export interface LessonFilter {
   flagged?: boolean | undefined;
   /** Only versions whose `expires_at` is no later. */
   due_by?: string | undefined;
+  /** Only versions whose id or stored content holds each of these, which are lower-case ASCII letters and digits. */
+  containing?: readonly string[] | undefined;
   limit?: number | undefined;
   offset?: number | undefined;
 }

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { count } from "../../core/wording.ts";
 import { recordedDataset } from "../evaluation/datasets.ts";
-import { replayJudge } from "../evaluation/replay-judge.ts";
+import { isReplayJudge, replayJudge } from "../evaluation/replay-judge.ts";
 import { reportOn } from "../evaluation/report.ts";
 import { expireDue } from "../expire-due.ts";
 import { doubtsAbout, FRESH_DAYS } from "../flags.ts";
@@ -49,7 +49,7 @@ export async function reportHealth(context: Context, project_id: string | undefi
     queue: {
       pending: candidates.length,
       groups: rankCandidates(candidates).length,
-      oldest: candidates[0]?.proposed_at ?? null,
+      oldest: candidates.map(({ proposed_at }) => proposed_at).sort()[0] ?? null,
     },
   };
   for (const lesson of lessons) {
@@ -63,12 +63,20 @@ async function overAbstraction(
   context: Context,
   lesson: StoredLesson,
 ): Promise<HealthReport["over_abstraction"]> {
-  if (lesson.sources.length === 0 || lesson.status === "demoted") return [];
+  if (lesson.sources.length === 0 || lesson.status === "demoted" || isKnownToCover(lesson)) return [];
   const dataset = await recordedDataset(context, lesson);
   const { covered, total } = reportOn(dataset, replayJudge(lesson, dataset));
   if (covered === total) return [];
   const next_step = `It misses ${count(total - covered, "case")} that it came from. \`hardwon evaluate ${lesson.id}\` names them: edit it to fit, or split it.`;
   return [{ ...named(lesson), covered, total, next_step }];
+}
+
+/** The gate's own replay stands if today's judge made it, with a case for all that the lesson cites now. */
+function isKnownToCover({ sources, evaluations: { recorded } }: StoredLesson): boolean {
+  const sessions = new Set(sources.map(({ session_id }) => session_id)).size;
+  const failures = sources.filter(({ shows }) => shows === "failure").length;
+  const { judge, covered, total } = recorded;
+  return isReplayJudge(judge) && covered === total && total >= Math.max(sessions, failures);
 }
 
 async function degradation(context: Context, lesson: StoredLesson): Promise<HealthReport["degrading"]> {

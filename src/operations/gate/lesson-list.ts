@@ -15,6 +15,7 @@ import { defineOperation } from "../operation.ts";
 import { renderLessonLine } from "./render-lesson.ts";
 
 const MOST_LINES = 100;
+const MOST_WORDS_SENT = 8;
 
 export const lessonList = defineOperation({
   name: "lesson_list",
@@ -88,8 +89,13 @@ async function searched(context: Context, filter: LessonFilter, query: string): 
     const text = `${lesson.id}\n${describeContent(lesson)}`.toLowerCase();
     return words.every((word) => text.includes(word));
   };
+  // The store leaves out most lessons by the query's plain words, which JSON holds as they are.
+  const containing = query
+    .toLowerCase()
+    .match(/[a-z][a-z0-9]+/g)
+    ?.slice(0, MOST_WORDS_SENT);
   // Presenting costs more than matching, so only the lessons that match in full are presented.
-  const found = (await context.store.lessons.list(filter))
+  const found = (await context.store.lessons.list({ ...filter, containing }))
     .filter(matches)
     .map((lesson) => presentToReader(context, lesson))
     .filter(matches);

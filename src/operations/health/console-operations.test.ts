@@ -64,6 +64,17 @@ test("lessons are searched and paged from either end", async () => {
   });
 });
 
+test.each(['"Naïve"', "NAÏVE", "C:\\temp", "100%", "日本"])(
+  "a search finds %s as it is written",
+  async (query) => {
+    const { maintainer } = await openGate();
+    await maintainer.playbookSave(XPATH);
+    const { id } = await maintainer.playbookSave({ ...XPATH, title: 'A "naïve" C:\\Temp is 100% 日本語' });
+    expect((await maintainer.lessonList({ query })).lessons).toMatchObject([{ id }]);
+    expect((await maintainer.lessonList({ query: id })).total).toBe(1);
+  },
+);
+
 test("a search doesn't reach the advice that its caller may not read", async () => {
   const { maintainer, agent } = await openGate();
   await maintainer.playbookSave(XPATH);

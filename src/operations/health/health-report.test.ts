@@ -103,6 +103,21 @@ test("finds a version that no longer covers its source cases, and counts the fai
   ]);
 });
 
+test("finds a released lesson that doesn't cover evidence which it gained later", async () => {
+  const memory = await openMemory({ project: "shop" });
+  for (const [session_id, output] of Object.entries({ s1: ERROR, s2: "The disk is full" })) {
+    const steps = [{ tool: "shell", input: { command: "node e2e.js" }, output, ok: false }];
+    await memory.trajectoryRecord({ session_id, task: "Run it", outcome: "failed", steps });
+  }
+  const { id } = await memory.playbookSave({ ...XPATH_PLAYBOOK, evidence: ["s1"] });
+  await memory.lessonApprove({ id });
+  expect((await memory.healthReport()).over_abstraction).toEqual([]);
+  await memory.playbookSave({ ...XPATH_PLAYBOOK, evidence: ["s2"] });
+  expect((await memory.healthReport()).over_abstraction).toMatchObject([
+    { id, version: 1, covered: 1, total: 2 },
+  ]);
+});
+
 test("a lesson that nothing has confirmed for long is stale", async () => {
   let now = Date.parse("2026-01-01");
   const { memory, id } = await withPlaybook({ now: () => new Date(now) });

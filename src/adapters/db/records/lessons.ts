@@ -128,6 +128,7 @@ function fitting({
   evidenced,
   flagged,
   due_by,
+  containing = [],
 }: LessonFilter): RawBuilder<SqlBool> {
   const terms = [status === undefined ? IS_CURRENT : sql`lessons.status in (${sql.join([status].flat())})`];
   if (project_id !== undefined)
@@ -136,6 +137,7 @@ function fitting({
   if (evidenced) terms.push(sql`lessons.evidenced = 1`);
   if (flagged) terms.push(sql`lessons.flagged = 1`);
   if (due_by !== undefined) terms.push(sql`lessons.expires_at <= ${due_by}`);
+  for (const word of containing) terms.push(sql`lower(lessons.id || lessons.content) like ${`%${word}%`}`);
   return sql<SqlBool>`${sql.join(terms, sql` and `)}`;
 }
 
