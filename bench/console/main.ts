@@ -3,6 +3,7 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Browser, Page } from "playwright-core";
+import { open } from "../../src/index.ts";
 import { openBackend } from "../../src/sdk/open-backend.ts";
 import { startConsole } from "../../src/surfaces/http/start-console.ts";
 import { median, milliseconds } from "../speed/measure.ts";
@@ -20,16 +21,21 @@ const VIEWS = {
   "Review queue": ["/review", ".queue li"],
   Lessons: ["/lessons", "tbody tr"],
   "Lessons, searched": ["/lessons?q=deploy", "tbody tr"],
+  "A lesson": ["/lessons/LESSON", ".timeline li"],
   "Try it": ["/try?project=project-0&q=The+deploy+fails&env=os%3Dlinux", ".divided li"],
-  Health: ["/health", ".stats"],
+  Health: ["/health", "body:has(.stats) .effect"],
   Memories: ["/memory", ".rows li"],
   "Memories, searched": ["/memory?q=deploy", ".rows li"],
   Sessions: ["/memory/sessions", ".rows li"],
+  Conflicts: ["/memory/conflicts", ".rows li"],
+  "Conflicts, audited": ["/memory/conflicts?audit=1", ".rows li"],
 } as const;
 
 interface Subject {
   page: Page;
   origin: string;
+  /** The id of a lesson that has outcomes. */
+  lesson: string;
   close(): Promise<void>;
 }
 
@@ -68,27 +74,38 @@ try {
 async function openConsole(browser: Browser, size: Size): Promise<Subject> {
   const db = join(folder, `${size.memories}.db`);
   if (!existsSync(db)) await fillStore(db, size);
+  const lesson = await mostUsedLesson(db);
   const backend = await openBackend({ db });
   const { link, stop } = await startConsole(backend, { port: 0 });
   const page = await browser.newPage();
+  // Only a guard against hangs.
+  page.setDefaultTimeout(300_000);
   await page.goto(link());
   await page.locator(".queue li").first().waitFor();
   return {
     page,
+    lesson,
     origin: new URL(page.url()).origin,
     close: () => stop().then(() => backend.database.close()),
   };
 }
 
+async function mostUsedLesson(db: string): Promise<string> {
+  const memory = await open({ db });
+  const { lessons } = await memory.lessonList();
+  await memory.close();
+  return lessons.reduce((most, each) => (each.uses > most.uses ? each : most)).id;
+}
+
 /** A full page load, so that no answer is cached. The CPU time is this process's, which also drives the browser. */
 async function visit(
-  { page, origin }: Subject,
+  { page, origin, lesson }: Subject,
   path: string,
   drawn: string,
 ): Promise<{ wall: number; cpu: number }> {
   const before = process.cpuUsage();
   const wall = await milliseconds(async () => {
-    await page.goto(origin + path, { waitUntil: "commit" });
+    await page.goto(origin + path.replace("LESSON", lesson), { waitUntil: "commit" });
     await page.waitForFunction(
       (selector) => Reflect.get(globalThis, "document").querySelector(selector) !== null,
       drawn,
