@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { asFollowed, byFact, byPeriod, tally } from "../../console/src/lessons/tally-outcomes.ts";
-import { readFacts, writeFacts } from "../../console/src/try/environment-text.ts";
+import { readFacts, writeFacts } from "../../console/src/parts/environment-text.ts";
 
 const use = (outcome: string | null, more = {}) => ({
   outcome,
@@ -21,12 +21,16 @@ test("a lesson that was ignored, or met an outage, has not failed", () => {
   expect(tally(uses.map(asFollowed))).toEqual({ succeeded: 1, deviated: 1, undecided: 3 });
 });
 
-test("periods hold every use, the last one too", () => {
-  const uses = [1, 2, 10].map((day) =>
-    use("succeeded", { at: new Date(Date.UTC(2026, 0, day)).toISOString() }),
-  );
-  expect(byPeriod(uses, 3).map(({ succeeded }) => succeeded)).toEqual([2, 0, 1]);
-  expect(byPeriod(uses.slice(0, 1), 3).map(({ succeeded }) => succeeded)).toEqual([1, 0, 0]);
+test("periods are days on the reader's clock, or weeks once there would be too many, and hold every use", () => {
+  const uses = [1, 2, 2, 10].map((day) => use("succeeded", { at: new Date(2026, 0, day, 23).toISOString() }));
+  const { periods } = byPeriod(uses, 12);
+  expect(periods.map(({ succeeded }) => succeeded)).toEqual([1, 2, 0, 0, 0, 0, 0, 0, 0, 1]);
+  expect(periods[0].from).toBe(new Date(2026, 0, 1).getTime());
+
+  const weeks = byPeriod(uses, 4);
+  expect(weeks.length).toBe(7 * 24 * 3600_000);
+  expect(weeks.periods.reduce((sum, { succeeded }) => sum + succeeded, 0)).toBe(4);
+  expect(byPeriod(uses.slice(0, 1), 6).periods.map(({ succeeded }) => succeeded)).toEqual([0, 0, 1]);
 });
 
 test("the fact that explains the failures comes before one that is merely different every time", () => {

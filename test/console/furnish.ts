@@ -26,6 +26,12 @@ export async function furnish(
 
   await memory.retain({ project, text: "The API port is 8080.", observation_date: "2025-01-10" });
   await memory.retain({ project, text: "The API port is 9090.", observation_date: "2025-06-10" });
+  for (const seconds of [60, 300])
+    await memory.retain({
+      project,
+      text: `The cache TTL is ${seconds} seconds.`,
+      observation_date: "2025-02-01",
+    });
   const { memories } = await memory.retain({
     project,
     session_id: "checkout/1",
@@ -48,7 +54,7 @@ export async function furnish(
     "/review": "1 waiting",
     [`/review/${id}`]: "Changes from the last version",
     "/lessons": XPATH_PLAYBOOK.title,
-    [`/lessons/${id}?version=1`]: "Share of tasks that have succeeded",
+    [`/lessons/${id}?version=1`]: "share of each arm's tasks",
     [`${trial}&env=renderer+%3D+canvas`]: "but renderer is canvas",
     "/health": "From the earlier half",
     "/memory?q=port": "9090",
@@ -57,7 +63,8 @@ export async function furnish(
     "/memory/sessions": "Summarised",
     "/memory/sessions/one?id=checkout%2F1": "Constraints",
     "/memory/items": "write the migration",
-    "/memory/conflicts": "Apply the plan",
+    "/memory/conflicts": "This one is right",
+    "/lessons/les_none": "There is no lesson les_none",
     [`/memory/code?project=${project}&file=src/cart.ts`]: "Keep totals in cents",
   };
 }

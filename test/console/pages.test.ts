@@ -50,14 +50,15 @@ browserTest("try it follows the environment as it is edited", async () => {
   await sees(page, XPATH_PLAYBOOK.steps[0]);
 });
 
-browserTest("memory: search as of a date, jump to a source, close an item, apply the plan", async () => {
-  const { page, memory, visit } = await furnished();
+browserTest("memory: search as of a date, jump to a source, close an item", async () => {
+  const { page, memory, visit } = await furnished({ timezoneId: "America/Los_Angeles", locale: "en-US" });
   const tab = (name: string) => page.getByRole("navigation", { name: "Memory" }).getByText(name).click();
   await visit("/memory?q=API+port");
   await sees(page, "9090");
   await page.getByLabel("As of").fill("2025-03-01");
   await page.getByText("9090").first().waitFor({ state: "detached" });
   await sees(page, "8080");
+  await sees(page, "Jan 10, 2025");
 
   await tab("Sessions");
   await page.getByRole("link", { name: "Add coupons" }).click();
@@ -72,9 +73,53 @@ browserTest("memory: search as of a date, jump to a source, close an item, apply
     .click();
   await sees(page, "Closed");
   expect((await memory.openItemList({ status: "closed" })).items).toHaveLength(1);
+});
 
-  await tab("Conflicts");
-  await page.getByRole("button", { name: "Apply the plan" }).click();
+browserTest("conflicts are settled, applied, and found in imported messages by an audit", async () => {
+  const { page, memory, visit } = await furnished();
+  const press = (name: string) => page.getByRole("button", { name }).click();
+  const current = async (entity: string) =>
+    (await memory.factHistory({ entity })).history
+      .filter(({ outdated }) => !outdated)
+      .map(({ value }) => value);
+  const state = (text: string, observation_date: string, infer = true) =>
+    memory.retain({ project: "shop", text, observation_date, infer });
+  for (const port of [7001, 7002]) await state(`The proxy port is ${port}.`, "2025-02-01");
+  await state("The queue port is 5672.", "2025-01-01", false);
+  await state("The queue port is 5673.", "2025-02-01", false);
+  await visit("/memory/conflicts");
+
+  await page.locator(".statement", { hasText: "60 seconds" }).getByRole("button").click();
+  await sees(page, "2 conflicts among");
+  expect(await current("cache")).toEqual(["60 seconds"]);
+  await press("Both are right");
+  await sees(page, "1 conflict among");
+  expect(await current("proxy")).toEqual(["7001", "7002"]);
+  await press("Apply the plan");
   await sees(page, "No conflicts");
-  expect((await memory.conflictResolve()).plan).toEqual([]);
+  expect(await current("queue")).toEqual([]);
+
+  await press("Audit every message");
+  await sees(page, "The queue port is 5673.");
+  await press("Apply the plan");
+  await sees(page, "No conflicts");
+  expect(await current("queue")).toEqual(["5673"]);
+});
+
+browserTest("an answer to a condition in prose is kept in the address", async () => {
+  const { page, memory, visit } = await furnished();
+  const preconditions = { must: ["the account is a sandbox"], must_not: [], typical_env: {} };
+  const lesson = {
+    title: "Advance the clock",
+    symptom: "Subscription did not renew",
+    steps: ["Skip a month."],
+  };
+  const { id } = await memory.playbookSave({ project: "shop", ...lesson, preconditions });
+  await memory.lessonApprove({ id, override: true, reason: "Nobody else is on the team" });
+  await visit("/try?project=shop&q=Subscription+did+not+renew");
+  await sees(page, "An agent would be offered nothing here.");
+  await page.getByRole("button", { name: "True" }).click();
+  await sees(page, "Skip a month.");
+  await page.reload();
+  await sees(page, "Skip a month.");
 });

@@ -64,6 +64,53 @@ browserTest("the keyboard alone rejects a group, edits a lesson and approves the
   });
 });
 
+browserTest("one key approves a lesson and rejects its near-duplicates", async () => {
+  const { memory, open, propose } = await team();
+  const { id } = await propose();
+  await propose({ title: `${XPATH_PLAYBOOK.title} at once` });
+  const page = await open("/review");
+  await sees(page, "+1 similar");
+  await page.keyboard.press("g");
+  await sees(page, "Nothing waits for review");
+  expect((await memory.lessonList()).lessons).toMatchObject([
+    { id, status: "canary" },
+    { status: "rejected" },
+  ]);
+});
+
+browserTest("the keys carry on past the end of a page, and Esc gives them back from a field", async () => {
+  const { memory, open, propose } = await team();
+  for (let index = 0; index < 41; index++)
+    await propose({ project: `shop-${index}`, title: `Lesson ${index}.` });
+  const { groups } = await memory.reviewQueue({ offset: 39 });
+  const page = await open(`/review/${groups[0].lesson.id}`);
+  const shows = (name: string) => page.getByRole("heading", { level: 1, name }).waitFor();
+  await shows(groups[0].lesson.title);
+
+  await page.getByLabel("Project").focus();
+  for (const key of ["Escape", "j"]) await page.keyboard.press(key);
+  await shows(groups[1].lesson.title);
+  await page.keyboard.press("a");
+  await sees(page, "40 waiting");
+  await sees(page, "Decided just now");
+  expect((await memory.lessonGet({ id: groups[1].lesson.id })).status).toBe("canary");
+});
+
+browserTest("conditions can be edited to rule out what was typical", async () => {
+  const { memory, open, propose } = await team();
+  const { id } = await propose();
+  const page = await open("/review");
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("Only if").fill("renderer = svg");
+  await page.keyboard.press("Control+Enter");
+  await page.getByRole("dialog").getByRole("alert").waitFor();
+
+  await page.getByLabel("Typically").fill("renderer = svg");
+  await page.keyboard.press("Control+Enter");
+  await sees(page, "+ Only if: renderer = svg");
+  expect((await memory.lessonGet({ id })).preconditions.typical_env).toEqual({ renderer: "svg" });
+});
+
 browserTest("approving what changed since it was shown releases nothing", async () => {
   const { memory, open, propose } = await team();
   const { id } = await propose();

@@ -58,6 +58,10 @@ browserTest("learn, review, approve, see it applied, roll back", async () => {
   const page = await openTab((await startUi(db)).link);
 
   await page.locator("pre mark").first().waitFor();
+  expect(await page.locator("pre mark").allTextContents()).toEqual([
+    expect.stringContaining("No module named pytest"),
+    expect.stringContaining("unittest"),
+  ]);
   expect(page.url()).not.toContain("token");
   await page.keyboard.press("a");
   await sees(page, "Decided just now");
@@ -65,7 +69,7 @@ browserTest("learn, review, approve, see it applied, roll back", async () => {
 
   await page.locator(`a[href^="/lessons/${id}"]`).click();
   await page.getByRole("main").getByRole("link", { name: "Try it" }).click();
-  await page.getByRole("heading", { name: "Applies" }).waitFor();
+  await page.locator("section:has(h2:text('Applies'))").getByText("python -m unittest").waitFor();
   expect((await memory.requestList({ project })).requests).toEqual([]);
 
   await page.goBack();

@@ -15,7 +15,7 @@ interface FindingsProps<Finding> {
   describe(finding: Finding): string;
 }
 
-export function Findings<Finding extends { id: string; version: number; title: string; next_step: string }>({
+export function Findings<Finding extends { id: string; version: number; title: string }>({
   title,
   none,
   findings,
@@ -36,7 +36,7 @@ export function Findings<Finding extends { id: string; version: number; title: s
               <Prose text={finding.title} />
             </Link>
             <p className="muted small">
-              <Prose text={`${describe(finding)} ${finding.next_step}`} />
+              <Prose text={describe(finding)} />
             </p>
           </li>
         ))}

@@ -53,25 +53,38 @@ function Overview({ report }: { report: Report }): ReactNode {
           title="Decaying"
           none="No lesson's success rate has fallen."
           findings={degrading}
-          describe={(each) =>
-            `Success fell from ${percent(each.success_before)} to ${percent(each.success_since)} on ${date(each.since)}.`
-          }
+          describe={describeDecay}
         />
         <Findings
           title="Over-abstract"
           none="Every lesson covers the cases that it came from."
           findings={over_abstraction}
-          describe={({ covered, total }) => `It covers ${covered} of ${count(total, "case")}.`}
+          describe={({ covered, total }) =>
+            `It fires on ${covered} of the ${count(total, "case")} that it came from. Edit it to fit, or split it.`
+          }
         />
         <Findings
           title="Stale"
           none="No released lesson is in doubt."
           findings={stale}
-          describe={({ reason }) => reason}
+          describe={({ reason }) => `${reason} Say that it still holds, edit it or roll it back.`}
         />
       </div>
     </>
   );
+}
+
+function describeDecay({
+  success_before,
+  success_since,
+  since,
+  changed,
+}: Report["degrading"][number]): string {
+  const fall = `Success fell from ${percent(success_before)} to ${percent(success_since)} on ${date(since)}`;
+  const changes = changed.map(({ key, was, now }) => `\`${key}\` went from ${was} to ${now}`);
+  return changes.length === 0
+    ? `${fall}. No recorded fact changed, so check its steps.`
+    : `${fall}, as ${changes.join(" and ")}. Rule that out in its conditions.`;
 }
 
 function ReuseOverTime({ dogma }: Pick<Report, "dogma">): ReactNode {

@@ -14,7 +14,7 @@ export function ModelSpend(): ReactNode {
           const total = (of: "tokens" | "calls"): number => days.reduce((sum, day) => sum + day[of], 0);
           const setUp = model
             ? `The model is ${model}, with ${cap === null ? "no cap" : `a cap of ${amount(cap)} tokens a day`}.`
-            : "No model is configured, so rules do all the work.";
+            : "No model is configured here.";
           if (total("calls") === 0)
             return (
               <p className="muted">

@@ -1,10 +1,11 @@
 import { Check, CircleCheck, CircleDashed, CircleX, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Lesson } from "../api/types.ts";
-import { factText, keyed, label } from "../parts/format.ts";
+import { count, factText, keyed, label } from "../parts/format.ts";
 import { Panel, Properties } from "../parts/page.tsx";
 import { Prose } from "../parts/text.tsx";
 
+const FINDINGS_SHOWN = 2;
 const VERDICTS = {
   passed: <CircleCheck className="good" />,
   failed: <CircleX className="bad" />,
@@ -91,15 +92,28 @@ export function Checks({ lesson }: { lesson: Lesson }): ReactNode {
                 <span className="grow">{label(name)}</span>
                 <span className="muted">{verdict}</span>
               </p>
-              {keyed(findings).map(([key, { message, quote }]) => (
-                <p key={key} className="muted small">
-                  <Prose text={message} /> {quote && <mark>{quote}</mark>}
-                </p>
-              ))}
+              <CheckFindings findings={findings.slice(0, FINDINGS_SHOWN)} />
+              {findings.length > FINDINGS_SHOWN && (
+                <details>
+                  <summary className="small">
+                    {count(findings.length - FINDINGS_SHOWN, "more finding")}
+                  </summary>
+                  <CheckFindings findings={findings.slice(FINDINGS_SHOWN)} />
+                </details>
+              )}
             </div>
           </li>
         ))}
       </ul>
     </Panel>
   );
+}
+
+function CheckFindings({ findings }: { findings: Lesson["flags"] }): ReactNode {
+  return keyed(findings).map(([key, { message, quote }]) => (
+    <div key={key} className="finding muted small">
+      <Prose text={message} />
+      {quote && <blockquote className="mono">{quote}</blockquote>}
+    </div>
+  ));
 }

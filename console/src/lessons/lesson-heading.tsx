@@ -12,8 +12,15 @@ const AUTHORS: Record<Lesson["origin"], string> = {
   tool: "Taken from a tool",
 };
 
+interface LessonHeadingProps {
+  lesson: Lesson;
+  /** Those of its flags that the page doesn't state elsewhere. */
+  flags: Lesson["flags"];
+  children?: ReactNode;
+}
+
 /** A lesson's title, where it stands, and whatever it is flagged for. Children are further badges. */
-export function LessonHeading({ lesson, children }: { lesson: Lesson; children?: ReactNode }): ReactNode {
+export function LessonHeading({ lesson, flags, children }: LessonHeadingProps): ReactNode {
   return (
     <header className="stack tight">
       <div className="row wrap">
@@ -30,7 +37,7 @@ export function LessonHeading({ lesson, children }: { lesson: Lesson; children?:
         <span>{AUTHORS[lesson.origin]}</span>
         <Time at={lesson.proposed_at} />
       </p>
-      {lesson.flags.map(({ code, message }) => (
+      {flags.map(({ code, message }) => (
         <Caution key={code + message} text={message} />
       ))}
     </header>

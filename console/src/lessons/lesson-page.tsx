@@ -23,7 +23,9 @@ export function LessonPage({ id }: { id: string }): ReactNode {
       </Link>
       <Loaded from={history}>
         {({ versions, exposures }) => {
-          const lesson = version ? versions.find((each) => `${each.version}` === version) : versions[0];
+          const lesson = version
+            ? versions.find((each) => `${each.version}` === version)
+            : foremost(versions);
           if (!lesson)
             return (
               <Empty Icon={SearchX} title="No such version" text={`The newest is ${versions[0]?.version}.`} />
@@ -32,6 +34,15 @@ export function LessonPage({ id }: { id: string }): ReactNode {
         }}
       </Loaded>
     </div>
+  );
+}
+
+/** The version that agents are given, or else the newest that wasn't rejected. */
+function foremost(versions: readonly Lesson[]): Lesson | undefined {
+  return (
+    versions.find(({ status }) => status === "canary" || status === "active") ??
+    versions.find(({ status }) => status !== "rejected") ??
+    versions[0]
   );
 }
 
@@ -47,7 +58,12 @@ function Version({
   return (
     <>
       <title>{`${lesson.title} · Hardwon`}</title>
-      <LessonHeading lesson={lesson}>{lesson.proven && <Badge tone="good">Proven</Badge>}</LessonHeading>
+      <LessonHeading
+        lesson={lesson}
+        flags={lesson.flags.filter(({ message }) => !lesson.next_step.includes(message))}
+      >
+        {lesson.proven && <Badge tone="good">Proven</Badge>}
+      </LessonHeading>
       <LessonSteps key={lesson.version} lesson={lesson} />
       <div className="with-aside">
         <div className="stack">

@@ -7,17 +7,22 @@ import { count } from "../parts/format.ts";
 import { ReasonDialog } from "../parts/reason-dialog.tsx";
 import { Failure } from "../parts/states.tsx";
 import { Prose } from "../parts/text.tsx";
-import { go, Link } from "../shell/address.tsx";
+import { go, Link, setParams } from "../shell/address.tsx";
 import { notify } from "../shell/notices.tsx";
 import { useViewer } from "../shell/viewer.ts";
 import { EditDialog } from "./edit-dialog.tsx";
+import { nextStepOf } from "./next-step.ts";
 import { referenceTo } from "./reference.ts";
 
 /** Where a version stands, with the steps that a maintainer can take from there. */
 export function LessonSteps({ lesson }: { lesson: Lesson }): ReactNode {
   const { role } = useViewer();
   const [dialog, setDialog] = useState<"edit" | "promote">();
-  const step = useChange((take: (lesson: Lesson) => Promise<void>) => take(lesson));
+  const step = useChange((take: (lesson: Lesson) => Promise<void>) => {
+    // The page stays on this version, even if another one is in use afterwards.
+    setParams({ version: lesson.version }, { replace: true });
+    return take(lesson);
+  });
   const { id, version, status, project, symptom, title } = lesson;
   const released = status === "canary" || status === "active";
   const close = (): void => setDialog(undefined);
@@ -31,7 +36,7 @@ export function LessonSteps({ lesson }: { lesson: Lesson }): ReactNode {
     <>
       <div className="standing">
         <p className="grow">
-          <Prose text={lesson.next_step} />
+          <Prose text={nextStepOf(lesson)} />
           {role !== "maintainer" && (
             <span className="muted"> With the {role} role you can read it, but not change it.</span>
           )}
@@ -73,6 +78,7 @@ export function LessonSteps({ lesson }: { lesson: Lesson }): ReactNode {
       {dialog === "promote" && (
         <ReasonDialog
           title="Promote the lesson"
+          subject={title}
           text="It becomes active without waiting for its outcomes to prove it."
           verb="Promote"
           option="Even if no session has seen it yet"
@@ -103,6 +109,6 @@ async function confirm(lesson: Lesson): Promise<void> {
   tell("Confirmed", await call("lesson_confirm", referenceTo(lesson)));
 }
 
-function tell(done: string, { next_step, warnings }: Lesson): void {
-  notify(done, next_step, warnings);
+function tell(done: string, lesson: Lesson): void {
+  notify(done, nextStepOf(lesson), lesson.warnings);
 }

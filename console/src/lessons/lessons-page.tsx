@@ -13,6 +13,7 @@ import { Prose } from "../parts/text.tsx";
 import { Link, useParams } from "../shell/address.tsx";
 
 const PAGE = 50;
+const NONE = <span className="muted">–</span>;
 const STATUSES = Object.keys(STATUS_TONES) as Lesson["status"][];
 const KINDS: Lesson["kind"][] = ["playbook", "taboo", "fact", "rule", "skill", "patch"];
 
@@ -79,9 +80,9 @@ function LessonTable({ lessons }: { lessons: readonly Lesson[] }): ReactNode {
               <Status status={status} />
             </td>
             <td className="wide-only muted">{label(kind)}</td>
-            <td className="wide-only number">{amount(evidence.length)}</td>
-            <td className="wide-only number">{amount(uses)}</td>
-            <td className="wide-only number">{success_rate === null ? "–" : percent(success_rate)}</td>
+            <td className="wide-only number">{evidence.length === 0 ? NONE : amount(evidence.length)}</td>
+            <td className="wide-only number">{uses === 0 ? NONE : amount(uses)}</td>
+            <td className="wide-only number">{success_rate === null ? NONE : percent(success_rate)}</td>
           </tr>
         ))}
       </tbody>

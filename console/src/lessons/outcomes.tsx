@@ -5,13 +5,23 @@ import { Columns } from "../charts/columns.tsx";
 import { Legend } from "../charts/plot.tsx";
 import { type RateLine, RateLines } from "../charts/rate-lines.tsx";
 import type { Tone } from "../parts/badge.tsx";
-import { amount, count, dateAndTime, percent } from "../parts/format.ts";
+import { amount, count, date, dateAndTime, percent } from "../parts/format.ts";
 import { Panel } from "../parts/page.tsx";
 import { setParams, useParams } from "../shell/address.tsx";
-import { asFollowed, byFact, byPeriod, hasEnded, successRate, type Tally, tally } from "./tally-outcomes.ts";
+import {
+  asFollowed,
+  byFact,
+  byPeriod,
+  DAY,
+  hasEnded,
+  successRate,
+  type Tally,
+  tally,
+} from "./tally-outcomes.ts";
 
-const PERIODS = 24;
+const PERIODS = 60;
 const MOST_VALUES = 8;
+const NOTABLY_WORSE = 0.25;
 
 /** How a version has fared. `partial` says that older sessions were left out. */
 export function Outcomes({
@@ -42,8 +52,9 @@ export function Outcomes({
 
 function OverTime({ uses, partial }: { uses: readonly Exposure[]; partial: boolean }): ReactNode {
   const summary = `${partial ? "The latest " : ""}${count(uses.length, "session")}: ${inWords(tally(uses))}.`;
-  const columns = byPeriod(uses, PERIODS).map((period) => ({
-    label: dateAndTime(period.from),
+  const { length, periods } = byPeriod(uses, PERIODS);
+  const columns = periods.map((period) => ({
+    label: (length < DAY ? dateAndTime : date)(period.from),
     note: inWords(period),
     parts: [
       { tone: "good" as const, value: period.succeeded },
@@ -78,7 +89,7 @@ function AgainstHoldout({ trial }: { trial: readonly Exposure[] }): ReactNode {
     { name: "Holdout", tone: "plain", arm: "held_out" },
   ] as const;
   return (
-    <Panel title="Canary against holdout" aside="Share of tasks that have succeeded so far">
+    <Panel title="Canary against holdout" aside={<Legend of={{ Canary: "accent", Holdout: "plain" }} />}>
       <RateLines
         summary="The running success rate of each arm"
         from={dateAndTime(first.at)}
@@ -95,6 +106,7 @@ function AgainstHoldout({ trial }: { trial: readonly Exposure[] }): ReactNode {
           />
         ))}
       </div>
+      <p className="muted small">The share of each arm's tasks that had succeeded, as the trial went on.</p>
     </Panel>
   );
 }
@@ -104,6 +116,7 @@ function ByEnvironment({ uses }: { uses: readonly Exposure[] }): ReactNode {
   const chosen = useParams().fact;
   const fact = facts.find(({ key }) => key === chosen) ?? facts[0];
   if (!fact) return null;
+  const usual = successRate(tally(uses));
   const picker = (
     <select
       aria-label="Fact"
@@ -119,7 +132,12 @@ function ByEnvironment({ uses }: { uses: readonly Exposure[] }): ReactNode {
     <Panel title="Outcomes by environment" aside={picker}>
       <div className="bars">
         {fact.values.slice(0, MOST_VALUES).map((each) => (
-          <SuccessBar key={each.value} name={each.value} tone="good" of={each} />
+          <SuccessBar
+            key={each.value}
+            name={each.value}
+            tone={successRate(each) < usual - NOTABLY_WORSE ? "bad" : "good"}
+            of={each}
+          />
         ))}
       </div>
       {fact.values.length > MOST_VALUES && (

@@ -1,6 +1,10 @@
 import type { Exposure } from "../api/types.ts";
 import { factText } from "../parts/format.ts";
 
+const MINUTE = 60_000;
+export const DAY = 24 * 60 * MINUTE;
+const WEEK = 7 * DAY;
+
 export interface Tally {
   succeeded: number;
   deviated: number;
@@ -23,16 +27,27 @@ export function hasEnded({ outcome }: Exposure): boolean {
   return outcome === "succeeded" || outcome === "deviated";
 }
 
-/** Splits the time from the first exposure to the last into equal periods. */
-export function byPeriod(exposures: readonly Exposure[], periods: number): (Tally & { from: number })[] {
+/**
+ * Splits the time up to the last exposure into minutes, hours, days or weeks: the finest of which `most` will do,
+ * or else several weeks. Periods start on the reader's own clock, and at least half of `most` are given.
+ */
+export function byPeriod(
+  exposures: readonly Exposure[],
+  most: number,
+): { length: number; periods: (Tally & { from: number })[] } {
   const times = exposures.map(({ at }) => Date.parse(at));
-  const first = Math.min(...times);
-  const length = (Math.max(...times) - first + 1) / periods;
-  const groups = groupBy(exposures, ({ at }) => Math.floor((Date.parse(at) - first) / length));
-  return Array.from({ length: periods }, (_, index) => ({
-    from: first + index * length,
-    ...tally(groups.get(index) ?? []),
-  }));
+  const [first, last] = [Math.min(...times), Math.max(...times)];
+  const needed = (last - first) / (most - 1);
+  const length = [MINUTE, 60 * MINUTE, DAY].find((unit) => unit >= needed) ?? Math.ceil(needed / WEEK) * WEEK;
+  const zoneAt = (time: number): number => new Date(time).getTimezoneOffset() * MINUTE;
+  const placeOf = (time: number): number => Math.floor((time - zoneAt(time)) / length);
+  const groups = groupBy(exposures, ({ at }) => placeOf(Date.parse(at)));
+  const start = Math.min(...groups.keys(), placeOf(last) + 1 - Math.ceil(most / 2));
+  const periods = Array.from({ length: Math.max(...groups.keys()) + 1 - start }, (_, index) => {
+    const clock = (start + index) * length;
+    return { from: clock + zoneAt(clock + zoneAt(clock)), ...tally(groups.get(start + index) ?? []) };
+  });
+  return { length, periods };
 }
 
 /** Each fact with the outcomes under each of its values. The fact whose values differ most in success comes first. */

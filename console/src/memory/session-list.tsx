@@ -2,7 +2,7 @@ import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOperation } from "../api/use-operation.ts";
 import { Badge } from "../parts/badge.tsx";
-import { count } from "../parts/format.ts";
+import { count, projectName } from "../parts/format.ts";
 import { CursorPager } from "../parts/pager.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Prose, Time } from "../parts/text.tsx";
@@ -26,20 +26,31 @@ export function SessionList(): ReactNode {
           <>
             <ul className="rows">
               {sessions.map(
-                ({ session_id, project, user_id, goal, memories, ended_at, open_items, summary_state }) => (
+                ({
+                  session_id,
+                  project,
+                  user_id,
+                  goal,
+                  opening,
+                  memories,
+                  ended_at,
+                  open_items,
+                  summary_state,
+                }) => (
                   <li key={JSON.stringify([session_id, project, user_id])}>
                     <div className="row">
                       <Link
                         to="/memory/sessions/one"
                         params={{ id: session_id, in: project, user: user_id }}
-                        className="cover clamp grow"
+                        className="cover clip grow"
                       >
-                        <Prose text={goal ?? session_id} />
+                        <Prose text={goal ?? (opening || session_id)} />
                       </Link>
                       {open_items > 0 && <Badge tone="warn">{open_items} open</Badge>}
                     </div>
                     <p className="meta small">
-                      {project && <span>{project}</span>}
+                      <span>{session_id}</span>
+                      {project && <span>{projectName(project)}</span>}
                       <span>{count(memories, "memory", "memories")}</span>
                       <Time at={ended_at} />
                       {summary_state !== "none" && <span>Summarised</span>}

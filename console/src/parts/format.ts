@@ -1,4 +1,5 @@
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const UTC_DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function amount(value: number): string {
@@ -14,11 +15,21 @@ export function percent(share: number): string {
 }
 
 export function date(at: string | number): string {
-  return DATE.format(new Date(at));
+  return (isBareDay(at) ? UTC_DATE : DATE).format(new Date(at));
 }
 
 export function dateAndTime(at: string | number): string {
-  return DATE_AND_TIME.format(new Date(at));
+  return isBareDay(at) ? date(at) : DATE_AND_TIME.format(new Date(at));
+}
+
+/** A day that was given without a time is stored as its midnight in UTC, and is the same day wherever it is read. */
+function isBareDay(at: string | number): boolean {
+  return typeof at === "string" && at.endsWith("T00:00:00.000Z");
+}
+
+/** A project's name where room is short: without its remote's host, which is the part that tells least. */
+export function projectName(name: string): string {
+  return name.replace(/^[\w-]+(?:\.[\w-]+)+\/(?=.+\/)/, "");
 }
 
 /** `rolled_back` as "Rolled back". */

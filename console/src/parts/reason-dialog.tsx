@@ -7,6 +7,8 @@ import { Prose } from "./text.tsx";
 
 interface ReasonDialogProps {
   title: string;
+  /** The lesson's title, since the dialog hides it. */
+  subject: string;
   text: string;
   verb: string;
   danger?: boolean;
@@ -19,6 +21,7 @@ interface ReasonDialogProps {
 /** Asks why before a step is taken, and stays open if the step is refused. */
 export function ReasonDialog({
   title,
+  subject,
   text,
   verb,
   danger,
@@ -32,9 +35,14 @@ export function ReasonDialog({
   return (
     <Dialog title={title} onClose={onClose}>
       <Form onSubmit={(values) => step.isPending || step.mutate(values, { onSuccess: onClose })}>
-        <p className="muted">
-          <Prose text={text} />
-        </p>
+        <div>
+          <p className="title clamp">
+            <Prose text={subject} />
+          </p>
+          <p className="muted">
+            <Prose text={text} />
+          </p>
+        </div>
         <Field label="Reason" hint="It goes into the audit log.">
           <input name="reason" required maxLength={2000} autoComplete="off" />
         </Field>

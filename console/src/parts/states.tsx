@@ -1,4 +1,4 @@
-import { CircleAlert, type LucideIcon, TriangleAlert } from "lucide-react";
+import { CircleAlert, type LucideIcon, SearchX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { CallError } from "../api/call.ts";
 import type { Reading } from "../api/use-operation.ts";
@@ -17,6 +17,14 @@ export function Loaded<Data extends { warnings?: { message: string }[] }>({
   wait,
   children,
 }: LoadedProps<Data>): ReactNode {
+  if (from.error?.code === "not_found")
+    return (
+      <Empty
+        Icon={SearchX}
+        title={from.error.message}
+        text="Check the address, and the project that is chosen."
+      />
+    );
   if (from.error) return <Failure error={from.error} retry={() => from.refetch()} />;
   if (!from.data)
     return (

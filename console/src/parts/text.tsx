@@ -3,7 +3,7 @@ import { date, dateAndTime, keyed } from "./format.ts";
 
 /** Stored text, with what it puts between backticks set as code. Nothing else in it has any effect. */
 export function Prose({ text }: { text: string }): ReactNode {
-  return keyed(text.split(/`([^`\n]+)`/)).map(([key, part]) =>
+  return keyed(text.split(/(?<!`)`([^`\n]+)`(?!`)/)).map(([key, part]) =>
     key % 2 === 1 ? <code key={key}>{part}</code> : part,
   );
 }

@@ -4,10 +4,11 @@ import { type CallError, call } from "../api/call.ts";
 import type { Card, Lesson } from "../api/types.ts";
 import { useChange } from "../api/use-operation.ts";
 import { EditDialog } from "../lessons/edit-dialog.tsx";
+import { nextStepOf } from "../lessons/next-step.ts";
 import { referenceTo } from "../lessons/reference.ts";
 import { count } from "../parts/format.ts";
 import { ReasonDialog } from "../parts/reason-dialog.tsx";
-import { Failure } from "../parts/states.tsx";
+import { Caution, Failure } from "../parts/states.tsx";
 import { useKeys } from "../parts/use-keys.ts";
 import { Link } from "../shell/address.tsx";
 import { notify } from "../shell/notices.tsx";
@@ -25,8 +26,8 @@ export function Decision({
   onEdited,
 }: DecisionProps): ReactNode {
   const [dialog, setDialog] = useState<"reject" | "edit">();
-  const approval = useChange(() =>
-    approve().catch((error: CallError) => {
+  const approval = useChange((alone: boolean) =>
+    approve(alone).catch((error: CallError) => {
       // The queue is read again after a conflict, and this card may go with it.
       if (error.code === "conflict") notify("Not approved", error.message);
       throw error;
@@ -35,25 +36,32 @@ export function Decision({
   const waiting = lesson.status === "candidate";
   const close = (): void => setDialog(undefined);
 
-  async function approve(override?: { reason: string; override: true }): Promise<void> {
+  /** `alone` also rejects the candidates that are grouped with it. */
+  async function approve(alone: boolean, override?: { reason: string; override: true }): Promise<void> {
     const approved = await call("lesson_approve", { ...referenceTo(lesson), ...override });
-    notify("Approved", approved.next_step, approved.warnings);
+    if (alone) await rejectSimilar(`A near-duplicate of ${lesson.id}, which was approved`);
+    const title = alone ? `Approved, and rejected ${count(similar.length, "similar candidate")}` : "Approved";
+    notify(title, nextStepOf(approved), approved.warnings);
     onDecided(approved);
   }
 
   async function reject(reason: string, wholeGroup: boolean): Promise<void> {
-    const others = wholeGroup ? similar : [];
-    for (const other of others) await call("lesson_reject", { ...referenceTo(other), reason });
+    if (wholeGroup) await rejectSimilar(reason);
     const rejected = await call("lesson_reject", { ...referenceTo(lesson), reason });
-    notify(`Rejected ${count(others.length + 1, "candidate")}`, reason, rejected.warnings);
+    notify(`Rejected ${count(wholeGroup ? similar.length + 1 : 1, "candidate")}`, reason, rejected.warnings);
     onDecided(rejected);
+  }
+
+  async function rejectSimilar(reason: string): Promise<void> {
+    for (const other of similar) await call("lesson_reject", { ...referenceTo(other), reason });
   }
 
   const able = waiting && !approval.isPending;
   const actions = {
     e: able ? () => setDialog("edit") : undefined,
     r: able ? () => setDialog("reject") : undefined,
-    a: able && approvable ? () => approval.mutate() : undefined,
+    a: able && approvable ? () => approval.mutate(false) : undefined,
+    g: able && approvable && similar.length > 0 ? () => approval.mutate(true) : undefined,
   };
   useKeys(actions);
 
@@ -69,7 +77,7 @@ export function Decision({
               <kbd>J</kbd> <kbd>K</kbd> move through the queue
             </>
           ) : (
-            lesson.next_step
+            nextStepOf(lesson)
           )}
         </p>
         <Link
@@ -79,17 +87,31 @@ export function Decision({
         >
           History
         </Link>
+        {similar.length > 0 && (
+          <Action
+            name={`Approve, and reject ${similar.length} similar`}
+            shortcut="G"
+            act={actions.g}
+            look="for-group"
+          />
+        )}
         <Action name="Edit" shortcut="E" act={actions.e} />
         <Action name="Reject" shortcut="R" act={actions.r} />
-        <Action name="Approve" shortcut="A" act={actions.a} primary />
+        <Action name="Approve" shortcut="A" act={actions.a} look="primary" />
       </div>
+      {!approvable && (
+        <div className="narrow-only">
+          <Caution text={nextStepOf(lesson)} />
+        </div>
+      )}
       {approval.error && approval.error.code !== "forbidden" && <Failure error={approval.error} />}
       {approval.error?.code === "forbidden" && (
         <ReasonDialog
           title="Approve your own proposal?"
+          subject={lesson.title}
           text={`${approval.error.message} Another maintainer should approve it. An override is audited.`}
           verb="Override and approve"
-          take={(reason) => approve({ reason, override: true })}
+          take={(reason) => approve(approval.variables ?? false, { reason, override: true })}
           onClose={approval.reset}
         />
       )}
@@ -97,6 +119,7 @@ export function Decision({
       {dialog === "reject" && (
         <ReasonDialog
           title="Reject the lesson"
+          subject={lesson.title}
           text="It won't be proposed again without new evidence."
           verb="Reject"
           danger
@@ -114,15 +137,15 @@ export function Decision({
 interface ActionProps {
   name: string;
   shortcut: string;
-  primary?: boolean;
+  look?: "primary" | "for-group";
   act: (() => void) | undefined;
 }
 
-function Action({ name, shortcut, primary, act }: ActionProps): ReactNode {
+function Action({ name, shortcut, look, act }: ActionProps): ReactNode {
   return (
     <button
       type="button"
-      className={primary ? "button primary" : "button"}
+      className={`button ${look ?? ""}`}
       aria-keyshortcuts={shortcut}
       disabled={!act}
       onClick={act}

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import type { Card } from "../api/types.ts";
 import { SessionLink } from "../memory/links.tsx";
-import { Badge } from "../parts/badge.tsx";
+import { Badge, type Tone } from "../parts/badge.tsx";
+import { Folded } from "../parts/folded.tsx";
 import { amount, count, keyed } from "../parts/format.ts";
 import { Panel } from "../parts/page.tsx";
 import { Highlighted } from "../parts/text.tsx";
@@ -11,55 +12,74 @@ const CHANGES: Partial<Record<string, string>> = { "+": "good", "-": "bad" };
 export function Diff({ diff }: { diff: string }): ReactNode {
   return (
     <Panel title="Changes from the last version">
-      <pre className="diff">
-        {keyed(diff.split("\n")).map(([key, line]) => (
-          <span key={key} className={CHANGES[line.charAt(0)]}>
-            {line}
-          </span>
-        ))}
-      </pre>
+      <Folded lines={diff.split("\n")} matters={(line) => line.charAt(0) in CHANGES}>
+        {(line) => <span className={`change ${CHANGES[line.charAt(0)] ?? ""}`}>{line}</span>}
+      </Folded>
     </Panel>
   );
 }
 
-export function FailureAndFix({ card: { lesson, failure, fix } }: { card: Card }): ReactNode {
-  const quotes = [...new Set(lesson.sources.flatMap(({ quote }) => quote ?? []))];
+export function FailureAndFix({ card: { lesson, failure, preparations, fix } }: { card: Card }): ReactNode {
+  const session = failure?.session_id ?? fix?.session_id;
+  const others = lesson.evidence.length - 1;
   // A fact rests on something that was said, and the card carries that as its failure.
   const stated = lesson.kind === "fact";
-  const moments = [
-    { name: stated ? "Statement" : "Failure", tone: stated ? "plain" : "bad", moment: failure },
-    { name: "Fix", tone: "good", moment: fix },
-  ] as const;
   return (
     <Panel
       title="What really happened"
-      aside={lesson.evidence.length > 0 && count(lesson.evidence.length, "session")}
+      aside={
+        session && (
+          <>
+            In <SessionLink id={session} />
+            {others > 0 && `, and ${count(others, "other session")}`}
+          </>
+        )
+      }
     >
       {!failure && !fix && (
         <p className="muted">No recorded failure or fix backs it, so judge it on its wording.</p>
       )}
-      {moments.map(
-        ({ name, tone, moment }) =>
-          moment && (
-            <figure key={name} className="stack tight">
-              <figcaption className="row">
-                <Badge tone={tone}>{name}</Badge>
-                <span className="small clip">
-                  {moment.session_id && <SessionLink id={moment.session_id} />}
-                </span>
-              </figcaption>
-              <pre>
-                <Highlighted text={moment.text} quotes={quotes} />
-              </pre>
-            </figure>
-          ),
-      )}
+      {failure && <Moment name={stated ? "Said" : "Failure"} tone={stated ? "plain" : "bad"} of={failure} />}
+      {keyed(preparations).map(([key, step]) => (
+        <Moment key={key} name="Fix" tone="good" of={step} />
+      ))}
+      {fix && <Moment name={preparations.length > 0 ? "Retry" : "Fix"} tone="good" of={fix} />}
     </Panel>
   );
 }
 
-export function WouldFire({ card: { would_fire } }: { card: Card }): ReactNode {
+interface MomentProps {
+  name: string;
+  tone: Tone;
+  of: NonNullable<Card["fix"]>;
+}
+
+/** A step's call, its quotes and how it ended. The rest of its output is folded away. */
+function Moment({ name, tone, of: { text, quotes } }: MomentProps): ReactNode {
+  const lines = text.trimEnd().split("\n");
+  const quoted = quotes.flatMap((quote) => quote.split("\n")).filter((quote) => quote.trim() !== "");
+  const marked = new Set(quoted.map((quote) => lines.findIndex((line) => line.includes(quote))));
+  return (
+    <figure className="moment">
+      <figcaption>
+        <Badge tone={tone}>{name}</Badge>
+      </figcaption>
+      <Folded
+        lines={lines}
+        matters={(_line, index) => index === 0 || marked.has(index) || index === lines.length - 1}
+      >
+        {(line) => <Highlighted text={line} quotes={quoted} />}
+      </Folded>
+    </figure>
+  );
+}
+
+export function WouldFire({ card: { lesson, would_fire } }: { card: Card }): ReactNode {
   const { count: fired, of, examples } = would_fire;
+  const texts = [...new Set(examples.map(({ text }) => text))];
+  const sessionsOf = (text: string): string[] => [
+    ...new Set(examples.flatMap((each) => (each.text === text ? (each.session_id ?? []) : []))),
+  ];
   return (
     <Panel title="Would have fired" aside={of > 0 && `${amount(fired)} of ${count(of, "case")}`}>
       {fired === 0 && (
@@ -68,12 +88,15 @@ export function WouldFire({ card: { would_fire } }: { card: Card }): ReactNode {
         </p>
       )}
       <ul className="divided small">
-        {keyed(examples).map(([key, { session_id, text }]) => (
-          <li key={key}>
-            <p className="mono clamp" title={text}>
-              {text}
+        {texts.map((text) => (
+          <li key={text}>
+            <p className="mono">{text}</p>
+            <p className="meta">
+              {sessionsOf(text).map((id) => (
+                // A session that only asked for lessons may have left nothing to read.
+                <span key={id}>{lesson.evidence.includes(id) ? <SessionLink id={id} /> : id}</span>
+              ))}
             </p>
-            <p className="clip">{session_id && <SessionLink id={session_id} />}</p>
           </li>
         ))}
       </ul>

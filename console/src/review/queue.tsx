@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Card, Lesson, OutputOf } from "../api/types.ts";
 import { Badge, Status } from "../parts/badge.tsx";
-import { amount, count, label } from "../parts/format.ts";
+import { amount, count, label, projectName } from "../parts/format.ts";
 import { OffsetPager, useOffset } from "../parts/pager.tsx";
 import { Prose } from "../parts/text.tsx";
 import { Link } from "../shell/address.tsx";
@@ -26,7 +26,7 @@ export function Queue({ queue, cards, current, decided }: QueueProps): ReactNode
           {queue.total_groups < queue.pending && `, in ${count(queue.total_groups, "group")}`}
         </span>
       </header>
-      <ul className="choices">
+      <ul className="choices waiting">
         {cards.map((card) => {
           const { lesson, recurrence, similar, approvable } = card;
           return (
@@ -41,8 +41,14 @@ export function Queue({ queue, cards, current, decided }: QueueProps): ReactNode
                 </span>
                 <span className="row">
                   <span className="muted small clip grow">
-                    {label(lesson.kind)} · {recurrence > 1 && `seen ${recurrence}× · `}{" "}
-                    {lesson.project ?? "shared"}
+                    {[
+                      label(lesson.kind),
+                      lesson.version > 1 && `v${lesson.version}`,
+                      recurrence > 1 && `seen ${recurrence}×`,
+                      projectName(lesson.project ?? "shared"),
+                    ]
+                      .filter(Boolean)
+                      .join(" · ")}
                   </span>
                   {similar.length > 0 && <Badge>+{similar.length} similar</Badge>}
                   {!approvable && <Badge tone="bad">Failed</Badge>}
@@ -53,8 +59,10 @@ export function Queue({ queue, cards, current, decided }: QueueProps): ReactNode
         })}
       </ul>
       <OffsetPager size={QUEUE_PAGE} total={queue.total_groups} />
-      <Shelf title="Needs another look" lessons={queue.flagged} />
-      <Shelf title="Decided just now" lessons={decided} />
+      <footer>
+        <Shelf title="Needs another look" lessons={queue.flagged} />
+        <Shelf title="Decided just now" lessons={decided} />
+      </footer>
     </section>
   );
 }
@@ -62,8 +70,10 @@ export function Queue({ queue, cards, current, decided }: QueueProps): ReactNode
 function Shelf({ title, lessons }: { title: string; lessons: readonly Lesson[] }): ReactNode {
   if (lessons.length === 0) return null;
   return (
-    <>
-      <h3>{title}</h3>
+    <details open>
+      <summary>
+        {title} <span className="tally">{amount(lessons.length)}</span>
+      </summary>
       <ul className="choices">
         {lessons.map(({ id, version, status, title }) => (
           <li key={`${id} ${version}`}>
@@ -76,7 +86,7 @@ function Shelf({ title, lessons }: { title: string; lessons: readonly Lesson[] }
           </li>
         ))}
       </ul>
-    </>
+    </details>
   );
 }
 

@@ -20,7 +20,7 @@ export function ReviewCard(props: DecisionProps): ReactNode {
     <article className="review-card">
       <Decision {...props} />
       <div className="page stack">
-        <LessonHeading lesson={lesson}>
+        <LessonHeading lesson={lesson} flags={lesson.flags}>
           <Badge tone={RISK_TONES[risk]}>{label(risk)} risk</Badge>
           {recurrence > 1 && <Badge>Seen {count(recurrence, "time")}</Badge>}
         </LessonHeading>
@@ -28,12 +28,12 @@ export function ReviewCard(props: DecisionProps): ReactNode {
           <div className="stack">
             {diff !== null && <Diff diff={diff} />}
             <Advice lesson={lesson} />
-            <Conditions lesson={lesson} />
             <FailureAndFix card={card} />
-          </div>
-          <div className="stack">
-            <Checks lesson={lesson} />
             <WouldFire card={card} />
+          </div>
+          <div className="stack review-aside">
+            <Checks lesson={lesson} />
+            <Conditions lesson={lesson} />
             <Similar card={card} />
           </div>
         </div>

@@ -13,6 +13,7 @@ import { ReviewCard } from "./review-card.tsx";
 export function ReviewPage({ id }: { id: string | undefined }): ReactNode {
   const { role } = useViewer();
   const [{ project }, offset] = [useParams(), useOffset()];
+  const [decided, setDecided] = useState<Lesson[]>([]);
   const queue = useOperation(
     "review_queue",
     { project, offset, limit: QUEUE_PAGE },
@@ -22,7 +23,16 @@ export function ReviewPage({ id }: { id: string | undefined }): ReactNode {
     <>
       <title>Review · Hardwon</title>
       {role === "maintainer" ? (
-        <Loaded from={queue}>{(data) => <Sitting queue={data} id={id} />}</Loaded>
+        <Loaded from={queue}>
+          {(data) => (
+            <Sitting
+              queue={data}
+              id={id}
+              decided={decided}
+              onDecided={(lesson) => setDecided((earlier) => [lesson, ...earlier])}
+            />
+          )}
+        </Loaded>
       ) : (
         <Empty
           Icon={Lock}
@@ -38,10 +48,17 @@ export function ReviewPage({ id }: { id: string | undefined }): ReactNode {
   );
 }
 
+interface SittingProps {
+  queue: OutputOf<"review_queue">;
+  id: string | undefined;
+  /** Newest first. */
+  decided: readonly Lesson[];
+  onDecided(lesson: Lesson): void;
+}
+
 /** One sitting at the queue. What was decided leaves the list at once, without waiting for it to be ranked again. */
-function Sitting({ queue, id }: { queue: OutputOf<"review_queue">; id: string | undefined }): ReactNode {
+function Sitting({ queue, id, decided, onDecided }: SittingProps): ReactNode {
   const [{ project, version }, offset] = [useParams(), useOffset()];
-  const [decided, setDecided] = useState<Lesson[]>([]);
   const cards = queue.groups.filter(
     ({ lesson }) => !decided.some((each) => each.id === lesson.id && each.version === lesson.version),
   );
@@ -59,14 +76,19 @@ function Sitting({ queue, id }: { queue: OutputOf<"review_queue">; id: string | 
   }
 
   function moveOn(lesson: Lesson): void {
-    setDecided((earlier) => [lesson, ...earlier]);
+    onDecided(lesson);
     open((cards[place + 1] ?? cards[place - 1])?.lesson);
   }
 
-  useKeys({
-    j: () => open((cards[place + 1] ?? card)?.lesson),
-    k: () => open((cards[place - 1] ?? card)?.lesson),
-  });
+  /** Past either end of a page, the keys turn it. */
+  function move(by: 1 | -1): void {
+    const [neighbour, turned] = [cards[place + by], offset + by * QUEUE_PAGE];
+    if (neighbour) open(neighbour.lesson);
+    else if (turned > -QUEUE_PAGE && turned < queue.total_groups)
+      go("/review", { offset: Math.max(0, turned) });
+  }
+
+  useKeys({ j: () => move(1), k: () => move(-1) });
   useEffect(() => {
     if (queue.groups.length === 0 && offset > 0) setParams({ offset: null }, { replace: true });
   }, [queue, offset]);
@@ -84,7 +106,7 @@ function Sitting({ queue, id }: { queue: OutputOf<"review_queue">; id: string | 
           />
         )}
         {!card && id !== undefined && <Loaded from={unlisted}>{() => null}</Loaded>}
-        {!card && id === undefined && (
+        {!card && id === undefined && queue.pending <= queue.groups.length && (
           <Empty
             Icon={CheckCheck}
             title="Nothing waits for review"

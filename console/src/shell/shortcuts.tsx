@@ -8,10 +8,11 @@ const SHORTCUTS = {
   Search: ["/"],
   "Next or previous in the queue": ["J", "K"],
   Approve: ["A"],
+  "Approve, and reject its similar candidates": ["G"],
   Reject: ["R"],
   Edit: ["E"],
   "Submit a form": ["Ctrl", "Enter"],
-  "Close a dialog": ["Esc"],
+  "Close a dialog, or leave a field": ["Esc"],
   "Show this list": ["?"],
 };
 

@@ -4,7 +4,7 @@ import { useLocation } from "wouter";
 import { signOutEverywhere } from "../api/session.ts";
 import { useOperation } from "../api/use-operation.ts";
 import logo from "../logo.svg";
-import { amount } from "../parts/format.ts";
+import { amount, projectName } from "../parts/format.ts";
 import { useKeys } from "../parts/use-keys.ts";
 import { go, Link, useProject } from "./address.tsx";
 import { Shortcuts } from "./shortcuts.tsx";
@@ -70,6 +70,10 @@ export function Sidebar(): ReactNode {
 function ProjectPicker({ area }: { area: string }): ReactNode {
   const [viewer, project] = [useViewer(), useProject()];
   const names = new Set([...useProjectNames(), ...(project ? [project] : [])]);
+  const shortly = (name: string): string =>
+    [...names].some((other) => other !== name && projectName(other) === projectName(name))
+      ? name
+      : projectName(name);
   return (
     <select
       aria-label="Project"
@@ -78,7 +82,9 @@ function ProjectPicker({ area }: { area: string }): ReactNode {
     >
       {viewer.projects === null && <option value="">All projects</option>}
       {[...names].map((name) => (
-        <option key={name}>{name}</option>
+        <option key={name} value={name}>
+          {shortly(name)}
+        </option>
       ))}
     </select>
   );

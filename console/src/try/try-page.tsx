@@ -1,6 +1,7 @@
 import { FlaskConical } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { useOperation } from "../api/use-operation.ts";
+import { readFacts, writeFacts } from "../parts/environment-text.ts";
 import { Field } from "../parts/form.tsx";
 import { count, dateAndTime, keyed } from "../parts/format.ts";
 import { Page } from "../parts/page.tsx";
@@ -8,13 +9,12 @@ import { Caution, Empty, Loaded } from "../parts/states.tsx";
 import { useDraft } from "../parts/use-draft.ts";
 import { setParams, useParams } from "../shell/address.tsx";
 import { useProjectNames } from "../shell/viewer.ts";
-import { readFacts, writeFacts } from "./environment-text.ts";
 import { Verdicts } from "./verdicts.tsx";
 
 export function TryPage(): ReactNode {
-  const { project, q: query = "", env = "" } = useParams();
+  const { project, q: query = "", env = "", holds, fails } = useParams();
   const [[typed, type], [facts, typeFacts]] = [useDraft("q"), useDraft("env")];
-  const [confirm, setConfirm] = useState<Record<string, boolean>>({});
+  const confirm = { ...answered(holds, true), ...answered(fails, false) };
   const editor = useRef<HTMLTextAreaElement>(null);
   const { environment, unread } = readFacts(env);
   const asked = query.trim() !== "";
@@ -28,6 +28,13 @@ export function TryPage(): ReactNode {
   function supply(key: string): void {
     typeFacts(`${facts.trimEnd()}\n${key} = `.trimStart());
     editor.current?.focus();
+  }
+
+  function answer(prose: string, verdict: boolean): void {
+    const answers = Object.entries({ ...confirm, [prose]: verdict });
+    const saying = (wanted: boolean): string =>
+      answers.flatMap(([condition, said]) => (said === wanted ? condition : [])).join("\n");
+    setParams({ holds: saying(true), fails: saying(false) }, { replace: true });
   }
 
   return (
@@ -73,16 +80,7 @@ export function TryPage(): ReactNode {
         <div className="stack" aria-live="polite">
           {asked ? (
             <Loaded from={preview}>
-              {(data) => (
-                <Verdicts
-                  preview={data}
-                  answers={{
-                    confirm,
-                    supply,
-                    answer: (prose, holds) => setConfirm({ ...confirm, [prose]: holds }),
-                  }}
-                />
-              )}
+              {(data) => <Verdicts preview={data} answers={{ confirm, supply, answer }} />}
             </Loaded>
           ) : (
             <Empty
@@ -95,6 +93,11 @@ export function TryPage(): ReactNode {
       </div>
     </Page>
   );
+}
+
+/** The address keeps the answers to conditions in prose as two lists, with one condition a line. */
+function answered(conditions: string | undefined, verdict: boolean): Record<string, boolean> {
+  return Object.fromEntries(conditions?.split("\n").map((condition) => [condition, verdict]) ?? []);
 }
 
 function PlacePicker(): ReactNode {

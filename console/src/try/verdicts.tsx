@@ -26,15 +26,18 @@ export function Verdicts({ preview, answers }: { preview: Preview; answers: Answ
     Blocked: preview.blocked,
     "Waiting for review": preview.pending,
   };
-  const filled = Object.entries(lists).filter(([, matches]) => matches.length > 0);
-  if (filled.length === 0) {
+  if (Object.values(lists).flat().length === 0) {
     const text = project
       ? "An agent would be left to find its own way."
       : "Only shared lessons were tried. Choose a project to try its own.";
     return <Empty Icon={SearchX} title="No lesson is about this" text={text} />;
   }
-  return filled.map(([title, matches]) => (
+  const shown = Object.entries(lists).filter(
+    ([, matches]) => matches.length > 0 || matches === lists.Applies,
+  );
+  return shown.map(([title, matches]) => (
     <Panel key={title} title={title} aside={matches.length}>
+      {matches.length === 0 && <p className="muted">An agent would be offered nothing here.</p>}
       <ul className="divided">
         {matches.map((match) => (
           <Verdict key={match.id} match={match} answers={answers} />
