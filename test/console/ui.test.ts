@@ -69,7 +69,7 @@ browserTest("learn, review, approve, see it applied, roll back", async () => {
 
   await page.locator(`a[href^="/lessons/${id}"]`).click();
   await page.getByRole("main").getByRole("link", { name: "Try it" }).click();
-  await page.locator("section:has(h2:text('Applies'))").getByText("python -m unittest").waitFor();
+  await page.locator("section:has(h2:text('Applies')) .steps").getByText("python -m unittest").waitFor();
   expect((await memory.requestList({ project })).requests).toEqual([]);
 
   await page.goBack();

@@ -44,8 +44,10 @@ export function Sidebar(): ReactNode {
       </nav>
       <div className="sidebar-foot">
         <p className="viewer">
-          <span>{viewer.local ? "Local store" : viewer.name}</span>
-          <span className="muted">
+          <span className="clip" title={viewer.name}>
+            {viewer.local ? "Local store" : viewer.name}
+          </span>
+          <span className="muted clip" title={`The ${viewer.role} role, under the ${viewer.policy} policy`}>
             {viewer.role} · {viewer.policy}
           </span>
         </p>
