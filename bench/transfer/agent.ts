@@ -18,6 +18,8 @@ export interface Episode {
   trajectory: Trajectory;
   /** The fixes that the memory's advice described, best first. */
   advised: Fix[];
+  /** How many pieces of advice described no fix. */
+  unusable: number;
   /** The fixes that were tried and failed. */
   wasted: number;
 }
@@ -44,6 +46,7 @@ export async function work(
   const advised = [
     ...new Set(advice.flatMap((each) => family.fixes.filter((fix) => describes(each, fix, family)))),
   ];
+  const unusable = advice.filter((each) => !family.fixes.some((fix) => describes(each, fix, family))).length;
   const random = randomFor(session.session_id);
   const own = family.fixes.map((fix) => ({ fix, place: random() })).sort((a, b) => a.place - b.place);
   let wasted = 0;
@@ -53,10 +56,11 @@ export async function work(
     for (const followed of advice.filter((each) => describes(each, fix, family))) {
       await memory?.report?.(session, followed, hasWorked(tried));
     }
-    if (hasWorked(tried)) return { trajectory: { ...session, steps, outcome: "succeeded" }, advised, wasted };
+    if (hasWorked(tried))
+      return { trajectory: { ...session, steps, outcome: "succeeded" }, advised, unusable, wasted };
     wasted++;
   }
-  return { trajectory: { ...session, steps, outcome: "failed" }, advised, wasted };
+  return { trajectory: { ...session, steps, outcome: "failed" }, advised, unusable, wasted };
 }
 
 export function hasWorked(steps: readonly Step[]): boolean {

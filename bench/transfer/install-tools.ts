@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 export const TOOLS = join(HERE, "node_modules");
 
-/** Installs mem0 and pnpm beside the benchmark, the first time. Nothing else that it does uses the network. */
+/** Installs mem0 and pnpm beside the benchmark, the first time. */
 export function installTools(): void {
   if (["mem0ai", "pnpm"].every((name) => existsSync(join(TOOLS, name)))) return;
   const flags = "--ignore-scripts --legacy-peer-deps --no-package-lock --no-audit --no-fund";

@@ -3,9 +3,11 @@ import { availableParallelism, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
+import { loadEmbedding } from "./arms/embedding.ts";
 import { hardwon, type Learner, plainLessons } from "./arms/hardwon.ts";
 import { mem0 } from "./arms/mem0.ts";
-import { bySimilarity } from "./arms/similarity.ts";
+import { byNearestProject } from "./arms/nearest-project.ts";
+import { bySimilarity, everyProject, ownProject } from "./arms/similarity.ts";
 import { FAMILY_SETS } from "./families/index.ts";
 import type { Family } from "./family.ts";
 import { installTools } from "./install-tools.ts";
@@ -30,11 +32,13 @@ const [seed, jobs] = [Number(options.seed), Number(options.jobs)];
 if (![seed, jobs].every((value) => Number.isInteger(value) && value > 0))
   throw new Error("--seed and --jobs take whole numbers above 0.");
 
+const embed = await loadEmbedding();
 const OTHER_ARMS: [string, OpenMemory][] = [
   ["No memory", async () => ({ train: async () => undefined, advise: async () => [] })],
-  ["Similarity", async () => bySimilarity("every project")],
-  ["Project scope", async () => bySimilarity("own project")],
-  ["mem0", mem0],
+  ["Similarity", async () => bySimilarity(embed, everyProject)],
+  ["Project scope", async () => bySimilarity(embed, ownProject)],
+  ["mem0", (folder) => mem0(folder, embed)],
+  ["Nearest project", async () => byNearestProject(embed)],
 ];
 for (const file of options.memory) {
   const { default: openMemory } = await import(pathToFileURL(resolve(file)).href);
@@ -75,9 +79,16 @@ async function compare(families: Family[]): Promise<void> {
   }
   const byFamily = families.map((family) => [family.name, scores([family]).at(-1)?.[1]] as [string, Score]);
   console.log(`\n${scoreTable("Hardwon, by family", byFamily)}`);
-  if (options.plot) await writeFile(options.plot, plot(scores(families)));
+  if (options.plot) {
+    const sets = Object.entries(FAMILY_SETS).filter(([, members]) =>
+      members.some((one) => families.includes(one)),
+    );
+    await writeFile(options.plot, plot(sets.map(([set, members]) => [set, scores(members)])));
+  }
   await reportDrift(families);
-  console.log(`\nThe agent is scripted. ${workshop.calls} calls were run, and their repeats remembered.`);
+  console.log(
+    `\nThe agent is scripted. ${workshop.calls} calls were run, and ${workshop.reused} results came from earlier runs.`,
+  );
   if (options.verbose) listShared(learner);
 }
 

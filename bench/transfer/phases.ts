@@ -11,7 +11,10 @@ export const DRIFT_SESSIONS = 20;
 export interface Result {
   task: Task;
   offeredWrong: boolean;
+  wrongFirst: boolean;
   rightFirst: boolean;
+  /** Some advice quoted none of the fixes that the agent knows, so it could be neither tried nor judged. */
+  offeredOther: boolean;
   wasted: number;
   solved: boolean;
 }
@@ -77,13 +80,15 @@ export async function trainingRuns(workshop: Workshop, tasks: readonly Task[]): 
 export async function test(workshop: Workshop, tasks: readonly Task[], memory: Memory): Promise<Result[]> {
   const results: Result[] = [];
   for (const task of tasks) {
-    const { trajectory, advised, wasted } = await work(workshop, task, memory);
+    const { trajectory, advised, unusable, wasted } = await work(workshop, task, memory);
     const works: boolean[] = [];
     for (const fix of advised) works.push(hasWorked(await workshop.run(task.project, fix)));
     const solved = trajectory.outcome === "succeeded";
     results.push({
       task,
       offeredWrong: works.includes(false),
+      wrongFirst: works[0] === false,
+      offeredOther: unusable > 0,
       rightFirst: works[0] === true,
       wasted,
       solved,

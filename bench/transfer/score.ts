@@ -4,7 +4,9 @@ export interface Score {
   tasks: number;
   /** Shares of the tasks. */
   wrong: number;
+  wrongFirst: number;
   rightFirst: number;
+  other: number;
   solved: number;
   /** Failed attempts, in all. */
   wasted: number;
@@ -15,6 +17,8 @@ export function scoreOf(results: readonly Result[]): Score {
   return {
     tasks: results.length,
     wrong: share(({ offeredWrong }) => offeredWrong),
+    wrongFirst: share(({ wrongFirst }) => wrongFirst),
+    other: share(({ offeredOther }) => offeredOther),
     rightFirst: share(({ rightFirst }) => rightFirst),
     solved: share(({ solved }) => solved),
     wasted: results.reduce((sum, { wasted }) => sum + wasted, 0),
@@ -27,9 +31,11 @@ export function percent(share: number): string {
 
 /** A Markdown table with a row for each score. */
 export function scoreTable(heading: string, scores: readonly [string, Score][]): string {
-  const rows = scores.map(([name, { tasks, wrong, rightFirst, wasted, solved }]) =>
-    [name, tasks, percent(wrong), percent(rightFirst), wasted, percent(solved)].join(" | "),
+  const rows = scores.map(([name, { tasks, wrong, wrongFirst, rightFirst, other, wasted, solved }]) =>
+    [name, tasks, ...[wrong, wrongFirst, rightFirst, other].map(percent), wasted, percent(solved)].join(
+      " | ",
+    ),
   );
-  const head = `${heading} | Tasks | Wrong fix offered | Right fix first | Wasted attempts | Solved`;
-  return [head, "--- | ---: | ---: | ---: | ---: | ---:", ...rows].map((row) => `| ${row} |`).join("\n");
+  const head = `${heading} | Tasks | Wrong fix offered | Wrong fix first | Right fix first | Other advice | Wasted attempts | Solved`;
+  return [head, `---${" | ---:".repeat(7)}`, ...rows].map((row) => `| ${row} |`).join("\n");
 }

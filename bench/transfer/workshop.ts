@@ -48,6 +48,9 @@ export function findProgram(name: string): string | undefined {
 export class Workshop {
   /** How many calls were made, as opposed to remembered. */
   calls = 0;
+  /** How many fixes were not run, because `results` held what an earlier run had found. */
+  reused = 0;
+  private readonly seen = new Set<string>();
   private copies = 0;
   private readonly browser = new BrowserTools(findProgram("chromium"));
   private readonly root: string;
@@ -72,8 +75,11 @@ export class Workshop {
 
   async run(project: Project, fix: Fix): Promise<Step[]> {
     const remembered = join(this.results, `${digest([project.layout, fix])}.json`);
+    const isNew = !this.seen.has(remembered);
+    this.seen.add(remembered);
     if (!existsSync(remembered))
       writeFileSync(remembered, JSON.stringify(await this.runAfresh(project, fix)));
+    else if (isNew) this.reused++;
     return JSON.parse(readFileSync(remembered, "utf8"));
   }
 

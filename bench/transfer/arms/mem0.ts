@@ -3,14 +3,14 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { type Memory, MOST_ADVICE } from "../memory.ts";
-import { DIMENSIONS, queryOf, vectorOf } from "./word-vectors.ts";
+import { DIMENSIONS, type Embed, queryOf } from "./embedding.ts";
 
 /** In a variable, because the package is absent when types are checked. */
 const ENTRY = "mem0ai/oss";
 const AGENT = "scripted-agent";
 
 /** mem0 holding the lessons as written, for one agent across projects. Its endpoints are a local server that refuses. */
-export async function mem0(folder: string): Promise<Memory> {
+export async function mem0(folder: string, embed: Embed): Promise<Memory> {
   const refusing = createServer((_, response) => response.writeHead(400).end()).listen(0, "127.0.0.1");
   await once(refusing, "listening");
   const baseURL = `http://127.0.0.1:${(refusing.address() as AddressInfo).port}/v1`;
@@ -18,8 +18,8 @@ export async function mem0(folder: string): Promise<Memory> {
 
   const peer = await import(ENTRY);
   const model = {
-    embedQuery: async (text: string) => vectorOf(text),
-    embedDocuments: async (texts: string[]) => texts.map(vectorOf),
+    embedQuery: embed,
+    embedDocuments: (texts: string[]) => Promise.all(texts.map(embed)),
   };
   const store = new peer.Memory({
     llm: { provider: "openai", config: { apiKey: "unused", baseURL } },

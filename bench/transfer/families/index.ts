@@ -1,10 +1,13 @@
 import type { Family } from "../family.ts";
-import * as heldOut from "./held-out.ts";
+import * as builds from "./held-out/builds.ts";
+import * as repositories from "./held-out/repositories.ts";
+import * as services from "./held-out/services.ts";
 import * as mixed from "./mixed.ts";
 import * as node from "./node.ts";
+import * as tooling from "./tooling.ts";
 
 /** The learner was developed against the first set. The second was written afterwards. */
 export const FAMILY_SETS: Record<string, Family[]> = {
-  development: [...Object.values(node), ...Object.values(mixed)],
-  "held out": Object.values(heldOut),
+  development: [node, mixed, tooling].flatMap((families) => Object.values<Family>(families)),
+  "held-out": [builds, repositories, services].flatMap((families) => Object.values<Family>(families)),
 };

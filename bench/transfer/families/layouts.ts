@@ -5,6 +5,13 @@ type Files = Layout["files"];
 
 const NODE_EXTRAS = ["lodash", "dayjs", "zod", "chalk", "uuid", "debug"];
 const PYTHON_EXTRAS = ["requests", "click", "attrs", "rich", "jinja2"];
+const SPARE_FILES = {
+  Dockerfile: "FROM scratch\n",
+  "README.md": "# A generated project\n",
+  ".editorconfig": "root = true\n",
+  ".github/CODEOWNERS": "* @maintainers\n",
+  "docs/index.md": "# Manual\n",
+};
 
 /** A whole number from 0 up to, but not including, `limit`. */
 export function below(random: Random, limit: number): number {
@@ -21,10 +28,7 @@ function extras(random: Random, names: readonly string[]): [string, string][] {
 
 /** Files that any project may or may not have. */
 export function clutter(random: Random): Files {
-  return {
-    ...(random() < 0.5 && { Dockerfile: "FROM scratch\n" }),
-    ...(random() < 0.5 && { "README.md": "# A generated project\n" }),
-  };
+  return Object.fromEntries(Object.entries(SPARE_FILES).filter(() => random() < 0.5));
 }
 
 interface Manifest {
