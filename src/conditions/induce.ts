@@ -58,7 +58,7 @@ export function induceConditions({
   traits.push(...explainByIncidentals(traits, otherTraits));
   if (given.length === 0 && !traits.some(({ holds }) => holds) && traits.length > 0) {
     const lang = otherTraits.filter(({ condition, listed }) => condition.key === "lang" && !listed);
-    traits.unshift(...[...common, ...lang].filter(({ holds }) => holds).slice(0, 1));
+    traits.unshift(...[...common, ...lang, ...suspectTraits].filter(({ holds }) => holds).slice(0, 1));
   }
 
   const printed = (holding: boolean): string[] =>

@@ -3,14 +3,14 @@ import type { Memory } from "../memory.ts";
 import type { Embed } from "./embedding.ts";
 import { bySimilarity } from "./similarity.ts";
 
-/** How much a project's likeness counts beside the cosine. It is the best of those tried on the development families. */
+/** How much a project's likeness counts beside the cosine. Of 0.1, 0.25, 0.5 and 1, it wastes least on the development families. */
 const WEIGHT = 0.5;
 
 /**
  * Similarity that is also given the facts that Hardwon detects, and prefers the lessons of the project that is most
  * like this one. It shows what those facts are worth without conditions.
  */
-export function byNearestProject(embed: Embed, weight = WEIGHT): Memory {
+export function byNearestProject(embed: Embed): Memory {
   const facts = new Map<string, Set<string>>();
   const factsOf = async ({ project, cwd }: { project: string; cwd: string }): Promise<Set<string>> => {
     const known = facts.get(project) ?? (await detect(cwd));
@@ -19,7 +19,7 @@ export function byNearestProject(embed: Embed, weight = WEIGHT): Memory {
   };
   const similarity = bySimilarity(embed, async ({ projects }, session) => {
     const here = await factsOf(session);
-    return weight * Math.max(0, ...projects.map((name) => likeness(here, facts.get(name) ?? new Set())));
+    return WEIGHT * Math.max(0, ...projects.map((name) => likeness(here, facts.get(name) ?? new Set())));
   });
   return {
     ...similarity,

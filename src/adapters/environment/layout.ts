@@ -6,7 +6,7 @@ const PLAIN_NAME = /^[\w.@+-]{1,64}$/;
 
 /** Configuration, lock files, wrappers and build descriptions, by their form: a dot first, no extension, or one of these. */
 const SETS_UP =
-  /^\.|^[^.]+$|\.(?:toml|ya?ml|ini|cfg|lock|mk|cmake|build|bazel|gradle|kts|sln|csproj|nix|tf|work|ac|am|PL|sh)$|\.config\.\w+$|^(?:noxfile|manage|conftest)\.py$/;
+  /^\.|^[^.]+$|\.(?:toml|ya?ml|xml|ini|cfg|lock|mk|cmake|build|bazel|gradle|kts|sln|csproj|nix|tf|work|ac|am|PL|sh)$|\.config\.\w+$|^(?:noxfile|manage|conftest)\.py$/;
 
 /** What comes and goes with a build, an editor or a person, and what says nothing of how a project works. */
 const INCIDENTAL =

@@ -1,5 +1,5 @@
 import type { FixPart } from "../../core/records/case.ts";
-import { type Invocation, isCosmetic, isFlag } from "../calls/invocation.ts";
+import { type Invocation, isCosmetic, isFlag, isPath } from "../calls/invocation.ts";
 import { headOf, token } from "../calls/patterns.ts";
 import { haveOtherPurposes, purposeOf } from "../calls/roles.ts";
 import type { FailedAttempt } from "./attempts.ts";
@@ -87,9 +87,13 @@ function respelling({ program }: Invocation, words: readonly string[], evident: 
   };
 }
 
-/** Another word makes another job of it, as `docs` does of `make` and a package does of `npm install`. */
+/**
+ * Another word makes another job of it, as `docs` does of `make` and a package does of `npm install`. One more file
+ * for a call that already names its files, as a compiler's does, is the same job.
+ */
 function takesTargets(invocation: Invocation): boolean {
-  return headOf(invocation).length === 0 || ["test", "install"].includes(purposeOf(invocation) ?? "");
+  const namesNothing = headOf(invocation).length === 0 && !invocation.args.some(isPath);
+  return namesNothing || ["test", "install"].includes(purposeOf(invocation) ?? "");
 }
 
 function difference(

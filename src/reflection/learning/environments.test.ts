@@ -106,6 +106,34 @@ test("a shared lesson stays away from where its step was refused, though nothing
   expect(await titles(linux)).toEqual([]);
 });
 
+test("a step that was only tried on the way to another project's fix has not worked there", async () => {
+  const [go, rust] = ["go", "rust"].map((lang) => ({ lang, os: "linux" }));
+  const { titles } = await learned([
+    [prepared("bin/first"), go, go],
+    [prepared("bin/second"), rust, rust],
+    [cure("bin/first", "bin/second", "make up"), rust],
+  ]);
+  expect(await titles(go)).toEqual(["Run `bin/first` before `make up`"]);
+});
+
+test("a lesson that only a lack sets apart asks for its own program", async () => {
+  const plain = (lang) => ({ lang, "tool.git": true, "file.Makefile": true });
+  const nested = (lang) => ({ ...plain(lang), "file..gitmodules": true });
+  const { titles } = await learned([
+    [prepared("git sparse-checkout disable"), plain("go"), plain("rust")],
+    [prepared("git submodule update"), nested("go"), nested("rust"), nested("java")],
+  ]);
+  expect(await titles({ ...plain("java"), "file..gitmodules": null })).toEqual([
+    "Run `git sparse-checkout disable` before `make up`",
+  ]);
+});
+
+test("a fix that is reached from no value and from a wrong one is shared once", async () => {
+  const steps = [fails("make up", ERROR), fails("make up -f a.mk", ERROR), works("make up -f b.mk")];
+  const { shared } = await learned([[steps, { lang: "go" }, { lang: "go" }]]);
+  expect(shared.map(({ title }) => title)).toEqual(["Run `make up` with `-f b.mk`"]);
+});
+
 test("a shared lesson doesn't wait for the file that its own step makes", async () => {
   const [sample, other] = [{ "file.app.yml": true, "file.sample.yml": true }, { "file.Makefile": true }];
   const { titles } = await learned([

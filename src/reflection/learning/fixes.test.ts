@@ -66,6 +66,15 @@ const FIXES = {
     doomed: ["go build ./..."],
     fine: ["buf generate && go build ./..."],
   },
+  "one more file for a compiler": {
+    steps: () => [
+      fails("cc -o app main.c", "main.c:(.text+0x5): error: undefined reference to `total'"),
+      works("cc -o app main.c cart.c"),
+    ],
+    title: "Run `cc` with `cart.c`",
+    doomed: ["cc -o app main.c"],
+    fine: ["cc -o app main.c cart.c"],
+  },
   "a flag whose value is also an operand": {
     steps: () => [
       fails("go test ./e2e", "package shop/e2e: build constraints exclude all Go files in /shop/e2e"),

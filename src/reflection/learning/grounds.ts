@@ -75,7 +75,7 @@ function relevantKeys(failure: Situated<Failure>): string[] {
   ];
 }
 
-/** The facts that the words of a fix name: a dependency, a tool's choice, a file, or the branch. */
+/** The facts that the words of a fix name: a dependency, a tool's choice, a file, a program or the branch. */
 function keysInFix(failure: Situated<Failure>): string[] {
   const { fix, environment } = failure;
   const before = invocationOf(failure).words;
@@ -85,6 +85,7 @@ function keysInFix(failure: Situated<Failure>): string[] {
   return [
     ...keysNamedIn(texts, environment),
     ...filesNamedIn(texts, environment),
+    ...(fix?.parts ?? []).flatMap(({ pattern }) => (pattern ? `tool.${pattern.program}` : [])),
     ...(namesBranch ? ["git.branch"] : []),
   ];
 }

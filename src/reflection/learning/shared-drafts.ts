@@ -35,10 +35,18 @@ export async function sharedDrafts(context: Context, topics: readonly string[]):
     };
     const byProject = projects.map((id) => failures.filter(({ project_id }) => project_id === id));
     const fixes = sameFixes(byProject.flatMap(distinctFixes));
-    for (const [key, same] of fixes) drafts.push(...sharedPlaybook(pool, key, same));
+    drafts.push(...saidOnce([...fixes].flatMap(([key, same]) => sharedPlaybook(pool, key, same))));
     if (fixes.size === 0) drafts.push(...sharedTaboo(pool, byProject));
   }
   return drafts;
+}
+
+/** One fix can be reached from several wrong calls. Of the drafts that give the same steps, the best supported stays. */
+function saidOnce(drafts: readonly LessonDraft[]): LessonDraft[] {
+  const alike = groupBy(drafts, ({ content }) => [canonicalJson(content.steps)]);
+  return [...alike.values()].flatMap((same) =>
+    same.sort((a, b) => b.sources.length - a.sources.length).slice(0, 1),
+  );
 }
 
 async function projectsThatLearned(
@@ -64,7 +72,14 @@ function sharedPlaybook(
   const choices = new Set(same.flatMap(choicesOf));
   const isSameFix = (part: FixPart): boolean =>
     part.key === main && (key === main || choices.has(choiceOf(part)));
-  const helped = failures.filter(({ fix }) => fix?.parts.some(isSameFix));
+  const learned = same.flatMap(({ cured }) => cured);
+  const ownKeys = new Set(same.flatMap(({ parts }) => parts.map((part) => part.key)));
+  // Where it was one of several things tried, something else may have done the work.
+  const helped = failures.filter(
+    (one) =>
+      learned.includes(one) ||
+      (one.fix?.parts.some(isSameFix) && one.fix.parts.every((part) => ownKeys.has(part.key))),
+  );
   const helpedPlaces = new Set(helped.map(placeOf));
   const curedOtherwise = recurringFixes(failures.filter((one) => !helpedPlaces.has(placeOf(one)))).flatMap(
     ({ cured }) => cured,
@@ -79,7 +94,7 @@ function sharedPlaybook(
     };
   };
   // Where the fix has worked only once there is no lesson, but what the others share and that place lacks is a coincidence.
-  const learnedIn = new Set(same.flatMap(({ cured }) => cured.map(projectOf)));
+  const learnedIn = new Set(learned.map(projectOf));
   const once = helped.filter((one) => !learnedIn.has(projectOf(one)));
   const widened = widen(same, groundsFor(once)) ?? widen(same, groundsFor([]));
   if (!widened) return [];
