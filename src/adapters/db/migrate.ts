@@ -9,6 +9,8 @@ export interface FormatMarker {
   dialect: SqlDialect;
   /** 0 for an empty database. Inside a transaction, it also keeps other processes from migrating. */
   read(db: Kysely<unknown>): Promise<number>;
+  /** Called before a store is changed, while no other process can write to it. */
+  backUp?(version: number): Promise<void>;
   write(db: Kysely<unknown>, version: number): Promise<void>;
 }
 
@@ -27,6 +29,7 @@ export function migrate(db: Kysely<unknown>, marker: FormatMarker): Promise<void
     const version = await marker.read(transaction);
     refuseNewerFormat(version);
     if (version === FORMAT_VERSION) return;
+    if (version > 0) await marker.backUp?.(version);
     const schema = new Schema(transaction, marker.dialect);
     for (const migration of MIGRATIONS.slice(version)) await migration(schema);
     await marker.write(transaction, FORMAT_VERSION);

@@ -51,12 +51,18 @@ export function sqlStore(scope: SqlScope): Store {
   return store;
 }
 
-async function thenUndo<T>({ db }: SqlScope, work: () => Promise<T>): Promise<T> {
-  await sql`savepoint rehearsal`.execute(db);
-  try {
-    return await work();
-  } finally {
-    await sql`rollback to savepoint rehearsal`.execute(db);
-    await sql`release savepoint rehearsal`.execute(db);
-  }
+async function thenUndo<T>(scope: SqlScope, work: () => Promise<T>): Promise<T> {
+  await sql`savepoint rehearsal`.execute(scope.db);
+  const result = await work().catch(async (error: unknown) => {
+    // After some faults, such as a full disk, SQLite has undone it all and the savepoint is gone.
+    await Promise.allSettled([undoRehearsal(scope)]);
+    throw error;
+  });
+  await undoRehearsal(scope);
+  return result;
+}
+
+async function undoRehearsal({ db }: SqlScope): Promise<void> {
+  await sql`rollback to savepoint rehearsal`.execute(db);
+  await sql`release savepoint rehearsal`.execute(db);
 }

@@ -1,16 +1,20 @@
-import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type BetterSqlite3 from "better-sqlite3";
 import { codeOf, HardwonError } from "../../../core/errors.ts";
 import { corruptStore, explainSqliteError } from "./sqlite-errors.ts";
+import { sizesOf, unlockCompanions } from "./store-files.ts";
 
 const IN_MEMORY = ":memory:";
 
 /** Opens the file, first creating it and its folder for the owner alone. It reads and writes nothing yet. */
 export function openFile(path: string): BetterSqlite3.Database {
   try {
-    if (path !== IN_MEMORY) createPrivately(path);
+    if (path !== IN_MEMORY && !createPrivately(path)) {
+      refuseWhatLooksNew(path);
+      unlockCompanions(path);
+    }
     const load = createRequire(import.meta.url);
     const driver = load.resolve("better-sqlite3");
     const Sqlite: typeof BetterSqlite3 = load(driver);
@@ -22,16 +26,24 @@ export function openFile(path: string): BetterSqlite3.Database {
   }
 }
 
-function createPrivately(path: string): void {
+/** False if it was there already. */
+function createPrivately(path: string): boolean {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     // Never open a file that exists: closing it would drop the locks that this process holds on it.
     closeSync(openSync(path, "wx", 0o600));
+    return true;
   } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
-    // SQLite takes a file of one byte for an empty database, and would overwrite it.
-    if (statSync(path).size === 1) throw corruptStore(path, "it is one byte long");
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
   }
+}
+
+/** SQLite takes a file of under two bytes for a new database: it would overwrite it, and delete its log. */
+function refuseWhatLooksNew(path: string): void {
+  const { store, log } = sizesOf(path);
+  if (store === 1) throw corruptStore(path, "it is one byte long");
+  if (store === 0 && log > 0) throw corruptStore(path, "it is empty, and its write-ahead log is not");
 }
 
 /** The loader of the native module marks its error with the paths that it tried, and with no code. */

@@ -1,20 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type BetterSqlite3 from "better-sqlite3";
 import type { CompiledQuery, DatabaseConnection, QueryResult } from "kysely";
-import { SECOND } from "../../../core/clock.ts";
-import { explainSqliteError, isBusy } from "./sqlite-errors.ts";
+import { patiently } from "./patiently.ts";
 
-const LOCK_PATIENCE = 60 * SECOND;
-const LONGEST_PAUSE = 25;
 const STATEMENTS_KEPT = 500;
 
 type Statement = Pick<CompiledQuery, "sql" | "parameters">;
 
-/**
- * Keeps statements prepared, and waits for locks without blocking the event loop. SQLite's own busy
- * timeout would block it, which starves another connection of this process that holds the lock; nor does
- * that timeout cover the switch to WAL.
- */
+/** Keeps statements prepared, and waits for locks. */
 export class SqliteConnection implements DatabaseConnection {
   readonly file: BetterSqlite3.Database;
   private readonly statements = new Map<string, BetterSqlite3.Statement>();
@@ -23,16 +15,8 @@ export class SqliteConnection implements DatabaseConnection {
     this.file = file;
   }
 
-  async executeQuery<Row>(query: Statement): Promise<QueryResult<Row>> {
-    const deadline = performance.now() + LOCK_PATIENCE;
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return this.execute(query);
-      } catch (error) {
-        if (!isBusy(error) || performance.now() > deadline) throw explainSqliteError(error, this.file.name);
-        await sleep(Math.random() * Math.min(attempt, LONGEST_PAUSE));
-      }
-    }
+  executeQuery<Row>(query: Statement): Promise<QueryResult<Row>> {
+    return patiently(this.file.name, () => this.execute<Row>(query));
   }
 
   async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {

@@ -12,7 +12,9 @@ export function corruptStore(path: string, cause: string): HardwonError {
   );
 }
 
-const UNAVAILABLE: [code: RegExp, cause: string, hint: string][] = [
+type Fault = [code: RegExp, cause: string, hint: string];
+
+const UNAVAILABLE: Fault[] = [
   [/^SQLITE_(BUSY|PROTOCOL)/, "is locked by another process", "Try again when that process has finished."],
   [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, "can't grow, because the disk is full", "Free some space and try again."],
   [
@@ -27,8 +29,20 @@ const UNAVAILABLE: [code: RegExp, cause: string, hint: string][] = [
 export function explainSqliteError(error: unknown, path: string): unknown {
   const code = codeOf(error) ?? "";
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return corruptStore(path, messageOf(error));
-  const known = UNAVAILABLE.find(([pattern]) => pattern.test(code));
-  if (!known) return error;
-  const [, cause, hint] = known;
+  const [, cause, hint] = faultOf(code) ?? [];
+  if (!hint) return error;
   return new HardwonError("unavailable", `The store at ${path} ${cause} (${code}).`, hint, { cause: error });
+}
+
+/** Blames a fault of the disk on the copy that was being written. Locks and damage are the store's, and pass through. */
+export function explainCopyError(error: unknown, copy: string): unknown {
+  const code = codeOf(error) ?? "";
+  const [, cause] = faultOf(code) ?? [];
+  if (!cause || isBusy(error)) return error;
+  const hint = "Nothing was changed. Check the permissions and the free space of its folder.";
+  return new HardwonError("unavailable", `The copy at ${copy} ${cause} (${code}).`, hint, { cause: error });
+}
+
+function faultOf(code: string): Fault | undefined {
+  return UNAVAILABLE.find(([pattern]) => pattern.test(code));
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { backUp, restore } from "../../../adapters/db/sqlite/backups.ts";
+import { backUp } from "../../../adapters/db/sqlite/backups.ts";
+import { restoreBackup } from "../../../adapters/db/sqlite/restore-backup.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { destinationOf } from "../../hooks/destination.ts";
 import type { GlobalOptions } from "../global-options.ts";
@@ -34,8 +35,12 @@ async function backup(file: string | undefined, options: BackupOptions): Promise
       options,
     );
   }
+  if (file !== undefined) {
+    const message = `--restore replaces ${store}, and has no use for ${file}.`;
+    throw new HardwonError("invalid_input", message, "To restore into another file, name it with --db.");
+  }
   requirePerson("Restoring a backup", options);
-  const { kept } = await restore(options.restore, store, `${store}.${time}.replaced`);
+  const { kept } = await restoreBackup(options.restore, { store, aside: `${store}.${time}.replaced` });
   printResult(
     { store, kept },
     () => `Restored ${store}.${kept ? ` What it held is now in ${kept}.` : ""}`,
