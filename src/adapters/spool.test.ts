@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HardwonError } from "../core/errors.ts";
@@ -44,4 +44,17 @@ test("takes over from a drain whose process died, and leaves what the deadline h
   writeFileSync(join(spool.folder, "draining"), `${spawnSync(process.execPath, ["-e", "0"]).pid}`);
   expect(await spool.drain(() => Promise.resolve(), 0)).toMatchObject({ sent: 0, left: 1 });
   expect(await spool.drain(() => Promise.resolve())).toMatchObject({ sent: 1, left: 0 });
+});
+
+test("a queue that can't be written to says so, and keeps what it holds", async () => {
+  const [stuck, blocked] = [spoolOf("stuck", ["a"]), new Spool("blocked")];
+  // A folder in the place of an abandoned lock can't be removed as a file is.
+  mkdirSync(join(stuck.folder, "draining"));
+  utimesSync(join(stuck.folder, "draining"), 0, 0);
+  writeFileSync(blocked.folder, "");
+
+  const drained = await stuck.drain(() => Promise.resolve());
+
+  expect(drained).toMatchObject({ sent: 0, left: 1, stopped_by: expect.stringContaining(stuck.folder) });
+  expect(() => blocked.add({ operation: "retain", input: {} })).toThrow("can't be written to");
 });

@@ -1,18 +1,8 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MINUTE } from "../core/clock.ts";
 import { digest } from "../core/digest.ts";
 import { codeOf, HardwonError, messageOf } from "../core/errors.ts";
+import { LockFile } from "./lock-file.ts";
 import { decoded, isFields } from "./transcripts/json/fields.ts";
 import { userFolders } from "./user-folders.ts";
 
@@ -44,7 +34,6 @@ export interface Drained {
 
 const NEVER_SUCCEEDS = new Set(["invalid_input", "not_found", "conflict", "too_large"]);
 const LARGEST_BATCH = 50;
-const ABANDONED_AFTER = 5 * MINUTE;
 
 /** Keeps the order of calls that one process adds within a millisecond. */
 let lastMicrosecond = 0;
@@ -58,12 +47,18 @@ export class Spool {
     this.folder = join(userFolders().data, "spool", digest(destination).slice(0, 16));
   }
 
+  /** Throws `unavailable` if the disk doesn't take it. */
   add(call: SpooledCall): void {
     lastMicrosecond = Math.max(lastMicrosecond + 1, Date.now() * 1000);
     const path = join(this.folder, `${lastMicrosecond}-${process.pid}`);
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.part`, JSON.stringify(call), { mode: 0o600, flush: true });
-    renameSync(`${path}.part`, `${path}.json`);
+    try {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      writeFileSync(`${path}.part`, JSON.stringify(call), { mode: 0o600, flush: true });
+      renameSync(`${path}.part`, `${path}.json`);
+    } catch (error) {
+      if (existsSync(`${path}.part`)) rmSync(`${path}.part`);
+      throw this.unwritable(error);
+    }
   }
 
   count(): number {
@@ -87,15 +82,20 @@ export class Spool {
    */
   async drain(send: Send, deadline = Number.POSITIVE_INFINITY, merge?: Merge): Promise<Drained> {
     const outcome: Drained = { sent: 0, left: this.count(), refused: [] };
-    if (outcome.left === 0 || !this.takeLock()) return outcome;
+    const lock = new LockFile(join(this.folder, "draining"));
+    try {
+      if (outcome.left === 0 || !lock.take()) return outcome;
+    } catch (error) {
+      return { ...outcome, stopped_by: this.unwritable(error).message };
+    }
     try {
       const names = callsIn(this.folder);
       while (names.length > 0 && outcome.stopped_by === undefined && performance.now() < deadline) {
         await this.sendBatch(this.nextBatch(names, merge), send, outcome);
-        utimesSync(this.lock, new Date(), new Date());
+        lock.renew();
       }
     } finally {
-      rmSync(this.lock, { force: true });
+      lock.release();
     }
     return { ...outcome, left: this.count() };
   }
@@ -133,7 +133,7 @@ export class Spool {
   }
 
   private setAside(name: string, error: unknown, outcome: Drained): void {
-    mkdirSync(this.refusedFolder, { recursive: true });
+    mkdirSync(this.refusedFolder, { recursive: true, mode: 0o700 });
     renameSync(join(this.folder, name), join(this.refusedFolder, name));
     outcome.refused.push(messageOf(error));
   }
@@ -148,30 +148,9 @@ export class Spool {
     return join(this.folder, "refused");
   }
 
-  private get lock(): string {
-    return join(this.folder, "draining");
-  }
-
-  private takeLock(): boolean {
-    try {
-      if (this.isAbandoned()) rmSync(this.lock, { force: true });
-      writeFileSync(this.lock, `${process.pid}`, { flag: "wx" });
-      return true;
-    } catch (error) {
-      if (codeOf(error) === "EEXIST") return false;
-      throw error;
-    }
-  }
-
-  private isAbandoned(): boolean {
-    try {
-      if (Date.now() - statSync(this.lock).mtimeMs > ABANDONED_AFTER) return true;
-      // Signal 0 only asks whether the holder is alive.
-      process.kill(Number(readFileSync(this.lock, "utf8")) || process.pid, 0);
-      return false;
-    } catch (error) {
-      return codeOf(error) === "ESRCH";
-    }
+  private unwritable(cause: unknown): HardwonError {
+    const message = `The queue of writes at ${this.folder} can't be written to (${codeOf(cause)}).`;
+    return new HardwonError("unavailable", message, "Check its permissions and the free space.", { cause });
   }
 }
 

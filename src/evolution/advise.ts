@@ -2,7 +2,7 @@ import { keysOf } from "../conditions/check-preconditions.ts";
 import type { Context } from "../core/context.ts";
 import { newId } from "../core/ids.ts";
 import type { Environment } from "../core/records/environment.ts";
-import type { Offer, Problem } from "../core/records/exposure.ts";
+import type { Problem } from "../core/records/exposure.ts";
 import type { Owner } from "../core/records/owner.ts";
 import type { LiveLesson, StoredLesson } from "../core/records/stored-lesson.ts";
 import { excerpt } from "../core/wording.ts";
@@ -13,11 +13,10 @@ import {
   selectLessons,
 } from "../experience/select-lessons.ts";
 import { expireDue } from "./expire-due.ts";
+import { LONGEST_QUERY, offerOf } from "./guidance/choose.ts";
 import { recordProblem } from "./outcomes/record-problem.ts";
 import { citedFileKeys, recheck } from "./recheck.ts";
 import { RELEASED } from "./rules/release-policy.ts";
-
-const LONGEST_QUERY = 2000;
 
 export interface Request {
   kind: Problem["kind"];
@@ -120,14 +119,4 @@ function warnAbout({ warn }: Context, applicable: readonly Applicable[]): void {
       warn({ code: "atypical_environment", message: `${lesson.id} applies, but ${differences.join("; ")}.` });
     }
   }
-}
-
-function offerOf({ lesson, arm, randomised }: Applicable): Offer {
-  return {
-    lesson_id: lesson.id,
-    version: lesson.version,
-    release_id: `${lesson.release_id}`,
-    arm,
-    randomised,
-  };
 }

@@ -37,7 +37,7 @@ export interface Tombstone {
 }
 
 /** `rewritten` leaves no erased byte. The others say what stood in the way. */
-export type Purge = "rewritten" | "in_use" | "too_large" | "server";
+export type Purge = "rewritten" | "in_use" | "no_room" | "too_large" | "server";
 
 export interface ErasureRecords {
   /** In any state. `filter` must name an owner. */

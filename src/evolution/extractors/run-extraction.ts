@@ -14,7 +14,7 @@ import { withoutRepeats } from "../../storage/extraction/without-repeats.ts";
 import { objectionTo } from "./admit-extractor.ts";
 
 /** After so many failures a write is tried again only when someone insists. */
-export const MOST_ATTEMPTS = 3;
+const MOST_ATTEMPTS = 3;
 
 export interface ExtractionOutcome {
   status: ExtractionStatus;

@@ -10,6 +10,9 @@ import {
   selectLessons,
 } from "../../experience/select-lessons.ts";
 
+/** How much of a task, an error or a call is recorded with the lessons that it was offered. */
+export const LONGEST_QUERY = 2000;
+
 export interface Chosen extends Selection {
   environment: Environment;
 }

@@ -10,13 +10,12 @@ import { matchCall } from "../../experience/match-call.ts";
 import { matchQuery } from "../../experience/match-query.ts";
 import { DEFAULT_LIMIT } from "../../experience/select-lessons.ts";
 import { frame } from "../../screening/frame.ts";
-import { type Chosen, choose, offerOf } from "./choose.ts";
+import { type Chosen, choose, LONGEST_QUERY, offerOf } from "./choose.ts";
 import { type BriefingRequest, composeBriefing } from "./compose-briefing.ts";
 import { pointToLesson, wordLesson } from "./word-lesson.ts";
 
 /** Hosts cut what a hook says at about 2,500 tokens, and one answer may hold several of these. */
 const NOTE_TOKENS = 900;
-const LONGEST_QUERY = 2000;
 
 const HEADINGS = {
   caution: "Hardwon has a lesson that speaks against this call:",

@@ -15,6 +15,11 @@ const LEFTOVERS: Record<Exclude<Purge, "rewritten">, Warning> = {
     message:
       "The records are erased, but another process is reading the store, so old pages remain in its files. Repeat this call once that has finished.",
   },
+  no_room: {
+    code: "bytes_remain",
+    message:
+      "The records are erased, but the disk has no room to rebuild the store, so old pages remain in its files. Free twice the store's size, and repeat this call.",
+  },
   too_large: {
     code: "not_compacted",
     message:

@@ -56,7 +56,7 @@ export function identifyByToken({ database, now, runtimeFor }: Backend): Identif
   };
 }
 
-export function unauthorised(message: string): Refusal {
+function unauthorised(message: string): Refusal {
   const hint = "Send `Authorization: Bearer <token>`. `hardwon token create` makes one.";
   return new Refusal(401, { code: "forbidden", message, hint }, { "WWW-Authenticate": "Bearer" });
 }

@@ -4,10 +4,10 @@ import type { Clock } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { OPERATIONS } from "../../operations/catalogue.ts";
 import { invoke } from "../../operations/invoke.ts";
-import { describeError } from "../describe-error.ts";
 import { type Authenticated, authenticate, type Identify } from "./authenticate.ts";
 import { checkHost } from "./check-host.ts";
 import { consoleRoutes } from "./console-routes.ts";
+import { forCaller } from "./for-caller.ts";
 import { limitBody } from "./limit-body.ts";
 import { limitRate } from "./limit-rate.ts";
 import type { Log } from "./log.ts";
@@ -53,7 +53,7 @@ export function createApp(options: AppOptions): Hono<Authenticated> {
       request.json(await invoke(request.get("caller").runtime, operation, await readBody(request.req))),
     );
   }
-  app.all("/mcp", mcpRoute(options.maxBodyBytes));
+  app.all("/mcp", mcpRoute(options.maxBodyBytes, options.log));
   app.route("/", mem0Routes());
   app.get("/openapi.json", (request) => request.json(openApiDocument()));
   app.get("/metrics", async (request) =>
@@ -71,15 +71,4 @@ export function createApp(options: AppOptions): Hono<Authenticated> {
     request.json({ error: forCaller(error) }, statusOf(error), error instanceof Refusal ? error.headers : {}),
   );
   return app;
-}
-
-/** The cause of a fault on the server's side may name its files or its database, so only the log gets it. */
-function forCaller(error: unknown): object {
-  const report = describeError(error);
-  if (statusOf(error) < 500 || error instanceof Refusal || report.code === "model_failed") return report;
-  return {
-    code: report.code,
-    message: "The server could not complete the request.",
-    hint: "Try again. Its log has the cause.",
-  };
 }

@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import Sqlite from "better-sqlite3";
@@ -149,6 +150,30 @@ test("C41: a server whose store refuses writes is alive, but not ready", async (
 
   file.exec("drop trigger refuse");
   await expect.poll(() => status("/readyz"), { timeout: 60_000 }).toBe(200);
+});
+
+test("a damaged store is named as the cause over HTTP and MCP, and only the log says where it is", async () => {
+  const db = await newSqlite();
+  const { url, member, logged } = await startTeam({}, { db });
+  const { token, post } = await member();
+  const file = new Sqlite(db);
+  onTestFinished(() => void file.close());
+  const page = file.prepare("select rootpage from sqlite_schema where name = 'memories'").pluck().get();
+  const client = new Client({ name: "test", version: "0" });
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit }));
+  onTestFinished(() => client.close());
+  // A commit by another connection makes the server read its pages afresh.
+  file.exec("update tokens set name = 'renamed'; pragma wal_checkpoint(truncate)");
+  writeFileSync(db, readFileSync(db).fill(0x5a, (page - 1) * 4096, page * 4096));
+
+  const { error } = await (await post("retain", { text: "a note" })).json();
+  const { content } = await client.callTool({ name: "retain", arguments: { text: "a note" } });
+
+  expect(error).toMatchObject({ code: "store_corrupt", message: "The server's store is damaged." });
+  expect(content[0].text).toBe(`store_corrupt: ${error.message} ${error.hint}`);
+  const withPath = logged.filter(({ cause }) => `${cause}`.includes(db));
+  expect(withPath.map(({ event }) => event)).toEqual(["request", "tool_failed"]);
 });
 
 test("describes every operation in OpenAPI, and counts requests", async () => {

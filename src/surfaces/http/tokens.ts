@@ -61,6 +61,6 @@ export function revokeToken(backend: Backend, tenant: string, id: string): Promi
 }
 
 /** 256 random bits, so a fast digest is enough to store it by. */
-export function newSecret(): string {
+function newSecret(): string {
   return `hwn_${randomBytes(32).toString("hex")}`;
 }

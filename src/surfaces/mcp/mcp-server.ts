@@ -5,7 +5,7 @@ import { operationNamed } from "../../operations/catalogue.ts";
 import type { Operation } from "../../operations/operation.ts";
 import type { Operations } from "../../sdk/bind-operations.ts";
 import { callOperation } from "../call-operation.ts";
-import { describeError } from "../describe-error.ts";
+import { describeError, type ErrorReport } from "../describe-error.ts";
 import { inSession } from "./in-session.ts";
 import { toolDefinition } from "./tool-definition.ts";
 
@@ -16,11 +16,22 @@ const INSTRUCTIONS = [
   "project (a name or git remote) and cwd (a folder) are needed only for a place other than this one.",
 ].join(" ");
 
+interface McpOptions {
+  /** The session of each call that names none. */
+  session?: string;
+  /** What the client is told of a failure. */
+  report?: (error: unknown) => ErrorReport;
+}
+
 /**
  * Offers `tools` over MCP. `memory` must not hold the maintainer role. The low-level server is used so that
  * input is checked once, by `invoke`, and a refusal reads the same as on every other surface.
  */
-export function mcpServer(memory: Operations, tools: readonly Operation[], session?: string): Server {
+export function mcpServer(
+  memory: Operations,
+  tools: readonly Operation[],
+  { session, report = describeError }: McpOptions,
+): Server {
   const server = new Server(
     { name: "hardwon", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -31,7 +42,7 @@ export function mcpServer(memory: Operations, tools: readonly Operation[], sessi
       const operation = offered(tools, params.name);
       return await answer(memory, operation, inSession(operation, params.arguments ?? {}, session));
     } catch (error) {
-      const { code, message, hint } = describeError(error);
+      const { code, message, hint } = report(error);
       return { isError: true, content: [{ type: "text", text: `${code}: ${message} ${hint}` }] };
     }
   });

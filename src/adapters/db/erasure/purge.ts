@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../../core/clock.ts";
+import { codeOf } from "../../../core/errors.ts";
 import type { Purge } from "../../../core/ports/erasure-records.ts";
 import { query } from "../search/statements.ts";
 import type { SqlScope } from "../sql-scope.ts";
+import { isBusy } from "../sqlite/sqlite-errors.ts";
 
 /** Writers wait while the file is rebuilt, so a larger one is rebuilt only on request. */
 const LARGEST_REBUILT = 256 * 2 ** 20;
@@ -17,9 +19,15 @@ export async function purge(scope: SqlScope, force: boolean): Promise<Purge> {
   if (scope.dialect !== "sqlite") return "server";
   if (scope.db.isTransaction) return "in_use";
   const rebuild = force || (await sizeOf(scope)) <= LARGEST_REBUILT;
-  if (rebuild) await query(scope, "vacuum");
-  if (!(await emptyLog(scope))) return "in_use";
-  return rebuild ? "rewritten" : "too_large";
+  try {
+    if (rebuild) await query(scope, "vacuum");
+    if (!(await emptyLog(scope))) return "in_use";
+    return rebuild ? "rewritten" : "too_large";
+  } catch (error) {
+    // The erasure is committed by now, and an error would say that it wasn't.
+    if (codeOf(error) !== "unavailable") throw error;
+    return isBusy((error as Error).cause) ? "in_use" : "no_room";
+  }
 }
 
 async function sizeOf(scope: SqlScope): Promise<number> {

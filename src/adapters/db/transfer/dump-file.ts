@@ -32,7 +32,7 @@ export async function writeDump(
   const unfinished = `${path}.${newId("part")}`;
   const hash = createHash("sha256");
   try {
-    await mkdir(dirname(path), { recursive: true });
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     const file = await open(unfinished, "ax", 0o600);
     try {
       await file.appendFile(lineOf({ kind: KIND, format: FORMAT_VERSION, ...about }));

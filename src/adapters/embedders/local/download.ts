@@ -31,7 +31,8 @@ export async function download(
 
     const total = Number(response.headers.get("content-length"));
     const hash = createHash("sha256");
-    await mkdir(dirname(path), { recursive: true });
+    // Users may share a folder of models, but none may swap the files of another.
+    await mkdir(dirname(path), { recursive: true, mode: 0o755 });
     await pipeline(
       response.body,
       async function* (chunks: AsyncIterable<Uint8Array>) {
@@ -44,7 +45,7 @@ export async function download(
           yield chunk;
         }
       },
-      createWriteStream(partial, { flush: true }),
+      createWriteStream(partial, { mode: 0o644, flush: true }),
     );
     const expected = publishedDigest(response);
     if (expected && expected !== hash.digest("hex")) throw new Error(`${url} arrived damaged`);

@@ -35,7 +35,7 @@ async function serve(options: McpOptions): Promise<void> {
   const session = newId("mcp");
   printWarnings(noteInJobFile(session));
   const noting = notingSessions(memory);
-  serveStdio(() => mcpServer(noting, tools, session), {
+  serveStdio(() => mcpServer(noting, tools, { session }), {
     onerror: (error) => console.error(`mcp: ${error.message}`),
   });
 
