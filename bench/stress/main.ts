@@ -6,11 +6,13 @@ import { parseArgs } from "node:util";
 import { messageOf } from "../../src/core/errors.ts";
 import { cutOffStore, fullDisk, hangingModel, newerStore, readOnlyFolder } from "./faults.ts";
 import { killWriters } from "./kill-writers.ts";
+import { restoreUnderWriters } from "./restore-under-writers.ts";
 
 const { values } = parseArgs({ options: { kills: { type: "string", default: "200" } } });
 
 const trials: Record<string, (folder: string) => Promise<string>> = {
   "Writers killed at random": (folder) => killWriters(folder, Number(values.kills)),
+  "Restores while others write": restoreUnderWriters,
   "A full disk": fullDisk,
   "A read-only folder": readOnlyFolder,
   "A cut-off store": cutOffStore,

@@ -1,15 +1,15 @@
 import { checkPreconditions } from "../conditions/check-preconditions.ts";
-import { acceptPreconditions, type PreconditionsInput } from "../conditions/preconditions-input.ts";
+import type { PreconditionsInput } from "../conditions/preconditions-input.ts";
 import { conditionFor } from "../conditions/print.ts";
 import type { Context } from "../core/context.ts";
 import { digest } from "../core/digest.ts";
-import type { Preconditions } from "../core/records/environment.ts";
 import type { Arrival } from "../core/records/exchange.ts";
 import { type Check, LESSON_STATUSES } from "../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../core/records/lesson-content.ts";
 import type { Project } from "../core/records/project.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { maskDeep } from "../screening/mask-secrets.ts";
+import { acceptConditions } from "./accept-conditions.ts";
 import { securityCheck } from "./checks/security-check.ts";
 import { propose } from "./propose.ts";
 import { validateBody } from "./validate-body.ts";
@@ -85,14 +85,8 @@ function judged({ verdict, findings }: Check, arrival: Arrival): Arrival {
 
 async function accepted(context: Context, { preconditions, ...offer }: Offer): Promise<LessonContent> {
   await validateBody(offer);
-  const conditions = preconditions && acceptedConditions(context, preconditions);
+  const conditions = preconditions && acceptConditions(context, preconditions);
   return withTrueKind(context, contentOf({ ...offer, preconditions: conditions }));
-}
-
-/** Refusals and warnings quote the conditions, so they are drawn from the masked form. */
-function acceptedConditions({ warn }: Context, given: PreconditionsInput): Preconditions {
-  acceptPreconditions(maskDeep(given)).warnings.forEach(warn);
-  return acceptPreconditions(given).preconditions;
 }
 
 /** Other tools store no conditions, so all that is known of where their lessons apply is the project. */

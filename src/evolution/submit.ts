@@ -1,12 +1,11 @@
-import { acceptPreconditions, type PreconditionsInput } from "../conditions/preconditions-input.ts";
+import type { PreconditionsInput } from "../conditions/preconditions-input.ts";
 import { DAY } from "../core/clock.ts";
 import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
-import type { Preconditions } from "../core/records/environment.ts";
 import type { Lesson } from "../core/records/lesson.ts";
 import { contentOf, type LessonContent, type Source } from "../core/records/lesson-content.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
-import { maskDeep } from "../screening/mask-secrets.ts";
+import { acceptConditions } from "./accept-conditions.ts";
 import { baseVersion } from "./add-version.ts";
 import { findLesson, findVersions, type LessonReference } from "./find-lesson.ts";
 import { withoutSourceQuotes } from "./present-lesson.ts";
@@ -103,15 +102,9 @@ function completed(context: Context, changes: Submission["content"], base?: Stor
   } as LessonContent;
   const optional = content.kind === "fact" || content.kind === "rule";
   if (changes.preconditions || (!optional && !content.preconditions)) {
-    content.preconditions = accepted(context, changes.preconditions);
+    content.preconditions = acceptConditions(context, changes.preconditions);
   }
   return base ? content : withLifetime(context, content);
-}
-
-/** Refusals and warnings quote the conditions, so they are drawn from the masked form. */
-function accepted(context: Context, input: PreconditionsInput | undefined): Preconditions {
-  for (const warning of acceptPreconditions(maskDeep(input)).warnings) context.warn(warning);
-  return acceptPreconditions(input).preconditions;
 }
 
 function withLifetime({ warn }: Context, content: LessonContent): LessonContent {

@@ -101,6 +101,16 @@ test("an OpenAI-compatible endpoint embeds, and a key that it refuses is not rep
   expect(warnings).not.toContain("wrong-one");
 });
 
+test("an endpoint that hangs is named in a warning, and the text is kept", async () => {
+  const base_url = await serve(() => undefined);
+  const memory = await openMemory({ embedder: { base_url, name: "silent", timeout_ms: 200 } });
+
+  const { warnings } = await memory.retain({ text: "heron" });
+
+  expect(JSON.stringify(warnings)).toContain("silent did not answer within 0.2 s.");
+  expect((await memory.recall({ query: "heron" })).results).toHaveLength(1);
+});
+
 test("an AI SDK model and a plain object with wrapped vectors embed", async () => {
   const toy = toyEmbedder("toy", [/heron|wildlife/]);
   const embed = async (texts) => ({ embeddings: await toy.embed(texts, "document"), warnings: [] });

@@ -45,14 +45,22 @@ async function embedWith(
   { dimensions, timeout_ms = USUAL_TIMEOUT }: Pick<EmbeddingEndpoint, "dimensions" | "timeout_ms">,
 ): Promise<number[][]> {
   const { embedMany } = await import("ai");
-  const { embeddings } = await embedMany({
-    model: model as Parameters<typeof embedMany>[0]["model"],
-    values,
-    maxRetries: RETRIES,
-    abortSignal: AbortSignal.timeout(timeout_ms),
-    providerOptions: dimensions === undefined ? undefined : { endpoint: { dimensions } },
-  });
-  return embeddings;
+  const abortSignal = AbortSignal.timeout(timeout_ms);
+  try {
+    const { embeddings } = await embedMany({
+      model: model as Parameters<typeof embedMany>[0]["model"],
+      values,
+      maxRetries: RETRIES,
+      abortSignal,
+      providerOptions: dimensions === undefined ? undefined : { endpoint: { dimensions } },
+    });
+    return embeddings;
+  } catch (cause) {
+    if (!abortSignal.aborted) throw cause;
+    const message = `${model.modelId} did not answer within ${timeout_ms / SECOND} s.`;
+    const hint = "Check the server, or raise the embedder's timeout_ms.";
+    throw new HardwonError("model_failed", message, hint, { cause });
+  }
 }
 
 /** A redirect would carry the text to a host that nobody configured, and some servers repeat a key that they refuse. */

@@ -16,7 +16,11 @@ type Fault = [code: RegExp, cause: string, hint: string];
 
 const UNAVAILABLE: Fault[] = [
   [/^SQLITE_(BUSY|PROTOCOL)/, "is locked by another process", "Try again when that process has finished."],
-  [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, "can't grow, because the disk is full", "Free some space and try again."],
+  [
+    /^(SQLITE_FULL|SQLITE_IOERR_SHMSIZE|ENOSPC|EDQUOT)/,
+    "can't grow, because the disk is full",
+    "Free some space and try again.",
+  ],
   [
     /^(SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EISDIR|EEXIST|ENOENT|ENAMETOOLONG)/,
     "can't be opened for writing",
