@@ -1,24 +1,17 @@
 import type { Context } from "../../core/context.ts";
-import { canonicalJson } from "../../core/digest.ts";
-import type { Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
+import type { Failure, Situated } from "../../core/records/case.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
 import { fits } from "../calls/patterns.ts";
-import { distinctFixes, draftPlaybook, sourcesOf } from "./draft-lessons.ts";
+import { distinctFixes } from "./draft-lessons.ts";
 import { draftTaboo } from "./draft-taboo.ts";
-import { areFlukes, choiceOf, common, groupBy, invocationOf, RECURRING, sessionsOf } from "./evidence.ts";
-import { groundsOf, triedInVain } from "./grounds.ts";
+import { groupBy, invocationOf, RECURRING, sessionsOf } from "./evidence.ts";
+import { groundsOf } from "./grounds.ts";
 import { mayApply } from "./lesson-conditions.ts";
-import { choicesOf, type RecurringFix, recurringFixes } from "./recurring-fixes.ts";
+import { type Pool, sharedDraft } from "./pool.ts";
+import { sharedPlaybooks } from "./shared-playbooks.ts";
 import { situate } from "./situate.ts";
 import { programsOf } from "./topic-evidence.ts";
 import { SEVERAL_PROJECTS, widen } from "./widen.ts";
-
-/** What every project's runs show about one error. */
-interface Pool {
-  topic: string;
-  failures: Situated<Failure>[];
-  successes: Situated<Success>[];
-}
 
 /** A shared lesson for each fix or ban that several projects have learned for one of these errors. */
 export async function sharedDrafts(context: Context, topics: readonly string[]): Promise<LessonDraft[]> {
@@ -34,19 +27,10 @@ export async function sharedDrafts(context: Context, topics: readonly string[]):
       successes: await situate(context, await cases.successes({}, programsOf(alike))),
     };
     const byProject = projects.map((id) => failures.filter(({ project_id }) => project_id === id));
-    const fixes = sameFixes(byProject.flatMap(distinctFixes));
-    drafts.push(...saidOnce([...fixes].flatMap(([key, same]) => sharedPlaybook(pool, key, same))));
-    if (fixes.size === 0) drafts.push(...sharedTaboo(pool, byProject));
+    const fixes = byProject.flatMap(distinctFixes);
+    drafts.push(...(fixes.length > 0 ? sharedPlaybooks(pool, fixes) : sharedTaboo(pool, byProject)));
   }
   return drafts;
-}
-
-/** One fix can be reached from several wrong calls. Of the drafts that give the same steps, the best supported stays. */
-function saidOnce(drafts: readonly LessonDraft[]): LessonDraft[] {
-  const alike = groupBy(drafts, ({ content }) => [canonicalJson(content.steps)]);
-  return [...alike.values()].flatMap((same) =>
-    same.sort((a, b) => b.sources.length - a.sources.length).slice(0, 1),
-  );
 }
 
 async function projectsThatLearned(
@@ -62,51 +46,6 @@ async function projectsThatLearned(
   return projects;
 }
 
-/** A place where only another fix is known to work helps to choose the conditions. One where this one failed binds them. */
-function sharedPlaybook(
-  { topic, failures, successes }: Pool,
-  key: string,
-  same: RecurringFix[],
-): LessonDraft[] {
-  const [{ key: main }] = same as [RecurringFix];
-  const choices = new Set(same.flatMap(choicesOf));
-  const isSameFix = (part: FixPart): boolean =>
-    part.key === main && (key === main || choices.has(choiceOf(part)));
-  const learned = same.flatMap(({ cured }) => cured);
-  const ownKeys = new Set(same.flatMap(({ parts }) => parts.map((part) => part.key)));
-  // Where it was one of several things tried, something else may have done the work.
-  const helped = failures.filter(
-    (one) =>
-      learned.includes(one) ||
-      (one.fix?.parts.some(isSameFix) && one.fix.parts.every((part) => ownKeys.has(part.key))),
-  );
-  const helpedPlaces = new Set(helped.map(placeOf));
-  const curedOtherwise = recurringFixes(failures.filter((one) => !helpedPlaces.has(placeOf(one)))).flatMap(
-    ({ cured }) => cured,
-  );
-  const groundsFor = (corroborating: Situated<Failure>[]) => (some: readonly RecurringFix[]) => {
-    const { parts, cured } = merged(some);
-    const unhelped = triedInVain(parts, cured, failures);
-    const refuted = areFlukes(unhelped, cured) ? [] : unhelped.map(({ environment }) => environment);
-    return {
-      ...groundsOf([...cured, ...corroborating], [...unhelped, ...curedOtherwise], successes),
-      refuted,
-    };
-  };
-  // Where the fix has worked only once there is no lesson, but what the others share and that place lacks is a coincidence.
-  const learnedIn = new Set(learned.map(projectOf));
-  const once = helped.filter((one) => !learnedIn.has(projectOf(one)));
-  const widened = widen(same, groundsFor(once)) ?? widen(same, groundsFor([]));
-  if (!widened) return [];
-  const { lessons, preconditions } = widened;
-  const within = <C extends Situated<Failure | Success>>(cases: C[]): C[] =>
-    cases.filter(({ environment }) => mayApply(preconditions, environment));
-  const fix = merged(lessons);
-  const evidence = { project_id: null, topic, failures: within(failures), successes: within(successes) };
-  const content = { ...draftPlaybook(evidence, fix, []).content, preconditions };
-  return [shared(`${topic}, by ${key}`, content, fix.cured)];
-}
-
 function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<Failure>[][]): LessonDraft[] {
   const [anywhere] = draftTaboo({ project_id: null, topic, failures, successes: [] });
   const banned = anywhere?.content.trigger?.calls ?? [];
@@ -120,52 +59,6 @@ function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<F
   const { lessons, preconditions } = widened;
   const within = successes.filter(({ environment }) => mayApply(preconditions, environment));
   return draftTaboo({ project_id: null, topic, failures: lessons.flat(), successes: within }).map(
-    ({ content, cited }) => shared(topic, { ...content, preconditions }, cited),
+    ({ content, cited }) => sharedDraft(topic, { ...content, preconditions }, cited),
   );
-}
-
-/**
- * The projects' fixes, grouped by what they do. A fix's value is usually its task's, and is passed over. But when
- * some projects always use one value and others another, as with `PYTHONPATH=src`, each value is a fix of its own.
- */
-function sameFixes(fixes: readonly RecurringFix[]): Map<string, RecurringFix[]> {
-  const groups = [...groupBy(fixes, ({ key }) => [key])].flatMap(
-    ([key, same]): [string, RecurringFix[]][] => {
-      const byValue = [...groupBy(same, choicesOf)];
-      const isSettled = same.every((fix) => choicesOf(fix).length === 1);
-      const projects = new Set(same.flatMap(({ cured }) => cured.map(projectOf)));
-      const valuesMatter =
-        projects.size < same.length || byValue.some(([, some]) => some.length >= SEVERAL_PROJECTS);
-      const isSplit = isSettled && byValue.length > 1 && valuesMatter;
-      return isSplit ? byValue.map(([text, some]) => [`${key} as ${text}`, some]) : [[key, same]];
-    },
-  );
-  return new Map(groups);
-}
-
-/** One fix out of the same fix in several projects, with the parts that all of them have. */
-function merged(same: readonly RecurringFix[]): RecurringFix {
-  const [first] = same as [RecurringFix];
-  const keys = common(same.map(({ parts }) => parts.map(({ key }) => key)));
-  const parts = first.parts.filter(({ key }) => keys.includes(key));
-  return { ...first, parts, cured: same.flatMap(({ cured }) => cured) };
-}
-
-function shared(key: string, content: LessonDraft["content"], cited: readonly Failure[]): LessonDraft {
-  return {
-    key: `shared ${key}`,
-    content,
-    project_id: null,
-    origin: "rule",
-    sources: cited.flatMap(sourcesOf),
-  };
-}
-
-function projectOf({ project_id }: Failure | Success): string | null {
-  return project_id;
-}
-
-/** One project can be several places, as it is when it is built on two systems. */
-function placeOf({ environment }: Situated<Failure>): string {
-  return canonicalJson(environment);
 }
