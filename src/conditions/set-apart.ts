@@ -40,24 +40,29 @@ function explainByLikely(chosen: readonly Trait[], likely: readonly Trait[]): Tr
 
 /**
  * Of traits that each explain everything, the first and those that are as likely: nothing says which of them is the
- * coincidence, so the lesson asks for each. A key whose values also recur among the rivals is likelier than one whose don't.
+ * coincidence, so the lesson asks for each. A key whose values also recur among the rivals is likelier than one whose
+ * don't, and a range of a caller's own comes last, since any number that grows from one project to the next makes one.
  */
 function likeliestOf(whole: readonly Trait[]): Trait[] {
   const [first] = whole as [Trait];
   const peers = whole.filter(
     (trait) => isPresent(trait) === isPresent(first) && kindOf(trait) === kindOf(first),
   );
-  const steady = peers.filter(recursAmongRivals);
-  return (steady.length > 0 ? steady : peers).slice(0, MOST_TIES);
+  const preferred = isPlentiful(first)
+    ? []
+    : [
+        peers.filter(recursAmongRivals),
+        peers.filter(({ condition }) => condition.kind === "in" || !isCallersOwn(condition.key)),
+      ];
+  return (preferred.find((some) => some.length > 0) ?? peers).slice(0, MOST_TIES);
 }
 
 function kindOf({ condition: { key } }: Trait): string {
   return isCallersOwn(key) || CIRCUMSTANCES.includes(familyOf(key)) ? "circumstance" : familyOf(key);
 }
 
-/** Whether no rival project is alone in its value. Versions and numbers are expected to differ. */
+/** Whether no rival project is alone in its value. */
 function recursAmongRivals({ condition, excludes }: Trait): boolean {
-  if (condition.kind !== "in") return true;
   const factIn = (rival: Environment): string => String(factOf(rival, condition.key));
   return excludes.every((rival) =>
     excludes.some((other) => other.project !== rival.project && factIn(other) === factIn(rival)),

@@ -45,9 +45,11 @@ const TELLING_FAMILIES = [
 export function incidentalTraits(group: Environment[], rivals: Environment[]): Trait[] {
   const rank = (key: string): number =>
     TELLING_FAMILIES.indexOf(isCallersOwn(key) ? CALLERS_OWN : familyOf(key));
-  // A list of values is less likely than any one value, and likelier than a dependency.
-  const standing = ({ condition, listed }: Trait): number =>
-    listed ? TELLING_FAMILIES.indexOf("dep") - 0.5 : rank(condition.key);
+  // A list of values is less likely than any one value, and likelier than a dependency. A bound on a number comes last.
+  const standing = ({ condition, listed }: Trait): number => {
+    if (condition.kind === "compare") return TELLING_FAMILIES.length;
+    return listed ? TELLING_FAMILIES.indexOf("dep") - 0.5 : rank(condition.key);
+  };
   return keysIn([...group, ...rivals])
     .filter((key) => rank(key) >= 0)
     .sort((a, b) => rank(a) - rank(b))

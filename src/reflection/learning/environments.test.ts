@@ -57,6 +57,18 @@ test.each([
     [["init = systemd"], []],
   ],
   [
+    "a value, and not numbers that happen to grow",
+    [
+      { db: "postgres", port: 3001, build: "1.1" },
+      { db: "postgres", port: 3002, build: "1.2" },
+    ],
+    [
+      { db: "mysql", port: 3003, build: "1.3" },
+      { db: "sqlite", port: 3004, build: "1.4" },
+    ],
+    [["db = postgres"], []],
+  ],
+  [
     "a list of systems",
     [{ os: "linux" }, { os: "macos" }],
     [{ os: "windows" }, { os: "windows" }],
