@@ -38,6 +38,14 @@ describe("past a limit", () => {
     await expect(memory.call(operation, input)).rejects.toMatchObject({ code: "too_large", message });
   });
 
+  test("more messages than one write can hold are refused", async () => {
+    const memory = await openMemory();
+    await expect(memory.retain({ messages: times(250_001, () => user("ok")) })).rejects.toMatchObject({
+      code: "too_large",
+      message: "messages goes past the limit of 250,000 items, with 250,001.",
+    });
+  });
+
   test("a call with other faults too is invalid_input, and a number is never too_large", async () => {
     const memory = await openMemory();
     const refusal = { code: "invalid_input" };

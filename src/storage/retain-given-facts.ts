@@ -4,6 +4,7 @@ import type { StatedFact } from "../core/records/fact.ts";
 import { groundFact, nearestSource } from "./extraction/ground-fact.ts";
 import { recordScreened } from "./extraction/record-screened.ts";
 import { dangerOf } from "./extraction/screen-fact.ts";
+import { limitWrite } from "./limit-write.ts";
 import { originOf } from "./retain-drafts.ts";
 
 /**
@@ -23,6 +24,11 @@ export async function recordGivenFacts(
     const objection = origin === "model" ? dangerOf({ ...stated, quote: grounding?.quote }) : undefined;
     return { source, fact: stated, objection };
   });
+  limitWrite(
+    "facts",
+    "items",
+    screened.map(({ source }) => source.metadata),
+  );
   const recorded = await recordScreened(context, screened, { origin });
   return recorded.filter(({ state }) => state === "visible");
 }

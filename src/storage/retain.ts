@@ -34,7 +34,7 @@ export async function retainWrite(context: Context, write: Write): Promise<Retai
     const given = await recordGivenFacts(inner, memories, facts);
     const evidence = write.infer ? evidenceIn(memories) : [];
     if (inner.model && evidence.length > 0) await queueExtraction(inner, memories);
-    const drawn = await drawAndRecordFacts(inner, evidence, { unread: facts.length === 0 });
+    const drawn = await drawAndRecordFacts(inner, evidence, { unread: facts.length === 0, limited: true });
     return { memories, facts: [...given, ...drawn] };
   });
 }

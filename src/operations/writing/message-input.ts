@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import { readDate } from "../../core/dates/read-date.ts";
 import { HardwonError } from "../../core/errors.ts";
-import { limitMetadataCopies } from "../../storage/metadata-copies.ts";
+import { limitWrite } from "../../storage/limit-write.ts";
 import type { Utterance } from "../../storage/retain-drafts.ts";
 import { identifier } from "../fields.ts";
 
@@ -42,7 +42,7 @@ export async function readUtterances(context: Context, said: Said): Promise<Utte
   const observed = date == null ? undefined : await readDate("observation_date", date, context.now());
   if (!messages) return [{ text: text ?? "", metadata: said.metadata ?? undefined, observed }];
 
-  if (said.metadata) limitMetadataCopies(new Array(messages.length).fill(said.metadata));
+  limitWrite("messages", "items", new Array(messages.length).fill(said.metadata));
   const utterances: Utterance[] = [];
   for (const [index, message] of messages.entries()) {
     const { role, content, name, tool_calls, tool_call_id, observation_date: own } = message;

@@ -5,7 +5,7 @@ import type { Claim, StatedFact } from "../../core/records/fact.ts";
 import type { MemoryState, Origin } from "../../core/records/memory.ts";
 import type { Owner } from "../../core/records/owner.ts";
 import { appendMemories, type MemoryDraft } from "../append-memories.ts";
-import { limitMetadataCopies } from "../metadata-copies.ts";
+import { limitWrite } from "../limit-write.ts";
 import { claimOf } from "./claim-of.ts";
 import { describeFact } from "./describe-fact.ts";
 import { loadTimelines } from "./load-timelines.ts";
@@ -45,15 +45,22 @@ export function recordFacts(
 /**
  * Records what the rules read in these episodes. With nothing to record it makes no query.
  * `unread` says that this transaction wrote them and has recorded no fact of theirs.
+ * `limited` is for a caller's write, which can still be refused as `too_large`.
  */
 export async function drawAndRecordFacts(
   context: Context,
   sources: readonly StoredMemory[],
-  { unread = false } = {},
+  { unread = false, limited = false } = {},
 ): Promise<StoredMemory[]> {
   const drawn = sources.flatMap((source) =>
     claimsIn(context, { source, facts: readMemory(source, context.settings).facts }, "rule"),
   );
+  if (limited)
+    limitWrite(
+      "The text",
+      "facts in one write",
+      drawn.map(({ source }) => source.metadata),
+    );
   return record(context, await withoutEchoes(context, drawn), { origin: "rule" }, unread);
 }
 
@@ -95,7 +102,6 @@ async function record(
     const seen = new Set(earlier.map((claim) => identity(claim.source_id, claim)));
     const fresh = drawn.filter(({ source, claim }) => seen.size < seen.add(identity(source.id, claim)).size);
     if (fresh.length === 0) return [];
-    limitMetadataCopies(fresh.map(({ source }) => source.metadata));
 
     const memories = await appendMemories(
       inner,
