@@ -1,8 +1,10 @@
 import { CsvError, parse } from "csv-parse/sync";
+import { UnreadableFile } from "../../unreadable-file.ts";
 import { outcomeOf } from "../outcome-in.ts";
 import { fieldName, NAME_COLUMNS, type Row, refuse, VERDICT_COLUMNS } from "./row.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
+const MOST_ROWS = 1_000_000;
 
 export function csvRows(path: string, text: string): Row[] {
   // Excel may name the separator on a line of its own, and joining files leaves byte order marks between them.
@@ -35,7 +37,8 @@ function cellsOf(path: string, table: string): { line: number; cells: string[] }
       trim: true,
       on_record: (cells, { lines: line }) => {
         if (cells.some(Boolean)) lines.push({ line, cells });
-        return null;
+        if (lines.length <= MOST_ROWS) return null;
+        throw new UnreadableFile("too_large", path, "is too large: it has more than a million rows");
       },
     });
   } catch (error) {
