@@ -73,7 +73,7 @@ it("lets no item claim a standing, or undo a rejection", async () => {
 
 it("exits 2 when nothing could be read", async () => {
   const { code, stderr } = await (await project()).cli(["import", "missing.md"]);
-  expect([code, stderr]).toEqual([2, expect.stringContaining("missing.md: there is no such file")]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("missing.md: it does not exist")]);
 });
 
 it("imports, exports and checks through a server", async () => {
@@ -104,4 +104,24 @@ it("moves a whole store by file and by pipe", async () => {
   await to.cli(["import", dump]);
   await piped.cli(["import", "-"], { stdin: (await from.cli(["export"])).stdout });
   expect([await listed(to), await listed(piped)]).toEqual([[memories[0]?.id], [memories[0]?.id]]);
+});
+
+it("skips an item that is past a limit, and imports those around it", async () => {
+  const deep = `${"[".repeat(20_000)}${"]".repeat(20_000)}`;
+  const { cli } = await project({
+    "mem0.jsonl": [
+      '{"memory": "Has a dog"}',
+      `{"memory": "Is deep", "metadata": {"a": ${deep}}}`,
+      `{"memory": "${"a".repeat(64_000_001)}"}`,
+      '{"memory": "Drinks tea"}',
+      '{"memory": "Rides a bike"}',
+    ].join("\n"),
+  });
+  expect((await cli(["import", "mem0.jsonl", "--json"])).json()).toMatchObject({
+    memories: 3,
+    skipped: [
+      { at: "item 2", reason: "it is nested too deeply" },
+      { at: "item 3", reason: expect.stringContaining("limit") },
+    ],
+  });
 });

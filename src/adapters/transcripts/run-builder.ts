@@ -2,6 +2,7 @@ import { isAbsolutePath } from "../../conditions/normalise-path.ts";
 import { digest } from "../../core/digest.ts";
 import type { Run, RunEvent, Step, StepEvent } from "../../core/records/run.ts";
 import { normaliseCall } from "../../core/records/tool-call.ts";
+import { isDeeperThan } from "./json/fields.ts";
 import { ownWords, withoutBoilerplate } from "./own-words.ts";
 import { environmentOfFolder, environmentShownBy } from "./shown-environment.ts";
 import { WaitingCalls } from "./waiting-calls.ts";
@@ -130,11 +131,6 @@ export class RunBuilder {
     this.seen.set(name, count);
     return count;
   }
-}
-
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (value === null || typeof value !== "object") return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }
 
 export function shortDigest(value: unknown): string {

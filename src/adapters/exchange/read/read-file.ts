@@ -1,6 +1,7 @@
 import { cleanText } from "../../../core/clean-text.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { MEGABYTE, readTextFile } from "../../read-text-file.ts";
+import { isDeeperThan } from "../../transcripts/json/fields.ts";
 import { UnreadableFile } from "../../unreadable-file.ts";
 import { readLessonsDocument, readLessonsText } from "../lessons-file.ts";
 import { type Item, type Reading, withUnixLines } from "../reading.ts";
@@ -18,13 +19,15 @@ export type FileReading = Reading | { format: undefined; items: Item[] };
 const LARGEST = 256 * MEGABYTE;
 /** Markdown and YAML take far more time and memory to read than JSON does. */
 const LARGEST_PROSE = 16 * MEGABYTE;
+const DEEPEST_ITEM = 64;
 const IN_A_CODE_BLOCK = /^```\w*\n([\s\S]*)\n```$/;
 const DATA_FILE = /\.(?:jsonl?|ya?ml|csv|tsv|xml|html?)$/i;
 
 /** Reads a file in whichever format its content shows. Nothing that is wrong with it throws. */
 export async function readImportFile(path: string): Promise<FileReading> {
   try {
-    return readImportText(await readTextFile(path, LARGEST), path);
+    const reading = readImportText(await readTextFile(path, LARGEST), path);
+    return { ...reading, items: reading.items.map(unlessTooDeep) };
   } catch (error) {
     if (error instanceof UnreadableFile) return unread(`it ${error.problem}`);
     if (error instanceof HardwonError) return unread(error.message);
@@ -75,6 +78,10 @@ function readCollections(documents: unknown[]): Reading | undefined {
   const [first] = readings;
   if (!first || readings.includes(undefined)) return undefined;
   return { format: first.format, items: readings.flatMap((reading) => reading?.items ?? []) };
+}
+
+function unlessTooDeep(item: Item): Item {
+  return isDeeperThan(DEEPEST_ITEM, item) ? { at: item.at, skipped: "it is nested too deeply" } : item;
 }
 
 function unread(skipped: string): FileReading {

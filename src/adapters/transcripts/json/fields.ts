@@ -14,6 +14,12 @@ export function listOf(value: unknown): Fields[] {
   return Array.isArray(value) ? value.filter(isFields) : [];
 }
 
+/** It looks no further down than `levels`, so no value can overflow the stack. */
+export function isDeeperThan(levels: number, value: unknown): boolean {
+  if (value === null || typeof value !== "object") return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
 /** The first of the values that is a string with something in it. */
 export function stringOf(...values: unknown[]): string | undefined {
   return values.find((value): value is string => typeof value === "string" && value !== "");

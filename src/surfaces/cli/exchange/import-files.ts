@@ -2,7 +2,7 @@ import { readImportFile } from "../../../adapters/exchange/read/read-file.ts";
 import type { Item } from "../../../adapters/exchange/reading.ts";
 import type { Progress } from "../../../core/context.ts";
 import { digest } from "../../../core/digest.ts";
-import type { Warning } from "../../../core/errors.ts";
+import { HardwonError, type Warning } from "../../../core/errors.ts";
 import type { Arrival } from "../../../core/records/exchange.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { maskSecrets } from "../../../screening/mask-secrets.ts";
@@ -66,7 +66,7 @@ export async function importFiles(
       seen.add(identity);
     }
     for (const batch of batchesOf(fresh, options)) {
-      const { results, project, warnings: given = [] } = await send(memory, batch, options);
+      const { results, project, warnings: given = [] } = await sendWhatFits(memory, batch, options);
       if (project !== undefined) report.project = project;
       for (const warning of given) warnings.set(warning.message, warning);
       for (const [index, item] of batch.entries()) tally(report, name, item, results[index] as Arrival);
@@ -104,6 +104,21 @@ function placeOf(item: Sendable, { project }: MoveOptions): { project?: string; 
   const name = project ?? ("memory" in item ? item.app : undefined);
   if (name !== undefined) return { project: name };
   return "memory" in item && (item.memory.user_id ?? item.memory.agent_id) ? {} : { cwd: process.cwd() };
+}
+
+/** One item past a limit gets its whole batch refused, so that is halved until the item stands alone. */
+async function sendWhatFits(memory: Operations, batch: Sendable[], options: MoveOptions): Promise<Sent> {
+  try {
+    return await send(memory, batch, options);
+  } catch (error) {
+    if (!(error instanceof HardwonError && error.code === "too_large")) throw error;
+    if (batch.length === 1) return { results: [{ outcome: "invalid", reason: error.message }] };
+    const middle = Math.ceil(batch.length / 2);
+    const first = await sendWhatFits(memory, batch.slice(0, middle), options);
+    const second = await sendWhatFits(memory, batch.slice(middle), options);
+    const warnings = [first, second].flatMap((sent) => sent.warnings ?? []);
+    return { ...first, ...second, results: [...first.results, ...second.results], warnings };
+  }
 }
 
 function send(memory: Operations, batch: Sendable[], options: MoveOptions): Promise<Sent> {
