@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { count } from "../../src/core/wording.ts";
 import { describeSummary } from "../../src/reflection/summaries/describe-summary.ts";
 import { timeAudit } from "./audit-scale.ts";
 import { readPairs, scorePairs } from "./pairs.ts";
-import { auditClaudeRuns, auditLocomo } from "./real-conflicts.ts";
+import { auditLocomo, auditRuns } from "./real-conflicts.ts";
 import { measureSummaries, summaryRows } from "./summaries.ts";
 
 const { values } = parseArgs({
@@ -40,9 +41,15 @@ async function pairs(): Promise<void> {
 }
 
 async function real(): Promise<void> {
-  if (values.data === undefined) return console.log("Pass --data DIR to audit LoCoMo and the Claude runs.");
-  for (const audit of [auditLocomo, auditClaudeRuns]) {
-    const { name, facts, unread, reports } = await audit(values.data);
+  const { data } = values;
+  if (data === undefined) return console.log("Pass --data DIR to audit LoCoMo and the agents' runs.");
+  const audits = [
+    () => auditLocomo(data),
+    () => auditRuns("Claude runs", join(data, "claude-stream")),
+    () => auditRuns("SWE-bench runs", join(data, "swe-bench", "runs")),
+  ];
+  for (const audit of audits) {
+    const { name, facts, unread, reports } = await audit();
     console.log(
       `${name}: ${count(facts, "fact")}, ${count(unread, "unread statement")}, ${count(reports.length, "conflict")}`,
     );

@@ -38,10 +38,10 @@ export async function auditLocomo(data: string): Promise<RealAudit> {
   return audit("LoCoMo", memory);
 }
 
-export async function auditClaudeRuns(data: string): Promise<RealAudit> {
+export async function auditRuns(name: string, folder: string): Promise<RealAudit> {
   const memory = await open({ db: ":memory:" });
-  await memory.transcriptImport({ paths: [join(data, "claude-stream")] });
-  return audit("Claude runs", memory);
+  await memory.transcriptImport({ paths: [folder] });
+  return audit(name, memory);
 }
 
 async function audit(name: string, memory: Hardwon): Promise<RealAudit> {

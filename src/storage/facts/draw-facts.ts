@@ -4,12 +4,12 @@ import { withoutLeading } from "./english/adverbials.ts";
 import { clausesOf } from "./english/clauses.ts";
 import { isAsserted } from "./english/is-asserted.ts";
 import { sentencesIn } from "./english/sentences.ts";
-import { ATTRIBUTES, ENVIRONMENT, STATES } from "./lexicon/nouns.ts";
+import { ENVIRONMENT } from "./lexicon/nouns.ts";
+import { isLasting } from "./narration.ts";
 import { readFragment } from "./readings/fragment.ts";
 import { readClause } from "./readings/read-clause.ts";
 import type { Reading } from "./readings/reading.ts";
 import { readSetting } from "./readings/setting.ts";
-import { categoryOf } from "./readings/usage.ts";
 import { readByVocabulary } from "./readings/vocabulary.ts";
 
 export interface Voice {
@@ -27,8 +27,6 @@ export interface TextReading {
 }
 
 const THREE_WORDS = /^[^ ]* [^ ]* /;
-const LISTED =
-  /^(?:price|cost|fee|date|number|count|type|name|size|length|format|coverage|duration|rate|priority)$/;
 const UNREAL_LABEL =
   /^(?:todo|idea|proposal|plan|example|question|goal|option \w+|error|warning|expected|draft|wish|reply|translate|rewrite|summari[sz]e)\b[^:]{0,50}:/i;
 const CITATION =
@@ -93,11 +91,4 @@ function plainly(sentence: string): string {
     .replace(/[.!。 ]+$/, "")
     .trim()
     .replace(SCOPE_LABEL, "$2 in $1");
-}
-
-function isLasting({ predicate, holds, value }: Reading, sentence: string): boolean {
-  const head = predicate.split(" ").at(-1) ?? "";
-  const known =
-    ATTRIBUTES.has(head) || categoryOf(value) !== undefined || (STATES.has(value) && predicate !== "status");
-  return holds !== "many" && known && !LISTED.test(head) && !/^[^:]{1,40}:/.test(sentence);
 }
