@@ -59,7 +59,7 @@ function exclusionsOf(identity: ProjectIdentity): Project[] {
 
 function save(name: string, content: string): void {
   mkdirSync(pathOf(""), { recursive: true, mode: 0o700 });
-  writeFileSync(pathOf(name), content);
+  writeFileSync(pathOf(name), content, { mode: 0o600 });
 }
 
 function pathOf(name: string): string {

@@ -1,4 +1,4 @@
-import { HardwonError, messageOf, type Warning } from "../core/errors.ts";
+import { isBadInput, messageOf, type Warning } from "../core/errors.ts";
 
 /** Trouble with the memory becomes a warning. Misuse still throws, as long as nothing has been executed. */
 export async function despiteTrouble<Answer extends { warnings?: Warning[] }>(
@@ -12,7 +12,7 @@ export async function despiteTrouble<Answer extends { warnings?: Warning[] }>(
     warnings.push(...(answer.warnings ?? []));
     return answer;
   } catch (error) {
-    if (refusesMisuse && error instanceof HardwonError && error.code === "invalid_input") throw error;
+    if (refusesMisuse && isBadInput(error)) throw error;
     warnings.push({ code: "memory_unavailable", message: `${loss}: ${messageOf(error)}` });
     return undefined;
   }

@@ -78,8 +78,8 @@ export class ReasoningBank {
     const hidden = this.#hidden(task, executed);
     const signs = readError(error);
     // A key or a target may be called anything, such as "timeout-service", and says nothing about the cause.
-    const echoes = [...hidden, ...Object.values(view.identity)].filter((value) =>
-      /^\S*[a-z][-_.]\S+$/i.test(value),
+    const echoes = [...hidden, ...Object.values(view.identity)].filter(
+      (value) => /[a-z][-_.]./i.test(value) && !/\s/.test(value),
     );
     const cause = hints.cause ?? findCause({ ...signs, text: hideValues(signs.text, echoes) });
     const isRefusal = cause === "credentials";

@@ -41,3 +41,8 @@ export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code;
   return typeof code === "string" ? code : undefined;
 }
+
+/** Whether the caller can mend it by changing what was passed. */
+export function isBadInput(error: unknown): error is HardwonError {
+  return error instanceof HardwonError && (error.code === "invalid_input" || error.code === "too_large");
+}

@@ -5,8 +5,16 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
 
 /** The text on one line, cut to `length` characters with an ellipsis where something was left out. */
 export function excerpt(text: string, length: number): string {
-  const line = text.replace(/\s+/g, " ").trim();
+  const line = oneLine(text);
   return line.length <= length ? line : `${line.slice(0, length - 1).toWellFormed()}…`;
+}
+
+/** Each run of white space becomes one space. The repeat is bounded, since an open one overflows the stack on millions. */
+export function oneLine(text: string): string {
+  return text
+    .replace(/\s{1,10000}/g, " ")
+    .replace(/ {2,10000}/g, " ")
+    .trim();
 }
 
 export function percent(share: number): string {

@@ -21,7 +21,7 @@ export function writeCached(key: string, value: unknown): boolean {
   const draft = `${path}.${process.pid}`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, JSON.stringify(value));
+    writeFileSync(draft, JSON.stringify(value), { mode: 0o600 });
     renameSync(draft, path);
     return true;
   } catch {

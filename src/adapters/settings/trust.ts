@@ -42,7 +42,7 @@ export async function trustProject(cwd: string, reviewed?: string): Promise<Proj
   }
   await rm(dirname(markOf(file)), { recursive: true, force: true });
   await mkdir(dirname(markOf(file)), { recursive: true, mode: 0o700 });
-  await writeFile(markOf(file), `${file.path}\n`);
+  await writeFile(markOf(file), `${file.path}\n`, { mode: 0o600 });
   return describe(file);
 }
 

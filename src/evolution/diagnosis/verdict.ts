@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Environment } from "../../core/records/environment.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { termsOf } from "../../core/text/terms.ts";
+import { oneLine } from "../../core/wording.ts";
 
 export const verdictSchema = z.object({
   layer: z.enum(["storage", "reflection", "experience", "none"]),
@@ -22,11 +23,7 @@ export interface Complaint {
 
 /** A test of whether a text says `expected`: word for word, or with all of its words on one line. */
 export function saying(expected: string): (text: string) => boolean {
-  const flat = (text: string): string =>
-    text
-      .toLowerCase()
-      .replace(/[`\s]+/g, " ")
-      .trim();
+  const flat = (text: string): string => oneLine(text.toLowerCase().replaceAll("`", " "));
   const [phrase, terms] = [flat(expected), termsOf(expected)];
   const hasTerms = (line: string): boolean => {
     const present = new Set(termsOf(line));

@@ -62,7 +62,7 @@ async function proposePlaybook(
 ): Promise<Lesson | undefined> {
   const failure = sources.at(-1);
   if (!strategy || !failure) return undefined;
-  const errorShape = symptom.replace(/\S*\d\S*/g, "");
+  const errorShape = symptom.replace(/\S+/g, (word) => (/\d/.test(word) ? "" : word));
   const key = `recovery:${digest([task.name, stepOf(strategy), errorShape, origin])}`;
   const standing = await context.store.lessons.byKey(project.id, key);
   const isKnown = standing?.sources.some(({ memory_id }) => memory_id === failure.memory_id);

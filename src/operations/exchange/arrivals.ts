@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { HardwonError } from "../../core/errors.ts";
+import { isBadInput } from "../../core/errors.ts";
 import { ARRIVALS, type Arrival } from "../../core/records/exchange.ts";
 import { maskSecrets } from "../../screening/mask-secrets.ts";
 
@@ -26,7 +26,7 @@ export async function importEach<Item>(
     try {
       results.push(await importOne(item));
     } catch (error) {
-      if (!(error instanceof HardwonError && error.code === "invalid_input")) throw error;
+      if (!isBadInput(error)) throw error;
       results.push({ outcome: "invalid", reason: maskSecrets(error.message) });
     }
   }

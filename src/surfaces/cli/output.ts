@@ -1,5 +1,5 @@
 import { cleanText } from "../../core/clean-text.ts";
-import { codeOf, type Warning } from "../../core/errors.ts";
+import { codeOf, isBadInput, type Warning } from "../../core/errors.ts";
 import { describeError } from "../describe-error.ts";
 import type { GlobalOptions } from "./global-options.ts";
 import { inCommands } from "./in-commands.ts";
@@ -34,7 +34,7 @@ export function printError(error: unknown, { json }: GlobalOptions): void {
       : cleanText(`error: ${report.message} (${report.code})\n${inCommands(report.hint)}`),
   );
   if (process.env.HARDWON_DEBUG) console.error(error);
-  process.exitCode = ["invalid_input", "too_large"].includes(report.code) ? BAD_INPUT : FAILURE;
+  process.exitCode = isBadInput(error) ? BAD_INPUT : FAILURE;
 }
 
 /** `hardwon recall … | head` closes the pipe early, which is no failure. */

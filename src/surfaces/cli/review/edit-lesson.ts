@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { confirm, log } from "@clack/prompts";
 import { parse, stringify, YAMLError } from "yaml";
 import { decodeText } from "../../../adapters/decode-text.ts";
-import { HardwonError } from "../../../core/errors.ts";
+import { HardwonError, isBadInput } from "../../../core/errors.ts";
 import type { Lesson } from "../../../core/records/lesson.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 
@@ -17,9 +17,7 @@ export async function editLesson(memory: Operations, lesson: Lesson): Promise<Le
     try {
       return await memory.lessonEdit({ ...parse(text), id, version, content_hash });
     } catch (error) {
-      const isSlip =
-        error instanceof YAMLError || (error instanceof HardwonError && error.code === "invalid_input");
-      if (!isSlip) throw error;
+      if (!(error instanceof YAMLError || isBadInput(error))) throw error;
       log.error(error.message);
       if ((await confirm({ message: "Go back to your edit?" })) !== true) return undefined;
     }
