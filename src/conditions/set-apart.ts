@@ -1,6 +1,7 @@
 import type { Environment } from "../core/records/environment.ts";
 import { factOf } from "./facts.ts";
-import { familyOf } from "./keys.ts";
+import { familyOf, isVersionKey } from "./keys.ts";
+import { readVersion } from "./read-version.ts";
 import { isCallersOwn, type Trait } from "./shared-traits.ts";
 
 /** Any two projects differ in dozens of these, so one that happens to divide the evidence proves little. */
@@ -61,9 +62,12 @@ function kindOf({ condition: { key } }: Trait): string {
   return isCallersOwn(key) || CIRCUMSTANCES.includes(familyOf(key)) ? "circumstance" : familyOf(key);
 }
 
-/** Whether no rival project is alone in its value. */
+/** Whether no rival project is alone in its value. A version goes by its major number. */
 function recursAmongRivals({ condition, excludes }: Trait): boolean {
-  const factIn = (rival: Environment): string => String(factOf(rival, condition.key));
+  const factIn = (rival: Environment): string => {
+    const fact = String(factOf(rival, condition.key));
+    return isVersionKey(condition.key) ? String(readVersion(fact)?.parts[0]) : fact;
+  };
   return excludes.every((rival) =>
     excludes.some((other) => other.project !== rival.project && factIn(other) === factIn(rival)),
   );
