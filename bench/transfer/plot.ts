@@ -36,7 +36,7 @@ export function plot(sets: readonly [name: string, Scores][]): string {
       ...PANELS.flatMap((panel, place) => chart(panel, LABELS + place * PANEL, scores, all)),
       "</g>",
     ]),
-    text(12, height - 12, "The agent is scripted."),
+    text(12, height - 12, "The agent is scripted. Today's learner has been mended on both sets."),
     "</svg>\n",
   ].join("\n");
 }
