@@ -3,6 +3,7 @@ import { typicality } from "../conditions/typicality.ts";
 import type { Environment } from "../core/records/environment.ts";
 import type { LiveLesson } from "../core/records/stored-lesson.ts";
 import { type Audience, type Reached, reach } from "./reach.ts";
+import { withoutTwins } from "./without-twins.ts";
 
 // Choosing takes two steps, since only the lessons that match say which facts are worth looking up.
 // Both are pure and import nothing heavy.
@@ -82,7 +83,7 @@ export function selectLessons(matches: readonly Match[], situation: Situation): 
     else if (match.arm === "shown" && !isForOneTask(match.lesson))
       blocked.push({ lesson: match.lesson, obstacles });
   }
-  return { applicable: untilShown(applying.sort(bestFirst), situation.limit), blocked };
+  return { applicable: untilShown(withoutTwins(applying).sort(bestFirst), situation.limit), blocked };
 }
 
 /** A strategy of the agent loop is tied to its task by a digest. No other caller can meet that, or should read of it. */

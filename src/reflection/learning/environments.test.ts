@@ -146,6 +146,23 @@ test("a fix that is reached from no value and from a wrong one is shared once", 
   expect(shared.map(({ title }) => title)).toEqual(["Run `make up` with `-f b.mk`"]);
 });
 
+test("a fix is not blamed for another option that was refused beside it", async () => {
+  const memory = await openMemory();
+  const renamed = fails("shop issue ready", "error: unrecognized subcommand 'ready'");
+  const fixed = [renamed, works("shop issue list")];
+  const stumbled = [renamed, fails("shop issue list --mine", "error: unexpected argument '--mine' found")];
+  await recordSessions(memory, [fixed, fixed, stumbled]);
+  const { created } = await memory.call("memory_consolidate", {});
+  expect(created).toMatchObject([{ kind: "playbook", status: "canary" }]);
+});
+
+test("a project is offered its own lesson, and not the shared one made from it as well", async () => {
+  const go = { lang: "go" };
+  const { offered } = await learned([[prepared("bin/first"), go, go]]);
+  expect(await offered(go, "p00")).toMatchObject([{ project: "p00" }]);
+  expect(await offered(go, "new")).toMatchObject([{ project: null }]);
+});
+
 test("a shared lesson doesn't wait for the file that its own step makes", async () => {
   const [sample, other] = [{ "file.app.yml": true, "file.sample.yml": true }, { "file.Makefile": true }];
   const { titles } = await learned([

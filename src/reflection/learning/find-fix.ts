@@ -4,7 +4,7 @@ import { swapsWorkingCopy } from "../calls/roles.ts";
 import type { Attempt, FailedAttempt } from "./attempts.ts";
 import { changesBetween } from "./changes.ts";
 import { withValue } from "./evidence.ts";
-import { isNamedBy } from "./naming.ts";
+import { isNamedBy, isSubject } from "./naming.ts";
 import { preparation } from "./preparation.ts";
 import { closingSubstitution, substitution } from "./substitution.ts";
 
@@ -83,11 +83,12 @@ function retryOf(
   return changes ?? substitution(failed, attempt);
 }
 
-/** What the attempt did about the failure, if it failed over a word of its own: that remedy doesn't exist here. */
+/** The remedies in the attempt that its own error names, and that therefore don't exist here. */
 function refused(failed: FailedAttempt, attempt: Attempt, changes: FixPart[] | undefined): FixPart[] {
-  const { error, invocation } = attempt;
-  if (!error || !isNamedBy(error, invocation) || isNamedBy(error, failed.invocation)) return [];
-  return changes ?? [preparation(failed, attempt) ?? []].flat();
+  const { error } = attempt;
+  if (!error || isNamedBy(error, failed.invocation)) return [];
+  const parts = changes ?? [preparation(failed, attempt) ?? []].flat();
+  return parts.filter(({ text }) => text.split(" ").some((word) => isSubject(word, error.subject)));
 }
 
 function note(stretch: Stretch, failed: FailedAttempt, attempt: Attempt): void {
