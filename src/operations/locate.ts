@@ -29,7 +29,8 @@ export interface Place {
   filter: OwnerFilter;
   /**
    * The caller's facts over detected ones over the project's last known. Open-ended facts (`file.`, `tool.`)
-   * beyond the usual ones are looked up only for the `keys` asked for.
+   * beyond the usual ones are looked up only for the `keys` asked for. It reads the store that `locate` was given, so
+   * ask before a transaction opens: inside one it would wait for that to end.
    */
   environment(keys?: Iterable<string>): Promise<Environment>;
 }

@@ -19,10 +19,15 @@ export function normaliseCall(tool: string, input: unknown): ToolCall {
 
 function commandIn(input: unknown): string | undefined {
   if (typeof input === "string") return WRAPPED.exec(input.trim())?.slice(1).join("") ?? input.trim();
-  if (Array.isArray(input)) return commandLine(input.map(String));
+  if (Array.isArray(input)) return commandLine(input.map(wordOf));
   if (input === null || typeof input !== "object") return undefined;
   const field = COMMAND_FIELDS.find((name) => name in input);
   return field && commandIn((input as Record<string, unknown>)[field]);
+}
+
+/** One item of an argument list, whatever a transcript holds there. */
+export function wordOf(item: unknown): string {
+  return typeof item === "object" ? JSON.stringify(item) : String(item);
 }
 
 /** The script that an argument list hands to a shell, or else the list as one would type it. */

@@ -10,7 +10,7 @@ import { datasetOf } from "./datasets.ts";
 
 const HASH = /^[0-9a-f]{64}$/;
 const CASE_HINT =
-  'Each line is one case, such as {"expect":"fire","query":"…","environment":{"os":"linux"}}.';
+  'Give a JSON list of cases, or one on each line, such as {"expect":"fire","query":"…","environment":{"os":"linux"}}.';
 
 /** A case as a maintainer writes it. */
 export const givenCaseSchema = z
@@ -20,7 +20,7 @@ export const givenCaseSchema = z
   })
   .refine(({ query, call }) => query !== undefined || call !== undefined, "a case needs a query or a call");
 
-/** The dataset that a caller means: its cases, the hash of a frozen one, or the path of a JSONL file. */
+/** The dataset that a caller means: its cases, the hash of a frozen one, or the path of a file of them. */
 export async function givenDataset(context: Context, given: string | EvaluationCase[]): Promise<Dataset> {
   if (typeof given !== "string") return datasetOf(given);
   if (!HASH.test(given)) return datasetOf(await readCases(context, given));
@@ -43,21 +43,30 @@ async function readCases({ machine, actor }: Context, path: string): Promise<Eva
       hint,
     );
   }
-  const lines = (await machine.trials.readText(path)).split(/\r\n|[\r\n]/);
-  const cases = lines.flatMap((line, index) =>
-    line.trim() === "" ? [] : readCase(line, `${path}, line ${index + 1}`),
+  const cases = valuesIn(await machine.trials.readText(path), path).map(({ value, where }) =>
+    parseInput(givenCaseSchema, maskDeep(value), `case in ${where}`),
   );
   if (cases.length > 0) return cases;
   throw new HardwonError("invalid_input", `${path} holds no cases.`, CASE_HINT);
 }
 
-function readCase(line: string, where: string): EvaluationCase {
-  let value: unknown;
+/** The items of a JSON list, or else of JSON Lines. */
+function valuesIn(text: string, path: string): { value: unknown; where: string }[] {
+  if (text.trimStart().startsWith("[")) {
+    const list = readJson(text, path) as unknown[];
+    return list.map((value, index) => ({ value, where: `${path}, item ${index + 1}` }));
+  }
+  return text.split("\n").flatMap((line, index) => {
+    const where = `${path}, line ${index + 1}`;
+    return line.trim() === "" ? [] : { value: readJson(line, where), where };
+  });
+}
+
+function readJson(text: string, where: string): unknown {
   try {
-    value = JSON.parse(line, (_key, item) => (typeof item === "string" ? cleanText(item) : item));
+    return JSON.parse(text, (_key, item) => (typeof item === "string" ? cleanText(item) : item));
   } catch {
-    // The parser's own message quotes the line, which has not been masked.
+    // The parser's own message quotes the text, which has not been masked.
     throw new HardwonError("invalid_input", `${where} is not JSON.`, CASE_HINT);
   }
-  return parseInput(givenCaseSchema, maskDeep(value), `case in ${where}`);
 }

@@ -33,12 +33,16 @@ describe("datasets", () => {
     );
   });
 
-  test("a JSONL file gives the same report however it was saved", async () => {
+  test("a file of cases gives the same report however it was saved", async () => {
     const { maintainer, id } = await withCandidate();
-    const folder = temporaryFolder({ "wide.jsonl": Buffer.from(`\ufeff${jsonl(CASES)}\r\n\r\n`, "utf16le") });
+    const folder = temporaryFolder({
+      "wide.jsonl": Buffer.from(`\ufeff${jsonl(CASES)}\r\n\r\n`, "utf16le"),
+      "list.json": JSON.stringify(CASES, null, 2),
+    });
     const report = await maintainer.lessonEvaluate({ id, dataset: join(folder, "wide.jsonl") });
     expect(report).toMatchObject({ verdict: "passed", covered: 1, counter_cases: 1 });
     expect(await maintainer.lessonEvaluate({ id, dataset: CASES })).toEqual(report);
+    expect(await maintainer.lessonEvaluate({ id, dataset: join(folder, "list.json") })).toEqual(report);
   });
 
   test.each([

@@ -40,3 +40,10 @@ test("an invocation carries the folder and the variables of the commands before 
 test("a shell call with no command runs nothing", () => {
   expect(readCall({ tool: "shell", input: { restart: true } })).toEqual([]);
 });
+
+test("an argument list may hold anything", () => {
+  const input = { command: ["make", { toString: 1 }, 4] };
+  expect(readCall({ tool: "shell", input })).toMatchObject([
+    { program: "make", args: ['{"toString":1}', "4"] },
+  ]);
+});

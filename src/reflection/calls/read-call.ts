@@ -1,4 +1,5 @@
 import { SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
+import { wordOf } from "../../core/records/tool-call.ts";
 import { type Invocation, isFlag } from "./invocation.ts";
 import { launch } from "./launch.ts";
 import { type ShellWord, simpleCommands } from "./simple-commands.ts";
@@ -24,7 +25,12 @@ export function readCommand(command: string): Invocation[] {
     const start = programIndex(words);
     const assigned = words.slice(0, start).filter(({ value }) => ASSIGNMENT.test(value));
     const rest = words.slice(start);
-    const invocation = { ...shellInvocation([...exported, ...assigned], rest), folder, writes, hidden };
+    const invocation = {
+      ...shellInvocation([...exported.slice(-MOST_SETTINGS), ...assigned], rest),
+      folder,
+      writes,
+      hidden,
+    };
     const { program, args } = invocation;
     const script = program === "sh" && /^-l?c$/.test(args[0] ?? "") ? rest.at(1 - args.length) : undefined;
     if (script && args.length > 1) {
@@ -44,7 +50,7 @@ function commandIn(input: unknown): string | undefined {
   if (typeof input === "string") return input;
   const { command, cmd } = (input ?? {}) as { command?: unknown; cmd?: unknown };
   const given = command ?? cmd;
-  if (Array.isArray(given)) return given.map((word) => quoted(String(word))).join(" ");
+  if (Array.isArray(given)) return given.map((word) => quoted(wordOf(word))).join(" ");
   return typeof given === "string" ? given : undefined;
 }
 

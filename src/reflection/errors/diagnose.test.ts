@@ -41,3 +41,10 @@ test("source code that mentions an error is not one", () => {
   const listing = '  12\t    print("jq: command not found")\n    raise ImportError("No module named yaml")';
   expect(knownErrors(linesOf(listing))).toEqual([]);
 });
+
+test("a link error is known by its symbol, and not by the linker's closing line", () => {
+  const failedLink = (symbol) =>
+    `/usr/bin/ld: main.o: in function \`main':\nmain.c:(.text+0x1d): undefined reference to \`${symbol}'\ncollect2: error: ld returned 1 exit status`;
+  expect(signatureOf(failedLink("sqrt"))).toContain("sqrt");
+  expect(signatureOf(failedLink("sqrt"))).not.toBe(signatureOf(failedLink("deflate")));
+});
