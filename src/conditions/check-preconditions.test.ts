@@ -103,6 +103,12 @@ describe("preconditions", () => {
     expect(blocking.map(({ reason }) => reason)).toEqual(["unmet", "excluded", "unknown"]);
   });
 
+  it("say why a must_not that is false lets the lesson through", () => {
+    expect(explainClause({ part: "must_not", condition: "dep.pytest exists", actual: null })).toBe(
+      "is not ruled out by dep.pytest exists, since dep.pytest is absent",
+    );
+  });
+
   it("rank a place by its likeness to the typical one", () => {
     const newer = typicality(XPATH, { ...react, "dep.react": "19.1.0" });
     expect(typicality(XPATH, react)).toEqual({ score: 1, differences: [] });

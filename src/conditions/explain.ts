@@ -8,7 +8,8 @@ type Explicable = Pick<ClauseResult, "part" | "condition" | "actual"> & { reason
 export function explainClause({ part, condition, actual, reason }: Explicable): string {
   const parsed = parseCondition(condition);
   const stated = parsed.kind === "prose" ? `"${condition}"` : condition;
-  const demand = part === "must" ? `needs ${stated}` : `is ruled out by ${stated}`;
+  const holds = reason === undefined;
+  const demand = part === "must" ? `needs ${stated}` : `is ${holds ? "not " : ""}ruled out by ${stated}`;
   if (parsed.kind === "prose") {
     if (reason === "unknown") return `${demand}, which code can't check: answer it through confirm`;
     return `${demand}, which the caller ${actual ? "confirmed" : "denied"}`;
@@ -18,8 +19,8 @@ export function explainClause({ part, condition, actual, reason }: Explicable): 
     const state = actual === null ? "is unknown" : `is ${describeFact(actual)}, which doesn't settle it`;
     return `${demand}, and ${key} ${state}: supply it in environment`;
   }
-  const asExpected = part === "must" ? reason === undefined : reason !== undefined;
-  return `${demand}, ${asExpected ? "and" : "but"} ${key} is ${describeFact(actual)}`;
+  const link = { must: holds ? "and" : "but", must_not: holds ? "since" : "and" }[part];
+  return `${demand}, ${link} ${key} is ${describeFact(actual)}`;
 }
 
 export function describeFact(fact: Fact): string {

@@ -102,6 +102,28 @@ test("an argument is read as its field's type: a number, a JSON object or text",
     expect((await hardwon(["action", "shell", input, "--json"])).json().cautions).toMatchObject([{ id }]);
 });
 
+test("commas part a flag's choices and an environment's names, but not a range", async () => {
+  const { hardwon } = onNewStore();
+  await hardwon(["retain", "The API port is 8080."]);
+  const { memories } = (await hardwon(["memories", "--kinds", "fact,episode", "--json"])).json();
+  expect(memories.map(({ kind }) => kind)).toEqual(["fact", "episode"]);
+
+  const facts = ["lang=python,go", "dep.django=>=4,<5"].flatMap((fact) => ["--environment", fact]);
+  expect((await hardwon(["env", ...facts, "--json"])).json().environment).toMatchObject({
+    lang: ["python", "go"],
+    "dep.django": ">=4,<5",
+  });
+});
+
+test("a review card shows the error from the middle of an output, the step that cured it and the retry", async () => {
+  const { hardwon } = onNewStore();
+  await hardwon(["policy", "team", "--reason", "Every lesson is to wait", "--yes"]);
+  await hardwon(["learn", join(EXAMPLE_TRANSCRIPTS, "storefront")]);
+  expect((await hardwon(["review"])).stdout).toMatch(
+    /Failure .*routes\.json.*Fix +[^\n]*npm run generate:routes.*Retry +[^\n]*npm run build/s,
+  );
+});
+
 test("a group of commands that is named alone gives its list", async () => {
   const { hardwon } = onNewStore();
   expect((await hardwon(["items", "--json", "--user-id", "ada"])).json()).toMatchObject({ items: [] });
@@ -140,6 +162,8 @@ test.each([
   [["recall", "a", "--limit", "many"], "--limit takes a number"],
   [["recall"], "query"],
   [["lern"], "learn"],
+  [["recall", "api", "port"], "in quotes"],
+  [["check", "nowhere.yaml"], "nowhere.yaml: it does not exist"],
 ])("%j exits with 2 and names the cause", async (args, cause) => {
   expect(await onNewStore().hardwon(args)).toMatchObject({
     code: 2,

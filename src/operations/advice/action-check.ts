@@ -45,6 +45,9 @@ export const actionCheck = defineOperation({
   },
 
   render: ({ cautions }) =>
-    cautions.map(({ id, title, advice }) => frame(`lesson ${id}`, `${title}\n${advice}`)).join("\n") ||
-    "No lesson speaks against this call.",
+    cautions
+      .map(({ id, title, advice }) =>
+        frame(`lesson ${id}`, title.endsWith(advice) ? title : `${title}\n${advice}`),
+      )
+      .join("\n") || "No lesson speaks against this call.",
 });

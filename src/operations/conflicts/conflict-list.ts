@@ -61,9 +61,10 @@ export const conflictList = defineOperation({
   render: ({ plan, total, needs_review, facts }) =>
     total === 0
       ? `No conflicts among ${count(facts, "fact")}.`
-      : [...renderPlan(plan), `That is ${plan.length} of ${total}; ${needs_review} need a decision.`].join(
-          "\n",
-        ),
+      : [
+          ...renderPlan(plan),
+          `That is ${plan.length} of ${count(total, "conflict")}; ${count(needs_review, "needs", "need")} a decision.`,
+        ].join("\n"),
 });
 
 async function recordedPlan(

@@ -71,7 +71,9 @@ export const conflictResolve = defineOperation({
     return [
       ...renderPlan(plan),
       tally,
-      dry_run ? "This was a dry run: nothing was written." : "Applied.",
+      dry_run
+        ? "This was a dry run: nothing was written. To apply it, repeat it with --no-dry-run (dry_run: false)."
+        : "Applied.",
     ].join("\n");
   },
 });

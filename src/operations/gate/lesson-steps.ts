@@ -110,7 +110,9 @@ export const lessonRollback = defineOperation({
   render({ exposed_sessions: sessions, ...lesson }) {
     const names = sessions.slice(0, MOST_SESSIONS_SHOWN).map((session) => `\n  ${session}`);
     const more = sessions.length > names.length ? "\n  … (--json lists them all)" : "";
-    return `${renderStep(lesson)}\n${count(sessions.length, "session")} saw it.${names.join("")}${more}`;
+    const before =
+      lesson.version > 1 ? `\n\`hardwon versions ${lesson.id}\` shows which version is in use now.` : "";
+    return `${renderStep(lesson)}${before}\n${count(sessions.length, "session")} saw it.${names.join("")}${more}`;
   },
 });
 

@@ -33,7 +33,7 @@ export const openItemList = defineOperation({
   },
 
   render({ items, next_cursor }) {
-    if (items.length === 0) return "No items.";
+    if (items.length === 0) return "No items in the sessions that have been summarised.";
     const lines = items.map(
       ({ id, text, status, observation_date }) =>
         `- ${text} (${id}, ${status}, ${observation_date.slice(0, 10)})`,

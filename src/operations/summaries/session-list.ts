@@ -46,8 +46,9 @@ export const sessionList = defineOperation({
 
   render({ sessions, next_cursor }) {
     if (sessions.length === 0) return "No sessions.";
-    const lines = sessions.map(({ session_id, ended_at, memories, open_items, goal }) =>
-      [session_id, ended_at.slice(0, 10), count(memories, "memory", "memories"), `${open_items} open`]
+    const lines = sessions.map(({ session_id, ended_at, memories, open_items, goal, summary_state }) =>
+      [session_id, ended_at.slice(0, 10), count(memories, "memory", "memories")]
+        .concat(summary_state === "none" ? "not summarised" : `${open_items} open`)
         .concat(goal === null ? [] : excerpt(goal, LONGEST_GOAL))
         .join("  "),
     );

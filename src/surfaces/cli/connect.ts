@@ -1,4 +1,5 @@
 import { loadSettings } from "../../adapters/settings/load-settings.ts";
+import { HardwonError } from "../../core/errors.ts";
 import { open } from "../../sdk/open.ts";
 import { type Backend, openBackend } from "../../sdk/open-backend.ts";
 import type { OpenOptions } from "../../sdk/options.ts";
@@ -26,6 +27,13 @@ export function usesServer(options: GlobalOptions): boolean {
 
 export async function connect(options: GlobalOptions, overrides: OpenOptions = {}): Promise<Connection> {
   if (!usesServer(options)) return open(await openOptions(options, overrides));
+  if (!process.env.HARDWON_TOKEN?.trim()) {
+    throw new HardwonError(
+      "invalid_input",
+      "HARDWON_URL is set, and HARDWON_TOKEN is not.",
+      "Set it to a token of that server, or unset HARDWON_URL to use your own store.",
+    );
+  }
   const { cwd, project, role, onProgress } = { cwd: process.cwd(), ...overrides };
   return connectToServer({
     cwd,

@@ -4,9 +4,9 @@ import { type JsonSchema, typesOf } from "../../operations/json-schema.ts";
 import { readJson } from "../read-json.ts";
 
 /** The flags for one field of an operation's input: `--max-tokens <number>` for `max_tokens`. */
-export function fieldFlags(name: string, schema: JsonSchema): Option[] {
+export function fieldFlags(name: string, schema: JsonSchema, required = false): Option[] {
   const flag = `--${name.replaceAll("_", "-")}`;
-  const help = describeField(schema);
+  const help = `${describeField(schema)}${required ? " (required)" : ""}`.trim();
   const types = typesOf(schema);
 
   if (types.join() === "boolean") {
@@ -17,11 +17,13 @@ export function fieldFlags(name: string, schema: JsonSchema): Option[] {
     return [new Option(`${flag} <number>`, help).argParser((text) => readNumber(text, flag))];
   }
   if (types.includes("array")) {
-    const ofText = typesOf((schema.items ?? {}) as JsonSchema).includes("string");
+    const items = (schema.items ?? {}) as JsonSchema;
+    const ofText = typesOf(items).includes("string");
+    const readText = (text: string): string[] => (items.enum ? text.split(/\s*,\s*/) : [text]);
     const option = new Option(`${flag} <${ofText ? "text" : "json"}>`, `${help} (repeatable)`.trim());
     return [
       option.argParser((text, earlier: unknown[] = []) =>
-        earlier.concat(ofText ? text : readJson(text, flag)),
+        earlier.concat(ofText ? readText(text) : readJson(text, flag)),
       ),
     ];
   }
@@ -64,6 +66,9 @@ const LITERALS = new Map([
   ["null", null],
 ]);
 
+/** As in `lang=python,go`. A version range or a sentence may have a comma too, and is one value. */
+const LIST_OF_NAMES = /^[\w.+#-]+(?:,[\w.+#-]+)+$/;
+
 /** A value that looks like a number stays text, because version 3.10 is not version 3.1. */
 function readPairs(text: string, flag: string): object {
   if (text.trimStart().startsWith("{")) return readJson(text, flag) as object;
@@ -75,6 +80,7 @@ function readPairs(text: string, flag: string): object {
       `For example: ${flag} os=linux.`,
     );
   }
-  const value = text.slice(equals + 1).trim();
-  return { [text.slice(0, equals).trim()]: LITERALS.has(value) ? LITERALS.get(value) : value };
+  const [key, value] = [text.slice(0, equals).trim(), text.slice(equals + 1).trim()];
+  if (flag === "--environment" && LIST_OF_NAMES.test(value)) return { [key]: value.split(",") };
+  return { [key]: LITERALS.has(value) ? LITERALS.get(value) : value };
 }

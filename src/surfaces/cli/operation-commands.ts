@@ -37,7 +37,7 @@ function describeCommand(command: Command, operation: Operation): void {
   const positional = operation.command?.positional ?? [];
   const flags = Object.entries(schema.properties)
     .filter(([name]) => !positional.includes(name))
-    .map(([name, field]) => ({ name, options: fieldFlags(name, field) }));
+    .map(([name, field]) => ({ name, options: fieldFlags(name, field, schema.required?.includes(name)) }));
 
   command.description(operation.summary);
   for (const name of positional) command.addArgument(argumentFor(name, schema));

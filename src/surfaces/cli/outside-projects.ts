@@ -2,6 +2,7 @@ import type { Warning } from "../../core/errors.ts";
 import { count } from "../../core/wording.ts";
 import type { Operation } from "../../operations/operation.ts";
 import type { Operations } from "../../sdk/bind-operations.ts";
+import { Denied } from "../../sdk/remote/post-call.ts";
 
 /** What a maintainer runs to look over the store, and might run in any folder. */
 const OVERVIEWS = new Set([
@@ -17,7 +18,11 @@ export async function outsideProjects(
 ): Promise<Warning | undefined> {
   const { project, cwd } = Object(input);
   if (!OVERVIEWS.has(operation.name) || project !== undefined || cwd !== undefined) return undefined;
-  const { projects } = await memory.projectList();
+  const { projects } = await memory.projectList().catch((error) => {
+    // A token that is limited to some projects may not list the others.
+    if (error instanceof Denied) return { projects: [] };
+    throw error;
+  });
   if (projects.length === 0) return undefined;
   const here = (await memory.environmentDetect({ cwd: process.cwd() })).project;
   if (projects.some(({ name, aliases }) => [name, ...aliases].includes(`${here}`))) return undefined;

@@ -76,7 +76,8 @@ export async function runProgram(args: string[]): Promise<void> {
     // Further along, --version is a field of `lesson`.
     await program.parseAsync(args[0] === "--version" ? ["-V"] : args, { from: "user" });
   } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
-    else printError(error, program.opts());
+    if (!(error instanceof CommanderError)) return printError(error, program.opts());
+    if (error.code === "commander.excessArguments") console.error("A text of several words goes in quotes.");
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   }
 }

@@ -54,9 +54,9 @@ async function projectIn(folder: string): Promise<ProjectIdentity> {
 }
 
 function render({ paused, excluded }: { paused: boolean; excluded: string[] }): string {
-  const state = paused ? "Hooks are paused everywhere, until: hardwon resume" : "Hooks are on.";
+  const running = excluded.length > 0 ? "Hooks are on in other projects." : "Hooks are on.";
   return [
-    state,
-    ...excluded.map((name) => `Left out until \`hardwon resume --project\` there: ${name}`),
+    ...excluded.map((name) => `Hooks are paused in ${name}, until \`hardwon resume --project\` there.`),
+    paused ? "Hooks are paused everywhere, until: hardwon resume" : running,
   ].join("\n");
 }

@@ -57,7 +57,8 @@ function showStatus({ spooled, paused, excluded, effects, extraction, ...totals 
         paint("dim", "  before  since"),
         ...repeats,
       ].join("\n"),
-    extractionStatus.render(extraction),
+    (extraction.model !== null || extraction.pending + extraction.failed + extraction.spend.calls > 0) &&
+      extractionStatus.render(extraction),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -5,9 +5,9 @@ import { readDate } from "../../../core/dates/read-date.ts";
 import type { Token } from "../../../core/ports/token-records.ts";
 import { type Backend, LOCAL_TENANT } from "../../../sdk/open-backend.ts";
 import { createToken, listTokens, revokeToken } from "../../http/tokens.ts";
-import { withBackend } from "../connect.ts";
+import { usesServer, withBackend } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
-import { printResult } from "../output.ts";
+import { printResult, printWarnings } from "../output.ts";
 
 interface CreateOptions {
   role: Role;
@@ -65,6 +65,11 @@ async function administer<Result extends object>(
   render: (result: Result) => string,
 ): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions>();
+  if (usesServer(options) && !process.env.HARDWON_DB) {
+    const message =
+      "These are the tokens of your own store, not of the server at HARDWON_URL. Name its database with --db.";
+    printWarnings([{ code: "not_the_server", message }]);
+  }
   const withoutModels = { settings: {} };
   printResult(
     await withBackend(options, withoutModels, (backend) => work(backend, options.tenant ?? LOCAL_TENANT)),

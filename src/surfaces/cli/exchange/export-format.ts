@@ -19,11 +19,19 @@ const OTHER_NAMES: Record<string, Format> = {
   json: "store",
 };
 
-/** Whichever of the format and the path is missing follows from the other. */
+/** Whichever of the format and the path is missing follows from the other. With neither, only a pipe or a file gets the store. */
 export function chooseFormat(
   path: string | undefined,
   named: string | undefined,
+  toTerminal = process.stdout.isTTY,
 ): { format: Format; path: string } {
+  if (path === undefined && named === undefined && toTerminal) {
+    throw new HardwonError(
+      "invalid_input",
+      "Name what to write.",
+      "For lessons: AGENTS.md, .agents/skills or hardwon.lessons.yaml. For the whole store: store.jsonl, or - to print it.",
+    );
+  }
   const format = named === undefined ? formatFor(path ?? "-") : formatNamed(named);
   return { format, path: path ?? USUAL_PATHS[format] };
 }

@@ -92,10 +92,9 @@ function render(report: Report): string {
     return lines.length > 0 ? [`${heading}:`, ...lines] : [];
   });
   const next = stale.length > 0 ? " Edit each stale one, or take it back with hardwon rollback." : "";
-  return cleanText(
-    [
-      ...sections,
-      `Checked ${count(checked, "lesson")}: ${holding} holding, ${stale.length} stale.${next}`,
-    ].join("\n"),
+  const others = (["unknown", "elsewhere"] as const).flatMap((verdict) =>
+    report[verdict].length > 0 ? `${report[verdict].length} ${verdict}` : [],
   );
+  const tally = [`${holding} holding`, `${stale.length} stale`, ...others].join(", ");
+  return cleanText([...sections, `Checked ${count(checked, "lesson")}: ${tally}.${next}`].join("\n"));
 }

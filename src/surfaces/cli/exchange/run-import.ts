@@ -6,7 +6,7 @@ import { listFiles } from "../../../adapters/exchange/read/list-files.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { isStoreDump } from "../../../sdk/transfer.ts";
 import { withMemory } from "../connect.ts";
-import { BAD_INPUT, printResult } from "../output.ts";
+import { printResult } from "../output.ts";
 import { ProgressBar } from "../progress-bar.ts";
 import { importFiles } from "./import-files.ts";
 import { inTemporaryFolder } from "./in-temporary-folder.ts";
@@ -66,7 +66,10 @@ async function importPaths(
 
   const [problem] = report.skipped;
   if (problem && report.lessons + report.memories + report.duplicates + report.rejected.length === 0) {
-    console.error(`error: Nothing could be imported from ${problem.path}: ${problem.reason} (invalid_input)`);
-    process.exitCode = BAD_INPUT;
+    throw new HardwonError(
+      "invalid_input",
+      `Nothing could be imported from ${problem.path}: ${problem.reason}`,
+      "This reads lessons and memories. An agent's transcripts are read by `hardwon learn`.",
+    );
   }
 }

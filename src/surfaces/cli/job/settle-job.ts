@@ -8,6 +8,7 @@ import { flush } from "../../hooks/full/flush.ts";
 import { usesServer, withMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { sessionsIn } from "./job-file.ts";
+import { NOT_FOUND, NOT_RUNNABLE } from "./supervisor.ts";
 
 export interface Verdict {
   /** `unknown` when nothing verified the work to its end. No lesson gains or loses by that. */
@@ -50,7 +51,8 @@ export async function settleJob(
     settled.learned = flushed.created.map(({ id, title, status }) => ({ id, title, status }));
     warnings.push(...flushed.warnings);
   });
-  if (settled.sessions.length === 0) warnings.push(NO_SESSIONS);
+  const started = ![NOT_FOUND, NOT_RUNNABLE].includes(verdict.agent_exit_code);
+  if (started && settled.sessions.length === 0) warnings.push(NO_SESSIONS);
   if (verdict.outcome === "unknown") return settled;
 
   const note = `${excerpt(verdict.verify ?? "", 500)} exited with ${verdict.exit_code}`;

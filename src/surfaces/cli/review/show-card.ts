@@ -7,13 +7,17 @@ const LINES_AT_EACH_END = 4;
 const WIDTH = 100;
 
 /** One screen with all that a decision needs. The lesson itself is never shortened, since that is what is approved. */
-export function showCard({ lesson, diff, failure, fix, would_fire, similar, risk }: ReviewCard): string {
+export function showCard(card: ReviewCard): string {
+  const { lesson, diff, failure, preparations, fix, would_fire, similar, risk } = card;
+  // A fact or a learned rule rests on something that was said, and the card carries that as its failure.
+  const stated = lesson.kind === "fact" || (lesson.kind === "rule" && lesson.origin === "rule");
   const fired = `in ${would_fire.count} of ${count(would_fire.of, "recorded moment")}`;
   return [
     showLesson(lesson),
     ...labelled("Changes", diff?.split("\n").map(paintChange) ?? []),
-    ...labelled("Failure", endsOf(failure?.text)),
-    ...labelled("Fix", endsOf(fix?.text)),
+    ...labelled(stated ? "Said" : "Failure", gistOf(failure)),
+    ...preparations.flatMap((step) => labelled("Fix", gistOf(step))),
+    ...labelled(preparations.length > 0 ? "Retry" : "Fix", gistOf(fix)),
     ...labelled(
       "Fires",
       would_fire.of === 0 ? [] : [fired, ...would_fire.examples.map(({ text }) => excerpt(text, WIDTH))],
@@ -32,11 +36,19 @@ function paintChange(line: string): string | false {
   return line.startsWith("-") && paint("red", line);
 }
 
-function endsOf(text = ""): string[] {
-  const lines = text
-    .split("\n")
-    .map((line) => excerpt(line, WIDTH))
-    .filter(Boolean);
-  if (lines.length <= 2 * LINES_AT_EACH_END) return lines;
-  return [...lines.slice(0, LINES_AT_EACH_END), "…", ...lines.slice(-LINES_AT_EACH_END)];
+/** The start and the end of a step, and whatever the lesson quotes from between them. */
+function gistOf(moment: ReviewCard["failure"]): string[] {
+  const lines = nonBlankLines(moment?.text ?? "");
+  const quoted = moment?.quotes.flatMap(nonBlankLines) ?? [];
+  const quotedAt = new Set(quoted.map((quote) => lines.findIndex((line) => line.includes(quote))));
+  const isShown = (index: number): boolean =>
+    index < LINES_AT_EACH_END || index >= lines.length - LINES_AT_EACH_END || quotedAt.has(index);
+  return lines.flatMap((line, index) => {
+    if (isShown(index)) return excerpt(line, WIDTH);
+    return isShown(index - 1) ? "…" : [];
+  });
+}
+
+function nonBlankLines(text: string): string[] {
+  return text.split("\n").flatMap((line) => line.trim() || []);
 }

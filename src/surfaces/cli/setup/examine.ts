@@ -2,10 +2,14 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { checkIntegrity } from "../../../adapters/db/sqlite/backups.ts";
+import { isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { SECOND } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { count, excerpt } from "../../../core/wording.ts";
+import { whoami } from "../../../operations/all.ts";
 import { attempt, type SelfCheck } from "../../../operations/store/self-check.ts";
+import type { Operations } from "../../../sdk/bind-operations.ts";
+import { Denied } from "../../../sdk/remote/post-call.ts";
 import { destinationOf, spoolOf } from "../../hooks/destination.ts";
 import type { HostName } from "../../hooks/hosts/installed-hooks.ts";
 import { hostsInUse } from "../../setup/host-files.ts";
@@ -20,12 +24,25 @@ export async function examine(options: GlobalOptions): Promise<SelfCheck[]> {
   const opened = await attempt("store", async () => {
     const store = destinationOf(options);
     if (store.kind === "file" && existsSync(store.db)) await checkIntegrity(store.db);
-    checks.push(...(await withFreshMemory(options, {}, (memory) => memory.selfCheck())).checks);
+    checks.push(...(await withFreshMemory(options, {}, checkMemory)));
     return store.kind === "file" ? `${store.db} opens and is sound.` : "It answers.";
   });
   checks.push(await attempt("spool", () => checkSpool(options)));
   for (const host of hostsInUse()) checks.push(await attempt(host, () => checkHost(host)));
+  if (isPausedEverywhere())
+    checks.push({ name: "hooks", ok: true, message: "They are paused, until `hardwon resume`." });
   return [opened, ...checks];
+}
+
+/** A reader's token, or one that is limited to some projects, may not run the server's checks, and is sound all the same. */
+async function checkMemory(memory: Operations): Promise<SelfCheck[]> {
+  try {
+    return (await memory.selfCheck()).checks;
+  } catch (error) {
+    if (!(error instanceof Denied)) throw error;
+    const message = `${whoami.render(await memory.whoami())} That is too little to check the server's store and models.`;
+    return [{ name: "token", ok: true, message }];
+  }
 }
 
 /** Opening the store has just sent all that could be sent. */
