@@ -45,7 +45,7 @@ export class Outbox {
       role: this.server.role ?? "maintainer",
       input: NEEDS_KEY.has(operation) ? { idempotency_key: randomUUID(), ...input } : input,
     };
-    const { refused } = await this.spool.drain((earlier) => this.resend(earlier));
+    const { refused } = await this.spool.drain((earlier) => resend(this.server, earlier));
     try {
       const result = await postCall(this.server, operation, call.input);
       return withWarnings(
@@ -60,21 +60,25 @@ export class Outbox {
     }
   }
 
-  private async resend({ operation, input, role = "agent" }: QueuedCall): Promise<void> {
-    try {
-      await postCall({ ...this.server, role }, operation, input);
-    } catch (error) {
-      if (!(error instanceof Denied)) throw error;
-      // A token's role and projects never change, so the writes behind this one would wait for ever.
-      throw new HardwonError("invalid_input", error.message, error.hint, { cause: error });
-    }
-  }
-
   private setAside(cause: string): Warning {
     return {
       code: "queued_write_refused",
       message: `The server refused a queued write, which is kept in ${this.spool.folder}: ${cause}`,
     };
+  }
+}
+
+/** Sends a queued write in the role that it was made in. It is never queued a second time. */
+export async function resend(
+  server: Server,
+  { operation, input, role = "agent" }: QueuedCall,
+): Promise<void> {
+  try {
+    await postCall({ ...server, role }, operation, input);
+  } catch (error) {
+    if (!(error instanceof Denied)) throw error;
+    // A token's role and projects never change, so the writes behind this one would wait for ever.
+    throw new HardwonError("invalid_input", error.message, error.hint, { cause: error });
   }
 }
 

@@ -6,6 +6,7 @@ import type { Warning } from "../../../core/errors.ts";
 import { count } from "../../../core/wording.ts";
 import { operationNamed } from "../../../operations/catalogue.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
+import { resend } from "../../../sdk/remote/outbox.ts";
 import { callOperation } from "../../call-operation.ts";
 import { destinationOf, type StoreOptions, spoolOf } from "../destination.ts";
 import { transcriptAligner } from "./align-with-transcript.ts";
@@ -30,13 +31,17 @@ export async function drainCaptured(
   options: StoreOptions,
   budget_ms = DEFAULT_BUDGET,
 ): Promise<Drain> {
-  const spool = spoolOf(destinationOf(options));
+  const destination = destinationOf(options);
+  const spool = spoolOf(destination);
   const deadline = performance.now() + budget_ms;
   const sessions: Drain["sessions"] = new Map();
   const align = transcriptAligner();
   const tellApart = keySeparator();
 
   async function send(call: SpooledCall): Promise<void> {
+    // A client's queued write shares the spool. Through `memory` it would take that role, or be queued again.
+    if (destination.kind === "server" && "role" in call)
+      return resend({ ...destination, timeout_ms: budget_ms }, call as SpooledCall);
     const { project } = await callOperation(
       memory,
       operationNamed(call.operation),
