@@ -394,3 +394,17 @@ test.each(Object.entries(FIXES))(
     }
   },
 );
+
+test("a lone backtick in an error doesn't garble the commands that a lesson quotes", async () => {
+  const memory = await openMemory({ project: "shop" });
+  const steps = [
+    fails(
+      "cc main.c",
+      "main.c:(.text+0x1d): undefined reference to `sqrt'\ncollect2: error: ld returned 1 exit status",
+    ),
+    works("cc main.c -lm"),
+  ];
+  await recordSessions(memory, [steps, steps]);
+  const [lesson] = (await memory.memoryConsolidate()).created;
+  expect(lesson.symptom).toMatch(/^`cc[^`]*` fails with: [^`]*undefined reference to 'sqrt'$/);
+});

@@ -25,11 +25,13 @@ export function symptomOf(failures: readonly Failure[]): string {
   return `${code(failedCallName(failures))} fails with: ${line}`;
 }
 
-export function plainLine({ line }: Diagnosis): string {
+function plainLine({ line }: Diagnosis): string {
   const plain = line
     .replace(/<\/?tool_use_error>/g, "")
     .replace(/^\S*sh: (?:(?:line )?\d+: )?/, "")
-    .replace(/(?<![\w:/.])\/(?:[\w.@-]+\/)+/g, "");
+    .replace(/(?<![\w:/.])\/(?:[\w.@-]+\/)+/g, "")
+    // GNU tools quote `like this', and the lone backtick would garble every command that the lesson quotes after it.
+    .replace(/`([^`'\s]+)'(?![\w`])/g, "'$1'");
   return excerpt(plain, LONGEST_ERROR);
 }
 
