@@ -1,3 +1,4 @@
+import { bodyBeyondTitle } from "../core/records/body-beyond-title.ts";
 import type { LessonContent } from "../core/records/lesson-content.ts";
 
 /** What a lesson says, a line for each thing, for people and agents to read and for versions to be compared by. */
@@ -15,10 +16,4 @@ export function describeContent(content: LessonContent): string {
     preconditions?.must_not.length && `Not if: ${preconditions.must_not.join("; ")}`,
   ];
   return lines.filter(Boolean).join("\n");
-}
-
-/** A short rule is its own title, perhaps after the heading that it stood under, and is not said twice. */
-export function bodyBeyondTitle({ title, body = "" }: Pick<LessonContent, "title" | "body">): string {
-  const text = body.trimEnd();
-  return title === text || title.endsWith(`: ${text}`) ? "" : text;
 }

@@ -1,4 +1,5 @@
 import { HardwonError } from "../../core/errors.ts";
+import { bodyBeyondTitle } from "../../core/records/body-beyond-title.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { lessonBlocks, listItem, oneLine } from "./lesson-markdown.ts";
@@ -20,7 +21,7 @@ export interface Span {
 /** The block for AGENTS.md, from the first character of one marker to the last of the other. */
 export function markedBlock(lessons: readonly LessonContent[]): string {
   const items = lessons.map((lesson) => {
-    const body = lesson.kind === "skill" ? readFrontMatter(lesson.body ?? "")?.rest : lesson.body;
+    const body = lesson.kind === "skill" ? readFrontMatter(lesson.body ?? "")?.rest : bodyBeyondTitle(lesson);
     const blocks = [`**${oneLine(lesson.title)}**`, ...lessonBlocks({ ...lesson, body })];
     return defused(listItem("-", blocks.join("\n\n")));
   });

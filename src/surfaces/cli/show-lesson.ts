@@ -1,6 +1,6 @@
+import { bodyBeyondTitle } from "../../core/records/body-beyond-title.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { count, excerpt } from "../../core/wording.ts";
-import { bodyBeyondTitle } from "../../evolution/describe-content.ts";
 import { inCommands } from "./in-commands.ts";
 import { labelled, paint } from "./paint.ts";
 
