@@ -40,6 +40,8 @@ export async function fillStore(cwd: string): Promise<void> {
           steps: [`Run \`npm run build:plugin${index}\`.`, `Run the ${part} tests again.`],
         }));
     await memory.lessonApprove({ id });
+    // A canary that 20 sessions saw to no effect is withdrawn, and each round is a session.
+    await memory.lessonPromote({ id, force: true, reason: "It must last for every round." });
   }
   await memory.codeChangeRecord({
     files: ["src/cart.js"],
