@@ -5,7 +5,7 @@ import { type Advice, type Memory, MOST_ADVICE, type Step, type Trajectory } fro
 import type { Project, Workshop } from "./workshop.ts";
 
 /** The agent gives up after trying this many fixes. */
-export const BUDGET = 3;
+const BUDGET = 3;
 
 export interface Task {
   family: Family;

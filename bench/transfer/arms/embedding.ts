@@ -1,7 +1,7 @@
 import { localEmbedder } from "../../../src/adapters/embedders/local/local-models.ts";
 import type { Step } from "../memory.ts";
 
-export const MODEL = "Xenova/all-MiniLM-L6-v2";
+const MODEL = "Xenova/all-MiniLM-L6-v2";
 export const DIMENSIONS = 384;
 
 /** A text's unit vector. */

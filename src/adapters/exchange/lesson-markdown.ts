@@ -1,4 +1,5 @@
 import type { LessonContent } from "../../core/records/lesson-content.ts";
+import { oneLine } from "../../core/wording.ts";
 import { withUnixLines } from "./reading.ts";
 
 /** Where a lesson applies, for an agent that has to check that itself. */
@@ -33,10 +34,6 @@ export function listItem(marker: string, text: string): string {
   return `${marker} ${withUnixLines(text)
     .trim()
     .replace(/\n(?=.)/g, `\n${indent}`)}`;
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }
 
 function code(text: string): string {

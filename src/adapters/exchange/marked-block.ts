@@ -1,8 +1,9 @@
 import { HardwonError } from "../../core/errors.ts";
 import { bodyBeyondTitle } from "../../core/records/body-beyond-title.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
+import { oneLine } from "../../core/wording.ts";
 import { readFrontMatter } from "./front-matter.ts";
-import { lessonBlocks, listItem, oneLine } from "./lesson-markdown.ts";
+import { lessonBlocks, listItem } from "./lesson-markdown.ts";
 
 const BEGIN = "<!-- hardwon:begin -->";
 const END = "<!-- hardwon:end -->";

@@ -1,10 +1,10 @@
 import { digest } from "../../core/digest.ts";
 import type { PortableLesson } from "../../core/records/exchange.ts";
 import { type LessonContent, lessonContentSchema } from "../../core/records/lesson-content.ts";
-import { excerpt } from "../../core/wording.ts";
+import { excerpt, oneLine } from "../../core/wording.ts";
 import { decoded, type Fields, fieldsOf, stringOf } from "../transcripts/json/fields.ts";
 import { readFrontMatter, writeFrontMatter } from "./front-matter.ts";
-import { conditionLines, lessonBlocks, listItem, oneLine } from "./lesson-markdown.ts";
+import { conditionLines, lessonBlocks, listItem } from "./lesson-markdown.ts";
 import { withUnixLines } from "./reading.ts";
 
 // The limits of the Agent Skills specification.

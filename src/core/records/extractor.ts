@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const extractorEvaluationSchema = z.object({
+const extractorEvaluationSchema = z.object({
   verdict: z.enum(["passed", "failed"]),
   dataset_hash: z.string(),
   judge: z.string(),

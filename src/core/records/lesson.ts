@@ -13,7 +13,7 @@ export const LESSON_STATUSES = [
   "superseded",
 ] as const;
 
-export const findingSchema = z.object({
+const findingSchema = z.object({
   code: z.string(),
   message: z.string(),
   quote: z.string().optional().describe("The text that the finding is about, with secrets masked"),
@@ -29,7 +29,7 @@ export const checkSchema = z.object({
 export type Check = z.infer<typeof checkSchema>;
 
 /** Where a released patch lives. */
-export const branchSchema = z.object({ name: z.string(), commit: z.string(), repository: z.string() });
+const branchSchema = z.object({ name: z.string(), commit: z.string(), repository: z.string() });
 
 export type Branch = z.infer<typeof branchSchema>;
 

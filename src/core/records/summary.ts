@@ -22,7 +22,7 @@ export type Anchor = z.infer<typeof anchorSchema>;
 const itemSchema = z.object({ text: z.string(), anchors: z.array(anchorSchema) });
 const items = z.array(itemSchema);
 
-export const summarySchema = z.object({
+const summarySchema = z.object({
   goal: items,
   constraints: items,
   decisions: items,

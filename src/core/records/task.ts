@@ -21,7 +21,7 @@ export const taskViewSchema = z.object({
 
 export type TaskView = z.infer<typeof taskViewSchema>;
 
-export const CAUSES = ["credentials", "unreachable", "rate_limited", "timed_out", "unknown"] as const;
+const CAUSES = ["credentials", "unreachable", "rate_limited", "timed_out", "unknown"] as const;
 export type Cause = (typeof CAUSES)[number];
 
 /** Whether the cause goes away by itself. */

@@ -23,7 +23,7 @@ export function renderConsolidation({
 }
 
 /** The one-off fixes and near misses, framed since they quote tools' output. Empty when there are none. */
-export function renderLeftovers({ one_off_fixes, near_misses }: Leftovers): string[] {
+function renderLeftovers({ one_off_fixes, near_misses }: Leftovers): string[] {
   const where = (project: string | null): string => (project === null ? "" : ` (${project})`);
   const fixes = one_off_fixes.map(({ title, symptom, project }) => `${title}${where(project)}\n  ${symptom}`);
   const misses = near_misses.map(

@@ -1,8 +1,7 @@
 import { anyOf } from "../lexicon/word-list.ts";
 import { NUMERAL } from "../value-key.ts";
 
-export const MONTH =
-  anyOf(`january february march april may june july august september october november december
+const MONTH = anyOf(`january february march april may june july august september october november december
   jan feb mar apr jun jul aug sept? oct nov dec`);
 export const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 const ORDINAL = "\\d\\d?(?:st|nd|rd|th)?";

@@ -18,7 +18,7 @@ export interface VerbGroup {
   end: number;
 }
 
-export const BE = wordSet("is are am was were be been being");
+const BE = wordSet("is are am was were be been being");
 export const AUXILIARIES = wordSet("is are am was were has have had do does did must can");
 const CHANGE_ADVERBS = wordSet("now recently finally actually since officially newly");
 const ADVERBS =
