@@ -88,7 +88,9 @@ test("any session is kept, audited and summarised, and every quote is in its sou
       const owner = { project: `project ${++sessions}`, session_id: `session ${sessions}` };
       const messages = [{ role: "user", content: "Hello" }, ...said];
       const { memories } = await memory.retain({ messages, ...owner });
-      expect(memories.map(({ text }) => text)).toEqual(messages.map(({ content }) => cleanText(content)));
+      expect(memories.map(({ text }) => text)).toEqual(
+        messages.map(({ content }) => maskSecrets(cleanText(content))),
+      );
       await memory.trajectoryRecord({ task: "Fix it", steps, outcome: "unknown", ...owner });
       await memory.conflictResolve({ project: owner.project });
       await memory.memoryConsolidate({ project: owner.project });
