@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { inTransaction } from "../../core/context.ts";
 import { linkConflicts, planStepSchema, stepsFor } from "../../reflection/conflicts/plan.ts";
+import { recordedConflicts } from "../../reflection/conflicts/recorded-conflicts.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
-import { recordedConflicts } from "./recorded-conflicts.ts";
 import { renderPlan } from "./render-plan.ts";
 
 export const conflictApply = defineOperation({

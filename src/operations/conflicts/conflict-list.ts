@@ -5,10 +5,10 @@ import type { OwnerFilter } from "../../core/records/owner.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { auditConflicts } from "../../reflection/conflicts/audit-conflicts.ts";
 import { type PlanStep, planStepSchema, stepsFor } from "../../reflection/conflicts/plan.ts";
+import { recordedConflicts } from "../../reflection/conflicts/recorded-conflicts.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
-import { recordedConflicts } from "./recorded-conflicts.ts";
 import { renderPlan } from "./render-plan.ts";
 
 const LONGEST_STATEMENT = 400;

@@ -3,9 +3,10 @@ import type { Fact } from "../../core/records/fact.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { count } from "../../core/wording.ts";
 import { drawAndRecordFacts } from "../../storage/facts/record-facts.ts";
-import { type Timeline, timelinesOf } from "../../storage/facts/timeline.ts";
+import type { Timeline } from "../../storage/facts/timeline.ts";
 import { QUESTIONS_ASKED } from "./open-pairs.ts";
 import { linkConflicts, type PlanStep, stepsFor } from "./plan.ts";
+import { recordedConflicts } from "./recorded-conflicts.ts";
 import { queueSuspicions, secondOpinion } from "./second-opinion.ts";
 import { survey, type Unread } from "./survey.ts";
 
@@ -43,10 +44,7 @@ export async function auditConflicts(
   }
 
   const resolve = async (inner: Context): Promise<{ timelines: Timeline[]; plan: PlanStep[] }> => {
-    const timelines = await allTimelines(inner, filter, unrecorded.flat());
-    const open = timelines
-      .flatMap(({ conflicts }) => conflicts)
-      .filter((it) => !it.linked || it.stands === "undecided");
+    const { timelines, conflicts: open } = await recordedConflicts(inner, filter, unrecorded.flat());
     if (!dry_run)
       await linkConflicts(
         inner,
@@ -62,14 +60,4 @@ export async function auditConflicts(
   if (!dry_run) await queueSuspicions(context, suspicions);
   const facts = timelines.reduce((sum, timeline) => sum + timeline.facts.length, 0);
   return { plan: [...plan, ...suspicions.map(({ step }) => step)], facts, unread };
-}
-
-async function allTimelines(
-  { store, settings }: Context,
-  filter: OwnerFilter,
-  unrecorded: Fact[],
-): Promise<Timeline[]> {
-  const recorded = await store.facts.list(filter);
-  const links = await store.facts.linksOf(recorded.map((fact) => fact.memory_id));
-  return timelinesOf([...recorded, ...unrecorded], links, settings);
 }
