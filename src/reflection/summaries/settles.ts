@@ -123,7 +123,7 @@ function isCheckedBy(
 }
 
 /** What a command limits its check to. Empty when it checks everything. */
-export function scopeOf(command: string): string[] {
+function scopeOf(command: string): string[] {
   const operands = command.split(" ").filter((word, at, words) => {
     const option = words[at - 1] ?? "";
     const isSetting = /^--[\w-]+$/.test(option) && !SELECTING.test(option) && PLAIN_WORD.test(word);

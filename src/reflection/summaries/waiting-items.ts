@@ -1,7 +1,7 @@
 import type { Awaited } from "../../core/records/summary.ts";
 import { TermIndex } from "../../core/text/term-index.ts";
 import type { Evidence } from "./evidence.ts";
-import { filesIn, scopeOf, stemOf, topicOfEvidence, topicOfItem } from "./settles.ts";
+import { filesIn, stemOf, topicOfEvidence, topicOfItem } from "./settles.ts";
 
 /** Open items by what they are about, so that a long session needn't hold each turn against all of them. */
 export class WaitingItems<Item extends Awaited> {
@@ -24,9 +24,10 @@ export class WaitingItems<Item extends Awaited> {
 
   /** The items that `evidence` may settle. All but a check of everything must share a word or a file with one. */
   concernedBy(evidence: Evidence): Item[] {
-    if (evidence.kind === "check" && scopeOf(evidence.command).length === 0) return [...this.checks];
+    const topic = topicOfEvidence(evidence);
+    if (evidence.kind === "check" && topic.length === 0) return [...this.checks];
     const file = evidence.kind === "edit" ? [fileTerm(stemOf(evidence.file))] : [];
-    return this.about([...topicOfEvidence(evidence), ...file]);
+    return this.about([...topic, ...file]);
   }
 }
 
