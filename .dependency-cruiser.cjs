@@ -2,15 +2,23 @@
 const LAYERS = [
   ["surfaces"],
   ["sdk"],
+  ["adapters"],
   ["agent"],
+  ["hosts"],
   ["operations"],
-  ["evolution"],
-  ["experience"],
-  ["reflection"],
-  ["storage"],
+  ["erasure"],
+  ["learn"],
+  ["gate"],
+  ["advice"],
+  ["memory"],
   ["conditions", "screening"],
+  ["calls"],
+  ["text"],
   ["core"],
 ];
+
+/** Each is entered through its index.ts, so that its files can change without its callers. */
+const FEATURES = ["text", "calls", "conditions", "screening", "memory", "advice", "gate", "learn", "erasure"];
 
 const anyOf = (folders) => `^src/(${folders.join("|")})/`;
 const below = (folder) => LAYERS.slice(LAYERS.findIndex((row) => row.includes(folder)) + 1).flat();
@@ -23,23 +31,23 @@ module.exports = {
       from: { path: anyOf(row) },
       to: { path: anyOf(LAYERS.slice(0, index + 1).flat()) },
     })),
-    {
-      name: "layers-use-ports",
+    ...FEATURES.map((feature) => ({
+      name: `${feature}-is-entered-through-its-index`,
       severity: "error",
-      from: { path: anyOf(below("sdk")) },
-      to: { path: "^src/adapters/" },
-    },
+      from: { path: "^src/", pathNot: anyOf([feature]) },
+      to: { path: anyOf([feature]), pathNot: `^src/${feature}/index.ts$` },
+    })),
     {
       name: "layers-do-no-io",
       severity: "error",
-      from: { path: anyOf(below("sdk")) },
+      from: { path: anyOf(below("adapters")) },
       to: { path: "^(fs|child_process|net|https?)(/|$)|node_modules/(kysely|better-sqlite3|pg)/" },
     },
     {
       name: "adapters-know-no-layer",
       severity: "error",
       from: { path: "^src/adapters/" },
-      to: { path: "^src/", pathNot: anyOf(["adapters", ...below("storage")]) },
+      to: { path: "^src/", pathNot: anyOf(["adapters", "hosts", ...below("memory")]) },
     },
     {
       name: "no-cycles",

@@ -1,7 +1,7 @@
 // Writes docs/reference/ from the operation definitions and the CLI.
 import type { Command } from "commander";
 import { z } from "zod";
-import { settingsSchema } from "../src/core/settings/settings.ts";
+import { settingsSchema } from "../src/core/settings.ts";
 import { OPERATIONS } from "../src/operations/catalogue.ts";
 import { inputSchemaOf, type JsonSchema, outputSchemaOf, typesOf } from "../src/operations/json-schema.ts";
 import type { Operation } from "../src/operations/operation.ts";

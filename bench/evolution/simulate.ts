@@ -1,8 +1,8 @@
+import { reach } from "../../src/advice/select/reach.ts";
 import type { LiveLesson } from "../../src/core/records/stored-lesson.ts";
-import { gateSettings } from "../../src/core/settings/gate-settings.ts";
-import { type Decision, decide } from "../../src/evolution/rules/decide.ts";
-import { countOutcome, freshTally } from "../../src/evolution/rules/tally.ts";
-import { reach } from "../../src/experience/reach.ts";
+import { gateSettings } from "../../src/core/settings.ts";
+import { type Decision, decide } from "../../src/gate/rules/decide.ts";
+import { countOutcome, freshTally } from "../../src/gate/rules/tally.ts";
 
 const { min_success_rate, canary_share } = gateSettings.parse({});
 

@@ -1,4 +1,4 @@
-import { LONGEST_TRIAL } from "../../src/evolution/rules/sequential-test.ts";
+import { LONGEST_TRIAL } from "../../src/gate/rules/sequential-test.ts";
 import { canaryEndByZTest, demotedByAverage } from "./baselines.ts";
 import { type Random, seeded } from "./random.ts";
 import { type CanaryEnd, canaryEnd, demotedAt, isExposed, type Session } from "./simulate.ts";

@@ -4,7 +4,7 @@ import { chmodSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync 
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { open } from "../../src/index.ts";
-import { listen } from "../../src/surfaces/http/listen.ts";
+import { listen } from "../../src/surfaces/http/start-server.ts";
 import { assertNothingLost, startWriter } from "./start-writer.ts";
 
 const MEGABYTE = 1024 * 1024;

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { matchProjects } from "../conditions/match-project.ts";
-import { aliasesOf, nameOf } from "../conditions/project-aliases.ts";
+import { aliasesOf, matchProjects, nameOf } from "../conditions/index.ts";
 import { digest } from "../core/digest.ts";
 import type { Project, ProjectIdentity } from "../core/records/project.ts";
 import { userFolders } from "./user-folders.ts";

@@ -1,17 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
 import { type Clock, SECOND } from "../core/clock.ts";
-import type { Warning } from "../core/errors.ts";
+import { isBadInput, messageOf, type Warning } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
+import { parseInput } from "../core/parse-input.ts";
 import type { Lesson } from "../core/records/lesson.ts";
-import { isPassing, isPause, type TaskFailure } from "../core/records/task.ts";
-import { type AgentOptions, checkAgentOptions } from "./agent-options.ts";
+import {
+  isPassing,
+  isPause,
+  type Reflection,
+  reflectionSchema,
+  type TaskFailure,
+  taskFailureSchema,
+} from "../core/records/task.ts";
+import { type AgentOptions, type Bank, checkAgentOptions } from "./agent-options.ts";
 import { applyStrategies, type Plan, REFRESH_UNCHANGED } from "./apply-strategies.ts";
 import type { Caller } from "./caller.ts";
-import { despiteTrouble, withWarnings } from "./despite-trouble.ts";
 import { plainData } from "./plain-data.ts";
 import { errorInResponse } from "./read-error.ts";
 import { ReasoningBank } from "./reasoning-bank.ts";
-import { reflectOn } from "./reflect-on.ts";
 import { type Ending, failed, type RunResult, skipped } from "./run-result.ts";
 
 const FIRST_RETRY_WAIT_MS = 250;
@@ -143,4 +150,78 @@ async function execute<Task, Result>(
   } catch (error) {
     return { error };
   }
+}
+
+/** Trouble with the memory becomes a warning. Misuse still throws, as long as nothing has been executed. */
+async function despiteTrouble<Answer extends { warnings?: Warning[] }>(
+  warnings: Warning[],
+  loss: string,
+  ask: () => Promise<Answer>,
+  refusesMisuse = false,
+): Promise<Answer | undefined> {
+  try {
+    const answer = await ask();
+    warnings.push(...(answer.warnings ?? []));
+    return answer;
+  } catch (error) {
+    if (refusesMisuse && isBadInput(error)) throw error;
+    warnings.push({ code: "memory_unavailable", message: `${loss}: ${messageOf(error)}` });
+    return undefined;
+  }
+}
+
+function withWarnings(warnings: readonly Warning[]): { warnings?: Warning[] } {
+  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
+  return distinct.size > 0 ? { warnings: [...distinct.values()] } : {};
+}
+
+const SUBJECT = "answer from reflect";
+const { root_cause, strategy, lifetime_ms } = reflectionSchema.shape;
+/** A cause serves unreviewed, so nothing in it may be free text. */
+const causeSchema = taskFailureSchema.omit({ error: true }).extend({
+  param: z.string().max(200).regex(/^\S+$/, "must be a parameter's name").optional(),
+});
+const strategySchema = z.object({
+  root_cause: root_cause.default("The agent's reflect function named no cause."),
+  strategy: z.union([z.string().min(1), strategy]),
+  param: z.string().optional(),
+  lifetime_ms,
+});
+
+export interface Verdict {
+  failure: TaskFailure;
+  reflection?: Reflection;
+  warning?: Warning;
+}
+
+/** The rules' view of a failure, as far as the agent's `reflect` function doesn't know better. It never throws. */
+async function reflectOn<Task>(
+  bank: Bank,
+  { reflect }: Pick<AgentOptions<Task, unknown>, "reflect">,
+  attempt: { task: unknown; plan: Plan<Task>; error: unknown },
+): Promise<Verdict> {
+  const { task, plan, error } = attempt;
+  const hints = { executed: plan.task, replaced: plan.lessons.map((each) => `${each.strategy?.param}`) };
+  let failure: TaskFailure = { error: "An error that could not be read", cause: "unknown" };
+  try {
+    failure = bank.diagnose(task, error, hints);
+    const insight = await reflect?.({ ...failure, task: plan.task, error, message: failure.error });
+    if (!insight) return { failure };
+    if ("strategy" in insight) return { failure, reflection: readReflection(insight) };
+    const known = parseInput(causeSchema, insight, SUBJECT);
+    return { failure: { ...bank.diagnose(task, error, { ...hints, cause: known.cause }), ...known } };
+  } catch (trouble) {
+    const message = `Reflection stopped short: ${messageOf(trouble)}`;
+    return { failure, warning: { code: "reflection_failed", message } };
+  }
+}
+
+function readReflection(insight: unknown): Reflection {
+  const { strategy: given, param, ...rest } = parseInput(strategySchema, insight, SUBJECT);
+  const named = typeof given === "string" ? { name: given } : given;
+  const whole = { ...(param !== undefined && { param }), ...named };
+  if (whole.name === "replace_param" && whole.param === undefined) {
+    throw new Error("replace_param needs the name of a parameter as param.");
+  }
+  return { ...rest, strategy: whole };
 }

@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE, SECOND } from "../core/clock.ts";
 import type { Cause } from "../core/records/task.ts";
-import { wordsOf } from "../screening/secrets/secret-name.ts";
+import { wordsOf } from "../screening/index.ts";
 import type { ErrorSigns } from "./read-error.ts";
 
 const LONGEST_WAIT = 7 * DAY;

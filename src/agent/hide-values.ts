@@ -1,4 +1,4 @@
-import { MASK } from "../screening/mask-secrets.ts";
+import { MASK } from "../screening/index.ts";
 
 /** So many characters in a row from a secret are taken for an echo of it, as in "sk-abc123…". */
 const TELLING_RUN = 8;

@@ -1,6 +1,4 @@
-import { findSecrets } from "../screening/mask-secrets.ts";
-import { secrecyOf, wordsOf } from "../screening/secrets/secret-name.ts";
-import { looksRandom } from "../screening/secrets/secret-value.ts";
+import { findSecrets, looksRandom, secrecyOf, wordsOf } from "../screening/index.ts";
 import type { Parameter } from "./parameters.ts";
 
 /**

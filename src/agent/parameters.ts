@@ -1,5 +1,4 @@
-import { fieldName } from "../screening/mask-secrets.ts";
-import { secrecyOf } from "../screening/secrets/secret-name.ts";
+import { fieldName, secrecyOf } from "../screening/index.ts";
 import { type PlainData, plainData, type Scalar } from "./plain-data.ts";
 import { urlParts } from "./url-parts.ts";
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { secrecyOf } from "../screening/secrets/secret-name.ts";
+import { secrecyOf } from "../screening/index.ts";
 
 const DEEPEST = 50;
 

@@ -3,7 +3,7 @@ import type { Warning } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Lesson } from "../core/records/lesson.ts";
 import type { Cause, Reflection, TaskFailure } from "../core/records/task.ts";
-import { maskSecrets } from "../screening/mask-secrets.ts";
+import { maskSecrets } from "../screening/index.ts";
 import type { Caller, Workplace } from "./caller.ts";
 import { askedWait, findCause, refusedCredential } from "./find-cause.ts";
 import { hideEchoes, hideValues } from "./hide-values.ts";

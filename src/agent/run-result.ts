@@ -1,7 +1,7 @@
 import type { Warning } from "../core/errors.ts";
 import type { Lesson } from "../core/records/lesson.ts";
 import { isPause, type TaskFailure } from "../core/records/task.ts";
-import { isReleased } from "../evolution/rules/release-policy.ts";
+import { isReleased } from "../gate/index.ts";
 import { type Plan, refreshMissing } from "./apply-strategies.ts";
 
 export interface RunResult<Result> {

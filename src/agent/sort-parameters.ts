@@ -1,4 +1,4 @@
-import { findSecrets, MASK } from "../screening/mask-secrets.ts";
+import { findSecrets, MASK } from "../screening/index.ts";
 import { isOpaque, type Naming, type Role, roleOf } from "./parameter-role.ts";
 import { type Parameter, parametersOf, partsOf } from "./parameters.ts";
 import { withUrlParts } from "./url-parts.ts";

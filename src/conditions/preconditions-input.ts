@@ -1,14 +1,16 @@
 import { z } from "zod";
 import { HardwonError, type Warning } from "../core/errors.ts";
-import { environmentSchema, type Preconditions } from "../core/records/environment.ts";
-import { checkPreconditions, PARTS, type Part } from "./check-preconditions.ts";
-import { GRAMMAR } from "./condition.ts";
-import { findContradictions } from "./contradictions.ts";
+import { nearest } from "../core/nearest.ts";
+import { type EnvironmentValue, environmentSchema, type Preconditions } from "../core/records/environment.ts";
+import { checkPreconditions, comparableProse, PARTS, type Part, reasonFor } from "./check-preconditions.ts";
+import { type CheckableCondition, GRAMMAR } from "./condition.ts";
+import { evaluate } from "./evaluate.ts";
 import { explainClause } from "./explain.ts";
-import { isDetectable } from "./keys.ts";
-import { nearestForm } from "./nearest-form.ts";
-import { nearestKey } from "./nearest-key.ts";
-import { parseCondition } from "./parse.ts";
+import { factOf } from "./facts.ts";
+import { FIXED_KEYS, familyOf, isDetectable, isVersionKey, KEY_FAMILIES } from "./keys.ts";
+import { NUMBER, parseCondition } from "./parse.ts";
+import { conditionFor, printCondition } from "./print.ts";
+import { boundaryVersions, readRange } from "./version-range.ts";
 
 const MOST_CONDITIONS = 100;
 const condition = z.string().max(2000);
@@ -96,4 +98,174 @@ function warningFor(part: Part, text: string): Warning | undefined {
 
 function refuse(problem: string, hint: string): never {
   throw new HardwonError("invalid_input", `${problem}.`, hint);
+}
+
+/** The values that detection gives, by which a sentence betrays the key that it is about. */
+const KEYS_BY_VALUE = new Map(
+  Object.entries({
+    renderer: ["dom", "canvas", "webgl"],
+    os: ["linux", "macos", "windows"],
+    arch: ["x64", "arm64"],
+    shell: ["bash", "zsh", "fish", "powershell"],
+    package_manager: ["npm", "pnpm", "yarn", "bun", "pip", "uv", "poetry", "cargo", "maven", "gradle"],
+    module_type: ["esm", "commonjs"],
+    test_runner: ["pytest", "unittest", "vitest", "jest", "mocha"],
+    lang: ["typescript", "javascript", "python", "rust", "java", "ruby"],
+  }).flatMap(([key, values]) => values.map((value) => [value, key] as const)),
+);
+
+const LONGEST_READ = 300;
+const NEGATION = /!=|\b(?:not|no|never|without)\b|n't\b/i;
+const ATTEMPT =
+  /^([^\s=<>!:~^]+) ?(?:(!=|={1,3}|:|(?:is not|is|equals|not in|in|matches|match)\b) ?|(?=[<>~^\d]))(.+)$/i;
+
+/** The condition that a piece of prose comes closest to. `negated` means that it belongs in the other part. */
+function nearestForm(prose: string): { condition: string; negated: boolean } | undefined {
+  const text = prose.slice(0, LONGEST_READ).replace(/\s+/g, " ");
+  const first = text.split(/ (?:and|&&) /i)[0] ?? text;
+  const condition = [first, asPresence(first), asAttempt(first), byKnownValue(text)]
+    .map((form) => parseCondition(form ?? ""))
+    .find(({ kind }) => kind !== "prose");
+  return condition && { condition: printCondition(condition), negated: NEGATION.test(first) };
+}
+
+/** "docker is installed", "uses react". */
+function asPresence(text: string): string | undefined {
+  const name =
+    /^(\S+) (?:is |does )?(?:not )?(?:installed|present|available|exists?)$/i.exec(text)?.[1] ??
+    /\b(?:uses|has|needs|requires) (\S+)$/i.exec(text)?.[1];
+  if (!name || KEYS_BY_VALUE.has(name.toLowerCase())) return undefined;
+  return `${isDetectable(name) ? name : nearestKey(name.toLowerCase())} exists`;
+}
+
+/** "os == linux", "os in [linux, macos]", "react >= 18.2.0". */
+function asAttempt(text: string): string | undefined {
+  const [, written, operator = "", operand] = ATTEMPT.exec(text) ?? [];
+  if (!written || !operand) return undefined;
+  const key = written.toLowerCase();
+  if (!/=|:|is|equals/i.test(operator) && readRange(operand)) return `${nearestKey(key)} matches ${operand}`;
+  if (operator === "" || /^match/i.test(operator)) return undefined;
+  const values = operand.replace(/[[\](){}"']/g, "").split(/,|\|| or /);
+  return conditionFor(
+    written,
+    values.filter((value) => value.trim() !== ""),
+  );
+}
+
+/** "the page is DOM-based". */
+function byKnownValue(text: string): string | undefined {
+  const words = text.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const key = words.map((word) => KEYS_BY_VALUE.get(word)).find(Boolean);
+  return key && conditionFor(key, [...new Set(words.filter((word) => KEYS_BY_VALUE.get(word) === key))]);
+}
+
+/** What people call the keys, where that is more than a slip of the finger. */
+const OTHER_NAMES = new Map(
+  Object.entries({
+    os: ["platform", "system", "operating_system"],
+    arch: ["architecture", "cpu"],
+    lang: ["language", "languages"],
+    "git.branch": ["branch"],
+    project: ["repo", "repository"],
+    package_manager: ["pm", "pkg_manager", "installer"],
+    module_type: ["module", "modules", "module_system"],
+    test_runner: ["test_framework", "runner", "tests"],
+    renderer: ["rendering", "render"],
+    dep: ["dependency", "dependencies", "package", "packages", "pkg", "lib", "library"],
+    tool: ["bin", "binary", "command", "program"],
+    file: ["path"],
+  }).flatMap(([key, names]) => names.map((name) => [name, key] as const)),
+);
+
+const RUNTIMES = ["node", "python", "go", "rust", "java", "ruby", "bun", "deno"];
+
+/** The detected key that `key` most likely stands for. A word like no other is taken for a dependency. */
+function nearestKey(key: string): string {
+  if (isDetectable(key)) return key;
+  const fixed = OTHER_NAMES.get(key) ?? nearest(key, FIXED_KEYS);
+  if (fixed && isDetectable(fixed)) return fixed;
+
+  const name = key.replace(/[._-]version$/, "");
+  if (RUNTIMES.includes(name)) return `runtime.${name}`;
+  const head = familyOf(name);
+  const family = OTHER_NAMES.get(head) ?? nearest(head, KEY_FAMILIES);
+  const member = name.slice(head.length + 1) || "<name>";
+  if (family && isDetectable(`${family}.${member}`)) return `${family}.${member}`;
+  return /\.(?:json|toml|ya?ml|txt|lock|md|cfg|ini|sh|xml|mod)$|^\.|file$/.test(name)
+    ? `file.${name}`
+    : `dep.${name}`;
+}
+
+/** The search tries every value against every clause, so it leaves out a key whose conditions are longer in all. */
+const LONGEST_SEARCHED = 2000;
+
+interface Clause {
+  part: Part;
+  text: string;
+  condition: CheckableCondition;
+}
+
+/** A value that no condition can name, since values are trimmed and this one is not empty. */
+const SOME_OTHER_VALUE = "\u0000";
+
+/** Each set of clauses that no environment could satisfy together, described for an error message. */
+export function findContradictions(preconditions: Preconditions): string[] {
+  const byKey = new Map<string, Clause[]>();
+  for (const part of PARTS) {
+    for (const text of preconditions[part]) {
+      const condition = parseCondition(text);
+      if (condition.kind === "prose") continue;
+      byKey.set(condition.key, [...(byKey.get(condition.key) ?? []), { part, text, condition }]);
+    }
+  }
+  const impossible = [...byKey]
+    .filter(([, clauses]) => clauses.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_SEARCHED)
+    .filter(([key, clauses]) => !isSatisfiable(clauses, holdsSeveral(key, preconditions)))
+    .map(([key, clauses]) => `no value of ${key} satisfies ${clauses.map(describe).join(" and ")}`);
+  return [...impossible, ...contradictoryProse(preconditions)];
+}
+
+function describe({ part, text }: Clause): string {
+  return `${part} "${text}"`;
+}
+
+function contradictoryProse({ must, must_not }: Preconditions): string[] {
+  const excluded = new Set(must_not.map(comparableProse));
+  return must
+    .filter((text) => parseCondition(text).kind === "prose" && excluded.has(comparableProse(text)))
+    .map((text) => `"${text}" is in both must and must_not`);
+}
+
+/** A project can be in two languages at once. Any other key has one value, unless `typical_env` shows a list. */
+function holdsSeveral(key: string, { typical_env }: Preconditions): boolean {
+  return key === "lang" || (typeof typical_env === "object" && Array.isArray(factOf(typical_env, key)));
+}
+
+function isSatisfiable(clauses: Clause[], several: boolean): boolean {
+  const passes = (fact: EnvironmentValue, some: Clause[]): boolean =>
+    some.every(({ part, condition }) => !reasonFor(part, evaluate(condition, fact)));
+  const values = tellingValues(clauses.map(({ condition }) => condition));
+  if ([null, ...values].some((value) => passes(value, clauses))) return true;
+  const exclusions = clauses.filter(({ part }) => part === "must_not");
+  const allowed = values.filter((value) => passes(value, exclusions));
+  return several && passes(allowed, clauses);
+}
+
+/** A value from each class that `conditions` can tell apart. If none of these satisfies them, nothing does. */
+function tellingValues(conditions: CheckableCondition[]): (string | number)[] {
+  const named = conditions.flatMap((condition) => (condition.kind === "in" ? condition.values : []));
+  const bounds = conditions.flatMap((condition) => (condition.kind === "compare" ? [condition.bound] : []));
+  const ranges = conditions.flatMap((condition) => (condition.kind === "matches" ? [condition.range] : []));
+  const versions = boundaryVersions(
+    [...ranges, ...named, ...bounds.flatMap((bound) => [`>${bound}`, `>=${bound}`])].flatMap(
+      (text) => readRange(text) ?? [],
+    ),
+  );
+  const numbers = [...named, ...bounds]
+    .filter((text) => NUMBER.test(text))
+    .map(Number)
+    .sort((a, b) => a - b)
+    .flatMap((point, index, all) => [point - 1, point, (point + (all[index + 1] ?? point + 2)) / 2]);
+  const versioned = conditions.some(({ key, kind }) => kind === "matches" || isVersionKey(key));
+  return [SOME_OTHER_VALUE, ...named, ...numbers, ...(versioned ? versions.map(String) : [])];
 }

@@ -3,10 +3,9 @@ import semver from "semver";
 import { expect, it } from "vitest";
 import { anyTextOf, seeded } from "../../test/support/any-text.ts";
 import { checkPreconditions } from "./check-preconditions.ts";
-import { findContradictions } from "./contradictions.ts";
 import { induceConditions, narrowConditions } from "./induce.ts";
 import { parseCondition } from "./parse.ts";
-import { acceptPreconditions } from "./preconditions-input.ts";
+import { acceptPreconditions, findContradictions } from "./preconditions-input.ts";
 import { conditionFor, printCondition } from "./print.ts";
 import { versionMatches } from "./version-range.ts";
 

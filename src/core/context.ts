@@ -1,11 +1,10 @@
 import type { Actor, Policy } from "./actor.ts";
 import type { Clock } from "./clock.ts";
 import type { Warning } from "./errors.ts";
-import type { Embedder, Reranker } from "./ports/embedder.ts";
 import type { Machine } from "./ports/machine.ts";
-import type { Model } from "./ports/model.ts";
+import type { Embedder, Model, Reranker } from "./ports/model.ts";
 import type { Store } from "./ports/store.ts";
-import type { Settings } from "./settings/settings.ts";
+import type { Settings } from "./settings.ts";
 
 export interface Progress {
   /** What is being done, such as "Reading transcripts". */

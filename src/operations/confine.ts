@@ -1,6 +1,6 @@
 import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
-import { resolveProject } from "../storage/resolve-project.ts";
+import { resolveProject } from "../memory/index.ts";
 import { lessonShare } from "./gate/lesson-share.ts";
 import type { Operation } from "./operation.ts";
 import { recordsNamedIn, sessionsNamedIn } from "./remote/records-named-in.ts";

@@ -7,8 +7,8 @@ import { openContext } from "../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../test/support/temporary-folder.ts";
 import { checkPreconditions } from "../conditions/check-preconditions.ts";
 import { pathWithin } from "../conditions/normalise-path.ts";
-import { rememberFacts } from "../storage/project-facts.ts";
-import { resolveProject } from "../storage/resolve-project.ts";
+import { rememberFacts } from "../memory/projects/project-facts.ts";
+import { resolveProject } from "../memory/projects/resolve-project.ts";
 import { locate } from "./locate.ts";
 
 const SSH = "git@example.com:acme/shop.git";

@@ -1,14 +1,11 @@
-import { factOf, mergeEnvironments } from "../conditions/facts.ts";
-import { PROJECT_ALIASES } from "../conditions/keys.ts";
-import { otherNames } from "../conditions/project-aliases.ts";
+import { factOf, mergeEnvironments, otherNames, PROJECT_ALIASES } from "../conditions/index.ts";
 import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
-import type { Workspaces } from "../core/ports/workspaces.ts";
+import type { Workspaces } from "../core/ports/machine.ts";
 import type { Environment } from "../core/records/environment.ts";
 import type { Owner, OwnerFilter } from "../core/records/owner.ts";
 import type { Project } from "../core/records/project.ts";
-import { lastKnownFacts } from "../storage/project-facts.ts";
-import { resolveProject } from "../storage/resolve-project.ts";
+import { lastKnownFacts, resolveProject } from "../memory/index.ts";
 
 /** The owner and place fields of an operation's input. */
 export interface Whereabouts {

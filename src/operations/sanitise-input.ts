@@ -1,7 +1,7 @@
 import { cleanText } from "../core/clean-text.ts";
 import { HardwonError } from "../core/errors.ts";
 import { tooLarge } from "../core/too-large.ts";
-import { fieldName, maskField, maskSecrets } from "../screening/mask-secrets.ts";
+import { fieldName, maskField, maskSecrets } from "../screening/index.ts";
 import { fieldAt } from "./field-at.ts";
 
 /** The most that one call may bring. They stop accidents, and lie far above a long session's transcript. */

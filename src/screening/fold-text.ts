@@ -1,4 +1,4 @@
-import { inUnicodeForm } from "../core/text/unicode-form.ts";
+import { inUnicodeForm } from "../text/index.ts";
 
 /** Characters that take no room on a screen: zero-width ones, direction marks, tags and variation selectors. */
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;

@@ -6,8 +6,8 @@ import type { Actor, Policy } from "../core/actor.ts";
 import type { Clock } from "../core/clock.ts";
 import { parseInput } from "../core/parse-input.ts";
 import type { Database } from "../core/ports/store.ts";
-import { settingsSchema } from "../core/settings/settings.ts";
-import { settlePolicy } from "../evolution/policy.ts";
+import { settingsSchema } from "../core/settings.ts";
+import { settlePolicy } from "../gate/index.ts";
 import type { Runtime } from "../operations/invoke.ts";
 import { checkOptions, type OpenOptions } from "./options.ts";
 

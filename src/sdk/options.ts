@@ -4,7 +4,7 @@ import type { ModelOption } from "../adapters/models/choose-model.ts";
 import { POLICIES, type Policy, ROLES, type Role } from "../core/actor.ts";
 import type { Clock } from "../core/clock.ts";
 import { parseInput } from "../core/parse-input.ts";
-import type { SettingsInput } from "../core/settings/settings.ts";
+import type { SettingsInput } from "../core/settings.ts";
 
 export interface OpenOptions extends RetrievalOptions {
   /** A path or `":memory:"`. The default is `HARDWON_DB`, else a file in the user's data folder. */

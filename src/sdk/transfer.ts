@@ -4,8 +4,8 @@ import type { Context } from "../core/context.ts";
 import { HardwonError, type Warning } from "../core/errors.ts";
 import type { Loaded } from "../core/ports/transfer.ts";
 import { count } from "../core/wording.ts";
-import { proposeOffered } from "../evolution/propose-offered.ts";
-import { analyse } from "../storage/recall/analyse.ts";
+import { proposeOffered } from "../gate/index.ts";
+import { analyse } from "../memory/index.ts";
 import { type Backend, LOCAL_TENANT, openBackend } from "./open-backend.ts";
 import type { OpenOptions } from "./options.ts";
 

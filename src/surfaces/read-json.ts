@@ -1,5 +1,5 @@
 import { HardwonError, messageOf } from "../core/errors.ts";
-import { maskSecrets } from "../screening/mask-secrets.ts";
+import { maskSecrets } from "../screening/index.ts";
 
 /** `subject` names the text in a refusal, such as "--metadata". */
 export function readJson(text: string, subject: string): unknown {

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { z } from "zod";
 import * as ai from "../../src/ai.ts";
 import * as client from "../../src/client.ts";
-import { settingsSchema } from "../../src/core/settings/settings.ts";
+import { settingsSchema } from "../../src/core/settings.ts";
 import * as sdk from "../../src/index.ts";
 import { OPERATIONS } from "../../src/operations/catalogue.ts";
 import { inputSchemaOf, type JsonSchema, outputSchemaOf } from "../../src/operations/json-schema.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { searchTermsOf } from "../../src/core/text/terms.ts";
+import { searchTermsOf } from "../../src/text/terms.ts";
 import { anyTextOf, seeded } from "../support/any-text.ts";
 import { EACH_DATABASE } from "../support/new-store.ts";
 import { openMemory } from "../support/open-memory.ts";

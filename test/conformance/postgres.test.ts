@@ -4,7 +4,7 @@ import { inspect } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { cosine, quantise, unit } from "../../src/adapters/db/search/vector-math.ts";
 import { open } from "../../src/index.ts";
-import { appendMemories } from "../../src/storage/append-memories.ts";
+import { appendMemories } from "../../src/memory/retain/append-memories.ts";
 import { fillStore, LETTER_EMBEDDER } from "../support/fill-store.ts";
 import { newPostgres } from "../support/new-store.ts";
 import { openContext, openMemory } from "../support/open-memory.ts";

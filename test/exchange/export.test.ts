@@ -8,7 +8,7 @@ import { findBlock, markedBlock } from "../../src/adapters/exchange/marked-block
 import { readImportText } from "../../src/adapters/exchange/read/read-file.ts";
 import { nameOf, writeSkill } from "../../src/adapters/exchange/skill-file.ts";
 import { exportBlock } from "../../src/adapters/exchange/write/export-block.ts";
-import { propose } from "../../src/evolution/propose.ts";
+import { propose } from "../../src/gate/propose/propose.ts";
 import { canary, derivedDraft, ON_LINUX, openGate, XPATH } from "../support/lessons.ts";
 import { project, SKILL } from "./project.ts";
 

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { readCommand } from "../../src/calls/read-call.ts";
 import { cleanText } from "../../src/core/clean-text.ts";
 import { ModelError } from "../../src/core/ports/model.ts";
-import { readCommand } from "../../src/reflection/calls/read-call.ts";
+import { readReply } from "../../src/memory/model/read-reply.ts";
 import { MASK, maskSecrets } from "../../src/screening/mask-secrets.ts";
 import { reviewLesson } from "../../src/screening/review-text.ts";
-import { readReply } from "../../src/storage/extraction/read-reply.ts";
 import { anyTextOf, seeded } from "../support/any-text.ts";
 import { openMemory } from "../support/open-memory.ts";
 

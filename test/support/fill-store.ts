@@ -1,4 +1,4 @@
-import type { Embedder } from "../../src/core/ports/embedder.ts";
+import type { Embedder } from "../../src/core/ports/model.ts";
 import type { Operations } from "../../src/sdk/bind-operations.ts";
 import { ON_DOM, XPATH } from "./lessons.ts";
 import { fails, works } from "./record-sessions.ts";

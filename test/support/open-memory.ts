@@ -2,7 +2,7 @@ import { onTestFinished } from "vitest";
 import type { Context } from "../../src/core/context.ts";
 import type { Warning } from "../../src/core/errors.ts";
 import { type Hardwon, type OpenOptions, open } from "../../src/index.ts";
-import { openRuntime } from "../../src/sdk/open-runtime.ts";
+import { openRuntime } from "../../src/sdk/open.ts";
 import { newStore } from "./new-store.ts";
 
 /** The SDK on a new store, closed when the running test ends. */

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { expect, test } from "vitest";
-import { simpleCommands } from "../../src/reflection/calls/simple-commands.ts";
+import { simpleCommands } from "../../src/calls/read-call.ts";
 import { buildProgram } from "../../src/surfaces/cli/program.ts";
 import { ROOT } from "../support/project-paths.ts";
 

@@ -1,5 +1,4 @@
-import type { Database } from "../../core/ports/store.ts";
-import type { Tenancy } from "../../core/ports/tenancy.ts";
+import type { Database, Tenancy } from "../../core/ports/store.ts";
 import { toToken } from "./records/tokens.ts";
 import type { SqlScope } from "./sql-scope.ts";
 import { sqlStore } from "./sql-store.ts";

@@ -1,8 +1,8 @@
 import { SECOND } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { Embedder } from "../../core/ports/embedder.ts";
-import type { EmbeddingEndpoint } from "../../core/settings/recall-settings.ts";
-import { MASK } from "../../screening/mask-secrets.ts";
+import type { Embedder } from "../../core/ports/model.ts";
+import type { EmbeddingEndpoint } from "../../core/settings.ts";
+import { MASK } from "../../screening/index.ts";
 
 const USUAL_TIMEOUT = 30 * SECOND;
 const RETRIES = 2;

@@ -1,4 +1,4 @@
-import type { Workspaces } from "../../core/ports/workspaces.ts";
+import type { Workspaces } from "../../core/ports/machine.ts";
 import { detectEnvironment } from "./detect-environment.ts";
 import { statOf } from "./file-stamp.ts";
 import { realPath } from "./folders.ts";

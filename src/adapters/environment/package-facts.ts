@@ -1,4 +1,4 @@
-import type { Detection } from "../../core/ports/workspaces.ts";
+import type { Detection } from "../../core/ports/machine.ts";
 import { readCached, writeCached } from "./disk-cache.ts";
 import type { PackageFolders } from "./ecosystems/ecosystem.ts";
 import { stampOf, statOf } from "./file-stamp.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { normaliseRemote } from "../../conditions/normalise-remote.ts";
+import { normaliseRemote } from "../../conditions/index.ts";
 import { decodeText } from "../decode-text.ts";
 import { statOf } from "./file-stamp.ts";
 import { foldersAbove, realPath } from "./folders.ts";

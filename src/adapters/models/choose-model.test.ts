@@ -2,7 +2,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { modelServer } from "../../../test/support/model-server.ts";
 import { openContext } from "../../../test/support/open-memory.ts";
-import { probeModel } from "../../storage/extraction/probe-model.ts";
+import { probeModel } from "../../memory/model/probe-model.ts";
 import { chooseModel } from "./choose-model.ts";
 
 const ask = async (option) =>

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { HardwonError } from "../../core/errors.ts";
 import { parseInput } from "../../core/parse-input.ts";
 import type { Model } from "../../core/ports/model.ts";
+import type { Settings } from "../../core/settings.ts";
 import {
   type ModelEndpoint,
   type ModelLimits,
   modelEndpointSchema,
   modelLimitsSchema,
-} from "../../core/settings/model-settings.ts";
-import type { Settings } from "../../core/settings/settings.ts";
+} from "../../core/settings.ts";
 import { endpointModel } from "./endpoint-model.ts";
 import { type SdkModel, sdkModel } from "./sdk-model.ts";
 

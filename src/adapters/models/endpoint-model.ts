@@ -1,6 +1,6 @@
 import { type Model, ModelError, type ModelVariant } from "../../core/ports/model.ts";
-import { type ModelEndpoint, modelLimitsSchema } from "../../core/settings/model-settings.ts";
-import { MASK } from "../../screening/mask-secrets.ts";
+import { type ModelEndpoint, modelLimitsSchema } from "../../core/settings.ts";
+import { MASK } from "../../screening/index.ts";
 import { type SdkModel, sdkModel } from "./sdk-model.ts";
 
 const HOSTED = {

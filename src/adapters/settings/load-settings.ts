@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Warning } from "../../core/errors.ts";
-import type { SettingsInput } from "../../core/settings/settings.ts";
+import type { SettingsInput } from "../../core/settings.ts";
 import { userFolders } from "../user-folders.ts";
 import { readProjectSettings, readSettingsFile } from "./settings-file.ts";
 import { guardedKeys, isTrusted } from "./trust.ts";

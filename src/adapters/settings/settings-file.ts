@@ -12,7 +12,7 @@ import type { z } from "zod";
 import { digest } from "../../core/digest.ts";
 import { codeOf, HardwonError } from "../../core/errors.ts";
 import { nearest } from "../../core/nearest.ts";
-import { type SettingsInput, settingsSchema } from "../../core/settings/settings.ts";
+import { type SettingsInput, settingsSchema } from "../../core/settings.ts";
 import { statOf } from "../environment/file-stamp.ts";
 import { realPath } from "../environment/folders.ts";
 import { foldersToTop } from "../environment/project-top.ts";

@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { SettingsInput } from "../../core/settings/settings.ts";
+import type { SettingsInput } from "../../core/settings.ts";
 import { statOf } from "../environment/file-stamp.ts";
 import { userFolders } from "../user-folders.ts";
 import { PROJECT_SETTINGS, readProjectSettings, type SettingsFile } from "./settings-file.ts";

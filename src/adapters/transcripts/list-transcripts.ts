@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Skip, TranscriptFile } from "../../core/ports/transcript-files.ts";
+import type { Skip, TranscriptFile } from "../../core/ports/machine.ts";
 import { decodeText } from "../decode-text.ts";
 import { fileProblem } from "../unreadable-file.ts";
 import { locatePath } from "./locate-path.ts";

@@ -1,3 +1,4 @@
+import type { Extractor } from "../records/extractor.ts";
 import type { Claim, Fact, FactLink } from "../records/fact.ts";
 import type { Owner, OwnerFilter } from "../records/owner.ts";
 
@@ -40,4 +41,71 @@ export interface FactRecords {
   link(links: readonly FactLink[]): Promise<void>;
   /** The links that have one of these facts at either end. */
   linksOf(memoryIds: readonly string[]): Promise<FactLink[]>;
+}
+
+/** What a write with an idempotency key left behind. Both digests are one-way. */
+export interface KeyedWrite {
+  key_digest: string;
+  content_digest: string;
+  memory_ids: string[];
+}
+
+export type ExtractionStatus = "pending" | "failed" | "done";
+
+/** A model's pass over the memories of one write. */
+export interface Extraction {
+  /** The id of the write's first memory. */
+  id: string;
+  memory_ids: string[];
+  status: ExtractionStatus;
+  /** How many times a model was asked. */
+  attempts: number;
+  /** Why it failed, or what it waits for. */
+  reason: string | null;
+  /** The version of the extractor that last ran. */
+  extractor: string | null;
+  /** Until then some process is working on it. */
+  claimed_until: string | null;
+}
+
+export type ExtractionChange = Partial<Omit<Extraction, "id" | "memory_ids">>;
+
+export interface Spend {
+  tokens: number;
+  calls: number;
+}
+
+/** Every row that belongs to a memory is deleted with it. */
+export interface ExtractionRecords {
+  keyedWrite(keyDigest: string): Promise<KeyedWrite | undefined>;
+  addKeyedWrite(write: KeyedWrite): Promise<void>;
+
+  add(extraction: Extraction): Promise<void>;
+  get(id: string): Promise<Extraction | undefined>;
+  update(id: string, change: ExtractionChange): Promise<void>;
+  /** The ids of those that are pending or failed and still have a visible memory, oldest first. */
+  unfinished(filter: OwnerFilter, page: { after?: string | undefined; limit: number }): Promise<string[]>;
+  /** How many there are of each status and reason, among those that still have a visible memory. */
+  tally(
+    filter: OwnerFilter & { extractor?: string },
+  ): Promise<(Pick<Extraction, "status" | "reason"> & { count: number })[]>;
+  /** Makes all that this extractor ran on pending again, and returns how many. */
+  requeue(extractor: string, reason: string): Promise<number>;
+
+  tagFacts(extractor: string, memoryIds: readonly string[]): Promise<void>;
+  /**
+   * Drops the claims of this extractor's facts, so that another extractor may draw them from their sources again,
+   * and returns the facts' ids. Those already retracted keep theirs, and so never come back.
+   */
+  dropClaims(extractor: string): Promise<string[]>;
+  countFacts(extractor: string): Promise<{ visible: number; quarantined: number; retracted: number }>;
+
+  /** Oldest first. */
+  extractors(): Promise<Extractor[]>;
+  saveExtractor(extractor: Extractor): Promise<void>;
+
+  /** `day` is a date in UTC, such as 2025-04-03. */
+  spend(day: string): Promise<Spend>;
+  /** Amounts may be negative, to give back part of a reservation. */
+  addSpend(day: string, spend: Spend): Promise<void>;
 }

@@ -1,3 +1,6 @@
+import type { Delivery, LessonMark } from "../records/delivery.ts";
+import type { EvaluationCase } from "../records/evaluation-case.ts";
+import type { Exposure, Problem } from "../records/exposure.ts";
 import type { LessonStatus } from "../records/lesson.ts";
 import type { LessonKind } from "../records/lesson-content.ts";
 import type { LiveLesson, StoredLesson } from "../records/stored-lesson.ts";
@@ -43,4 +46,77 @@ export interface LessonRecords {
     statuses: readonly LessonStatus[],
     only?: Pick<LessonFilter, "evidenced">,
   ): Promise<LiveLesson[]>;
+}
+
+export interface ExposureFilter {
+  lesson_id?: string | undefined;
+  release_id?: string | undefined;
+  session_id?: string | undefined;
+  project_id?: string | undefined;
+  arm?: Exposure["arm"] | undefined;
+  anonymous?: boolean | undefined;
+  /** Whether it has an outcome. */
+  reported?: boolean | undefined;
+  /** Only the newest so many. */
+  limit?: number | undefined;
+}
+
+export interface ProblemFilter {
+  receipt?: string | undefined;
+  session_id?: string | undefined;
+  project_id?: string | undefined;
+  /** Only the newest so many. */
+  limit?: number | undefined;
+}
+
+/** Who asked for lessons, who saw which, and how it went. Lists are oldest first. */
+export interface ExposureRecords {
+  /** Adds it, or replaces the one of the same release and session. */
+  save(exposure: Exposure): Promise<void>;
+  /** Files an anonymous exposure under a session that has none of that release. */
+  adopt(exposure: Exposure, session_id: string): Promise<void>;
+  list(filter: ExposureFilter): Promise<Exposure[]>;
+  count(filter: ExposureFilter): Promise<number>;
+  /** The highest `position` among the release's outcomes, or 0. */
+  lastPosition(release_id: string): Promise<number>;
+
+  addProblem(problem: Problem): Promise<void>;
+  settleProblem(receipt: string, result: Pick<Problem, "outcome" | "followed" | "steps">): Promise<void>;
+  problems(filter: ProblemFilter): Promise<Problem[]>;
+}
+
+export interface Dataset {
+  /** The digest of `cases`. */
+  hash: string;
+  cases: EvaluationCase[];
+}
+
+/** Frozen cases and a model judge's answers. Each is kept under its lesson's id, and never changes. */
+export interface DatasetRecords {
+  add(lesson_id: string, dataset: Dataset): Promise<void>;
+  get(hash: string): Promise<Dataset | undefined>;
+  /** `question` is a digest of the judge, the lesson's content and the case. The first answer stays. */
+  addAnswer(lesson_id: string, question: string, fires: boolean): Promise<void>;
+  answer(question: string): Promise<boolean | undefined>;
+}
+
+export interface DeliveryFilter {
+  receipt?: string | undefined;
+  session_id?: string | undefined;
+  project_id?: string | undefined;
+  /** Only the newest so many. */
+  limit?: number | undefined;
+}
+
+/** What was put before agents unasked, and the maintainers' choices that bear on it. */
+export interface DeliveryRecords {
+  add(delivery: Delivery): Promise<void>;
+  /** Oldest first. */
+  list(filter: DeliveryFilter): Promise<Delivery[]>;
+
+  marks(): Promise<LessonMark[]>;
+  /** Marking twice is the same as once. */
+  mark(mark: LessonMark): Promise<void>;
+  /** Takes the mark off every version of the lesson. */
+  unmark(lesson_id: string, mark: LessonMark["mark"]): Promise<void>;
 }

@@ -1,3 +1,5 @@
+import type { Case, Failure, Success, Verdict } from "../records/case.ts";
+import type { CodeChange, CodeChangeDetails } from "../records/code-change.ts";
 import type { OwnerFilter } from "../records/owner.ts";
 import type { RecordedRun, RecordedStep, Step } from "../records/run.ts";
 
@@ -72,4 +74,36 @@ export interface RunRecords {
 
   importedFile(file_key: string): Promise<ImportedFile | undefined>;
   noteImportedFile(file: ImportedFile): Promise<void>;
+}
+
+/** Left out, `project_id` means every project. `null` means the runs that have none. */
+export interface CaseScope {
+  project_id?: string | null | undefined;
+}
+
+/** Reads leave out cases whose step is no longer visible, and give the rest oldest first. */
+export interface CaseRecords {
+  /** Makes these the cases of the run, in place of the cases and verdicts that it had. */
+  replace(run_id: string, cases: readonly Case[], verdicts?: readonly Verdict[]): Promise<void>;
+  failures(scope: CaseScope, topics: readonly string[]): Promise<Failure[]>;
+  /** The failures read from these steps. */
+  failuresAt(memory_ids: readonly string[]): Promise<Failure[]>;
+  /** The newest so many failures. */
+  recentFailures(scope: CaseScope, limit: number): Promise<Failure[]>;
+  successes(scope: CaseScope, programs: readonly string[]): Promise<Success[]>;
+  /** The topics in which one of `programs` has failed. */
+  topicsOf(scope: CaseScope, programs: readonly string[]): Promise<string[]>;
+  /** The newest so many verdicts, on one subject or on any. */
+  verdicts(scope: CaseScope & { subject?: string }, limit: number): Promise<Verdict[]>;
+  /** The verdicts on the runs whose tasks these memories hold. */
+  verdictsAt(memory_ids: readonly string[]): Promise<Verdict[]>;
+  /** The ids of the recorded code changes that undo another. */
+  reverts(scope: CaseScope): Promise<string[]>;
+}
+
+/** Reads return only changes whose memory is visible, newest first. */
+export interface ChangeRecords {
+  /** `handles` are the words under which the change can be found again. */
+  insert(memoryId: string, details: CodeChangeDetails, handles: readonly string[]): Promise<void>;
+  find(handles: readonly string[], filter: OwnerFilter): Promise<CodeChange[]>;
 }

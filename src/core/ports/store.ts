@@ -1,23 +1,14 @@
-import type { AuditRecords } from "./audit-records.ts";
-import type { CaseRecords } from "./case-records.ts";
-import type { ChangeRecords } from "./change-records.ts";
-import type { DatasetRecords } from "./dataset-records.ts";
-import type { DeliveryRecords } from "./delivery-records.ts";
-import type { DerivationRecords } from "./derivation-records.ts";
-import type { ErasureRecords } from "./erasure-records.ts";
-import type { ExposureRecords } from "./exposure-records.ts";
-import type { ExtractionRecords } from "./extraction-records.ts";
-import type { FactRecords } from "./fact-records.ts";
-import type { LessonRecords } from "./lesson-records.ts";
+import type { AuditEvent } from "../records/audit-event.ts";
+import type { OwnerFilter } from "../records/owner.ts";
+import type { KnownFacts, Project } from "../records/project.ts";
+import type { DerivationRecords, ErasureRecords } from "./erasure-records.ts";
+import type { ExtractionRecords, FactRecords } from "./fact-records.ts";
+import type { DatasetRecords, DeliveryRecords, ExposureRecords, LessonRecords } from "./lesson-records.ts";
 import type { MemoryRecords } from "./memory-records.ts";
-import type { ProjectRecords } from "./project-records.ts";
-import type { RunRecords } from "./run-records.ts";
+import type { CaseRecords, ChangeRecords, RunRecords } from "./run-records.ts";
 import type { SearchRecords } from "./search-records.ts";
-import type { StateRecords } from "./state-records.ts";
 import type { SummaryRecords } from "./summary-records.ts";
-import type { Tenancy } from "./tenancy.ts";
-import type { TokenRecords } from "./token-records.ts";
-import type { TotalRecords } from "./total-records.ts";
+import type { Token, TokenRecords } from "./token-records.ts";
 import type { Transfer } from "./transfer.ts";
 
 /** One tenant's records. Every write is stamped with the actor that the store was opened for. */
@@ -60,4 +51,74 @@ export interface Database extends Transfer {
   store(identity: { tenant: string; actor: string }): Store;
   readonly tenancy: Tenancy;
   close(): Promise<void>;
+}
+
+/** Small named JSON values of the tenant: its policy, and how far background work has come. */
+export interface StateRecords {
+  get<T>(name: string): Promise<T | undefined>;
+  set(name: string, value: unknown): Promise<void>;
+}
+
+export interface Captured {
+  memories: number;
+  sessions: number;
+  tool_calls: number;
+  last_recorded_at: string | null;
+}
+
+export interface TotalRecords {
+  /** Of the visible memories. It reads them all, so it is for a person's question and not for a hot path. */
+  captured(filter: OwnerFilter): Promise<Captured>;
+}
+
+export interface NewAuditEvent {
+  at: string;
+  action: string;
+  /** An opaque id. It is part of the chain and can never be erased, so it must not be a user's text. */
+  subject_id: string;
+  payload: Record<string, unknown>;
+}
+
+/** The tenant's hash-chained log. The chain holds a salted digest of each payload, which can be erased alone. */
+export interface AuditRecords {
+  append(event: NewAuditEvent): Promise<void>;
+  /** Oldest first. With `limit`, the newest so many that come before the sequence number `before`. */
+  list(filter: {
+    subject_id?: string | undefined;
+    before?: number | undefined;
+    limit?: number | undefined;
+  }): Promise<AuditEvent[]>;
+  /** The next events after this sequence number, oldest first. */
+  after(sequence: number, limit: number): Promise<AuditEvent[]>;
+  /** The sequence number of the first event that was changed or removed, or null if the chain is intact. */
+  firstBreak(): Promise<number | null>;
+}
+
+export interface ProjectRecords {
+  get(id: string): Promise<Project | undefined>;
+  /** In order of name. */
+  list(): Promise<Project[]>;
+  /** The projects that have any of `aliases`. Of those that share one, the last to claim it comes first. */
+  byAliases(aliases: string[]): Promise<Project[]>;
+  /** The projects with a remote, name or path that ends in `/segment`, which is in lower case. */
+  byLastSegment(segment: string): Promise<Project[]>;
+  create(project: Project): Promise<void>;
+  rename(id: string, name: string): Promise<void>;
+  /** Gives the project these aliases, ahead of any other project that has them. */
+  claim(id: string, aliases: string[]): Promise<void>;
+  facts(id: string): Promise<KnownFacts>;
+  setFacts(id: string, facts: KnownFacts): Promise<void>;
+}
+
+/** The few things that a server asks across tenants. */
+export interface Tenancy {
+  findToken(secretDigest: string): Promise<Token | undefined>;
+  /** Puts a recurring piece of background work on the tenant's list, unless it is there already. */
+  addChore(tenant: string, name: string, dueAt: string): Promise<void>;
+  /**
+   * Takes a tenant whose chore `name` is due and puts it off until `until`. No two instances get the same one,
+   * and if the taker dies it simply falls due again.
+   */
+  claimChore(name: string, now: string, until: string): Promise<string | undefined>;
+  scheduleChore(tenant: string, name: string, dueAt: string): Promise<void>;
 }

@@ -1,11 +1,8 @@
 import { z } from "zod";
+import { adviceOf, DEFAULT_LIMIT, matchCall } from "../../advice/index.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
-import { advise } from "../../evolution/advise.ts";
-import { describeCase } from "../../evolution/evaluation/report.ts";
-import { adviceOf } from "../../experience/advice-of.ts";
-import { matchCall } from "../../experience/match-call.ts";
-import { DEFAULT_LIMIT } from "../../experience/select-lessons.ts";
-import { frame } from "../../screening/frame.ts";
+import { advise, describeCase } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { identifier, ownerFields, placeFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { reportOutcome } from "../../evolution/outcomes/report-outcome.ts";
+import { reportOutcome } from "../../gate/index.ts";
 import { identifier, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import {

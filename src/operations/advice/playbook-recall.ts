@@ -1,13 +1,10 @@
 import { z } from "zod";
-import { explainClause } from "../../conditions/explain.ts";
+import { DEFAULT_LIMIT, matchQuery } from "../../advice/index.ts";
+import { explainClause } from "../../conditions/index.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { lessonSchema } from "../../core/records/lesson.ts";
-import { advise } from "../../evolution/advise.ts";
-import { nextStep } from "../../evolution/next-step.ts";
-import { presentLesson, withoutSourceQuotes } from "../../evolution/present-lesson.ts";
-import { matchQuery } from "../../experience/match-query.ts";
-import { DEFAULT_LIMIT } from "../../experience/select-lessons.ts";
-import { frame } from "../../screening/frame.ts";
+import { advise, nextStep, presentLesson, withoutSourceQuotes } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { ownerFields, placeFields, wording } from "../fields.ts";
 import { renderAdvice } from "../gate/render-lesson.ts";
 import { locate } from "../locate.ts";

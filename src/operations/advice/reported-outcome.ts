@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import type { Outcome } from "../../core/records/exposure.ts";
-import type { LessonStatus } from "../../core/records/lesson.ts";
-import { LESSON_STATUSES } from "../../core/records/lesson.ts";
+import { LESSON_STATUSES, type LessonStatus } from "../../core/records/lesson.ts";
 import { count, percent } from "../../core/wording.ts";
-import type { Credit } from "../../evolution/outcomes/credit-outcome.ts";
+import type { Credit } from "../../gate/index.ts";
 
 const MEANINGS = {
   succeeded: "succeeded",

@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { Owner } from "../../core/records/owner.ts";
 import type { Project } from "../../core/records/project.ts";
 import { LOOP_SOURCE, type TaskView, taskViewSchema } from "../../core/records/task.ts";
-import type { Occasion } from "../../evolution/tasks/choose-strategies.ts";
+import type { Occasion } from "../../gate/index.ts";
 import { identifier, ownerFields, placeFields } from "../fields.ts";
 import { locate, type Whereabouts } from "../locate.ts";
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { lessonSchema } from "../../core/records/lesson.ts";
-import { presentLesson } from "../../evolution/present-lesson.ts";
-import { chooseStrategies } from "../../evolution/tasks/choose-strategies.ts";
+import { chooseStrategies, presentLesson } from "../../gate/index.ts";
 import { renderAdvice } from "../gate/render-lesson.ts";
 import { defineOperation } from "../operation.ts";
 import { locateTask, taskFields } from "./locate-task.ts";

@@ -2,13 +2,15 @@ import { z } from "zod";
 import { atMost } from "../../core/actor.ts";
 import { lessonSchema } from "../../core/records/lesson.ts";
 import { reflectionSchema, taskFailureSchema } from "../../core/records/task.ts";
-import { findLesson } from "../../evolution/find-lesson.ts";
-import { presentLesson, presentToReader } from "../../evolution/present-lesson.ts";
-import { creditStrategies } from "../../evolution/tasks/credit-strategies.ts";
-import { learnFromFailure } from "../../evolution/tasks/learn-from-failure.ts";
-import { learnFromSuccess } from "../../evolution/tasks/learn-from-success.ts";
-import { recordAttempt } from "../../evolution/tasks/record-attempt.ts";
-import { frame } from "../../screening/frame.ts";
+import {
+  creditStrategies,
+  findLesson,
+  presentLesson,
+  presentToReader,
+  recordAttempt,
+} from "../../gate/index.ts";
+import { learnFromFailure, learnFromSuccess } from "../../learn/index.ts";
+import { frame } from "../../screening/index.ts";
 import { identifier } from "../fields.ts";
 import { renderLessonLine } from "../gate/render-lesson.ts";
 import { defineOperation } from "../operation.ts";

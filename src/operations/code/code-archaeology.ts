@@ -1,10 +1,8 @@
 import { z } from "zod";
 import { codeChangeSchema, rejectedApproachSchema } from "../../core/records/code-change.ts";
 import { count } from "../../core/wording.ts";
-import { describeHistory } from "../../experience/code/describe-history.ts";
-import { excavate } from "../../experience/code/excavate.ts";
-import { openRepository } from "../../experience/code/open-repository.ts";
-import { frame } from "../../screening/frame.ts";
+import { describeHistory, excavate, openRepository } from "../../memory/index.ts";
+import { frame } from "../../screening/index.ts";
 import { identifier, projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { Context } from "../../core/context.ts";
-import { readDate } from "../../core/dates/read-date.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { Repository } from "../../core/ports/repositories.ts";
-import { openRepository, projectPath, unlessGitFails } from "../../experience/code/open-repository.ts";
-import { recordChange } from "../../experience/code/record-change.ts";
+import type { Repository } from "../../core/ports/machine.ts";
+import { openRepository, projectPath, recordChange, unlessGitFails } from "../../memory/index.ts";
+import { readDate } from "../../text/index.ts";
 import { identifier, ownerFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

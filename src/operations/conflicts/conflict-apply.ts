@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { inTransaction } from "../../core/context.ts";
-import { linkConflicts, planStepSchema, stepsFor } from "../../reflection/conflicts/plan.ts";
-import { recordedConflicts } from "../../reflection/conflicts/recorded-conflicts.ts";
+import { linkConflicts, planStepSchema, recordedConflicts, stepsFor } from "../../memory/index.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -3,9 +3,13 @@ import type { Context } from "../../core/context.ts";
 import { memorySchema } from "../../core/records/memory.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { count, excerpt } from "../../core/wording.ts";
-import { auditConflicts } from "../../reflection/conflicts/audit-conflicts.ts";
-import { type PlanStep, planStepSchema, stepsFor } from "../../reflection/conflicts/plan.ts";
-import { recordedConflicts } from "../../reflection/conflicts/recorded-conflicts.ts";
+import {
+  auditConflicts,
+  type PlanStep,
+  planStepSchema,
+  recordedConflicts,
+  stepsFor,
+} from "../../memory/index.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -2,11 +2,13 @@ import { z } from "zod";
 import { HardwonError } from "../../core/errors.ts";
 import { statedFactSchema } from "../../core/records/fact.ts";
 import { count } from "../../core/wording.ts";
-import { auditConflicts } from "../../reflection/conflicts/audit-conflicts.ts";
-import { planStepSchema } from "../../reflection/conflicts/plan.ts";
-import { resolveStatement } from "../../reflection/conflicts/resolve-statement.ts";
-import { claimOf } from "../../storage/facts/claim-of.ts";
-import { describeFact } from "../../storage/facts/describe-fact.ts";
+import {
+  auditConflicts,
+  claimOf,
+  describeFact,
+  planStepSchema,
+  resolveStatement,
+} from "../../memory/index.ts";
 import { identifier, ownerFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

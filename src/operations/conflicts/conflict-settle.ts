@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { settleConflict } from "../../reflection/conflicts/decide-conflict.ts";
-import { planStepSchema } from "../../reflection/conflicts/plan.ts";
+import { planStepSchema, settleConflict } from "../../memory/index.ts";
 import { identifier } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { renderPlan } from "./render-plan.ts";

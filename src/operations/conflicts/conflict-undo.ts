@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { undoUpdate } from "../../reflection/conflicts/decide-conflict.ts";
-import { planStepSchema } from "../../reflection/conflicts/plan.ts";
+import { planStepSchema, undoUpdate } from "../../memory/index.ts";
 import { identifier } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { renderPlan } from "./render-plan.ts";

@@ -1,5 +1,5 @@
 import { excerpt } from "../../core/wording.ts";
-import type { PlanStep } from "../../reflection/conflicts/plan.ts";
+import type { PlanStep } from "../../memory/index.ts";
 
 export function renderPlan(plan: readonly PlanStep[]): string[] {
   return plan.flatMap(({ action, kind, entity, predicate, reason, memory_ids }) => [

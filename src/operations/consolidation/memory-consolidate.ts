@@ -3,19 +3,24 @@ import type { Context } from "../../core/context.ts";
 import { type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
-import { narrowerDrafts } from "../../evolution/narrower-drafts.ts";
-import { propose } from "../../evolution/propose.ts";
-import { correctionDrafts } from "../../reflection/correction-drafts.ts";
-import { type Leftovers, leftovers, leftoversSchema } from "../../reflection/learning/leftovers.ts";
-import { markAsLearned, readNewRuns } from "../../reflection/learning/read-new-runs.ts";
-import { recurringFactDrafts } from "../../reflection/recurring-facts.ts";
-import { withoutTasks } from "../../reflection/tasks/without-tasks.ts";
+import { propose } from "../../gate/index.ts";
+import {
+  correctionDrafts,
+  type Leftovers,
+  learnFromFailures,
+  learnFromReverts,
+  learnFromVerdicts,
+  leftovers,
+  leftoversSchema,
+  markAsLearned,
+  narrowerDrafts,
+  readNewRuns,
+  recurringFactDrafts,
+  withoutTasks,
+} from "../../learn/index.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
-import { learnFromFailures } from "./learn-from-failures.ts";
-import { learnFromReverts } from "./learn-from-reverts.ts";
-import { learnFromVerdicts } from "./learn-from-verdicts.ts";
 import { renderConsolidation } from "./render-consolidation.ts";
 
 /** Drafts one project's lessons of some kind. It may ask a model, and writes nothing in a dry run. */

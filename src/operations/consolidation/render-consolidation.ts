@@ -1,7 +1,7 @@
 import type { Lesson } from "../../core/records/lesson.ts";
 import { count } from "../../core/wording.ts";
-import type { Leftovers } from "../../reflection/learning/leftovers.ts";
-import { frame } from "../../screening/frame.ts";
+import type { Leftovers } from "../../learn/index.ts";
+import { frame } from "../../screening/index.ts";
 import { renderLessonLine } from "../gate/render-lesson.ts";
 
 /** With this many new lessons to read, what fell short is left out. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Warning } from "../../core/errors.ts";
 import type { Purge } from "../../core/ports/erasure-records.ts";
 import { count } from "../../core/wording.ts";
-import { countsOf, erase, planErasure } from "../../evolution/erase.ts";
+import { countsOf, erase, planErasure } from "../../erasure/index.ts";
 import { identifier } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { selectionOf } from "./selection.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count } from "../../core/wording.ts";
-import { hide } from "../../evolution/erase-hide.ts";
+import { hide } from "../../erasure/index.ts";
 import { identifier } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { selectionOf } from "./selection.ts";

@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import type { Selection } from "../../storage/erasure/reach.ts";
+import type { Selection } from "../../erasure/index.ts";
 import { locate } from "../locate.ts";
 
 type Named = Partial<Record<"id" | "project" | "user_id" | "agent_id" | "session_id", string | undefined>>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isBadInput } from "../../core/errors.ts";
 import { ARRIVALS, type Arrival } from "../../core/records/exchange.ts";
-import { maskSecrets } from "../../screening/mask-secrets.ts";
+import { maskSecrets } from "../../screening/index.ts";
 
 const MOST_ITEMS = 1000;
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { reportOutcome } from "../../evolution/outcomes/report-outcome.ts";
+import { reportOutcome } from "../../gate/index.ts";
 import {
   isVerified,
   outcomeOf,

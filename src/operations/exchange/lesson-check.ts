@@ -1,13 +1,10 @@
 import { z } from "zod";
-import { keysOf } from "../../conditions/check-preconditions.ts";
-import { acceptPreconditions } from "../../conditions/preconditions-input.ts";
+import { acceptPreconditions, keysOf } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { PortableLesson } from "../../core/records/exchange.ts";
 import { count, excerpt } from "../../core/wording.ts";
-import { isServing } from "../../evolution/approved-lessons.ts";
-import { RELEASED } from "../../evolution/rules/release-policy.ts";
-import { holdingSchema, stillHolds } from "../../evolution/still-holds.ts";
-import { frame } from "../../screening/frame.ts";
+import { holdingSchema, isServing, RELEASED, stillHolds } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { placeFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

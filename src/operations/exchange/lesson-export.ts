@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { describeContent } from "../../advice/index.ts";
 import { lessonContentSchema } from "../../core/records/lesson-content.ts";
 import { count } from "../../core/wording.ts";
-import { approvedLessons } from "../../evolution/approved-lessons.ts";
-import { describeContent } from "../../evolution/describe-content.ts";
-import { frame } from "../../screening/frame.ts";
+import { approvedLessons } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { HardwonError } from "../../core/errors.ts";
-import { lessonImporter } from "../../evolution/import-lesson.ts";
-import { maskDeep } from "../../screening/mask-secrets.ts";
+import { lessonImporter } from "../../gate/index.ts";
+import { maskDeep } from "../../screening/index.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

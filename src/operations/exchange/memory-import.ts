@@ -4,11 +4,8 @@ import { digest } from "../../core/digest.ts";
 import { parseInput } from "../../core/parse-input.ts";
 import type { Arrival } from "../../core/records/exchange.ts";
 import type { Owner } from "../../core/records/owner.ts";
-import { reviewText } from "../../screening/review-text.ts";
-import { embedPending } from "../../storage/embed-pending.ts";
-import { retainWrite } from "../../storage/retain.ts";
-import type { Write } from "../../storage/retain-drafts.ts";
-import { keyOf } from "../../storage/retain-once.ts";
+import { embedPending, retainWrite, type Write, writeKey } from "../../memory/index.ts";
+import { reviewText } from "../../screening/index.ts";
 import { identifier, projectFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";
@@ -68,7 +65,7 @@ async function importMemory(context: Context, write: Write, dry_run: boolean): P
   const findings = write.utterances.flatMap(({ text }) => reviewText(text));
   if (findings.length > 0)
     return { outcome: "rejected", reason: findings.map(({ message }) => message).join(" ") };
-  const key = keyOf(write);
+  const key = writeKey(write);
   const earlier = key && (await context.store.extractions.keyedWrite(key.key_digest));
   if (earlier) return { outcome: "known", id: earlier.memory_ids[0] };
   if (dry_run) return { outcome: "added" };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseInput } from "../../core/parse-input.ts";
 import { lessonContentSchema } from "../../core/records/lesson-content.ts";
-import type { Offer } from "../../evolution/import-lesson.ts";
+import type { Offer } from "../../gate/index.ts";
 import { identifier } from "../fields.ts";
 import { lessonFields } from "../gate/lesson-fields.ts";
 

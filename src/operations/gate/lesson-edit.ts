@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { lessonSchema } from "../../core/records/lesson.ts";
-import { findLesson } from "../../evolution/find-lesson.ts";
-import { submit } from "../../evolution/submit.ts";
+import { findLesson, submit } from "../../gate/index.ts";
 import { defineOperation } from "../operation.ts";
 import { contentHash, lessonFields, lifetimeOf, referenceFields, referenceTo } from "./lesson-fields.ts";
 import { renderLesson } from "./render-lesson.ts";

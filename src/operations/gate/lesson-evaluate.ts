@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { evaluationReportSchema } from "../../core/records/evaluation-case.ts";
 import { count } from "../../core/wording.ts";
-import { evaluate } from "../../evolution/evaluation/evaluate.ts";
-import { givenCaseSchema } from "../../evolution/evaluation/given-dataset.ts";
-import { frame } from "../../screening/frame.ts";
+import { evaluate, givenCaseSchema } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { identifier } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { contentHash, referenceFields, referenceTo } from "./lesson-fields.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { preconditionsInputSchema } from "../../conditions/preconditions-input.ts";
+import { preconditionsInputSchema } from "../../conditions/index.ts";
 import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import { sourceSchema } from "../../core/records/lesson-content.ts";
-import type { LessonReference } from "../../evolution/find-lesson.ts";
-import { maskDeep } from "../../screening/mask-secrets.ts";
+import type { LessonReference } from "../../gate/index.ts";
+import { maskDeep } from "../../screening/index.ts";
 import { identifier, projectFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { lessonSchema } from "../../core/records/lesson.ts";
-import { expireDue } from "../../evolution/expire-due.ts";
-import { findLesson } from "../../evolution/find-lesson.ts";
-import { presentToReader } from "../../evolution/present-lesson.ts";
+import { expireDue, findLesson, presentToReader } from "../../gate/index.ts";
 import { defineOperation } from "../operation.ts";
 import { referenceFields, referenceTo } from "./lesson-fields.ts";
 import { renderLesson } from "./render-lesson.ts";

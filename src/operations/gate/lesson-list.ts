@@ -1,14 +1,13 @@
 import { z } from "zod";
+import { describeContent } from "../../advice/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { LessonFilter } from "../../core/ports/lesson-records.ts";
 import { LESSON_STATUSES, type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import { LESSON_KINDS } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { count } from "../../core/wording.ts";
-import { describeContent } from "../../evolution/describe-content.ts";
-import { expireDue } from "../../evolution/expire-due.ts";
-import { presentToReader } from "../../evolution/present-lesson.ts";
-import { frame } from "../../screening/frame.ts";
+import { expireDue, presentToReader } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { lessonSchema } from "../../core/records/lesson.ts";
 import { LESSON_KINDS } from "../../core/records/lesson-content.ts";
-import { submit } from "../../evolution/submit.ts";
+import { submit } from "../../gate/index.ts";
 import { identifier, ownerFields } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { lessonFields, lifetimeOf, projectOf, referenceTo } from "./lesson-fields.ts";

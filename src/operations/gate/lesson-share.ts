@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { lessonSchema } from "../../core/records/lesson.ts";
-import { share } from "../../evolution/share.ts";
+import { share } from "../../gate/index.ts";
 import { defineOperation } from "../operation.ts";
 import { lessonFields, referenceFields, referenceTo } from "./lesson-fields.ts";
 import { renderLesson } from "./render-lesson.ts";

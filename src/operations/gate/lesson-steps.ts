@@ -6,13 +6,13 @@ import {
   approve,
   confirm,
   type MaintainerStep,
+  presentLesson,
   promote,
   reject,
   restore,
   revert,
   type StepRequest,
-} from "../../evolution/maintainer-steps.ts";
-import { presentLesson } from "../../evolution/present-lesson.ts";
+} from "../../gate/index.ts";
 import { wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { contentHash, referenceFields, referenceTo } from "./lesson-fields.ts";

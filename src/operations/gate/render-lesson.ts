@@ -1,8 +1,8 @@
+import { describeContent } from "../../advice/index.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { count, excerpt, percent } from "../../core/wording.ts";
-import { describeContent } from "../../evolution/describe-content.ts";
-import { doubtsAbout, FRESH_DAYS } from "../../evolution/flags.ts";
-import { frame } from "../../screening/frame.ts";
+import { doubtsAbout, FRESH_DAYS } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 
 /** One line for a list. It holds the lesson's own title, so frame it before an agent reads it. */
 export function renderLessonLine({ id, version, status, kind, title, project }: Lesson): string {

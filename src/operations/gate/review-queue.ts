@@ -1,11 +1,15 @@
 import { z } from "zod";
 import { lessonSchema } from "../../core/records/lesson.ts";
 import { count } from "../../core/wording.ts";
-import { expireDue } from "../../evolution/expire-due.ts";
-import { presentLesson } from "../../evolution/present-lesson.ts";
-import { rankCandidates } from "../../evolution/queue/rank-candidates.ts";
-import { type ReviewCard, reviewCardSchema, reviewCards } from "../../evolution/queue/review-card.ts";
-import { RELEASED } from "../../evolution/rules/release-policy.ts";
+import {
+  expireDue,
+  presentLesson,
+  RELEASED,
+  type ReviewCard,
+  rankCandidates,
+  reviewCardSchema,
+  reviewCards,
+} from "../../gate/index.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

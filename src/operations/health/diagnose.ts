@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { findFault } from "../../evolution/diagnosis/find-fault.ts";
-import { verdictSchema } from "../../evolution/diagnosis/verdict.ts";
-import { frame } from "../../screening/frame.ts";
+import { findFault, verdictSchema } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { ownerFields, placeFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

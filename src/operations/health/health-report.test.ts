@@ -3,7 +3,7 @@ import { openMemory } from "../../../test/support/open-memory.ts";
 import { EXAMPLE_TRANSCRIPTS } from "../../../test/support/project-paths.ts";
 import { XPATH_PLAYBOOK } from "../../../test/support/xpath-playbook.ts";
 import { DAY } from "../../core/clock.ts";
-import { findDecay } from "../../evolution/health/decay.ts";
+import { findDecay } from "../../gate/health/decay.ts";
 
 const ERROR = "The element can't be located";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { count, percent } from "../../core/wording.ts";
-import { healthSchema, reportHealth } from "../../evolution/health/report-health.ts";
-import { frame } from "../../screening/frame.ts";
+import { healthSchema, reportHealth } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

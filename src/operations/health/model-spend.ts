@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DAY } from "../../core/clock.ts";
 import { count } from "../../core/wording.ts";
-import { spendingDay } from "../../storage/extraction/reserve-tokens.ts";
+import { spendingDay } from "../../memory/index.ts";
 import { defineOperation } from "../operation.ts";
 
 export const modelSpend = defineOperation({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { excerpt } from "../../core/wording.ts";
-import { frame } from "../../screening/frame.ts";
+import { frame } from "../../screening/index.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,9 +1,6 @@
 import { z } from "zod";
-import { expireDue } from "../../evolution/expire-due.ts";
-import { findLesson } from "../../evolution/find-lesson.ts";
-import { rankCandidates } from "../../evolution/queue/rank-candidates.ts";
-import { reviewCardSchema, reviewCards } from "../../evolution/queue/review-card.ts";
-import { frame } from "../../screening/frame.ts";
+import { expireDue, findLesson, rankCandidates, reviewCardSchema, reviewCards } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
 import { referenceFields, referenceTo } from "../gate/lesson-fields.ts";
 import { renderLesson } from "../gate/render-lesson.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { describeFact } from "../../conditions/explain.ts";
-import { PROJECT_ALIASES } from "../../conditions/keys.ts";
+import { describeFact, PROJECT_ALIASES } from "../../conditions/index.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { identifier, placeFields } from "../fields.ts";

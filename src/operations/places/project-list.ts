@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { otherNames } from "../../conditions/project-aliases.ts";
+import { otherNames } from "../../conditions/index.ts";
 import { defineOperation } from "../operation.ts";
 
 export const projectList = defineOperation({

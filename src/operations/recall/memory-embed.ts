@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { HardwonError } from "../../core/errors.ts";
 import { count } from "../../core/wording.ts";
-import { embedBacklog } from "../../storage/embed-pending.ts";
+import { embedBacklog } from "../../memory/index.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openContext, openMemory } from "../../../test/support/open-memory.ts";
-import { appendMemories } from "../../storage/append-memories.ts";
-import { getMemory } from "../../storage/recall/get-memory.ts";
+import { getMemory } from "../../memory/recall/get-memory.ts";
+import { appendMemories } from "../../memory/retain/append-memories.ts";
 
 test("a memory comes with its links, and only to its owner", async () => {
   const memory = await openMemory();

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { getMemory } from "../../storage/recall/get-memory.ts";
+import { getMemory } from "../../memory/index.ts";
 import { identifier, ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

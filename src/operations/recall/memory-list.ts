@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { markOutdated } from "../../storage/recall/mark-outdated.ts";
+import { markOutdated } from "../../memory/index.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { readDate } from "../../core/dates/read-date.ts";
 import { type ScoreExplanation, scoreExplanationSchema } from "../../core/records/memory.ts";
 import { excerpt } from "../../core/wording.ts";
-import { recallMemories } from "../../storage/recall/recall.ts";
+import { recallMemories } from "../../memory/index.ts";
+import { readDate } from "../../text/index.ts";
 import { ownerFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,7 +1,7 @@
 import { DAY } from "../../core/clock.ts";
 import type { Memory } from "../../core/records/memory.ts";
 import { count } from "../../core/wording.ts";
-import { frame } from "../../screening/frame.ts";
+import { frame } from "../../screening/index.ts";
 
 /** A memory as data for an agent: its id, who said it and when, and its text in a frame. */
 export function renderMemory(memory: Memory & { age_days: number }, ...notes: string[]): string {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { keysOf } from "../../conditions/check-preconditions.ts";
+import { keysOf } from "../../conditions/index.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { readDate } from "../../core/dates/read-date.ts";
 import { memorySchema } from "../../core/records/memory.ts";
-import { embedPending } from "../../storage/embed-pending.ts";
-import { revise } from "../../storage/revisions.ts";
+import { embedPending, revise } from "../../memory/index.ts";
+import { readDate } from "../../text/index.ts";
 import { identifier, projectFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { memorySchema } from "../../core/records/memory.ts";
-import { frame } from "../../screening/frame.ts";
-import { versionsOf } from "../../storage/revisions.ts";
+import { versionsOf } from "../../memory/index.ts";
+import { frame } from "../../screening/index.ts";
 import { identifier, projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

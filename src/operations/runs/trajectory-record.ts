@@ -1,13 +1,12 @@
 import { z } from "zod";
-import { mergeEnvironments } from "../../conditions/facts.ts";
+import { mergeEnvironments } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
-import { readDate } from "../../core/dates/read-date.ts";
 import { digest } from "../../core/digest.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import { RUN_OUTCOMES, type RunEvent, type Step } from "../../core/records/run.ts";
 import { normaliseCall } from "../../core/records/tool-call.ts";
-import { embedPending } from "../../storage/embed-pending.ts";
-import { recordRun } from "../../storage/runs/record-run.ts";
+import { embedPending, recordRun } from "../../memory/index.ts";
+import { readDate } from "../../text/index.ts";
 import { identifier, ownerFields, placeFields, wording } from "../fields.ts";
 import { locate, type Whereabouts } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

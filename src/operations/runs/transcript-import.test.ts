@@ -5,8 +5,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { claudeLines, jsonLines } from "../../../test/support/claude-lines.ts";
 import { openContext, openMemory } from "../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
+import { sessionHistory } from "../../memory/runs/session-history.ts";
 import { frame } from "../../screening/frame.ts";
-import { sessionHistory } from "../../storage/runs/session-history.ts";
 
 const fixture = (name) =>
   readFileSync(new URL(`../../../test/fixtures/transcripts/${name}`, import.meta.url), "utf8");

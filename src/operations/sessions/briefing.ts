@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { composeBriefing } from "../../advice/index.ts";
 import { newId } from "../../core/ids.ts";
-import { estimateTokens } from "../../core/text/tokens.ts";
 import { excerpt } from "../../core/wording.ts";
-import { composeBriefing } from "../../evolution/guidance/compose-briefing.ts";
-import { recordDelivery } from "../../evolution/guidance/record-delivery.ts";
-import { frame } from "../../screening/frame.ts";
+import { recordDelivery } from "../../gate/index.ts";
+import { frame } from "../../screening/index.ts";
+import { estimateTokens } from "../../text/index.ts";
 import { ownerFields, placeFields, wording } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

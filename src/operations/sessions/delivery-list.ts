@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import { type DeliveredItem, type Delivery, OCCASIONS, type Occasion } from "../../core/records/delivery.ts";
 import { count, excerpt } from "../../core/wording.ts";
-import { frame } from "../../screening/frame.ts";
+import { frame } from "../../screening/index.ts";
 import { ownerFields, projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

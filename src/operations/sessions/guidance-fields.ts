@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { BRIEFING_TOKENS } from "../../advice/index.ts";
 import { ITEM_KINDS, OCCASIONS } from "../../core/records/delivery.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
-import { BRIEFING_TOKENS } from "../../evolution/guidance/compose-briefing.ts";
 import { identifier } from "../fields.ts";
 
 export const budgetField = z.int().min(1).default(BRIEFING_TOKENS).describe("The briefing's budget");

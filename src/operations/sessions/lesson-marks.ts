@@ -1,13 +1,10 @@
 import { z } from "zod";
+import { roomIn, wordLesson } from "../../advice/index.ts";
 import type { Context } from "../../core/context.ts";
 import { type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { estimateTokens } from "../../core/text/tokens.ts";
-import { roomIn } from "../../evolution/guidance/compose-briefing.ts";
-import { markLesson } from "../../evolution/guidance/mark-lesson.ts";
-import { wordLesson } from "../../evolution/guidance/word-lesson.ts";
-import { presentLesson } from "../../evolution/present-lesson.ts";
-import { RELEASED } from "../../evolution/rules/release-policy.ts";
+import { markLesson, presentLesson, RELEASED } from "../../gate/index.ts";
+import { estimateTokens } from "../../text/index.ts";
 import { wording } from "../fields.ts";
 import { contentHash, referenceFields, referenceTo } from "../gate/lesson-fields.ts";
 import { renderLessonLine } from "../gate/render-lesson.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { guide } from "../../evolution/guidance/guide.ts";
+import { guide } from "../../advice/index.ts";
 import { identifier, placeFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,8 +1,7 @@
+import type { Knowledge } from "../../advice/index.ts";
 import type { Context } from "../../core/context.ts";
 import { newId } from "../../core/ids.ts";
-import { expireDue } from "../../evolution/expire-due.ts";
-import { RELEASED } from "../../evolution/rules/release-policy.ts";
-import type { Knowledge } from "../../experience/briefing/knowledge.ts";
+import { expireDue, RELEASED } from "../../gate/index.ts";
 import type { Place } from "../locate.ts";
 
 /** What the store knows for a session in this place. A caller that names no session is a new one. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { POLICIES } from "../../core/actor.ts";
-import { storePolicy } from "../../evolution/policy.ts";
+import { storePolicy } from "../../gate/index.ts";
 import { wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 

@@ -2,9 +2,7 @@ import { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { appendMemories } from "../../storage/append-memories.ts";
-import { probeModel } from "../../storage/extraction/probe-model.ts";
-import { recallMemories } from "../../storage/recall/recall.ts";
+import { appendMemories, probeModel, recallMemories } from "../../memory/index.ts";
 import { defineOperation } from "../operation.ts";
 
 const checkSchema = z.object({

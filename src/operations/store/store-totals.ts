@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count } from "../../core/wording.ts";
-import { expireDue } from "../../evolution/expire-due.ts";
+import { expireDue } from "../../gate/index.ts";
 import { projectFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

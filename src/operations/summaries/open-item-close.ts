@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { openItemSchema } from "../../core/records/summary.ts";
-import { closeByHand } from "../../reflection/summaries/open-items.ts";
+import { closeByHand } from "../../memory/index.ts";
 import { identifier, ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { openItemSchema } from "../../core/records/summary.ts";
-import { reviewOpenItems } from "../../reflection/summaries/review-open-items.ts";
-import { frame } from "../../screening/frame.ts";
+import { reviewOpenItems } from "../../memory/index.ts";
+import { frame } from "../../screening/index.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

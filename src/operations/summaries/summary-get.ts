@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { sessionSummarySchema } from "../../core/records/summary.ts";
-import { findSession } from "../../reflection/summaries/find-session.ts";
-import { findVersion, presentVersion } from "../../reflection/summaries/versions.ts";
+import { findSession, findVersion, presentVersion } from "../../memory/index.ts";
 import { identifier, ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { sessionSummarySchema } from "../../core/records/summary.ts";
-import { findSession } from "../../reflection/summaries/find-session.ts";
-import { presentVersion, restoreVersion } from "../../reflection/summaries/versions.ts";
-import { embedPending } from "../../storage/embed-pending.ts";
+import { embedPending, findSession, presentVersion, restoreVersion } from "../../memory/index.ts";
 import { identifier, ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { memorySchema } from "../../core/records/memory.ts";
 import { count } from "../../core/wording.ts";
-import { retryExtractions } from "../../evolution/extractors/retry-extractions.ts";
-import { embedPending } from "../../storage/embed-pending.ts";
-import { countByStatus } from "../../storage/extraction/count-by-status.ts";
+import { retryExtractions } from "../../gate/index.ts";
+import { countByStatus, embedPending } from "../../memory/index.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { count } from "../../core/wording.ts";
-import { countByStatus } from "../../storage/extraction/count-by-status.ts";
-import { spendingDay } from "../../storage/extraction/reserve-tokens.ts";
+import { countByStatus, spendingDay } from "../../memory/index.ts";
 import { ownerFields } from "../fields.ts";
 import { locate } from "../locate.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { approveExtractor } from "../../evolution/extractors/release-extractor.ts";
+import { approveExtractor } from "../../gate/index.ts";
 import { defineOperation } from "../operation.ts";
 import { decisionFields, extractorViewSchema, renderExtractor, viewExtractor } from "./extractor-view.ts";
 

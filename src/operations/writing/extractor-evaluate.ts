@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { evaluateExtractor } from "../../evolution/extractors/evaluate-extractor.ts";
+import { evaluateExtractor } from "../../gate/index.ts";
 import { defineOperation } from "../operation.ts";
 import { extractorViewSchema, renderExtractor, viewExtractor } from "./extractor-view.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { promoteExtractor } from "../../evolution/extractors/release-extractor.ts";
+import { promoteExtractor } from "../../gate/index.ts";
 import { defineOperation } from "../operation.ts";
 import { decisionFields, extractorViewSchema, renderExtractor, viewExtractor } from "./extractor-view.ts";
 

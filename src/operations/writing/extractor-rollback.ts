@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count } from "../../core/wording.ts";
-import { rollBackExtractor } from "../../evolution/extractors/release-extractor.ts";
+import { rollBackExtractor } from "../../gate/index.ts";
 import { defineOperation } from "../operation.ts";
 import { decisionFields, extractorViewSchema, viewExtractor } from "./extractor-view.ts";
 

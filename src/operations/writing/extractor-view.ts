@@ -2,9 +2,8 @@ import { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import { type Extractor, extractorSchema } from "../../core/records/extractor.ts";
 import { count } from "../../core/wording.ts";
-import { nextStep } from "../../evolution/extractors/extractor-register.ts";
-import { countByStatus } from "../../storage/extraction/count-by-status.ts";
-import { extractorVersion } from "../../storage/extraction/extraction-prompt.ts";
+import { extractorNextStep } from "../../gate/index.ts";
+import { countByStatus, extractorVersion } from "../../memory/index.ts";
 import { identifier, wording } from "../fields.ts";
 
 export const decisionFields = { version: identifier, reason: wording.optional() };
@@ -25,7 +24,7 @@ export async function viewExtractor({ store, model }: Context, extractor: Extrac
     configured: model !== undefined && extractorVersion(model) === extractor.version,
     writes: countByStatus(await store.extractions.tally({ extractor: extractor.version })),
     facts: await store.extractions.countFacts(extractor.version),
-    next_step: nextStep(extractor),
+    next_step: extractorNextStep(extractor),
   };
 }
 

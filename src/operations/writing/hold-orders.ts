@@ -1,8 +1,8 @@
 import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { excerpt } from "../../core/wording.ts";
-import { propose } from "../../evolution/propose.ts";
-import { isPlainOrder } from "../../screening/is-instruction.ts";
+import { propose } from "../../gate/index.ts";
+import { isPlainOrder } from "../../screening/index.ts";
 
 const LONGEST_TITLE = 120;
 const SECOND_SENTENCE = /[.!?]\s|\n/;

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Context } from "../../core/context.ts";
-import { readDate } from "../../core/dates/read-date.ts";
 import { HardwonError } from "../../core/errors.ts";
-import { limitWrite } from "../../storage/limit-write.ts";
-import type { Utterance } from "../../storage/retain-drafts.ts";
+import { limitWrite, type Utterance } from "../../memory/index.ts";
+import { readDate } from "../../text/index.ts";
 import { identifier } from "../fields.ts";
 
 export const dateField = z.union([z.string(), z.number()]);

@@ -1,6 +1,6 @@
+import type { Question } from "../../advice/index.ts";
 import type { Policy } from "../../core/actor.ts";
 import type { Guidance } from "../../core/records/delivery.ts";
-import type { Question } from "../../evolution/guidance/guide.ts";
 import type { StoreOptions } from "./destination.ts";
 
 /** The settings that bear on what a session is told. */

@@ -1,4 +1,4 @@
-import { maskDeep } from "../../screening/mask-secrets.ts";
+import { maskDeep } from "../../screening/index.ts";
 
 /** Takes one event. Callers pass ids, codes and counts, never a header or a body. */
 export type Log = (level: "info" | "error", event: string, fields?: Record<string, unknown>) => void;

@@ -9,7 +9,7 @@ import { newSqlite } from "../../../test/support/new-store.ts";
 import { startTeam } from "../../../test/support/start-team.ts";
 import { XPATH_PLAYBOOK } from "../../../test/support/xpath-playbook.ts";
 import { OPERATIONS } from "../../operations/catalogue.ts";
-import { listen } from "./listen.ts";
+import { listen } from "./start-server.ts";
 import { teamChores } from "./team-chores.ts";
 import { revokeToken } from "./tokens.ts";
 

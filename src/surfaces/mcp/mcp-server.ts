@@ -6,7 +6,6 @@ import type { Operation } from "../../operations/operation.ts";
 import type { Operations } from "../../sdk/bind-operations.ts";
 import { callOperation } from "../call-operation.ts";
 import { describeError, type ErrorReport } from "../describe-error.ts";
-import { inSession } from "./in-session.ts";
 import { toolDefinition } from "./tool-definition.ts";
 
 const INSTRUCTIONS = [
@@ -64,4 +63,23 @@ function offered(tools: readonly Operation[], name: string): Operation {
     `${name} is not offered over this connection.`,
     operation.role === "maintainer" ? "Ask a maintainer to do it." : `Start the server with --tools ${name}.`,
   );
+}
+
+/** Where `session_id` says whose call it is. Elsewhere it is a filter, which a default would only narrow. */
+const OF_THE_SESSION = new Set([
+  "retain",
+  "session_summarize",
+  "playbook_recall",
+  "playbook_save",
+  "action_check",
+  "code_change_record",
+]);
+
+/** A model doesn't know its session's id, and the retry breaker and summaries need one, so its connection stands in. */
+function inSession(
+  operation: Operation,
+  input: Record<string, unknown>,
+  session: string | undefined,
+): Record<string, unknown> {
+  return OF_THE_SESSION.has(operation.name) ? { ...input, session_id: input.session_id ?? session } : input;
 }

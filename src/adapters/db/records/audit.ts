@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SelectQueryBuilder } from "kysely";
 import { digest } from "../../../core/digest.ts";
-import type { AuditRecords, NewAuditEvent } from "../../../core/ports/audit-records.ts";
+import type { AuditRecords, NewAuditEvent } from "../../../core/ports/store.ts";
 import type { AuditEvent } from "../../../core/records/audit-event.ts";
 import { lock } from "../lock.ts";
 import { atomically, type SqlScope, type Stamped, stamp } from "../sql-scope.ts";

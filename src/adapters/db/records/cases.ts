@@ -1,5 +1,5 @@
 import type { SelectQueryBuilder } from "kysely";
-import type { CaseRecords, CaseScope } from "../../../core/ports/case-records.ts";
+import type { CaseRecords, CaseScope } from "../../../core/ports/run-records.ts";
 import type { Case, Failure, Success, Verdict } from "../../../core/records/case.ts";
 import { batches, type Stamped, stamp } from "../sql-scope.ts";
 import type { Tables } from "../tables.ts";

@@ -1,4 +1,4 @@
-import type { ChangeRecords } from "../../../core/ports/change-records.ts";
+import type { ChangeRecords } from "../../../core/ports/run-records.ts";
 import type { CodeChange, CodeChangeDetails } from "../../../core/records/code-change.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";

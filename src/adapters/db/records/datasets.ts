@@ -1,4 +1,4 @@
-import type { Dataset, DatasetRecords } from "../../../core/ports/dataset-records.ts";
+import type { Dataset, DatasetRecords } from "../../../core/ports/lesson-records.ts";
 import { type Stamped, stamp } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";
 

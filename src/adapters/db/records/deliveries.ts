@@ -1,5 +1,5 @@
 import type { Generated } from "kysely";
-import type { DeliveryFilter, DeliveryRecords } from "../../../core/ports/delivery-records.ts";
+import type { DeliveryFilter, DeliveryRecords } from "../../../core/ports/lesson-records.ts";
 import type { Delivery, LessonMark } from "../../../core/records/delivery.ts";
 import { type Stamped, stamp } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";

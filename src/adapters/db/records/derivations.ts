@@ -1,4 +1,4 @@
-import type { Derivation, DerivationRecords } from "../../../core/ports/derivation-records.ts";
+import type { Derivation, DerivationRecords } from "../../../core/ports/erasure-records.ts";
 import { withRows } from "../search/statements.ts";
 import { batches, type Stamped } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";

@@ -1,5 +1,5 @@
 import type { Generated, Selectable } from "kysely";
-import type { ExposureFilter, ExposureRecords, ProblemFilter } from "../../../core/ports/exposure-records.ts";
+import type { ExposureFilter, ExposureRecords, ProblemFilter } from "../../../core/ports/lesson-records.ts";
 import type { Exposure, Problem } from "../../../core/records/exposure.ts";
 import { type Stamped, stamp } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";

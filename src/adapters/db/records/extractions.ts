@@ -4,7 +4,7 @@ import type {
   ExtractionRecords,
   KeyedWrite,
   Spend,
-} from "../../../core/ports/extraction-records.ts";
+} from "../../../core/ports/fact-records.ts";
 import type { Extractor } from "../../../core/records/extractor.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";

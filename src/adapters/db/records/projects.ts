@@ -1,4 +1,4 @@
-import type { ProjectRecords } from "../../../core/ports/project-records.ts";
+import type { ProjectRecords } from "../../../core/ports/store.ts";
 import type { KnownFacts, Project } from "../../../core/records/project.ts";
 import { type Stamped, stamp } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { openContext } from "../../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../../test/support/temporary-folder.ts";
 import type { Context } from "../../../core/context.ts";
-import { appendMemories } from "../../../storage/append-memories.ts";
-import { embedPending } from "../../../storage/embed-pending.ts";
-import { analyse } from "../../../storage/recall/analyse.ts";
-import { recallMemories } from "../../../storage/recall/recall.ts";
+import { analyse } from "../../../memory/recall/analyse.ts";
+import { recallMemories } from "../../../memory/recall/recall.ts";
+import { appendMemories } from "../../../memory/retain/append-memories.ts";
+import { embedPending } from "../../../memory/retain/embed-pending.ts";
 import { termToken } from "../search/tokens.ts";
 
 const write = (context: Context, texts: string[], owner = {}) =>

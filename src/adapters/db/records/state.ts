@@ -1,4 +1,4 @@
-import type { StateRecords } from "../../../core/ports/state-records.ts";
+import type { StateRecords } from "../../../core/ports/store.ts";
 import { type Stamped, stamp } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";
 

@@ -1,4 +1,4 @@
-import type { Captured, TotalRecords } from "../../../core/ports/total-records.ts";
+import type { Captured, TotalRecords } from "../../../core/ports/store.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";
 import { SqlRecords } from "./sql-records.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Progress } from "../../../core/context.ts";
 import { HardwonError, messageOf } from "../../../core/errors.ts";
-import type { Embedder, Reranker } from "../../../core/ports/embedder.ts";
+import type { Embedder, Reranker } from "../../../core/ports/model.ts";
 import type { Encoder } from "./encoder.ts";
 import { type ModelSource, modelFiles, modelFolder } from "./model-files.ts";
 

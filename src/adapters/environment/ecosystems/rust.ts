@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { versionMatches } from "../../../conditions/version-range.ts";
+import { versionMatches } from "../../../conditions/index.ts";
 import { entriesAt, listAt, type ProjectFiles, textAt, valueAt } from "../project-files.ts";
 import type { Dependencies, Findings, PackageFolders } from "./ecosystem.ts";
 

@@ -2,12 +2,13 @@ import { cleanText } from "../../../core/clean-text.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { MEGABYTE, readTextFile } from "../../read-text-file.ts";
 import { isDeeperThan } from "../../transcripts/json/fields.ts";
+import { CUT_OFF, type JsonRecord, mendJson } from "../../transcripts/json/json-record.ts";
+import { recordsIn } from "../../transcripts/json/read-records.ts";
 import { UnreadableFile } from "../../unreadable-file.ts";
 import { readLessonsDocument, readLessonsText } from "../lessons-file.ts";
 import { type Item, type Reading, withUnixLines } from "../reading.ts";
 import { readOwnSkill } from "../skill-file.ts";
 import { readAceDocument, readAcePlaybook } from "./ace.ts";
-import { looksLikeJson, readJson } from "./json.ts";
 import { readMarkdown } from "./markdown.ts";
 import { readMem0Document, readMem0Markdown } from "./mem0.ts";
 import { readReasoningBank } from "./reasoning-bank.ts";
@@ -86,4 +87,28 @@ function unlessTooDeep(item: Item): Item {
 
 function unread(skipped: string): FileReading {
   return { format: undefined, items: [{ at: "", skipped }] };
+}
+
+const OPENING = /^(?:\{\s*["'}/]|\[\s*(?:[{["\]/]|$))/;
+
+function looksLikeJson(text: string): boolean {
+  const head = text.slice(0, 4096).replace(/^[ \t]*\/\/.*/gm, "");
+  return OPENING.test(head.trimStart());
+}
+
+/** One JSON document, or several as a list. Comments and trailing commas may stand. `faults` names what was unreadable. */
+function readJson(text: string): { value?: unknown; faults: Item[] } {
+  const strict = [...recordsIn(text)];
+  const records = strict.some((record) => "broken" in record) ? [...recordsIn(mendJson(text))] : strict;
+  const values = records.flatMap((record) => ("value" in record ? [record.value] : []));
+  const faults = records.flatMap(faultIn);
+  if (values.length === 0 && faults.length > 0) return { faults: faults.slice(0, 1) };
+  const isList = values.length !== 1 || records.some((record) => "endOfList" in record) || faults.length > 0;
+  return { value: isList ? values : values[0], faults };
+}
+
+function faultIn(record: JsonRecord): Item[] {
+  if (!("broken" in record)) return [];
+  const skipped = record.broken === CUT_OFF ? "it is cut off, and so not valid JSON" : "it is not valid JSON";
+  return [{ at: `line ${record.line}`, skipped }];
 }

@@ -1,6 +1,5 @@
-import { conditionFor } from "../../../conditions/print.ts";
-import { maskDeep } from "../../../screening/mask-secrets.ts";
-import { secrecyOf } from "../../../screening/secrets/secret-name.ts";
+import { conditionFor } from "../../../conditions/index.ts";
+import { maskDeep, secrecyOf } from "../../../screening/index.ts";
 import { decoded, type Fields, fieldsOf, isFields, stringOf } from "../../transcripts/json/fields.ts";
 import { adviceFor, type Item, type Reading, titleOf } from "../reading.ts";
 

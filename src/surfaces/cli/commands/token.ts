@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import { ROLES, type Role } from "../../../core/actor.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../../core/clock.ts";
-import { readDate } from "../../../core/dates/read-date.ts";
 import type { Token } from "../../../core/ports/token-records.ts";
 import { type Backend, LOCAL_TENANT } from "../../../sdk/open-backend.ts";
+import { readDate } from "../../../text/index.ts";
 import { createToken, listTokens, revokeToken } from "../../http/tokens.ts";
 import { usesServer, withBackend } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";

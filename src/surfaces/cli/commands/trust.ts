@@ -5,7 +5,7 @@ import {
   type ProjectTrust,
   trustProject,
 } from "../../../adapters/settings/trust.ts";
-import { maskDeep } from "../../../screening/mask-secrets.ts";
+import { maskDeep } from "../../../screening/index.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult } from "../output.ts";
 import { isInteractive, requirePerson } from "../terminal.ts";

@@ -3,7 +3,7 @@ import { type Checkout, openCheckout } from "../../../adapters/exchange/checkout
 import { entriesOf } from "../../../adapters/exchange/write/export-lessons.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { count, excerpt } from "../../../core/wording.ts";
-import type { Holding } from "../../../evolution/still-holds.ts";
+import type { Holding } from "../../../gate/index.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { withMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";

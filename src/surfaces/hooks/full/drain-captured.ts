@@ -1,16 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { statOf } from "../../../adapters/environment/file-stamp.ts";
 import type { Drained, SpooledCall } from "../../../adapters/spool.ts";
-import { SECOND } from "../../../core/clock.ts";
-import { canonicalJson } from "../../../core/digest.ts";
+import { readTranscripts } from "../../../adapters/transcripts/read-transcripts.ts";
+import { MINUTE, SECOND } from "../../../core/clock.ts";
+import { canonicalJson, digest } from "../../../core/digest.ts";
 import type { Warning } from "../../../core/errors.ts";
+import type { RunEvent } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
+import { screenEvent } from "../../../memory/index.ts";
 import { operationNamed } from "../../../operations/catalogue.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { resend } from "../../../sdk/remote/outbox.ts";
 import { callOperation } from "../../call-operation.ts";
 import { destinationOf, type StoreOptions, spoolOf } from "../destination.ts";
-import { transcriptAligner } from "./align-with-transcript.ts";
-import { keySeparator } from "./separate-keys.ts";
+import { OWN_KEY } from "../lean/capture.ts";
 
 const DEFAULT_BUDGET = 5 * SECOND;
 const PAUSE_MS = 50;
@@ -94,4 +97,94 @@ function warningsAbout({
     message: `${count(refused.length, "write")} from hooks failed, and \`hardwon flush --retry\` tries again: ${refused[0]}`,
   };
   return [...(left > 0 ? [waiting] : []), ...(refused.length > 0 ? [failed] : [])];
+}
+
+type Input = SpooledCall["input"];
+
+/**
+ * The store keeps one event for each key, so that a hook that is installed twice captures once. But some models and
+ * harnesses give every call the same id. A different call under a key that is taken gets a key of its own.
+ */
+function keySeparator(): (input: Input) => Input {
+  const contents = new Map<string, string>();
+
+  function separate(event: RunEvent, session_id: unknown): RunEvent {
+    if (event.type !== "step") return event;
+    const name = `${session_id} ${event.key}`;
+    const content = digest([event.tool, event.input, event.ok, event.output]);
+    if (!contents.has(name)) contents.set(name, content);
+    return contents.get(name) === content ? event : { ...event, key: `${event.key}-${content.slice(0, 12)}` };
+  }
+
+  return (input) => {
+    const events = input.events as RunEvent[] | undefined;
+    return events ? { ...input, events: events.map((event) => separate(event, input.session_id)) } : input;
+  };
+}
+
+/** A longer transcript would take up the whole of a turn's budget. */
+const LARGEST_TRANSCRIPT = 32 * 2 ** 20;
+/** A host dates a message about when its hook runs, and a call when it starts or when it ends. */
+const NEAR = { message: MINUTE, step: 15 * MINUTE };
+
+/**
+ * Completes captured events from the host's transcript, which knows two things that a hook may not: an exit code,
+ * and the key under which importing it would store the same event. An event that it lacks stays as it is.
+ */
+function transcriptAligner(): (call: SpooledCall) => Promise<SpooledCall["input"]> {
+  const transcripts = new Map<string, RunEvent[]>();
+  const taken = new Set<RunEvent>();
+
+  function align(event: RunEvent, written: readonly RunEvent[]): RunEvent {
+    if (!event.key.startsWith(OWN_KEY))
+      return withExitCode(
+        event,
+        written.find(({ key }) => key === event.key),
+      );
+    const distance = ({ at }: RunEvent): number => Math.abs(Date.parse(`${at}`) - Date.parse(`${event.at}`));
+    const [twin] = written
+      .filter(
+        (other) =>
+          !taken.has(other) && distance(other) < NEAR[event.type] && contentOf(other) === contentOf(event),
+      )
+      .sort((a, b) => distance(a) - distance(b));
+    if (!twin) return event;
+    taken.add(twin);
+    return { ...event, key: twin.key, ...(twin.fingerprint && { fingerprint: twin.fingerprint }) };
+  }
+
+  return async ({ input, transcript }) => {
+    const events = input.events as RunEvent[] | undefined;
+    if (transcript === undefined || !events?.length) return input;
+    const written = transcripts.get(transcript) ?? (await eventsIn(transcript));
+    transcripts.set(transcript, written);
+    return { ...input, events: events.map((event) => align(event, written)) };
+  };
+}
+
+async function eventsIn(path: string): Promise<RunEvent[]> {
+  const stat = statOf(path);
+  if (!stat?.isFile() || stat.size > LARGEST_TRANSCRIPT) return [];
+  const events: RunEvent[] = [];
+  for await (const reading of readTranscripts([path]))
+    if ("run" in reading) events.push(...reading.run.events);
+  return events;
+}
+
+function withExitCode(event: RunEvent, twin: RunEvent | undefined): RunEvent {
+  if (
+    event.type !== "step" ||
+    event.exit_code !== undefined ||
+    twin?.type !== "step" ||
+    twin.exit_code === undefined
+  )
+    return event;
+  return { ...event, ok: twin.ok, exit_code: twin.exit_code };
+}
+
+function contentOf(given: RunEvent): string {
+  const event = screenEvent(given);
+  return canonicalJson(
+    event.type === "message" ? [event.role, event.text] : [event.tool, event.input, event.ok],
+  );
 }

@@ -1,8 +1,8 @@
 import { fieldsOf, stringOf } from "../../../adapters/transcripts/json/fields.ts";
 import { codexResult } from "../../../adapters/transcripts/results/codex-result.ts";
+import { knownErrors, linesOf } from "../../../calls/index.ts";
 import { SHELL_TOOL } from "../../../core/records/run.ts";
-import { readStep } from "../../../experience/briefing/read-step.ts";
-import { knownErrors, linesOf } from "../../../reflection/errors/diagnose.ts";
+import { readStep } from "../../../gate/index.ts";
 import { nestedHooks } from "./nested-hooks.ts";
 
 /** Codex often gives a command's output with no exit code. The output decides then, until its transcript says more. */

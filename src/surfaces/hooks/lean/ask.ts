@@ -1,16 +1,22 @@
+import { join } from "node:path";
 import { openLean } from "../../../adapters/db/lean/open-lean.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
-import { statOf } from "../../../adapters/environment/file-stamp.ts";
-import { nameOf } from "../../../conditions/project-aliases.ts";
+import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
+import { stampOf, statOf } from "../../../adapters/environment/file-stamp.ts";
+import { realPath } from "../../../adapters/environment/folders.ts";
+import { foldersToTop } from "../../../adapters/environment/project-top.ts";
+import { userFolders } from "../../../adapters/user-folders.ts";
+import { guide, type Question } from "../../../advice/index.ts";
+import { nameOf } from "../../../conditions/index.ts";
 import { SECOND } from "../../../core/clock.ts";
+import { digest } from "../../../core/digest.ts";
 import type { Guidance } from "../../../core/records/delivery.ts";
-import { guide, type Question } from "../../../evolution/guidance/guide.ts";
-import { maskDeep } from "../../../screening/mask-secrets.ts";
+import { maskDeep } from "../../../screening/index.ts";
 import { postCall } from "../../../sdk/remote/post-call.ts";
 import type { Destination } from "../destination.ts";
+import type { HookSettings } from "../job.ts";
 import { patience } from "../patience.ts";
 import { CallFilter } from "./call-filter.ts";
-import { hookSettings } from "./hook-settings.ts";
 import { indexedLessons, leanKnowledge } from "./lean-knowledge.ts";
 import { runJob } from "./run-job.ts";
 import type { Session } from "./session.ts";
@@ -70,4 +76,22 @@ async function askServer(
     if (performance.now() - started >= SERVER_PATIENCE) log.add({ type: "silence" });
     throw error;
   }
+}
+
+/** Checking settings takes the full path. It is asked once, and again when one of their files or its trust changes. */
+async function hookSettings(cwd: string): Promise<HookSettings> {
+  const { config } = userFolders();
+  const projects = foldersToTop(realPath(cwd)).map((folder) => join(folder, "hardwon.config.json"));
+  const files = [join(config, "config.json"), ...projects].filter((path) => statOf(path));
+  if (files.length === 0) return {};
+
+  const key = `hook-settings:${files}`;
+  const stamps = files
+    .map((path) => [path, join(config, "trusted", digest(path))].map((each) => stampOf(statOf(each))))
+    .join();
+  const cached = readCached<{ stamps: string; settings: HookSettings }>(key);
+  if (cached?.stamps === stamps) return cached.settings;
+  const settings = await runJob({ job: "settings", store: {}, cwd }, patience(4));
+  writeCached(key, { stamps, settings });
+  return settings;
 }

@@ -1,9 +1,9 @@
 import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
 import { statOf } from "../../../adapters/environment/file-stamp.ts";
+import { CALL_CUES } from "../../../advice/index.ts";
 import { SECOND } from "../../../core/clock.ts";
 import type { ProjectIdentity } from "../../../core/records/project.ts";
 import type { ToolCall } from "../../../core/records/run.ts";
-import { CALL_CUES } from "../../../experience/briefing/cues.ts";
 import { buildStamp, cueTest, type Indexed, indexOf } from "./lesson-index.ts";
 
 /** A file's times tick coarsely, and readers see a commit only some time after it is in the write-ahead log. */

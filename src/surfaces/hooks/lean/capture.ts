@@ -1,11 +1,10 @@
-import { nameOf } from "../../../conditions/project-aliases.ts";
+import { nameOf } from "../../../conditions/index.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { newId } from "../../../core/ids.ts";
 import type { Guidance } from "../../../core/records/delivery.ts";
 import type { Environment } from "../../../core/records/environment.ts";
 import type { RunEvent, Step } from "../../../core/records/run.ts";
-import { withoutFrames } from "../../../screening/frame.ts";
-import { maskDeep, maskSecrets } from "../../../screening/mask-secrets.ts";
+import { maskDeep, maskSecrets, withoutFrames } from "../../../screening/index.ts";
 import { spoolOf } from "../destination.ts";
 import type { Session } from "./session.ts";
 

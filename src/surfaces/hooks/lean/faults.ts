@@ -1,7 +1,7 @@
 import { cleanText } from "../../../core/clean-text.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { excerpt } from "../../../core/wording.ts";
-import { maskSecrets } from "../../../screening/mask-secrets.ts";
+import { maskSecrets } from "../../../screening/index.ts";
 import type { SessionLog } from "./session-log.ts";
 
 const LONGEST_CAUSE = 600;

@@ -3,7 +3,7 @@ import { project, workplace } from "../../../../test/hooks/agent-session.ts";
 import { openMemory } from "../../../../test/support/open-memory.ts";
 import { openLean } from "../../../adapters/db/lean/open-lean.ts";
 import { identify } from "../../../adapters/environment/identify.ts";
-import { guide, type Question } from "../../../evolution/guidance/guide.ts";
+import { guide, type Question } from "../../../advice/guide.ts";
 import { leanKnowledge } from "./lean-knowledge.ts";
 
 const WRITTEN = [

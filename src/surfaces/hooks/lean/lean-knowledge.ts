@@ -1,15 +1,17 @@
 import type { LeanStore } from "../../../adapters/db/lean/lean-store.ts";
 import { detectKeys } from "../../../adapters/environment/detect-environment.ts";
-import { mergeEnvironments } from "../../../conditions/facts.ts";
-import { PROJECT_ALIASES } from "../../../conditions/keys.ts";
-import { matchProjects } from "../../../conditions/match-project.ts";
-import { aliasesOf, nameOf, otherNames } from "../../../conditions/project-aliases.ts";
+import { CALL_CUES, type Cues, ERROR_CUES, type Knowledge, type Question } from "../../../advice/index.ts";
+import {
+  aliasesOf,
+  matchProjects,
+  mergeEnvironments,
+  nameOf,
+  otherNames,
+  PROJECT_ALIASES,
+} from "../../../conditions/index.ts";
 import type { Environment } from "../../../core/records/environment.ts";
 import type { KnownFacts, Project, ProjectIdentity } from "../../../core/records/project.ts";
 import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
-import type { Question } from "../../../evolution/guidance/guide.ts";
-import { CALL_CUES, type Cues, ERROR_CUES } from "../../../experience/briefing/cues.ts";
-import type { Knowledge } from "../../../experience/briefing/knowledge.ts";
 import type { HookSettings } from "../job.ts";
 import { type Indexed, lessonsNear } from "./lesson-index.ts";
 

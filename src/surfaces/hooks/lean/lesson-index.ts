@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
 import { stampOf, statOf } from "../../../adapters/environment/file-stamp.ts";
+import type { Cues } from "../../../advice/index.ts";
 import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
-import type { Cues } from "../../../experience/briefing/cues.ts";
 
 /** For each content hash, the lesson's sets of cues, as numbers. */
 type Index = Record<string, number[][]>;

@@ -1,18 +1,27 @@
+import { relative, resolve, sep } from "node:path";
+import { probeWriting } from "../../../adapters/db/lean/open-lean.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
+import { realPath } from "../../../adapters/environment/folders.ts";
+import { findRepository } from "../../../adapters/environment/repository.ts";
+import { fieldsOf, stringOf } from "../../../adapters/transcripts/json/fields.ts";
 import { ownWords } from "../../../adapters/transcripts/own-words.ts";
+import { BRIEFING_TOKENS, DEVIATIONS_TO_WITHHOLD, type Question } from "../../../advice/index.ts";
+import { readCall } from "../../../calls/index.ts";
 import { MINUTE } from "../../../core/clock.ts";
 import type { Guidance } from "../../../core/records/delivery.ts";
-import type { RunEvent } from "../../../core/records/run.ts";
-import type { Question } from "../../../evolution/guidance/guide.ts";
-import { readStep } from "../../../experience/briefing/read-step.ts";
+import type { RunEvent, Step, ToolCall } from "../../../core/records/run.ts";
+import { count } from "../../../core/wording.ts";
+import { readStep } from "../../../gate/index.ts";
+import { spoolOf } from "../destination.ts";
 import type { Answer, Happening } from "../hosts/host.ts";
+import type { Settled } from "../job.ts";
+import { patience } from "../patience.ts";
 import { ask } from "./ask.ts";
-import { keep, messageEvent, stepEvent } from "./capture.ts";
+import { fitToKeep, keep, messageEvent, stepEvent } from "./capture.ts";
 import type { Faults } from "./faults.ts";
-import { aboutCall, aboutContext, aboutPrompt, aboutResult } from "./questions.ts";
+import { runJob } from "./run-job.ts";
 import type { Session } from "./session.ts";
-import { SessionLog } from "./session-log.ts";
-import { catchUp, LOSSES, pastFaults, settleTurn } from "./settle.ts";
+import { removeOldLogs, SessionLog } from "./session-log.ts";
 
 /** Gemini CLI announces a compression whenever it considers one, so not each can be answered with a briefing. */
 const BETWEEN_UNSURE_COMPACTIONS = 20 * MINUTE;
@@ -120,4 +129,109 @@ function questionsAbout(
 /** An error that no lesson answers is a problem to record only if a lesson could: a failing test is not. */
 function isWorthKeeping({ text, offers }: Guidance, [event]: readonly RunEvent[]): boolean {
   return text !== "" || offers.length > 0 || (event?.type === "step" && readStep(event).error !== undefined);
+}
+
+/** How long a job may go on starting new work, and how much longer it gets to finish what it began. */
+const AT_START = patience(2);
+const AT_TURN_END = patience(5);
+const GRACE = patience(3);
+
+/** Where captures that could not even be queued are counted, until a session has told the user. */
+const LOSSES = "losses";
+
+/** Stores what was captured, then summarises the session and learns from it. */
+function settleTurn(session: Session): Promise<Settled> {
+  return settle(session, { session_id: session.session_id, budget_ms: AT_TURN_END });
+}
+
+/** Finishes what earlier sessions left, so that the briefing knows of it. */
+async function catchUp(session: Session): Promise<Settled> {
+  removeOldLogs();
+  const isBehind = spoolOf(session.destination).count() > 0;
+  return isBehind ? settle(session, { budget_ms: AT_START }) : { news: [], faults: [] };
+}
+
+/** What went wrong in earlier sessions and has not healed by itself. */
+function pastFaults({ destination }: Session): string[] {
+  const losses = new SessionLog(LOSSES);
+  const [lost, refused] = [losses.count("loss"), spoolOf(destination).countRefused()];
+  if (lost > 0) losses.clear();
+  return [
+    ...(lost > 0
+      ? [
+          `${count(lost, "earlier event")} could not be written anywhere, and ${lost === 1 ? "is" : "are"} lost.`,
+        ]
+      : []),
+    ...(refused > 0
+      ? [`${count(refused, "earlier write")} failed. \`hardwon flush --retry\` tries again.`]
+      : []),
+  ];
+}
+
+function settle(
+  { destination, cwd }: Session,
+  work: { session_id?: string; budget_ms: number },
+): Promise<Settled> {
+  if (destination.kind === "file") probeWriting(destination.db);
+  const store = destination.kind === "server" ? {} : destination;
+  return runJob({ job: "settle", store, cwd, ...work }, work.budget_ms + GRACE);
+}
+
+/** Hosts cut what a hook says at about 2,500 tokens. */
+const LARGEST_BUDGET = 2400;
+const PROMPT_SHARE = 0.5;
+/** In a longer text, any lesson's words can be found. */
+const LONGEST_QUERY = 4000;
+const PATCHED_FILE = /^\*\*\* (?:Update|Add|Delete) File: (.+?)\r?$/gm;
+const EDITS = /edit|write|replace|patch|delete/i;
+
+function aboutContext({ log }: Session): Question {
+  return { about: "context", max_tokens: budget(), earlier: log.relevant() };
+}
+
+function aboutPrompt({ log }: Session, prompt: string): Question[] {
+  const max_tokens = Math.ceil(budget() * PROMPT_SHARE);
+  const query = fitToKeep(prompt, LONGEST_QUERY);
+  return query === "" ? [] : [{ about: "context", query, max_tokens, in_view: [...new Set(log.inView())] }];
+}
+
+function aboutCall(
+  session: Session,
+  call: ToolCall,
+  can: { can_deny: boolean; can_advise: boolean },
+): Question[] {
+  const files = can.can_advise ? editedFiles(call, session.cwd) : [];
+  const edit: Question[] =
+    files.length > 0 ? [{ about: "edit", files, in_view: session.log.inView("edit") }] : [];
+  return [{ about: "call", call, ...can }, ...edit];
+}
+
+/** The store hears of deviations only when the turn ends. Until then, an error that keeps coming back stands for them. */
+function aboutResult({ log }: Session, step: Step): Question[] {
+  if (step.aborted || step.output.trim() === "" || (step.ok && !readStep(step).error)) return [];
+  const shown = log.inView("failure");
+  const in_view = shown.filter(
+    (id) => shown.filter((other) => other === id).length >= DEVIATIONS_TO_WITHHOLD,
+  );
+  return [{ about: "failure", error: fitToKeep(step.output, LONGEST_QUERY), in_view }];
+}
+
+function budget(): number {
+  const chosen = Math.floor(Number(process.env.HARDWON_BRIEFING_TOKENS));
+  return chosen > 0 ? Math.min(chosen, LARGEST_BUDGET) : BRIEFING_TOKENS;
+}
+
+/** As recorded changes spell them: from the repository's top. */
+function editedFiles(call: ToolCall, cwd: string): string[] {
+  const { file_path, notebook_path, path, command, input, patch } = fieldsOf(call.input);
+  const script = stringOf(call.input, command, input, patch) ?? "";
+  const files = [
+    ...(EDITS.test(call.tool) ? [stringOf(file_path, notebook_path, path)] : []),
+    ...[...script.matchAll(PATCHED_FILE)].map((match) => match[1]),
+    ...(script.includes(">") && !EDITS.test(call.tool) ? readCall(call).flatMap(({ writes }) => writes) : []),
+  ].filter((file) => file !== undefined);
+  if (files.length === 0) return [];
+  const top = findRepository(realPath(cwd))?.top;
+  const paths = new Set(files.map((file) => realPath(resolve(cwd, file))));
+  return [...paths].map((path) => (top && path.startsWith(top + sep) ? relative(top, path) : path));
 }

@@ -1,5 +1,5 @@
 import type { Memory } from "../../../core/records/memory.ts";
-import { originalId } from "../../../storage/revisions.ts";
+import { originalId } from "../../../memory/index.ts";
 
 export interface Mem0Memory {
   id: string;

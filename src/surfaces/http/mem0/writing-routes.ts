@@ -1,11 +1,11 @@
 import type { Hono } from "hono";
 import { z } from "zod";
 import { HardwonError } from "../../../core/errors.ts";
+import { originalId } from "../../../memory/index.ts";
 import { retract } from "../../../operations/all.ts";
 import type { InputOf } from "../../../operations/catalogue.ts";
 import { authorise } from "../../../operations/invoke.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
-import { originalId } from "../../../storage/revisions.ts";
 import type { Authenticated } from "../authenticate.ts";
 import { readFilters } from "./filters.ts";
 import { listSelected } from "./find-memories.ts";

@@ -1,0 +1,40 @@
+import { fits, type Invocation, readCall, roleOf } from "../../calls/index.ts";
+import type { LessonContent } from "../../core/records/lesson-content.ts";
+import type { ToolCall } from "../../core/records/run.ts";
+import type { Trigger } from "../../core/records/trigger.ts";
+import { writtenTrigger } from "./written-trigger.ts";
+
+const readCalls = new WeakMap<ToolCall, Invocation[]>();
+
+/** Whether the lesson speaks against this call. It doesn't once the same command has followed its advice. */
+export function matchCall(lesson: LessonContent, call: ToolCall): boolean {
+  if (!lesson.trigger && lesson.kind !== "taboo" && lesson.kind !== "rule") return false;
+  const { calls, preparations = [] } = triggerOf(lesson);
+  if (calls.length === 0) return false;
+  for (const invocation of invocationsOf(call)) {
+    const onlyLooks = lesson.trigger !== undefined && roleOf(invocation) === "looks";
+    if (!onlyLooks && calls.some((pattern) => fits(pattern, invocation))) return true;
+    if (preparations.some((pattern) => fits(pattern, invocation))) return false;
+  }
+  return false;
+}
+
+/** Whether the call does what the lesson advises, or a step of it. */
+export function followsAdvice(lesson: LessonContent, call: ToolCall): boolean {
+  const { remedies = [] } = triggerOf(lesson);
+  const follows = invocationsOf(call).some((invocation) =>
+    remedies.some((pattern) => fits(pattern, invocation)),
+  );
+  return follows && !matchCall(lesson, call);
+}
+
+function triggerOf(lesson: LessonContent): Trigger {
+  return lesson.trigger ?? writtenTrigger(lesson);
+}
+
+/** One call is matched against every lesson in turn, so it is parsed once. */
+function invocationsOf(call: ToolCall): Invocation[] {
+  const invocations = readCalls.get(call) ?? readCall(call);
+  readCalls.set(call, invocations);
+  return invocations;
+}

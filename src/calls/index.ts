@@ -1,0 +1,27 @@
+// What a tool call is and does: shell parsing, errors and attempts. Pure.
+
+export { type Attempt, attemptsOf, type FailedAttempt, hasFailed } from "./attempts/attempts.ts";
+export {
+  blamedPhrase,
+  isMentioned,
+  isNamedBy,
+  isRecord,
+  isSubject,
+  stemOf,
+  suggests,
+} from "./attempts/naming.ts";
+export { verdictOn } from "./attempts/verdict.ts";
+export {
+  knownErrors,
+  linesOf,
+  looksLikeError,
+  showsCodeFault,
+  showsFailedTests,
+  unknownError,
+} from "./errors/diagnose.ts";
+export { errorWords } from "./errors/error-words.ts";
+export { baseName, callOf, type Invocation, isCosmetic, isFlag, isPath, isShell } from "./invocation.ts";
+export { fits, folderToken, headOf, isInterpreter, spellingToken, token, tokensOf } from "./patterns.ts";
+export { readCall, readCommand, toolInvocation } from "./read-call.ts";
+export { haveOtherPurposes, isInlineCode, isLookup, purposeOf, roleOf, swapsWorkingCopy } from "./roles.ts";
+export { WELL_KNOWN_PROGRAMS } from "./well-known-programs.ts";

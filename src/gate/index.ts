@@ -1,0 +1,57 @@
+// The only way by which a lesson is stored, released, judged or withdrawn.
+
+export { replayRecorded } from "./checks/replay-recorded.ts";
+export { findFault } from "./diagnosis/find-fault.ts";
+export { verdictSchema } from "./diagnosis/verdict.ts";
+export { evaluate } from "./evaluation/evaluate.ts";
+export { givenCaseSchema } from "./evaluation/given-dataset.ts";
+export { describeCase, evaluationCheck } from "./evaluation/report.ts";
+export { queryOf } from "./evaluation/verdict-cases.ts";
+export { evaluateExtractor } from "./extractors/evaluate-extractor.ts";
+export { extractorNextStep } from "./extractors/extractor-register.ts";
+export { approveExtractor, promoteExtractor, rollBackExtractor } from "./extractors/release-extractor.ts";
+export { retryExtractions } from "./extractors/retry-extractions.ts";
+export { runExtraction } from "./extractors/run-extraction.ts";
+export { healthSchema, reportHealth } from "./health/report-health.ts";
+export { approvedLessons, isServing } from "./lessons/approved-lessons.ts";
+export { findLesson, findVersions, type LessonReference } from "./lessons/find-lesson.ts";
+export { nextStep } from "./lessons/next-step.ts";
+export { presentLesson, presentToReader, withoutSourceQuotes } from "./lessons/present-lesson.ts";
+export { type Holding, holdingSchema, stillHolds } from "./lessons/still-holds.ts";
+export { atGate, takeStep } from "./lifecycle/at-gate.ts";
+export { expireDue } from "./lifecycle/expire-due.ts";
+export { flagLostEvidence } from "./lifecycle/flag-lost-evidence.ts";
+export { doubtsAbout, FRESH_DAYS, flagOf, withFlag } from "./lifecycle/flags.ts";
+export {
+  approve,
+  confirm,
+  type MaintainerStep,
+  promote,
+  reject,
+  restore,
+  revert,
+  type StepRequest,
+} from "./lifecycle/maintainer-steps.ts";
+export { markLesson } from "./lifecycle/mark-lesson.ts";
+export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
+export { withdraw } from "./lifecycle/transitions.ts";
+export { reportContradiction } from "./outcomes/counter-evidence.ts";
+export type { Credit } from "./outcomes/credit-outcome.ts";
+export { creditSession } from "./outcomes/credit-session.ts";
+export { advise } from "./outcomes/offer-lessons.ts";
+export { readStep } from "./outcomes/read-step.ts";
+export { recordDelivery } from "./outcomes/record-delivery.ts";
+export { reportOutcome } from "./outcomes/report-outcome.ts";
+export { writeBack } from "./outcomes/write-back.ts";
+export { lessonImporter, type Offer } from "./propose/import-lesson.ts";
+export { type Proposal, propose } from "./propose/propose.ts";
+export { proposeOffered } from "./propose/propose-offered.ts";
+export { share } from "./propose/share.ts";
+export { submit } from "./propose/submit.ts";
+export { rankCandidates } from "./queue/rank-candidates.ts";
+export { type ReviewCard, reviewCardSchema, reviewCards } from "./queue/review-card.ts";
+export { isDerived, isReleased, RELEASED } from "./rules/release-policy.ts";
+export { chooseStrategies, type Occasion } from "./strategies/choose-strategies.ts";
+export { creditStrategies } from "./strategies/credit-strategies.ts";
+export { recordAttempt } from "./strategies/record-attempt.ts";
+export { describeTask, kindOfTask, type Scope, taskConditions } from "./strategies/task-conditions.ts";

@@ -1,0 +1,57 @@
+import { DAY } from "../../core/clock.ts";
+import type { Context } from "../../core/context.ts";
+import type { Check, Lesson } from "../../core/records/lesson.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { doubtsAbout } from "../lifecycle/flags.ts";
+import { isReleased } from "../rules/release-policy.ts";
+import { nextStep } from "./next-step.ts";
+
+/** A version as callers see it, in full. */
+export function presentLesson({ policy, now }: Context, stored: StoredLesson): Lesson {
+  const {
+    key,
+    release_id,
+    canary_share,
+    tally,
+    displaced,
+    renewals,
+    evaluations,
+    repository,
+    repeats,
+    narrows,
+    ...lesson
+  } = stored;
+  const { successes, deviations } = tally.health;
+  const uses = successes + deviations;
+  const since = Date.parse(stored.verified_at ?? stored.released_at ?? stored.proposed_at);
+  return {
+    ...lesson,
+    evidence: [...new Set(stored.sources.map((source) => source.session_id))],
+    proven: stored.proven && doubtsAbout(stored).length === 0,
+    next_step: nextStep(stored, policy),
+    age_days: Math.max(0, Math.floor((now().getTime() - since) / DAY)),
+    uses,
+    success_rate: uses === 0 ? null : successes / uses,
+  };
+}
+
+/** A version as this caller may read it. Only a maintainer reads what an unreleased one advises. */
+export function presentToReader(context: Context, stored: StoredLesson): Lesson {
+  const lesson = presentLesson(context, stored);
+  if (context.actor.role === "maintainer" || isReleased(lesson)) return lesson;
+  const { steps, body, strategy, root_cause, trigger, ...rest } = lesson;
+  const outline = withoutSourceQuotes(rest);
+  if (lesson.checks.security.verdict !== "failed") return outline;
+  const { symptom, preconditions, ...bare } = outline;
+  const checks = { ...lesson.checks, security: withoutQuotes(lesson.checks.security) };
+  return { ...bare, title: "(withheld by the security check)", evidence: [], sources: [], checks };
+}
+
+/** Quotes are raw tool output, which the gate has not reviewed. */
+export function withoutSourceQuotes(lesson: Lesson): Lesson {
+  return { ...lesson, sources: lesson.sources.map(({ quote, ...source }) => source) };
+}
+
+function withoutQuotes({ verdict, findings }: Check): Check {
+  return { verdict, findings: findings.map(({ code, message }) => ({ code, message })) };
+}

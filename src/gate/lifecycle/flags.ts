@@ -1,0 +1,37 @@
+import type { Finding } from "../../core/records/lesson.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+
+export type FlagCode =
+  | "out_of_date"
+  | "withdrawn"
+  | "unproven"
+  | "undecided"
+  | "ready"
+  | "contradicted"
+  | "evidence_lost"
+  | "missing_file"
+  | "failed_evaluation";
+
+/** Past this age, a lesson is no longer presented as verified. */
+export const FRESH_DAYS = 90;
+
+/** The flags that put a released lesson in doubt until a maintainer confirms it. */
+export const DOUBTS = ["evidence_lost", "missing_file", "failed_evaluation"] as const satisfies FlagCode[];
+
+export function doubtsAbout(lesson: { flags: Finding[] }): Finding[] {
+  return DOUBTS.flatMap((code) => flagOf(lesson, code) ?? []);
+}
+
+/** The lesson with this flag, in place of any of the same code. */
+export function withFlag(lesson: StoredLesson, code: FlagCode, message: string): StoredLesson {
+  const flag: Finding = { code, message };
+  return { ...lesson, flags: [...withoutFlags(lesson, code).flags, flag] };
+}
+
+export function withoutFlags(lesson: StoredLesson, ...codes: FlagCode[]): StoredLesson {
+  return { ...lesson, flags: lesson.flags.filter((flag) => !codes.some((code) => code === flag.code)) };
+}
+
+export function flagOf({ flags }: { flags: Finding[] }, code: FlagCode): Finding | undefined {
+  return flags.find((flag) => flag.code === code);
+}

@@ -1,0 +1,265 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { describeContent, firesOn, matchQuery } from "../../advice/index.ts";
+import { DAY } from "../../core/clock.ts";
+import type { Context } from "../../core/context.ts";
+import type { FixPart } from "../../core/records/case.ts";
+import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
+import { lessonSchema } from "../../core/records/lesson.ts";
+import type { Source } from "../../core/records/lesson-content.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { describeCase } from "../evaluation/report.ts";
+import { presentLesson } from "../lessons/present-lesson.ts";
+import { failedChecks, isReleased } from "../rules/release-policy.ts";
+import { type CandidateGroup, RISKS } from "./rank-candidates.ts";
+
+const LONGEST_MOMENT = 1200;
+const LINES_COMPARED = 200;
+
+const momentSchema = z.object({
+  session_id: z.string().nullable(),
+  text: z.string(),
+  quotes: z.array(z.string()).describe("The parts of the text that the lesson rests on"),
+});
+
+const momentsSchema = z.object({
+  failure: momentSchema.nullable(),
+  preparations: z.array(momentSchema).describe("The steps that came between, without which the fix fails"),
+  fix: momentSchema.nullable(),
+});
+
+type Moment = z.infer<typeof momentSchema>;
+type Place = Partial<Source>;
+
+/** One failure that a lesson rests on, and what cured it in the same session. */
+async function momentsOf(
+  context: Context,
+  lesson: StoredLesson,
+  cases: readonly EvaluationCase[],
+): Promise<z.infer<typeof momentsSchema>> {
+  const citedFix = lesson.sources.find(({ shows }) => shows === "fix");
+  const failures = lesson.sources.filter(({ shows }) => shows === "failure");
+  const failure: Place | undefined =
+    failures.find(({ session_id }) => session_id === citedFix?.session_id) ??
+    failures[0] ??
+    cases.find(({ expect, memory_id }) => expect === "fire" && memory_id !== undefined);
+  const fix = citedFix ?? (await stepAsAdvised(context, lesson, failure));
+  const parts = (await partsOf(context, failure, fix)).filter((part) => isAdvised(lesson, part));
+  const done = parts.filter(({ kind }) => kind !== "drop").map(({ text }) => text);
+  const changes = naming(done.length > 0 ? done : commandsIn(lesson));
+
+  const preparations: Moment[] = [];
+  for (const memory_id of new Set(parts.flatMap((part) => part.memory_id ?? []))) {
+    if (memory_id === fix?.memory_id) continue;
+    const step = await momentAt(context, { session_id: fix?.session_id, memory_id }, changes);
+    if (step) preparations.push(step);
+  }
+  return {
+    failure: await momentAt(context, failure, (text) => errorIn(text, lesson, failure)),
+    preparations,
+    fix: await momentAt(context, fix, changes),
+  };
+}
+
+/** What the learner saw being done differently. */
+async function partsOf({ store }: Context, failure?: Place, fix?: Place): Promise<FixPart[]> {
+  if (failure?.memory_id === undefined || !fix) return [];
+  const recorded = await store.cases.failuresAt([failure.memory_id]);
+  return recorded.find((each) => each.fix?.memory_id === fix.memory_id)?.fix?.parts ?? [];
+}
+
+/** Whatever else the session did on the way, such as editing a file, is no part of the lesson. */
+function isAdvised({ trigger, steps = [] }: StoredLesson, { pattern, text }: FixPart): boolean {
+  const isRemedy = trigger?.remedies?.some((remedy) => isDeepStrictEqual(remedy, pattern));
+  return isRemedy || steps.some((step) => step.includes(text));
+}
+
+/** A written lesson cites whole sessions. Its fix is the first step after the failure that ran what it advises, and worked. */
+async function stepAsAdvised(
+  { store }: Context,
+  lesson: StoredLesson,
+  failure: Place | undefined,
+): Promise<Place | undefined> {
+  const commands = commandsIn(lesson);
+  if (failure?.session_id === undefined || commands.length === 0) return undefined;
+  for (const run of await store.runs.bySession(failure.session_id)) {
+    const steps = await store.runs.steps(run.id);
+    const failed = steps.findIndex(({ memory_id }) => memory_id === failure.memory_id);
+    if (failed < 0) continue;
+    const cure = steps.slice(failed + 1).find(({ ok, input }) => {
+      const { command } = Object(input) as { command?: unknown };
+      return ok && typeof command === "string" && commands.some((each) => command.includes(each));
+    });
+    return cure && { session_id: failure.session_id, memory_id: cure.memory_id };
+  }
+  return undefined;
+}
+
+function commandsIn({ steps = [] }: StoredLesson): string[] {
+  return steps.flatMap((step) => step.match(/`[^`\n]+`/g) ?? []).map((code) => code.slice(1, -1));
+}
+
+/** Picks those of `words` that a step holds, or else the call that it opens with. */
+function naming(words: readonly string[]): (text: string) => string[] {
+  return (text) => {
+    const held = words.filter((word) => word !== "" && text.includes(word));
+    return held.length > 0 ? held : text.replace(/^\$ /, "").split("\n", 1);
+  };
+}
+
+/** The words that the lesson quotes from this memory, or else the line that fits its symptom best. */
+function errorIn(text: string, lesson: StoredLesson, failure: Place | undefined): string[] {
+  const cited = lesson.sources.filter(({ memory_id }) => memory_id === failure?.memory_id);
+  const quoted = cited.flatMap(({ quote }) => quote ?? []);
+  if (quoted.length > 0) return quoted;
+  const [best] = text
+    .split("\n")
+    .slice(-LINES_COMPARED)
+    .map((line) =>
+      line
+        .trim()
+        .slice(0, LONGEST_MOMENT / 3)
+        .toWellFormed(),
+    )
+    .map((line) => ({ line, fit: matchQuery(lesson, line) }))
+    .sort((a, b) => b.fit - a.fit);
+  return best && best.fit > 0 ? [best.line] : [];
+}
+
+async function momentAt(
+  { store }: Context,
+  place: Place | undefined,
+  quotesIn: (text: string) => string[],
+): Promise<Moment | null> {
+  const [memory] = place?.memory_id === undefined ? [] : await store.memories.get([place.memory_id]);
+  const whole = memory?.state === "visible" ? memory.text : place?.quote;
+  if (whole === undefined) return null;
+  const quotes = [...new Set(quotesIn(whole))];
+  const text = shortened(whole, quotes[0] ?? "");
+  return {
+    session_id: place?.session_id ?? null,
+    text,
+    quotes: quotes.filter((each) => text.includes(each)),
+  };
+}
+
+/** A step's text opens with its command and mostly ends with its result. Of the middle, only the quote is kept. */
+function shortened(text: string, quote: string): string {
+  if (text.length <= LONGEST_MOMENT) return text;
+  const ends = [text.slice(0, LONGEST_MOMENT / 3), text.slice((-2 * LONGEST_MOMENT) / 3)];
+  const isLost = text.includes(quote) && !ends.some((end) => end.includes(quote));
+  const kept = isLost ? ends.toSpliced(1, 0, quote.slice(0, LONGEST_MOMENT)) : ends;
+  return kept.join("\n…\n").toWellFormed();
+}
+
+const MOST_EXAMPLES = 5;
+const REQUESTS_REPLAYED = 200;
+
+/** All that a reviewer needs on one screen. */
+export const reviewCardSchema = z.object({
+  lesson: lessonSchema,
+  approvable: z.boolean(),
+  recurrence: z.number().describe("The sessions that show it, or the times that it was proposed"),
+  risk: z.enum(RISKS),
+  similar: z.array(lessonSchema.pick({ id: true, version: true, content_hash: true, title: true })),
+  diff: z
+    .string()
+    .nullable()
+    .describe("From the version in use, or else the last one. null for a new lesson"),
+  ...momentsSchema.shape,
+  would_fire: z
+    .object({
+      count: z.number(),
+      of: z.number(),
+      examples: z.array(z.object({ session_id: z.string().nullable(), text: z.string() })),
+    })
+    .describe("Among its recorded cases and the latest requests for lessons"),
+});
+
+export type ReviewCard = z.infer<typeof reviewCardSchema>;
+
+/** A card for each group. A shared lesson is replayed on the requests of `project_id`, or without one on everyone's. */
+export async function reviewCards(
+  context: Context,
+  groups: readonly CandidateGroup[],
+  project_id: string | undefined,
+): Promise<ReviewCard[]> {
+  const requestsIn = new Map<string | undefined, EvaluationCase[]>();
+  const cards: ReviewCard[] = [];
+  for (const group of groups) {
+    const project = group.lead.project_id ?? project_id;
+    const requests = requestsIn.get(project) ?? (await latestRequests(context, project));
+    requestsIn.set(project, requests);
+    cards.push(await cardOf(context, group, requests));
+  }
+  return cards;
+}
+
+async function latestRequests({ store }: Context, project_id: string | undefined): Promise<EvaluationCase[]> {
+  return (await store.exposures.problems({ project_id, limit: REQUESTS_REPLAYED }))
+    .toReversed()
+    .map(({ query, environment, session_id }) => ({ expect: "fire", query, environment, session_id }));
+}
+
+async function cardOf(
+  context: Context,
+  { lead, similar, recurrence, risk }: CandidateGroup,
+  requests: readonly EvaluationCase[],
+): Promise<ReviewCard> {
+  const cases = (await context.store.datasets.get(lead.evaluations.recorded.dataset_hash))?.cases ?? [];
+  return {
+    lesson: presentLesson(context, lead),
+    approvable: failedChecks(lead).length === 0,
+    recurrence,
+    risk,
+    similar: similar.map(({ id, version, content_hash, title }) => ({ id, version, content_hash, title })),
+    diff: await diffFromLast(context, lead),
+    ...(await momentsOf(context, lead, cases)),
+    would_fire: wouldFire(lead, [...cases, ...requests]),
+  };
+}
+
+/** Its examples are as varied as they can be: a wording comes again only once the others have had their turn. */
+function wouldFire(lesson: StoredLesson, cases: readonly EvaluationCase[]): ReviewCard["would_fire"] {
+  const fired = cases
+    .filter((each) => firesOn(lesson, each))
+    .map((each) => ({ session_id: each.session_id ?? null, text: describeCase(each) }));
+  const seen = new Set<string>();
+  const firsts = fired.filter(({ text }) => !seen.has(text) && seen.add(text));
+  const examples = [...new Set([...firsts, ...fired])].slice(0, MOST_EXAMPLES);
+  return { count: fired.length, of: cases.length, examples };
+}
+
+const DIFF_TIME_LIMIT = 1000;
+
+/** A lesson's lines against those of the version in use, or else the one it was made from. `null` for a new lesson. */
+async function diffFromLast({ store }: Context, lesson: StoredLesson): Promise<string | null> {
+  const versions = await store.lessons.versions(lesson.id);
+  const before = versions.find(isReleased) ?? versions.find((version) => version.version === lesson.based_on);
+  if (!before) return null;
+  const { diffLines } = await import("diff");
+  const [removed, added] = [inFull(before), inFull(lesson)];
+  const changes = diffLines(removed, added, { timeout: DIFF_TIME_LIMIT }) ?? [
+    { value: removed, removed: true, added: false },
+    { value: added, removed: false, added: true },
+  ];
+  const lines = changes.flatMap((change) =>
+    change.value
+      .slice(0, -1)
+      .split("\n")
+      .map((line) => `${change.added ? "+" : change.removed ? "-" : " "} ${line}`),
+  );
+  return lines.join("\n");
+}
+
+/** With the parts that agents aren't shown, so that no change escapes the reviewer. */
+function inFull(lesson: StoredLesson): string {
+  const { preconditions, lifetime_ms, trigger } = lesson;
+  const lines = [
+    describeContent(lesson),
+    preconditions && `Typically: ${JSON.stringify(preconditions.typical_env)}`,
+    lifetime_ms && `Lapses after days: ${lifetime_ms / DAY}`,
+    trigger && `Matches: ${JSON.stringify(trigger)}`,
+  ];
+  return `${lines.filter(Boolean).join("\n")}\n`;
+}

@@ -1,0 +1,143 @@
+import { type Invocation, isFlag, isInterpreter, isPath, isShell } from "../../calls/index.ts";
+import type { Failure, FixPart } from "../../core/records/case.ts";
+import { common, invocationOf } from "../../memory/index.ts";
+import { code, exampleOf, mostUsual, nameOf } from "./examples.ts";
+import { causeOf, failedCallName } from "./word-error.ts";
+
+export interface Advice {
+  title: string;
+  steps: string[];
+}
+
+const list = new Intl.ListFormat("en-GB");
+
+/** A title and steps for the fix made of `parts`, with examples from the failures that it cured. */
+export function wordFix(parts: readonly FixPart[], cured: readonly Failure[]): Advice {
+  const versionsOf = ({ key }: FixPart): FixPart[] =>
+    cured.flatMap(({ fix }) => fix?.parts.filter((part) => part.key === key) ?? []);
+  const preparing = parts.filter(({ kind }) => kind === "prepare");
+  const steps = preparing.map((part) => preparingStep(part, versionsOf(part)));
+  const changes = parts
+    .filter(({ kind }) => kind !== "prepare")
+    .map((part) => ({ ...part, text: usualText(versionsOf(part)) }));
+  const { title, steps: last } =
+    changes.length > 0
+      ? wordChanges(changes, cured)
+      : wordRepeat(steps[preparing.findIndex(({ evident }) => evident)] ?? steps[0], cured);
+  return { title, steps: [...steps.map((step) => `${step}.`), ...last] };
+}
+
+function wordRepeat(mainStep: string | undefined, cured: readonly Failure[]): Advice {
+  const cause = cured[0] && causeOf(cured[0].error);
+  if (cause && cured.every(({ scratch }) => scratch))
+    return { title: `${mainStep} when ${cause}`, steps: ["Run the script again."] };
+  const worked = workedIn(cured);
+  return {
+    title: `${mainStep} before ${code(failedCallName(cured))}`,
+    steps: [`${verbFor(worked)} ${code(exampleOf(worked))} again.`],
+  };
+}
+
+function wordChanges(changes: readonly FixPart[], cured: readonly Failure[]): Advice {
+  const worked = workedIn(cured);
+  const verb = verbFor(worked);
+  const moved = changes.find(({ key }) => key.startsWith("in:"));
+  const example = code(`${moved ? `${moved.text} && ` : ""}${exampleOf(withoutTargets(worked, cured))}`);
+  const [better, worse] = contrast(changes, worked, cured).map(code);
+  if (better !== worse)
+    return { title: `Use ${better} instead of ${worse}`, steps: [`${verb} ${example} instead of ${worse}.`] };
+
+  const how = moved
+    ? `from the folder ${code(moved.text.slice("cd ".length))}`
+    : changeClause(changes, cured);
+  const occasion = cured.every(({ scratch }) => scratch)
+    ? ` to get past ${code(cured[0]?.error.subject ?? errorName(cured))}`
+    : "";
+  return {
+    title: `${verb} ${code(failedCallName(cured))} ${how}${occasion}`,
+    steps: [`${verb} it ${how}: ${example}.`],
+  };
+}
+
+/** With one example there is nothing to compare, but a path that the failed call had too is the task's and not the fix's. */
+function withoutTargets(worked: Invocation[], cured: readonly Failure[]): Invocation[] {
+  const [only, ...others] = cured.map(invocationOf);
+  if (!only || others.length > 0 || isInterpreter(only.program)) return worked;
+  return worked.map((one) => ({
+    ...one,
+    words: one.words.map((word) => (isPath(word) && only.args.includes(word) ? "<path>" : word)),
+  }));
+}
+
+function workedIn(cured: readonly Failure[]): Invocation[] {
+  return cured.flatMap(({ fix }) => (fix ? [invocationOf(fix)] : []));
+}
+
+function verbFor(invocations: readonly Invocation[]): string {
+  return invocations.every(isShell) ? "Run" : "Call";
+}
+
+function errorName([first]: readonly Failure[]): string {
+  return /\b\w+(?:Error|Exception)\b/.exec(first?.error.line ?? "")?.[0] ?? "this error";
+}
+
+function preparingStep({ file, text }: FixPart, versions: readonly FixPart[]): string {
+  if (file !== undefined)
+    return text === "" ? `Create ${code(file)}` : `Write the output of ${code(text)} to ${code(file)}`;
+  const invocations = versions.flatMap(({ call }) => (call ? [invocationOf({ call })] : []));
+  if (invocations.length === 0) return `Run ${code(text)}`;
+  return `${verbFor(invocations)} ${code(exampleOf(invocations))}`;
+}
+
+/** "with `--b`", "without `--a`", or "with `--b` instead of `--a`". */
+function changeClause(changes: readonly FixPart[], cured: readonly Failure[]): string {
+  const given = changes.filter(({ kind }) => kind !== "drop").map(({ text }) => text);
+  const dropped = changes.filter(({ kind }) => kind === "drop").map(({ text }) => text);
+  const isRespelled = changes.some(({ kind }) => kind === "respell");
+  const replaced = isRespelled ? common(cured.map(lostWords)).slice(0, 1) : [];
+  const [added, removed] = [given, [...dropped, ...replaced]].map((texts) => list.format(texts.map(code)));
+  if (added === "") return `without ${removed}`;
+  return removed === "" ? `with ${added}` : `with ${added} instead of ${removed}`;
+}
+
+function lostWords(failure: Failure): string[] {
+  const kept = failure.fix ? invocationOf(failure.fix).args : [];
+  return invocationOf(failure).args.filter((arg) => !isFlag(arg) && !kept.includes(arg));
+}
+
+/** An option as most sessions wrote it, or with one of its values as an example if they didn't agree. */
+function usualText(versions: readonly FixPart[]): string {
+  const texts = versions.filter(({ kind }) => kind !== "prepare").map(({ text }) => text);
+  const usual = texts.find((text) => texts.filter((other) => other === text).length > texts.length / 2);
+  if (usual !== undefined) return usual;
+  const shape = /~(.*)/.exec(versions[0]?.key ?? "")?.[1];
+  const value =
+    shape === undefined ? "<value>" : shape.startsWith("9") ? `<${shape.replaceAll("9", "N")}>` : `${shape}…`;
+  return (texts[0] ?? "").replace(/(?<=[= ]).*/s, value);
+}
+
+/** Short names for what works and what doesn't. They are the same when only options and operands differ. */
+function contrast(
+  changes: readonly FixPart[],
+  worked: readonly Invocation[],
+  cured: readonly Failure[],
+): string[] {
+  const failed = cured.map(invocationOf);
+  if (changes.some(({ kind }) => kind === "use")) {
+    // The title spells the program as the example does.
+    const usual = mostUsual(worked)?.spelling;
+    return [
+      nameOf(
+        worked.map((one) => (one.spelling === usual ? one : { ...one, spelling: usual ?? "", words: [] })),
+      ),
+      failedCallName(cured),
+    ];
+  }
+  if (changes.some(({ key }) => key.startsWith("via:"))) {
+    const hasScript = [...worked, ...failed].some(({ spelling }) => spelling === "");
+    return hasScript
+      ? [exampleOf(worked), exampleOf(failed)]
+      : [worked, failed].map((calls) => nameOf(calls.map((call) => ({ ...call, args: [] }))));
+  }
+  return changes.some(({ kind }) => kind === "respell") ? [nameOf(worked), nameOf(failed)] : [];
+}

@@ -1,0 +1,90 @@
+import { fits } from "../../../calls/index.ts";
+import { DAY } from "../../../core/clock.ts";
+import type { Cause, Failure, Situated } from "../../../core/records/case.ts";
+import type { LessonContent } from "../../../core/records/lesson-content.ts";
+import type { CallPattern } from "../../../core/records/trigger.ts";
+import { groundsOf, invocationOf, patternsOf, projectConditions } from "../../../memory/index.ts";
+import { code } from "../../drafting/examples.ts";
+import { causeOf, failedCallName, sentence, symptomOf } from "../../drafting/word-error.ts";
+import { wordFix } from "../../drafting/word-fix.ts";
+import { doomedCalls } from "./doomed-calls.ts";
+import type { TopicEvidence } from "./topic-evidence.ts";
+
+/** A ban is never put to the test while it holds, so one whose cause may pass has to lapse. */
+export const LIFETIMES: Partial<Record<Cause, number>> = {
+  passing: DAY,
+  missing_tool: 14 * DAY,
+  missing_module: 14 * DAY,
+  missing_file: 14 * DAY,
+  missing_variable: 14 * DAY,
+};
+
+/** How GitHub, GitLab, Bitbucket, Gerrit and Azure DevOps refuse a push to a branch that takes only reviewed changes. */
+const PROTECTED_BRANCH = /protected branch|\bGH0(?:06|13)\b|pull requests?\b|prohibited by Gerrit/i;
+
+const SEEN_ONCE = "That has worked in one session so far, so check its result.";
+
+/** A taboo for the calls that hardly ever work, when no fix recurs. There is none if the calls do work. */
+export function draftTaboo({
+  failures,
+  successes,
+}: TopicEvidence): { content: LessonContent; cited: Situated<Failure>[] }[] {
+  const plain = failures.filter(({ amid_faults }) => !amid_faults);
+  const calls = doomedCalls(plain, [], successes);
+  const cited = plain.filter((failure) => calls.some((pattern) => fits(pattern, invocationOf(failure))));
+  const [first] = cited;
+  if (!first) return [];
+
+  const { error } = first;
+  const cause = causeOf(error);
+  const name = bannedName(cited, calls);
+  const fixed =
+    cited.find(({ fix }) => fix?.parts.some(({ evident }) => evident)) ?? cited.find(({ fix }) => fix);
+  const all = fixed?.fix?.parts ?? [];
+  const parts = all.some(({ evident }) => evident) ? all.filter(({ evident }) => evident) : all;
+  const content: LessonContent = {
+    kind: "taboo",
+    title: `Avoid ${name}: ${cause ?? "it keeps failing"}`,
+    symptom: symptomOf(cited),
+    ...(cause && { root_cause: sentence(cause) }),
+    steps: fixed ? [...wordFix(parts, [fixed]).steps, SEEN_ONCE] : [generalAdvice(first)],
+    preconditions: projectConditions(groundsOf(cited, [], successes)),
+    trigger: {
+      calls,
+      signatures: [error.signature],
+      ...patternsOf(parts),
+    },
+    ...(LIFETIMES[error.cause] && { lifetime_ms: LIFETIMES[error.cause] }),
+  };
+  return [{ content, cited }];
+}
+
+/** The call, with the option or parameter that it is banned with. */
+function bannedName(cited: readonly Failure[], calls: readonly CallPattern[]): string {
+  const name = failedCallName(cited);
+  const phrases = calls[0]?.has.filter((phrase) => !/^(?:via|in):/.test(phrase)) ?? [];
+  const extra = phrases
+    .filter((phrase) => !name.includes(phrase))
+    .slice(0, 2)
+    .join(" ")
+    .replaceAll("␣", " ");
+  return extra === "" ? code(name) : `${code(name)} with ${code(extra)}`;
+}
+
+function generalAdvice(failure: Failure): string {
+  if (failure.program === "git" && PROTECTED_BRANCH.test(failure.error.line))
+    return "Push the commits to a new branch, and open a pull request for it.";
+  const subject = code(failure.error.subject ?? "it");
+  const advice: Partial<Record<Cause, string>> = {
+    missing_tool: `Use another tool for the job, or install ${subject} first.`,
+    missing_module: `Do without ${subject}, or install it first.`,
+    missing_file: `Find or create ${subject} first.`,
+    missing_variable: `Set ${subject} first.`,
+    usage: `Look up what ${code(failedCallName([failure]).split(` ${failure.error.subject}`)[0] ?? failure.program)} accepts here, and use that in place of ${subject}.`,
+    passing: "Check that the service is up first, or do other work and try later.",
+  };
+  return (
+    advice[failure.error.cause] ??
+    "Deal with the cause that the error names first. Repeating the call has not helped."
+  );
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import type { Context } from "../core/context.ts";
+import type { Failure } from "../core/records/case.ts";
+import type { OwnerFilter } from "../core/records/owner.ts";
+import type { RecordedRun } from "../core/records/run.ts";
+import { groupBy, RECURRING, sessionsOf } from "../memory/index.ts";
+import { symptomOf } from "./drafting/word-error.ts";
+import { wordFix } from "./drafting/word-fix.ts";
+
+const place = { project: z.string().nullable(), symptom: z.string() };
+
+export const leftoversSchema = z.object({
+  one_off_fixes: z
+    .array(z.object({ ...place, title: z.string(), steps: z.array(z.string()), session_id: z.string() }))
+    .describe("Fixes that worked in one session. A second makes a playbook"),
+  near_misses: z
+    .array(z.object({ ...place, sessions: z.number(), reason: z.string() }))
+    .describe("Errors that recur, and why they are no lesson"),
+});
+
+export type Leftovers = z.infer<typeof leftoversSchema>;
+
+const FAILURES_CONSIDERED = 2000;
+const MOST_SHOWN = 10;
+
+/** What recent runs show that falls short of a lesson. Errors of set-up come first, then the most frequent and newest. */
+export async function leftovers(context: Context, filter: OwnerFilter): Promise<Leftovers> {
+  const { store } = context;
+  const recent = await store.cases.recentFailures({ project_id: filter.project_id }, FAILURES_CONSIDERED);
+  const runs = await store.runs.get([...new Set(recent.map(({ run_id }) => run_id))]);
+  const projects = new Map(
+    runs.filter((run) => isOwned(run, filter)).map(({ id, project }) => [id, project]),
+  );
+  const owned = recent.filter(({ run_id }) => projects.has(run_id)).reverse();
+  const topics = [...groupBy(owned, ({ project_id, topic }) => [`${project_id} ${topic}`]).values()];
+
+  const found: Leftovers = { one_off_fixes: [], near_misses: [] };
+  for (const alike of topics.sort((a, b) => weightOf(b) - weightOf(a))) {
+    const [first] = alike;
+    const fixed = alike.find(({ fix }) => fix?.parts.some(({ evident }) => evident));
+    const isWanted = fixed
+      ? found.one_off_fixes.length < MOST_SHOWN
+      : found.near_misses.length < MOST_SHOWN && isNearMiss(alike);
+    if (!first || !isWanted || (await store.lessons.byKey(first.project_id, first.topic))) continue;
+    const project = projects.get(first.run_id) ?? null;
+    if (fixed) {
+      const advice = wordFix(fixed.fix?.parts.filter(({ evident }) => evident) ?? [], [fixed]);
+      found.one_off_fixes.push({
+        project,
+        symptom: symptomOf([fixed]),
+        ...advice,
+        session_id: fixed.session_id,
+      });
+    } else {
+      found.near_misses.push({
+        project,
+        symptom: symptomOf(alike),
+        sessions: sessionsOf(alike),
+        reason: reasonOf(alike),
+      });
+    }
+  }
+  return found;
+}
+
+function isOwned(run: RecordedRun, filter: OwnerFilter): boolean {
+  return (["user_id", "agent_id", "session_id"] as const).every(
+    (field) => (filter[field] ?? run[field]) === run[field],
+  );
+}
+
+function weightOf(alike: readonly Failure[]): number {
+  const [first] = alike;
+  const isSetUp = first !== undefined && !["other", "missing_file"].includes(first.error.cause);
+  return sessionsOf(alike) + 2 * Number(isSetUp) + Number(alike.some(({ scratch }) => !scratch));
+}
+
+/** A test or a throwaway script that fails in some way of its own is the bug being reproduced. */
+function isNearMiss(alike: readonly Failure[]): boolean {
+  return (
+    sessionsOf(
+      alike.filter(({ scratch, amid_faults, error }) => !(scratch || amid_faults) || error.cause !== "other"),
+    ) >= RECURRING
+  );
+}
+
+function reasonOf(alike: readonly Failure[]): string {
+  if (alike.some(({ fix }) => fix)) return "No one fix worked in two sessions.";
+  return "No command was seen to fix it, and there is no one call that nearly always fails this way.";
+}

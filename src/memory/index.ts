@@ -1,0 +1,96 @@
+// What happened and what it means: memories, runs, facts, conflicts, summaries and code history.
+
+export { absentFacts } from "./cases/absent-facts.ts";
+export {
+  areFlukes,
+  choiceOf,
+  common,
+  groupBy,
+  hasPart,
+  invocationOf,
+  patternsOf,
+  RECURRING,
+  sessionsOf,
+  unaided,
+  withValue,
+} from "./cases/evidence.ts";
+export { groundsOf, triedInVain } from "./cases/grounds.ts";
+export { keysNamedIn } from "./cases/keys-named-in.ts";
+export { type Grounds, mayApply, projectConditions, sharedConditions } from "./cases/lesson-conditions.ts";
+export { beforeTheFix, lackingUnlisted } from "./cases/recorded-files.ts";
+export { environmentOf, situate } from "./cases/situate.ts";
+export { handles, normalisePath, samePath } from "./code/code-names.ts";
+export { describeHistory } from "./code/describe-history.ts";
+export { excavate } from "./code/excavate.ts";
+export { openRepository, projectPath, unlessGitFails } from "./code/open-repository.ts";
+export { recordChange } from "./code/record-change.ts";
+export { auditConflicts } from "./conflicts/audit-conflicts.ts";
+export { settleConflict, undoUpdate } from "./conflicts/decide-conflict.ts";
+export { factHistory, type Subject } from "./conflicts/fact-history.ts";
+export { linkConflicts, type PlanStep, planStepSchema, stepsFor } from "./conflicts/plan.ts";
+export { recordedConflicts } from "./conflicts/recorded-conflicts.ts";
+export { resolveStatement } from "./conflicts/resolve-statement.ts";
+export { similarStatements } from "./conflicts/similar-statements.ts";
+export type { Unread } from "./conflicts/survey.ts";
+export { claimExtraction } from "./extraction/claim-extraction.ts";
+export { countByStatus } from "./extraction/count-by-status.ts";
+export { evidenceIn } from "./extraction/evidence-in.ts";
+export { extractFacts } from "./extraction/extract-facts.ts";
+export { extractorVersion } from "./extraction/extraction-prompt.ts";
+export { wordsOf } from "./extraction/ground-fact.ts";
+export { recordScreened } from "./extraction/record-screened.ts";
+export type { ScreenedFact } from "./extraction/screen-fact.ts";
+export { withoutRepeats } from "./extraction/without-repeats.ts";
+export { claimOf } from "./facts/claim-of.ts";
+export { describeFact } from "./facts/describe-fact.ts";
+export { drawFacts } from "./facts/draw-facts.ts";
+export { loadTimelines } from "./facts/load-timelines.ts";
+export { isReply, readMemory } from "./facts/read-memory.ts";
+export { standsAlone } from "./facts/readings/reading.ts";
+export { categoryOf } from "./facts/readings/usage.ts";
+export { recordFacts } from "./facts/record-facts.ts";
+export { type Timeline, timelinesOf } from "./facts/timeline.ts";
+export { askModel, requireModel } from "./model/ask-model.ts";
+export { probeModel } from "./model/probe-model.ts";
+export { spendingDay } from "./model/reserve-tokens.ts";
+export { lastKnownFacts, rememberFacts } from "./projects/project-facts.ts";
+export { resolveProject } from "./projects/resolve-project.ts";
+export { analyse } from "./recall/analyse.ts";
+export { getMemory } from "./recall/get-memory.ts";
+export { markOutdated } from "./recall/mark-outdated.ts";
+export { type Recalled, recallMemories } from "./recall/recall.ts";
+export { appendMemories } from "./retain/append-memories.ts";
+export { embedBacklog, embedPending } from "./retain/embed-pending.ts";
+export { limitWrite } from "./retain/limit-write.ts";
+export { retainWrite } from "./retain/retain.ts";
+export type { Utterance, Write } from "./retain/retain-drafts.ts";
+export { writeKey } from "./retain/retain-once.ts";
+export { allVersions, originalId, revise, versionsOf } from "./retain/revisions.ts";
+export { tombstonesOfEvents, tombstonesOfWrites } from "./retain/tombstones.ts";
+export { applyVerdicts } from "./runs/apply-verdicts.ts";
+export { chooseTranscripts } from "./runs/choose-transcripts.ts";
+export { emptyCounts, ImportTally } from "./runs/import-tally.ts";
+export { importTranscripts } from "./runs/import-transcripts.ts";
+export { nextRevision, RUNS_LOCK } from "./runs/next-revision.ts";
+export { type Recording, type RunOverrides, recordRun } from "./runs/record-run.ts";
+export { screenEvent, screenRun } from "./runs/screen-run.ts";
+export { describeSummary } from "./summaries/describe-summary.ts";
+export { findSession } from "./summaries/find-session.ts";
+export { closeByHand, SUMMARIES_LOCK } from "./summaries/open-items.ts";
+export { reviewOpenItems } from "./summaries/review-open-items.ts";
+export { type Sentence, sentencesIn } from "./summaries/sentences.ts";
+export { summarizeSession } from "./summaries/summarize-session.ts";
+export { keyOf, topicOf } from "./summaries/topic.ts";
+export { findVersion, presentVersion, restoreVersion, standingNotes } from "./summaries/versions.ts";
+export { counterRuns } from "./verdicts/counter-runs.ts";
+export { approachOf, fileVerdicts, isGiven } from "./verdicts/file-verdicts.ts";
+export { isRepeatable, isRoutine, jobOf } from "./verdicts/jobs.ts";
+export {
+  environmentsOf,
+  hasSucceeded,
+  type JudgedRun,
+  judgedRuns,
+  keysInvolved,
+  MOST_VERDICTS,
+  sourcesOf,
+} from "./verdicts/judged-runs.ts";

@@ -1,0 +1,41 @@
+import { familyOf, mergeEnvironments } from "../../conditions/index.ts";
+import { type Context, inTransaction } from "../../core/context.ts";
+import type { Environment } from "../../core/records/environment.ts";
+import type { KnownFacts, Project } from "../../core/records/project.ts";
+
+/** Keeps what a run revealed of its project. The newest observation of a key wins, in whatever order they come. */
+export async function rememberFacts(
+  context: Context,
+  project: Pick<Project, "id"> | null,
+  environment: Environment,
+  observedAt: string | Date,
+): Promise<void> {
+  const observed_at = new Date(observedAt).toISOString();
+  const facts = Object.entries(mergeEnvironments(environment)).filter(([key]) => familyOf(key) !== "project");
+  if (!project || facts.length === 0) return;
+
+  await inTransaction(context, async ({ store }) => {
+    await store.lock(`project-facts:${project.id}`);
+    const known = new Map(Object.entries(await store.projects.facts(project.id)));
+    for (const [key, value] of facts) {
+      if ((known.get(key)?.observed_at ?? "") <= observed_at) known.set(key, { value, observed_at });
+    }
+    await store.projects.setFacts(project.id, withoutOutdated(known));
+  });
+}
+
+/** The project's environment as its recorded runs last showed it. */
+export async function lastKnownFacts({ store }: Context, project: Pick<Project, "id">): Promise<Environment> {
+  const known = await store.projects.facts(project.id);
+  return Object.fromEntries(Object.entries(known).map(([key, { value }]) => [key, value]));
+}
+
+/** A run that listed every dependency (`"dep.*": null`) outdates the ones that only earlier runs had. */
+function withoutOutdated(known: Map<string, KnownFacts[string]>): KnownFacts {
+  return Object.fromEntries(
+    [...known].filter(([key, { observed_at }]) => {
+      const listing = known.get(`${familyOf(key)}.*`);
+      return listing?.value !== null || listing.observed_at <= observed_at;
+    }),
+  );
+}

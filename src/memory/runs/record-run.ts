@@ -1,0 +1,257 @@
+import { type Context, inTransaction } from "../../core/context.ts";
+import { canonicalJson } from "../../core/digest.ts";
+import { newId } from "../../core/ids.ts";
+import type { EventMark, NewEvent, NewRun, RunChanges } from "../../core/ports/run-records.ts";
+import type { Project } from "../../core/records/project.ts";
+import {
+  type RecordedRun,
+  type Run,
+  type RunEvent,
+  SHELL_TOOL,
+  type ToolCall,
+} from "../../core/records/run.ts";
+import { rememberFacts } from "../projects/project-facts.ts";
+import { resolveProject } from "../projects/resolve-project.ts";
+import { appendMemories, type MemoryDraft } from "../retain/append-memories.ts";
+import { withoutBuried } from "../retain/tombstones.ts";
+import { nextRevision, RUNS_LOCK } from "./next-revision.ts";
+import { screenEvent, screenRun } from "./screen-run.ts";
+
+/** Whose a new run is. A `project` of null means none; left out, it is the one that the run reveals. */
+export interface RunOverrides {
+  project?: Project | null | undefined;
+  user_id?: string | null | undefined;
+  agent_id?: string | null | undefined;
+}
+
+export interface Recording {
+  /** Undefined when the run only replayed what other sessions hold, so that nothing was stored. */
+  id: string | undefined;
+  change: "created" | "updated" | "none";
+  /** Calls that were not stored before. */
+  tool_calls: number;
+  /** Failures that were not stored before. A call with no result has not failed. */
+  failed_calls: number;
+}
+
+/** Stores what is new in a run, or in its next part, atomically. Recording the same events again adds nothing. */
+export function recordRun(outer: Context, given: Run, overrides: RunOverrides = {}): Promise<Recording> {
+  const whole = screenRun(given);
+  return inTransaction(outer, async (context) => {
+    await context.store.lock(RUNS_LOCK);
+    const known = await findRun(context, whole);
+    const run = await withoutBuried(context, whole);
+    if (!run) return { id: known?.id, change: "none", ...countCalls([]) };
+    const fresh = await freshEvents(context, run, known);
+    const changes = known ? changesTo(known, run, fresh.length > 0) : {};
+    const unchanged = known ? Object.keys(changes).length === 0 : run.events.length > 0;
+    if (fresh.length === 0 && unchanged) return { id: known?.id, change: "none", ...countCalls([]) };
+
+    const stored = known ?? (await createRun(context, run, overrides));
+    const memoryIds = await appendEvents(context, stored, fresh, run.started_at);
+    const taskAt = fresh.findIndex(({ event }) => event.type === "message" && event.text === run.task);
+    await context.store.runs.update(stored.id, {
+      ...changes,
+      revision: known ? await nextRevision(context) : stored.revision,
+      last_key: fresh.findLast(({ completes }) => !completes)?.event.key,
+      task_memory_id: known?.task ? undefined : memoryIds[taskAt],
+    });
+    await rememberEnvironment(context, stored, run);
+    return { id: stored.id, change: known ? "updated" : "created", ...countCalls(fresh) };
+  });
+}
+
+async function freshEvents(context: Context, run: Run, known?: RecordedRun): Promise<FreshEvent[]> {
+  // A hook may report a subagent's call as the session's own, so keys are compared across its threads.
+  const siblings = run.named_by ? [known] : await context.store.runs.bySession(run.session_id);
+  const siblingIds = siblings.flatMap((sibling) => sibling?.id ?? []);
+  return (await newEvents(context, run, siblingIds))
+    .map((fresh) => ({ ...fresh, event: screenEvent(fresh.event) }))
+    .filter(({ event }) => event.type === "step" || event.text !== "");
+}
+
+async function createRun(context: Context, run: Run, overrides: RunOverrides): Promise<NewRun> {
+  const project =
+    overrides.project === undefined ? await resolveProject(context, run.project, "write") : overrides.project;
+  const created: NewRun = {
+    id: newId("run"),
+    session_id: run.session_id,
+    thread: run.thread ?? "",
+    label: run.label ?? null,
+    source: run.source,
+    task: run.task,
+    task_class: run.task_class,
+    approach: run.approach,
+    outcome: run.outcome,
+    environment: run.environment,
+    started_at: run.started_at ?? context.now().toISOString(),
+    revision: await nextRevision(context),
+    project_id: project?.id ?? null,
+    user_id: overrides.user_id ?? null,
+    agent_id: overrides.agent_id ?? null,
+  };
+  await context.store.runs.insert(created);
+  return created;
+}
+
+/** A verdict can come at any time. The task and the environment are only filled in along with new events. */
+function changesTo(known: RecordedRun, run: Run, grew: boolean): RunChanges {
+  const environment = { ...known.environment, ...run.environment };
+  return {
+    ...(run.outcome !== "unknown" && run.outcome !== known.outcome && { outcome: run.outcome }),
+    ...(grew && known.task === "" && { task: run.task }),
+    ...(grew && canonicalJson(environment) !== canonicalJson(known.environment) && { environment }),
+  };
+}
+
+async function rememberEnvironment(context: Context, stored: NewRun | RecordedRun, run: Run): Promise<void> {
+  if (stored.project_id === null || Object.keys(run.environment).length === 0) return;
+  const project = await context.store.projects.get(stored.project_id);
+  const observedAt = run.events.findLast((event) => event.at)?.at ?? stored.started_at;
+  if (project) await rememberFacts(context, project, run.environment, observedAt);
+}
+
+function countCalls(fresh: readonly FreshEvent[]): Pick<Recording, "tool_calls" | "failed_calls"> {
+  return {
+    tool_calls: fresh.filter(({ event, completes }) => event.type === "step" && !completes).length,
+    failed_calls: fresh.filter(({ event }) => event.type === "step" && !event.ok && !event.pending).length,
+  };
+}
+
+/** The stored run that `run` repeats or continues. One with no id of its own is recognised by what happened in it. */
+async function findRun(context: Context, run: Run): Promise<RecordedRun | undefined> {
+  const { runs } = context.store;
+  const same = await runs.byThread(run.session_id, run.thread ?? "");
+  if (same || !run.named_by) return same;
+  for (const candidate of await runs.overlapping(run.events.map((event) => event.key))) {
+    if (run.named_by === "task" && candidate.session_id !== run.session_id) continue;
+    if (await resultsAgree(context, run, candidate)) return candidate;
+  }
+  return undefined;
+}
+
+/** Keys cover what was said and called. Two runs can share all of that and still have got different results. */
+async function resultsAgree({ store }: Context, run: Run, stored: RecordedRun): Promise<boolean> {
+  const results = run.events.flatMap((event) => (event.type === "step" && !event.pending ? [event] : []));
+  const marks = await store.runs.marks(
+    [stored.id],
+    results.map((step) => step.key),
+  );
+  const memoryIds = new Map(marks.filter((mark) => !mark.pending).map((mark) => [mark.key, mark.memory_id]));
+  const steps = new Map((await store.runs.steps(stored.id)).map((step) => [step.memory_id, step]));
+  return results.every((result) => {
+    const step = steps.get(memoryIds.get(result.key) ?? "");
+    return !step || (step.ok === result.ok && step.output === screenEvent(result).output);
+  });
+}
+
+type RunOwner = Pick<RecordedRun, "id" | "source" | "session_id" | "project_id" | "user_id" | "agent_id">;
+
+/**
+ * Writes screened events at the end of a run, each as a memory, and returns the memories' ids. An event with no
+ * time takes that of the one before it, or `since`. A call that gains its result moves to the end, where
+ * readers look for what is new.
+ */
+async function appendEvents(
+  context: Context,
+  run: RunOwner,
+  fresh: readonly FreshEvent[],
+  since: string | undefined,
+): Promise<string[]> {
+  const { runs } = context.store;
+  const { id: run_id, source, session_id, project_id, user_id, agent_id } = run;
+  const drafts: MemoryDraft[] = [];
+  const rows: NewEvent[] = [];
+  let position = await runs.lastPosition(run_id);
+  let at = since;
+
+  for (const { event, completes } of fresh) {
+    const id = newId("mem");
+    const content = contentOf(event);
+    at = event.at ?? at;
+    drafts.push({
+      ...content,
+      ...{ id, source, session_id, project_id, user_id, agent_id },
+      observation_date: at,
+      derived_from: completes && [completes.memory_id],
+    });
+    rows.push({
+      run_id,
+      memory_id: id,
+      position: ++position,
+      key: event.key,
+      fingerprint: event.fingerprint ?? null,
+      pending: isPending(event),
+      ...(event.type === "step" && {
+        step: { ...event, output_from: content.text.length - event.output.length },
+      }),
+    });
+  }
+  await appendMemories(context, drafts);
+  await runs.removeEvents(fresh.flatMap(({ completes }) => completes?.memory_id ?? []));
+  await runs.addEvents(rows);
+  return rows.map((row) => row.memory_id);
+}
+
+function contentOf(event: RunEvent): MemoryDraft {
+  if (event.type === "message") {
+    const origin = event.role === "user" ? "person" : "model";
+    return { kind: "episode", text: event.text, role: event.role, origin };
+  }
+  const { tool, ok, aborted, output } = event;
+  return {
+    kind: "episode",
+    text: output === "" ? callText(event) : `${callText(event)}\n${output}`,
+    role: "tool",
+    origin: "tool",
+    metadata: { tool, ok, ...(aborted && { aborted }) },
+  };
+}
+
+function callText({ tool, input }: ToolCall): string {
+  const command = (input as { command?: unknown } | null | undefined)?.command;
+  if (tool === SHELL_TOOL && typeof command === "string") return `$ ${command}`;
+  return `${tool} ${typeof input === "string" ? input : JSON.stringify(input ?? {})}`;
+}
+
+interface FreshEvent {
+  event: RunEvent;
+  /** The stored call that had no result until this event. */
+  completes?: EventMark;
+}
+
+/** The events of `run` that neither the runs `siblingIds` nor, by fingerprint, any other session holds yet. */
+async function newEvents(context: Context, run: Run, siblingIds: string[]): Promise<FreshEvent[]> {
+  const { runs, memories } = context.store;
+  const events = oncePerKey(run.events);
+  const keys = events.map((event) => event.key);
+  const fingerprints = events.flatMap((event) => event.fingerprint ?? []);
+  const byKey = new Map((await runs.marks(siblingIds, keys)).map((mark) => [mark.key, mark]));
+  const replayed = new Map(
+    (await runs.marksByFingerprint(fingerprints)).map((mark) => [mark.fingerprint, mark]),
+  );
+
+  const fresh: FreshEvent[] = [];
+  for (const event of events) {
+    const mark = byKey.get(event.key) ?? replayed.get(event.fingerprint ?? "");
+    if (!mark) fresh.push({ event });
+    else if (mark.pending && !isPending(event)) {
+      const [call] = await memories.get([mark.memory_id]);
+      if (call?.state === "visible") fresh.push({ event, completes: mark });
+    }
+  }
+  return fresh;
+}
+
+function isPending(event: RunEvent): boolean {
+  return event.type === "step" && event.pending === true;
+}
+
+function oncePerKey(events: readonly RunEvent[]): RunEvent[] {
+  const byKey = new Map<string, RunEvent>();
+  for (const event of events) {
+    const earlier = byKey.get(event.key);
+    if (!earlier || isPending(earlier)) byKey.set(event.key, event);
+  }
+  return [...byKey.values()];
+}

@@ -1,0 +1,10 @@
+// Mask secrets, review text, ground quotes and frame data. Pure.
+
+export { citationsIn } from "./citations.ts";
+export { frame, framedTexts, withoutFrames } from "./frame.ts";
+export { findQuote } from "./grounding.ts";
+export { isInstruction, isPlainOrder } from "./is-instruction.ts";
+export { fieldName, findSecrets, isMasked, MASK, maskDeep, maskField, maskSecrets } from "./mask-secrets.ts";
+export { reviewLesson, reviewText } from "./review-text.ts";
+export { secrecyOf, wordsOf } from "./secrets/secret-name.ts";
+export { looksRandom } from "./secrets/secret-value.ts";

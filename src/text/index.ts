@@ -1,0 +1,37 @@
+// Sentences, terms, dates and English. Pure.
+
+export { datesIn } from "./dates/dates-in.ts";
+export { readDate, type WrittenDate } from "./dates/read-date.ts";
+export { withoutLeading, withoutTrailing } from "./english/adverbials.ts";
+export { type Clause, clausesOf } from "./english/clauses.ts";
+export { isAsserted, isSettled } from "./english/is-asserted.ts";
+export { asAttribute, isName, nameOf, type Thing, thingOf } from "./english/noun-phrase.ts";
+export { type Quantity, quantityIn } from "./english/quantities.ts";
+export { PROJECT, singular, spellingsOf, topicOf, wordsOf } from "./english/topic.ts";
+export { valueKey } from "./english/value-key.ts";
+export { CATEGORIES, SPELLINGS, SUBSTITUTES, TASTES } from "./lexicon/categories.ts";
+export {
+  ANYONE,
+  ATTRIBUTES,
+  ENVIRONMENT,
+  OCCUPATIONS,
+  PASSING,
+  SEVERAL,
+  STATES,
+  VAGUE,
+} from "./lexicon/nouns.ts";
+export { liesWithin } from "./lexicon/places.ts";
+export {
+  CHANGE_VERBS,
+  LIGHT_VERBS,
+  participle,
+  RELATION_VERBS,
+  thirdPerson,
+  VERBS,
+} from "./lexicon/verbs.ts";
+export { wordMap, wordSet } from "./lexicon/word-list.ts";
+export { plainName } from "./plain-name.ts";
+export { TermIndex } from "./term-index.ts";
+export { distinctTermsOf, searchTermsOf, termsOf } from "./terms.ts";
+export { estimateTokens } from "./tokens.ts";
+export { inUnicodeForm } from "./unicode-form.ts";
