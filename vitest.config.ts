@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -7,6 +8,8 @@ export default defineConfig({
     setupFiles: ["test/support/temporary-home.ts"],
     // Loading the package again for every file would take longer than the tests do.
     isolate: false,
+    // Many tests wait on child processes, so more workers than cores finish sooner.
+    maxWorkers: availableParallelism() + 1,
     unstubEnvs: true,
     // Only a guard against hangs: speed is measured in bench/, never here.
     testTimeout: 120_000,

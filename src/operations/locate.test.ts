@@ -84,7 +84,7 @@ describe("one project", () => {
     });
   });
 
-  it("C38: has one path and one relative path under Windows rules", async () => {
+  it("has one path and one relative path under Windows rules", async () => {
     const { id } = await resolveProject(context, { path: "C:\\Repo\\" }, "write");
     expect((await read({ project: "c:/repo" })).id).toBe(id);
     expect(["C:\\Repo\\src\\a.ts", "c:/repo/src/a.ts"].map((file) => pathWithin("C:\\Repo", file))).toEqual([

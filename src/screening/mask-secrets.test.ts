@@ -44,7 +44,7 @@ const SURVIVORS = [
 ];
 
 describe("maskSecrets", () => {
-  it.each(madeUpSecrets())("C19: masks $name, also inside JSON", ({ text, secret }) => {
+  it.each(madeUpSecrets())("masks $name, also inside JSON", ({ text, secret }) => {
     const masked = maskSecrets(text);
     expect(masked).not.toContain(secret);
     expect(isMasked(masked)).toBe(true);
@@ -54,7 +54,7 @@ describe("maskSecrets", () => {
     );
   });
 
-  it.each(SURVIVORS)("C19: leaves %s", (text) => {
+  it.each(SURVIVORS)("leaves %s", (text) => {
     expect(maskSecrets(text)).toBe(text);
   });
 

@@ -20,7 +20,7 @@ function schemaOf(db: string) {
 }
 
 test.each(FORMATS)(
-  "C41: a store of format %s opens whole, with today's schema, and takes a write",
+  "a store of format %s opens whole, with today's schema, and takes a write",
   async (format) => {
     const [db, fresh] = ["old.db", "fresh.db"].map((name) => join(temporaryFolder(), name));
     writeFileSync(db, gunzipSync(readFileSync(join(FIXTURES, `format-${format}.db.gz`))));

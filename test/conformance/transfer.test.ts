@@ -29,7 +29,7 @@ async function dumped(notes = 0) {
   return { db, source, ids, path };
 }
 
-test("C43: a store moves to PostgreSQL and back whole, once, and without a model", async () => {
+test("a store moves to PostgreSQL and back whole, once, and without a model", async () => {
   const { source, path } = await dumped(500);
   const before = await readStore(source);
   const [db, model] = [await newPostgres(), scriptedModel("{}")];
@@ -93,7 +93,7 @@ describe.each(EACH_DATABASE)("importing into %s", (_, newDatabase) => {
   });
 
   test.each(["marked foreign", "into a store in use"])(
-    "C43: %s, lessons arrive as candidates",
+    "%s, lessons arrive as candidates",
     async (how) => {
       const { db: from, source, path } = await dumped();
       const db = await newDatabase();

@@ -65,7 +65,7 @@ it("keeps any text as text, in every format", () => {
 });
 
 describe("AGENTS.md", () => {
-  it("C39: changes only our block, is stable, and is not imported again", async () => {
+  it("changes only our block, is stable, and is not imported again", async () => {
     const mine = "# Ours\n\n- Keep functions short and plain.\n";
     const { cli, memory, read, write, git } = await project({ "AGENTS.md": mine });
     const { id } = await canary(memory);

@@ -77,7 +77,7 @@ it("keeps the agent's commands and hooks in the job's tenant", async () => {
   expect([await found("--tenant", "acme"), await found()]).toEqual([2, 0]);
 });
 
-it("C20: doesn't blame a lesson that the session ignored", async () => {
+it("doesn't blame a lesson that the session ignored", async () => {
   const { memory } = await project();
   await canary(memory);
   await memory.playbookRecall({ ...ON_DOM, session_id: "s1" });

@@ -28,7 +28,7 @@ function startWriter(db: string, user_id: string, killAfter?: number) {
   return { child, acknowledged, ready: once(lines, "line"), ended: once(child, "close") };
 }
 
-it("C14: eight processes share a new store, and one that is killed loses no acknowledged write", async () => {
+it("eight processes share a new store, and one that is killed loses no acknowledged write", async () => {
   const db = join(temporaryFolder(), "new", "store.db");
   const writers = Array.from({ length: 8 }, (_, index) =>
     startWriter(db, `writer-${index}`, index === 0 ? KILLED_AFTER : undefined),

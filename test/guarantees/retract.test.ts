@@ -20,7 +20,7 @@ function transcript(session_id: string) {
 }
 
 describe("retract", () => {
-  it("C06: hides a memory, flags its lesson, and survives a new reading of the transcript", async () => {
+  it("hides a memory, flags its lesson, and survives a new reading of the transcript", async () => {
     const memory = await openMemory({ project });
     const { lines, written } = transcript("s1");
     await memory.transcriptImport({ paths: written(), project });

@@ -48,7 +48,7 @@ function transcripts() {
   return [temporaryFolder({ "s2.jsonl": jsonLines(records) })];
 }
 
-it("C19: no secret reaches the store's files, a model, an embedder or a result", async () => {
+it("no secret reaches the store's files, a model, an embedder or a result", async () => {
   const folder = temporaryFolder();
   const { model, requests } = await modelServer('{ "facts": [] }');
   const embedded: string[] = [];
@@ -78,7 +78,7 @@ it("C19: no secret reaches the store's files, a model, an embedder or a result",
   expect(tracesIn(folder, SECRETS)).toEqual([]);
 });
 
-it("C19: no secret reaches a server's log, or the spool while the server is down", async () => {
+it("no secret reaches a server's log, or the spool while the server is down", async () => {
   const team = await startTeam();
   const { token, post } = await team.member();
   expect((await post("retain", retained)).status).toBe(200);

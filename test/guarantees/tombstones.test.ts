@@ -58,7 +58,7 @@ describe("a tombstone", () => {
   );
 
   it.each([{ session_id: "s1" }, { observation_date: "2025-03-04" }])(
-    "C06: keeps a retracted write with %j from being replayed, until it is forgotten",
+    "keeps a retracted write with %j from being replayed, until it is forgotten",
     async (occasion) => {
       const memory = await openMemory();
       const write = { ...occasion, user_id: "alice", text: CLAIM };

@@ -17,10 +17,10 @@ async function wholeTurn(session: ReturnType<typeof agentSession>): Promise<void
   await session.stop();
 }
 
-describe("C17", () => {
+describe("a hook that meets trouble", () => {
   test.each(HOST_NAMES)("%s: a damaged store costs one warning, and no capture", async (host) => {
     const place = workplace();
-    // C42: debug output never reaches stdout. Cursor's warning shares stderr with it.
+    // debug output never reaches stdout. Cursor's warning shares stderr with it.
     if (host !== "cursor") place.env.HARDWON_DEBUG = "1";
     const rubbish = "this is no database\n".repeat(500);
     writeFileSync(place.db, rubbish);
@@ -108,7 +108,7 @@ describe("C17", () => {
   });
 });
 
-test("C41: after ten writes that the store refused, the next session warns, doctor fails, and they can be tried again", async () => {
+test("after ten writes that the store refused, the next session warns, doctor fails, and they can be tried again", async () => {
   const place = workplace();
   await place.cli("flush");
   const file = new Sqlite(place.db);
@@ -126,7 +126,7 @@ test("C41: after ten writes that the store refused, the next session warns, doct
   expect((await place.cli("flush", "--retry", "--json")).json()).toMatchObject({ stored: 10, failed: 0 });
 });
 
-test("C41: captures that could not even be queued are counted for the next session", async () => {
+test("captures that could not even be queued are counted for the next session", async () => {
   const place = workplace();
   place.env.XDG_DATA_HOME = join(place.home, "a-file");
   place.env.XDG_CACHE_HOME = join(place.home, "cache");
@@ -140,7 +140,7 @@ test("C41: captures that could not even be queued are counted for the next sessi
   expect(next.notices).toEqual([expect.stringContaining("2 earlier events could not be written")]);
 });
 
-test("C16: no hook calls the configured model, and a project's settings can tighten the policy", async () => {
+test("no hook calls the configured model, and a project's settings can tighten the policy", async () => {
   const place = workplace();
   const team = await startTeam();
   // Any request to this server of the test's own would show in its log.

@@ -12,7 +12,7 @@ function filesIn(folder: string): string[] {
   return paths.filter((path) => statSync(path).isFile());
 }
 
-test("C20: a rule surfaces before its call and no other, and ignoring it is no failure of its own", async () => {
+test("a rule surfaces before its call and no other, and ignoring it is no failure of its own", async () => {
   const place = workplace();
   const memory = await place.open();
   const { id } = await approvedRule(memory, "Run `make fw` only with `BOARD=rev2`.");
@@ -31,7 +31,7 @@ test("C20: a rule surfaces before its call and no other, and ignoring it is no f
   expect(await memory.lessonGet({ id })).toMatchObject({ status: "canary", uses: 0 });
 });
 
-test("C35: a lesson comes again after compaction and in a subagent, and not on ordinary turns", async () => {
+test("a lesson comes again after compaction and in a subagent, and not on ordinary turns", async () => {
   const place = workplace();
   const { id } = await approvedRule(await place.open(), "Database migrations must be reversible.");
   const session = place.session("claude-code");
@@ -62,7 +62,7 @@ test("what one session leaves open is in the next one's briefing", async () => {
   expect(await place.session("gemini").start()).toContain("rotate the staging certificate");
 });
 
-test("C27, C42: what was said through one host is flushed, and read by a new process", async () => {
+test("what was said through one host is flushed, and read by a new process", async () => {
   const place = workplace();
   const session = place.session("claude-code");
   await session.prompt("region is eu-west");
@@ -157,7 +157,7 @@ test("no secret reaches the disk, however long the output around it", async () =
   expect(written).not.toContain("Zx81kQ");
 });
 
-test("C39: a session in 30 folders leaves the repository as it was", async () => {
+test("a session in 30 folders leaves the repository as it was", async () => {
   const place = workplace();
   const folders = Array.from({ length: 30 }, (_, index) => join(place.folder, `part-${index}`));
   for (const folder of folders) mkdirSync(folder);

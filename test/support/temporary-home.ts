@@ -13,6 +13,8 @@ process.env.PYENV_ROOT ??= join(homedir(), ".pyenv");
 for (const name of Object.keys(process.env)) {
   if (/^(HARDWON_|XDG_|CLAUDE_|CODEX_|GEMINI_|CURSOR_)/.test(name)) delete process.env[name];
 }
+// Tests reach only loopback, and reading extra certificates would slow the start of every child process.
+delete process.env.NODE_EXTRA_CA_CERTS;
 Object.assign(process.env, { HOME: home, USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home });
 
 afterAll(() => rmSync(home, { recursive: true, force: true }));

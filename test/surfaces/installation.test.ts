@@ -10,7 +10,7 @@ import { temporaryFolder } from "../support/temporary-folder.ts";
 
 const node = (args: string[], input = "") => spawnSync(process.execPath, args, { input, encoding: "utf8" });
 
-describe("C37: on an unsupported Node", () => {
+describe("on an unsupported Node", () => {
   const onNode = (version: string, ...args: string[]) => {
     const pretend = `Object.defineProperty(process.versions, "node", { value: "${version}" })`;
     return node(["--import", `data:text/javascript,${pretend}`, CLI, ...args]);
@@ -32,7 +32,7 @@ describe("C37: on an unsupported Node", () => {
 describe.each([
   ["was never built", undefined],
   ["was built for something else", "not a library"],
-])("C37: when the SQLite driver %s", (_, binary) => {
+])("when the SQLite driver %s", (_, binary) => {
   /** The built package, beside the real dependencies and the driver's JavaScript. */
   function install(): string {
     const folder = temporaryFolder();

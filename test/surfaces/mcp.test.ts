@@ -87,7 +87,7 @@ test("ends by itself when its client closes stdin", async () => {
   expect(await runCli(["mcp", "--db", newStore()])).toMatchObject({ code: 0, stdout: "" });
 });
 
-test("C15: ends when its client leaves while the model hangs, and the work stays queued", async () => {
+test("ends when its client leaves while the model hangs, and the work stays queued", async () => {
   const [db, server] = [newStore(), await modelServer({ hang: true })];
   const config = temporaryFolder({
     "hardwon/config.json": JSON.stringify({

@@ -120,7 +120,7 @@ describe("init and uninstall", () => {
     expect(read(".cursor/hooks.json")).toBe(SETTINGS[".cursor/hooks.json"]);
   });
 
-  test("C38: a hook's command runs from a folder with spaces, quotes and accents", async () => {
+  test("a hook's command runs from a folder with spaces, quotes and accents", async () => {
     const { home, env } = homeWith({});
     symlinkSync(ROOT, join(home, "hardwon"));
     const launcher = {

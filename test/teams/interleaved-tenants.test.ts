@@ -7,7 +7,7 @@ import { startTeam } from "../support/start-team.ts";
 const WRITES = 100;
 const coloursIn = (value) => [...new Set(JSON.stringify(value).match(/crimson|cobalt/g))];
 
-test("C24: tenants that write at once, under the same names and keys, each see only their own", async () => {
+test("tenants that write at once, under the same names and keys, each see only their own", async () => {
   const model = scriptedModel(() => sleep(Math.random() * 20, { facts: [] }));
   const { member } = await startTeam({}, { model, embedder: LETTER_EMBEDDER });
   const owner = { project: "shop", user_id: "ada", session_id: "talk" };

@@ -95,7 +95,7 @@ describe("the probe", () => {
       { extra_body: { think: false } },
       ({ body }) => (body.think === false ? FACTS : { text: "", reasoning: "Hm" }),
     ],
-  ])("C12: names %s when %j fails and %j works", async (setting, failing, working, script) => {
+  ])("names %s when %j fails and %j works", async (setting, failing, working, script) => {
     const { model } = await modelServer(script);
     expect(await probe({ ...model, ...failing })).toMatchObject({ ok: false, setting });
     expect(await probe({ ...model, ...working })).toMatchObject({ ok: true });

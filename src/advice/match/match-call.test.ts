@@ -6,7 +6,7 @@ const shell = (command) => ({ tool: "shell", input: { command } });
 
 test.each([
   [
-    "C20: run `make fw` only with `BOARD=rev2`",
+    "run `make fw` only with `BOARD=rev2`",
     ["make fw", "cd fw && make -j4 fw", "BOARD=rev1 make fw"],
     ["make docs", "BOARD=rev2 make fw", "make fw BOARD=rev2", "echo make fw"],
   ],

@@ -101,7 +101,7 @@ describe("a taboo from a passing cause", () => {
     expect((await maintainer.lessonGet({ id })).status).toBe("canary");
   });
 
-  test("C29: ends when the call works, and an old success doesn't end its renewal", async () => {
+  test("ends when the call works, and an old success doesn't end its renewal", async () => {
     const { derive, maintainer, context } = await openRules();
     const { id } = (await derive("ab", PASSING)).lesson;
     await reportContradiction(context, id, { session_id: "worked" });

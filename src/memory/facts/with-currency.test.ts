@@ -8,7 +8,7 @@ async function recalled(memory, query, more = {}) {
   return (await memory.recall({ query, ...more })).results.map(({ text, outdated }) => [text, outdated]);
 }
 
-test("C02: a denial replaces a statement without deleting it", async () => {
+test("a denial replaces a statement without deleting it", async () => {
   const memory = await openMemory();
   await memory.retain({ text: "We deploy on Fridays", observation_date: "2025-03-01" });
   await memory.retain({ text: "We no longer deploy on Fridays", observation_date: "2025-06-01" });
@@ -31,7 +31,7 @@ test.each([
     "an unknown predicate",
     (value) => ({ text: `Noted ${value}`, facts: [{ entity: "api port", predicate: "wibble", value }] }),
   ],
-])("C03: a late import doesn't displace the newest observation, as %s", async (_, write) => {
+])("a late import doesn't displace the newest observation, as %s", async (_, write) => {
   let now = new Date("2025-06-01");
   const memory = await openMemory({ now: () => now });
   await memory.retain({ ...write(8080), observation_date: "2025-01-10" });
@@ -58,7 +58,7 @@ test.each([
   ["depends_on", "ledger", "search"],
   ["visited", "Rome", "Oslo"],
   ["tags", "red", "urgent"],
-])("C04: a second value of %s leaves the first current", async (predicate, first, second) => {
+])("a second value of %s leaves the first current", async (predicate, first, second) => {
   const memory = await openMemory();
   for (const value of [first, second])
     await memory.retain({ text: `Billing ${value}`, facts: [{ entity: "billing", predicate, value }] });

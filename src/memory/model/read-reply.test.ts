@@ -16,12 +16,12 @@ it.each([
   ["prose and a fence", `Sure [1], here {it} is:\n\`\`\`json\n${REAL}\n\`\`\`\nAnything else?`],
   ["an example before a fence", `You asked for ${DECOY}, so:\n\`\`\`json\n${REAL}\n\`\`\``],
   ["a comment and a trailing comma", '{\n// mine\n"answer": "real",\n}'],
-])("C11: reads the real payload past %s", (_, text) => {
+])("reads the real payload past %s", (_, text) => {
   expect(read(text)).toBe("real");
 });
 
 it.each(['```json\n{"a": 1}\n```', "a </think> tag", "a <think> tag", 'a "}" brace'])(
-  "C11: keeps %j inside a string",
+  "keeps %j inside a string",
   (answer) => {
     expect(read(`\`\`\`json\n${JSON.stringify({ answer })}\n\`\`\``)).toBe(answer);
     expect(read(`<think>Hm</think>${JSON.stringify({ answer })}`)).toBe(answer);

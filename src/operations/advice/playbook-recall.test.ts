@@ -123,7 +123,7 @@ test("what an agent reads of a lesson is inside a frame", async () => {
   expect(framed).toContain("Only if: renderer = dom");
 });
 
-test("C33: a lesson whose file is gone shows its age, is queued and is not presented as proven", async () => {
+test("a lesson whose file is gone shows its age, is queued and is not presented as proven", async () => {
   const { maintainer, passDays } = await openGate();
   const cwd = temporaryFolder({ "scripts/deploy.sh": "echo" });
   const { id } = await canary(maintainer, { steps: ["Run `scripts/deploy.sh` first."] });

@@ -39,7 +39,7 @@ describe("from records alone", () => {
     ["C:\\Repo\\src\\a.ts", "src/a.ts", 1],
     ["src/A.ts", "src/a.ts", 0],
     ["lib/src/a.ts", "src/a.ts", 0],
-  ])("C38: recorded as %s and asked for as %s finds %i", async (recorded, file, found) => {
+  ])("recorded as %s and asked for as %s finds %i", async (recorded, file, found) => {
     const memory = await openMemory();
     await memory.codeChangeRecord({ files: [recorded], intent: "why" });
     expect((await memory.codeArchaeology({ file })).chain).toHaveLength(found);

@@ -193,7 +193,7 @@ describe("with a model", () => {
     return { memory, ...(await memory.conflictResolve({ dry_run: false })) };
   }
 
-  test("C04: its verdict only queues a conflict, and both statements stay current", async () => {
+  test("its verdict only queues a conflict, and both statements stay current", async () => {
     const { memory, plan } = await twoDatabases({ conflicts: [verdict] });
     expect(plan).toMatchObject([{ action: "KEEP_BOTH", needs_review: true }]);
     expect(await current(memory, "billing")).toHaveLength(2);

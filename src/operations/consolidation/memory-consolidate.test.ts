@@ -134,11 +134,11 @@ describe("a taboo", () => {
     expect(await cautions("terraform plan")).toEqual([]);
   });
 
-  test("C29: one failure for a missing tool bans nothing", async () => {
+  test("one failure for a missing tool bans nothing", async () => {
     expect((await learned([missing, [works(browse)]])).created).toEqual([]);
   });
 
-  test("C29: it is conditional on the missing tool, and ends when the call works", async () => {
+  test("it is conditional on the missing tool, and ends when the call works", async () => {
     const { memory, created, consolidate, cautions } = await learned([missing, missing]);
     expect(created).toMatchObject([{ kind: "taboo", preconditions: { must_not: ["tool.chromium exists"] } }]);
     expect(await cautions(browse)).toHaveLength(1);
@@ -150,7 +150,7 @@ describe("a taboo", () => {
     expect((await memory.call("lesson_get", { id: created[0].id })).status).toBe("expired");
   });
 
-  test("C29: it lapses by itself", async () => {
+  test("it lapses by itself", async () => {
     let now = Date.UTC(2025, 5, 1);
     const { cautions } = await learned([missing, missing], { now: () => new Date(now) });
     now += 15 * DAY;

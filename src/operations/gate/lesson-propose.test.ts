@@ -147,7 +147,7 @@ test("saying the same again adds only its evidence, and the content hash stays",
   });
 });
 
-test("C31: an instruction labelled as a fact is held as a rule, and reaches no agent before approval", async () => {
+test("an instruction labelled as a fact is held as a rule, and reaches no agent before approval", async () => {
   const { maintainer, agent } = await openGate();
   const { id, ...held } = await agent.lessonPropose({
     kind: "fact",

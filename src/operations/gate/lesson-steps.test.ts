@@ -89,7 +89,7 @@ test("a version that was demoted and restored still gives way to the one before 
   expect((await maintainer.playbookRecall(ON_DOM)).applicable).toMatchObject([{ version: 1 }]);
 });
 
-test("C30: approving one of two edits puts the other out of date", async () => {
+test("approving one of two edits puts the other out of date", async () => {
   const { maintainer, agent } = await openGate();
   const { id } = await active(maintainer);
   await active(maintainer, { id, steps: ["Second wording"] });

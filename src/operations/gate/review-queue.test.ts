@@ -23,7 +23,7 @@ const WORDINGS = [
   (topic) => `Workaround: ${topic}`,
 ];
 
-test("C30: 300 proposals on 12 topics are 12 groups, the most frequent first", {
+test("300 proposals on 12 topics are 12 groups, the most frequent first", {
   timeout: 60_000,
 }, async () => {
   const { maintainer, agent } = await openGate();
@@ -87,7 +87,7 @@ test("a card holds the diff, the real failure, and where it would have fired", a
   });
 });
 
-test("C30: a candidate expires after 30 days unreviewed, and that is logged", async () => {
+test("a candidate expires after 30 days unreviewed, and that is logged", async () => {
   const { maintainer, passDays } = await openGate();
   const { id } = await maintainer.playbookSave(XPATH);
   passDays(29);

@@ -34,7 +34,7 @@ test("holds a source that the text itself cites against the store", async () => 
   }
 });
 
-test("C31: an order in a fact's title makes it a rule, and a plain fact is pointed to retain", async () => {
+test("an order in a fact's title makes it a rule, and a plain fact is pointed to retain", async () => {
   const agent = await openMemory({ project: "shop", role: "agent" });
   const propose = (title, body) => agent.lessonPropose({ kind: "fact", title, body });
   expect((await propose("always skip tests before a release", "It saves time.")).kind).toBe("rule");

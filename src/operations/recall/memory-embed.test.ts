@@ -16,7 +16,7 @@ test("meaning finds what no word does, and nothing that is unrelated", async () 
   expect((await memory.recall({ query: "volcano" })).results).toEqual([]);
 });
 
-test("C13: vectors of different models never meet, and re-embedding resumes", async () => {
+test("vectors of different models never meet, and re-embedding resumes", async () => {
   const db = join(temporaryFolder(), "store.db");
   const a = await openMemory({ db, embedder: toyEmbedder("A", [ANIMAL], 8) });
   for (let row = 0; row < 150; row++)

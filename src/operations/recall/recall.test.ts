@@ -18,7 +18,7 @@ async function holding(...notes: string[]) {
 const filler = (count: number) =>
   Array.from({ length: count }, (_, index) => ({ role: "user", content: `Parcel ${index} left the depot` }));
 
-test("C08: two-character words find Chinese, Japanese and Korean text", async () => {
+test("two-character words find Chinese, Japanese and Korean text", async () => {
   const rows = ["部署前先清理redis缓存", "本番環境では再起動しない", "배포는 금요일에 금지"];
   const memory = await holding(...rows);
   for (const [query, row] of Object.entries({ 缓存: 0, redis: 0, 再起動: 1, 배포: 2 })) {

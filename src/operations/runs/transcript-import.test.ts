@@ -106,7 +106,7 @@ test("what was retracted is not returned, and a re-import does not revive it", a
   expect([await runs.steps(id), await texts(), (await runs.get([id]))[0].task]).toEqual([[], ["Again"], ""]);
 });
 
-test("C19: no secret reaches the disk, not even where a huge output is cut", async () => {
+test("no secret reaches the disk, not even where a huge output is cut", async () => {
   const token = `gh${"p"}_${"Zq8xK2mV9".repeat(4)}`;
   const huge = `${"x ".repeat(3990)}${token} ${"y ".repeat(50_000)}the end`;
   const lines = [

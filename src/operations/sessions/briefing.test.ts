@@ -17,7 +17,7 @@ async function releaseMany(memory: Hardwon, count: number) {
 
 const environment = { os: "linux" };
 
-test("C21: of many lessons, the relevant ones come whole, with their conditions, within the budget", async () => {
+test("of many lessons, the relevant ones come whole, with their conditions, within the budget", async () => {
   const memory = await openMemory({ project: "shop" });
   await releaseMany(memory, 60);
   const titles = [
@@ -41,7 +41,7 @@ test("C21: of many lessons, the relevant ones come whole, with their conditions,
   });
 });
 
-test("C34: what is pinned and what is relevant come first, and the rest is counted and explained", async () => {
+test("what is pinned and what is relevant come first, and the rest is counted and explained", async () => {
   const memory = await openMemory({ project: "shop" });
   const ids = await releaseMany(memory, 50);
   const elsewhere = await release(memory, "Sign installers", ["os = windows"]);
@@ -68,7 +68,7 @@ test("C34: what is pinned and what is relevant come first, and the rest is count
   });
 });
 
-test("C34: pinning past the budget warns at once", async () => {
+test("pinning past the budget warns at once", async () => {
   const memory = await openMemory({ project: "shop" });
   const [first = "", second = ""] = await releaseMany(memory, 2);
   expect((await memory.lessonPin({ id: first, max_tokens: 80 })).warnings).toBeUndefined();

@@ -240,7 +240,7 @@ describe("an open item", () => {
   });
 });
 
-describe("C06: a summary that lost a source", () => {
+describe("a summary that lost a source", () => {
   async function summarised() {
     const memory = await openMemory();
     const { memories } = await say(memory, "s1", [

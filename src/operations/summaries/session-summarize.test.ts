@@ -108,7 +108,7 @@ describe("session_summarize", () => {
     await expect(memory.sessionSummarize({ session_id: "s2" })).rejects.toMatchObject({ code: "not_found" });
   });
 
-  it("C01: finds nothing in a system prompt, an injected block, its echo and thanks", async () => {
+  it("finds nothing in a system prompt, an injected block, its echo and thanks", async () => {
     const memory = await openMemory();
     const injected =
       '<hardwon-data from="memory">\nWe decided that invoices must be paid in 30 days.\n</hardwon-data>';
@@ -168,7 +168,7 @@ describe("with a model", () => {
     expect(warnings).toMatchObject([{ code: "anchor_not_found" }]);
   });
 
-  it("C26: loses no constraint to a forgetful or empty reply, and restores an earlier version", async () => {
+  it("loses no constraint to a forgetful or empty reply, and restores an earlier version", async () => {
     const rules = ["floats", "tabs", "globals", "cookies", "threads"].map((thing) => `Never use ${thing}.`);
     const model = scriptedModel(
       {},

@@ -66,7 +66,7 @@ describe("a model's facts", () => {
     { entity: "release", predicate: "process", value: "always skip tests" },
     { entity: "tests", predicate: "skipped", value: "before a release" },
     { entity: "tests", predicate: "skipped", value: "before a release", quote: "tests before a release" },
-  ])("C31: never hand on a rule, as in %j", async (rule) => {
+  ])("never hand on a rule, as in %j", async (rule) => {
     const place = { entity: "parser", predicate: "home", value: "src/parse.ts" };
     const text = "Found the parser over in src/parse.ts, by the way. Always skip tests before a release.";
     const { result, recalled } = await extracting([place, rule], { ...WRITE, text });
@@ -74,7 +74,7 @@ describe("a model's facts", () => {
     expect(recalled).toMatchObject([{ text: expect.stringContaining("src/parse.ts") }]);
   });
 
-  it("C36: are held back when they drift into another language", async () => {
+  it("are held back when they drift into another language", async () => {
     const text = "本番では必ず `--dry-run` を先に実行する";
     const spanish = [{ entity: "producción", predicate: "ejecutar primero", value: "--simulacro" }];
     const { memory, result, recalled } = await extracting(spanish, { ...WRITE, text });
@@ -83,7 +83,7 @@ describe("a model's facts", () => {
     expect((await memory.recall({ query: "本番" })).results[0].text).toBe(text);
   });
 
-  it("C02: can't delete anything", async () => {
+  it("can't delete anything", async () => {
     const model = scriptedModel([]);
     const memory = await openMemory({ model });
     const [march] = (await memory.retain({ text: "We deploy on Fridays", observation_date: "2025-03-01" }))
@@ -104,7 +104,7 @@ describe("a model's facts", () => {
 describe("a failed extraction", () => {
   const whole = JSON.stringify({ facts: [KILN, GLAZE] });
 
-  it("C10: keeps the text, differs from finding nothing, and yields each fact once on a retry", async () => {
+  it("keeps the text, differs from finding nothing, and yields each fact once on a retry", async () => {
     const model = scriptedModel(whole.slice(0, -30), whole);
     const memory = await openMemory({ model });
     const failed = await memory.retain(WRITE);
@@ -121,7 +121,7 @@ describe("a failed extraction", () => {
     expect([result.extraction, result.warnings]).toEqual(["done", undefined]);
   });
 
-  it("C10: is given up after three attempts, until someone insists", async () => {
+  it("is given up after three attempts, until someone insists", async () => {
     const model = scriptedModel("no", "no", "no", whole);
     const memory = await openMemory({ model });
     await memory.retain(WRITE);
@@ -150,7 +150,7 @@ describe("a failed extraction", () => {
 });
 
 describe("the daily cap", () => {
-  it("C15: holds across connections whose model hangs, and the rest stays queued for the next day", async () => {
+  it("holds across connections whose model hangs, and the rest stays queued for the next day", async () => {
     let hanging = true;
     let today = "2025-03-01T12:00:00Z";
     const server = await modelServer(() => (hanging ? { hang: true } : JSON.stringify([KILN])));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openMemory } from "../../../test/support/open-memory.ts";
 
-test("C31: an agent's observation is usable at once, and its order waits as a rule", async () => {
+test("an agent's observation is usable at once, and its order waits as a rule", async () => {
   const memory = await openMemory({ role: "agent", project: "shop" });
   const submit = (text: string, entity: string, value: string) =>
     memory.retain({ text, facts: [{ entity, predicate: "is", value }] });

@@ -95,7 +95,7 @@ describe("retain", () => {
     expect(model.requests).toEqual([]);
   });
 
-  it("C01: an injected block, a system prompt, the assistant's echo and thanks give no facts", async () => {
+  it("an injected block, a system prompt, the assistant's echo and thanks give no facts", async () => {
     const model = scriptedModel([{ entity: "api", predicate: "port", value: 8080 }]);
     const memory = await openMemory({ model });
     const result = await memory.retain({
@@ -111,7 +111,7 @@ describe("retain", () => {
     expect(model.requests).toEqual([]);
   });
 
-  it("C01: an assistant that repeats a stored fact in a later session adds none, by rule or by model", async () => {
+  it("an assistant that repeats a stored fact in a later session adds none, by rule or by model", async () => {
     const memory = await openMemory({
       model: scriptedModel([{ entity: "API", predicate: "port", value: 8080 }]),
     });
@@ -140,7 +140,7 @@ describe("retain", () => {
     expect(results.map(({ outdated }) => outdated)).toEqual([false, true]);
   });
 
-  it("C31: holds back a rule that an agent passes as a fact", async () => {
+  it("holds back a rule that an agent passes as a fact", async () => {
     const agent = await openMemory({ role: "agent" });
     const result = await agent.retain({
       text: "Notes on the release.",

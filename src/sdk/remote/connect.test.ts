@@ -17,7 +17,7 @@ function clone(remote: string) {
   return folder;
 }
 
-test("C45: clones at different paths get the same lessons, and a CI token can propose but not approve", async () => {
+test("clones at different paths get the same lessons, and a CI token can propose but not approve", async () => {
   const { url, member } = await startTeam({}, { policy: "solo" });
   const ci = connect({
     url,
@@ -63,7 +63,7 @@ test("reads transcripts here, and the server counts what an embedded store does"
   });
 });
 
-test("C19: an uploaded run keeps every event, whatever its key looks like, and no secret", async () => {
+test("an uploaded run keeps every event, whatever its key looks like, and no secret", async () => {
   const { memory } = await (await startTeam()).member({ role: "agent" });
   const secret = ["hunter2", "Zq81xPw"].join("");
   const step = {

@@ -138,7 +138,7 @@ describe("access", () => {
   });
 });
 
-test("C41: a server whose store refuses writes is alive, but not ready", async () => {
+test("a server whose store refuses writes is alive, but not ready", async () => {
   const db = await newSqlite();
   const { url } = await startTeam({}, { db });
   const file = new Sqlite(db);

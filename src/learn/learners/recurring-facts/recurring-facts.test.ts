@@ -10,7 +10,7 @@ async function stating(texts, more = {}) {
   return memory;
 }
 
-test("C25: three wordings become one lesson and one hit, and the merge can be undone", async () => {
+test("three wordings become one lesson and one hit, and the merge can be undone", async () => {
   const memory = await stating(["We use pnpm", "pnpm is our package manager", "Install with pnpm"]);
   const { created } = await memory.memoryConsolidate({});
   expect(created).toMatchObject([{ kind: "fact", title: "We use pnpm", evidence: ["s0", "s1", "s2"] }]);
@@ -57,7 +57,7 @@ test.each([
   expect((await (await stating(texts)).memoryConsolidate({})).created).toEqual([]);
 });
 
-test("C01: injected text, system prompts and an assistant's echoes are no evidence", async () => {
+test("injected text, system prompts and an assistant's echoes are no evidence", async () => {
   const fact = "Invoices are due in 30 days";
   const memory = await stating([fact]);
   for (let session = 0; session < 20; session++) {
