@@ -1,7 +1,8 @@
 import type { z } from "zod";
+import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
-import * as all from "./all.ts";
+import * as all from "./contracts/index.ts";
 import type { Result } from "./invoke.ts";
 import type { Operation } from "./operation.ts";
 
@@ -22,6 +23,15 @@ export type OperationMethods = {
     ...input: ArgumentsOf<ByMethod[Method]["name"]>
   ) => Promise<OutputOf<ByMethod[Method]["name"]>>;
 };
+
+/** Does what the contract of this name promises. Expected failures are thrown as `HardwonError`, before any write. */
+export type Handler<Name extends OperationName> = (
+  context: Context,
+  input: z.output<ByName[Name]["input"]>,
+) => Promise<z.input<ByName[Name]["output"]>>;
+
+/** A handler for every contract. */
+export type Handlers = { [Method in keyof ByMethod]: Handler<ByMethod[Method]["name"]> };
 
 export const OPERATIONS_BY_METHOD: Readonly<Record<string, Operation>> = all;
 export const OPERATIONS: readonly Operation[] = Object.values(OPERATIONS_BY_METHOD);

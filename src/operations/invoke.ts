@@ -4,8 +4,10 @@ import type { Context, Progress } from "../core/context.ts";
 import { HardwonError, type Warning } from "../core/errors.ts";
 import { parseInput } from "../core/parse-input.ts";
 import { tooLarge } from "../core/too-large.ts";
+import { type Handlers, OPERATIONS_BY_METHOD } from "./catalogue.ts";
 import { confine } from "./confine.ts";
 import { fieldAt } from "./field-at.ts";
+import * as handlers from "./handlers/index.ts";
 import type { Operation } from "./operation.ts";
 import { sanitiseInput } from "./sanitise-input.ts";
 
@@ -32,8 +34,16 @@ export async function invoke(runtime: Runtime, operation: Operation, given: unkn
   };
   const { projects } = runtime.actor;
   const confined = projects ? await confine(context, operation, input, projects) : input;
-  const output = operation.output.parse(await operation.handle(context, confined));
+  const output = operation.output.parse(await handlerOf(operation)(context, confined));
   return warnings.size === 0 ? output : { ...output, warnings: [...warnings.values()] };
+}
+
+type AnyHandler = (context: Context, input: unknown) => Promise<unknown>;
+
+/** `satisfies` makes a contract without a handler, or with one of other types, a compile error. */
+function handlerOf(operation: Operation): AnyHandler {
+  const method = Object.keys(OPERATIONS_BY_METHOD).find((key) => OPERATIONS_BY_METHOD[key] === operation);
+  return (handlers satisfies Handlers)[method as keyof Handlers] as AnyHandler;
 }
 
 /** A call's input with its defaults, cleaned and masked: as plain JSON, and as the handler gets it. */

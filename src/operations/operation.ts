@@ -1,8 +1,10 @@
 import type { z } from "zod";
 import type { Role } from "../core/actor.ts";
-import type { Context } from "../core/context.ts";
 
-/** Everything about one operation. The SDK, the CLI, MCP and the reference all derive from it. */
+/**
+ * An operation's contract: all that a caller needs to know of it. The SDK, the CLI, HTTP, MCP and the reference
+ * derive from it. What it does is the handler of the same name in `handlers/`.
+ */
 export interface Operation<
   Name extends string = string,
   Input extends z.ZodObject = z.ZodObject,
@@ -23,8 +25,6 @@ export interface Operation<
   masksItself?: boolean;
   /** With no owner named it covers the whole store, so the caller's default project and folder don't apply. */
   storeWide?(input: Record<string, unknown>): boolean;
-  /** Expected failures are thrown as `HardwonError`, before anything is written. */
-  handle(context: Context, input: z.output<Input>): Promise<z.input<Output>>;
   /** Short plain text for a terminal or a model. It never hides that nothing was found. */
   render(output: z.output<Output>): string;
 }

@@ -18,8 +18,8 @@ import {
   screenEvent,
   screenRun,
 } from "../../memory/index.ts";
-import { transcriptImport } from "../../operations/all.ts";
 import type { InputOf, OutputOf } from "../../operations/catalogue.ts";
+import { transcriptImport } from "../../operations/contracts/index.ts";
 import { type Result, readInput } from "../../operations/invoke.ts";
 import type { Operation } from "../../operations/operation.ts";
 import { type Connection, trackCalls } from "../track-calls.ts";

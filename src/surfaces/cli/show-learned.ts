@@ -2,7 +2,7 @@ import type { Warning } from "../../core/errors.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { count } from "../../core/wording.ts";
 import type { OutputOf } from "../../operations/catalogue.ts";
-import { transcriptImport } from "../../operations/runs/transcript-import.ts";
+import { transcriptImport } from "../../operations/contracts/runs.ts";
 import { paint } from "./paint.ts";
 import { showLesson } from "./show-lesson.ts";
 

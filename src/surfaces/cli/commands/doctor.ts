@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { renderChecks } from "../../../operations/store/self-check.ts";
+import { renderChecks } from "../../../operations/contracts/store.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { FAILURE, printResult } from "../output.ts";
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { exclusions, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { count } from "../../../core/wording.ts";
-import { extractionStatus, storeTotals } from "../../../operations/all.ts";
 import type { OutputOf } from "../../../operations/catalogue.ts";
+import { extractionStatus, storeTotals } from "../../../operations/contracts/index.ts";
 import { destinationOf, spoolOf } from "../../hooks/destination.ts";
 import { withFreshMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { cleanText } from "../../../core/clean-text.ts";
-import { deliveryList } from "../../../operations/all.ts";
+import { deliveryList } from "../../../operations/contracts/index.ts";
 import { drainCaptured } from "../../hooks/full/drain-captured.ts";
 import { withMemory } from "../connect.ts";
 import { printResult, printWarnings } from "../output.ts";

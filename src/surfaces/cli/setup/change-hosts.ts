@@ -6,7 +6,7 @@ import { OWNER_ONLY, replaceFile } from "../../../adapters/replace-file.ts";
 import { loadSettings } from "../../../adapters/settings/load-settings.ts";
 import { userFolders } from "../../../adapters/user-folders.ts";
 import { HardwonError } from "../../../core/errors.ts";
-import { memoryEmbed } from "../../../operations/recall/memory-embed.ts";
+import { memoryEmbed } from "../../../operations/contracts/memories.ts";
 import { maskSecrets } from "../../../screening/index.ts";
 import { HOST_NAMES, type HostName } from "../../hooks/hosts/installed-hooks.ts";
 import { applyChanges } from "../../setup/apply-changes.ts";

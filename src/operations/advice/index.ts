@@ -1,4 +1,0 @@
-export { actionCheck } from "./action-check.ts";
-export { outcomeReport } from "./outcome-report.ts";
-export { playbookRecall } from "./playbook-recall.ts";
-export { playbookSave } from "./playbook-save.ts";

@@ -1,2 +1,0 @@
-export { taskPlan } from "./task-plan.ts";
-export { taskRecord } from "./task-record.ts";

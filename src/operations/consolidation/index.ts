@@ -1,1 +1,0 @@
-export { memoryConsolidate } from "./memory-consolidate.ts";

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { describeFact } from "../../conditions/index.ts";
+import { environmentSchema } from "../../core/records/environment.ts";
+import { identifier, placeFields, projectFields } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+
+export const environmentDetect = defineOperation({
+  name: "environment_detect",
+  summary: "Show a folder's project and the facts that lessons' conditions are checked against there.",
+  role: "reader",
+  input: z.strictObject({
+    ...placeFields,
+    keys: z.array(identifier).max(200).optional().describe("More tool.NAME and file.PATH keys to look up"),
+  }),
+  output: z.object({ project: z.string().nullable(), environment: environmentSchema }),
+  command: { words: "env", positional: ["cwd"] },
+
+  render({ environment }) {
+    const lines = Object.entries(environment).map(([key, fact]) =>
+      key.endsWith(".*") ? `every other ${key} key is absent` : `${key}: ${describeFact(fact)}`,
+    );
+    return [...lines.sort(), "Any other key is unknown."].join("\n");
+  },
+});
+
+export const projectList = defineOperation({
+  name: "project_list",
+  summary: "List the projects in the store, with the other names that reach each one.",
+  role: "reader",
+  input: z.strictObject({}),
+  output: z.object({
+    projects: z.array(z.object({ id: z.string(), name: z.string(), aliases: z.array(z.string()) })),
+  }),
+  command: { words: "projects" },
+
+  render({ projects }) {
+    if (projects.length === 0) return "No projects yet.";
+    return projects
+      .flatMap(({ name, aliases }) => [name, ...aliases.map((alias) => `  also ${alias}`)])
+      .join("\n");
+  },
+});
+
+export const conditionKeys = defineOperation({
+  name: "condition_keys",
+  summary:
+    "List the environment keys that a project's released lessons depend on, so that a client can look them up.",
+  role: "reader",
+  input: z.strictObject(projectFields),
+  output: z.object({ keys: z.array(z.string()) }),
+
+  render: ({ keys }) => keys.join("\n") || "No released lesson depends on the environment.",
+});

@@ -1,2 +1,0 @@
-export { forget } from "./forget.ts";
-export { retract } from "./retract.ts";

@@ -1,0 +1,56 @@
+import type { Context } from "../../core/context.ts";
+import type { Warning } from "../../core/errors.ts";
+import type { Purge } from "../../core/ports/erasure-records.ts";
+import { countsOf, erase, hide, planErasure, type Selection } from "../../erasure/index.ts";
+import type { Handler } from "../catalogue.ts";
+import { locate } from "../locate.ts";
+
+type Named = Partial<Record<"id" | "project" | "user_id" | "agent_id" | "session_id", string | undefined>>;
+
+const LEFTOVERS: Record<Exclude<Purge, "rewritten">, Warning> = {
+  in_use: {
+    code: "bytes_remain",
+    message:
+      "The records are erased, but another process is reading the store, so old pages remain in its files. Repeat this call once that has finished.",
+  },
+  no_room: {
+    code: "bytes_remain",
+    message:
+      "The records are erased, but the disk has no room to rebuild the store, so old pages remain in its files. Free twice the store's size, and repeat this call.",
+  },
+  too_large: {
+    code: "not_compacted",
+    message:
+      "The records are erased and overwritten, but fragments may remain in unused parts of this large store. Repeat the call with compact to rebuild it; writers wait meanwhile.",
+  },
+  server: {
+    code: "not_compacted",
+    message:
+      "The records are erased. PostgreSQL keeps their bytes until VACUUM FULL, and in its log and backups.",
+  },
+};
+
+export const forget: Handler<"forget"> = async (context, { dry_run, compact, ...named }) => {
+  const selection = await selectionOf(context, named);
+  const plan = await (dry_run ? planErasure : erase)(context, selection);
+  if (!dry_run) {
+    const purge = await context.store.erasures.purge({ force: compact });
+    if (purge !== "rewritten") context.warn(LEFTOVERS[purge]);
+  }
+  const records = countsOf(plan);
+  const erased = Object.values(records).reduce((sum, each) => sum + each);
+  return { erased, dry_run, records, lesson_ids: plan.lessons };
+};
+
+export const retract: Handler<"retract"> = async (context, input) => {
+  const retraction = await hide(context, await selectionOf(context, input));
+  return { retracted: retraction.memory_ids.length, ...retraction };
+};
+
+/** What a call selects. A project that isn't stored gets an id under which nothing is found. */
+async function selectionOf(context: Context, input: Named): Promise<Selection> {
+  const { id, project, user_id, agent_id, session_id } = input;
+  const { filter } = await locate(context, { project }, "read");
+  const project_id = project === undefined ? undefined : (filter.project_id ?? "");
+  return { id, project_id, user_id, agent_id, session_id };
+}

@@ -1,0 +1,85 @@
+import type { z } from "zod";
+import { DAY } from "../../core/clock.ts";
+import type { Context } from "../../core/context.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { expireDue, findVersions, presentToReader, RELEASED, reportHealth } from "../../gate/index.ts";
+import { spendingDay } from "../../memory/index.ts";
+import type { Handler } from "../catalogue.ts";
+import type { effectSchema } from "../contracts/health.ts";
+import { locate } from "../locate.ts";
+import { referenceTo } from "./lessons.ts";
+
+export const healthReport: Handler<"health_report"> = async (context, input) =>
+  reportHealth(context, (await locate(context, input, "read")).project?.id);
+
+export const lessonEffects: Handler<"lesson_effects"> = async (context, { limit, ...whereabouts }) => {
+  await expireDue(context);
+  const project_id = (await locate(context, whereabouts, "read")).project?.id;
+  const learned = (await context.store.lessons.list({ project_id, status: RELEASED }))
+    .filter(({ trigger }) => trigger?.signatures.length)
+    .sort((a, b) => b.sources.length - a.sources.length);
+  const lessons = [];
+  for (const lesson of learned.slice(0, limit)) lessons.push(await effectOf(context, lesson, project_id));
+  return { lessons, total: learned.length };
+};
+
+async function effectOf(
+  { store }: Context,
+  lesson: StoredLesson,
+  asked: string | undefined,
+): Promise<z.infer<typeof effectSchema>> {
+  const { id, title, project, project_id, sources } = lesson;
+  const released_at = lesson.released_at ?? lesson.proposed_at;
+  const cited = await store.cases.failuresAt(sources.flatMap(({ memory_id }) => memory_id ?? []));
+  const topics = cited
+    .filter(({ error }) => lesson.trigger?.signatures.includes(error.signature))
+    .map(({ topic }) => topic);
+  const failures = await store.cases.failures({ project_id: project_id ?? asked }, [...new Set(topics)]);
+  const sessions = (since: boolean): number =>
+    new Set(failures.filter(({ at }) => at > released_at === since).map(({ session_id }) => session_id)).size;
+  return {
+    id,
+    title,
+    project,
+    released_at,
+    failures_before: sessions(false),
+    failures_since: sessions(true),
+  };
+}
+
+export const lessonHistory: Handler<"lesson_history"> = async (context, { id, project, limit }) => {
+  const reference = await referenceTo(context, { id, project });
+  const versions = await findVersions(context, reference);
+  return {
+    versions: versions.map((version) => presentToReader(context, version)),
+    exposures: await context.store.exposures.list({
+      lesson_id: id,
+      project_id: reference.project_id,
+      limit,
+    }),
+  };
+};
+
+export const modelSpend: Handler<"model_spend"> = async (context, input) => {
+  const { store, model, now } = context;
+  const today = now().getTime();
+  const days = [];
+  for (let ago = input.days - 1; ago >= 0; ago--) {
+    const day = spendingDay({ ...context, now: () => new Date(today - ago * DAY) });
+    days.push({ day, ...(await store.extractions.spend(day)) });
+  }
+  return { model: model?.name ?? null, cap: model?.daily_token_cap ?? null, days };
+};
+
+export const requestList: Handler<"request_list"> = async (context, { limit, ...whereabouts }) => {
+  const project_id = (await locate(context, whereabouts, "read")).project?.id;
+  return { requests: (await context.store.exposures.problems({ project_id, limit })).toReversed() };
+};
+
+export const whoami: Handler<"whoami"> = async ({ actor: { name, role, projects }, policy, machine }) => ({
+  name,
+  role,
+  policy,
+  projects: projects ? [...projects] : null,
+  local: machine !== undefined,
+});

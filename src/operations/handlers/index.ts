@@ -1,0 +1,51 @@
+// Every operation's handler, under the name of its SDK method.
+export { actionCheck, outcomeReport, playbookRecall } from "./advice.ts";
+export { codeArchaeology, codeChangeRecord } from "./code.ts";
+export {
+  conflictApply,
+  conflictList,
+  conflictResolve,
+  conflictSettle,
+  conflictUndo,
+  factHistory,
+} from "./conflicts.ts";
+export { memoryConsolidate } from "./consolidation.ts";
+export { forget, retract } from "./erasure.ts";
+export { jobReport, lessonCheck, lessonExport, lessonImport, memoryImport } from "./exchange.ts";
+export {
+  extractorApprove,
+  extractorEvaluate,
+  extractorList,
+  extractorPromote,
+  extractorRollback,
+} from "./extractors.ts";
+export { healthReport, lessonEffects, lessonHistory, modelSpend, requestList, whoami } from "./health.ts";
+export { lessonEdit, lessonGet, lessonList, lessonPropose, playbookSave } from "./lessons.ts";
+export { memoryEmbed, memoryGet, memoryList, memoryRevise, memoryVersions, recall } from "./memories.ts";
+export { diagnose, playbookPreview } from "./preview.ts";
+export { conditionKeys, environmentDetect, projectList } from "./projects.ts";
+export {
+  lessonApprove,
+  lessonConfirm,
+  lessonEvaluate,
+  lessonPromote,
+  lessonReject,
+  lessonRestore,
+  lessonRollback,
+  lessonShare,
+  reviewCard,
+  reviewQueue,
+} from "./review.ts";
+export { runRecord, trajectoryRecord, transcriptImport } from "./runs.ts";
+export { briefing, deliveryList, lessonEnforce, lessonPin, sessionGuide, sessionRecord } from "./sessions.ts";
+export { auditLog, policySet, selfCheck, storeTotals } from "./store.ts";
+export {
+  openItemClose,
+  openItemList,
+  sessionList,
+  sessionSummarize,
+  summaryGet,
+  summaryRestore,
+} from "./summaries.ts";
+export { taskPlan, taskRecord } from "./tasks.ts";
+export { addMemory, extractionRetry, extractionStatus, retain } from "./writing.ts";

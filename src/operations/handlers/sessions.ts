@@ -1,0 +1,187 @@
+import type { z } from "zod";
+import { composeBriefing, guide, type Knowledge, roomIn, wordLesson } from "../../advice/index.ts";
+import { type Context, inTransaction } from "../../core/context.ts";
+import { newId } from "../../core/ids.ts";
+import type { DeliveredItem, Delivery } from "../../core/records/delivery.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import {
+  creditSession,
+  expireDue,
+  markLesson,
+  presentLesson,
+  RELEASED,
+  recordDelivery,
+} from "../../gate/index.ts";
+import { recordRun, resolveProject } from "../../memory/index.ts";
+import { maskDeep } from "../../screening/index.ts";
+import { estimateTokens } from "../../text/index.ts";
+import type { Handler } from "../catalogue.ts";
+import type { explainedItem } from "../contracts/sessions.ts";
+import { locate, type Place } from "../locate.ts";
+import { referenceTo } from "./lessons.ts";
+
+export const briefing: Handler<"briefing"> = async (
+  context,
+  { query, max_tokens, explain, ...whereabouts },
+) => {
+  const { session_id } = whereabouts;
+  const place = await locate(context, whereabouts, session_id === undefined ? "read" : "write");
+  const knowledge = await storedKnowledge(context, place);
+  const { text, entries, left_out, ...chosen } = await composeBriefing(knowledge, { query, max_tokens });
+  if (session_id !== undefined) {
+    const stamp = { receipt: newId("rcp"), at: context.now().toISOString() };
+    await recordDelivery(context, { ...place.owner, session_id }, { ...chosen, ...stamp });
+  }
+  const pins = (await knowledge.marks()).filter(({ mark }) => mark === "pinned");
+  for (const { id, reason } of left_out) {
+    if (reason === "over_budget" && pins.some(({ lesson_id }) => lesson_id === id))
+      context.warn({
+        code: "pins_over_budget",
+        message: `${id} is pinned, and did not fit in ${max_tokens} tokens.`,
+      });
+  }
+  return {
+    text,
+    tokens: estimateTokens(text),
+    included: entries,
+    omitted: left_out.length,
+    ...(explain && { left_out }),
+  };
+};
+
+export const deliveryList: Handler<"delivery_list"> = async (context, { limit, ...whereabouts }) => {
+  const { project_id, session_id } = (await locate(context, whereabouts, "read")).filter;
+  const deliveries = [];
+  for (const delivery of await context.store.deliveries.list({ project_id, session_id, limit })) {
+    const [problem] = await context.store.exposures.problems({ receipt: delivery.receipt });
+    const items = await Promise.all(delivery.items.map((item) => explainItem(context, delivery, item)));
+    if (items.length > 0) deliveries.push({ ...delivery, query: problem?.query, items });
+  }
+  return { deliveries };
+};
+
+async function explainItem(
+  { store }: Context,
+  { session_id }: Delivery,
+  item: DeliveredItem,
+): Promise<z.input<typeof explainedItem>> {
+  const lesson = item.kind === "lesson" ? await store.lessons.get(item.id, item.version) : undefined;
+  if (lesson) {
+    const { followed, outcome } =
+      (await store.exposures.list({ lesson_id: item.id, session_id })).at(-1) ?? {};
+    const sessions = [...new Set(lesson.sources.map((source) => source.session_id))];
+    return { ...item, title: lesson.title, origin: lesson.origin, sessions, followed, outcome };
+  }
+  const [memory] = await store.memories.get([item.id]);
+  if (memory?.state !== "visible") return { ...item, title: null, sessions: [] };
+  return {
+    ...item,
+    title: memory.text,
+    origin: memory.origin,
+    sessions: memory.session_id ? [memory.session_id] : [],
+  };
+}
+
+export const lessonEnforce: Handler<"lesson_enforce"> = async (context, { off, reason, ...reference }) => {
+  const lesson = await markLesson(context, await referenceTo(context, reference), {
+    mark: "enforced",
+    on: !off,
+    reason,
+  });
+  if (!off && context.policy === "team" && lesson.status === "canary") {
+    context.warn({
+      code: "enforced_in_canary",
+      message: "Until it is active, sessions in its holdout are not denied.",
+    });
+  }
+  return { ...presentLesson(context, lesson), enforced: !off };
+};
+
+export const lessonPin: Handler<"lesson_pin"> = async (
+  context,
+  { off, reason, max_tokens, ...reference },
+) => {
+  const lesson = await markLesson(context, await referenceTo(context, reference), {
+    mark: "pinned",
+    on: !off,
+    reason,
+  });
+  if (!off) await warnIfOverBudget(context, lesson, max_tokens);
+  return { ...presentLesson(context, lesson), pinned: !off };
+};
+
+async function warnIfOverBudget(
+  { store, warn }: Context,
+  { project_id }: StoredLesson,
+  budget: number,
+): Promise<void> {
+  const pins = new Set(
+    (await store.deliveries.marks()).flatMap((each) => (each.mark === "pinned" ? each.lesson_id : [])),
+  );
+  const pinned = (await store.lessons.live(project_id, RELEASED)).filter(({ id }) => pins.has(id));
+  const sizes = new Map(pinned.map((lesson) => [lesson.id, estimateTokens(`${wordLesson(lesson)}\n`)]));
+  const needed = [...sizes.values()].reduce((sum, tokens) => sum + tokens, 0);
+  if (needed <= roomIn(budget)) return;
+  warn({
+    code: "pins_over_budget",
+    message: `The pinned lessons need ${needed} tokens, and a briefing of ${budget} has room for ${roomIn(budget)}. Some will be left out: unpin or shorten one.`,
+  });
+}
+
+export const sessionGuide: Handler<"session_guide"> = async (context, { questions, ...whereabouts }) => {
+  const knowledge = await storedKnowledge(context, await locate(context, whereabouts, "read"));
+  return { guidance: await guide(knowledge, questions) };
+};
+
+export const sessionRecord: Handler<"session_record"> = async (
+  outer,
+  { project: name, identity, deliveries, ...run },
+) => {
+  const project = await resolveProject(
+    outer,
+    maskDeep(name === undefined ? (identity ?? {}) : { name }),
+    "write",
+  );
+  const { session_id, events } = run;
+  const owner = { project_id: project?.id ?? null, user_id: null, agent_id: null, session_id };
+  const task =
+    events.flatMap((event) => (event.type === "message" && event.role === "user" ? event.text : []))[0] ?? "";
+
+  return inTransaction(outer, async (context) => {
+    const whole = {
+      ...run,
+      task,
+      outcome: "unknown",
+      project: {},
+      ...(events[0]?.at && { started_at: events[0].at }),
+    } as const;
+    const tool_calls = events.length === 0 ? 0 : (await recordRun(context, whole, { project })).tool_calls;
+    for (const delivered of deliveries) await recordDelivery(context, owner, maskDeep(delivered));
+    if (events.some(({ type }) => type === "step")) await creditSession(context, session_id);
+    return { project: project?.name ?? null, tool_calls };
+  });
+};
+
+/** What the store knows for a session in this place. A caller that names no session is a new one. */
+async function storedKnowledge(context: Context, { owner, filter, environment }: Place): Promise<Knowledge> {
+  await expireDue(context);
+  const { store, policy, settings } = context;
+  const session_id = owner.session_id ?? newId("ses");
+  // Notes come from earlier sessions and other agents, so only the project and the user narrow them.
+  const inProject = { ...filter, session_id: undefined, agent_id: undefined };
+  return {
+    audience: { session_id, policy, exploration_share: settings.exploration_share },
+    environment,
+    lessons: () => store.lessons.live(owner.project_id, RELEASED),
+    marks: () => store.deliveries.marks(),
+    changes: (handles) => store.changes.find(handles, inProject),
+    openItems: (limit) => store.summaries.openItems({ ...inProject, status: "open", limit }),
+    async deviations() {
+      const deviations = new Map<string, number>();
+      for (const { lesson_id, deviations: more } of await store.exposures.list({ session_id })) {
+        deviations.set(lesson_id, (deviations.get(lesson_id) ?? 0) + more);
+      }
+      return deviations;
+    },
+  };
+}

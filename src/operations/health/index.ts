@@ -1,9 +1,0 @@
-export { diagnose } from "./diagnose.ts";
-export { healthReport } from "./health-report.ts";
-export { lessonEffects } from "./lesson-effects.ts";
-export { lessonHistory } from "./lesson-history.ts";
-export { modelSpend } from "./model-spend.ts";
-export { playbookPreview } from "./playbook-preview.ts";
-export { requestList } from "./request-list.ts";
-export { reviewCard } from "./review-card.ts";
-export { whoami } from "./whoami.ts";

@@ -1,2 +1,0 @@
-export { environmentDetect } from "./environment-detect.ts";
-export { projectList } from "./project-list.ts";

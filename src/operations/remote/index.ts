@@ -1,2 +1,0 @@
-export { conditionKeys } from "./condition-keys.ts";
-export { runRecord } from "./run-record.ts";

@@ -1,2 +1,0 @@
-export { memoryRevise } from "./memory-revise.ts";
-export { memoryVersions } from "./memory-versions.ts";

@@ -1,2 +1,0 @@
-export { trajectoryRecord } from "./trajectory-record.ts";
-export { transcriptImport } from "./transcript-import.ts";

@@ -1,9 +1,0 @@
-export { addMemory } from "./add-memory.ts";
-export { extractionRetry } from "./extraction-retry.ts";
-export { extractionStatus } from "./extraction-status.ts";
-export { extractorApprove } from "./extractor-approve.ts";
-export { extractorEvaluate } from "./extractor-evaluate.ts";
-export { extractorList } from "./extractor-list.ts";
-export { extractorPromote } from "./extractor-promote.ts";
-export { extractorRollback } from "./extractor-rollback.ts";
-export { retain } from "./retain.ts";
