@@ -1,5 +1,5 @@
 import { type Document, isScalar, parseDocument, stringify, visit } from "yaml";
-import { type Fields, isFields } from "../transcripts/json/fields.ts";
+import { type Fields, isFields } from "../../core/fields.ts";
 import { lineBreaksIn } from "./reading.ts";
 
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/;

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { type Fields, isFields, stringOf } from "../transcripts/json/fields.ts";
+import { type Fields, isFields, stringOf } from "../../core/fields.ts";
 import { readYaml } from "./front-matter.ts";
 import type { Reading } from "./reading.ts";
 

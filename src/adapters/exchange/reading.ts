@@ -1,5 +1,5 @@
+import type { Fields } from "../../core/fields.ts";
 import { excerpt } from "../../core/wording.ts";
-import type { Fields } from "../transcripts/json/fields.ts";
 
 /** One thing found in a file. `at` says where, for a person: "line 12", "item 3". Operations check the fields. */
 export type Item = { at: string } & (

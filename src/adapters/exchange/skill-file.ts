@@ -1,8 +1,8 @@
 import { digest } from "../../core/digest.ts";
+import { decoded, type Fields, fieldsOf, stringOf } from "../../core/fields.ts";
 import type { PortableLesson } from "../../core/records/exchange.ts";
 import { type LessonContent, lessonContentSchema } from "../../core/records/lesson-content.ts";
 import { excerpt, oneLine } from "../../core/wording.ts";
-import { decoded, type Fields, fieldsOf, stringOf } from "../transcripts/json/fields.ts";
 import { readFrontMatter, writeFrontMatter } from "./front-matter.ts";
 import { conditionLines, lessonBlocks, listItem } from "./lesson-markdown.ts";
 import { withUnixLines } from "./reading.ts";

@@ -1,5 +1,5 @@
+import type { Fields } from "../../core/fields.ts";
 import type { RunOutcome } from "../../core/records/run.ts";
-import type { Fields } from "./json/fields.ts";
 
 /** The fields that a harness reports its verdict in. An exit status such as "submitted" is the agent's own claim. */
 export const VERDICT_FIELDS = [

@@ -1,3 +1,4 @@
+import { type Fields, isFields } from "../../core/fields.ts";
 import type { Reading } from "../../core/ports/machine.ts";
 import type { Run } from "../../core/records/run.ts";
 import { fileProblem } from "../unreadable-file.ts";
@@ -10,7 +11,6 @@ import { geminiCli } from "./formats/gemini-cli.ts";
 import { miniSweAgent } from "./formats/mini-swe-agent.ts";
 import { isChatMessage, openaiChat } from "./formats/openai-chat.ts";
 import { sweAgent } from "./formats/swe-agent.ts";
-import { type Fields, isFields } from "./json/fields.ts";
 import { type JsonRecord, LARGEST_VALUE } from "./json/json-record.ts";
 import { readRecords } from "./json/read-records.ts";
 import { listTranscripts } from "./list-transcripts.ts";

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
+import { type Fields, fieldsOf, stringOf, timeOf } from "../../core/fields.ts";
 import type { ProjectIdentity } from "../../core/records/project.ts";
 import type { Run } from "../../core/records/run.ts";
-import { type Fields, fieldsOf, stringOf, timeOf } from "./json/fields.ts";
 import { outcomeIn } from "./outcome-in.ts";
 import { RunBuilder, shortDigest } from "./run-builder.ts";
 

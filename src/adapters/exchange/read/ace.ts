@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, stringOf } from "../../transcripts/json/fields.ts";
+import { type Fields, fieldsOf, isFields, stringOf } from "../../../core/fields.ts";
 import { adviceFor, type Item, type Reading } from "../reading.ts";
 
 /** `[id] text`, with counters before a `::` or in brackets at the end, as ACE's implementations print a bullet. */

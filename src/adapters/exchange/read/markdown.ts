@@ -1,6 +1,6 @@
 import { Lexer, type MarkedToken, type Tokens } from "marked";
+import type { Fields } from "../../../core/fields.ts";
 import { excerpt } from "../../../core/wording.ts";
-import type { Fields } from "../../transcripts/json/fields.ts";
 import { readFrontMatter } from "../front-matter.ts";
 import { findBlock, type Span } from "../marked-block.ts";
 import { type Item, lineBreaksIn, type Reading, titleOf } from "../reading.ts";

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, stringOf } from "../../transcripts/json/fields.ts";
+import { type Fields, fieldsOf, isFields, stringOf } from "../../../core/fields.ts";
 import { fieldsByLine } from "../front-matter.ts";
 import { type Item, lineBreaksIn, type Reading } from "../reading.ts";
 

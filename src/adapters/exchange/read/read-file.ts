@@ -1,7 +1,7 @@
 import { cleanText } from "../../../core/clean-text.ts";
 import { HardwonError } from "../../../core/errors.ts";
+import { isDeeperThan } from "../../../core/fields.ts";
 import { MEGABYTE, readTextFile } from "../../read-text-file.ts";
-import { isDeeperThan } from "../../transcripts/json/fields.ts";
 import { CUT_OFF, type JsonRecord, mendJson } from "../../transcripts/json/json-record.ts";
 import { recordsIn } from "../../transcripts/json/read-records.ts";
 import { UnreadableFile } from "../../unreadable-file.ts";

@@ -1,6 +1,6 @@
 import { conditionFor } from "../../../conditions/index.ts";
+import { decoded, type Fields, fieldsOf, isFields, stringOf } from "../../../core/fields.ts";
 import { maskDeep, secrecyOf } from "../../../screening/index.ts";
-import { decoded, type Fields, fieldsOf, isFields, stringOf } from "../../transcripts/json/fields.ts";
 import { adviceFor, type Item, type Reading, titleOf } from "../reading.ts";
 
 // The file has no one schema. These are the names that implementations give to the same few things.

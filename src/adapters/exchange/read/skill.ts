@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
+import { type Fields, stringOf } from "../../../core/fields.ts";
 import { excerpt } from "../../../core/wording.ts";
-import { type Fields, stringOf } from "../../transcripts/json/fields.ts";
 import { type FrontMatter, readFrontMatter, writeFrontMatter } from "../front-matter.ts";
 import { type Reading, titleOf } from "../reading.ts";
 import { LONGEST_DESCRIPTION, readOwnSkill, skillName } from "../skill-file.ts";

@@ -1,4 +1,3 @@
-import { type Run, SHELL_TOOL, type StepEvent } from "../../../core/records/run.ts";
 import {
   decoded,
   type Fields,
@@ -9,7 +8,8 @@ import {
   stringOf,
   textOf,
   timeOf,
-} from "../json/fields.ts";
+} from "../../../core/fields.ts";
+import { type Run, SHELL_TOOL, type StepEvent } from "../../../core/records/run.ts";
 import { claudeResult } from "../results/claude-result.ts";
 import { codexResult } from "../results/codex-result.ts";
 import { exited } from "../results/exited.ts";

@@ -7,7 +7,7 @@ import {
   stringOf,
   textOf,
   timeOf,
-} from "../json/fields.ts";
+} from "../../../core/fields.ts";
 import { claudeResult } from "../results/claude-result.ts";
 import { type Occasion, RunBuilder, shortDigest } from "../run-builder.ts";
 import { labelOf } from "../whole-run.ts";

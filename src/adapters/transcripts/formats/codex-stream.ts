@@ -1,5 +1,5 @@
 import { parse } from "unbash";
-import { type Fields, fieldsOf, integerOf, outputOf, stringOf, textOf } from "../json/fields.ts";
+import { type Fields, fieldsOf, integerOf, outputOf, stringOf, textOf } from "../../../core/fields.ts";
 import { aborted, exited } from "../results/exited.ts";
 import { RunBuilder, shortDigest } from "../run-builder.ts";
 import { labelOf } from "../whole-run.ts";

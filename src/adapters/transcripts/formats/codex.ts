@@ -1,4 +1,3 @@
-import type { StepEvent } from "../../../core/records/run.ts";
 import {
   type Fields,
   fieldsOf,
@@ -8,7 +7,8 @@ import {
   stringOf,
   textOf,
   timeOf,
-} from "../json/fields.ts";
+} from "../../../core/fields.ts";
+import type { StepEvent } from "../../../core/records/run.ts";
 import { between } from "../own-words.ts";
 import { codexResult } from "../results/codex-result.ts";
 import { RunBuilder, shortDigest } from "../run-builder.ts";

@@ -1,5 +1,5 @@
+import type { Fields } from "../../../core/fields.ts";
 import type { Run } from "../../../core/records/run.ts";
-import type { Fields } from "../json/fields.ts";
 import type { RunBuilder } from "../run-builder.ts";
 
 /** A format in which one JSON value holds a whole run. */

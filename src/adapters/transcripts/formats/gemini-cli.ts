@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, outputOf, stringOf, textOf, timeOf } from "../json/fields.ts";
+import { type Fields, fieldsOf, listOf, outputOf, stringOf, textOf, timeOf } from "../../../core/fields.ts";
 import { geminiResult } from "../results/gemini-result.ts";
 import { RunBuilder, shortDigest } from "../run-builder.ts";
 import { labelOf } from "../whole-run.ts";

@@ -1,4 +1,3 @@
-import { SHELL_TOOL } from "../../../core/records/run.ts";
 import {
   type Fields,
   fieldsOf,
@@ -8,7 +7,8 @@ import {
   stringOf,
   textOf,
   timeOf,
-} from "../json/fields.ts";
+} from "../../../core/fields.ts";
+import { SHELL_TOOL } from "../../../core/records/run.ts";
 import { between } from "../own-words.ts";
 import { aborted, exited } from "../results/exited.ts";
 import { plainResult } from "../results/plain-result.ts";

@@ -8,7 +8,7 @@ import {
   stringOf,
   textOf,
   timeOf,
-} from "../json/fields.ts";
+} from "../../../core/fields.ts";
 import { plainResult } from "../results/plain-result.ts";
 import type { RunBuilder } from "../run-builder.ts";
 import { wholeRun } from "../whole-run.ts";

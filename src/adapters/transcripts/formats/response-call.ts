@@ -1,4 +1,4 @@
-import { decoded, type Fields, stringOf } from "../json/fields.ts";
+import { decoded, type Fields, stringOf } from "../../../core/fields.ts";
 
 /** The call that an item of OpenAI's Responses API makes, if it makes one. */
 export function responseCall(

@@ -1,5 +1,5 @@
+import { decoded, type Fields, fieldsOf, listOf, stringOf, textOf } from "../../../core/fields.ts";
 import { SHELL_TOOL } from "../../../core/records/run.ts";
-import { decoded, type Fields, fieldsOf, listOf, stringOf, textOf } from "../json/fields.ts";
 import { plainResult } from "../results/plain-result.ts";
 import type { RunBuilder } from "../run-builder.ts";
 import { wholeRun } from "../whole-run.ts";

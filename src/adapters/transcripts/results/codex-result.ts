@@ -1,4 +1,4 @@
-import { decoded, fieldsOf, integerOf, outputOf } from "../json/fields.ts";
+import { decoded, fieldsOf, integerOf, outputOf } from "../../../core/fields.ts";
 import type { Result } from "../run-builder.ts";
 import { aborted, exited } from "./exited.ts";
 import { plainResult } from "./plain-result.ts";

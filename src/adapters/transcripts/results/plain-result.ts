@@ -1,6 +1,6 @@
 import { cleanText } from "../../../core/clean-text.ts";
+import { decoded, type Fields, fieldsOf, integerOf, stringOf } from "../../../core/fields.ts";
 import { SHELL_TOOL } from "../../../core/records/run.ts";
-import { decoded, type Fields, fieldsOf, integerOf, stringOf } from "../json/fields.ts";
 import { between } from "../own-words.ts";
 import type { Result } from "../run-builder.ts";
 import { aborted, exited } from "./exited.ts";

@@ -1,8 +1,8 @@
 import { cleanText } from "../../../core/clean-text.ts";
+import { type Fields, fieldsOf, isFields } from "../../../core/fields.ts";
 import type { Verdicts } from "../../../core/ports/machine.ts";
 import type { RunOutcome } from "../../../core/records/run.ts";
 import { MEGABYTE, readTextFile } from "../../read-text-file.ts";
-import { type Fields, fieldsOf, isFields } from "../json/fields.ts";
 import { recordsIn } from "../json/read-records.ts";
 import { locatePath } from "../locate-path.ts";
 import { outcomeIn } from "../outcome-in.ts";

@@ -1,5 +1,5 @@
 import { HardwonError } from "../../../core/errors.ts";
-import type { Fields } from "../json/fields.ts";
+import type { Fields } from "../../../core/fields.ts";
 import { VERDICT_FIELDS } from "../outcome-in.ts";
 import { labelOf } from "../whole-run.ts";
 

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { noteInJobFile } from "../../../adapters/job-file.ts";
 import { newId } from "../../../core/ids.ts";
 import { chooseTools } from "../../mcp/choose-tools.ts";
 import { connect } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
-import { noteInJobFile } from "../job/job-file.ts";
 import { notingSessions } from "../job/noting-sessions.ts";
 import { printWarnings } from "../output.ts";
 

@@ -1,7 +1,7 @@
+import { jobSession, noteInJobFile } from "../../../adapters/job-file.ts";
 import { type Connection, trackCalls } from "../../../sdk/track-calls.ts";
 import { callOperation } from "../../call-operation.ts";
 import { printWarnings } from "../output.ts";
-import { jobSession, noteInJobFile } from "./job-file.ts";
 
 const SHOWS_LESSONS = ["playbook_recall", "action_check"];
 

@@ -3,6 +3,7 @@ import { appendFile, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
 import { join } from "node:path";
 import spawn from "cross-spawn";
+import { sessionsIn } from "../../../adapters/job-file.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { MINUTE } from "../../../core/clock.ts";
 import { codeOf, HardwonError, type Warning } from "../../../core/errors.ts";
@@ -17,7 +18,6 @@ import { usesServer, withMemory } from "../connect.ts";
 import { inTemporaryFolder } from "../exchange/in-temporary-folder.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult, printWarnings } from "../output.ts";
-import { sessionsIn } from "./job-file.ts";
 
 export interface JobOptions extends GlobalOptions {
   verify?: string;

@@ -1,13 +1,7 @@
-import {
-  type Fields,
-  fieldsOf,
-  integerOf,
-  outputOf,
-  stringOf,
-} from "../../../adapters/transcripts/json/fields.ts";
 import { claudeResult } from "../../../adapters/transcripts/results/claude-result.ts";
 import { aborted, exited } from "../../../adapters/transcripts/results/exited.ts";
 import type { Result } from "../../../adapters/transcripts/run-builder.ts";
+import { type Fields, fieldsOf, integerOf, outputOf, stringOf } from "../../../core/fields.ts";
 import { SHELL_TOOL, type ToolCall } from "../../../core/records/run.ts";
 import type { Host } from "./host.ts";
 import { nestedHooks } from "./nested-hooks.ts";

@@ -1,6 +1,6 @@
-import { fieldsOf, stringOf } from "../../../adapters/transcripts/json/fields.ts";
 import { codexResult } from "../../../adapters/transcripts/results/codex-result.ts";
 import { knownErrors, linesOf } from "../../../calls/index.ts";
+import { fieldsOf, stringOf } from "../../../core/fields.ts";
 import { SHELL_TOOL } from "../../../core/records/run.ts";
 import { readStep } from "../../../gate/index.ts";
 import { nestedHooks } from "./nested-hooks.ts";

@@ -1,8 +1,8 @@
-import { decoded, type Fields, outputOf, stringOf } from "../../../adapters/transcripts/json/fields.ts";
 import { claudeResult } from "../../../adapters/transcripts/results/claude-result.ts";
 import { aborted } from "../../../adapters/transcripts/results/exited.ts";
 import { plainResult } from "../../../adapters/transcripts/results/plain-result.ts";
 import type { Result } from "../../../adapters/transcripts/run-builder.ts";
+import { decoded, type Fields, outputOf, stringOf } from "../../../core/fields.ts";
 import type { ToolCall } from "../../../core/records/run.ts";
 import { normaliseCall } from "../../../core/records/tool-call.ts";
 import type { Happening, Host } from "./host.ts";

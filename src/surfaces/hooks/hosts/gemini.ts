@@ -1,7 +1,7 @@
-import { type Fields, fieldsOf, outputOf, stringOf } from "../../../adapters/transcripts/json/fields.ts";
 import { geminiResult } from "../../../adapters/transcripts/results/gemini-result.ts";
 import { plainResult } from "../../../adapters/transcripts/results/plain-result.ts";
 import type { Result } from "../../../adapters/transcripts/run-builder.ts";
+import { type Fields, fieldsOf, outputOf, stringOf } from "../../../core/fields.ts";
 import { SHELL_TOOL, type ToolCall } from "../../../core/records/run.ts";
 import type { Happening, Host } from "./host.ts";
 import { callIn } from "./nested-hooks.ts";

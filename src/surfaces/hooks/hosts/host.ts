@@ -1,5 +1,5 @@
-import type { Fields } from "../../../adapters/transcripts/json/fields.ts";
 import type { Result } from "../../../adapters/transcripts/run-builder.ts";
+import type { Fields } from "../../../core/fields.ts";
 import type { ToolCall } from "../../../core/records/run.ts";
 
 /** What has just happened in a session, in no host's terms. */

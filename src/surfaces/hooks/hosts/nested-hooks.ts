@@ -1,5 +1,5 @@
-import { type Fields, stringOf } from "../../../adapters/transcripts/json/fields.ts";
 import type { Result } from "../../../adapters/transcripts/run-builder.ts";
+import { type Fields, stringOf } from "../../../core/fields.ts";
 import type { ToolCall } from "../../../core/records/run.ts";
 import { normaliseCall } from "../../../core/records/tool-call.ts";
 import type { Answer, Happening, Host } from "./host.ts";

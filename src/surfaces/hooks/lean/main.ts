@@ -1,9 +1,9 @@
 import { identify } from "../../../adapters/environment/identify.ts";
+import { noteInJobFile } from "../../../adapters/job-file.ts";
 import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
-import type { Fields } from "../../../adapters/transcripts/json/fields.ts";
 import { HOUR } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
-import { noteInJobFile } from "../../cli/job/job-file.ts";
+import type { Fields } from "../../../core/fields.ts";
 import { destinationOf, type StoreOptions } from "../destination.ts";
 import type { Answer, HookEvent, Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";

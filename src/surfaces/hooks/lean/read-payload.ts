@@ -1,7 +1,7 @@
 import { decodeText } from "../../../adapters/decode-text.ts";
-import { decoded, type Fields, isFields } from "../../../adapters/transcripts/json/fields.ts";
 import { SECOND } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
+import { decoded, type Fields, isFields } from "../../../core/fields.ts";
 
 const PATIENCE = 2 * SECOND;
 

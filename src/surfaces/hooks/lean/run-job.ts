@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
-import { decoded, isFields } from "../../../adapters/transcripts/json/fields.ts";
 import { SECOND } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
+import { decoded, isFields } from "../../../core/fields.ts";
 import type { JobReply, JobRequest, Jobs } from "../job.ts";
 
 /**

@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { statOf } from "../../../adapters/environment/file-stamp.ts";
-import { decoded, isFields } from "../../../adapters/transcripts/json/fields.ts";
 import { userFolders } from "../../../adapters/user-folders.ts";
 import { DAY } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
+import { decoded, isFields } from "../../../core/fields.ts";
 import type { Occasion } from "../../../core/records/delivery.ts";
 
 const KEPT_FOR = 14 * DAY;

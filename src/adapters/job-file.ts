@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import { digest } from "../../../core/digest.ts";
-import { codeOf, type Warning } from "../../../core/errors.ts";
+import { digest } from "../core/digest.ts";
+import { codeOf, type Warning } from "../core/errors.ts";
 
 // `hardwon run` names a file in HARDWON_JOB_FILE, and learns from it which sessions its verdict belongs to.
 
