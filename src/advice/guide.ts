@@ -1,5 +1,5 @@
-import type { CodeChange } from "../core/records/code-change.ts";
 import type { Guidance, Occasion } from "../core/records/delivery.ts";
+import type { CodeChange } from "../core/records/memory.ts";
 import { SHELL_TOOL, type ToolCall } from "../core/records/run.ts";
 import type { LiveLesson } from "../core/records/stored-lesson.ts";
 import { excerpt } from "../core/wording.ts";

@@ -1,6 +1,6 @@
-import type { CodeChange } from "../core/records/code-change.ts";
 import type { LessonMark } from "../core/records/delivery.ts";
 import type { Environment } from "../core/records/environment.ts";
+import type { CodeChange } from "../core/records/memory.ts";
 import type { ToolCall } from "../core/records/run.ts";
 import type { LiveLesson } from "../core/records/stored-lesson.ts";
 import type { Audience } from "./select/reach.ts";

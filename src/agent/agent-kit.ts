@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import type { Clock } from "../core/clock.ts";
 import { HardwonError, messageOf } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
-import { normaliseCall } from "../core/records/tool-call.ts";
+import { normaliseCall } from "../core/records/run.ts";
 import type { OperationName } from "../operations/catalogue.ts";
 import type { AgentOptions } from "./agent-options.ts";
 import type { Caller } from "./caller.ts";

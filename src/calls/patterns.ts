@@ -1,4 +1,4 @@
-import type { CallPattern } from "../core/records/trigger.ts";
+import type { CallPattern } from "../core/records/lesson-content.ts";
 import { baseName, type Invocation, isFlag, isShell } from "./invocation.ts";
 
 const ACTION_PARAMETERS = ["action", "command", "operation", "method"];

@@ -1,6 +1,5 @@
 import { type Command, parse, type SyntaxNode } from "unbash";
-import { SHELL_TOOL, type ToolCall } from "../core/records/run.ts";
-import { wordOf } from "../core/records/tool-call.ts";
+import { SHELL_TOOL, type ToolCall, wordOf } from "../core/records/run.ts";
 import { baseName, type Invocation, isFlag } from "./invocation.ts";
 
 const SHELL_TOOLS =

@@ -1,9 +1,8 @@
 import type { z } from "zod";
 import { hasRole } from "../core/actor.ts";
 import type { Context, Progress } from "../core/context.ts";
-import { HardwonError, type Warning } from "../core/errors.ts";
+import { HardwonError, tooLarge, type Warning } from "../core/errors.ts";
 import { parseInput } from "../core/parse-input.ts";
-import { tooLarge } from "../core/too-large.ts";
 import { type Handlers, OPERATIONS_BY_METHOD } from "./catalogue.ts";
 import { confine } from "./confine.ts";
 import { fieldAt } from "./field-at.ts";

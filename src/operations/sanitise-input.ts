@@ -1,6 +1,5 @@
 import { cleanText } from "../core/clean-text.ts";
-import { HardwonError } from "../core/errors.ts";
-import { tooLarge } from "../core/too-large.ts";
+import { HardwonError, tooLarge } from "../core/errors.ts";
 import { fieldName, maskField, maskSecrets } from "../screening/index.ts";
 import { fieldAt } from "./field-at.ts";
 

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { isStoreDump, openDump, writeDump } from "../adapters/db/transfer/dump-file.ts";
 import type { Context } from "../core/context.ts";
 import { HardwonError, type Warning } from "../core/errors.ts";
-import type { Loaded } from "../core/ports/transfer.ts";
+import type { Loaded } from "../core/ports/store.ts";
 import { count } from "../core/wording.ts";
 import { proposeOffered } from "../gate/index.ts";
 import { analyse } from "../memory/index.ts";

@@ -1,6 +1,6 @@
 import { HardwonError } from "../../core/errors.ts";
-import { bodyBeyondTitle } from "../../core/records/body-beyond-title.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
+import { bodyBeyondTitle } from "../../core/records/stored-lesson.ts";
 import { oneLine } from "../../core/wording.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { lessonBlocks, listItem } from "./lesson-markdown.ts";

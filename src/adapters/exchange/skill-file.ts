@@ -1,6 +1,6 @@
 import { digest } from "../../core/digest.ts";
 import { decoded, type Fields, fieldsOf, stringOf } from "../../core/fields.ts";
-import type { PortableLesson } from "../../core/records/exchange.ts";
+import type { PortableLesson } from "../../core/records/lesson.ts";
 import { type LessonContent, lessonContentSchema } from "../../core/records/lesson-content.ts";
 import { excerpt, oneLine } from "../../core/wording.ts";
 import { readFrontMatter, writeFrontMatter } from "./front-matter.ts";

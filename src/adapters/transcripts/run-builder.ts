@@ -2,7 +2,7 @@ import { isAbsolutePath } from "../../conditions/index.ts";
 import { digest } from "../../core/digest.ts";
 import { isDeeperThan } from "../../core/fields.ts";
 import type { Run, RunEvent, Step, StepEvent } from "../../core/records/run.ts";
-import { normaliseCall } from "../../core/records/tool-call.ts";
+import { normaliseCall } from "../../core/records/run.ts";
 import { ownWords, withoutBoilerplate } from "./own-words.ts";
 import { environmentOfFolder, environmentShownBy } from "./shown-environment.ts";
 

@@ -1,5 +1,5 @@
 import { checkPreconditions, PARTS } from "../../conditions/index.ts";
-import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
+import type { EvaluationCase } from "../../core/records/lesson.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import { matchCall } from "./match-call.ts";
 import { matchQuery } from "./match-query.ts";

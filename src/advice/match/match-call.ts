@@ -1,7 +1,6 @@
 import { fits, type Invocation, readCall, roleOf } from "../../calls/index.ts";
-import type { LessonContent } from "../../core/records/lesson-content.ts";
+import type { LessonContent, Trigger } from "../../core/records/lesson-content.ts";
 import type { ToolCall } from "../../core/records/run.ts";
-import type { Trigger } from "../../core/records/trigger.ts";
 import { writtenTrigger } from "./written-trigger.ts";
 
 const readCalls = new WeakMap<ToolCall, Invocation[]>();

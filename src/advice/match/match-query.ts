@@ -1,6 +1,5 @@
 import { errorWords, knownErrors, linesOf, looksLikeError, showsCodeFault } from "../../calls/index.ts";
-import type { LessonContent } from "../../core/records/lesson-content.ts";
-import type { Trigger } from "../../core/records/trigger.ts";
+import type { LessonContent, Trigger } from "../../core/records/lesson-content.ts";
 import { plainName, termsOf } from "../../text/index.ts";
 import { type Meaning, meaningOf, resemblance } from "./resemblance.ts";
 

@@ -1,6 +1,5 @@
 import { readCommand, spellingToken, token, WELL_KNOWN_PROGRAMS } from "../../calls/index.ts";
-import type { LessonContent } from "../../core/records/lesson-content.ts";
-import type { CallPattern, Trigger } from "../../core/records/trigger.ts";
+import type { CallPattern, LessonContent, Trigger } from "../../core/records/lesson-content.ts";
 
 const CACHE_SIZE = 5000;
 const triggers = new Map<string, Trigger>();

@@ -1,5 +1,5 @@
-import { bodyBeyondTitle } from "../../core/records/body-beyond-title.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
+import { bodyBeyondTitle } from "../../core/records/stored-lesson.ts";
 
 /** What a lesson says, a line for each thing, for people and agents to read and for versions to be compared by. */
 export function describeContent(content: LessonContent): string {

@@ -1,5 +1,4 @@
-import type { Extractor } from "../records/extractor.ts";
-import type { Claim, Fact, FactLink } from "../records/fact.ts";
+import type { Claim, Extractor, Fact, FactLink } from "../records/fact.ts";
 import type { Owner, OwnerFilter } from "../records/owner.ts";
 
 export interface NewFact extends Claim, Owner {

@@ -1,7 +1,6 @@
 import type { Delivery, LessonMark } from "../records/delivery.ts";
-import type { EvaluationCase } from "../records/evaluation-case.ts";
 import type { Exposure, Problem } from "../records/exposure.ts";
-import type { LessonStatus } from "../records/lesson.ts";
+import type { EvaluationCase, LessonStatus } from "../records/lesson.ts";
 import type { LessonKind } from "../records/lesson-content.ts";
 import type { LiveLesson, StoredLesson } from "../records/stored-lesson.ts";
 

@@ -1,15 +1,12 @@
+import type { Role } from "../actor.ts";
 import type { AuditEvent } from "../records/audit-event.ts";
 import type { OwnerFilter } from "../records/owner.ts";
 import type { KnownFacts, Project } from "../records/project.ts";
 import type { DerivationRecords, ErasureRecords } from "./erasure-records.ts";
 import type { ExtractionRecords, FactRecords } from "./fact-records.ts";
 import type { DatasetRecords, DeliveryRecords, ExposureRecords, LessonRecords } from "./lesson-records.ts";
-import type { MemoryRecords } from "./memory-records.ts";
-import type { CaseRecords, ChangeRecords, RunRecords } from "./run-records.ts";
-import type { SearchRecords } from "./search-records.ts";
-import type { SummaryRecords } from "./summary-records.ts";
-import type { Token, TokenRecords } from "./token-records.ts";
-import type { Transfer } from "./transfer.ts";
+import type { Analysis, MemoryRecords, SearchRecords, StoredMemory } from "./memory-records.ts";
+import type { CaseRecords, ChangeRecords, RunRecords, SummaryRecords } from "./run-records.ts";
 
 /** One tenant's records. Every write is stamped with the actor that the store was opened for. */
 export interface Store {
@@ -121,4 +118,78 @@ export interface Tenancy {
    */
   claimChore(name: string, now: string, until: string): Promise<string | undefined>;
   scheduleChore(tenant: string, name: string, dueAt: string): Promise<void>;
+}
+
+/** A credential for the server. Its secret is never stored, only the secret's digest. */
+export interface Token {
+  id: string;
+  tenant: string;
+  /** Who holds it. Writes and audit events are recorded under this name. */
+  name: string;
+  role: Role;
+  /** The projects that it is limited to, or null for the whole tenant. */
+  projects: string[] | null;
+  created_at: string;
+  expires_at: string | null;
+  revoked_at: string | null;
+}
+
+export interface TokenRecords {
+  insert(token: Omit<Token, "tenant">, secretDigest: string): Promise<void>;
+  list(): Promise<Token[]>;
+  /** False when the tenant has no such token. */
+  revoke(id: string, at: string): Promise<boolean>;
+}
+
+export type DumpRow = Record<string, string | number | null | Uint8Array>;
+
+/** Some rows of one table. A table's rows come after those of every table that they refer to. */
+export interface DumpBatch {
+  table: string;
+  rows: DumpRow[];
+}
+
+export interface Dump {
+  /** The same for two dumps of the same content. */
+  digest: string;
+  /** Each call reads it again from the start. */
+  batches(): AsyncIterable<DumpBatch>;
+}
+
+/** A version of a lesson that a merge has left out, with `content` and `sources` as unchecked JSON. */
+export interface OfferedLesson {
+  id: string;
+  key: string;
+  project_id: string | null;
+  status: string;
+  content: string;
+  sources: string;
+}
+
+export interface LoadOptions {
+  /** Merge, even into an empty tenant. */
+  foreign: boolean;
+  analyse(memory: StoredMemory): Analysis;
+  /** Runs last in a merge's transaction, which is all undone if it throws. */
+  afterMerge(store: Store, lessons: OfferedLesson[], added: Loaded["added"]): Promise<void>;
+}
+
+export interface Loaded {
+  /**
+   * `restored`: the tenant was empty, and now is the dumped one. `merged`: it has gained the memories and
+   * runs that it lacked, and kept its own lessons and history. `repeated`: it had this dump before.
+   */
+  mode: "restored" | "merged" | "repeated";
+  /** The number of new rows in each table that gained any. */
+  added: Record<string, number>;
+  /** How many records got a longer id, because another tenant of the database has theirs. */
+  renamed: number;
+}
+
+/** Moves a whole tenant between databases of either kind, a batch at a time. Tokens are never part of it. */
+interface Transfer {
+  /** Hands over the tenant as it was at one moment, while others go on writing. */
+  dumpTenant(tenant: string, write: (batch: DumpBatch) => Promise<void>): Promise<void>;
+  /** Loads all of a dump or none of it. */
+  loadTenant(identity: { tenant: string; actor: string }, dump: Dump, options: LoadOptions): Promise<Loaded>;
 }

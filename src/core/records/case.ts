@@ -1,6 +1,6 @@
 import type { Environment } from "./environment.ts";
+import type { CallPattern } from "./lesson-content.ts";
 import type { RunOutcome, ToolCall } from "./run.ts";
-import type { CallPattern } from "./trigger.ts";
 
 /** Why a call could not do its job. `other` is an error that no rule knows. */
 export type Cause =

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { lessonContentSchema, sourceSchema } from "./lesson-content.ts";
+import { environmentSchema } from "./environment.ts";
+import { type LessonContent, lessonContentSchema, sourceSchema } from "./lesson-content.ts";
 import { originSchema } from "./memory.ts";
 
 export const LESSON_STATUSES = [
@@ -63,3 +64,50 @@ export const lessonSchema = z.object({
 
 export type Lesson = z.infer<typeof lessonSchema>;
 export type LessonStatus = Lesson["status"];
+
+/** A lesson as it travels between stores. Its evidence and its standing stay behind. */
+export interface PortableLesson extends LessonContent {
+  /** The same in every store that it reaches, so that a changed copy arrives as a new version. */
+  id: string;
+}
+
+/** What a store offers for export. */
+export interface Release {
+  lessons: PortableLesson[];
+  /** The content hashes of versions that it has replaced or withdrawn, which an earlier export may still hold. */
+  retired: string[];
+}
+
+/** What became of one imported item. `rejected` is the security check's verdict, and `invalid` a broken item. */
+export const ARRIVALS = ["added", "known", "rejected", "invalid"] as const;
+
+export interface Arrival {
+  outcome: (typeof ARRIVALS)[number];
+  id?: string | undefined;
+  reason?: string | undefined;
+}
+
+/** One moment to replay a lesson against. It is complete in itself, so a frozen dataset needs no other row. */
+export const evaluationCaseSchema = z.object({
+  expect: z.enum(["fire", "silent"]).describe("fire for a source case, silent for a counter-case"),
+  query: z.string().optional().describe("The task or the error's text"),
+  call: z.object({ tool: z.string(), input: z.unknown() }).optional(),
+  environment: environmentSchema,
+  session_id: z.string().optional(),
+  memory_id: z.string().optional(),
+});
+
+export type EvaluationCase = z.infer<typeof evaluationCaseSchema>;
+
+/** What one judge made of one version on one dataset. */
+export const evaluationReportSchema = z.object({
+  ...checkSchema.shape,
+  dataset_hash: z.string(),
+  judge: z.string().describe("The judge's name and version"),
+  covered: z.number().describe("Source cases on which it fired"),
+  total: z.number().describe("Source cases"),
+  misfires: z.number().describe("Counter-cases on which it fired"),
+  counter_cases: z.number(),
+});
+
+export type EvaluationReport = z.infer<typeof evaluationReportSchema>;

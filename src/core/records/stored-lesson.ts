@@ -1,5 +1,4 @@
-import type { EvaluationReport } from "./evaluation-case.ts";
-import type { Lesson, LessonStatus } from "./lesson.ts";
+import type { EvaluationReport, Lesson, LessonStatus } from "./lesson.ts";
 import type { LessonContent } from "./lesson-content.ts";
 
 /** How a released lesson has fared where it was followed. */
@@ -67,3 +66,9 @@ export interface StoredLesson
 export interface LiveLesson
   extends LessonContent,
     Pick<StoredLesson, "id" | "version" | "status" | "project_id" | "release_id" | "canary_share"> {}
+
+/** A short rule is its own title, perhaps after the heading that it stood under, and is not said twice. */
+export function bodyBeyondTitle({ title, body = "" }: Pick<LessonContent, "title" | "body">): string {
+  const text = body.trimEnd();
+  return title === text || title.endsWith(`: ${text}`) ? "" : text;
+}

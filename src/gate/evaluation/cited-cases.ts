@@ -2,7 +2,7 @@ import { matchCall, matchQuery } from "../../advice/index.ts";
 import { linesOf } from "../../calls/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { Environment } from "../../core/records/environment.ts";
-import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
+import type { EvaluationCase } from "../../core/records/lesson.ts";
 import type { LessonContent, LessonDraft } from "../../core/records/lesson-content.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
 import { environmentOf } from "../../memory/index.ts";

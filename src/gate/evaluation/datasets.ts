@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import type { Dataset } from "../../core/ports/lesson-records.ts";
-import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
+import type { EvaluationCase } from "../../core/records/lesson.ts";
 import { contentOf } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { taskCases } from "../strategies/task-cases.ts";

@@ -6,8 +6,13 @@ import { canonicalJson, digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Dataset } from "../../core/ports/lesson-records.ts";
 import type { CommandResult, TrialRunner } from "../../core/ports/machine.ts";
-import type { EvaluationCase, EvaluationReport } from "../../core/records/evaluation-case.ts";
-import type { Check, Finding, LessonStatus } from "../../core/records/lesson.ts";
+import type {
+  Check,
+  EvaluationCase,
+  EvaluationReport,
+  Finding,
+  LessonStatus,
+} from "../../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import type { CommandJudge } from "../../core/settings.ts";

@@ -2,9 +2,8 @@ import { matchCall } from "../../advice/index.ts";
 import { keysOf } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { Failure, Situated } from "../../core/records/case.ts";
-import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
-import type { LessonDraft } from "../../core/records/lesson-content.ts";
-import type { Trigger } from "../../core/records/trigger.ts";
+import type { EvaluationCase } from "../../core/records/lesson.ts";
+import type { LessonDraft, Trigger } from "../../core/records/lesson-content.ts";
 import {
   absentFacts,
   areFlukes,

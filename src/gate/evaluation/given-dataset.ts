@@ -4,7 +4,7 @@ import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { parseInput } from "../../core/parse-input.ts";
 import type { Dataset } from "../../core/ports/lesson-records.ts";
-import { type EvaluationCase, evaluationCaseSchema } from "../../core/records/evaluation-case.ts";
+import { type EvaluationCase, evaluationCaseSchema } from "../../core/records/lesson.ts";
 import { maskDeep } from "../../screening/index.ts";
 import { datasetOf } from "./datasets.ts";
 

@@ -1,6 +1,5 @@
 import type { Dataset } from "../../core/ports/lesson-records.ts";
-import type { EvaluationCase, EvaluationReport } from "../../core/records/evaluation-case.ts";
-import type { Check, Finding } from "../../core/records/lesson.ts";
+import type { Check, EvaluationCase, EvaluationReport, Finding } from "../../core/records/lesson.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { excerpt } from "../../core/wording.ts";
 

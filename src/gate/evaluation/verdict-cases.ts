@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
+import type { EvaluationCase } from "../../core/records/lesson.ts";
 import type { LessonContent, LessonDraft } from "../../core/records/lesson-content.ts";
 import { excerpt } from "../../core/wording.ts";
 import {

@@ -1,7 +1,7 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import { ModelError, type ModelFailure } from "../../core/ports/model.ts";
-import type { Extractor, ExtractorEvaluation } from "../../core/records/extractor.ts";
+import type { Extractor, ExtractorEvaluation } from "../../core/records/fact.ts";
 import { extractFacts, requireModel, wordsOf } from "../../memory/index.ts";
 import { reviewText } from "../../screening/index.ts";
 import { lockedExtractors, newCandidate, recordStep } from "./extractor-register.ts";

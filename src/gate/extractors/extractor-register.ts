@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Model } from "../../core/ports/model.ts";
-import type { Extractor } from "../../core/records/extractor.ts";
+import type { Extractor } from "../../core/records/fact.ts";
 import { extractorVersion } from "../../memory/index.ts";
 
 /** Every extractor, locked against other processes until the transaction ends. */

@@ -1,6 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { Extractor } from "../../core/records/extractor.ts";
+import type { Extractor } from "../../core/records/fact.ts";
 import { countByStatus } from "../../memory/index.ts";
 import { flagLostEvidence } from "../lifecycle/flag-lost-evidence.ts";
 import { extractorIn, extractorNextStep, lockedExtractors, recordStep } from "./extractor-register.ts";

@@ -4,7 +4,7 @@ import type { Warning } from "../../core/errors.ts";
 import type { Extraction, ExtractionStatus } from "../../core/ports/fact-records.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { type Model, ModelError, type ModelFailure } from "../../core/ports/model.ts";
-import type { Extractor } from "../../core/records/extractor.ts";
+import type { Extractor } from "../../core/records/fact.ts";
 import {
   claimExtraction,
   evidenceIn,

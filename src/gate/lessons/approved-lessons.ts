@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { AuditEvent } from "../../core/records/audit-event.ts";
-import type { Release } from "../../core/records/exchange.ts";
+import type { Release } from "../../core/records/lesson.ts";
 import { LESSON_STATUSES } from "../../core/records/lesson.ts";
 import { contentOf } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";

@@ -3,7 +3,7 @@ import { cleanText } from "../../core/clean-text.ts";
 import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import { parseInput } from "../../core/parse-input.ts";
-import type { OfferedLesson } from "../../core/ports/transfer.ts";
+import type { OfferedLesson } from "../../core/ports/store.ts";
 import {
   contentOf,
   lessonContentSchema,

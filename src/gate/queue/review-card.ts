@@ -4,7 +4,7 @@ import { describeContent, firesOn, matchQuery } from "../../advice/index.ts";
 import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import type { FixPart } from "../../core/records/case.ts";
-import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
+import type { EvaluationCase } from "../../core/records/lesson.ts";
 import { lessonSchema } from "../../core/records/lesson.ts";
 import type { Source } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";

@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import type { EvaluationCase } from "../../core/records/evaluation-case.ts";
+import type { EvaluationCase } from "../../core/records/lesson.ts";
 import type { Source } from "../../core/records/lesson-content.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
 import { LOOP_SOURCE, taskViewSchema } from "../../core/records/task.ts";

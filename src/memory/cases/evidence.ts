@@ -8,7 +8,7 @@ import {
   toolInvocation,
 } from "../../calls/index.ts";
 import type { Case, Failure, FixPart, Success } from "../../core/records/case.ts";
-import type { CallPattern, Trigger } from "../../core/records/trigger.ts";
+import type { CallPattern, Trigger } from "../../core/records/lesson-content.ts";
 
 /** Something has to happen in this many sessions before it is a lesson. */
 export const RECURRING = 2;

@@ -1,7 +1,7 @@
 import { isAbsolutePath } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { FileCommit, Repository } from "../../core/ports/machine.ts";
-import type { CodeChange } from "../../core/records/code-change.ts";
+import type { CodeChange } from "../../core/records/memory.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { handles, namesSymbol, samePath, symbolParts } from "./code-names.ts";
 import { type ChainLink, joinCommits } from "./join-commits.ts";

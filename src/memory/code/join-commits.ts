@@ -1,6 +1,6 @@
 import { cleanText } from "../../core/clean-text.ts";
 import type { FileCommit } from "../../core/ports/machine.ts";
-import type { CodeChange } from "../../core/records/code-change.ts";
+import type { CodeChange } from "../../core/records/memory.ts";
 import { excerpt } from "../../core/wording.ts";
 import { maskSecrets, reviewText } from "../../screening/index.ts";
 

@@ -1,7 +1,7 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { CodeChangeDetails } from "../../core/records/code-change.ts";
+import type { CodeChangeDetails } from "../../core/records/memory.ts";
 import type { Owner } from "../../core/records/owner.ts";
 import { reviewText } from "../../screening/index.ts";
 import { appendMemories } from "../retain/append-memories.ts";

@@ -1,5 +1,4 @@
-import type { NewMemory } from "../../core/ports/memory-records.ts";
-import type { Analysis, Period } from "../../core/ports/search-records.ts";
+import type { Analysis, NewMemory, Period } from "../../core/ports/memory-records.ts";
 import { searchTermsOf } from "../../text/index.ts";
 import { speechOf } from "./speakers.ts";
 

@@ -1,4 +1,4 @@
-import type { Entry } from "../../core/ports/search-records.ts";
+import type { Entry } from "../../core/ports/memory-records.ts";
 import type { ScoreExplanation } from "../../core/records/memory.ts";
 import { TRAIT } from "./analyse.ts";
 import type { Question } from "./read-question.ts";

@@ -1,5 +1,5 @@
 import { DAY } from "../../core/clock.ts";
-import type { Collection, Entry, Period } from "../../core/ports/search-records.ts";
+import type { Collection, Entry, Period } from "../../core/ports/memory-records.ts";
 import { datesIn, distinctTermsOf, searchTermsOf, termsOf } from "../../text/index.ts";
 import { speakersNamed } from "./speakers.ts";
 import { WEIGHTS } from "./weights.ts";

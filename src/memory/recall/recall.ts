@@ -1,8 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import type { Collection, Entry, StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Reranker } from "../../core/ports/model.ts";
-import type { Collection, Entry } from "../../core/ports/search-records.ts";
 import type { MemoryKind, ScoreExplanation } from "../../core/records/memory.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { count } from "../../core/wording.ts";

@@ -1,4 +1,4 @@
-import type { Entry } from "../../core/ports/search-records.ts";
+import type { Entry } from "../../core/ports/memory-records.ts";
 import { TRAIT } from "./analyse.ts";
 import type { Clue } from "./read-question.ts";
 import { WEIGHTS } from "./weights.ts";

@@ -1,7 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { newId } from "../../core/ids.ts";
-import type { NewMemory, StoredMemory } from "../../core/ports/memory-records.ts";
-import type { Analysis } from "../../core/ports/search-records.ts";
+import type { Analysis, NewMemory, StoredMemory } from "../../core/ports/memory-records.ts";
 import { analyse } from "../recall/analyse.ts";
 
 type Needed = "kind" | "text" | "origin";

@@ -1,5 +1,5 @@
+import { tooLarge } from "../../core/errors.ts";
 import { onceEach } from "../../core/once-each.ts";
-import { tooLarge } from "../../core/too-large.ts";
 
 /** A write is held in memory until it commits, at some kilobytes for each message and fact. */
 const MOST_MEMORIES = 250_000;

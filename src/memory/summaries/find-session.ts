@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { SessionKey } from "../../core/ports/summary-records.ts";
+import type { SessionKey } from "../../core/ports/run-records.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 
 export interface Session extends SessionKey {

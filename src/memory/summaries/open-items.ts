@@ -1,6 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { StoredOpenItem } from "../../core/ports/summary-records.ts";
+import type { StoredOpenItem } from "../../core/ports/run-records.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { analyse } from "../recall/analyse.ts";
 import { appendMemories } from "../retain/append-memories.ts";

@@ -1,6 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { StoredOpenItem } from "../../core/ports/summary-records.ts";
+import type { StoredOpenItem } from "../../core/ports/run-records.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { deedsOf } from "./deeds.ts";
 import { evidenceOf, verdictOf } from "./evidence.ts";

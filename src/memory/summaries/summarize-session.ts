@@ -1,6 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { StoredSummary } from "../../core/ports/summary-records.ts";
+import type { StoredSummary } from "../../core/ports/run-records.ts";
 import type { Step } from "../../core/records/run.ts";
 import type { Anchor, SessionSummary } from "../../core/records/summary.ts";
 import { reviewText } from "../../screening/index.ts";

@@ -1,6 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { StoredSummary } from "../../core/ports/summary-records.ts";
+import type { StoredSummary } from "../../core/ports/run-records.ts";
 import type { Note, SessionSummary, Summary, SummaryContent } from "../../core/records/summary.ts";
 import { appendMemories } from "../retain/append-memories.ts";
 import { describeSummary } from "./describe-summary.ts";

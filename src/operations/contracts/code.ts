@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { codeChangeSchema, rejectedApproachSchema } from "../../core/records/code-change.ts";
+import { codeChangeSchema, rejectedApproachSchema } from "../../core/records/memory.ts";
 import { count } from "../../core/wording.ts";
 import { describeHistory } from "../../memory/index.ts";
 import { frame } from "../../screening/index.ts";

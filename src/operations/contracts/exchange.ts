@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { describeContent } from "../../advice/index.ts";
-import { ARRIVALS } from "../../core/records/exchange.ts";
+import { ARRIVALS } from "../../core/records/lesson.ts";
 import { lessonContentSchema } from "../../core/records/lesson-content.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { holdingSchema } from "../../gate/index.ts";

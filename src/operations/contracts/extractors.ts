@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { extractorSchema } from "../../core/records/extractor.ts";
+import { extractorSchema } from "../../core/records/fact.ts";
 import { count } from "../../core/wording.ts";
 import { identifier, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { evaluationReportSchema } from "../../core/records/evaluation-case.ts";
-import { type Lesson, lessonSchema } from "../../core/records/lesson.ts";
+import { evaluationReportSchema, type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import { count } from "../../core/wording.ts";
 import { givenCaseSchema, type ReviewCard, reviewCardSchema } from "../../gate/index.ts";
 import { frame } from "../../screening/index.ts";

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import { HardwonError, isBadInput } from "../../core/errors.ts";
 import { parseInput } from "../../core/parse-input.ts";
-import type { Arrival, PortableLesson } from "../../core/records/exchange.ts";
+import type { Arrival, PortableLesson } from "../../core/records/lesson.ts";
 import type { Owner } from "../../core/records/owner.ts";
 import { count } from "../../core/wording.ts";
 import {

@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import type { Extractor } from "../../core/records/extractor.ts";
+import type { Extractor } from "../../core/records/fact.ts";
 import {
   approveExtractor,
   evaluateExtractor,

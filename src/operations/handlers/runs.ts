@@ -6,7 +6,7 @@ import { HardwonError } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { RunEvent, Step } from "../../core/records/run.ts";
-import { normaliseCall } from "../../core/records/tool-call.ts";
+import { normaliseCall } from "../../core/records/run.ts";
 import {
   applyVerdicts,
   chooseTranscripts,

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Context } from "../../core/context.ts";
-import type { SessionActivity } from "../../core/ports/summary-records.ts";
+import type { SessionActivity } from "../../core/ports/run-records.ts";
 import { excerpt } from "../../core/wording.ts";
 import {
   closeByHand,

@@ -1,5 +1,5 @@
-import { bodyBeyondTitle } from "../../core/records/body-beyond-title.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
+import { bodyBeyondTitle } from "../../core/records/stored-lesson.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { inCommands } from "./in-commands.ts";
 import { labelled, paint } from "./paint.ts";

@@ -3,8 +3,7 @@ import { ROLES, type Role } from "../../core/actor.ts";
 import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import type { Store } from "../../core/ports/store.ts";
-import type { Token } from "../../core/ports/token-records.ts";
+import type { Store, Token } from "../../core/ports/store.ts";
 import type { Backend } from "../../sdk/open-backend.ts";
 
 export interface TokenRequest {

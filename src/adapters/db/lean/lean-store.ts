@@ -1,7 +1,7 @@
 import type BetterSqlite3 from "better-sqlite3";
 import type { Policy } from "../../../core/actor.ts";
-import type { CodeChange } from "../../../core/records/code-change.ts";
 import type { LessonMark } from "../../../core/records/delivery.ts";
+import type { CodeChange } from "../../../core/records/memory.ts";
 import type { KnownFacts, Project } from "../../../core/records/project.ts";
 import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
 import { explainSqliteError } from "../sqlite/sqlite-errors.ts";

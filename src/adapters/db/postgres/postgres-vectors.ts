@@ -1,6 +1,6 @@
 import { type Kysely, sql } from "kysely";
 import type { Warning } from "../../../core/errors.ts";
-import type { Entry, Similarities, VectorQuery } from "../../../core/ports/search-records.ts";
+import type { Entry, Similarities, VectorQuery } from "../../../core/ports/memory-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";
 import type { EntryList } from "../search/entry-list.ts";

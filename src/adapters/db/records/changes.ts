@@ -1,5 +1,5 @@
 import type { ChangeRecords } from "../../../core/ports/run-records.ts";
-import type { CodeChange, CodeChangeDetails } from "../../../core/records/code-change.ts";
+import type { CodeChange, CodeChangeDetails } from "../../../core/records/memory.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";
 import { batches, type Stamped, stamp } from "../sql-scope.ts";

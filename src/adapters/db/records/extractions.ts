@@ -5,7 +5,7 @@ import type {
   KeyedWrite,
   Spend,
 } from "../../../core/ports/fact-records.ts";
-import type { Extractor } from "../../../core/records/extractor.ts";
+import type { Extractor } from "../../../core/records/fact.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";
 import { batches, type Stamped, stamp } from "../sql-scope.ts";

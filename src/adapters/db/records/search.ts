@@ -1,5 +1,5 @@
 import { type Generated, type SqlBool, sql } from "kysely";
-import type { Analysed, Collection, SearchRecords } from "../../../core/ports/search-records.ts";
+import type { Analysed, Collection, SearchRecords } from "../../../core/ports/memory-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { lock } from "../lock.ts";
 import { ownedBy } from "../owned-by.ts";

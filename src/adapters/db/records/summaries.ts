@@ -10,7 +10,7 @@ import type {
   StoredOpenItem,
   StoredSummary,
   SummaryRecords,
-} from "../../../core/ports/summary-records.ts";
+} from "../../../core/ports/run-records.ts";
 import type { SummaryContent } from "../../../core/records/summary.ts";
 import { ownedBy } from "../owned-by.ts";
 import { batches, type SqlScope, type Stamped, stamp } from "../sql-scope.ts";

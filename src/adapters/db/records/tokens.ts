@@ -1,4 +1,4 @@
-import type { Token, TokenRecords } from "../../../core/ports/token-records.ts";
+import type { Token, TokenRecords } from "../../../core/ports/store.ts";
 import { type Stamped, stamp } from "../sql-scope.ts";
 import { SqlRecords } from "./sql-records.ts";
 

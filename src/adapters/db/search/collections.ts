@@ -1,5 +1,5 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
-import type { Collection, Similarities, VectorQuery } from "../../../core/ports/search-records.ts";
+import type { Collection, Similarities, VectorQuery } from "../../../core/ports/memory-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy } from "../owned-by.ts";
 import { PostgresVectors } from "../postgres/postgres-vectors.ts";

@@ -1,5 +1,5 @@
 import { HOUR } from "../../../core/clock.ts";
-import type { Entry } from "../../../core/ports/search-records.ts";
+import type { Entry } from "../../../core/ports/memory-records.ts";
 import { MEMORY_KINDS, type MemoryKind } from "../../../core/records/memory.ts";
 import type { Owner } from "../../../core/records/owner.ts";
 import { shelfToken } from "./tokens.ts";

@@ -1,4 +1,4 @@
-import type { Entry, Similarities, VectorQuery } from "../../../core/ports/search-records.ts";
+import type { Entry, Similarities, VectorQuery } from "../../../core/ports/memory-records.ts";
 import type { SqlScope } from "../sql-scope.ts";
 import type { EntryList } from "./entry-list.ts";
 import { SignCodes } from "./sign-codes.ts";

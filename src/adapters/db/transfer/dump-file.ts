@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { z } from "zod";
 import { codeOf, HardwonError, messageOf } from "../../../core/errors.ts";
 import { newId } from "../../../core/ids.ts";
-import type { Dump, DumpBatch, DumpRow } from "../../../core/ports/transfer.ts";
+import type { Dump, DumpBatch, DumpRow } from "../../../core/ports/store.ts";
 import { readRecords } from "../../transcripts/json/read-records.ts";
 import { refuseNewerFormat } from "../migrate.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";

@@ -1,4 +1,4 @@
-import type { DumpBatch, DumpRow } from "../../../core/ports/transfer.ts";
+import type { DumpBatch, DumpRow } from "../../../core/ports/store.ts";
 import { query } from "../search/statements.ts";
 import type { SqlScope } from "../sql-scope.ts";
 import { type MovedTable, movedTables } from "./moved-tables.ts";

@@ -8,7 +8,7 @@ import type {
   Loaded,
   LoadOptions,
   OfferedLesson,
-} from "../../../core/ports/transfer.ts";
+} from "../../../core/ports/store.ts";
 import { maskDeep, maskSecrets } from "../../../screening/index.ts";
 import { keyed } from "../erasure/keyed.ts";
 import { afterLoad } from "../postgres/after-load.ts";

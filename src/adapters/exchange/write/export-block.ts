@@ -1,4 +1,4 @@
-import type { Release } from "../../../core/records/exchange.ts";
+import type { Release } from "../../../core/records/lesson.ts";
 import { findBlock, markedBlock } from "../marked-block.ts";
 import { withUnixLines } from "../reading.ts";
 import { TextFile } from "./text-file.ts";

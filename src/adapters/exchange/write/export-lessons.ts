@@ -1,7 +1,7 @@
 import { digest } from "../../../core/digest.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import type { Fields } from "../../../core/fields.ts";
-import type { Release } from "../../../core/records/exchange.ts";
+import type { Release } from "../../../core/records/lesson.ts";
 import { writeLessonsFile } from "../lessons-file.ts";
 import { readImportText } from "../read/read-file.ts";
 import { TextFile } from "./text-file.ts";

@@ -2,7 +2,7 @@ import { readdir, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { digest } from "../../../core/digest.ts";
 import { HardwonError } from "../../../core/errors.ts";
-import type { PortableLesson, Release } from "../../../core/records/exchange.ts";
+import type { PortableLesson, Release } from "../../../core/records/lesson.ts";
 import { contentOf } from "../../../core/records/lesson-content.ts";
 import { statOf } from "../../environment/file-stamp.ts";
 import { withUnixLines } from "../reading.ts";

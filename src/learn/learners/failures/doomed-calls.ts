@@ -10,7 +10,7 @@ import {
   tokensOf,
 } from "../../../calls/index.ts";
 import type { Failure, FixPart, Success } from "../../../core/records/case.ts";
-import type { CallPattern } from "../../../core/records/trigger.ts";
+import type { CallPattern } from "../../../core/records/lesson-content.ts";
 import { areFlukes, common, groupBy, invocationOf, RECURRING, sessionsOf } from "../../../memory/index.ts";
 
 const USUAL = 0.8;

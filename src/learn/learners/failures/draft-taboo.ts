@@ -1,8 +1,7 @@
 import { fits } from "../../../calls/index.ts";
 import { DAY } from "../../../core/clock.ts";
 import type { Cause, Failure, Situated } from "../../../core/records/case.ts";
-import type { LessonContent } from "../../../core/records/lesson-content.ts";
-import type { CallPattern } from "../../../core/records/trigger.ts";
+import type { CallPattern, LessonContent } from "../../../core/records/lesson-content.ts";
 import { groundsOf, invocationOf, patternsOf, projectConditions } from "../../../memory/index.ts";
 import { code } from "../../drafting/examples.ts";
 import { causeOf, failedCallName, sentence, symptomOf } from "../../drafting/word-error.ts";

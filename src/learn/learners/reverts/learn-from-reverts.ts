@@ -1,7 +1,7 @@
 import type { Context } from "../../../core/context.ts";
 import type { StoredMemory } from "../../../core/ports/memory-records.ts";
-import type { CodeChange } from "../../../core/records/code-change.ts";
 import type { LessonDraft, Source } from "../../../core/records/lesson-content.ts";
+import type { CodeChange } from "../../../core/records/memory.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { type Proposal, propose, reportContradiction } from "../../../gate/index.ts";

@@ -1,5 +1,5 @@
 import { type Attempt, type Invocation, purposeOf, tokensOf } from "../../../calls/index.ts";
-import type { CallPattern } from "../../../core/records/trigger.ts";
+import type { CallPattern } from "../../../core/records/lesson-content.ts";
 import {
   common,
   isGiven,

@@ -1,7 +1,6 @@
 import { isShell, linesOf, token, unknownError } from "../../../calls/index.ts";
-import type { LessonContent } from "../../../core/records/lesson-content.ts";
+import type { CallPattern, LessonContent } from "../../../core/records/lesson-content.ts";
 import type { RecordedStep } from "../../../core/records/run.ts";
-import type { CallPattern } from "../../../core/records/trigger.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { approachOf, isRepeatable, isRoutine, type JudgedRun } from "../../../memory/index.ts";
 import { plainName } from "../../../text/index.ts";

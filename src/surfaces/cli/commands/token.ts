@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { ROLES, type Role } from "../../../core/actor.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../../core/clock.ts";
-import type { Token } from "../../../core/ports/token-records.ts";
+import type { Token } from "../../../core/ports/store.ts";
 import { type Backend, LOCAL_TENANT } from "../../../sdk/open-backend.ts";
 import { readDate } from "../../../text/index.ts";
 import { createToken, listTokens, revokeToken } from "../../http/tokens.ts";

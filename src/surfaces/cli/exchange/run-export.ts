@@ -4,7 +4,7 @@ import { exportBlock } from "../../../adapters/exchange/write/export-block.ts";
 import { exportLessons } from "../../../adapters/exchange/write/export-lessons.ts";
 import { exportSkills } from "../../../adapters/exchange/write/export-skills.ts";
 import { HardwonError, type Warning } from "../../../core/errors.ts";
-import type { PortableLesson } from "../../../core/records/exchange.ts";
+import type { PortableLesson } from "../../../core/records/lesson.ts";
 import { count } from "../../../core/wording.ts";
 import { withMemory } from "../connect.ts";
 import { printResult, printWarnings } from "../output.ts";

@@ -9,7 +9,7 @@ import { cleanText } from "../../../core/clean-text.ts";
 import type { Progress } from "../../../core/context.ts";
 import { digest } from "../../../core/digest.ts";
 import { HardwonError, type Warning } from "../../../core/errors.ts";
-import type { Arrival } from "../../../core/records/exchange.ts";
+import type { Arrival } from "../../../core/records/lesson.ts";
 import { count, excerpt } from "../../../core/wording.ts";
 import { maskSecrets } from "../../../screening/index.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";

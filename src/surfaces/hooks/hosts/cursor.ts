@@ -4,7 +4,7 @@ import { plainResult } from "../../../adapters/transcripts/results/plain-result.
 import type { Result } from "../../../adapters/transcripts/run-builder.ts";
 import { decoded, type Fields, outputOf, stringOf } from "../../../core/fields.ts";
 import type { ToolCall } from "../../../core/records/run.ts";
-import { normaliseCall } from "../../../core/records/tool-call.ts";
+import { normaliseCall } from "../../../core/records/run.ts";
 import type { Happening, Host } from "./host.ts";
 import { callIn } from "./nested-hooks.ts";
 

@@ -1,7 +1,7 @@
 import type { Result } from "../../../adapters/transcripts/run-builder.ts";
 import { type Fields, stringOf } from "../../../core/fields.ts";
 import type { ToolCall } from "../../../core/records/run.ts";
-import { normaliseCall } from "../../../core/records/tool-call.ts";
+import { normaliseCall } from "../../../core/records/run.ts";
 import type { Answer, Happening, Host } from "./host.ts";
 
 /** `Stop` takes context too, but that makes the turn go on. */
