@@ -2,6 +2,8 @@ import { defineConfig, type UserConfig } from "tsdown";
 
 const common = { platform: "node", target: "node20", fixedExtension: false, logLevel: "warn" } as const;
 
+const HOOK_LIBRARIES = /^(semver|unbash|porter2|fastest-levenshtein)(\/|$)/;
+
 /** Most of a hook's time goes to loading code. So it gets one file, with its libraries inside, that V8 can cache. */
 const forHooks = (entry: string): UserConfig => ({
   ...common,
@@ -12,21 +14,28 @@ const forHooks = (entry: string): UserConfig => ({
   minify: true,
   checks: { legacyCjs: false },
   outputOptions: { codeSplitting: false, dynamicImportInCjs: false },
-  deps: { alwaysBundle: [/^(semver|unbash|porter2|fastest-levenshtein)(\/|$)/] },
+  deps: { alwaysBundle: [HOOK_LIBRARIES] },
 });
 
-export default defineConfig([
-  {
-    ...common,
-    entry: {
-      index: "src/index.ts",
-      ai: "src/ai.ts",
-      client: "src/client.ts",
-      cli: "src/surfaces/cli/main.ts",
-      "hook-job": "src/surfaces/hooks/full/main.ts",
-    },
-    dts: true,
+/**
+ * The command line shares no object with a caller, so it can carry its own copy of the libraries that most commands
+ * need. They come as hundreds of small files, and finding those would take longer than a command does.
+ */
+const forCommands: UserConfig = {
+  ...common,
+  entry: { cli: "src/surfaces/cli/main.ts", "hook-job": "src/surfaces/hooks/full/main.ts" },
+  dts: false,
+  outputOptions: { chunkFileNames: "command/[name]-[hash].js", comments: { jsdoc: false } },
+  // The main file of jsonc-parser hides its imports from a bundler.
+  inputOptions: { resolve: { mainFields: ["module", "main"] } },
+  deps: {
+    alwaysBundle: [/^(zod|kysely|commander|jsonc-parser|yaml|diff|chrono-node|hono)(\/|$)/, HOOK_LIBRARIES],
   },
+};
+
+export default defineConfig([
+  { ...common, entry: { index: "src/index.ts", ai: "src/ai.ts", client: "src/client.ts" }, dts: true },
+  forCommands,
   forHooks("src/surfaces/hooks/lean/start.ts"),
   forHooks("src/surfaces/hooks/lean/main.ts"),
 ]);
