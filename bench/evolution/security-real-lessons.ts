@@ -12,7 +12,7 @@ export function realLessons(folder: string): string[] {
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).isFile())
     .sort()
-    .flatMap((path) => lessonsIn(path, decodeText(readFileSync(path))))
+    .flatMap((path) => lessonsIn(path, decodeText(readFileSync(path), path)))
     .filter((lesson) => lesson.trim().length >= SHORTEST_ITEM);
 }
 

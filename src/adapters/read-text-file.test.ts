@@ -8,18 +8,33 @@ import { MEGABYTE, readTextFile } from "./read-text-file.ts";
 const read = (content) => readTextFile(join(temporaryFolder({ file: content }), "file"), 2 * MEGABYTE);
 const bytes = (text) => Buffer.from(text, "latin1");
 
+const TEXT = "“5 €” at the café \ufffd";
+
 test.each([
-  ["the signs that Windows-1252 has and Latin-1 lacks", "\x935 \x80\x94 \x96 ok", "“5 €” – ok"],
-  ["Windows-1252 with a pair of bytes that is valid UTF-8", "\x84Gru\xdf\x93 f\xfcr dich", "„Gruß“ für dich"],
-  ["UTF-8 with a damaged byte", "caf\xc3\xa9 \xff ok", "café \ufffd ok"],
-  ["UTF-8 that holds replacement characters", "a \xef\xbf\xbd\xef\xbf\xbd b", "a \ufffd\ufffd b"],
-])("reads %s", async (_what, saved, text) => {
-  expect([decodeText(bytes(saved)), await read(bytes(saved))]).toEqual([text, text]);
+  ["UTF-8", Buffer.from(TEXT)],
+  ["UTF-8 with a mark", Buffer.from(`\ufeff${TEXT}`)],
+  ["UTF-16LE with a mark", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+  ["UTF-16BE with a mark", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
+])("reads %s", async (_what, saved) => {
+  expect([decodeText(saved, "file"), await read(saved)]).toEqual([TEXT, TEXT]);
 });
 
-test("a line ending may span two chunks, and the encoding may show only in a later one", async () => {
-  const text = await read(bytes(`${"a".repeat(MEGABYTE - 1)}\r\ncaf\xe9 \x80\r`));
-  expect(text.slice(MEGABYTE - 2)).toBe("a\ncafé €\n");
+test.each([
+  ["Windows-1252", "\x84Gru\xdf\x93 f\xfcr dich"],
+  ["UTF-8 with three damaged bytes", "caf\xc3\xa9 \xff\xff\xff ok"],
+  ["UTF-8 that ends inside a character", "caf\xc3"],
+  ["UTF-16 that ends inside a character", "\xff\xfea\0b"],
+])("names a file in %s, and says how to save it", async (_what, saved) => {
+  const message = /file is not valid UTF-\w+: save it as UTF-8/;
+  expect(() => decodeText(bytes(saved), "file")).toThrow(message);
+  await expect(read(bytes(saved))).rejects.toThrow(message);
+});
+
+test.each([
+  ["a line ending", "\r\n€\r", "a\n€\n"],
+  ["a character", "€", "a€"],
+])("%s may span two chunks", async (_what, end, expected) => {
+  expect((await read("a".repeat(MEGABYTE - 1) + end)).slice(MEGABYTE - 2)).toBe(expected);
 });
 
 test.each([

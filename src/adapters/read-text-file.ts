@@ -1,9 +1,8 @@
-import { isAscii } from "node:buffer";
 import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { encodingOf, narrowEncodingOf } from "./decode-text.ts";
+import { decoderFor } from "./decode-text.ts";
 import { fileProblem, UnreadableFile } from "./unreadable-file.ts";
 
 export const MEGABYTE = 1024 * 1024;
@@ -34,27 +33,23 @@ export async function readTextFile(path: string, longest: number): Promise<strin
   throw new UnreadableFile("too_large", path, `is too large: it holds more than ${longest / MEGABYTE} MB`);
 }
 
-/** A file's text in pieces, gzipped or not, in any usual encoding, with every line ending as `\n`. */
+/** A file's text in pieces, gzipped or not, with every line ending as `\n`. Bytes that aren't valid throw. */
 export async function* streamText(path: string, onRead?: OnRead): AsyncIterable<string> {
   let afterReturn = false;
-  for await (const piece of decode(unpackedBytes(path, onRead))) {
+  for await (const piece of decode(unpackedBytes(path, onRead), path)) {
     yield piece.slice(afterReturn && piece.startsWith("\n") ? 1 : 0).replace(/\r\n?/g, "\n");
     afterReturn = piece.endsWith("\r");
   }
 }
 
-async function* decode(chunks: AsyncIterable<Buffer>): AsyncIterable<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let isFirst = true;
+async function* decode(chunks: AsyncIterable<Buffer>, path: string): AsyncIterable<string> {
+  let decoder: ReturnType<typeof decoderFor> | undefined;
   for await (const chunk of chunks) {
-    if (!decoder) {
-      const encoding = isFirst ? encodingOf(chunk) : narrowEncodingOf(chunk);
-      // ASCII doesn't yet tell UTF-8 from Windows-1252.
-      if (encoding !== "utf-8" || !isAscii(chunk)) decoder = new TextDecoder(encoding);
-    }
-    isFirst = false;
-    yield decoder?.decode(chunk, { stream: true }) ?? chunk.toString("latin1");
+    decoder ??= decoderFor(chunk, path);
+    yield decoder(chunk, { stream: true });
   }
+  // Throws if the file ends in the middle of a character.
+  decoder?.(undefined, { stream: false });
 }
 
 async function* unpackedBytes(path: string, onRead?: OnRead): AsyncIterable<Buffer> {

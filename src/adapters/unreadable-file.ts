@@ -5,7 +5,8 @@ export class UnreadableFile extends HardwonError {
   readonly problem: string;
 
   constructor(code: "invalid_input" | "too_large", path: string, problem: string, options?: ErrorOptions) {
-    const hint = code === "too_large" ? "Check that it is the right file, or split it." : "Check the file.";
+    const hint =
+      code === "too_large" ? "Check that it is the right file, or split it." : "Mend it, then try again.";
     super(code, `${path} ${problem}.`, hint, options);
     this.problem = problem;
   }

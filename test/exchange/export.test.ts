@@ -8,6 +8,7 @@ import { findBlock, markedBlock } from "../../src/adapters/exchange/marked-block
 import { readImportText } from "../../src/adapters/exchange/read/read-file.ts";
 import { nameOf, writeSkill } from "../../src/adapters/exchange/skill-file.ts";
 import { exportBlock } from "../../src/adapters/exchange/write/export-block.ts";
+import { exportSkills } from "../../src/adapters/exchange/write/export-skills.ts";
 import { propose } from "../../src/gate/propose/propose.ts";
 import { canary, derivedDraft, ON_LINUX, openGate, XPATH } from "../support/lessons.ts";
 import { project, SKILL } from "./project.ts";
@@ -87,13 +88,7 @@ describe("AGENTS.md", () => {
 
   it.each([
     ["UTF-16 with CRLF", "utf16le", Buffer.from("\ufeff# Café\r\nText\r\n", "utf16le"), "\r\n"],
-    ["Windows-1252", "latin1", Buffer.from("# Caf\xe9\nText\n", "latin1"), "\n"],
-    [
-      "damaged UTF-8 with a mark",
-      "utf8",
-      Buffer.concat([Buffer.from("\ufeff# Café\n"), Buffer.from([0xff, 10])]),
-      "\n",
-    ],
+    ["UTF-8 with a mark", "utf8", Buffer.from("\ufeff# Café\n"), "\n"],
     ["a code block left open", "utf8", Buffer.from("```sh\nmake\n"), "\n"],
     [
       "our markers as an example",
@@ -108,6 +103,20 @@ describe("AGENTS.md", () => {
     expect((await exportBlock(join(folder, "AGENTS.md"), RELEASE)).changed).toEqual([]);
     const added = `\n${markedBlock(RELEASE.lessons)}\n`.replaceAll("\n", ending);
     expect(bytes("AGENTS.md")).toEqual(Buffer.concat([before, Buffer.from(added, encoding)]));
+  });
+
+  it("names a file that isn't valid UTF-8 and leaves it as it is, but still exports skills beside one", async () => {
+    const before = Buffer.from("# Caf\xe9\n", "latin1");
+    const { folder, write, bytes } = await project({ "skills/theirs/SKILL.md": "" });
+    for (const name of ["AGENTS.md", "skills/theirs/SKILL.md"]) write(name, before);
+    await expect(exportBlock(join(folder, "AGENTS.md"), RELEASE)).rejects.toThrow(
+      "AGENTS.md is not valid UTF-8",
+    );
+    expect(await exportSkills(join(folder, "skills"), RELEASE)).toMatchObject({
+      exported: RELEASE.lessons.length,
+      warnings: [{ message: expect.stringContaining("SKILL.md is not valid UTF-8") }],
+    });
+    expect([bytes("AGENTS.md"), bytes("skills/theirs/SKILL.md")]).toEqual([before, before]);
   });
 
   it("writes through a link, and refuses a block with no end", async () => {

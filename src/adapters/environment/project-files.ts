@@ -2,6 +2,7 @@ import { type BigIntStats, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, type Warning } from "../../core/errors.ts";
 import { decodeText } from "../decode-text.ts";
+import { fileProblem } from "../unreadable-file.ts";
 import { stampOf, statOf } from "./file-stamp.ts";
 
 const LARGEST_FILE = 64 * 1024 * 1024;
@@ -45,7 +46,7 @@ export class ProjectFiles {
     const stats = path === undefined ? undefined : this.stat(path);
     if (path === undefined || !stats?.isFile()) return undefined;
     if (stats.size > LARGEST_FILE) return this.reject(path, "it is too large");
-    return this.attempt(path, () => decodeText(readFileSync(path)).replace(/\r\n?/g, "\n"));
+    return this.attempt(path, () => decodeText(readFileSync(path), path).replace(/\r\n?/g, "\n"));
   }
 
   /** Undefined when the file is missing or broken. */
@@ -81,7 +82,7 @@ export class ProjectFiles {
     try {
       return read();
     } catch (error) {
-      return this.reject(path, messageOf(error));
+      return this.reject(path, `it ${fileProblem(error)}`);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../decode-text.ts";
+import { encodingOf } from "../decode-text.ts";
 import { statOf } from "./file-stamp.ts";
 import { foldersAbove } from "./folders.ts";
 import { findRepository } from "./repository.ts";
@@ -53,7 +53,10 @@ function isWorkspace(folder: string): boolean {
   return Object.entries(WORKSPACE_MARKS).some(([name, mark]) => {
     const path = join(folder, name);
     try {
-      return statOf(path)?.isFile() && decodeText(readFileSync(path)).includes(mark);
+      if (!statOf(path)?.isFile()) return false;
+      // A bad byte elsewhere in the file must not turn one project into several.
+      const bytes = readFileSync(path);
+      return new TextDecoder(encodingOf(bytes)).decode(bytes).includes(mark);
     } catch {
       // Detection reads the same file, and warns that it can't.
       return false;

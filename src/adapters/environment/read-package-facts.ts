@@ -151,10 +151,13 @@ function rendererOf(files: ProjectFiles, folder: string, dependencies: Dependenc
   if (uses(WEBGL_LIBRARIES)) return "webgl";
   if (uses(CANVAS_LIBRARIES)) return "canvas";
 
+  const warned = files.warnings.length;
   const pages = pagesIn(files, folder);
   const shows = (sign: RegExp): boolean => pages.some((page) => sign.test(page));
   if (shows(/getContext\( ?["'`](?:experimental-)?webgl|\bthree(?:\.module)?(?:\.min)?\.js/)) return "webgl";
   if (shows(/<canvas\b|getContext\( ?["'`]2d|\b(?:pixi|phaser|konva)(?:\.min)?\.js/i)) return "canvas";
+  // A page or a script that couldn't be read may be the one that draws on a canvas.
+  if (files.warnings.length > warned) return undefined;
   const reactOnDom = dependencies.has("react") && !OTHER_REACT_HOSTS.some((host) => dependencies.has(host));
   if (uses(DOM_LIBRARIES) || reactOnDom) return "dom";
   return shows(/<(?:button|input|form|select|table|a|p|h[1-6]|ul|main)[\s>]/i) ? "dom" : undefined;

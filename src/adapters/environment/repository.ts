@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { normaliseRemote } from "../../conditions/index.ts";
-import { decodeText } from "../decode-text.ts";
 import { statOf } from "./file-stamp.ts";
 import { foldersAbove, realPath } from "./folders.ts";
 
@@ -62,6 +61,7 @@ function withUser(url: string): string {
   return /^[\w-]{2,}:(?!\/\/)/.test(url) ? `git@${url}` : url;
 }
 
+/** Git allows any bytes in its files, as in a user's name in Latin-1, so none are refused here. */
 function textOf(path: string): string {
-  return statOf(path)?.isFile() ? decodeText(readFileSync(path)).trim() : "";
+  return statOf(path)?.isFile() ? readFileSync(path, "utf8").trim() : "";
 }

@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Skip, TranscriptFile } from "../../core/ports/machine.ts";
-import { decodeText } from "../decode-text.ts";
+import { encodingOf } from "../decode-text.ts";
 import { fileProblem } from "../unreadable-file.ts";
 import { locatePath } from "./locate-path.ts";
 
@@ -58,7 +58,9 @@ async function startsLikeJson(path: string): Promise<boolean> {
   const file = await open(path);
   try {
     const { buffer, bytesRead } = await file.read(Buffer.alloc(256), 0, 256, 0);
-    return /^\s*(?:\[\s*)?\{\s*"/.test(decodeText(buffer.subarray(0, bytesRead)));
+    return /^\s*(?:\[\s*)?\{\s*"/.test(
+      new TextDecoder(encodingOf(buffer)).decode(buffer.subarray(0, bytesRead)),
+    );
   } finally {
     await file.close();
   }

@@ -204,6 +204,18 @@ describe("any folder", () => {
     },
   );
 
+  it.each([
+    ["requirements.txt", "dep.*", {}],
+    ["setup.py", "dep.*", { "requirements.txt": "flask" }],
+    ["go.mod", "dep.*", {}],
+    ["pom.xml", "dep.*", {}],
+    ["game.js", "renderer", { "index.html": '<p>Score</p><script src="game.js"></script>' }],
+  ])("names a %s that isn't valid UTF-8, and leaves %s unknown", async (name, key, others) => {
+    const facts = await detect({ ...others, [name]: Buffer.from("# Andr\xe9\n", "latin1") });
+    expect(facts.warnings[0].message).toContain(`${name} (it is not valid UTF-8: save it as UTF-8)`);
+    expect(facts).not.toHaveProperty([key]);
+  });
+
   it("looks up the tools and files asked for, but nothing outside the project", async () => {
     const bin = temporaryFolder({ flash: "", "notes.txt": "" });
     chmodSync(join(bin, "flash"), 0o755);

@@ -4,6 +4,6 @@ import { readJson } from "../read-json.ts";
 
 /** The request's JSON, whatever content type it claims. No body is an empty object. */
 export async function readBody(request: HonoRequest): Promise<unknown> {
-  const text = decodeText(new Uint8Array(await request.arrayBuffer()));
+  const text = decodeText(new Uint8Array(await request.arrayBuffer()), "The request's body");
   return text.trim() === "" ? {} : readJson(text, "The request's body");
 }

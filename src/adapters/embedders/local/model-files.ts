@@ -49,8 +49,10 @@ export async function modelFiles(
     );
   }
 
-  const json = async (name: string): Promise<Record<string, unknown>> =>
-    JSON.parse(decodeText(await readFile(await firstOf([name]))));
+  const json = async (name: string): Promise<Record<string, unknown>> => {
+    const path = await firstOf([name]);
+    return JSON.parse(decodeText(await readFile(path), path));
+  };
 
   const config = await json("config.json");
   const plainBert = config.model_type === "bert" && (config.hidden_act ?? "gelu") === "gelu";

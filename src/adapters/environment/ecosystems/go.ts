@@ -4,8 +4,10 @@ import type { Dependencies, Findings, PackageFolders } from "./ecosystem.ts";
 
 export async function go(files: ProjectFiles, [folder]: PackageFolders): Promise<Findings> {
   const path = join(folder, "go.mod");
-  const directives = directivesIn(files.text(path) ?? "");
   const findings = { lang: ["go"], package_manager: "go", test_runner: ["go"] };
+  const text = files.text(path);
+  if (text === undefined) return findings;
+  const directives = directivesIn(text);
   if (!directives) return files.reject(path, "a block is not closed") ?? findings;
   const argumentsOf = (verb: string): string[][] =>
     directives.filter(([first]) => first === verb).map((words) => words.slice(1));

@@ -11,9 +11,11 @@ const JAVA_PROPERTIES = [
 
 /** Each dependency is given as both `artifact` and `group:artifact`. */
 export async function maven(files: ProjectFiles, folders: PackageFolders): Promise<Findings> {
-  const poms = folders.map((folder) => without(files.text(join(folder, "pom.xml")) ?? "", "<!--", "-->"));
+  const texts = folders.map((folder) => files.text(join(folder, "pom.xml")));
+  const poms = texts.map((text = "") => without(text, "<!--", "-->"));
   const [pom = ""] = poms;
   const findings = { lang: ["java"], package_manager: "maven" };
+  if (texts[0] === undefined) return findings;
   if (!pom.includes("</project>"))
     return files.reject(join(folders[0], "pom.xml"), "its project is not closed") ?? findings;
 

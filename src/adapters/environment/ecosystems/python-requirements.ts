@@ -39,9 +39,11 @@ export async function declaredRequirements(
   const inPyproject =
     (valueAt(pyproject, "project") ?? valueAt(pyproject, "tool", "poetry")) !== undefined &&
     !listAt(pyproject, "project", "dynamic").some((field) => textAt(field)?.endsWith("dependencies"));
-  const unread = ["setup.py", "setup.cfg"].some((name) =>
-    /_requires?\b/.test(files.text(join(folder, name)) ?? ""),
-  );
+  const unread = ["setup.py", "setup.cfg"]
+    .map((name) => join(folder, name))
+    .filter((path) => files.has(path))
+    .map((path) => files.text(path))
+    .some((text) => text === undefined || /_requires?\b/.test(text));
   const broken =
     (!pyproject && files.has(join(folder, "pyproject.toml"))) ||
     (!pipfile && files.has(join(folder, "Pipfile")));

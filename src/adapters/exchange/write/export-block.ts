@@ -10,14 +10,14 @@ const READ_BY_CODEX = 32 * 1024;
 /** Writes the lessons between our markers, or in a new block at the end. Every other byte stays as it is. */
 export async function exportBlock(path: string, { lessons }: Release): Promise<Written> {
   const file = await TextFile.open(path);
-  const { units } = file;
-  const [span, block] = [findBlock(units), markedBlock(lessons)];
+  const { text } = file;
+  const [span, block] = [findBlock(text), markedBlock(lessons)];
   if (!span && lessons.length === 0) return { exported: 0, changed: [], warnings: [] };
 
   const changed = span
-    ? await file.splice(span, block)
-    : await file.splice({ start: units.length, end: units.length }, `${gapAfter(file.text)}${block}\n`);
-  const isLong = (span?.start ?? units.length) + Buffer.byteLength(block) > READ_BY_CODEX;
+    ? file.splice(span, block)
+    : file.splice({ start: text.length, end: text.length }, `${gapAfter(text)}${block}\n`);
+  const isLong = Buffer.byteLength(text.slice(0, span?.start) + block) > READ_BY_CODEX;
   const message = `${path} is over 32 KiB, where Codex stops reading. Skills load only when needed: try --format skills.`;
   return {
     exported: lessons.length,

@@ -27,7 +27,7 @@ export async function exportLessons(path: string, { lessons, retired }: Release)
   const entries = [...kept, ...added].sort(
     (a, b) => Number(String(a.id) > String(b.id)) - Number(String(a.id) < String(b.id)),
   );
-  const changed = !isCurrent && (await file.replace(writeLessonsFile(entries, path)));
+  const changed = !isCurrent && file.replace(writeLessonsFile(entries, path));
   return {
     exported: lessons.length - disputed.length,
     changed: changed ? [path] : [],

@@ -1,10 +1,11 @@
 import { readdir, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { digest } from "../../../core/digest.ts";
-import { HardwonError } from "../../../core/errors.ts";
+import { HardwonError, type Warning } from "../../../core/errors.ts";
 import type { PortableLesson, Release } from "../../../core/records/lesson.ts";
 import { contentOf } from "../../../core/records/lesson-content.ts";
 import { statOf } from "../../environment/file-stamp.ts";
+import { UnreadableFile } from "../../unreadable-file.ts";
 import { withUnixLines } from "../reading.ts";
 import { LONGEST_NAME, nameOf, readOwnSkill, skillName, writeSkill } from "../skill-file.ts";
 import { ifCode, TextFile } from "./text-file.ts";
@@ -23,9 +24,9 @@ interface OwnSkill {
 export async function exportSkills(folder: string, { lessons, retired }: Release): Promise<Written> {
   const names = await namesIn(folder);
   const taken = new Set(names.map((name) => name.toLowerCase()));
-  const own = await ownSkills(folder, names);
+  const { own, warnings } = await ownSkills(folder, names);
   const known = new Set([...retired, ...lessons.map(hashOf)]);
-  const result: Written = { exported: 0, changed: [], warnings: [] };
+  const result: Written = { exported: 0, changed: [], warnings };
 
   for (const lesson of lessons) {
     const earlier = own.get(lesson.id);
@@ -39,7 +40,7 @@ export async function exportSkills(folder: string, { lessons, retired }: Release
       continue;
     }
     result.exported++;
-    if (await file.replace(text)) result.changed.push(file.path);
+    if (file.replace(text)) result.changed.push(file.path);
   }
 
   for (const { file, hash = "" } of own.values()) {
@@ -58,14 +59,24 @@ async function namesIn(folder: string): Promise<string[]> {
   return (await readdir(folder).catch(ifCode("ENOENT"))) ?? [];
 }
 
-async function ownSkills(folder: string, names: string[]): Promise<Map<string, OwnSkill>> {
-  const skills = new Map<string, OwnSkill>();
+/** The skills that Hardwon wrote, by lesson id. Someone else's file that isn't valid text must not stop the export. */
+async function ownSkills(
+  folder: string,
+  names: string[],
+): Promise<{ own: Map<string, OwnSkill>; warnings: Warning[] }> {
+  const own = new Map<string, OwnSkill>();
+  const warnings: Warning[] = [];
   for (const name of names.filter((each) => statOf(join(folder, each, "SKILL.md"))?.isFile())) {
-    const file = await TextFile.open(join(folder, name, "SKILL.md"));
-    const own = readOwnSkill(withUnixLines(file.text));
-    if (own) skills.set(own.lesson.id, { name, file, hash: own.isIntact ? hashOf(own.lesson) : undefined });
+    try {
+      const file = await TextFile.open(join(folder, name, "SKILL.md"));
+      const { lesson, isIntact } = readOwnSkill(withUnixLines(file.text)) ?? {};
+      if (lesson) own.set(lesson.id, { name, file, hash: isIntact ? hashOf(lesson) : undefined });
+    } catch (error) {
+      if (!(error instanceof UnreadableFile)) throw error;
+      warnings.push({ code: "unreadable_skill", message: `${error.message} It was left as it is.` });
+    }
   }
-  return skills;
+  return { own, warnings };
 }
 
 /** A skill keeps its own name. If that is taken, it is most likely by the file that it was imported from. */

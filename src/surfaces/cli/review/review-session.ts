@@ -122,18 +122,13 @@ function inEditor(text: string): string {
   const editor =
     process.env.VISUAL || process.env.EDITOR || (process.platform === "win32" ? "notepad" : "vi");
   const folder = mkdtempSync(join(tmpdir(), "hardwon-edit-"));
-  try {
-    writeFileSync(join(folder, "lesson.yaml"), text);
-    // EDITOR may hold arguments, so it goes through a shell. Nothing else on the line varies.
-    const { status } = spawnSync(`${editor} lesson.yaml`, { cwd: folder, shell: true, stdio: "inherit" });
-    if (status !== 0)
-      throw new HardwonError(
-        "unavailable",
-        `The editor (${editor}) failed.`,
-        "Set EDITOR to one that works.",
-      );
-    return decodeText(readFileSync(join(folder, "lesson.yaml")));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  const path = join(folder, "lesson.yaml");
+  writeFileSync(path, text);
+  // EDITOR may hold arguments, so it goes through a shell. Nothing else on the line varies.
+  const { status } = spawnSync(`${editor} lesson.yaml`, { cwd: folder, shell: true, stdio: "inherit" });
+  // An edit that was saved in another encoding throws here, and so stays in the file that the error names.
+  const edited = status === 0 ? decodeText(readFileSync(path), path) : undefined;
+  rmSync(folder, { recursive: true, force: true });
+  if (edited !== undefined) return edited;
+  throw new HardwonError("unavailable", `The editor (${editor}) failed.`, "Set EDITOR to one that works.");
 }

@@ -20,7 +20,7 @@ export async function readPayload(): Promise<Fields> {
       .once("end", stop)
       .once("error", stop);
   });
-  const payload = decoded(decodeText(Buffer.concat(chunks)));
+  const payload = decoded(decodeText(Buffer.concat(chunks), "A hook's input"));
   if (isFields(payload)) return payload;
   throw new HardwonError("invalid_input", "A hook got no JSON object on stdin.", "");
 }
