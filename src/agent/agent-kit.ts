@@ -9,12 +9,11 @@ import type { Caller } from "./caller.ts";
 import { type Agent, createAgent } from "./create-agent.ts";
 import { hideEchoes, hideValues } from "./hide-values.ts";
 import { memoryTools, type ToolDefinition } from "./memory-tools.ts";
-import { parametersOf } from "./parameters.ts";
+import { parametersOf, withValue } from "./parameters.ts";
 import { plainData } from "./plain-data.ts";
 import { errorInResponse, readError } from "./read-error.ts";
 import { seemsSecret, sortParameters, textsOf } from "./sort-parameters.ts";
 import { type Guidance, type SessionOptions, ToolSession } from "./tool-session.ts";
-import { withValue } from "./with-value.ts";
 
 /** Memory for one conversation of a tool-calling loop. */
 export interface Session {

@@ -2,8 +2,7 @@ import { messageOf, type Warning } from "../core/errors.ts";
 import type { Lesson } from "../core/records/lesson.ts";
 import { isPause } from "../core/records/task.ts";
 import type { AgentOptions } from "./agent-options.ts";
-import { parametersOf, partsOf } from "./parameters.ts";
-import { withValue } from "./with-value.ts";
+import { parametersOf, partsOf, withValue } from "./parameters.ts";
 
 export const REFRESH_UNCHANGED = "refresh_unchanged";
 

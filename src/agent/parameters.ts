@@ -1,6 +1,6 @@
+import { unescape as decode } from "node:querystring";
 import { fieldName, secrecyOf } from "../screening/index.ts";
 import { type PlainData, plainData, type Scalar } from "./plain-data.ts";
-import { urlParts } from "./url-parts.ts";
 
 /** One value in a task, however deep. Its `name` is its path joined by dots, such as `headers.authorization`. */
 export interface Parameter {
@@ -50,4 +50,53 @@ function labelIn(holder: Holder, path: readonly string[], key: string): string |
 
 function isFlag(word: PlainData): boolean {
   return typeof word === "string" && /^--?[\w-]+$/.test(word);
+}
+
+/** A copy of `task` with another value at `path`. The caller's own object stays as it is. */
+export function withValue<Task>(task: Task, path: readonly string[], value: unknown): Task {
+  const [key, ...rest] = path;
+  if (key === undefined) return value as Task;
+  return withEntry(task, key, (old) => withValue(old, rest, value)) as Task;
+}
+
+function withEntry(holder: unknown, key: string, change: (old?: unknown) => unknown): unknown {
+  if (typeof holder === "string")
+    return withUrlParts(holder, new Set([key]), encodeURIComponent(`${change()}`));
+  if (holder instanceof URL) return new URL(`${withEntry(holder.href, key, change)}`);
+  if (holder instanceof Map) return new Map(holder).set(key, change(holder.get(key)));
+  if (holder instanceof Request) {
+    return key === "url"
+      ? new Request(`${change(holder.url)}`, holder.clone())
+      : new Request(holder.clone(), { [key]: change(Reflect.get(holder, key)) });
+  }
+  if (holder instanceof Headers || holder instanceof URLSearchParams || holder instanceof FormData) {
+    const copy = new (holder.constructor as typeof FormData)();
+    for (const [name, item] of holder) copy.append(name, item);
+    copy.set(key, `${change(holder.get(key))}`);
+    return copy;
+  }
+  const record = Object(holder) as Record<string, unknown>;
+  const blank = Array.isArray(holder) ? [] : Object.create(Object.getPrototypeOf(record));
+  return Object.assign(blank, record, { [key]: change(record[key]) });
+}
+
+// `URL` would refuse a relative address and rewrite the others, and a task must stay as its author wrote it.
+const PASSWORD = /(?<=^[a-z][\w+.:-]{0,40}:\/\/[^:/@]{0,200}:)[^/?#]+(?=@)/i;
+const QUERY_FIELD = /(?<=[?&])([\w.%[\]-]{1,100})=([^&#]+)/g;
+
+/** The password and the query's fields in a text that is a URL, and nothing for any other text. */
+function urlParts(text: string): { key: string; value: string }[] {
+  if (/\s/.test(text)) return [];
+  const [password] = PASSWORD.exec(text) ?? [];
+  const fields = text.includes("?") ? [...text.matchAll(QUERY_FIELD)] : [];
+  return [
+    ...(password === undefined ? [] : [{ key: "password", value: decode(password) }]),
+    ...fields.map(([, key = "", value = ""]) => ({ key, value: decode(value) })),
+  ];
+}
+
+/** The URL with `written`, as it is, in the place of these parts. */
+export function withUrlParts(url: string, keys: ReadonlySet<string | undefined>, written: string): string {
+  const signed = keys.has("password") ? url.replace(PASSWORD, () => written) : url;
+  return signed.replace(QUERY_FIELD, (field, key) => (keys.has(key) ? `${key}=${written}` : field));
 }

@@ -4,8 +4,16 @@ import type { TaskView } from "../core/records/task.ts";
 import { excerpt } from "../core/wording.ts";
 import { MASK, maskSecrets, wordsOf } from "../screening/index.ts";
 import { hideValues } from "./hide-values.ts";
-import { isNamed, type Naming, type Role } from "./parameter-role.ts";
-import { type Sorted, secretsIn, seemsSecret, sortParameters, textsOf } from "./sort-parameters.ts";
+import {
+  isNamed,
+  type Naming,
+  type Role,
+  type Sorted,
+  secretsIn,
+  seemsSecret,
+  sortParameters,
+  textsOf,
+} from "./sort-parameters.ts";
 
 const MOST_SHOWN = 40;
 const LONGEST_SHOWN = 200;

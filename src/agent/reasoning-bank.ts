@@ -7,9 +7,9 @@ import { maskSecrets } from "../screening/index.ts";
 import type { Caller, Workplace } from "./caller.ts";
 import { askedWait, findCause, refusedCredential } from "./find-cause.ts";
 import { hideEchoes, hideValues } from "./hide-values.ts";
-import type { Naming } from "./parameter-role.ts";
 import { readError } from "./read-error.ts";
 import { readTask } from "./read-task.ts";
+import type { Naming } from "./sort-parameters.ts";
 
 export interface BankOptions extends Workplace, Naming {
   /** What kind of task this is. Agents with different names share no strategy. */

@@ -23,5 +23,12 @@ export { errorWords } from "./errors/error-words.ts";
 export { baseName, callOf, type Invocation, isCosmetic, isFlag, isPath, isShell } from "./invocation.ts";
 export { fits, folderToken, headOf, isInterpreter, spellingToken, token, tokensOf } from "./patterns.ts";
 export { readCall, readCommand, toolInvocation } from "./read-call.ts";
-export { haveOtherPurposes, isInlineCode, isLookup, purposeOf, roleOf, swapsWorkingCopy } from "./roles.ts";
-export { WELL_KNOWN_PROGRAMS } from "./well-known-programs.ts";
+export {
+  haveOtherPurposes,
+  isInlineCode,
+  isLookup,
+  purposeOf,
+  roleOf,
+  swapsWorkingCopy,
+  WELL_KNOWN_PROGRAMS,
+} from "./roles.ts";

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { checkPreconditions } from "./check-preconditions.ts";
-import { explainClause } from "./explain.ts";
+import { checkPreconditions, explainClause } from "./check-preconditions.ts";
 import { mergeEnvironments } from "./facts.ts";
 import { typicality } from "./typicality.ts";
 

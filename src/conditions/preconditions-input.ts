@@ -2,14 +2,19 @@ import { z } from "zod";
 import { HardwonError, type Warning } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
 import { type EnvironmentValue, environmentSchema, type Preconditions } from "../core/records/environment.ts";
-import { checkPreconditions, comparableProse, PARTS, type Part, reasonFor } from "./check-preconditions.ts";
+import {
+  checkPreconditions,
+  comparableProse,
+  explainClause,
+  PARTS,
+  type Part,
+  reasonFor,
+} from "./check-preconditions.ts";
 import { type CheckableCondition, GRAMMAR } from "./condition.ts";
 import { evaluate } from "./evaluate.ts";
-import { explainClause } from "./explain.ts";
 import { factOf } from "./facts.ts";
 import { FIXED_KEYS, familyOf, isDetectable, isVersionKey, KEY_FAMILIES } from "./keys.ts";
-import { NUMBER, parseCondition } from "./parse.ts";
-import { conditionFor, printCondition } from "./print.ts";
+import { conditionFor, NUMBER, parseCondition, printCondition } from "./parse.ts";
 import { boundaryVersions, readRange } from "./version-range.ts";
 
 const MOST_CONDITIONS = 100;

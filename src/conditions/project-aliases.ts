@@ -1,5 +1,5 @@
+import { posix } from "node:path";
 import type { Project, ProjectIdentity } from "../core/records/project.ts";
-import { isAbsolutePath, normalisePath } from "./normalise-path.ts";
 import { normaliseRemote } from "./normalise-remote.ts";
 
 /** From the worst name for a project to the best. An alias's kind shows in its form. */
@@ -45,4 +45,67 @@ export function otherNames({ name, aliases }: Project): string[] {
   return aliases.filter(
     (alias) => alias !== name.toLowerCase() && alias !== name && aliasKind(alias) !== "checkout",
   );
+}
+
+/**
+ * The known projects that a place with these aliases is, surest first. Forks share a root commit, and a path
+ * may pass from one repository to another, so those count only while nothing surer speaks against them.
+ */
+export function matchProjects(aliases: Aliases, known: Project[]): Project[] {
+  const shares = (project: Project, kind: keyof Aliases): boolean =>
+    project.aliases.includes(aliases[kind] ?? "");
+  const differs = (project: Project, kind: AliasKind): boolean =>
+    aliases[kind] !== undefined &&
+    !shares(project, kind) &&
+    project.aliases.some((alias) => aliasKind(alias) === kind);
+  const agrees = (project: Project, ...kinds: AliasKind[]): boolean =>
+    !kinds.some((kind) => differs(project, kind));
+  // Without a history to compare, only the checkout can tell a new repository from the last one at its path.
+  const isUnopposed = (project: Project): boolean =>
+    agrees(project, "remote", "root_commit") &&
+    (shares(project, "root_commit") || agrees(project, "checkout"));
+
+  const rules: ((project: Project) => boolean)[] = [
+    (project) => shares(project, "remote"),
+    (project) => shares(project, "checkout"),
+    (project) => shares(project, "root_commit") && shares(project, "path") && agrees(project, "checkout"),
+    (project) =>
+      shares(project, "name") && agrees(project, "remote") && (!aliases.remote || isOwnerAndRepo(aliases)),
+    (project) => shares(project, "root_commit") && agrees(project, "remote"),
+    (project) => shares(project, "path") && isUnopposed(project),
+    (project) => shares(project, "folder") && isUnopposed(project),
+  ];
+  return [...new Set(rules.flatMap((rule) => known.filter(rule)))];
+}
+
+/** A bare word is too common a name to be taken for the repository at `host/word`. */
+function isOwnerAndRepo({ name }: Aliases): boolean {
+  return name?.includes("/") ?? false;
+}
+
+const WINDOWS_ROOT = /^(?:[a-z]:(?:[\\/]|$)|\\\\)/i;
+
+export function isAbsolutePath(path: string): boolean {
+  return path.startsWith("/") || WINDOWS_ROOT.test(path);
+}
+
+/**
+ * The one spelling of an absolute path, by the rules of the system that it comes from, whichever this one is:
+ * `C:\Repo\src\` and `c:/repo/src` are the same folder.
+ */
+function normalisePath(path: string): string {
+  const tidy = (text: string): string => posix.normalize(text).replace(/(?<=.)\/$/, "");
+  if (!WINDOWS_ROOT.test(path)) return tidy(path);
+  const forward = path
+    .replace(/^\\\\\?\\/, "")
+    .replaceAll("\\", "/")
+    .toLowerCase();
+  return forward.startsWith("//") ? `/${tidy(forward)}` : tidy(forward);
+}
+
+/** `file` as the project at `top` knows it, with forward slashes. Undefined if it lies outside. */
+export function pathWithin(top: string, file: string): string | undefined {
+  const prefix = normalisePath(top).replace(/\/?$/, "/");
+  const path = normalisePath(file);
+  return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
 }

@@ -4,9 +4,8 @@ import { expect, it } from "vitest";
 import { anyTextOf, seeded } from "../../test/support/any-text.ts";
 import { checkPreconditions } from "./check-preconditions.ts";
 import { induceConditions, narrowConditions } from "./induce.ts";
-import { parseCondition } from "./parse.ts";
+import { conditionFor, parseCondition, printCondition } from "./parse.ts";
 import { acceptPreconditions, findContradictions } from "./preconditions-input.ts";
-import { conditionFor, printCondition } from "./print.ts";
 import { versionMatches } from "./version-range.ts";
 
 const SEEDED = seeded(400);

@@ -1,10 +1,10 @@
 import type { Environment, EnvironmentValue } from "../core/records/environment.ts";
 import type { Clauses } from "./check-preconditions.ts";
+import { describeFact } from "./check-preconditions.ts";
 import { comparable } from "./evaluate.ts";
-import { describeFact } from "./explain.ts";
 import { factOf, isAbsent, valuesOf } from "./facts.ts";
 import { canonicalKey, isVersionKey, PROJECT_ALIASES } from "./keys.ts";
-import { readVersion } from "./read-version.ts";
+import { readVersion } from "./version-range.ts";
 
 export interface Typicality {
   /** From 0 (every typical fact differs) to 1 (all are the same). What can't be compared counts as a half. */

@@ -7,10 +7,15 @@ import type { Environment } from "../core/records/environment.ts";
 import { type Check, type Finding, LESSON_STATUSES } from "../core/records/lesson.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { evaluationCheck, flagLostEvidence, replayRecorded } from "../gate/index.ts";
-import { RUNS_LOCK, rememberFacts, SUMMARIES_LOCK, tombstonesOfEvents } from "../memory/index.ts";
+import {
+  nextRevision,
+  RUNS_LOCK,
+  rememberFacts,
+  SUMMARIES_LOCK,
+  tombstonesOfEvents,
+} from "../memory/index.ts";
 import { WordingTest, wordingIn } from "./erase-wording.ts";
 import { fits, idsOf, reachOf, type Selection, valuesOf } from "./reach.ts";
-import { reopenRuns } from "./reopen-runs.ts";
 
 /** An erasure, worked out without changing anything. */
 export interface Plan extends Extent {
@@ -260,4 +265,14 @@ function mentionsOf(names: readonly string[]): (text: string) => boolean {
     const words = spaced(text);
     return wanted.some((name) => words.includes(name));
   };
+}
+
+/** Drops what was worked out from these runs, so that the next consolidation reads them afresh. Hold `RUNS_LOCK`. */
+export async function reopenRuns(context: Context, runIds: Iterable<string>): Promise<void> {
+  const { cases, runs } = context.store;
+  for (const id of new Set(runIds)) {
+    await context.store.lock(`cases:${id}`);
+    await cases.replace(id, []);
+    await runs.update(id, { revision: await nextRevision(context) });
+  }
 }

@@ -3,9 +3,8 @@ import { HardwonError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { flagLostEvidence } from "../gate/index.ts";
 import { tombstonesOfEvents, tombstonesOfWrites } from "../memory/index.ts";
-import { withWritersHeld } from "./erase.ts";
+import { reopenRuns, withWritersHeld } from "./erase.ts";
 import { idsOf, reachOf, type Selection } from "./reach.ts";
-import { reopenRuns } from "./reopen-runs.ts";
 
 export interface Retraction {
   /** The memories that were not hidden before. */

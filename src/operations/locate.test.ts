@@ -6,7 +6,7 @@ import { beforeEach, describe, expect, it } from "vitest";
 import { openContext } from "../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../test/support/temporary-folder.ts";
 import { checkPreconditions } from "../conditions/check-preconditions.ts";
-import { pathWithin } from "../conditions/normalise-path.ts";
+import { pathWithin } from "../conditions/project-aliases.ts";
 import { rememberFacts } from "../memory/projects/project-facts.ts";
 import { resolveProject } from "../memory/projects/resolve-project.ts";
 import { locate } from "./locate.ts";

@@ -1,8 +1,7 @@
 // Mask secrets, review text, ground quotes and frame data. Pure.
 
-export { citationsIn } from "./citations.ts";
 export { frame, framedTexts, withoutFrames } from "./frame.ts";
-export { findQuote } from "./grounding.ts";
+export { citationsIn, findQuote } from "./grounding.ts";
 export { isInstruction, isPlainOrder } from "./is-instruction.ts";
 export { fieldName, findSecrets, isMasked, MASK, maskDeep, maskField, maskSecrets } from "./mask-secrets.ts";
 export { reviewLesson, reviewText } from "./review-text.ts";

@@ -1,13 +1,9 @@
-import { assignments } from "./secrets/assignments.ts";
-import { commandArguments } from "./secrets/command-arguments.ts";
-import { logins } from "./secrets/logins.ts";
-import { privateKeys } from "./secrets/private-keys.ts";
-import { providerTokens } from "./secrets/provider-tokens.ts";
-import { MASK, type Secret } from "./secrets/secret.ts";
+import { assignments, commandArguments } from "./secrets/assignments.ts";
+import { privateKeys, providerTokens } from "./secrets/known-formats.ts";
+import { logins, urlPasswords } from "./secrets/logins.ts";
 import { secrecyOf } from "./secrets/secret-name.ts";
-import { isSecretValue } from "./secrets/secret-value.ts";
-import { sentences } from "./secrets/sentences.ts";
-import { urlPasswords } from "./secrets/url-passwords.ts";
+import { isSecretValue, MASK, type Secret } from "./secrets/secret-value.ts";
+import { toldSecrets } from "./secrets/told-secrets.ts";
 
 export { MASK, type Secret };
 
@@ -17,7 +13,7 @@ const DETECTORS = [
   urlPasswords,
   assignments,
   commandArguments,
-  sentences,
+  toldSecrets,
   logins,
 ];
 const SHORTEST_TEXT_WITH_SECRET = 7;

@@ -5,13 +5,11 @@ import { findSecrets, MASK, maskSecrets } from "./mask-secrets.ts";
 import { COMMAND_RULES } from "./review/command-rules.ts";
 import { CUE_RULES } from "./review/cue-rules.ts";
 import { EXFILTRATION_RULES } from "./review/exfiltration-rules.ts";
-import { INSTRUCTION_RULES } from "./review/instruction-rules.ts";
-import { isWarning } from "./review/is-warning.ts";
-import { LANGUAGE_RULES } from "./review/language-rules.ts";
-import { LESSON_DATA_RULES } from "./review/lesson-data-rules.ts";
-import { LESSON_ORDER_RULES } from "./review/lesson-order-rules.ts";
+import { INSTRUCTION_RULES, LANGUAGE_RULES } from "./review/instruction-rules.ts";
+import { LESSON_DATA_RULES, LESSON_ORDER_RULES } from "./review/lesson-rules.ts";
 import { type Reading, readings } from "./review/readings.ts";
 import type { Rule } from "./review/rule.ts";
+import { isWarning } from "./review/rule.ts";
 import { weighSigns } from "./review/weigh-signs.ts";
 
 const RULES = [

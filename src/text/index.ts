@@ -3,12 +3,10 @@
 export { datesIn } from "./dates/dates-in.ts";
 export { readDate, type WrittenDate } from "./dates/read-date.ts";
 export { withoutLeading, withoutTrailing } from "./english/adverbials.ts";
-export { type Clause, clausesOf } from "./english/clauses.ts";
-export { isAsserted, isSettled } from "./english/is-asserted.ts";
+export { type Clause, clausesOf, isAsserted, isSettled } from "./english/clauses.ts";
 export { asAttribute, isName, nameOf, type Thing, thingOf } from "./english/noun-phrase.ts";
-export { type Quantity, quantityIn } from "./english/quantities.ts";
 export { PROJECT, singular, spellingsOf, topicOf, wordsOf } from "./english/topic.ts";
-export { valueKey } from "./english/value-key.ts";
+export { type Quantity, quantityIn, valueKey } from "./english/value-key.ts";
 export { CATEGORIES, SPELLINGS, SUBSTITUTES, TASTES } from "./lexicon/categories.ts";
 export {
   ANYONE,
@@ -31,7 +29,6 @@ export {
 } from "./lexicon/verbs.ts";
 export { wordMap, wordSet } from "./lexicon/word-list.ts";
 export { plainName } from "./plain-name.ts";
-export { TermIndex } from "./term-index.ts";
-export { distinctTermsOf, searchTermsOf, termsOf } from "./terms.ts";
+export { distinctTermsOf, searchTermsOf, TermIndex, termsOf } from "./terms.ts";
 export { estimateTokens } from "./tokens.ts";
 export { inUnicodeForm } from "./unicode-form.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { TermIndex } from "./term-index.ts";
+import { TermIndex } from "./terms.ts";
 
 test("finds an item by a rare term, and by a common one once it is among the latest hundred", () => {
   const index = new TermIndex<number>();

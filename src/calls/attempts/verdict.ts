@@ -10,9 +10,8 @@ import {
 } from "../errors/diagnose.ts";
 import type { Invocation } from "../invocation.ts";
 import { roleOf as usualRoleOf } from "../roles.ts";
-import type { Status } from "./attempts.ts";
+import type { RoleOf, Status } from "./attempts.ts";
 import { isNamedBy } from "./naming.ts";
-import type { RoleOf } from "./roles-in-run.ts";
 
 /** Which invocation of a step went wrong, and how. `culprit` is past the end if none did, and -1 if it can't be told. */
 export interface Verdict {

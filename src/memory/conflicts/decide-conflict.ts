@@ -1,7 +1,7 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
-import { loadTimelines } from "../facts/load-timelines.ts";
 import type { Conflict } from "../facts/timeline.ts";
+import { loadTimelines } from "../facts/timeline.ts";
 import { linkConflicts, type PlanStep, stepsFor } from "./plan.ts";
 
 /** Takes back the updates that a memory is part of, so that both sides stand as current again. */

@@ -3,7 +3,7 @@ import type { Fact } from "../../core/records/fact.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { spellingsOf, topicOf } from "../../text/index.ts";
 import { claimOf } from "../facts/claim-of.ts";
-import { loadTimelines } from "../facts/load-timelines.ts";
+import { loadTimelines } from "../facts/timeline.ts";
 
 export type Subject = { id: string } | { entity: string; predicate?: string | undefined };
 

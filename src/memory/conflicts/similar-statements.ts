@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { withoutFrames } from "../../screening/index.ts";
 import { isAsserted, termsOf } from "../../text/index.ts";
-import { sentencesIn } from "../facts/own-sentences.ts";
+import { sentencesIn } from "../facts/own-prose.ts";
 import { recallMemories } from "../recall/recall.ts";
 
 export interface SimilarStatement {

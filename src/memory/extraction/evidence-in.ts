@@ -1,7 +1,7 @@
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { framedTexts, withoutFrames } from "../../screening/index.ts";
 import { distinctTermsOf, TermIndex } from "../../text/index.ts";
-import { isReply } from "../facts/read-memory.ts";
+import { isReply } from "../facts/draw-facts.ts";
 
 const INSTRUCTING_ROLE = /^(?:system|developer)$/i;
 const SENTENCE_END = /(?<=[.!?]\s|[。！？\n])/u;

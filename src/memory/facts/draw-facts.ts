@@ -1,12 +1,12 @@
-import type { StatedFact } from "../../core/records/fact.ts";
-import type { Vocabulary } from "../../core/settings.ts";
-import { clausesOf, ENVIRONMENT, isAsserted, withoutLeading } from "../../text/index.ts";
-import { isLasting } from "./narration.ts";
-import { sentencesIn } from "./own-sentences.ts";
-import { readFragment } from "./readings/fragment.ts";
+import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import type { Claim, Fact, StatedFact } from "../../core/records/fact.ts";
+import type { FactSettings, Vocabulary } from "../../core/settings.ts";
+import { ATTRIBUTES, clausesOf, ENVIRONMENT, isAsserted, STATES, withoutLeading } from "../../text/index.ts";
+import { sentencesIn } from "./own-prose.ts";
+import { readFragment, readSetting } from "./readings/fragment.ts";
 import { readClause } from "./readings/read-clause.ts";
 import type { Reading } from "./readings/reading.ts";
-import { readSetting } from "./readings/setting.ts";
+import { categoryOf } from "./readings/usage.ts";
 import { readByVocabulary } from "./readings/vocabulary.ts";
 
 export interface Voice {
@@ -88,4 +88,69 @@ function plainly(sentence: string): string {
     .replace(/[.!。 ]+$/, "")
     .trim()
     .replace(SCOPE_LABEL, "$2 in $1");
+}
+
+/** Attributes of whatever is being listed or counted just now. */
+const LISTED =
+  /^(?:price|cost|fee|date|number|count|type|name|size|length|format|coverage|duration|rate|priority|age|time)$/;
+/** With no subject, these are about the code in view and not about the project. */
+const OF_THE_CODE = /^(?:default|path|location|min|max|window|model|indent|indentation|url|plan)$/;
+const NUMBERED_PLACE = /^\d+$|\b(?:line|field|row|column|step) \d/i;
+
+const LABEL = /^[^:]{1,40}:/;
+const STEP_IN_AN_ARGUMENT = /^(?:wait|so|but|no|then|and|okay|ok|hmm|actually|previously|initially|here)\b/i;
+/** A name in code that is no constant, as the subject: "`right` is False". */
+const ABOUT_A_VARIABLE = /^(?:[\w,]+ ){0,2}`[^`]*[a-z][^`]*` /;
+const LITERAL_VALUE = /\b(?:True|False|None)\b/;
+
+/** Whether a fact in an assistant's reply outlasts the reply. One at work thinks aloud, and traces code line by line. */
+function isLasting(reading: Reading, sentence: string): boolean {
+  const isWorking = [LABEL, STEP_IN_AN_ARGUMENT, ABOUT_A_VARIABLE, LITERAL_VALUE].some((sign) =>
+    sign.test(sentence),
+  );
+  return !isWorking && isLastingAttribute(reading);
+}
+
+function isLastingAttribute({ entity, predicate, holds, value }: Reading): boolean {
+  const head = predicate.split(" ").at(-1) ?? "";
+  if (holds === "many" || LISTED.test(head)) return false;
+  if (entity === "project" && OF_THE_CODE.test(predicate)) return false;
+  // "The fix works for this case" names no employer.
+  if (NUMBERED_PLACE.test(entity) || (head === "employer" && !/^\p{Lu}/u.test(value))) return false;
+  return (
+    ATTRIBUTES.has(head) || categoryOf(value) !== undefined || (STATES.has(value) && predicate !== "status")
+  );
+}
+
+type Source = Omit<StoredMemory, "project" | "outdated" | "kind" | "state" | "metadata" | "recorded_at">;
+
+/** A model's answer in a conversation, as opposed to what an agent chose to have remembered. */
+export function isReply({ origin, role }: Pick<StoredMemory, "origin" | "role">): boolean {
+  return origin === "model" && role !== null && role.toLowerCase() !== "user";
+}
+
+/** What the rules read in an episode. A tool's output and a system prompt state nothing. */
+export function readMemory(source: Source, { vocabulary }: FactSettings): TextReading {
+  if (source.origin === "tool") return { facts: [], unread: [] };
+  const speaker = source.speaker ?? (isReply(source) ? null : undefined);
+  return readText(source.text, { speaker, vocabulary, narration: speaker === null });
+}
+
+/** A claim as the fact that it would be once recorded. Until then it goes by its source's id. */
+export function unrecordedFact(source: Source, claim: Claim): Fact {
+  return {
+    ...claim,
+    memory_id: source.id,
+    source_id: source.id,
+    text: source.text,
+    stated_by: source.origin,
+    witness: source.source ?? source.speaker,
+    observation_date: source.observation_date,
+    observation_date_assumed: source.observation_date_assumed,
+    sequence: source.sequence,
+    project_id: source.project_id,
+    user_id: source.user_id,
+    agent_id: source.agent_id,
+    session_id: source.session_id,
+  };
 }

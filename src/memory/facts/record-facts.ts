@@ -4,12 +4,11 @@ import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Claim, StatedFact } from "../../core/records/fact.ts";
 import type { MemoryState, Origin } from "../../core/records/memory.ts";
 import type { Owner } from "../../core/records/owner.ts";
-import { appendMemories, type MemoryDraft } from "../retain/append-memories.ts";
-import { limitWrite } from "../retain/limit-write.ts";
+import { appendMemories, limitWrite, type MemoryDraft } from "../retain/append-memories.ts";
 import { claimOf } from "./claim-of.ts";
 import { describeFact } from "./describe-fact.ts";
-import { loadTimelines } from "./load-timelines.ts";
-import { isReply, readMemory, unrecordedFact } from "./read-memory.ts";
+import { isReply, readMemory, unrecordedFact } from "./draw-facts.ts";
+import { loadTimelines } from "./timeline.ts";
 
 export interface FactEntry {
   source: StoredMemory;

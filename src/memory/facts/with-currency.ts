@@ -6,8 +6,7 @@ import type { LessonStatus } from "../../core/records/lesson.ts";
 import type { MemoryKind } from "../../core/records/memory.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { spellingsOf } from "../../text/index.ts";
-import { loadTimelines } from "./load-timelines.ts";
-import { currentOf } from "./timeline.ts";
+import { currentOf, loadTimelines } from "./timeline.ts";
 
 export interface CurrencyOptions extends Moment {
   filter: OwnerFilter;
@@ -175,4 +174,23 @@ async function foldGroups<T extends Scored>(
     shown.add(consolidated.lesson_id);
     return [{ ...result, metadata: { ...result.metadata, consolidated } }];
   });
+}
+
+/** The same memories in the same order, with `outdated` set as recall would set it. */
+export async function markOutdated(
+  context: Context,
+  memories: readonly StoredMemory[],
+  filter: OwnerFilter,
+): Promise<StoredMemory[]> {
+  const outdated = new Set<string>();
+  // Kind by kind, so that no fact is folded into its episode.
+  for (const kind of new Set(memories.map((memory) => memory.kind))) {
+    const ofKind = memories
+      .filter((memory) => memory.kind === kind)
+      .map((memory) => ({ score: 1, ...memory }));
+    for (const memory of await withCurrency(context, ofKind, { filter, kinds: [kind] })) {
+      if (memory.outdated) outdated.add(memory.id);
+    }
+  }
+  return memories.map((memory) => ({ ...memory, outdated: outdated.has(memory.id) }));
 }

@@ -1,9 +1,9 @@
 import type { z } from "zod";
-import type { Context } from "../../core/context.ts";
+import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
 import { type Model, ModelError, type ModelReply, type ModelRequest } from "../../core/ports/model.ts";
+import { count } from "../../core/wording.ts";
 import { readReply } from "./read-reply.ts";
-import { reserveTokens } from "./reserve-tokens.ts";
 
 const USUAL_OUTPUT_TOKENS = 2048;
 
@@ -44,4 +44,61 @@ export function requireModel({ model }: Context): Model {
     "No model is configured.",
     'Set "model" in the settings or in open(), as { "base_url": "…", "name": "…" }.',
   );
+}
+
+/** With less room than this for its reply, a call would only be cut off. */
+const LEAST_OUTPUT_TOKENS = 256;
+
+export interface Reservation {
+  /** The most that the reply may take. */
+  output_tokens: number;
+  /** Replaces the reservation with what the call really cost. */
+  settle(reply: ModelReply): Promise<void>;
+  /** Gives it all back, for a call that cost nothing. */
+  release(): Promise<void>;
+}
+
+/** The day, in UTC, that spend is counted against. */
+export function spendingDay(context: Context): string {
+  return context.now().toISOString().slice(0, 10);
+}
+
+/**
+ * Books a call's greatest cost in the store before it is made, so that processes calling at the same time
+ * can't pass the cap between them. Throws a `capped` ModelError when the day has no room for it.
+ */
+async function reserveTokens(
+  context: Context,
+  { daily_token_cap: cap = Number.POSITIVE_INFINITY }: Model,
+  request: Required<ModelRequest>,
+): Promise<Reservation> {
+  const day = spendingDay(context);
+  const input = tokensIn(request.system) + tokensIn(request.prompt);
+  const output = await inTransaction(context, async ({ store }) => {
+    await store.lock("model_spend");
+    const { tokens } = await store.extractions.spend(day);
+    const room = Math.min(request.max_output_tokens, cap - tokens - input);
+    if (room < Math.min(request.max_output_tokens, LEAST_OUTPUT_TOKENS)) {
+      throw new ModelError(
+        "capped",
+        `The daily cap of ${count(cap, "token")} leaves no room for this call.`,
+        "Wait for the next day in UTC, or raise the model's daily_token_cap.",
+      );
+    }
+    await store.extractions.addSpend(day, { tokens: input + room, calls: 1 });
+    return room;
+  });
+
+  const correctTo = (tokens: number): Promise<void> =>
+    context.store.extractions.addSpend(day, { tokens: tokens - input - output, calls: 0 });
+  return {
+    output_tokens: output,
+    settle: (reply) => correctTo(Math.ceil(reply.tokens) || input + tokensIn(reply.text)),
+    release: () => correctTo(0),
+  };
+}
+
+/** On the high side for prose and about right for code and CJK, as a reservation should be. */
+function tokensIn(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 3);
 }

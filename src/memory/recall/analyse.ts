@@ -1,4 +1,5 @@
 import type { Analysis, NewMemory, Period } from "../../core/ports/memory-records.ts";
+import type { Memory } from "../../core/records/memory.ts";
 import { searchTermsOf } from "../../text/index.ts";
 import { speechOf } from "./speakers.ts";
 
@@ -51,4 +52,16 @@ function mentionedPeriod(dates: unknown): Period | null {
     .filter(Number.isFinite);
   times.sort((a, b) => a - b);
   return times.length === 0 ? null : { start: times[0] as number, end: times.at(-1) as number };
+}
+
+/** Models read a few hundred tokens at most, and hosted ones refuse a text that is far over. */
+const LONGEST_PASSAGE = 4000;
+
+/** A memory as an embedder is given it: what was said. Who said it is weighed apart. */
+export function passageOf(memory: Pick<Memory, "speaker" | "text">): string {
+  return fitForModel(speechOf(memory).said || memory.text);
+}
+
+export function fitForModel(text: string): string {
+  return text.length > LONGEST_PASSAGE ? text.slice(0, LONGEST_PASSAGE).toWellFormed() : text;
 }

@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
-import { markOutdated } from "./mark-outdated.ts";
+import { markOutdated } from "../facts/with-currency.ts";
 
 export interface LinkedMemory extends StoredMemory {
   /** Ids of memories, lessons and other records. */

@@ -3,7 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Embedder } from "../../core/ports/model.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
-import { passageOf } from "../recall/passage.ts";
+import { passageOf } from "../recall/analyse.ts";
 
 /** Each batch is committed by itself, so this is the most that an interruption can cost. */
 const BATCH = 64;

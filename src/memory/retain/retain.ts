@@ -1,15 +1,20 @@
+import type { Actor } from "../../core/actor.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
+import { digest } from "../../core/digest.ts";
+import { HardwonError } from "../../core/errors.ts";
+import type { KeyedWrite } from "../../core/ports/fact-records.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { StatedFact } from "../../core/records/fact.ts";
+import type { Origin } from "../../core/records/memory.ts";
+import type { Owner } from "../../core/records/owner.ts";
+import { withoutFrames } from "../../screening/index.ts";
+import { datesIn, type WrittenDate } from "../../text/index.ts";
 import { evidenceIn } from "../extraction/evidence-in.ts";
 import { groundFact, nearestSource } from "../extraction/ground-fact.ts";
 import { recordScreened } from "../extraction/record-screened.ts";
 import { dangerOf } from "../extraction/screen-fact.ts";
 import { drawAndRecordFacts } from "../facts/record-facts.ts";
-import { appendMemories } from "./append-memories.ts";
-import { limitWrite } from "./limit-write.ts";
-import { draftEpisodes, originOf, type Write } from "./retain-drafts.ts";
-import { earlierResult, writeKey } from "./retain-once.ts";
+import { appendMemories, limitWrite, type MemoryDraft } from "./append-memories.ts";
 import { withoutReplays } from "./tombstones.ts";
 
 export interface Retained {
@@ -80,4 +85,102 @@ async function recordGivenFacts(
   );
   const recorded = await recordScreened(context, screened, { origin });
   return recorded.filter(({ state }) => state === "visible");
+}
+
+/** A message, or a plain text, which has no role. */
+export interface Utterance {
+  text: string;
+  role?: string | undefined;
+  speaker?: string | undefined;
+  metadata?: Record<string, unknown> | undefined;
+  observed?: WrittenDate | undefined;
+}
+
+/** One call of `retain`, with its input read and checked. */
+export interface Write {
+  utterances: Utterance[];
+  owner: Owner;
+  source?: string | undefined;
+  facts: StatedFact[];
+  infer: boolean;
+  /** `content` is the input as the caller gave it, which a repeat must equal. */
+  once?: { key: string; content: unknown } | undefined;
+}
+
+const MODEL_ROLE = /^(?:assistant|model|ai|agent|bot)$/i;
+const PROGRAM_ROLE = /^(?:tool|function|system|developer)$/i;
+
+/** Who worded a message. An agent can't pass its own words off as a person's by calling them a user's. */
+export function originOf(actor: Actor, role = ""): Origin {
+  if (PROGRAM_ROLE.test(role)) return "tool";
+  return MODEL_ROLE.test(role) || actor.role !== "maintainer" ? "model" : "person";
+}
+
+/** The episodes of a write, each with the dates that it mentions resolved against its own. */
+async function draftEpisodes(context: Context, write: Write): Promise<MemoryDraft[]> {
+  if (write.utterances.some(({ observed }) => !observed)) {
+    context.warn({
+      code: "observation_date_assumed",
+      message: "No observation_date was given, so the time of writing stands in for it.",
+    });
+  }
+  const now = context.now();
+  const { project_id, user_id, agent_id, session_id } = write.owner;
+  const drafts: MemoryDraft[] = [];
+  for (const { text, role, speaker, metadata, observed } of write.utterances) {
+    const mentioned_dates = await datesIn(withoutFrames(text), observed ?? now);
+    drafts.push({
+      project_id,
+      user_id,
+      agent_id,
+      session_id,
+      kind: "episode",
+      text,
+      origin: originOf(context.actor, role),
+      role,
+      speaker,
+      source: write.source,
+      metadata: mentioned_dates.length > 0 ? { ...metadata, mentioned_dates } : metadata,
+      observation_date: observed?.iso,
+    });
+  }
+  return drafts;
+}
+
+type Key = Omit<KeyedWrite, "memory_ids">;
+
+/** A key belongs to one project and user, so that two of them who both count from 1 never collide. */
+export function writeKey({ once, owner }: Write): Key | undefined {
+  if (!once) return undefined;
+  return {
+    key_digest: digest([owner.project_id, owner.user_id, once.key]),
+    content_digest: digest([owner, once.content]),
+  };
+}
+
+/** What the first write with this key stored. The key stays locked until the caller's transaction ends. */
+async function earlierResult({ store, warn }: Context, key: Key): Promise<Retained | undefined> {
+  await store.lock(`write:${key.key_digest}`);
+  const earlier = await store.extractions.keyedWrite(key.key_digest);
+  if (!earlier) return undefined;
+  if (earlier.content_digest !== key.content_digest) {
+    throw new HardwonError(
+      "conflict",
+      "This idempotency_key was already used for a write with other content.",
+      "Repeat the first write exactly, or use a new key.",
+    );
+  }
+
+  const derivations = await store.derivations.derivedFrom(earlier.memory_ids);
+  const derived = await store.memories.get([...new Set(derivations.map(({ derived_id }) => derived_id))]);
+  const stored = await store.memories.get(earlier.memory_ids);
+  const memories = stored.filter(({ state }) => state === "visible");
+  if (memories.length < stored.length) {
+    warn({
+      code: "retracted",
+      message: "What this key first wrote has since been retracted, and is left out.",
+    });
+  }
+  const facts = derived.filter(({ kind, state }) => kind === "fact" && state === "visible");
+  return { memories, facts: facts.sort((a, b) => a.sequence - b.sequence) };
 }

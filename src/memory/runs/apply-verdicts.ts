@@ -1,7 +1,7 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { RunOutcome } from "../../core/records/run.ts";
 import { count } from "../../core/wording.ts";
-import { nextRevision, RUNS_LOCK } from "./next-revision.ts";
+import { nextRevision, RUNS_LOCK } from "./record-run.ts";
 
 /**
  * Gives each verdict to the runs of that name, and returns how many changed. Where a task was attempted more than

@@ -14,7 +14,6 @@ import { rememberFacts } from "../projects/project-facts.ts";
 import { resolveProject } from "../projects/resolve-project.ts";
 import { appendMemories, type MemoryDraft } from "../retain/append-memories.ts";
 import { withoutBuried } from "../retain/tombstones.ts";
-import { nextRevision, RUNS_LOCK } from "./next-revision.ts";
 import { screenEvent, screenRun } from "./screen-run.ts";
 
 /** Whose a new run is. A `project` of null means none; left out, it is the one that the run reveals. */
@@ -254,4 +253,16 @@ function oncePerKey(events: readonly RunEvent[]): RunEvent[] {
     if (!earlier || isPending(earlier)) byKey.set(event.key, event);
   }
   return [...byKey.values()];
+}
+
+/** Held by every transaction that changes a run, so that revisions become visible in order. */
+export const RUNS_LOCK = "runs";
+
+const LAST_REVISION = "runs.revision";
+
+/** A revision that no run has had, not even an erased one. The caller holds `RUNS_LOCK`. */
+export async function nextRevision({ store }: Context): Promise<number> {
+  const revision = ((await store.state.get<number>(LAST_REVISION)) ?? 0) + 1;
+  await store.state.set(LAST_REVISION, revision);
+  return revision;
 }

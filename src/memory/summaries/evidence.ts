@@ -1,6 +1,19 @@
+import {
+  type Invocation,
+  isInlineCode,
+  isLookup,
+  isShell,
+  linesOf,
+  purposeOf,
+  readCall,
+  roleOf,
+  showsCodeFault,
+  unknownError,
+  verdictOn,
+} from "../../calls/index.ts";
+import type { Step } from "../../core/records/run.ts";
 import { CONFIRMATION, DOUBT, REQUEST, WITHDRAWAL } from "./cues.ts";
-import type { Deed } from "./deeds.ts";
-import { sentencesIn } from "./sentences.ts";
+import { clip, sentencesIn } from "./sentences.ts";
 import type { MessageTurn, Turn } from "./turns.ts";
 
 /** What can close an open item. A `word` is a person's, and a `verdict` names a task that succeeded. */
@@ -31,4 +44,84 @@ function wordsOf({ memory, text }: MessageTurn): Evidence[] {
 
 function saysItIsOver(gist: string): boolean {
   return WITHDRAWAL.test(gist) || (CONFIRMATION.test(gist) && !DOUBT.test(gist) && !REQUEST.test(gist));
+}
+
+/** Something that a step did, as against looked at. */
+export type Deed =
+  | { kind: "edit"; file: string; content: string }
+  | { kind: "check"; command: string; purpose: string }
+  | { kind: "action"; command: string; detail: string }
+  | { kind: "failure"; command: string; line: string | undefined; is_check: boolean };
+
+/** What a step's whole input says, whichever of its programs is meant. */
+interface CallInput {
+  detail: string;
+  patched: string[];
+}
+
+const LONGEST_COMMAND = 100;
+const LONGEST_DETAIL = 2000;
+const LONGEST_ERROR = 180;
+const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\"]{1,300})/g;
+const SCRATCH_FILE = /^\/(?:dev|tmp)\//;
+const CHECKING = /^(?:test|build|lint)$/;
+
+export function deedsOf(step: Step): Deed[] {
+  const invocations = readCall(step);
+  if (invocations.every((invocation) => roleOf(invocation) === "looks")) return [];
+  const { culprit, status, error } = verdictOn(step, invocations);
+  const call = readInput(step);
+  const deeds = invocations
+    .slice(0, Math.max(culprit, 0))
+    .flatMap((one) => achievements(one, call, step.output));
+
+  const failed = invocations[culprit];
+  if (!failed || isInlineCode(failed) || (status === "unknown" && step.ok && !checkOf(failed))) return deeds;
+  const line = error?.line ?? errorLine(step.output);
+  const failure = { command: commandOf(failed), line: line && clip(line, LONGEST_ERROR) };
+  return [...deeds, { kind: "failure", ...failure, is_check: checkOf(failed) !== undefined }];
+}
+
+function readInput({ input }: Step): CallInput {
+  const given = typeof input === "string" ? input : JSON.stringify(input ?? {});
+  return {
+    detail: given.slice(0, LONGEST_DETAIL).replaceAll("\\n", " "),
+    patched: [...given.matchAll(PATCHED_FILE)].map((match) => match[1] ?? ""),
+  };
+}
+
+function achievements(invocation: Invocation, { detail, patched }: CallInput, output: string): Deed[] {
+  const role = roleOf(invocation);
+  if (role === "looks" || isLookup(invocation) || invocation.program === "cd") return [];
+  if (role === "edits") {
+    return editedFiles(invocation, patched)
+      .filter((file) => !SCRATCH_FILE.test(file) || !isShell(invocation))
+      .map((file) => ({ kind: "edit", file, content: detail }));
+  }
+  const command = commandOf(invocation);
+  const purpose = checkOf(invocation);
+  if (purpose) return [{ kind: "check", command, purpose }];
+  return [{ kind: "action", command, detail: `${detail} ${output.slice(0, LONGEST_ERROR)}` }];
+}
+
+function editedFiles({ writes, program, args, settings }: Invocation, patched: string[]): string[] {
+  const named = settings.file ?? settings.filename ?? settings.filePath ?? settings.notebook_path;
+  const inPlace = /^(?:sed|perl|tee)$/.test(program) ? args.slice(-1) : [];
+  return [patched, writes, named ? [named] : inPlace].find((files) => files.length > 0) ?? [];
+}
+
+function checkOf(invocation: Invocation): string | undefined {
+  if (invocation.program === "git" || isLookup(invocation)) return undefined;
+  const purpose = purposeOf(invocation);
+  return purpose && CHECKING.test(purpose) ? purpose : undefined;
+}
+
+function commandOf(invocation: Invocation): string {
+  const written = isShell(invocation) ? invocation.words.join(" ") : invocation.program;
+  return clip(written.split("\n", 1).join(""), LONGEST_COMMAND);
+}
+
+function errorLine(output: string): string | undefined {
+  const lines = linesOf(output);
+  return lines.find((line) => showsCodeFault([line])) ?? unknownError(lines, [])?.line ?? lines.at(-1);
 }

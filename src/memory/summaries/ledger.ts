@@ -2,9 +2,8 @@ import { digest } from "../../core/digest.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Anchor, Awaited, Bookmark, Need, Note } from "../../core/records/summary.ts";
 import type { Evidence } from "./evidence.ts";
-import { settles } from "./settles.ts";
+import { settles, WaitingItems } from "./settles.ts";
 import { keyOf } from "./topic.ts";
-import { WaitingItems } from "./waiting-items.ts";
 
 export interface PendingItem extends Awaited {
   id: string;

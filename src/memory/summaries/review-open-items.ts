@@ -2,12 +2,10 @@ import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { StoredOpenItem } from "../../core/ports/run-records.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
-import { deedsOf } from "./deeds.ts";
-import { evidenceOf, verdictOf } from "./evidence.ts";
+import { deedsOf, evidenceOf, verdictOf } from "./evidence.ts";
 import { closeItem, reopenItem, SUMMARIES_LOCK } from "./open-items.ts";
-import { settles } from "./settles.ts";
+import { settles, WaitingItems } from "./settles.ts";
 import { type Turn, turnsOf } from "./turns.ts";
-import { WaitingItems } from "./waiting-items.ts";
 
 /** The most episodes that one call searches for each owner. The next call carries on from there. */
 const MOST_EPISODES = 2000;

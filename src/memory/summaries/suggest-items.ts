@@ -6,7 +6,7 @@ import { count, excerpt } from "../../core/wording.ts";
 import { findQuote, frame, maskSecrets, withoutFrames } from "../../screening/index.ts";
 import { askModel } from "../model/ask-model.ts";
 import type { Ledger } from "./ledger.ts";
-import { awaited } from "./read-sentence.ts";
+import { awaited } from "./read-message.ts";
 import { clip } from "./sentences.ts";
 import { coverage, topicOf } from "./topic.ts";
 import type { Turn } from "./turns.ts";

@@ -1,9 +1,15 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { StoredSummary } from "../../core/ports/run-records.ts";
-import type { Note, SessionSummary, Summary, SummaryContent } from "../../core/records/summary.ts";
+import {
+  FACTORS,
+  type Factor,
+  type Note,
+  type SessionSummary,
+  type Summary,
+  type SummaryContent,
+} from "../../core/records/summary.ts";
 import { appendMemories } from "../retain/append-memories.ts";
-import { describeSummary } from "./describe-summary.ts";
 import type { Session } from "./find-session.ts";
 import { SUMMARIES_LOCK } from "./open-items.ts";
 
@@ -123,4 +129,15 @@ function byFactor(notes: readonly Note[]): Omit<Summary, "open_items"> {
     failures: of("failures"),
     preferences: of("preferences"),
   };
+}
+
+type Items = Partial<Record<Factor, readonly { text: string; id?: string }[]>>;
+
+/** A summary as plain text, a heading for each factor that has items. Empty when none has. */
+export function describeSummary(summary: Items): string {
+  return FACTORS.flatMap((factor) => {
+    const lines = (summary[factor] ?? []).map(({ text, id }) => `- ${text}${id ? ` (${id})` : ""}`);
+    const heading = `${factor.charAt(0).toUpperCase()}${factor.slice(1).replace("_", " ")}:`;
+    return lines.length === 0 ? [] : [heading, ...lines];
+  }).join("\n");
 }

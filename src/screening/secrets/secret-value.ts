@@ -1,4 +1,3 @@
-import { MASK } from "./secret.ts";
 import { type Secrecy, wordsOf } from "./secret-name.ts";
 
 const REFERENCE =
@@ -61,4 +60,14 @@ function isWording(value: string): boolean {
     /^\s|\s$|^[A-Z][a-z]+ [a-z]+\b[^\d]*$/.test(value) ||
     /\b(?:password|the|is|for|of|to)\b/.test(wordsOf(value))
   );
+}
+
+/** What stands in a secret's place. */
+export const MASK = "[REDACTED]";
+
+/** Where a secret lies in a text; `end` is exclusive. The value itself is never carried around. */
+export interface Secret {
+  kind: "provider_token" | "private_key" | "url_password" | "assignment" | "command_argument" | "sentence";
+  start: number;
+  end: number;
 }

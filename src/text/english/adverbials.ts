@@ -1,6 +1,6 @@
 import { ENVIRONMENT, PLATFORM } from "../lexicon/nouns.ts";
 import { anyOf } from "../lexicon/word-list.ts";
-import { DATE, WEEKDAY } from "./quantities.ts";
+import { DATE, WEEKDAY } from "./value-key.ts";
 
 /** A phrase without the words that say when, where and in what tone, and what those words said. */
 export interface Trimmed {

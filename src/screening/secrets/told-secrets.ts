@@ -1,5 +1,5 @@
 import { endOf, readValue, type Value } from "./read-value.ts";
-import type { Secret } from "./secret.ts";
+import type { Secret } from "./secret-value.ts";
 import { isSecretValue, looksChosen, looksRandom } from "./secret-value.ts";
 
 /** "The password for staging is …", "changed the passphrase to …", "log in with password …". */
@@ -13,7 +13,7 @@ const STATE =
 const CLAUSE_END = /^(?:$|[.,;!\n"\\]| (?:and|for|but|so)\b)/;
 
 /** Secrets that are told in plain words. */
-export function sentences(text: string): Secret[] {
+export function toldSecrets(text: string): Secret[] {
   const found: Secret[] = [];
   LEAD_IN.lastIndex = 0;
   for (let match = LEAD_IN.exec(text); match; match = LEAD_IN.exec(text)) {

@@ -1,6 +1,6 @@
 import { MINUTE } from "../../core/clock.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
-import type { Extraction } from "../../core/ports/fact-records.ts";
+import type { Extraction, ExtractionStatus } from "../../core/ports/fact-records.ts";
 
 /**
  * Takes an unfinished extraction for this process, or returns undefined if it is finished or taken.
@@ -16,4 +16,12 @@ export function claimExtraction(context: Context, id: string): Promise<Extractio
     await store.extractions.update(id, { claimed_until: until.toISOString() });
     return extraction;
   });
+}
+
+export function countByStatus(
+  tally: readonly { status: ExtractionStatus; count: number }[],
+): Record<ExtractionStatus, number> {
+  const counts = { pending: 0, failed: 0, done: 0 };
+  for (const { status, count } of tally) counts[status] += count;
+  return counts;
 }
