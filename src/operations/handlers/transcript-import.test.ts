@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { claudeLines, jsonLines } from "../../../test/support/claude-lines.ts";
 import { openContext, openMemory } from "../../../test/support/open-memory.ts";
+import { sessionHistory } from "../../../test/support/session-history.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
-import { sessionHistory } from "../../memory/runs/session-history.ts";
 import { frame } from "../../screening/frame.ts";
 
 const fixture = (name) =>

@@ -1,6 +1,6 @@
-import type { Context } from "../../core/context.ts";
-import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { RecordedRun, RecordedStep } from "../../core/records/run.ts";
+import type { Context } from "../../src/core/context.ts";
+import type { StoredMemory } from "../../src/core/ports/memory-records.ts";
+import type { RecordedRun, RecordedStep } from "../../src/core/records/run.ts";
 
 export interface HistoryEntry {
   run: RecordedRun;
