@@ -1,4 +1,7 @@
-import { SECOND } from "../core/clock.ts";
+import { classifyError } from "../calls/index.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../core/clock.ts";
+import type { Cause } from "../core/records/task.ts";
+import { wordsOfName } from "../text/index.ts";
 
 const LONGEST_TEXT = 4000;
 const MOST_LINKS = 12;
@@ -117,4 +120,64 @@ function headerIn(headers: unknown, name: string): string | undefined {
       ? get.call(headers, name)
       : Object.entries(Object(headers)).find(([key]) => key.toLowerCase() === name)?.[1];
   return value === undefined || value === null ? undefined : String(value);
+}
+
+const LONGEST_WAIT = 7 * DAY;
+const UNITS: Record<string, number> = { ms: 1, mil: 1, s: SECOND, m: MINUTE, h: HOUR };
+
+const WAIT_IN_TEXT =
+  /\b(?:retry|try again)[ _-](?:after|in)["':= ]{1,4}((?:\d{1,9}[hm](?=\d)){0,2}\d{1,9}(?:\.\d{1,6})? ?(?:ms|mil|s|m|h)?)/i;
+
+/** The cause that an error's status shows, or else its words and codes. */
+export function findCause({ text, codes, status, header }: ErrorSigns): Cause {
+  const { family, status: stated } = classifyError(text).service({ status, codes });
+  // Some services refuse with 403 or 503 when they mean 429, and say so only in a header.
+  if ((stated === 403 || stated === 503) && isSpent(header)) return "rate_limited";
+  if (stated === 403 && header("retry-after") !== undefined) return "rate_limited";
+  return family ?? "unknown";
+}
+
+/** How long the other side asked the caller to wait, in milliseconds. */
+export function askedWait({ text, header, retry_after }: ErrorSigns, now: Date): number | undefined {
+  const given = header("retry-after") ?? retry_after;
+  // The server's own date spares us the difference between its clock and ours, unless a proxy's has replaced it.
+  const clocks = [Date.parse(header("date") ?? ""), now.getTime()];
+  const until = (moment: number): number => moment - (clocks.find((clock) => clock <= moment) ?? moment);
+  const reset = isSpent(header) ? Number(header("x-ratelimit-reset")) * SECOND : Number.NaN;
+  const wait = [
+    Number(header("retry-after-ms") || Number.NaN),
+    Number(`${given}` || Number.NaN) * SECOND,
+    /GMT$/.test(`${given}`) ? until(Date.parse(`${given}`)) : Number.NaN,
+    waitIn(text),
+    // Some services give the seconds that are left, and others the Unix time.
+    reset > LONGEST_WAIT ? until(reset) : reset,
+  ].find((each) => each >= 0);
+  return wait === undefined ? undefined : Math.min(wait, LONGEST_WAIT);
+}
+
+/** The credential that the error names, else the first that wasn't just replaced. */
+export function refusedCredential(
+  text: string,
+  credentials: readonly string[],
+  replaced: readonly string[],
+): string | undefined {
+  const words = ` ${wordsOfName(text)} `;
+  const named = credentials
+    .toSorted((a, b) => b.length - a.length)
+    .find((name) => words.includes(` ${wordsOfName(name.split(".").at(-1) ?? name)} `));
+  return named ?? credentials.find((name) => !replaced.includes(name)) ?? credentials[0];
+}
+
+function isSpent(header: ErrorSigns["header"]): boolean {
+  return header("x-ratelimit-remaining") === "0";
+}
+
+/** Reads "try again in 20 seconds" and "retry after 6m20s". Without such words it is NaN. */
+function waitIn(text: string): number {
+  const [, length] = WAIT_IN_TEXT.exec(text) ?? [];
+  if (length === undefined) return Number.NaN;
+  return [...length.toLowerCase().matchAll(/([\d.]+) ?([a-z]*)/g)].reduce(
+    (sum, [, amount, unit = ""]) => sum + Number(amount) * (UNITS[unit] ?? SECOND),
+    0,
+  );
 }

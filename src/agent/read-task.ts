@@ -2,7 +2,8 @@ import { digest } from "../core/digest.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { TaskView } from "../core/records/task.ts";
 import { excerpt } from "../core/wording.ts";
-import { MASK, maskSecrets, wordsOf } from "../screening/index.ts";
+import { MASK, maskSecrets } from "../screening/index.ts";
+import { wordsOfName } from "../text/index.ts";
 import { hideValues } from "./hide-values.ts";
 import {
   isNamed,
@@ -80,7 +81,7 @@ function refuseSecretIdentity(parameters: readonly Sorted[], identify: readonly 
 function credentialsAmong(parameters: readonly Sorted[]): string[] {
   const sure = parameters.filter(seemsSecret);
   const possible = parameters.filter(
-    ({ name, value }) => !NAMING_KEY.test(wordsOf(name)) && !/\/|\.\w{1,5}$/.test(`${value}`),
+    ({ name, value }) => !NAMING_KEY.test(wordsOfName(name)) && !/\/|\.\w{1,5}$/.test(`${value}`),
   );
   return (sure.length > 0 ? sure : possible)
     .toSorted((a, b) => Number(a.value === null) - Number(b.value === null))

@@ -5,9 +5,8 @@ import type { Lesson } from "../core/records/lesson.ts";
 import type { Cause, Reflection, TaskFailure } from "../core/records/task.ts";
 import { maskSecrets } from "../screening/index.ts";
 import type { Caller, Workplace } from "./caller.ts";
-import { askedWait, findCause, refusedCredential } from "./find-cause.ts";
 import { hideEchoes, hideValues } from "./hide-values.ts";
-import { readError } from "./read-error.ts";
+import { askedWait, findCause, readError, refusedCredential } from "./read-error.ts";
 import { readTask } from "./read-task.ts";
 import type { Naming } from "./sort-parameters.ts";
 

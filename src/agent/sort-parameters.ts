@@ -1,4 +1,5 @@
-import { findSecrets, looksRandom, MASK, secrecyOf, wordsOf } from "../screening/index.ts";
+import { findSecrets, looksRandom, MASK, secrecyOf } from "../screening/index.ts";
+import { wordsOfName } from "../text/index.ts";
 import { type Parameter, parametersOf, partsOf, withUrlParts } from "./parameters.ts";
 
 export type Sorted = Parameter & { role: Role; isUrlPart?: true };
@@ -71,7 +72,7 @@ function roleOf(parameter: Parameter, { identify, secrets, volatile }: Naming): 
   const keys = path.filter((key) => !/^\d+$/.test(key));
   const names = label === undefined ? keys : [...keys.slice(0, -1), label];
   const own = names.at(-1) ?? "";
-  const words = wordsOf(own);
+  const words = wordsOfName(own);
   const secrecy = secrecyOf(own);
   if (isNamed(parameter, secrets)) return "secret";
   // `with_credentials: true` is a switch, and `max_tokens: 100` a count.
@@ -82,7 +83,7 @@ function roleOf(parameter: Parameter, { identify, secrets, volatile }: Naming): 
   if (identify?.includes(parameter.name)) return "identifying";
   if (secrecy && !/\bkey$/.test(words)) return "secret";
   if (isNamed(parameter, volatile) || CALL_ID.test(words) || VOLATILE_NAME.test(words)) return "volatile";
-  if (names.slice(0, -1).some((name) => secrecyOf(name) || OTHER_SECRETS.test(wordsOf(name)))) {
+  if (names.slice(0, -1).some((name) => secrecyOf(name) || OTHER_SECRETS.test(wordsOfName(name)))) {
     return isOpaque(value) ? "secret" : "guarded";
   }
   // A random `key` may as well be an object's hash. Only a known form of credential settles it.

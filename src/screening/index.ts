@@ -5,5 +5,5 @@ export { citationsIn, findQuote } from "./grounding.ts";
 export { isInstruction, isPlainOrder } from "./is-instruction.ts";
 export { fieldName, findSecrets, isMasked, MASK, maskDeep, maskField, maskSecrets } from "./mask-secrets.ts";
 export { reviewLesson, reviewText } from "./review-text.ts";
-export { secrecyOf, wordsOf } from "./secrets/secret-name.ts";
+export { secrecyOf } from "./secrets/secret-name.ts";
 export { looksRandom } from "./secrets/secret-value.ts";

@@ -28,7 +28,7 @@ export {
   VERBS,
 } from "./lexicon/verbs.ts";
 export { wordMap, wordSet } from "./lexicon/word-list.ts";
-export { plainName } from "./plain-name.ts";
+export { plainName, wordsOfName } from "./plain-name.ts";
 export { distinctTermsOf, searchTermsOf, TermIndex, termsOf } from "./terms.ts";
 export { estimateTokens } from "./tokens.ts";
 export { inUnicodeForm } from "./unicode-form.ts";

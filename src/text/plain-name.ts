@@ -6,3 +6,12 @@ export function plainName(name: string): string {
     .trim()
     .toLowerCase();
 }
+
+/** The ASCII words and numbers of an identifier, in lower case: `HTTPError404` is "http error 404". */
+export function wordsOfName(name: string): string {
+  return name
+    .replace(/([a-z])(?=[A-Z\d])|([A-Z])(?=[A-Z][a-z]|\d)/g, "$& ")
+    .replace(/[^A-Za-z\d]+/g, " ")
+    .trim()
+    .toLowerCase();
+}

@@ -1,4 +1,4 @@
-import { knownErrors, linesOf, readCall, tokensOf } from "../../calls/index.ts";
+import { classifyError, readCall, tokensOf } from "../../calls/index.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import type { ToolCall } from "../../core/records/run.ts";
 import { termsOf } from "../../text/index.ts";
@@ -39,7 +39,7 @@ export const ERROR_CUES: Cues<string> = {
       const byCall = trigger.calls.map(({ program, has }) => termsOf([program, ...has].join(" ")));
       return [...trigger.signatures.map(signatureCues), ...unfamiliar([...byCall, ...byWords])];
     }
-    const quoted = knownErrors(linesOf(symptom));
+    const quoted = classifyError(symptom).known();
     const bySignature = quoted.map(({ signature }) => [signature]);
     const subjects = quoted.flatMap(({ subject }) => subject ?? []);
     return subjects.length === 0
@@ -48,8 +48,9 @@ export const ERROR_CUES: Cues<string> = {
   },
 
   givenBy(output) {
-    const lines = linesOf(output);
-    const signatures = knownErrors(lines).map(({ signature }) => signature);
+    const report = classifyError(output);
+    const lines = report.lines();
+    const signatures = report.known().map(({ signature }) => signature);
     const { terms } = meaningOf(lines.join("\n"));
     return [...(signatures.length > 0 ? signatures : [UNFAMILIAR]), ...terms, ...plainWords(output)];
   },

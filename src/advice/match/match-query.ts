@@ -1,4 +1,4 @@
-import { errorWords, knownErrors, linesOf, looksLikeError, showsCodeFault } from "../../calls/index.ts";
+import { classifyError, errorWords } from "../../calls/index.ts";
 import type { LessonContent, Trigger } from "../../core/records/lesson-content.ts";
 import { plainName, termsOf } from "../../text/index.ts";
 import { type Meaning, meaningOf, resemblance } from "./resemblance.ts";
@@ -28,13 +28,14 @@ export function matchQuery(lesson: LessonContent, text: string): number {
 }
 
 function readQuery(text: string): Query {
-  const lines = linesOf(text);
-  const signatures = new Set(knownErrors(lines).map(({ signature }) => signature));
+  const report = classifyError(text);
+  const lines = report.lines();
+  const signatures = new Set(report.known().map(({ signature }) => signature));
   return {
     text,
     signatures,
     lineWords: lines.map((line) => new Set(errorWords(line, [], Number.POSITIVE_INFINITY))),
-    isError: signatures.size > 0 || looksLikeError(lines) || showsCodeFault(lines),
+    isError: signatures.size > 0 || report.shows("labelled_error", "code_fault"),
     meaning: meaningOf(lines.join("\n")),
   };
 }
@@ -66,7 +67,7 @@ function shows({ signatures, lineWords }: Query, signature: string): boolean {
 /** A symptom that quotes an error about one thing doesn't answer the same error about another. */
 function matchWritten(lesson: LessonContent, query: Query): number {
   if (query.signatures.size === 0 || lesson.symptom === undefined) return byWords(lesson, query);
-  const quoted = knownErrors(linesOf(lesson.symptom));
+  const quoted = classifyError(lesson.symptom).known();
   if (quoted.some(({ signature }) => query.signatures.has(signature))) return 1;
   const isAboutAnother = quoted.some(({ subject }) => subject !== undefined && !query.text.includes(subject));
   return isAboutAnother ? 0 : byWords(lesson, query);

@@ -1,13 +1,6 @@
 import type { Diagnosis } from "../../core/records/case.ts";
 import type { Step } from "../../core/records/run.ts";
-import {
-  knownErrors,
-  linesOf,
-  looksLikeError,
-  showsCodeFault,
-  showsFailedTests,
-  unknownError,
-} from "../errors/diagnose.ts";
+import { classifyError, type ErrorReport } from "../errors/classify-error.ts";
 import type { Invocation } from "../invocation.ts";
 import { roleOf as usualRoleOf } from "../roles.ts";
 import type { RoleOf, Status } from "./attempts.ts";
@@ -40,7 +33,8 @@ export function verdictOn(
   const last = suspects.at(-1);
   if (!last) return step.ok ? fine : { culprit: -1, status: "unknown" };
   const bystanders = invocations.filter((one) => !suspects.includes(one));
-  const lines = linesOf(step.output).filter((line) => !bystanders.some((one) => isSaidBy(one, line)));
+  const report = classifyError(step.output, (line) => bystanders.some((one) => isSaidBy(one, line)));
+  const lines = report.lines();
   const on = (suspect: Invocation, status: Status, error?: Diagnosis): Verdict => ({
     culprit: invocations.indexOf(suspect),
     status,
@@ -48,33 +42,33 @@ export function verdictOn(
   });
 
   const harmless = bystanders.filter((one) => roleOf(one) === "looks" || one.program === "cd");
-  const errors = knownErrors(lines).filter((error) => isAboutTheCall(error, suspects, harmless));
+  const errors = report.known().filter((error) => isAboutTheCall(error, suspects, harmless));
   for (const error of errors) {
     const named = suspects.find((suspect) => isNamedBy(error, suspect));
     if (named) return on(named, "failed", error);
   }
   const error = lines.some((line) => line.startsWith("Traceback ")) ? errors.at(-1) : errors[0];
   if (error) return on(last, "failed", error);
-  const onlyTestsFailed = showsFailedTests(lines) && (step.ok || !looksLikeError(lines));
-  if (showsCodeFault(lines)) return { ...on(last, "ran"), fault: faultIn(lines, last) };
+  const onlyTestsFailed = report.shows("failed_tests") && (step.ok || !report.shows("labelled_error"));
+  if (report.shows("code_fault")) return { ...on(last, "ran"), fault: faultIn(report, last) };
   if (onlyTestsFailed) return on(last, "ran");
-  if (step.ok) return looksLikeError(lines) ? on(last, "unknown") : fine;
+  if (step.ok) return report.shows("labelled_error") ? on(last, "unknown") : fine;
 
   const speaker = suspects.find((suspect) => lines.some((line) => isSaidBy(suspect, line))) ?? last;
-  const unknown = unknownError(lines, [...speaker.args, ...Object.values(speaker.settings)]);
+  const unknown = report.unknown([...speaker.args, ...Object.values(speaker.settings)]);
   // A command that ends in `grep` fails when nothing matches, whatever came before.
   const endsByLooking =
     (speaker.hidden || speaker !== invocations.at(-1)) &&
-    !looksLikeError(lines) &&
+    !report.shows("labelled_error") &&
     !lines.some((line) => isSaidBy(speaker, line));
   return unknown && !endsByLooking ? on(speaker, "failed", unknown) : on(speaker, "unknown");
 }
 
 /** An assertion is always about the code. A compiler's or a runtime's complaint may yet prove to be about the set-up. */
-function faultIn(lines: readonly string[], { args }: Invocation): Diagnosis | undefined {
-  return lines.some((line) => /assert|expect\(|^Expected: /i.test(line))
+function faultIn(report: ErrorReport, { args }: Invocation): Diagnosis | undefined {
+  return report.lines().some((line) => /assert|expect\(|^Expected: /i.test(line))
     ? undefined
-    : unknownError(lines, args);
+    : report.unknown(args);
 }
 
 function isSaidBy({ program }: Invocation, line: string): boolean {
@@ -83,7 +77,7 @@ function isSaidBy({ program }: Invocation, line: string): boolean {
 
 function isAboutTheCall(error: Diagnosis, suspects: Invocation[], harmless: Invocation[]): boolean {
   if (suspects.some((suspect) => isNamedBy(error, suspect))) return true;
-  if (error.cause === "usage") return !showsCodeFault([error.line]);
+  if (error.cause === "usage") return !classifyError(error.line).shows("code_fault");
   // A shell that lacks one of its own hooks complains before every command.
   if (error.cause === "missing_tool" && error.subject?.startsWith("_")) return false;
   return !harmless.some((one) => isNamedBy(error, one));

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { anyTextOf, seeded } from "../../../test/support/any-text.ts";
-import { knownErrors, linesOf, unknownError } from "./diagnose.ts";
+import { classifyError } from "./classify-error.ts";
 
-const diagnose = (output) => knownErrors(linesOf(output))[0] ?? unknownError(linesOf(output), []);
+const diagnose = (output) => classifyError(output).known()[0] ?? classifyError(output).unknown();
 const name = fc.stringMatching(/^q[b-d]{2,8}$/);
 const folder = fc.array(name, { minLength: 1, maxLength: 4 }).map((names) => `/${names.join("/")}`);
 const occasion = fc.record({ folder, line: fc.integer({ min: 1, max: 9999 }), id: fc.uuid() });

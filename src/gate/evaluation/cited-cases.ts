@@ -1,5 +1,5 @@
 import { matchCall, matchQuery } from "../../advice/index.ts";
-import { linesOf } from "../../calls/index.ts";
+import { classifyError } from "../../calls/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { EvaluationCase } from "../../core/records/lesson.ts";
@@ -67,7 +67,7 @@ function typicalOf({ preconditions }: LessonContent): Environment {
 }
 
 function shortened(output: string): string {
-  const text = linesOf(output).join("\n");
+  const text = classifyError(output).lines().join("\n");
   if (text.length <= LONGEST_QUERY) return text;
   return `${text.slice(0, LONGEST_QUERY / 2)}\n${text.slice(-LONGEST_QUERY / 2)}`.toWellFormed();
 }

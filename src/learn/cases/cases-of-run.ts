@@ -3,14 +3,12 @@ import {
   baseName,
   blamedPhrase,
   callOf,
+  classifyError,
   type FailedAttempt,
   hasFailed,
   type Invocation,
   isShell,
-  linesOf,
   purposeOf,
-  showsCodeFault,
-  showsFailedTests,
   tokensOf,
   WELL_KNOWN_PROGRAMS,
 } from "../../calls/index.ts";
@@ -75,13 +73,13 @@ function findingsOn(
 ): Omit<Failure, keyof Omit<Success, "topic">> | undefined {
   const { invocation, step, error, scratch } = attempt;
   if (isTypo(attempt, found)) return undefined;
-  const lines = linesOf(step.output).filter((line) => line !== error.line);
+  const rest = classifyError(step.output, (line) => line === error.line);
   // In a run whose approach was judged wrong, an error of no known form is likelier the approach's doing than the call's.
   const isMisguided = run.approach !== undefined && run.outcome !== "succeeded" && run.outcome !== "unknown";
   const mayBeTheCode =
     error.cause === "other" && (isMisguided || ["test", "lint"].includes(purposeOf(invocation) ?? ""));
-  const amid_faults = mayBeTheCode || showsCodeFault(lines) || showsFailedTests(lines);
-  const mustRepair = error.cause === "other" && showsFailedTests(lines);
+  const amid_faults = mayBeTheCode || rest.shows("code_fault", "failed_tests");
+  const mustRepair = error.cause === "other" && rest.shows("failed_tests");
   const fix = found && !isReckless(found) && (!mustRepair || repairsSetUp(found)) ? found : undefined;
   return { topic: topicOf(error, invocation), error, amid_faults, scratch, fix, tried };
 }
@@ -135,7 +133,8 @@ function cureWithoutEdits(failed: FailedAttempt, later: readonly Attempt[]): Aft
   const { fix } = aftermath;
   if (!fix) return undefined;
   const onlyAdds = fix.parts.every(({ kind }) => kind === "add" || kind === "prepare");
-  const isRepair = repairsSetUp(fix) || (onlyAdds && !showsFailedTests(linesOf(failed.step.output)));
+  const isRepair =
+    repairsSetUp(fix) || (onlyAdds && !classifyError(failed.step.output).shows("failed_tests"));
   return isRepair && !fix.parts.some(silences) ? aftermath : undefined;
 }
 

@@ -1,14 +1,12 @@
 import {
+  classifyError,
   type Invocation,
   isInlineCode,
   isLookup,
   isShell,
-  linesOf,
   purposeOf,
   readCall,
   roleOf,
-  showsCodeFault,
-  unknownError,
   verdictOn,
 } from "../../calls/index.ts";
 import type { Step } from "../../core/records/run.ts";
@@ -122,6 +120,9 @@ function commandOf(invocation: Invocation): string {
 }
 
 function errorLine(output: string): string | undefined {
-  const lines = linesOf(output);
-  return lines.find((line) => showsCodeFault([line])) ?? unknownError(lines, [])?.line ?? lines.at(-1);
+  const report = classifyError(output);
+  const lines = report.lines();
+  return (
+    lines.find((line) => classifyError(line).shows("code_fault")) ?? report.unknown()?.line ?? lines.at(-1)
+  );
 }

@@ -1,4 +1,4 @@
-import { baseName, linesOf, looksLikeError } from "../../calls/index.ts";
+import { baseName, classifyError } from "../../calls/index.ts";
 import { FEATS } from "./cues.ts";
 import type { Deed } from "./evidence.ts";
 import type { Ledger } from "./ledger.ts";
@@ -94,14 +94,13 @@ const TICKET_COMMAND =
   /^.{0,160}?\b(?:issue|ticket)s? (claim|start|complete|close|resolve|view|show|get|ready|next)\b(?: #?(\d+)\b)?/;
 const TICKET_FIELDS = ["number", "issue_number", "id", "key", "issue", "ticket"];
 const READING = /^(?:view|show|get|ready|next)$/;
-const REFUSAL = /^.{0,4}(?:could not|couldn't|cannot|unable to|failed to)\b/i;
 const TITLE_FIELD = /"(?:title|summary)": ?"([^"\\]{3,200})|^ {0,8}title:[ \t]{1,12}(\S.{2,200})/im;
 
 /** Follows a ticket that a step reads, takes on or finishes, through a tracker's tool or its command. */
 export function readTicket(ledger: Ledger, turn: StepTurn): void {
   const { memory, step } = turn;
   const { verb = "", handle } = ticketCallOf(turn) ?? {};
-  if (!handle || !step.ok || REFUSAL.test(step.output)) return;
+  if (!handle || !step.ok || classifyError(step.output).shows("declined")) return;
 
   const title = titleOf(turn, handle);
   if (title) ledger.note("titles", memory, quoteOf(turn, title), { key: handle, text: title });
@@ -132,7 +131,8 @@ function ticketCallOf({ step }: StepTurn): { verb: string; handle: string } | un
   const [, action, number] = TICKET_COMMAND.exec(String(input.command)) ?? [];
   const verb = action ?? TICKET_TOOL.exec(step.tool)?.slice(1).join("").toLowerCase();
   // A ticket that is only read may itself quote an error.
-  const failed = action !== undefined && !READING.test(action) && looksLikeError(linesOf(step.output));
+  const failed =
+    action !== undefined && !READING.test(action) && classifyError(step.output).shows("labelled_error");
   if (!verb || failed) return undefined;
   const given = [number, ...TICKET_FIELDS.map((field) => input[field])].find((id) =>
     /^(?:string|number)$/.test(typeof id),

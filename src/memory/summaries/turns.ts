@@ -1,4 +1,4 @@
-import { linesOf, looksLikeError, showsCodeFault } from "../../calls/index.ts";
+import { classifyError } from "../../calls/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { type RunOutcome, SHELL_TOOL, type Step } from "../../core/records/run.ts";
@@ -56,9 +56,7 @@ export async function turnsOf({ store }: Context, episodes: readonly StoredMemor
 /** A tool's message that came through `retain` has no call beside it, so its text has to tell. */
 function retainedStep({ role, text, speaker, metadata }: StoredMemory): Step | undefined {
   if (!TOOL_ROLE.test(role ?? "")) return undefined;
-  const lines = linesOf(text);
-  const failed =
-    showsCodeFault(lines) || looksLikeError(lines) || /\bexit (?:code|status):? [1-9]/i.test(text);
+  const failed = classifyError(text).shows("code_fault", "labelled_error", "failed_exit");
   const result = { output: text, ok: metadata.ok !== false && !failed, aborted: metadata.aborted === true };
   const command = /^\$ (.+)/.exec(text)?.[1] ?? (TEST_REPORT.test(text) ? "tests" : undefined);
   return command === undefined

@@ -1,5 +1,6 @@
+import { wordsOfName } from "../../text/index.ts";
 import { endOf, readValue, type Value } from "./read-value.ts";
-import { SECRET_WORD, type Secrecy, secrecyOf, wordsOf } from "./secret-name.ts";
+import { SECRET_WORD, type Secrecy, secrecyOf } from "./secret-name.ts";
 import { isSecretValue, looksChosen, looksRandom, type Secret } from "./secret-value.ts";
 
 /** The end of a name, whatever closes it (a quote, a bracket, Markdown's stars), and the sign that gives it a value. */
@@ -59,7 +60,7 @@ function assigns(sign: string, name: string, before: string): boolean {
 
 /** As in `ACCESS_TOKEN = "access_token"`, or `secret: "db-secret"`, which is the name of one. */
 function namesItself(name: string, { text }: Value): boolean {
-  return wordsOf(name).endsWith(wordsOf(text)) && /[-_]|[a-z][A-Z]/.test(text);
+  return wordsOfName(name).endsWith(wordsOfName(text)) && /[-_]|[a-z][A-Z]/.test(text);
 }
 
 /** Without quotes a value may be code (`password = form.password`), a type or the start of a sentence. */
@@ -70,7 +71,7 @@ function isBareLiteral(text: string, name: string, sign: string, secrecy: Secrec
 
   const inCall = /[,)]/.test(text.charAt(value.end));
   const isSetting = sign === "=" && !inCall && SETTING_NAME.test(name);
-  const isVariable = VARIABLE.test(word) && SECRET_VARIABLE.test(wordsOf(word));
+  const isVariable = VARIABLE.test(word) && SECRET_VARIABLE.test(wordsOfName(word));
   if (MEMBER.test(word)) return isSetting && !isVariable && !SETTINGS_OBJECT.test(word);
   if (isSetting) return true;
 

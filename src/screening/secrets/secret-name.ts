@@ -1,3 +1,4 @@
+import { wordsOfName } from "../../text/index.ts";
 /**
  * How strongly a name says that its value is secret. A `password` can be any word, a `credential` is
  * an opaque string, and `maybe` (a bare `key` or `token`) counts only when the value looks random.
@@ -25,18 +26,9 @@ const OTHER_SENSE =
 /** What a variable, header, flag or field name says about its value, in any naming style. */
 export function secrecyOf(name: string): Secrecy | undefined {
   if (name.length > 200 || !(HAS_SECRET_WORD.test(name) || /pin$/i.test(name))) return undefined;
-  const words = wordsOf(name).replace(STAGE, "");
+  const words = wordsOfName(name).replace(STAGE, "");
   if (DESCRIBES.test(words) || OTHER_SENSE.test(words)) return undefined;
   if (PASSWORD.test(words)) return "password";
   if (CREDENTIAL.test(words) || name === "TOKEN" || /^[A-Z_\d]+_AUTH$/.test(name)) return "credential";
   return MAYBE.test(words) ? "maybe" : undefined;
-}
-
-/** `dbPassword`, `DB_PASSWORD` and `db.password` all give "db password". */
-export function wordsOf(name: string): string {
-  return name
-    .replace(/([a-z])(?=[A-Z\d])|([A-Z])(?=[A-Z][a-z]|\d)/g, "$& ")
-    .replace(/[^A-Za-z\d]+/g, " ")
-    .trim()
-    .toLowerCase();
 }

@@ -1,4 +1,5 @@
-import { type Secrecy, wordsOf } from "./secret-name.ts";
+import { wordsOfName } from "../../text/index.ts";
+import type { Secrecy } from "./secret-name.ts";
 
 const REFERENCE =
   /^(?:\\?\$(?:[{(]|env:|[A-Z_][A-Z_\d]*(?![a-z\d])|[a-z_][A-Za-z_]*(?![\w$!#])|\d$)|%(?:\(|[sdr]$|\w+%)|[#@]?\{|<[^<>]*>|<\w[\w-]*$|\[[^\]]*\]$|!(?:Ref|Sub|secret|vault)\b|(?:op|vault|arn|env|file|https?):|[A-Z]:\\|\+ ?[a-z]\w*\.|ENC[[(]|process\.env|os\.environ|import\.meta)/;
@@ -58,7 +59,7 @@ function isWording(value: string): boolean {
   if (!value.includes(" ")) return false;
   return (
     /^\s|\s$|^[A-Z][a-z]+ [a-z]+\b[^\d]*$/.test(value) ||
-    /\b(?:password|the|is|for|of|to)\b/.test(wordsOf(value))
+    /\b(?:password|the|is|for|of|to)\b/.test(wordsOfName(value))
   );
 }
 

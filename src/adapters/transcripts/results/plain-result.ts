@@ -1,3 +1,4 @@
+import { classifyError } from "../../../calls/index.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { decoded, type Fields, fieldsOf, integerOf, stringOf } from "../../../core/fields.ts";
 import { SHELL_TOOL } from "../../../core/records/run.ts";
@@ -5,20 +6,10 @@ import { between } from "../own-words.ts";
 import type { Result } from "../run-builder.ts";
 import { aborted, exited } from "./exited.ts";
 
-const ERROR_OPENING =
-  /^\s*(?:(?:\w*Error|\w*Exception|ERROR|error|Failed)(?::|\n| executing| calling)|Traceback \(most recent)/;
 const STATED_EXIT =
   /^\[?(?:(?:The command|Command|Process) (?:completed|finished|exited|failed) with (?:exit )?code|[Ee]xit[ _][Cc]ode):? (-?\d{1,10})\.?\]?$/m;
 const STATUS_LINE =
   /^\[(?:Current working directory|Python interpreter|The command completed|Command finished).*\]$\n?/gm;
-/** Lines that only a failed command prints. They decide when the host recorded no exit code. */
-const FAILURE_LINES = [
-  /^Traceback \(most recent call last\):/m,
-  /^[\w./: -]{1,200}: (?:command not found|not found|No such file or directory|Permission denied)\r?$/m,
-  /^[\w./-]{1,200}: (?:No module named|can't open file|cannot (?:access|stat|open)) /m,
-  /^(?:fatal|error(?:\[E\d+\])?|ERROR|E|\w{1,40}Error): /m,
-  /^(?:npm (?:ERR!|error) |make(?:\[\d+\])?: \*\*\* |FAILED[ (])/m,
-];
 
 /** Reads a result in any of the shapes that harnesses commonly give one: tags, JSON, a stated exit code, or just text. */
 export function plainResult(tool: string, text: string, flagged = false): Result {
@@ -62,9 +53,9 @@ function streamsOf({
 }
 
 function textResult(tool: string, text: string): Result {
-  if (tool !== SHELL_TOOL) return { output: text, ok: !ERROR_OPENING.test(text) };
+  if (tool !== SHELL_TOOL) return { output: text, ok: !classifyError(text).shows("error_reply") };
   const [statement, code] = STATED_EXIT.exec(text) ?? [];
   if (statement) return exited(Number(code), text.replace(statement, "").replace(STATUS_LINE, "").trim());
   if (/^(?:The command .{0,400} was cancelled because|EXECUTION TIMED OUT)/s.test(text)) return aborted(text);
-  return { output: text, ok: !ERROR_OPENING.test(text) && !FAILURE_LINES.some((line) => line.test(text)) };
+  return { output: text, ok: !classifyError(text).shows("error_reply", "failed_command") };
 }

@@ -1,4 +1,4 @@
-import { isShell, linesOf, token, unknownError } from "../../../calls/index.ts";
+import { classifyError, isShell, token } from "../../../calls/index.ts";
 import type { CallPattern, LessonContent } from "../../../core/records/lesson-content.ts";
 import type { RecordedStep } from "../../../core/records/run.ts";
 import { excerpt } from "../../../core/wording.ts";
@@ -83,12 +83,10 @@ export function tellingStep({ steps }: JudgedRun): RecordedStep | undefined {
 }
 
 function causeIn({ output }: RecordedStep): string {
-  const lines = linesOf(output);
+  const report = classifyError(output);
+  const lines = report.lines();
   const isShort = lines.join(" ").length <= LONGEST_TASK;
-  return excerpt(
-    isShort ? lines.join(" ") : (unknownError(lines, [])?.line ?? lines.at(-1) ?? ""),
-    LONGEST_TASK,
-  );
+  return excerpt(isShort ? lines.join(" ") : (report.unknown()?.line ?? lines.at(-1) ?? ""), LONGEST_TASK);
 }
 
 /** A verdict is on the approach, so only a command that the approach spells out draws a caution. */

@@ -1,5 +1,5 @@
 import { codexResult } from "../../../adapters/transcripts/results/codex-result.ts";
-import { knownErrors, linesOf } from "../../../calls/index.ts";
+import { classifyError } from "../../../calls/index.ts";
 import { fieldsOf, stringOf } from "../../../core/fields.ts";
 import { SHELL_TOOL } from "../../../core/records/run.ts";
 import { readStep } from "../../../gate/index.ts";
@@ -13,7 +13,7 @@ export const codex = nestedHooks((call, { tool_response }) => {
   );
   if (call.tool !== SHELL_TOOL || result.exit_code !== undefined || result.aborted) return result;
   const onlyLooks = readStep({ ...call, ...result }).jobs.length === 0;
-  return { ...result, ok: result.ok && (onlyLooks || knownErrors(linesOf(result.output)).length === 0) };
+  return { ...result, ok: result.ok && (onlyLooks || classifyError(result.output).known().length === 0) };
 });
 
 /** What a command printed, where that comes in an object with no word of how it ended. */

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { knownErrors, linesOf, unknownError } from "./diagnose.ts";
+import { classifyError } from "./classify-error.ts";
 
 function signatureOf(output, operands = []) {
-  const lines = linesOf(output);
-  return (knownErrors(lines)[0] ?? unknownError(lines, operands))?.signature;
+  const report = classifyError(output);
+  return (report.known()[0] ?? report.unknown(operands))?.signature;
 }
 
 test.each([
@@ -39,7 +39,7 @@ test("an unknown error keeps its words and drops paths, numbers and the call's o
 
 test("source code that mentions an error is not one", () => {
   const listing = '  12\t    print("jq: command not found")\n    raise ImportError("No module named yaml")';
-  expect(knownErrors(linesOf(listing))).toEqual([]);
+  expect(classifyError(listing).known()).toEqual([]);
 });
 
 test("a link error is known by its symbol, and not by the linker's closing line", () => {

@@ -1,7 +1,6 @@
 import { expect, it } from "vitest";
 import { hostDown, httpError } from "../../test/support/loop.ts";
-import { askedWait, findCause } from "./find-cause.ts";
-import { readError } from "./read-error.ts";
+import { askedWait, findCause, readError } from "./read-error.ts";
 
 const CASES = {
   credentials: [
