@@ -25,3 +25,8 @@ export function bindOperations(send: (operation: Operation, input: unknown) => P
     call: async (name: string, input: unknown) => send(operationNamed(name), input),
   };
 }
+
+/** Calls an operation that is only known at run time, with input that nothing has checked yet. */
+export function callOperation(memory: Operations, operation: Operation, input: unknown): Promise<Result> {
+  return (memory.call as (name: string, input: unknown) => Promise<Result>)(operation.name, input);
+}

@@ -11,9 +11,6 @@ import { settlePolicy } from "../gate/index.ts";
 import type { Runtime } from "../operations/invoke.ts";
 import { checkOptions, type OpenOptions } from "./options.ts";
 
-/** The only tenant of an embedded store. */
-export const LOCAL_TENANT = "local";
-
 /** An open database and the models beside it, which many callers can share. */
 export interface Backend {
   database: Database;

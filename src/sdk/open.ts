@@ -2,7 +2,8 @@ import { localMachine } from "../adapters/local-machine.ts";
 import { type AgentKit, agentKit } from "../agent/agent-kit.ts";
 import { atMost } from "../core/actor.ts";
 import { invoke, type Runtime } from "../operations/invoke.ts";
-import { LOCAL_TENANT, openBackend } from "./open-backend.ts";
+import { LOCAL_TENANT } from "./destination.ts";
+import { openBackend } from "./open-backend.ts";
 import type { OpenOptions } from "./options.ts";
 import { type Connection, trackCalls } from "./track-calls.ts";
 

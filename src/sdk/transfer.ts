@@ -6,7 +6,8 @@ import type { Loaded } from "../core/ports/store.ts";
 import { count } from "../core/wording.ts";
 import { proposeOffered } from "../gate/index.ts";
 import { analyse } from "../memory/index.ts";
-import { type Backend, LOCAL_TENANT, openBackend } from "./open-backend.ts";
+import { LOCAL_TENANT } from "./destination.ts";
+import { type Backend, openBackend } from "./open-backend.ts";
 import type { OpenOptions } from "./options.ts";
 
 export { isStoreDump };

@@ -1,53 +1,37 @@
 import { loadSettings } from "../../adapters/settings/load-settings.ts";
-import { HardwonError } from "../../core/errors.ts";
-import { open } from "../../sdk/open.ts";
-import { type Backend, openBackend } from "../../sdk/open-backend.ts";
+import type { SettingsInput } from "../../core/settings.ts";
+import { namedStore } from "../../sdk/destination.ts";
+import type { Backend } from "../../sdk/open-backend.ts";
+import { type DestinationOptions, openDestination } from "../../sdk/open-destination.ts";
 import type { OpenOptions } from "../../sdk/options.ts";
-import { connect as connectToServer } from "../../sdk/remote/connect.ts";
 import type { Connection } from "../../sdk/track-calls.ts";
-import { destinationOf } from "../hooks/destination.ts";
 import { drainCaptured } from "../hooks/full/drain-captured.ts";
 import type { GlobalOptions } from "./global-options.ts";
 import { printWarnings } from "./output.ts";
 import { ProgressBar } from "./progress-bar.ts";
 
-/** The options for a command run in this folder, with the user's and the project's settings. */
-export async function openOptions(
-  { db, tenant }: GlobalOptions,
-  overrides: OpenOptions,
-): Promise<OpenOptions> {
+type Overrides = Partial<DestinationOptions>;
+
+/** The options that open the database itself from this folder, whatever `HARDWON_URL` says. */
+export async function openOptions(options: GlobalOptions, overrides: OpenOptions): Promise<OpenOptions> {
+  return { ...namedStore(options), cwd: process.cwd(), settings: await settingsHere(), ...overrides };
+}
+
+async function settingsHere(): Promise<SettingsInput> {
   const { settings, warnings } = await loadSettings(process.cwd());
   printWarnings(warnings);
-  return { db, tenant, cwd: process.cwd(), settings, ...overrides };
+  return settings;
 }
 
-export function usesServer(options: GlobalOptions): boolean {
-  return destinationOf(options).kind === "server";
-}
-
-export async function connect(options: GlobalOptions, overrides: OpenOptions = {}): Promise<Connection> {
-  if (!usesServer(options)) return open(await openOptions(options, overrides));
-  if (!process.env.HARDWON_TOKEN?.trim()) {
-    throw new HardwonError(
-      "invalid_input",
-      "HARDWON_URL is set, and HARDWON_TOKEN is not.",
-      "Set it to a token of that server, or unset HARDWON_URL to use your own store.",
-    );
-  }
-  const { cwd, project, role, onProgress } = { cwd: process.cwd(), ...overrides };
-  return connectToServer({
-    cwd,
-    project,
-    onProgress,
-    role: role === "maintainer" ? undefined : role,
-    spool: true,
-  });
+/** The store or the server, for a command that is run in this folder. */
+export function connect(options: GlobalOptions, overrides: Overrides = {}): Promise<Connection> {
+  return openDestination(options, { cwd: process.cwd(), settings: settingsHere, spool: true, ...overrides });
 }
 
 /** Runs `work` on the store, showing its progress, and closes it afterwards. */
 export async function withMemory<T>(
   options: GlobalOptions,
-  overrides: OpenOptions,
+  overrides: Overrides,
   work: (memory: Connection) => Promise<T>,
 ): Promise<T> {
   const bar = new ProgressBar();
@@ -63,7 +47,7 @@ export async function withMemory<T>(
 /** As `withMemory`, after storing what hooks have captured and not yet written, so that nothing is out of sight. */
 export function withFreshMemory<T>(
   options: GlobalOptions,
-  overrides: OpenOptions,
+  overrides: Overrides,
   work: (memory: Connection) => Promise<T>,
 ): Promise<T> {
   return withMemory(options, overrides, async (memory) => {
@@ -78,6 +62,7 @@ export async function withBackend<T>(
   overrides: OpenOptions,
   work: (backend: Backend) => Promise<T>,
 ): Promise<T> {
+  const { openBackend } = await import("../../sdk/open-backend.ts");
   const backend = await openBackend(await openOptions(options, overrides));
   try {
     return await work(backend);

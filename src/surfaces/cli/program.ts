@@ -61,8 +61,6 @@ export function buildProgram(): Command {
     .showHelpAfterError("Add --help to see how it is used.")
     .exitOverride();
 
-  if (process.env.HARDWON_TENANT)
-    program.setOptionValueWithSource("tenant", process.env.HARDWON_TENANT, "env");
   for (const add of COMMANDS) add(program);
   useFirstScreen(program);
   return program;

@@ -1,7 +1,7 @@
 import type { Question } from "../../advice/index.ts";
 import type { Policy } from "../../core/actor.ts";
 import type { Guidance } from "../../core/records/delivery.ts";
-import type { StoreOptions } from "./destination.ts";
+import type { StoreOptions } from "../../sdk/destination.ts";
 
 /** The settings that bear on what a session is told. */
 export interface HookSettings {

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { localMachine } from "../../adapters/local-machine.ts";
 import { digest } from "../../core/digest.ts";
-import { type Backend, LOCAL_TENANT } from "../../sdk/open-backend.ts";
+import { LOCAL_TENANT } from "../../sdk/destination.ts";
+import type { Backend } from "../../sdk/open-backend.ts";
 import { type Log, logToStderr } from "./log.ts";
 import { Refusal } from "./refusal.ts";
 import { startServer } from "./start-server.ts";

@@ -4,7 +4,7 @@ import { VERSION } from "../../core/version.ts";
 import { operationNamed } from "../../operations/catalogue.ts";
 import type { Operation } from "../../operations/operation.ts";
 import type { Operations } from "../../sdk/bind-operations.ts";
-import { callOperation } from "../call-operation.ts";
+import { callOperation } from "../../sdk/bind-operations.ts";
 import { describeError, type ErrorReport } from "../describe-error.ts";
 import { toolDefinition } from "./tool-definition.ts";
 

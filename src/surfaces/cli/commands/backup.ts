@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { backUp } from "../../../adapters/db/sqlite/backups.ts";
 import { restoreBackup } from "../../../adapters/db/sqlite/restore-backup.ts";
 import { HardwonError } from "../../../core/errors.ts";
-import { destinationOf } from "../../hooks/destination.ts";
+import { requireLocal } from "../../../sdk/destination.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult } from "../output.ts";
 import { requirePerson } from "../terminal.ts";
@@ -24,7 +24,11 @@ export function addBackupCommand(program: Command): void {
 }
 
 async function backup(file: string | undefined, options: BackupOptions): Promise<void> {
-  const store = storeFile(options);
+  const { db: store } = requireLocal(options, {
+    needs: "file",
+    message: "backup copies a SQLite file, and this store is none.",
+    hint: "For a server, use pg_dump or `hardwon export`.",
+  });
   const time = new Date().toISOString().replace(/[-:.]/g, "");
   if (options.restore === undefined) {
     const path = resolve(file ?? `${store}.${time}.backup`);
@@ -45,15 +49,5 @@ async function backup(file: string | undefined, options: BackupOptions): Promise
     { store, kept },
     () => `Restored ${store}.${kept ? ` What it held is now in ${kept}.` : ""}`,
     options,
-  );
-}
-
-function storeFile(options: GlobalOptions): string {
-  const store = destinationOf(options);
-  if (store.kind === "file") return store.db;
-  throw new HardwonError(
-    "invalid_input",
-    "backup copies a SQLite file, and this store is none.",
-    "For a server, use pg_dump or `hardwon export`.",
   );
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { SECOND } from "../../../core/clock.ts";
 import { count } from "../../../core/wording.ts";
-import { destinationOf, spoolOf } from "../../hooks/destination.ts";
+import { destinationOf } from "../../../sdk/destination.ts";
 import { type Flushed, flush } from "../../hooks/full/flush.ts";
 import { newsOf } from "../../hooks/full/learn-from-sessions.ts";
 import { withMemory } from "../connect.ts";
@@ -22,7 +22,7 @@ export function addFlushCommand(program: Command): void {
     .option("--retry", "also try the writes that failed")
     .action(async (_options: unknown, command: Command) => {
       const options = command.optsWithGlobals<FlushOptions>();
-      if (options.retry) spoolOf(destinationOf(options)).retryRefused();
+      if (options.retry) destinationOf(options).spool().retryRefused();
       const result = await withMemory(options, { role: "agent" }, (memory) =>
         flush(memory, options, options.timeout * SECOND),
       );

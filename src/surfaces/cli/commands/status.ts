@@ -3,7 +3,7 @@ import { exclusions, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { count } from "../../../core/wording.ts";
 import type { OutputOf } from "../../../operations/catalogue.ts";
 import { extractionStatus, storeTotals } from "../../../operations/contracts/index.ts";
-import { destinationOf, spoolOf } from "../../hooks/destination.ts";
+import { destinationOf } from "../../../sdk/destination.ts";
 import { withFreshMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult } from "../output.ts";
@@ -32,7 +32,7 @@ export function addStatusCommand(program: Command): void {
         ...(await memory.storeTotals()),
         effects: (await memory.lessonEffects()).lessons,
         extraction: await memory.extractionStatus({ project }),
-        spooled: spoolOf(destinationOf(options)).count(),
+        spooled: destinationOf(options).spool().count(),
         paused: isPausedEverywhere(),
         excluded: exclusions().map(({ name }) => name),
       }));

@@ -2,10 +2,11 @@ import { type Command, Option } from "commander";
 import { ROLES, type Role } from "../../../core/actor.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../../core/clock.ts";
 import type { Token } from "../../../core/ports/store.ts";
-import { type Backend, LOCAL_TENANT } from "../../../sdk/open-backend.ts";
+import { destinationOf, LOCAL_TENANT, namedStore } from "../../../sdk/destination.ts";
+import type { Backend } from "../../../sdk/open-backend.ts";
 import { readDate } from "../../../text/index.ts";
 import { createToken, listTokens, revokeToken } from "../../http/tokens.ts";
-import { usesServer, withBackend } from "../connect.ts";
+import { withBackend } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult, printWarnings } from "../output.ts";
 
@@ -65,17 +66,14 @@ async function administer<Result extends object>(
   render: (result: Result) => string,
 ): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions>();
-  if (usesServer(options) && !process.env.HARDWON_DB) {
+  const { db, tenant = LOCAL_TENANT } = namedStore(options);
+  if (db === undefined && destinationOf(options).url) {
     const message =
       "These are the tokens of your own store, not of the server at HARDWON_URL. Name its database with --db.";
     printWarnings([{ code: "not_the_server", message }]);
   }
   const withoutModels = { settings: {} };
-  printResult(
-    await withBackend(options, withoutModels, (backend) => work(backend, options.tenant ?? LOCAL_TENANT)),
-    render,
-    options,
-  );
+  printResult(await withBackend(options, withoutModels, (backend) => work(backend, tenant)), render, options);
 }
 
 async function create(

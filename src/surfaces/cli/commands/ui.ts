@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
 import { HardwonError, messageOf } from "../../../core/errors.ts";
+import { destinationOf, namedStore } from "../../../sdk/destination.ts";
 import type { Backend } from "../../../sdk/open-backend.ts";
 import type { RunningConsole } from "../../http/start-console.ts";
-import { usesServer, withBackend } from "../connect.ts";
+import { withBackend } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult, printWarnings } from "../output.ts";
 import { wholeNumber } from "../whole-number.ts";
@@ -36,13 +37,8 @@ export function addUiCommand(program: Command): void {
 }
 
 async function ui(options: UiOptions): Promise<void> {
-  if (usesServer(options)) {
-    return show(
-      `${process.env.HARDWON_URL}`,
-      "That is your team's server. Sign in with your token.",
-      options,
-    );
-  }
+  const { url } = destinationOf(options);
+  if (url) return show(url, "That is your team's server. Sign in with your token.", options);
   const signalled = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   await withBackend(options, {}, async (backend) => {
     const { link, stop } = await start(backend, options);
@@ -55,7 +51,9 @@ async function ui(options: UiOptions): Promise<void> {
   });
 }
 
-async function start(backend: Backend, { port, tenant }: UiOptions): Promise<RunningConsole> {
+async function start(backend: Backend, options: UiOptions): Promise<RunningConsole> {
+  const { port } = options;
+  const { tenant } = namedStore(options);
   const { startConsole } = await import("../../http/start-console.ts");
   return startConsole(backend, { port: port ?? USUAL_PORT, tenant }).catch((error: unknown) => {
     const mayMove = port === undefined && error instanceof HardwonError && error.code === "unavailable";

@@ -4,9 +4,10 @@ import { pipeline } from "node:stream/promises";
 import { ifCode } from "../../../adapters/exchange/write/text-file.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { count } from "../../../core/wording.ts";
+import { requireLocal } from "../../../sdk/destination.ts";
 import type { OpenOptions } from "../../../sdk/options.ts";
 import { exportStore, type Imported, importStore } from "../../../sdk/transfer.ts";
-import { openOptions, usesServer } from "../connect.ts";
+import { openOptions } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult } from "../output.ts";
 import { inTemporaryFolder } from "./in-temporary-folder.ts";
@@ -43,10 +44,11 @@ export async function importWholeStore(path: string, options: MoveOptions): Prom
 }
 
 function storeOf(options: MoveOptions): Promise<OpenOptions> {
-  if (usesServer(options)) {
-    const hint = "Give the server's database as --db, with --tenant. For lessons alone, use a lessons file.";
-    throw new HardwonError("invalid_input", "A whole store can't be moved through a server.", hint);
-  }
+  requireLocal(options, {
+    needs: "database",
+    message: "A whole store can't be moved through a server.",
+    hint: "Give the server's database as --db, with --tenant. For lessons alone, use a lessons file.",
+  });
   if (options.project !== undefined) {
     const hint = "Leave --project out. For one project's lessons, use a lessons file.";
     throw new HardwonError("invalid_input", "--project: a whole store holds every project.", hint);

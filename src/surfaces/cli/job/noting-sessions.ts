@@ -1,6 +1,6 @@
 import { jobSession, noteInJobFile } from "../../../adapters/job-file.ts";
+import { callOperation } from "../../../sdk/bind-operations.ts";
 import { type Connection, trackCalls } from "../../../sdk/track-calls.ts";
-import { callOperation } from "../../call-operation.ts";
 import { printWarnings } from "../output.ts";
 
 const SHOWS_LESSONS = ["playbook_recall", "action_check"];

@@ -10,11 +10,10 @@ import { codeOf, HardwonError, type Warning } from "../../../core/errors.ts";
 import { count, excerpt, percent } from "../../../core/wording.ts";
 import { maskSecrets } from "../../../screening/index.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
-import { connect } from "../../../sdk/remote/connect.ts";
+import { destinationOf } from "../../../sdk/destination.ts";
 import { describeError } from "../../describe-error.ts";
-import { destinationOf } from "../../hooks/destination.ts";
 import { flush } from "../../hooks/full/flush.ts";
-import { usesServer, withMemory } from "../connect.ts";
+import { withMemory } from "../connect.ts";
 import { inTemporaryFolder } from "../exchange/in-temporary-folder.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult, printWarnings } from "../output.ts";
@@ -64,13 +63,7 @@ async function work(
 /** The agent's hooks must find the same store from any folder. The token that vouches for verdicts is not passed on. */
 function environmentFor(jobFile: string, options: JobOptions): NodeJS.ProcessEnv {
   const { HARDWON_VERDICT_TOKEN, ...env } = process.env;
-  const destination = destinationOf(options);
-  const store = destination.kind !== "server" && {
-    HARDWON_DB: destination.db,
-    HARDWON_TENANT: destination.tenant,
-    HARDWON_URL: undefined,
-  };
-  return { ...env, ...store, HARDWON_JOB_FILE: jobFile };
+  return { ...env, ...destinationOf(options).env, HARDWON_JOB_FILE: jobFile };
 }
 
 async function addToStepSummary(summary: JobSummary): Promise<void> {
@@ -176,7 +169,7 @@ async function settleJob(jobFile: string, verdict: Verdict, options: GlobalOptio
   const note = `${excerpt(verdict.verify ?? "", 500)} exited with ${verdict.exit_code}`;
   for (const session_id of settled.sessions) {
     await attempt("not_credited", `Session ${session_id} got no verdict`, async () => {
-      const report = await asHarness(options, (memory) =>
+      const report = await withMemory(options, { token: process.env.HARDWON_VERDICT_TOKEN }, (memory) =>
         memory.jobReport({ session_id, outcome: verdict.outcome, note }),
       );
       settled.lessons.push(...report.lessons);
@@ -196,11 +189,6 @@ const UNVERIFIED: Warning = {
   code: "unverified",
   message: "The verdict counts as an agent's word. Put a maintainer's token in HARDWON_VERDICT_TOKEN.",
 };
-
-function asHarness<T>(options: GlobalOptions, work: (memory: Operations) => Promise<T>): Promise<T> {
-  const token = process.env.HARDWON_VERDICT_TOKEN;
-  return token && usesServer(options) ? work(connect({ token })) : withMemory(options, {}, work);
-}
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

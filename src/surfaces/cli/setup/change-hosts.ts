@@ -8,6 +8,7 @@ import { userFolders } from "../../../adapters/user-folders.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { memoryEmbed } from "../../../operations/contracts/memories.ts";
 import { maskSecrets } from "../../../screening/index.ts";
+import { destinationOf, namedStore } from "../../../sdk/destination.ts";
 import { HOST_NAMES, type HostName } from "../../hooks/hosts/installed-hooks.ts";
 import { applyChanges } from "../../setup/apply-changes.ts";
 import { hostsInUse } from "../../setup/host-files.ts";
@@ -15,7 +16,7 @@ import { JsonSettings } from "../../setup/json-settings.ts";
 import { thisLauncher } from "../../setup/launcher.ts";
 import { type FileChange, planChanges, readSettings } from "../../setup/plan-changes.ts";
 import { runLearn } from "../commands/learn.ts";
-import { usesServer, withMemory } from "../connect.ts";
+import { withMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult } from "../output.ts";
 import { isInteractive } from "../terminal.ts";
@@ -33,10 +34,7 @@ export async function connectHosts(named: HostName[], options: SetupOptions): Pr
       `Name one: hardwon init <${HOST_NAMES.join("|")}>`,
     );
   }
-  const launcher = thisLauncher({
-    db: options.db ?? (process.env.HARDWON_DB || undefined),
-    tenant: options.tenant,
-  });
+  const launcher = thisLauncher(namedStore(options));
   const asks = isInteractive(options) && !options.yes;
   const done = [
     `Hardwon is connected to ${hosts.join(", ")}. It takes effect in each one's next session.`,
@@ -102,7 +100,8 @@ async function offerFirstSteps(options: GlobalOptions): Promise<void> {
   ) {
     await runLearn([], options);
   }
-  if (usesServer(options) || (await loadSettings(process.cwd())).settings.embedder !== undefined) return;
+  if (destinationOf(options).url || (await loadSettings(process.cwd())).settings.embedder !== undefined)
+    return;
   const message =
     "Download a small embedding model from Hugging Face, so that recall goes by meaning as well as by words?";
   if ((await confirm({ message, initialValue: false })) === true) await useLocalEmbedder(options);

@@ -10,8 +10,8 @@ import { whoami } from "../../../operations/contracts/index.ts";
 import type { SelfCheck } from "../../../operations/contracts/store.ts";
 import { attempt } from "../../../operations/handlers/store.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
+import { destinationOf } from "../../../sdk/destination.ts";
 import { Denied } from "../../../sdk/remote/post-call.ts";
-import { destinationOf, spoolOf } from "../../hooks/destination.ts";
 import type { HostName } from "../../hooks/hosts/installed-hooks.ts";
 import { hostsInUse } from "../../setup/host-files.ts";
 import { installedCommand } from "../../setup/host-state.ts";
@@ -23,10 +23,10 @@ import type { GlobalOptions } from "../global-options.ts";
 export async function examine(options: GlobalOptions): Promise<SelfCheck[]> {
   const checks: SelfCheck[] = [];
   const opened = await attempt("store", async () => {
-    const store = destinationOf(options);
-    if (store.kind === "file" && existsSync(store.db)) await checkIntegrity(store.db);
+    const { file } = destinationOf(options);
+    if (file && existsSync(file)) await checkIntegrity(file);
     checks.push(...(await withFreshMemory(options, {}, checkMemory)));
-    return store.kind === "file" ? `${store.db} opens and is sound.` : "It answers.";
+    return file ? `${file} opens and is sound.` : "It answers.";
   });
   checks.push(await attempt("spool", () => checkSpool(options)));
   for (const host of hostsInUse()) checks.push(await attempt(host, () => checkHost(host)));
@@ -48,7 +48,7 @@ async function checkMemory(memory: Operations): Promise<SelfCheck[]> {
 
 /** Opening the store has just sent all that could be sent. */
 function checkSpool(options: GlobalOptions): string {
-  const spool = spoolOf(destinationOf(options));
+  const spool = destinationOf(options).spool();
   if (spool.countRefused() > 0) {
     throw new HardwonError(
       "unavailable",

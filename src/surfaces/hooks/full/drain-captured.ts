@@ -10,9 +10,8 @@ import { count } from "../../../core/wording.ts";
 import { screenEvent } from "../../../memory/index.ts";
 import { operationNamed } from "../../../operations/catalogue.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
-import { resend } from "../../../sdk/remote/outbox.ts";
-import { callOperation } from "../../call-operation.ts";
-import { destinationOf, type StoreOptions, spoolOf } from "../destination.ts";
+import { callOperation } from "../../../sdk/bind-operations.ts";
+import { destinationOf, type StoreOptions } from "../../../sdk/destination.ts";
 import { OWN_KEY } from "../lean/capture.ts";
 
 const DEFAULT_BUDGET = 5 * SECOND;
@@ -35,16 +34,13 @@ export async function drainCaptured(
   budget_ms = DEFAULT_BUDGET,
 ): Promise<Drain> {
   const destination = destinationOf(options);
-  const spool = spoolOf(destination);
+  const spool = destination.spool();
   const deadline = performance.now() + budget_ms;
   const sessions: Drain["sessions"] = new Map();
   const align = transcriptAligner();
   const tellApart = keySeparator();
 
-  async function send(call: SpooledCall): Promise<void> {
-    // A client's queued write shares the spool. Through `memory` it would take that role, or be queued again.
-    if (destination.kind === "server" && "role" in call)
-      return resend({ ...destination, timeout_ms: budget_ms }, call as SpooledCall);
+  async function store(call: SpooledCall): Promise<void> {
     const { project } = await callOperation(
       memory,
       operationNamed(call.operation),
@@ -54,6 +50,7 @@ export async function drainCaptured(
       sessions.set(`${call.input.session_id}`, typeof project === "string" ? project : undefined);
   }
 
+  const send = (call: SpooledCall): Promise<void> => destination.deliver(call, store, budget_ms);
   let drained = await spool.drain(send, deadline, mergeCaptures);
   // Another process is draining, or a hook has added more.
   while (drained.left > 0 && drained.stopped_by === undefined && performance.now() < deadline) {

@@ -1,7 +1,7 @@
 import type { Warning } from "../../../core/errors.ts";
 import type { Lesson } from "../../../core/records/lesson.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
-import { destinationOf, type StoreOptions, spoolOf } from "../destination.ts";
+import { destinationOf, type StoreOptions } from "../../../sdk/destination.ts";
 import { drainCaptured } from "./drain-captured.ts";
 import { learnFromSessions } from "./learn-from-sessions.ts";
 
@@ -18,7 +18,7 @@ export interface Flushed {
 export async function flush(memory: Operations, options: StoreOptions, budget_ms: number): Promise<Flushed> {
   const deadline = performance.now() + budget_ms;
   const { sent, left, sessions, warnings, stopped_by } = await drainCaptured(memory, options, budget_ms);
-  const failed = spoolOf(destinationOf(options)).countRefused();
+  const failed = destinationOf(options).spool().countRefused();
   const flushed = { stored: sent, pending: left, failed, created: [], warnings };
   if (stopped_by !== undefined) return flushed;
 

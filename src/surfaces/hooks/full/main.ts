@@ -1,8 +1,7 @@
 import { json } from "node:stream/consumers";
 import { loadSettings } from "../../../adapters/settings/load-settings.ts";
 import { messageOf } from "../../../core/errors.ts";
-import { open } from "../../../sdk/open.ts";
-import { connect } from "../../../sdk/remote/connect.ts";
+import { openDestination } from "../../../sdk/open-destination.ts";
 import type { Connection } from "../../../sdk/track-calls.ts";
 import type { JobReply, JobRequest, Jobs, Settled } from "../job.ts";
 import { patience } from "../patience.ts";
@@ -36,18 +35,18 @@ async function run(request: JobRequest): Promise<Jobs[keyof Jobs]["output"]> {
 }
 
 /** As an agent, and with no model of any kind: nobody should wait for one at the end of each turn. */
-async function openForHook({ store: { db, tenant }, cwd }: JobRequest): Promise<Connection> {
-  if (db === undefined) return connect({ cwd, role: "agent", timeout_ms: SERVER_PATIENCE });
-  const { model, embedder, reranker, ...settings } = (await loadSettings(cwd)).settings;
-  return open({
-    db,
-    tenant,
+function openForHook({ store, cwd }: JobRequest): Promise<Connection> {
+  return openDestination(store, {
     cwd,
-    settings,
     role: "agent",
     actor: "hook",
     embedder: "none",
     reranker: "none",
+    timeout_ms: SERVER_PATIENCE,
+    async settings() {
+      const { model, embedder, reranker, ...settings } = (await loadSettings(cwd)).settings;
+      return settings;
+    },
   });
 }
 

@@ -12,8 +12,8 @@ import { SECOND } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
 import type { Guidance } from "../../../core/records/delivery.ts";
 import { maskDeep } from "../../../screening/index.ts";
+import type { LocalStore, RemoteStore } from "../../../sdk/destination.ts";
 import { postCall } from "../../../sdk/remote/post-call.ts";
-import type { Destination } from "../destination.ts";
 import type { HookSettings } from "../job.ts";
 import { patience } from "../patience.ts";
 import { CallFilter } from "./call-filter.ts";
@@ -25,8 +25,6 @@ const SERVER_PATIENCE = patience(1.5);
 const REST_AFTER_SILENCE = 30 * SECOND;
 const JOB_PATIENCE = patience(4);
 
-type Store = Exclude<Destination, { kind: "server" }>;
-
 /** Puts the questions to the store or the server, by the quickest way that there is. */
 export async function ask(session: Session, questions: Question[]): Promise<Guidance[]> {
   const { destination } = session;
@@ -37,7 +35,7 @@ export async function ask(session: Session, questions: Question[]): Promise<Guid
     : askJob(session, destination, questions);
 }
 
-async function askFile(session: Session, file: Store, all: Question[]): Promise<Guidance[]> {
+async function askFile(session: Session, file: LocalStore, all: Question[]): Promise<Guidance[]> {
   if (!statOf(file.db)) return [];
   const filter = new CallFilter(file, session.identity);
   const questions = all.filter((question) => question.about !== "call" || !filter.rulesOut(question.call));
@@ -53,18 +51,22 @@ async function askFile(session: Session, file: Store, all: Question[]): Promise<
   }
 }
 
-function askJob({ session_id, cwd }: Session, store: Store, questions: Question[]): Promise<Guidance[]> {
+function askJob(
+  { session_id, cwd }: Session,
+  { options: store }: LocalStore,
+  questions: Question[],
+): Promise<Guidance[]> {
   return runJob({ job: "guide", store, cwd, session_id, questions }, JOB_PATIENCE);
 }
 
 /** A server that keeps a hook waiting is left alone for a while, so that it doesn't slow every call. */
 async function askServer(
   { session_id, cwd, identity, log }: Session,
-  destination: Destination & { kind: "server" },
+  { url, token }: RemoteStore,
   questions: Question[],
 ): Promise<Guidance[]> {
   if (log.happenedWithin("silence", REST_AFTER_SILENCE)) return [];
-  const server = { ...destination, timeout_ms: SERVER_PATIENCE, role: "agent" } as const;
+  const server = { url, token, timeout_ms: SERVER_PATIENCE, role: "agent" } as const;
   const project = nameOf(identity);
   const started = performance.now();
   try {

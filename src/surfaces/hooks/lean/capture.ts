@@ -1,11 +1,9 @@
-import { nameOf } from "../../../conditions/index.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { newId } from "../../../core/ids.ts";
 import type { Guidance } from "../../../core/records/delivery.ts";
 import type { Environment } from "../../../core/records/environment.ts";
 import type { RunEvent, Step } from "../../../core/records/run.ts";
 import { maskDeep, maskSecrets, withoutFrames } from "../../../screening/index.ts";
-import { spoolOf } from "../destination.ts";
 import type { Session } from "./session.ts";
 
 /** Just under what the store keeps, so that it doesn't cut again. */
@@ -47,11 +45,7 @@ export function stepEvent({ at }: Session, id: string | undefined, step: Step): 
 export function keep(session: Session, { events, guidance, environment }: Captured): void {
   if (events.length + guidance.length === 0) return;
   const { destination, identity, session_id, host: source, thread, transcript, at } = session;
-  const { remote, root_commit, path } = identity;
-  const place =
-    destination.kind === "server"
-      ? { project: nameOf(identity) }
-      : { identity: { remote, root_commit, path } };
+  const place = destination.placeOf(identity);
   const deliveries = guidance.map(({ text, ...rest }) => ({
     ...rest,
     query: maskSecrets(rest.query),
@@ -59,7 +53,7 @@ export function keep(session: Session, { events, guidance, environment }: Captur
     at,
   }));
   const input = { ...maskDeep(place), session_id, source, thread, environment, events, deliveries };
-  spoolOf(destination).add({ operation: "session_record", input, transcript });
+  destination.spool().add({ operation: "session_record", input, transcript });
 }
 
 /** The text cleaned, masked and without Hardwon's own frames. Of a longer one, its start and its end. */

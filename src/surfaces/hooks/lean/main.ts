@@ -4,7 +4,7 @@ import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { HOUR } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import type { Fields } from "../../../core/fields.ts";
-import { destinationOf, type StoreOptions } from "../destination.ts";
+import { destinationOf, type StoreOptions } from "../../../sdk/destination.ts";
 import type { Answer, HookEvent, Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { HOST_NAMES } from "../hosts/installed-hooks.ts";
@@ -56,9 +56,9 @@ async function answerTo(
     throw new HardwonError("invalid_input", "A hook's event names no session.", "");
   const at = new Date().toISOString();
   const destination = destinationOf(store);
-  // Git is asked once for each checkout, when there is time. A server knows a project by its name alone.
+  // Git is asked once for each checkout, when there is time.
   const identity = await identify(cwd, {
-    filesOnly: happening.type !== "context_start" && destination.kind !== "server",
+    filesOnly: happening.type !== "context_start" && !destination.needsProjectName,
   });
   if (isExcluded(identity)) return {};
 

@@ -12,7 +12,6 @@ import type { Guidance } from "../../../core/records/delivery.ts";
 import type { RunEvent, Step, ToolCall } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
 import { readStep } from "../../../gate/index.ts";
-import { spoolOf } from "../destination.ts";
 import type { Answer, Happening } from "../hosts/host.ts";
 import type { Settled } from "../job.ts";
 import { patience } from "../patience.ts";
@@ -147,14 +146,14 @@ function settleTurn(session: Session): Promise<Settled> {
 /** Finishes what earlier sessions left, so that the briefing knows of it. */
 async function catchUp(session: Session): Promise<Settled> {
   removeOldLogs();
-  const isBehind = spoolOf(session.destination).count() > 0;
+  const isBehind = session.destination.spool().count() > 0;
   return isBehind ? settle(session, { budget_ms: AT_START }) : { news: [], faults: [] };
 }
 
 /** What went wrong in earlier sessions and has not healed by itself. */
 function pastFaults({ destination }: Session): string[] {
   const losses = new SessionLog(LOSSES);
-  const [lost, refused] = [losses.count("loss"), spoolOf(destination).countRefused()];
+  const [lost, refused] = [losses.count("loss"), destination.spool().countRefused()];
   if (lost > 0) losses.clear();
   return [
     ...(lost > 0
@@ -172,9 +171,8 @@ function settle(
   { destination, cwd }: Session,
   work: { session_id?: string; budget_ms: number },
 ): Promise<Settled> {
-  if (destination.kind === "file") probeWriting(destination.db);
-  const store = destination.kind === "server" ? {} : destination;
-  return runJob({ job: "settle", store, cwd, ...work }, work.budget_ms + GRACE);
+  if (destination.file) probeWriting(destination.file);
+  return runJob({ job: "settle", store: destination.options, cwd, ...work }, work.budget_ms + GRACE);
 }
 
 /** Hosts cut what a hook says at about 2,500 tokens. */

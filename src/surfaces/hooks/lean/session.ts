@@ -1,4 +1,4 @@
-import type { Destination } from "../destination.ts";
+import type { Destination } from "../../../sdk/destination.ts";
 import type { Whereabouts } from "./lean-knowledge.ts";
 import type { SessionLog } from "./session-log.ts";
 
