@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { HOST_EVENTS } from "../../test/hooks/host-events.ts";
+import { HOST_EVENTS } from "../../test/hosts/host-events.ts";
 import { fillStore, LESSONS, MEMORIES } from "./fill-store.ts";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));

@@ -2,14 +2,15 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { HOSTS } from "../../src/hosts/index.ts";
+import type { HostName } from "../../src/hosts/names.ts";
 import type { Hardwon } from "../../src/index.ts";
-import { type HostName, INSTALLED_HOOKS } from "../../src/surfaces/hooks/hosts/installed-hooks.ts";
+import { outputSchema } from "../hosts/host-contracts.ts";
+import { HOST_EVENTS } from "../hosts/host-events.ts";
 import { gitRepository } from "../support/git-repository.ts";
 import { openMemory } from "../support/open-memory.ts";
 import { runCli } from "../support/run-cli.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
-import { outputSchema } from "./host-contracts.ts";
-import { HOST_EVENTS } from "./host-events.ts";
 
 /** A script that fails until it is told its profile. */
 const BUILD = `if (!process.argv.includes("--profile")) {
@@ -61,7 +62,7 @@ export function agentSession(host: HostName, cwd: string, env: Record<string, st
 
   async function send(payload: Record<string, unknown> & { hook_event_name: string }) {
     const event = payload.hook_event_name;
-    const installed = INSTALLED_HOOKS[host].find((hook) => hook.event === event);
+    const installed = HOSTS[host].settings.events.find((hook) => hook.event === event);
     expect(installed, `${event} is installed`).toBeDefined();
     if (installed?.matcher) expect(payload.tool_name).toMatch(new RegExp(installed.matcher));
 

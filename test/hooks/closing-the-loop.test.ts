@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { HOST_NAMES } from "../../src/surfaces/hooks/hosts/installed-hooks.ts";
+import { HOST_NAMES } from "../../src/hosts/names.ts";
 import { approvedRule, project, workplace } from "./agent-session.ts";
 
 const FAILING = "node build.js";

@@ -4,11 +4,11 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { HOST_NAMES } from "../../src/surfaces/hooks/hosts/installed-hooks.ts";
+import { HOST_NAMES } from "../../src/hosts/names.ts";
+import { outputSchema } from "../hosts/host-contracts.ts";
 import { CLI, runCli } from "../support/run-cli.ts";
 import { startTeam } from "../support/start-team.ts";
 import { type agentSession, approvedRule, workplace } from "./agent-session.ts";
-import { outputSchema } from "./host-contracts.ts";
 
 async function wholeTurn(session: ReturnType<typeof agentSession>): Promise<void> {
   await session.start();

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { HOST_EVENTS } from "../hosts/host-events.ts";
 import { CLI, runCli } from "../support/run-cli.ts";
 import { agentSession, approvedRule, project, workplace } from "./agent-session.ts";
-import { HOST_EVENTS } from "./host-events.ts";
 
 const ok = { code: 0, output: "done" };
 

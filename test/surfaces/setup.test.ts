@@ -3,7 +3,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync, writeFileS
 import { dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
-import { HOST_NAMES } from "../../src/surfaces/hooks/hosts/installed-hooks.ts";
+import { HOST_NAMES } from "../../src/hosts/names.ts";
 import { hookCommand, isOurHook } from "../../src/surfaces/setup/launcher.ts";
 import { EXAMPLE_TRANSCRIPTS, ROOT } from "../support/project-paths.ts";
 import { runCli } from "../support/run-cli.ts";

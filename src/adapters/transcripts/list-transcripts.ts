@@ -1,19 +1,20 @@
 import type { Stats } from "node:fs";
 import { open, readdir, realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join } from "node:path";
+import { HardwonError } from "../../core/errors.ts";
 import type { Skip, TranscriptFile } from "../../core/ports/machine.ts";
+import { histories } from "../../hosts/index.ts";
 import { encodingOf } from "../decode-text.ts";
 import { fileProblem } from "../unreadable-file.ts";
-import { locatePath } from "./locate-path.ts";
 
 /** Raise this when the readers learn to find more, so that unchanged files are read again. */
 const READER_VERSION = 2;
 
 const JSON_FILE = /\.(?:json|jsonl|ndjson|traj)(?:\.(?:gz|xz|zip|zst))?$/i;
-const OTHER_FOLDER = /^(?:\.git|node_modules|tool-results|tool-outputs)$/;
-/** What hosts and operating systems keep beside transcripts. */
-const SIDECAR = /^(?:\._.*|sessions-index\.json|agent-.*\.meta\.json)$/;
-const GEMINI_SIDECAR = /[\\/]\.gemini[\\/]tmp[\\/](?:bin|[^\\/]+[\\/](?!chats(?:$|[\\/])).+)$/;
+/** Folders that hold no transcripts, and the files in which macOS keeps another file's attributes. */
+const UNRELATED = /^(?:\.git|node_modules|\._.*)$/;
+const SIDECARS = histories().flatMap(({ sidecars }) => sidecars ?? []);
 
 interface Listing {
   files: TranscriptFile[];
@@ -48,10 +49,10 @@ export async function listTranscripts(paths: readonly string[]): Promise<Listing
 
 async function entriesOf(folder: string): Promise<string[]> {
   return (await readdir(folder))
-    .filter((name) => !OTHER_FOLDER.test(name) && !SIDECAR.test(name))
+    .filter((name) => !UNRELATED.test(name))
     .sort()
     .map((name) => join(folder, name))
-    .filter((path) => !GEMINI_SIDECAR.test(path));
+    .filter((path) => !SIDECARS.some((sidecar) => sidecar.test(path)));
 }
 
 async function startsLikeJson(path: string): Promise<boolean> {
@@ -68,4 +69,18 @@ async function startsLikeJson(path: string): Promise<boolean> {
 
 function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return [READER_VERSION, size, mtimeMs, ctimeMs].join(" ");
+}
+
+/** The real path of what the caller named in `field`. A leading `~` is the home folder, as in a shell. */
+export async function locatePath(field: string, path: string): Promise<string> {
+  try {
+    return await realpath(path.replace(/^~(?=$|[\\/])/, () => homedir()));
+  } catch (error) {
+    throw new HardwonError(
+      "invalid_input",
+      `${field}: ${path} ${fileProblem(error)}.`,
+      "Check the path. Nothing was imported.",
+      { cause: error },
+    );
+  }
 }

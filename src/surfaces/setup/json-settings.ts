@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   applyEdits,
   type FormattingOptions,
@@ -7,6 +8,8 @@ import {
   parse,
   printParseErrorCode,
 } from "jsonc-parser";
+import type { Settings } from "../../hosts/host.ts";
+import { isOurHook } from "./launcher.ts";
 
 /** Another program's JSON settings, edited in place so that its comments, order and layout stay. */
 export class JsonSettings {
@@ -68,4 +71,49 @@ export class JsonSettings {
 
 function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Makes Hardwon's hooks those of `command`, or none without it. Everyone else's stay as they are. */
+export function mergeHooks(settings: JsonSettings, host: Settings, command: string | undefined): void {
+  const wanted =
+    command === undefined
+      ? []
+      : host.events.map((each): [string, object] => [each.event, host.entry(each, command)]);
+  const isPresent = ([event, entry]: [string, object]): boolean =>
+    settings.listAt(["hooks", event]).some((present) => isDeepStrictEqual(present, entry));
+  const ours = ourHooks(settings);
+  if (ours.length === wanted.length && wanted.every(isPresent)) return;
+
+  for (const path of ours.toReversed()) settings.remove(path);
+  for (const [field, value] of Object.entries(host.required ?? {})) {
+    if (wanted.length > 0 && settings.get([field]) === undefined) settings.set([field], value);
+  }
+  for (const [event, entry] of wanted) {
+    settings.set(["hooks", event, settings.listAt(["hooks", event]).length], entry);
+  }
+}
+
+export function mergeServer(
+  settings: JsonSettings,
+  entry: { command: string; args: string[] } | undefined,
+): void {
+  const path = ["mcpServers", "hardwon"];
+  const isThere = settings.keysAt(["mcpServers"]).includes("hardwon");
+  // What the user added to the entry, such as env, stays.
+  const merged = entry && { ...Object(settings.get(path)), ...entry };
+  if (merged && !isDeepStrictEqual(merged, settings.get(path))) settings.set(path, merged);
+  if (!merged && isThere) settings.remove(path);
+}
+
+/** What to remove: a whole group where all of it is ours, else our commands within it. */
+function ourHooks(settings: JsonSettings): JSONPath[] {
+  const isOurs = (hook: unknown): boolean => isOurHook(Object(hook).command);
+  return settings.keysAt(["hooks"]).flatMap((event) => {
+    const entries = settings.get(["hooks", event]);
+    return (Array.isArray(entries) ? entries : []).flatMap((entry, index): JSONPath[] => {
+      const group: unknown[] = Array.isArray(entry?.hooks) && entry.hooks.length > 0 ? entry.hooks : [entry];
+      if (group.every(isOurs)) return [["hooks", event, index]];
+      return group.flatMap((hook, place) => (isOurs(hook) ? [["hooks", event, index, "hooks", place]] : []));
+    });
+  });
 }

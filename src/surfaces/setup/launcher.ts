@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { HOST_NAMES, type HostName } from "../hooks/hosts/installed-hooks.ts";
+import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 
 /** How a host starts this Hardwon. The paths are absolute, since a host's PATH is often not the shell's. */
 export interface Launcher {

@@ -5,7 +5,7 @@ const OUR_TABLE = /^\s*\[\s*mcp_servers\s*\.\s*["']?hardwon["']?\s*[.\]]/;
 const ANY_TABLE = /^\s*\[/;
 
 /**
- * Codex's config with Hardwon's server set to `entry`, or removed. Lines are cut and appended so that comments
+ * A TOML config with Hardwon's server set to `entry`, or removed. Lines are cut and appended so that comments
  * stay, and the result is parsed to prove that nothing else changed.
  */
 export function mergeTomlServer(

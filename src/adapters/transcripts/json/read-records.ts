@@ -1,6 +1,6 @@
 import { streamText } from "../../read-text-file.ts";
-import type { Holding } from "./held-value.ts";
 import { type JsonRecord, parseRecord, type Splitter } from "./json-record.ts";
+import type { Holding } from "./value-splitter.ts";
 import { ValueSplitter } from "./value-splitter.ts";
 
 const HEAD_LENGTH = 1024 * 1024;

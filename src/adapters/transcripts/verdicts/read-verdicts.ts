@@ -2,11 +2,11 @@ import { cleanText } from "../../../core/clean-text.ts";
 import { type Fields, fieldsOf, isFields } from "../../../core/fields.ts";
 import type { Verdicts } from "../../../core/ports/machine.ts";
 import type { RunOutcome } from "../../../core/records/run.ts";
+import { outcomeIn } from "../../../hosts/reading/whole-run.ts";
 import { MEGABYTE, readTextFile } from "../../read-text-file.ts";
 import { recordsIn } from "../json/read-records.ts";
-import { locatePath } from "../locate-path.ts";
-import { outcomeIn } from "../outcome-in.ts";
-import { Problems } from "../problems.ts";
+import { locatePath } from "../list-transcripts.ts";
+import { Problems } from "../read-transcripts.ts";
 import { fieldName, nameIn, type Row, refuse, VERDICT_COLUMNS } from "./row.ts";
 
 const LARGEST = 128 * MEGABYTE;

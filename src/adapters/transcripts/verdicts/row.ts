@@ -1,7 +1,6 @@
 import { HardwonError } from "../../../core/errors.ts";
 import type { Fields } from "../../../core/fields.ts";
-import { VERDICT_FIELDS } from "../outcome-in.ts";
-import { labelOf } from "../whole-run.ts";
+import { labelOf, VERDICT_FIELDS } from "../../../hosts/reading/whole-run.ts";
 
 /** What a file says of one run, under field names in snake case. */
 export interface Row {

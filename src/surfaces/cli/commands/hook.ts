@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { HOST_NAMES } from "../../hooks/hosts/installed-hooks.ts";
+import { HOST_NAMES } from "../../../hosts/names.ts";
 
 /** Only its help is served from here: main.ts runs a hook before any of this is loaded. */
 export function addHookCommand(program: Command): void {

@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import { HOST_NAMES, type HostName } from "../../hooks/hosts/installed-hooks.ts";
+import { HOST_NAMES, type HostName } from "../../../hosts/names.ts";
 import type { SetupOptions } from "../setup/change-hosts.ts";
 
 export function addInitCommands(program: Command): void {

@@ -31,7 +31,7 @@ export async function runLearn(paths: string[], options: LearnOptions): Promise<
   const learned = await withFreshMemory(options, { cwd: undefined }, (memory) =>
     learn(memory, paths, options),
   );
-  const { isAnyHostConnected } = await import("../../setup/host-state.ts");
+  const { isAnyHostConnected } = await import("../../setup/host-settings.ts");
   printResult(learned, (result) => showLearned(result, isAnyHostConnected()), options);
 
   const { runs, updated, duplicates, skipped } = learned.imported;

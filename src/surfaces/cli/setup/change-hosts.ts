@@ -6,15 +6,20 @@ import { OWNER_ONLY, replaceFile } from "../../../adapters/replace-file.ts";
 import { loadSettings } from "../../../adapters/settings/load-settings.ts";
 import { userFolders } from "../../../adapters/user-folders.ts";
 import { HardwonError } from "../../../core/errors.ts";
+import { HOSTS } from "../../../hosts/index.ts";
+import { HOST_NAMES, type HostName } from "../../../hosts/names.ts";
 import { memoryEmbed } from "../../../operations/contracts/memories.ts";
 import { maskSecrets } from "../../../screening/index.ts";
 import { destinationOf, namedStore } from "../../../sdk/destination.ts";
-import { HOST_NAMES, type HostName } from "../../hooks/hosts/installed-hooks.ts";
-import { applyChanges } from "../../setup/apply-changes.ts";
-import { hostsInUse } from "../../setup/host-files.ts";
+import {
+  applyChanges,
+  type FileChange,
+  hostsInUse,
+  planChanges,
+  readSettings,
+} from "../../setup/host-settings.ts";
 import { JsonSettings } from "../../setup/json-settings.ts";
 import { thisLauncher } from "../../setup/launcher.ts";
-import { type FileChange, planChanges, readSettings } from "../../setup/plan-changes.ts";
 import { runLearn } from "../commands/learn.ts";
 import { withMemory } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
@@ -38,7 +43,7 @@ export async function connectHosts(named: HostName[], options: SetupOptions): Pr
   const asks = isInteractive(options) && !options.yes;
   const done = [
     `Hardwon is connected to ${hosts.join(", ")}. It takes effect in each one's next session.`,
-    hosts.includes("codex") && "Codex runs hooks only once you have trusted them: open /hooks there.",
+    ...hosts.map((host) => HOSTS[host].settings.next_step),
     !asks && "To learn from your existing history: hardwon learn",
   ];
   const changes = hosts.flatMap((host) => planChanges(host, launcher));

@@ -3,20 +3,26 @@ import { noteInJobFile } from "../../../adapters/job-file.ts";
 import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { HOUR } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
-import type { Fields } from "../../../core/fields.ts";
+import { type Fields, stringOf } from "../../../core/fields.ts";
+import type { Answer, HookContract, HookEvent } from "../../../hosts/host.ts";
+import { HOOKS } from "../../../hosts/index.ts";
+import { HOST_NAMES } from "../../../hosts/names.ts";
 import { destinationOf, type StoreOptions } from "../../../sdk/destination.ts";
-import type { Answer, HookEvent, Host } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/index.ts";
-import { HOST_NAMES } from "../hosts/installed-hooks.ts";
 import { Faults } from "./faults.ts";
 import { readPayload } from "./read-payload.ts";
 import { respond } from "./respond.ts";
 import { SessionLog } from "./session-log.ts";
 
 /** An empty object means "no opinion" to every host. */
-const UNKNOWN_HOST: Host = {
-  ...HOSTS.cursor,
-  read: (payload) => ({ ...HOSTS.cursor.read(payload), happening: undefined }),
+const UNKNOWN_HOST: HookContract = {
+  advises_before_call: false,
+  read: ({ conversation_id, session_id }) => ({
+    happening: undefined,
+    session_id: stringOf(conversation_id, session_id),
+    cwd: undefined,
+    transcript: undefined,
+    can_advise: false,
+  }),
   write: (_payload, { notice }) => ({ stdout: {}, stderr: notice }),
 };
 
@@ -26,7 +32,7 @@ const UNKNOWN_HOST: Host = {
  */
 export async function runHook(args: readonly string[]): Promise<string> {
   const name = HOST_NAMES.find((each) => args.includes(each));
-  const host = name ? HOSTS[name] : UNKNOWN_HOST;
+  const host = name ? HOOKS[name] : UNKNOWN_HOST;
   const faults = new Faults();
   if (!name) faults.add(`A hook names no host that Hardwon knows (${HOST_NAMES.join(", ")}).`);
 
@@ -48,7 +54,7 @@ export async function runHook(args: readonly string[]): Promise<string> {
 
 async function answerTo(
   { happening, session_id, thread, transcript, can_advise, cwd = process.cwd() }: HookEvent,
-  { name, host, log, faults }: { name: string; host: Host; log: SessionLog; faults: Faults },
+  { name, host, log, faults }: { name: string; host: HookContract; log: SessionLog; faults: Faults },
   store: StoreOptions,
 ): Promise<Answer> {
   if (!happening || isPausedEverywhere()) return {};

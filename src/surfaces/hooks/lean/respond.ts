@@ -3,7 +3,6 @@ import { probeWriting } from "../../../adapters/db/lean/open-lean.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
 import { realPath } from "../../../adapters/environment/folders.ts";
 import { findRepository } from "../../../adapters/environment/repository.ts";
-import { ownWords } from "../../../adapters/transcripts/own-words.ts";
 import { BRIEFING_TOKENS, DEVIATIONS_TO_WITHHOLD, type Question } from "../../../advice/index.ts";
 import { readCall } from "../../../calls/index.ts";
 import { MINUTE } from "../../../core/clock.ts";
@@ -12,7 +11,8 @@ import type { Guidance } from "../../../core/records/delivery.ts";
 import type { RunEvent, Step, ToolCall } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
 import { readStep } from "../../../gate/index.ts";
-import type { Answer, Happening } from "../hosts/host.ts";
+import type { Answer, Happening } from "../../../hosts/host.ts";
+import { ownWords } from "../../../hosts/reading/own-words.ts";
 import type { Settled } from "../job.ts";
 import { patience } from "../patience.ts";
 import { ask } from "./ask.ts";
@@ -22,7 +22,7 @@ import { runJob } from "./run-job.ts";
 import type { Session } from "./session.ts";
 import { removeOldLogs, SessionLog } from "./session-log.ts";
 
-/** Gemini CLI announces a compression whenever it considers one, so not each can be answered with a briefing. */
+/** Some hosts announce a compression whenever they consider one, so not each can be answered with a briefing. */
 const BETWEEN_UNSURE_COMPACTIONS = 20 * MINUTE;
 
 /** What Hardwon's own tools say is no evidence. */

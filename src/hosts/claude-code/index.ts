@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { actingTools, type Host, QUICK, SLOW, type Tools } from "../host.ts";
+import { nestedEntry } from "../nested-hooks.ts";
+import { claudeHooks } from "./hooks.ts";
+import { claudeResult } from "./result.ts";
+import { claudeTranscript } from "./transcript.ts";
+
+const tools: Tools = {
+  shell: ["Bash", "PowerShell"],
+  edits: ["Edit", "MultiEdit", "Write", "NotebookEdit"],
+  looks: ["Read", "Grep", "Glob"],
+};
+const matcher = actingTools(tools, "mcp__.*");
+
+export const claudeCode: Host = {
+  tools,
+  hooks: claudeHooks,
+  settings: {
+    files({ home, env: { CLAUDE_CONFIG_DIR } }) {
+      const folder = CLAUDE_CONFIG_DIR || join(home, ".claude");
+      return {
+        folder,
+        hooks: join(folder, "settings.json"),
+        mcp: join(CLAUDE_CONFIG_DIR || home, ".claude.json"),
+      };
+    },
+    events: [
+      { event: "SessionStart", timeout: SLOW },
+      { event: "SubagentStart", timeout: QUICK },
+      { event: "UserPromptSubmit", timeout: QUICK },
+      { event: "PreToolUse", matcher, timeout: QUICK },
+      { event: "PostToolUse", matcher, timeout: QUICK },
+      { event: "PostToolUseFailure", matcher, timeout: QUICK },
+      { event: "Stop", timeout: SLOW },
+    ],
+    entry: nestedEntry,
+  },
+  history: {
+    source: "claude-code",
+    folders({ home, env: { CLAUDE_CONFIG_DIR, XDG_CONFIG_HOME } }) {
+      const usual = [join(home, ".claude"), join(XDG_CONFIG_HOME || join(home, ".config"), "claude")];
+      return (CLAUDE_CONFIG_DIR ? [CLAUDE_CONFIG_DIR] : usual).map((folder) => join(folder, "projects"));
+    },
+    formats: [claudeTranscript],
+    sidecars: /[\\/](?:tool-results|sessions-index\.json|agent-[^\\/]*\.meta\.json)$/,
+    resultOf: (tool, text, flagged) => claudeResult(tool, text, flagged || /^Exit code [1-9]/.test(text)),
+  },
+};

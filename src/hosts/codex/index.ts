@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { type Host, QUICK, SLOW, type User } from "../host.ts";
+import { nestedEntry } from "../nested-hooks.ts";
+import { codexHooks } from "./hooks.ts";
+import { codexResult } from "./result.ts";
+import { codexRollout } from "./rollout.ts";
+import { codexStream } from "./stream.ts";
+
+export const codex: Host = {
+  tools: {
+    shell: ["Bash", "shell", "shell_command", "exec_command", "local_shell"],
+    edits: ["apply_patch"],
+    looks: ["update_plan"],
+  },
+  hooks: codexHooks,
+  settings: {
+    files(user) {
+      const folder = folderOf(user);
+      return { folder, hooks: join(folder, "hooks.json"), mcp: join(folder, "config.toml") };
+    },
+    events: [
+      { event: "SessionStart", timeout: SLOW },
+      { event: "SubagentStart", timeout: QUICK },
+      { event: "UserPromptSubmit", timeout: QUICK },
+      { event: "PreToolUse", timeout: QUICK },
+      { event: "PostToolUse", timeout: QUICK },
+      { event: "Stop", timeout: SLOW },
+    ],
+    entry: nestedEntry,
+    next_step: "Codex runs hooks only once you have trusted them: open /hooks there.",
+  },
+  history: {
+    source: "codex",
+    folders: (user) => ["sessions", "archived_sessions"].map((name) => join(folderOf(user), name)),
+    formats: [codexRollout, codexStream],
+    resultOf(tool, text) {
+      const { running, ...result } = codexResult(tool, text);
+      return result;
+    },
+  },
+};
+
+function folderOf({ home, env }: User): string {
+  return env.CODEX_HOME || join(home, ".codex");
+}

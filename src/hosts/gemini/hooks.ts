@@ -1,0 +1,58 @@
+import { type Fields, fieldsOf, outputOf, stringOf } from "../../core/fields.ts";
+import { SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
+import type { Happening, HookContract } from "../host.ts";
+import { callIn } from "../nested-hooks.ts";
+import { plainResult } from "../reading/result.ts";
+import type { Result } from "../reading/run-builder.ts";
+import { geminiResult } from "./result.ts";
+
+const TAKES_CONTEXT = new Set(["SessionStart", "BeforeAgent", "AfterTool"]);
+
+export const geminiHooks: HookContract = {
+  advises_before_call: false,
+  read: (payload) => ({
+    happening: happeningIn(payload),
+    session_id: stringOf(payload.session_id),
+    cwd: stringOf(payload.cwd),
+    transcript: stringOf(payload.transcript_path),
+    can_advise: TAKES_CONTEXT.has(stringOf(payload.hook_event_name) ?? ""),
+  }),
+  write({ hook_event_name: hookEventName }, { context, denial, notice }) {
+    if (!context && !denial && !notice) return {};
+    const said = denial
+      ? { decision: "deny", reason: denial }
+      : context && { hookSpecificOutput: { hookEventName, additionalContext: context } };
+    return { stdout: { systemMessage: notice, ...said } };
+  },
+};
+
+function happeningIn(payload: Fields): Happening | undefined {
+  const call = callIn(payload);
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return { type: "context_start" };
+    case "BeforeAgent":
+      return { type: "prompt", text: stringOf(payload.prompt) ?? "" };
+    case "BeforeTool":
+      return call && { type: "before_call", call };
+    case "AfterTool":
+      return (
+        call && { type: "after_call", call, id: undefined, result: resultOf(call, payload.tool_response) }
+      );
+    // Sent whenever a compression is considered, whether or not one follows.
+    case "PreCompress":
+      return { type: "compaction", unsure: payload.trigger !== "manual" };
+    case "AfterAgent":
+      return { type: "turn_end", text: stringOf(payload.prompt_response) ?? "" };
+    default:
+      return undefined;
+  }
+}
+
+function resultOf({ tool }: ToolCall, response: unknown): Result {
+  const { llmContent, returnDisplay, error } = fieldsOf(response);
+  const text = stringOf(response, outputOf(llmContent), fieldsOf(error).message, error, returnDisplay) ?? "";
+  const result = geminiResult(tool, text, error ? "error" : undefined);
+  const isRead = tool !== SHELL_TOOL || result.exit_code !== undefined || result.aborted;
+  return isRead ? result : plainResult(tool, result.output, !result.ok);
+}

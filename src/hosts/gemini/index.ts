@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { SECOND } from "../../core/clock.ts";
+import { actingTools, type Host, QUICK, SLOW, type Tools, type User } from "../host.ts";
+import { nestedEntry } from "../nested-hooks.ts";
+import { geminiHooks } from "./hooks.ts";
+import { geminiResult } from "./result.ts";
+import { geminiTranscript, hashedName } from "./transcript.ts";
+
+const tools: Tools = {
+  shell: ["run_shell_command"],
+  edits: ["replace", "write_file"],
+  looks: ["read_file", "read_many_files", "list_directory", "glob"],
+};
+const matcher = actingTools(tools, "mcp_.*");
+
+export const gemini: Host = {
+  tools,
+  hooks: geminiHooks,
+  settings: {
+    files(user) {
+      const folder = folderOf(user);
+      return { folder, hooks: join(folder, "settings.json"), mcp: join(folder, "settings.json") };
+    },
+    events: [
+      { event: "SessionStart", timeout: SLOW },
+      { event: "BeforeAgent", timeout: QUICK },
+      { event: "BeforeTool", matcher, timeout: QUICK },
+      { event: "AfterTool", matcher, timeout: QUICK },
+      { event: "PreCompress", timeout: QUICK },
+      { event: "AfterAgent", timeout: SLOW },
+    ],
+    // It reads a timeout as milliseconds.
+    entry: (event, command) => nestedEntry({ ...event, timeout: event.timeout * SECOND }, command),
+  },
+  history: {
+    source: "gemini-cli",
+    folders: (user) => [join(folderOf(user), "tmp")],
+    formats: [geminiTranscript],
+    sidecars: /[\\/](?:tool-outputs|\.gemini[\\/]tmp[\\/](?:bin|[^\\/]+[\\/](?!chats(?:$|[\\/])).+))$/,
+    resultOf: (tool, text, flagged) => geminiResult(tool, text, flagged ? "error" : undefined),
+    projectName: hashedName,
+  },
+};
+
+/** The variable stands in for the home folder, and not for `.gemini` itself. */
+function folderOf({ home, env }: User): string {
+  return join(env.GEMINI_CLI_HOME || home, ".gemini");
+}

@@ -1,0 +1,105 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { OWNER_ONLY, replaceFile } from "../../adapters/replace-file.ts";
+import { codeOf, HardwonError, messageOf } from "../../core/errors.ts";
+import type { SettingsFiles } from "../../hosts/host.ts";
+import { HOSTS } from "../../hosts/index.ts";
+import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
+import { JsonSettings, mergeHooks, mergeServer } from "./json-settings.ts";
+import { hookCommand, isOurHook, type Launcher, mcpEntry } from "./launcher.ts";
+import { mergeTomlServer } from "./merge-toml.ts";
+
+export interface FileChange {
+  host: HostName;
+  path: string;
+  /** Empty for a file that doesn't exist. */
+  before: string;
+  after: string;
+}
+
+const BYTE_ORDER_MARK = "\ufeff";
+
+/**
+ * What must change for `host` to start `launcher`, or without one to start no Hardwon. It writes nothing, and
+ * throws `invalid_input` for a file that it can't read with certainty.
+ */
+export function planChanges(host: HostName, launcher: Launcher | undefined): FileChange[] {
+  const { hooks, mcp } = hostFiles(host);
+  const server = launcher && mcpEntry(launcher);
+
+  function edit(path: string, text: string): string {
+    if (path.endsWith(".toml")) return mergeTomlServer(text, server);
+    const settings = new JsonSettings(text);
+    const untouched = settings.text;
+    if (path === hooks) mergeHooks(settings, HOSTS[host].settings, launcher && hookCommand(launcher, host));
+    if (path === mcp) mergeServer(settings, server);
+    return settings.text === untouched ? text : settings.text;
+  }
+
+  return [...new Set([hooks, mcp])].flatMap((path) => {
+    try {
+      const before = readSettings(path);
+      const mark = before.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+      const after = mark + edit(path, before.slice(mark.length));
+      return after === before ? [] : [{ host, path, before, after }];
+    } catch (error) {
+      if (!(error instanceof SyntaxError) && codeOf(error) === undefined) throw error;
+      throw new HardwonError(
+        "invalid_input",
+        `Can't read ${path}: ${messageOf(error)}.`,
+        "No file was changed. Mend it, then run this again.",
+      );
+    }
+  });
+}
+
+/** Hosts read UTF-8 only, and bytes that aren't would not survive an edit. */
+export function readSettings(path: string): string {
+  return existsSync(path)
+    ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path))
+    : "";
+}
+
+/** A running host may rewrite its settings while the preview is being read, so they are compared again first. */
+export function applyChanges(changes: readonly FileChange[]): void {
+  const moved = changes.find(({ path, before }) => readSettings(path) !== before);
+  if (moved)
+    throw new HardwonError(
+      "conflict",
+      `${moved.path} changed in the meantime.`,
+      "No file was changed. Run this again.",
+    );
+  for (const { path, after } of changes) replaceFile(path, after, OWNER_ONLY);
+}
+
+/** The command that the host runs for Hardwon's hooks, if it has them. Throws as `planChanges` does. */
+export function installedCommand(host: HostName): string | undefined {
+  if (planChanges(host, undefined).length === 0) return undefined;
+  const settings = new JsonSettings(readSettings(hostFiles(host).hooks).trimStart());
+  const entries = Object.values(Object(settings.get(["hooks"]))).flat();
+  return entries
+    .flatMap((entry) => Object(entry).hooks ?? entry)
+    .map((hook) => Object(hook).command)
+    .find(isOurHook);
+}
+
+/** A host whose settings can't be read counts as not connected: `init` and `doctor` say what is wrong with them. */
+export function isAnyHostConnected(): boolean {
+  return HOST_NAMES.some((host) => {
+    try {
+      return installedCommand(host) !== undefined;
+    } catch (error) {
+      if (error instanceof HardwonError) return false;
+      throw error;
+    }
+  });
+}
+
+function hostFiles(host: HostName): SettingsFiles {
+  return HOSTS[host].settings.files({ home: homedir(), env: process.env });
+}
+
+/** The hosts that this user has run. */
+export function hostsInUse(): HostName[] {
+  return HOST_NAMES.filter((host) => Object.values(hostFiles(host)).some((path) => existsSync(path)));
+}
