@@ -1,5 +1,6 @@
 import type { Question } from "../../advice/index.ts";
 import type { Policy } from "../../core/actor.ts";
+import { SECOND } from "../../core/clock.ts";
 import type { Guidance } from "../../core/records/delivery.ts";
 import type { StoreOptions } from "../../sdk/destination.ts";
 
@@ -29,3 +30,9 @@ export type JobRequest<Name extends keyof Jobs = keyof Jobs> = {
 
 export type JobReply<Name extends keyof Jobs = keyof Jobs> =
   { output: Jobs[Name]["output"] } | { fault: string };
+
+/** One of a hook's time limits, in milliseconds. `HARDWON_HOOK_PATIENCE` multiplies them all, for a slow machine. */
+export function patience(seconds: number): number {
+  const factor = Number(process.env.HARDWON_HOOK_PATIENCE);
+  return Math.ceil(seconds * SECOND * (factor > 0 && factor <= 100 ? factor : 1));
+}

@@ -4,9 +4,9 @@ import { messageOf } from "../../../core/errors.ts";
 import { openDestination } from "../../../sdk/open-destination.ts";
 import type { Connection } from "../../../sdk/track-calls.ts";
 import type { JobReply, JobRequest, Jobs, Settled } from "../job.ts";
-import { patience } from "../patience.ts";
+import { patience } from "../job.ts";
 import { drainCaptured } from "./drain-captured.ts";
-import { learnFromSessions, newsOf } from "./learn-from-sessions.ts";
+import { learnFromSessions, newsOf } from "./flush.ts";
 
 // The process that a hook starts for a job, and waits for. The request comes on stdin, and the reply goes to stdout.
 

@@ -15,7 +15,7 @@ import { maskDeep } from "../../../screening/index.ts";
 import type { LocalStore, RemoteStore } from "../../../sdk/destination.ts";
 import { postCall } from "../../../sdk/remote/post-call.ts";
 import type { HookSettings } from "../job.ts";
-import { patience } from "../patience.ts";
+import { patience } from "../job.ts";
 import { CallFilter } from "./call-filter.ts";
 import { indexedLessons, leanKnowledge } from "./lean-knowledge.ts";
 import { runJob } from "./run-job.ts";

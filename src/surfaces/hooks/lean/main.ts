@@ -1,17 +1,16 @@
+import { decodeText } from "../../../adapters/decode-text.ts";
 import { identify } from "../../../adapters/environment/identify.ts";
 import { noteInJobFile } from "../../../adapters/job-file.ts";
 import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
-import { HOUR } from "../../../core/clock.ts";
+import { HOUR, SECOND } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
-import { type Fields, stringOf } from "../../../core/fields.ts";
+import { decoded, type Fields, isFields, stringOf } from "../../../core/fields.ts";
 import type { Answer, HookContract, HookEvent } from "../../../hosts/host.ts";
 import { HOOKS } from "../../../hosts/index.ts";
 import { HOST_NAMES } from "../../../hosts/names.ts";
 import { destinationOf, type StoreOptions } from "../../../sdk/destination.ts";
-import { Faults } from "./faults.ts";
-import { readPayload } from "./read-payload.ts";
 import { respond } from "./respond.ts";
-import { SessionLog } from "./session-log.ts";
+import { Faults, SessionLog } from "./session.ts";
 
 /** An empty object means "no opinion" to every host. */
 const UNKNOWN_HOST: HookContract = {
@@ -85,4 +84,26 @@ function storeIn(args: readonly string[]): StoreOptions {
 /** A host that has stopped listening is no reason to fail. */
 function print(stream: NodeJS.WriteStream, text: string): Promise<void> {
   return new Promise((resolve, reject) => stream.once("error", reject).write(`${text}\n`, () => resolve()));
+}
+
+const PATIENCE = 2 * SECOND;
+
+/** The JSON object on stdin. A host that never closes it is not waited for. */
+async function readPayload(): Promise<Fields> {
+  const chunks: Buffer[] = [];
+  await new Promise<void>((resolve) => {
+    const timer = setTimeout(stop, PATIENCE);
+    function stop(): void {
+      clearTimeout(timer);
+      process.stdin.destroy();
+      resolve();
+    }
+    process.stdin
+      .on("data", (chunk: Buffer) => chunks.push(chunk))
+      .once("end", stop)
+      .once("error", stop);
+  });
+  const payload = decoded(decodeText(Buffer.concat(chunks), "A hook's input"));
+  if (isFields(payload)) return payload;
+  throw new HardwonError("invalid_input", "A hook got no JSON object on stdin.", "");
 }

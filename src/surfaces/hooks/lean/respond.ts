@@ -14,13 +14,12 @@ import { readStep } from "../../../gate/index.ts";
 import type { Answer, Happening } from "../../../hosts/host.ts";
 import { ownWords } from "../../../hosts/reading/own-words.ts";
 import type { Settled } from "../job.ts";
-import { patience } from "../patience.ts";
+import { patience } from "../job.ts";
 import { ask } from "./ask.ts";
 import { fitToKeep, keep, messageEvent, stepEvent } from "./capture.ts";
-import type { Faults } from "./faults.ts";
 import { runJob } from "./run-job.ts";
-import type { Session } from "./session.ts";
-import { removeOldLogs, SessionLog } from "./session-log.ts";
+import type { Faults, Session } from "./session.ts";
+import { removeOldLogs, SessionLog } from "./session.ts";
 
 /** Some hosts announce a compression whenever they consider one, so not each can be answered with a briefing. */
 const BETWEEN_UNSURE_COMPACTIONS = 20 * MINUTE;

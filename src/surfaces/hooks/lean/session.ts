@@ -1,6 +1,17 @@
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { statOf } from "../../../adapters/environment/file-stamp.ts";
+import { userFolders } from "../../../adapters/user-folders.ts";
+import { cleanText } from "../../../core/clean-text.ts";
+import { DAY } from "../../../core/clock.ts";
+import { digest } from "../../../core/digest.ts";
+import { messageOf } from "../../../core/errors.ts";
+import { decoded, isFields } from "../../../core/fields.ts";
+import type { Occasion } from "../../../core/records/delivery.ts";
+import { excerpt } from "../../../core/wording.ts";
+import { maskSecrets } from "../../../screening/index.ts";
 import type { Destination } from "../../../sdk/destination.ts";
 import type { Whereabouts } from "./lean-knowledge.ts";
-import type { SessionLog } from "./session-log.ts";
 
 /** The session that a hook was called in. */
 export interface Session extends Whereabouts {
@@ -11,4 +22,133 @@ export interface Session extends Whereabouts {
   log: SessionLog;
   /** When the hook was called. All that it records carries this time. */
   at: string;
+}
+
+const KEPT_FOR = 14 * DAY;
+
+type Note =
+  | { type: "shown"; occasion: Occasion; ids: string[] }
+  /** The context was lost, or has been given its briefing. */
+  | { type: "compaction" | "briefed" }
+  /** The user was warned, a server did not answer, or a capture could not be kept. */
+  | { type: "warning" | "silence" | "loss" };
+
+type Entry = Note & { at: number; thread?: string | undefined };
+
+/** What one session's hooks remember between their processes. It holds ids only, and hooks may append at once. */
+export class SessionLog {
+  private readonly path: string;
+  private readonly thread: string | undefined;
+  private read: Entry[] | undefined;
+
+  constructor(name: string, thread?: string) {
+    this.path = join(folder(), digest(name).slice(0, 32));
+    this.thread = thread;
+  }
+
+  /** Whether it was kept. A log that can't be written costs a repeated note, and loses nothing. */
+  add(note: Note): boolean {
+    const entry = { ...note, at: Date.now(), thread: this.thread };
+    this.entries.push(entry);
+    try {
+      mkdirSync(folder(), { recursive: true, mode: 0o700 });
+      appendFileSync(this.path, `\n${JSON.stringify(entry)}`, { mode: 0o600 });
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** How often it happened, in any thread. */
+  count(type: Note["type"]): number {
+    return this.entries.filter((entry) => entry.type === type).length;
+  }
+
+  happenedWithin(type: Note["type"], milliseconds: number): boolean {
+    return this.entries.some((entry) => entry.type === type && Date.now() - entry.at < milliseconds);
+  }
+
+  /** The ids in this thread's present context, once for each time that they were shown. */
+  inView(occasion?: Occasion): string[] {
+    const own = this.entries.filter(({ thread }) => thread === this.thread);
+    return idsIn(
+      own.slice(own.findLastIndex(({ type }) => type === "compaction" || type === "briefed") + 1),
+      occasion,
+    );
+  }
+
+  /** The ids that the session was shown for something that it did, in any context. */
+  relevant(): string[] {
+    return [
+      ...new Set(
+        idsIn(this.entries.filter((entry) => entry.type === "shown" && entry.occasion !== "briefing")),
+      ),
+    ];
+  }
+
+  awaitsBriefing(): boolean {
+    const own = this.entries.filter(({ thread }) => thread === this.thread);
+    return own.findLast(({ type }) => type === "compaction" || type === "briefed")?.type === "compaction";
+  }
+
+  clear(): void {
+    rmSync(this.path, { force: true });
+    this.read = [];
+  }
+
+  private get entries(): Entry[] {
+    this.read ??= (existsSync(this.path) ? readFileSync(this.path, "utf8") : "")
+      .split("\n")
+      .map(decoded)
+      .filter(isFields) as Entry[];
+    return this.read;
+  }
+}
+
+export function removeOldLogs(): void {
+  for (const name of existsSync(folder()) ? readdirSync(folder()) : []) {
+    const path = join(folder(), name);
+    if (Date.now() - Number(statOf(path)?.mtimeMs) > KEPT_FOR) rmSync(path, { force: true });
+  }
+}
+
+function idsIn(entries: readonly Entry[], occasion?: Occasion): string[] {
+  return entries.flatMap((entry) =>
+    entry.type === "shown" && (occasion ?? entry.occasion) === entry.occasion ? entry.ids : [],
+  );
+}
+
+/** Apart from the store and the spool, so that it can still note their failures. */
+function folder(): string {
+  return join(userFolders().cache, "sessions");
+}
+
+const LONGEST_CAUSE = 600;
+
+/** What went wrong in one hook. None of it may stop the agent, and none of it may go unmentioned. */
+export class Faults {
+  private readonly causes = new Set<string>();
+
+  add(...causes: string[]): void {
+    for (const cause of causes) this.causes.add(cause);
+  }
+
+  /** What `work` returns, or undefined once its failure is noted. */
+  async attempt<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (process.env.HARDWON_DEBUG) console.error(error);
+      this.add(messageOf(error));
+      return undefined;
+    }
+  }
+
+  /** The session's one warning, unless it has had it. Where that can't be remembered, only its start warns. */
+  warning(log: SessionLog, isStart: boolean): string | undefined {
+    if (this.causes.size === 0 || log.count("warning") > 0) return undefined;
+    if (!log.add({ type: "warning" }) && !isStart) return undefined;
+    const causes = excerpt(maskSecrets(cleanText([...this.causes].join(" "))), LONGEST_CAUSE);
+    return `Hardwon warning: ${causes} Your work is not held up, and what can be kept waits for later. \`hardwon doctor\` says more.`;
+  }
 }

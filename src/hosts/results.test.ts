@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { claudeResult } from "../claude-code/result.ts";
-import { codexResult } from "../codex/result.ts";
-import { geminiResult } from "../gemini/result.ts";
-import { plainResult } from "./result.ts";
+import { claudeResult } from "./claude-code/result.ts";
+import { codexResult } from "./codex/result.ts";
+import { geminiResult } from "./gemini/result.ts";
+import { plainResult } from "./reading/result.ts";
 
 test.each([
   claudeResult("shell", "The user doesn't want to proceed with this tool use.", true),
