@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import { z } from "zod";
 import { settingsSchema } from "../src/core/settings.ts";
-import { OPERATIONS } from "../src/operations/catalogue.ts";
+import { PUBLIC_OPERATIONS } from "../src/operations/catalogue.ts";
 import { inputSchemaOf, type JsonSchema, outputSchemaOf, typesOf } from "../src/operations/json-schema.ts";
 import type { Operation } from "../src/operations/operation.ts";
 import { buildProgram } from "../src/surfaces/cli/program.ts";
@@ -14,7 +14,7 @@ const pages = {
   "operations.md": [
     "# Operations",
     `${NOTICE} Each operation has this name in \`memory.call\`, \`hardwon call\` and MCP. \`?\` marks an optional field.`,
-    ...OPERATIONS.toSorted((a, b) => a.name.localeCompare(b.name)).map(operationSection),
+    ...PUBLIC_OPERATIONS.toSorted((a, b) => a.name.localeCompare(b.name)).map(operationSection),
   ],
   "commands.md": ["# Commands", NOTICE, ...commandSections(buildProgram(), "hardwon")],
   "settings.md": [

@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import type { Browser, Page } from "playwright-core";
 import { open } from "../../src/index.ts";
 import { openBackend } from "../../src/sdk/open-backend.ts";
-import { startConsole } from "../../src/surfaces/http/start-console.ts";
+import { startConsole } from "../../src/surfaces/http/start-server.ts";
 import { median, milliseconds } from "../speed/measure.ts";
 import { launchChromium } from "./chromium.ts";
 import { fillStore, type Size } from "./fill-store.ts";

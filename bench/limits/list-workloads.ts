@@ -266,6 +266,9 @@ export const LIST_WORKLOADS: Record<string, ListWorkload> = {
   "session_guide: edited files": {
     items: 500,
     workload: (memory, count) => () =>
-      memory.sessionGuide({ ...SESSION, questions: [{ about: "edit", files: times(count, nameOf) }] }),
+      memory.call("session_guide", {
+        ...SESSION,
+        questions: [{ about: "edit", files: times(count, nameOf) }],
+      }),
   },
 };

@@ -71,7 +71,11 @@ export const TEXT_WORKLOADS: Record<string, Workload<string>> = {
   ),
   "briefing: query": afterSeeding((memory, query) => memory.briefing({ query, environment: LINUX })),
   "session_guide: error": afterSeeding((memory, error) =>
-    memory.sessionGuide({ ...SESSION, questions: [{ about: "failure", error }], environment: LINUX }),
+    memory.call("session_guide", {
+      ...SESSION,
+      questions: [{ about: "failure", error }],
+      environment: LINUX,
+    }),
   ),
   "diagnose: query and expected": afterSeeding((memory, text) =>
     memory.diagnose({ query: text, expected: text }),
@@ -83,6 +87,6 @@ export const TEXT_WORKLOADS: Record<string, Workload<string>> = {
   "task_record: error": (memory, error) => {
     const digest = "0".repeat(32);
     const task = { name: "sync", target: digest, exact: digest, identity: {}, parameters: {} };
-    return () => memory.taskRecord({ ...SESSION, task, failure: { error, cause: "unknown" } });
+    return () => memory.call("task_record", { ...SESSION, task, failure: { error, cause: "unknown" } });
   },
 };

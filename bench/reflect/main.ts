@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { describeSummary } from "../../src/core/records/summary.ts";
 import { count } from "../../src/core/wording.ts";
-import { describeSummary } from "../../src/memory/summaries/versions.ts";
 import { timeAudit } from "./audit-scale.ts";
 import { readPairs, scorePairs } from "./pairs.ts";
 import { auditLocomo, auditRuns } from "./real-conflicts.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Summary } from "../../src/core/records/summary.ts";
+import { describeSummary } from "../../src/core/records/summary.ts";
 import { type Hardwon, open } from "../../src/index.ts";
-import { describeSummary } from "../../src/memory/summaries/versions.ts";
 
 export interface MeasuredSummary {
   session_id: string;

@@ -1,16 +1,13 @@
 import { HardwonError, messageOf } from "../core/errors.ts";
 import { type OperationName, operationNamed } from "../operations/catalogue.ts";
-import type { Result } from "../operations/invoke.ts";
 import { inputSchemaOf, type ObjectSchema } from "../operations/json-schema.ts";
+import { isForModels, type Result } from "../operations/operation.ts";
 import type { Caller, Workplace } from "./caller.ts";
 
 const DEFAULT_TOOLS: readonly OperationName[] = ["recall", "retain", "playbook_recall", "playbook_save"];
 
 /** The program says whose memory this is, and no model may reach another's. */
 const FIXED_FIELDS = ["project", "cwd", "user_id", "agent_id", "session_id"];
-
-/** What these are told counts as verified, so a model must never be the one that tells them. */
-const FOR_HARNESSES: readonly string[] = ["task_record", "session_record"];
 
 /** A tool that any model API can be given. `parameters` is JSON Schema. */
 export interface ToolDefinition {
@@ -24,7 +21,7 @@ export interface ToolDefinition {
 export function memoryTools(memory: Caller, place: Workplace, names = DEFAULT_TOOLS): ToolDefinition[] {
   return names.map((name) => {
     const operation = operationNamed(name);
-    if (operation.role === "maintainer" || FOR_HARNESSES.includes(name)) {
+    if (!isForModels(operation)) {
       throw new HardwonError(
         "forbidden",
         `${name} is not for a model to call.`,

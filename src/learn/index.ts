@@ -9,5 +9,5 @@ export { learnFromReverts } from "./learners/reverts/learn-from-reverts.ts";
 export { learnFromFailure } from "./learners/strategies/learn-from-failure.ts";
 export { learnFromSuccess } from "./learners/strategies/learn-from-success.ts";
 export { learnFromVerdicts } from "./learners/verdicts/learn-from-verdicts.ts";
-export { type Leftovers, leftovers, leftoversSchema } from "./leftovers.ts";
+export { leftovers } from "./leftovers.ts";
 export { withoutTasks } from "./without-tasks.ts";

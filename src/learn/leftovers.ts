@@ -1,24 +1,11 @@
-import { z } from "zod";
 import type { Context } from "../core/context.ts";
 import type { Failure } from "../core/records/case.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
+import type { Leftovers } from "../core/records/reports.ts";
 import type { RecordedRun } from "../core/records/run.ts";
 import { groupBy, RECURRING, sessionsOf } from "../memory/index.ts";
 import { symptomOf } from "./drafting/word-error.ts";
 import { wordFix } from "./drafting/word-fix.ts";
-
-const place = { project: z.string().nullable(), symptom: z.string() };
-
-export const leftoversSchema = z.object({
-  one_off_fixes: z
-    .array(z.object({ ...place, title: z.string(), steps: z.array(z.string()), session_id: z.string() }))
-    .describe("Fixes that worked in one session. A second makes a playbook"),
-  near_misses: z
-    .array(z.object({ ...place, sessions: z.number(), reason: z.string() }))
-    .describe("Errors that recur, and why they are no lesson"),
-});
-
-export type Leftovers = z.infer<typeof leftoversSchema>;
 
 const FAILURES_CONSIDERED = 2000;
 const MOST_SHOWN = 10;

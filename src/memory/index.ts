@@ -20,14 +20,14 @@ export { type Grounds, mayApply, projectConditions, sharedConditions } from "./c
 export { beforeTheFix, lackingUnlisted } from "./cases/recorded-files.ts";
 export { environmentOf, situate } from "./cases/situate.ts";
 export { handles, normalisePath, samePath } from "./code/code-names.ts";
-export { describeHistory, excavate } from "./code/excavate.ts";
+export { excavate } from "./code/excavate.ts";
 export { openRepository, projectPath, unlessGitFails } from "./code/open-repository.ts";
 export { recordChange } from "./code/record-change.ts";
 export type { Unread } from "./conflicts/audit-conflicts.ts";
 export { auditConflicts, recordedConflicts } from "./conflicts/audit-conflicts.ts";
 export { settleConflict, undoUpdate } from "./conflicts/decide-conflict.ts";
 export { factHistory, type Subject } from "./conflicts/fact-history.ts";
-export { linkConflicts, type PlanStep, planStepSchema, stepsFor } from "./conflicts/plan.ts";
+export { linkConflicts, stepsFor } from "./conflicts/plan.ts";
 export { resolveStatement } from "./conflicts/resolve-statement.ts";
 export { similarStatements } from "./conflicts/similar-statements.ts";
 export { evidenceIn } from "./extraction/evidence-in.ts";
@@ -69,13 +69,7 @@ export { reviewOpenItems } from "./summaries/review-open-items.ts";
 export { type Sentence, sentencesIn } from "./summaries/sentences.ts";
 export { summarizeSession } from "./summaries/summarize-session.ts";
 export { keyOf, topicOf } from "./summaries/topic.ts";
-export {
-  describeSummary,
-  findVersion,
-  presentVersion,
-  restoreVersion,
-  standingNotes,
-} from "./summaries/versions.ts";
+export { findVersion, presentVersion, restoreVersion, standingNotes } from "./summaries/versions.ts";
 export { counterRuns } from "./verdicts/counter-runs.ts";
 export { approachOf, fileVerdicts, isGiven } from "./verdicts/file-verdicts.ts";
 export { isRepeatable, isRoutine, jobOf } from "./verdicts/jobs.ts";

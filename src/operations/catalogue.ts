@@ -3,8 +3,8 @@ import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
 import * as all from "./contracts/index.ts";
-import type { Result } from "./invoke.ts";
-import type { Operation } from "./operation.ts";
+import type { Result } from "./operation.ts";
+import { isPublic, type Operation } from "./operation.ts";
 
 type ByMethod = typeof all;
 type ByName = { [Method in keyof ByMethod as ByMethod[Method]["name"]]: ByMethod[Method] };
@@ -17,9 +17,13 @@ export type OutputOf<Name extends OperationName> = Result<z.output<ByName[Name][
 export type ArgumentsOf<Name extends OperationName> =
   Record<never, never> extends InputOf<Name> ? [input?: InputOf<Name>] : [input: InputOf<Name>];
 
-/** One method per operation: `playbookRecall(input)` for `playbook_recall`. */
+type PublicMethod = {
+  [Method in keyof ByMethod]: "internal" extends ByMethod[Method]["audience"] ? never : Method;
+}[keyof ByMethod];
+
+/** One method per public operation: `playbookRecall(input)` for `playbook_recall`. */
 export type OperationMethods = {
-  [Method in keyof ByMethod]: (
+  [Method in PublicMethod]: (
     ...input: ArgumentsOf<ByMethod[Method]["name"]>
   ) => Promise<OutputOf<ByMethod[Method]["name"]>>;
 };
@@ -35,11 +39,12 @@ export type Handlers = { [Method in keyof ByMethod]: Handler<ByMethod[Method]["n
 
 export const OPERATIONS_BY_METHOD: Readonly<Record<string, Operation>> = all;
 export const OPERATIONS: readonly Operation[] = Object.values(OPERATIONS_BY_METHOD);
+export const PUBLIC_OPERATIONS: readonly Operation[] = OPERATIONS.filter(isPublic);
 
 export function operationNamed(name: string): Operation {
   const operation = OPERATIONS.find((candidate) => candidate.name === name);
   if (operation) return operation;
-  const names = OPERATIONS.map((candidate) => candidate.name);
+  const names = PUBLIC_OPERATIONS.map((candidate) => candidate.name);
   const meant = nearest(String(name), names);
   throw new HardwonError(
     "invalid_input",

@@ -1,23 +1,17 @@
-import type { z } from "zod";
 import { hasRole } from "../core/actor.ts";
 import type { Context, Progress } from "../core/context.ts";
-import { HardwonError, tooLarge, type Warning } from "../core/errors.ts";
-import { parseInput } from "../core/parse-input.ts";
+import { HardwonError, type Warning } from "../core/errors.ts";
 import { type Handlers, OPERATIONS_BY_METHOD } from "./catalogue.ts";
 import { confine } from "./confine.ts";
-import { fieldAt } from "./field-at.ts";
 import * as handlers from "./handlers/index.ts";
-import type { Operation } from "./operation.ts";
-import { sanitiseInput } from "./sanitise-input.ts";
+import type { Operation, Result } from "./operation.ts";
+import { asObject, type Defaults, readInput } from "./read-input.ts";
 
 /** What stays the same from one call to the next. */
 export interface Runtime extends Omit<Context, "warn" | "progress"> {
-  /** For each call that takes a project or a folder and is given none. */
-  defaults: { project?: string | undefined; cwd?: string | undefined };
+  defaults: Defaults;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
-
-export type Result<Output = Record<string, unknown>> = Output & { warnings?: Warning[] };
 
 /** The single path of every call from every surface: role, input, handler, output. */
 export async function invoke(runtime: Runtime, operation: Operation, given: unknown = {}): Promise<Result> {
@@ -45,17 +39,6 @@ function handlerOf(operation: Operation): AnyHandler {
   return (handlers satisfies Handlers)[method as keyof Handlers] as AnyHandler;
 }
 
-/** A call's input with its defaults, cleaned and masked: as plain JSON, and as the handler gets it. */
-export function readInput(
-  defaults: Runtime["defaults"],
-  operation: Operation,
-  given: unknown = {},
-): { sanitised: Record<string, unknown>; input: Record<string, unknown> } {
-  const fields = withDefaults(defaults, operation, asObject(operation, given));
-  const sanitised = sanitiseInput(fields, { mask: !operation.masksItself });
-  return { sanitised, input: parseFields(operation, sanitised) };
-}
-
 export function authorise({ actor }: Runtime, { name, role }: Operation): void {
   if (hasRole(actor, role)) return;
   throw new HardwonError(
@@ -76,47 +59,4 @@ function refuseLocalFields(input: Record<string, unknown>): void {
     `${field}: a server never reads its own files for a caller.`,
     "Send project and environment, or use the CLI or hardwon/client, which read your files where they are.",
   );
-}
-
-function asObject({ name }: Operation, given: unknown): Record<string, unknown> {
-  if (given !== null && typeof given === "object" && !Array.isArray(given)) return { ...given };
-  throw new HardwonError(
-    "invalid_input",
-    `The input for ${name} must be an object of named fields.`,
-    'Pass something like { "query": "…" }.',
-  );
-}
-
-/** The default folder says nothing about another project, so a call that names one is not detected there. */
-function withDefaults(
-  defaults: Runtime["defaults"],
-  operation: Operation,
-  input: Record<string, unknown>,
-): Record<string, unknown> {
-  if (operation.storeWide?.(input)) return input;
-  const elsewhere = input.project !== undefined && input.project !== defaults.project;
-  if ("project" in operation.input.shape) input.project ??= defaults.project;
-  if ("cwd" in operation.input.shape && !elsewhere) input.cwd ??= defaults.cwd;
-  return input;
-}
-
-/** Throws `too_large` when all that is wrong is the length of texts or lists, and else `invalid_input`. */
-function parseFields(operation: Operation, fields: Record<string, unknown>): Record<string, unknown> {
-  const result = operation.input.safeParse(fields);
-  if (result.success) return result.data;
-  const excesses = result.error.issues.filter(isTooLong);
-  const [first] = excesses;
-  if (!first || excesses.length < result.error.issues.length) {
-    return parseInput(operation.input, fields, `input for ${operation.name}`);
-  }
-  throw tooLarge({
-    field: fieldAt(first.path),
-    limit: Number(first.maximum),
-    unit: first.origin === "string" ? "characters" : "items",
-    size: Object(first.path.reduce<unknown>((value, key) => Object(value)[key], fields)).length,
-  });
-}
-
-function isTooLong(issue: z.core.$ZodIssue): issue is z.core.$ZodIssueTooBig {
-  return issue.code === "too_big" && (issue.origin === "string" || issue.origin === "array");
 }

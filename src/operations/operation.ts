@@ -1,5 +1,12 @@
 import type { z } from "zod";
 import type { Role } from "../core/actor.ts";
+import type { Warning } from "../core/errors.ts";
+
+/**
+ * An internal operation serves Hardwon's own hooks, client, console and commands, and may change in any release.
+ * It can be called by name, but has no SDK method and is in no reference, help, OpenAPI document or list of tools.
+ */
+type Audience = "public" | "internal";
 
 /**
  * An operation's contract: all that a caller needs to know of it. The SDK, the CLI, HTTP, MCP and the reference
@@ -9,12 +16,15 @@ export interface Operation<
   Name extends string = string,
   Input extends z.ZodObject = z.ZodObject,
   Output extends z.ZodObject = z.ZodObject,
+  For extends Audience = Audience,
 > {
   name: Name;
   /** One or two sentences, written for both a person and a model that is choosing a tool. */
   summary: string;
   /** The least role that may call it. */
   role: Role;
+  /** Public unless it says otherwise. */
+  audience?: For;
   /** A strict object, so that an unknown field is refused. */
   input: Input;
   /** Fields that it doesn't list are dropped from the result. */
@@ -33,6 +43,19 @@ export function defineOperation<
   const Name extends string,
   Input extends z.ZodObject,
   Output extends z.ZodObject,
->(operation: Operation<Name, Input, Output>): Operation<Name, Input, Output> {
+  For extends Audience = "public",
+>(operation: Operation<Name, Input, Output, For>): Operation<Name, Input, Output, For> {
   return operation;
 }
+
+export function isPublic({ audience }: Operation): boolean {
+  return audience !== "internal";
+}
+
+/** A model never judges its own lessons, and never reports what internal operations take as verified evidence. */
+export function isForModels(operation: Operation): boolean {
+  return isPublic(operation) && operation.role !== "maintainer";
+}
+
+/** What a call gives back: its output, and anything that the caller should know. */
+export type Result<Output = Record<string, unknown>> = Output & { warnings?: Warning[] };

@@ -1,7 +1,6 @@
 import { cleanText } from "../core/clean-text.ts";
 import { HardwonError, tooLarge } from "../core/errors.ts";
 import { fieldName, maskField, maskSecrets } from "../screening/index.ts";
-import { fieldAt } from "./field-at.ts";
 
 /** The most that one call may bring. They stop accidents, and lie far above a long session's transcript. */
 export const INPUT_LIMITS = {
@@ -125,4 +124,15 @@ function notData(walk: Walk, problem: string): HardwonError {
 function pastLimit(walk: Walk, name: keyof typeof INPUT_LIMITS, size: number): HardwonError {
   const partial = name !== "textCharacters";
   return tooLarge({ field: fieldAt(walk.path), limit: INPUT_LIMITS[name], unit: UNITS[name], size, partial });
+}
+
+const MOST_STEPS = 6;
+const LONGEST_KEY = 60;
+
+/** A place in a call's input, such as `messages[2].content`, short enough for a message. */
+export function fieldAt(path: readonly PropertyKey[]): string {
+  const steps = path
+    .slice(0, MOST_STEPS)
+    .map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step).slice(0, LONGEST_KEY)}`));
+  return steps.join("").slice(1) + (path.length > steps.length ? "…" : "") || "The input";
 }

@@ -6,20 +6,19 @@ import {
   type OutputOf,
   operationNamed,
 } from "../operations/catalogue.ts";
-import type { Result } from "../operations/invoke.ts";
-import type { Operation } from "../operations/operation.ts";
+import type { Result } from "../operations/operation.ts";
+import { isPublic, type Operation } from "../operations/operation.ts";
 
 export interface Operations extends OperationMethods {
   /** Calls an operation by its name. Expected failures reject with a `HardwonError`. */
   call<Name extends OperationName>(name: Name, ...input: ArgumentsOf<Name>): Promise<OutputOf<Name>>;
 }
 
-/** Gives `send` its typed face: `call`, and one method per operation. */
+/** Gives `send` its typed face: `call`, and one method per public operation. */
 export function bindOperations(send: (operation: Operation, input: unknown) => Promise<Result>): Operations {
-  const methods = Object.entries(OPERATIONS_BY_METHOD).map(([method, operation]) => [
-    method,
-    (input: unknown) => send(operation, input),
-  ]);
+  const methods = Object.entries(OPERATIONS_BY_METHOD)
+    .filter(([, operation]) => isPublic(operation))
+    .map(([method, operation]) => [method, (input: unknown) => send(operation, input)]);
   return {
     ...Object.fromEntries(methods),
     call: async (name: string, input: unknown) => send(operationNamed(name), input),

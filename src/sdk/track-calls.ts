@@ -1,6 +1,5 @@
 import { HardwonError } from "../core/errors.ts";
-import type { Result } from "../operations/invoke.ts";
-import type { Operation } from "../operations/operation.ts";
+import type { Operation, Result } from "../operations/operation.ts";
 import { bindOperations, type Operations } from "./bind-operations.ts";
 
 /** The operations of a store, embedded or on a server. */

@@ -4,7 +4,7 @@ import * as ai from "../../src/ai.ts";
 import * as client from "../../src/client.ts";
 import { settingsSchema } from "../../src/core/settings.ts";
 import * as sdk from "../../src/index.ts";
-import { OPERATIONS } from "../../src/operations/catalogue.ts";
+import { PUBLIC_OPERATIONS } from "../../src/operations/catalogue.ts";
 import { inputSchemaOf, type JsonSchema, outputSchemaOf } from "../../src/operations/json-schema.ts";
 import { buildProgram } from "../../src/surfaces/cli/program.ts";
 import { createApp } from "../../src/surfaces/http/create-app.ts";
@@ -18,7 +18,7 @@ export function publicSurface(): string[] {
     ...Object.entries({ hardwon: sdk, "hardwon/client": client, "hardwon/ai": ai }).flatMap(
       ([name, exported]) => Object.keys(exported).map((key) => `export ${name} ${key}`),
     ),
-    ...OPERATIONS.flatMap((operation) => [
+    ...PUBLIC_OPERATIONS.flatMap((operation) => [
       `operation ${operation.name}`,
       ...fieldsOf(inputSchemaOf(operation), `input ${operation.name}`),
       ...fieldsOf(outputSchemaOf(operation), `output ${operation.name}`, 1),

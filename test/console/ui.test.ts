@@ -70,7 +70,7 @@ browserTest("learn, review, approve, see it applied, roll back", async () => {
   await page.locator(`a[href^="/lessons/${id}"]`).click();
   await page.getByRole("main").getByRole("link", { name: "Try it" }).click();
   await page.locator("section:has(h2:text('Applies')) .steps").getByText("python -m unittest").waitFor();
-  expect((await memory.requestList({ project })).requests).toEqual([]);
+  expect((await memory.call("request_list", { project })).requests).toEqual([]);
 
   await page.goBack();
   await page.getByRole("button", { name: "Roll back" }).click();

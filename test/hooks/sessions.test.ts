@@ -23,7 +23,7 @@ test("a rule surfaces before its call and no other, and ignoring it is no failur
   expect((await session.run("make fw", { code: 2, output: "wrong board" })).before).toContain("BOARD=rev2");
   await session.stop();
 
-  const { deliveries } = await memory.deliveryList({});
+  const { deliveries } = await memory.call("delivery_list", {});
   expect(deliveries.find(({ occasion }) => occasion === "caution")).toMatchObject({
     query: "make fw",
     items: [{ id, followed: false }],

@@ -110,3 +110,15 @@ export const extractorSchema = z.object({
 
 export type Extractor = z.infer<typeof extractorSchema>;
 export type ExtractorEvaluation = z.infer<typeof extractorEvaluationSchema>;
+
+export const planStepSchema = z.object({
+  kind: z.enum(CONFLICT_KINDS).nullable().describe("null when it conflicts with nothing"),
+  action: z.enum(CONFLICT_ACTIONS),
+  entity: z.string().nullable(),
+  predicate: z.string().nullable(),
+  memory_ids: z.array(z.string()).describe("The older statement's episode and fact, then the newer's"),
+  reason: z.string(),
+  needs_review: z.boolean(),
+});
+
+export type PlanStep = z.infer<typeof planStepSchema>;

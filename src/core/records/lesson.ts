@@ -111,3 +111,11 @@ export const evaluationReportSchema = z.object({
 });
 
 export type EvaluationReport = z.infer<typeof evaluationReportSchema>;
+
+/** A case as a maintainer writes it. */
+export const givenCaseSchema = z
+  .strictObject({
+    ...evaluationCaseSchema.shape,
+    environment: evaluationCaseSchema.shape.environment.default({}),
+  })
+  .refine(({ query, call }) => query !== undefined || call !== undefined, "a case needs a query or a call");

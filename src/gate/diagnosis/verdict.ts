@@ -1,17 +1,7 @@
-import { z } from "zod";
 import type { Environment } from "../../core/records/environment.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { oneLine } from "../../core/wording.ts";
 import { termsOf } from "../../text/index.ts";
-
-export const verdictSchema = z.object({
-  layer: z.enum(["storage", "reflection", "experience", "none"]),
-  reason: z.string(),
-  next_step: z.string(),
-  id: z.string().optional().describe("The memory or lesson concerned"),
-});
-
-export type Verdict = z.infer<typeof verdictSchema>;
 
 /** Something that was asked, and what should have come back. */
 export interface Complaint {

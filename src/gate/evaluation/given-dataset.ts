@@ -1,24 +1,15 @@
-import { z } from "zod";
 import { cleanText } from "../../core/clean-text.ts";
 import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { parseInput } from "../../core/parse-input.ts";
 import type { Dataset } from "../../core/ports/lesson-records.ts";
-import { type EvaluationCase, evaluationCaseSchema } from "../../core/records/lesson.ts";
+import { type EvaluationCase, givenCaseSchema } from "../../core/records/lesson.ts";
 import { maskDeep } from "../../screening/index.ts";
 import { datasetOf } from "./datasets.ts";
 
 const HASH = /^[0-9a-f]{64}$/;
 const CASE_HINT =
   'Give a JSON list of cases, or one on each line, such as {"expect":"fire","query":"…","environment":{"os":"linux"}}.';
-
-/** A case as a maintainer writes it. */
-export const givenCaseSchema = z
-  .strictObject({
-    ...evaluationCaseSchema.shape,
-    environment: evaluationCaseSchema.shape.environment.default({}),
-  })
-  .refine(({ query, call }) => query !== undefined || call !== undefined, "a case needs a query or a call");
 
 /** The dataset that a caller means: its cases, the hash of a frozen one, or the path of a file of them. */
 export async function givenDataset(context: Context, given: string | EvaluationCase[]): Promise<Dataset> {

@@ -1,17 +1,6 @@
-import { z } from "zod";
 import { describeFact, type Fact, factOf, PROJECT_ALIASES } from "../../conditions/index.ts";
 import type { Environment } from "../../core/records/environment.ts";
-
-export const decaySchema = z.object({
-  success_before: z.number(),
-  success_since: z.number(),
-  since: z.string(),
-  changed: z
-    .array(z.object({ key: z.string(), was: z.string(), now: z.string() }))
-    .describe("Facts that changed with it"),
-});
-
-export type Decay = z.infer<typeof decaySchema>;
+import type { Decay } from "../../core/records/reports.ts";
 
 export interface Use {
   at: string;

@@ -1,6 +1,7 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import type { Problem } from "../../core/records/exposure.ts";
+import type { Decay, Dogma, Half, HealthReport, ratesSchema } from "../../core/records/reports.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { count } from "../../core/wording.ts";
@@ -12,33 +13,9 @@ import { expireDue } from "../lifecycle/expire-due.ts";
 import { doubtsAbout, FRESH_DAYS } from "../lifecycle/flags.ts";
 import { rankCandidates } from "../queue/rank-candidates.ts";
 import { isReleased, RELEASED } from "../rules/release-policy.ts";
-import { type Decay, decaySchema, findDecay } from "./decay.ts";
+import { findDecay } from "./decay.ts";
 import { usesOf } from "./uses-of.ts";
 
-const ratesSchema = z.object({
-  problems: z.number(),
-  exploration_rate: z
-    .number()
-    .describe("The share of solved problems in which no offered lesson was followed"),
-  reuse_rate: z.number().describe("The share of all problems in which one was"),
-});
-
-const halfSchema = ratesSchema.extend({
-  steps: z.number().nullable().describe("The mean for a new problem"),
-});
-
-const dogmaSchema = ratesSchema.extend({
-  flagged: z.boolean(),
-  earlier: halfSchema,
-  later: halfSchema,
-  periods: z
-    .array(ratesSchema.extend({ from: z.string() }))
-    .describe("Equal numbers of problems, oldest first"),
-  next_step: z.string(),
-});
-
-export type Dogma = z.infer<typeof dogmaSchema>;
-type Half = z.infer<typeof halfSchema>;
 type Worked = Pick<Problem, "query" | "at" | "outcome" | "followed" | "steps">;
 
 interface Comparison {
@@ -139,23 +116,6 @@ function advice(hardened: boolean, slower: boolean | undefined): string {
   if (!slower) return "Nothing to do: reuse is rising, and new problems take no more steps than before.";
   return "Lessons are crowding out fresh attempts. Set exploration_share (0.1, say) to withhold them now and then, and narrow the most used ones.";
 }
-
-const aboutLesson = z.object({
-  id: z.string(),
-  version: z.number(),
-  title: z.string(),
-  next_step: z.string(),
-});
-
-export const healthSchema = z.object({
-  dogma: dogmaSchema,
-  over_abstraction: z.array(aboutLesson.extend({ covered: z.number(), total: z.number() })),
-  degrading: z.array(aboutLesson.extend(decaySchema.shape)),
-  stale: z.array(aboutLesson.extend({ reason: z.string() })),
-  queue: z.object({ pending: z.number(), groups: z.number(), oldest: z.string().nullable() }),
-});
-
-export type HealthReport = z.infer<typeof healthSchema>;
 
 /** Looks for the ways in which a library of lessons goes bad. Without a project, it covers them all. */
 export async function reportHealth(context: Context, project_id: string | undefined): Promise<HealthReport> {

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import {
   type ClauseResult,
   checkPreconditions,
@@ -9,16 +8,7 @@ import {
 } from "../../conditions/index.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
-
-export const holdingSchema = z.object({
-  verdict: z
-    .enum(["holds", "stale", "unknown", "elsewhere"])
-    .describe("elsewhere: it is meant for another machine, branch or kind of project"),
-  reasons: z.array(z.string()),
-  files: z.array(z.string()).describe("The paths that its advice names"),
-});
-
-export type Holding = z.infer<typeof holdingSchema>;
+import type { Holding } from "../../core/records/reports.ts";
 
 /** These say who is looking, and nothing about the code. */
 const OF_THE_MACHINE = ["os", "arch", "shell", "ci", "git", "tool", "project"];

@@ -1,10 +1,9 @@
 import { meaningOf } from "../../advice/index.ts";
+import type { RISKS } from "../../core/records/reports.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { failedChecks } from "../rules/release-policy.ts";
 
 const BODY_COMPARED = 1000;
-
-export const RISKS = ["low", "medium", "high"] as const;
 export type Risk = (typeof RISKS)[number];
 
 const RISK_WEIGHT: Record<Risk, number> = { low: 1, medium: 1.5, high: 2 };

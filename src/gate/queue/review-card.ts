@@ -1,34 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import type { z } from "zod";
 import { describeContent, firesOn, matchQuery } from "../../advice/index.ts";
 import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import type { FixPart } from "../../core/records/case.ts";
 import type { EvaluationCase } from "../../core/records/lesson.ts";
-import { lessonSchema } from "../../core/records/lesson.ts";
 import type { Source } from "../../core/records/lesson-content.ts";
+import type { Moment, momentsSchema, ReviewCard } from "../../core/records/reports.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { describeCase } from "../evaluation/report.ts";
 import { presentLesson } from "../lessons/present-lesson.ts";
 import { failedChecks, isReleased } from "../rules/release-policy.ts";
-import { type CandidateGroup, RISKS } from "./rank-candidates.ts";
+import type { CandidateGroup } from "./rank-candidates.ts";
 
 const LONGEST_MOMENT = 1200;
 const LINES_COMPARED = 200;
-
-const momentSchema = z.object({
-  session_id: z.string().nullable(),
-  text: z.string(),
-  quotes: z.array(z.string()).describe("The parts of the text that the lesson rests on"),
-});
-
-const momentsSchema = z.object({
-  failure: momentSchema.nullable(),
-  preparations: z.array(momentSchema).describe("The steps that came between, without which the fix fails"),
-  fix: momentSchema.nullable(),
-});
-
-type Moment = z.infer<typeof momentSchema>;
 type Place = Partial<Source>;
 
 /** One failure that a lesson rests on, and what cured it in the same session. */
@@ -154,29 +140,6 @@ function shortened(text: string, quote: string): string {
 
 const MOST_EXAMPLES = 5;
 const REQUESTS_REPLAYED = 200;
-
-/** All that a reviewer needs on one screen. */
-export const reviewCardSchema = z.object({
-  lesson: lessonSchema,
-  approvable: z.boolean(),
-  recurrence: z.number().describe("The sessions that show it, or the times that it was proposed"),
-  risk: z.enum(RISKS),
-  similar: z.array(lessonSchema.pick({ id: true, version: true, content_hash: true, title: true })),
-  diff: z
-    .string()
-    .nullable()
-    .describe("From the version in use, or else the last one. null for a new lesson"),
-  ...momentsSchema.shape,
-  would_fire: z
-    .object({
-      count: z.number(),
-      of: z.number(),
-      examples: z.array(z.object({ session_id: z.string().nullable(), text: z.string() })),
-    })
-    .describe("Among its recorded cases and the latest requests for lessons"),
-});
-
-export type ReviewCard = z.infer<typeof reviewCardSchema>;
 
 /** A card for each group. A shared lesson is replayed on the requests of `project_id`, or without one on everyone's. */
 export async function reviewCards(

@@ -1,6 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { Fact } from "../../core/records/fact.ts";
+import type { Fact, PlanStep } from "../../core/records/fact.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { count } from "../../core/wording.ts";
 import { evidenceIn } from "../extraction/evidence-in.ts";
@@ -8,7 +8,7 @@ import { claimOf } from "../facts/claim-of.ts";
 import { readMemory, unrecordedFact } from "../facts/draw-facts.ts";
 import { drawAndRecordFacts } from "../facts/record-facts.ts";
 import { type Conflict, type Timeline, timelinesOf } from "../facts/timeline.ts";
-import { linkConflicts, type PlanStep, stepsFor } from "./plan.ts";
+import { linkConflicts, stepsFor } from "./plan.ts";
 import { QUESTIONS_ASKED, queueSuspicions, secondOpinion } from "./second-opinion.ts";
 
 export interface Resolution {

@@ -1,19 +1,6 @@
-import { z } from "zod";
 import type { Context } from "../../core/context.ts";
-import { CONFLICT_ACTIONS, CONFLICT_KINDS, type Fact } from "../../core/records/fact.ts";
+import type { Fact, PlanStep } from "../../core/records/fact.ts";
 import type { Conflict } from "../facts/timeline.ts";
-
-export const planStepSchema = z.object({
-  kind: z.enum(CONFLICT_KINDS).nullable().describe("null when it conflicts with nothing"),
-  action: z.enum(CONFLICT_ACTIONS),
-  entity: z.string().nullable(),
-  predicate: z.string().nullable(),
-  memory_ids: z.array(z.string()).describe("The older statement's episode and fact, then the newer's"),
-  reason: z.string(),
-  needs_review: z.boolean(),
-});
-
-export type PlanStep = z.infer<typeof planStepSchema>;
 
 /** The id of a statement that is being weighed, and isn't in the store. */
 export const UNSTORED = "";

@@ -1,6 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { Fact } from "../../core/records/fact.ts";
+import type { Fact, PlanStep } from "../../core/records/fact.ts";
 import { claimOf } from "../facts/claim-of.ts";
 import { describeFact } from "../facts/describe-fact.ts";
 import { readMemory, unrecordedFact } from "../facts/draw-facts.ts";
@@ -8,7 +8,7 @@ import type { Conflict, Timeline } from "../facts/timeline.ts";
 import { loadTimelines } from "../facts/timeline.ts";
 import { originOf, retainWrite, type Write } from "../retain/retain.ts";
 import type { Resolution } from "./audit-conflicts.ts";
-import { idsOf, linkConflicts, type PlanStep, stepsFor, UNSTORED } from "./plan.ts";
+import { idsOf, linkConflicts, stepsFor, UNSTORED } from "./plan.ts";
 import { queueSuspicions, secondOpinion } from "./second-opinion.ts";
 import { similarStatements } from "./similar-statements.ts";
 

@@ -2,14 +2,14 @@ import { z } from "zod";
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { Fact, StatedFact } from "../../core/records/fact.ts";
+import type { Fact, PlanStep, StatedFact } from "../../core/records/fact.ts";
 import { findQuote, frame, reviewText } from "../../screening/index.ts";
 import { claimOf } from "../facts/claim-of.ts";
 import { recordFacts } from "../facts/record-facts.ts";
 import type { Timeline } from "../facts/timeline.ts";
 import { askModel } from "../model/ask-model.ts";
 import type { Unread } from "./audit-conflicts.ts";
-import { linkConflicts, type PlanStep, UNSTORED } from "./plan.ts";
+import { linkConflicts, UNSTORED } from "./plan.ts";
 import { similarStatements } from "./similar-statements.ts";
 
 /** A conflict that a model sees, with the words in each statement that it rests on. */

@@ -2,8 +2,7 @@ import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { StoredSummary } from "../../core/ports/run-records.ts";
 import {
-  FACTORS,
-  type Factor,
+  describeSummary,
   type Note,
   type SessionSummary,
   type Summary,
@@ -129,15 +128,4 @@ function byFactor(notes: readonly Note[]): Omit<Summary, "open_items"> {
     failures: of("failures"),
     preferences: of("preferences"),
   };
-}
-
-type Items = Partial<Record<Factor, readonly { text: string; id?: string }[]>>;
-
-/** A summary as plain text, a heading for each factor that has items. Empty when none has. */
-export function describeSummary(summary: Items): string {
-  return FACTORS.flatMap((factor) => {
-    const lines = (summary[factor] ?? []).map(({ text, id }) => `- ${text}${id ? ` (${id})` : ""}`);
-    const heading = `${factor.charAt(0).toUpperCase()}${factor.slice(1).replace("_", " ")}:`;
-    return lines.length === 0 ? [] : [heading, ...lines];
-  }).join("\n");
 }

@@ -1,10 +1,20 @@
 import { z } from "zod";
 import { codeChangeSchema, rejectedApproachSchema } from "../../core/records/memory.ts";
 import { count } from "../../core/wording.ts";
-import { describeHistory } from "../../memory/index.ts";
 import { frame } from "../../screening/index.ts";
 import { identifier, ownerFields, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+
+const historySchema = z.object({
+  chain: z.array(codeChangeSchema.extend({ reverted_by: z.string().nullable() })),
+  omitted: z.number().describe("Older changes beyond the limit. The other fields count them too"),
+  last_intents: z.array(z.string()),
+  rolled_back: z.boolean(),
+  constraints: z.array(z.string()),
+  rejected: z.array(rejectedApproachSchema),
+});
+
+type History = z.infer<typeof historySchema>;
 
 export const codeArchaeology = defineOperation({
   name: "code_archaeology",
@@ -19,14 +29,7 @@ export const codeArchaeology = defineOperation({
       ...projectFields,
     })
     .refine(({ file, symbol }) => file !== undefined || symbol !== undefined, "give a file or a symbol"),
-  output: z.object({
-    chain: z.array(codeChangeSchema.extend({ reverted_by: z.string().nullable() })),
-    omitted: z.number().describe("Older changes beyond the limit. The other fields count them too"),
-    last_intents: z.array(z.string()),
-    rolled_back: z.boolean(),
-    constraints: z.array(z.string()),
-    rejected: z.array(rejectedApproachSchema),
-  }),
+  output: historySchema,
   command: { words: "code history", positional: ["file"] },
 
   render(history) {
@@ -61,3 +64,24 @@ export const codeChangeRecord = defineOperation({
 
   render: ({ id }) => `Recorded the change as ${id}.`,
 });
+
+/** A history in plain lines, what must not be undone first. The caller frames it. */
+function describeHistory({ chain, constraints, rejected }: History): string {
+  return [
+    ...constraints.map((constraint) => `Constraint: ${constraint}`),
+    ...rejected.map(({ approach, reason }) => `Rejected: ${approach} (${reason})`),
+    ...chain.map(describeLink),
+  ].join("\n");
+}
+
+function describeLink({
+  id,
+  source,
+  origin,
+  observation_date,
+  intent,
+  reverted_by,
+}: History["chain"][number]): string {
+  const from = source === "git" ? `commit message, ${id.slice(0, 8)}` : `${origin}, ${id}`;
+  return `${observation_date.slice(0, 10)} ${intent} (${from})${reverted_by ? " [reverted]" : ""}`;
+}

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { statedFactSchema } from "../../core/records/fact.ts";
+import { type PlanStep, planStepSchema, statedFactSchema } from "../../core/records/fact.ts";
 import { memorySchema, originSchema } from "../../core/records/memory.ts";
 import { count, excerpt } from "../../core/wording.ts";
-import { type PlanStep, planStepSchema } from "../../memory/index.ts";
 import { identifier, ownerFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { dateField } from "./writing.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Lesson, lessonSchema } from "../../core/records/lesson.ts";
+import { type Leftovers, leftoversSchema } from "../../core/records/reports.ts";
 import { count } from "../../core/wording.ts";
-import { type Leftovers, leftoversSchema } from "../../learn/index.ts";
 import { frame } from "../../screening/index.ts";
 import { ownerFields } from "../fields.ts";
 import { defineOperation } from "../operation.ts";

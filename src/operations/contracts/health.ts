@@ -2,8 +2,8 @@ import { z } from "zod";
 import { POLICIES, ROLES } from "../../core/actor.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { lessonSchema } from "../../core/records/lesson.ts";
+import { healthSchema } from "../../core/records/reports.ts";
 import { count, excerpt, percent } from "../../core/wording.ts";
-import { healthSchema } from "../../gate/index.ts";
 import { frame } from "../../screening/index.ts";
 import { identifier, projectFields } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
@@ -138,6 +138,7 @@ export const requestList = defineOperation({
   name: "request_list",
   summary: "List the latest requests for lessons, newest first, each with the environment that it came from.",
   role: "reader",
+  audience: "internal",
   input: z.strictObject({ limit: z.int().min(1).max(200).default(20), ...projectFields }),
   output: z.object({
     requests: z.array(z.object({ at: z.string(), query: z.string(), environment: environmentSchema })),

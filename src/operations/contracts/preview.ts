@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { lessonSchema } from "../../core/records/lesson.ts";
-import { verdictSchema } from "../../gate/index.ts";
+import { verdictSchema } from "../../core/records/reports.ts";
 import { frame } from "../../screening/index.ts";
 import { ownerFields, placeFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";

@@ -46,6 +46,7 @@ export const conditionKeys = defineOperation({
   summary:
     "List the environment keys that a project's released lessons depend on, so that a client can look them up.",
   role: "reader",
+  audience: "internal",
   input: z.strictObject(projectFields),
   output: z.object({ keys: z.array(z.string()) }),
 

@@ -1,7 +1,12 @@
 import { z } from "zod";
-import { evaluationReportSchema, type Lesson, lessonSchema } from "../../core/records/lesson.ts";
+import {
+  evaluationReportSchema,
+  givenCaseSchema,
+  type Lesson,
+  lessonSchema,
+} from "../../core/records/lesson.ts";
+import { type ReviewCard, reviewCardSchema } from "../../core/records/reports.ts";
 import { count } from "../../core/wording.ts";
-import { givenCaseSchema, type ReviewCard, reviewCardSchema } from "../../gate/index.ts";
 import { frame } from "../../screening/index.ts";
 import { identifier, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
@@ -188,6 +193,7 @@ export const reviewCard = defineOperation({
   name: "review_card",
   summary: "Read one lesson as a reviewer needs it: what changed, its failure and fix, and where it fires.",
   role: "maintainer",
+  audience: "internal",
   input: z.strictObject(referenceFields),
   output: reviewCardSchema,
 

@@ -34,6 +34,7 @@ export const runRecord = defineOperation({
   summary:
     "Store a run, or its next part, that a client read from a transcript on its own computer. Repeats add nothing.",
   role: "agent",
+  audience: "internal",
   input: z.strictObject({
     project: ownerFields.project,
     user_id: ownerFields.user_id,

@@ -102,6 +102,7 @@ export const deliveryList = defineOperation({
   name: "delivery_list",
   summary: "Show what hooks put before the agent, why, where it came from, and whether it was followed.",
   role: "reader",
+  audience: "internal",
   input: z.strictObject({
     ...projectFields,
     session_id: ownerFields.session_id,
@@ -219,6 +220,7 @@ export const sessionGuide = defineOperation({
   summary:
     "For hooks: what to tell an agent at this point of its session. It records nothing; session_record does.",
   role: "reader",
+  audience: "internal",
   input: z.strictObject({
     session_id: identifier,
     questions: z.array(questionSchema).max(10),
@@ -244,6 +246,7 @@ export const sessionRecord = defineOperation({
   summary:
     "For hooks and harnesses only: store what a session did and was shown, and credit its lessons. Exit codes given here count as verified. Repeats add nothing.",
   role: "agent",
+  audience: "internal",
   input: z.strictObject({
     project: projectFields.project,
     identity: identitySchema

@@ -56,6 +56,7 @@ export const selfCheck = defineOperation({
   name: "self_check",
   summary: "Prove a write, a recall, the audit log and each configured model. It leaves no memory behind.",
   role: "agent",
+  audience: "internal",
   input: z.strictObject({}),
   output: z.object({ checks: z.array(checkSchema) }),
 
@@ -75,6 +76,7 @@ export const storeTotals = defineOperation({
   name: "store_totals",
   summary: "Count what has been captured, and the lessons in use and waiting.",
   role: "reader",
+  audience: "internal",
   input: z.strictObject(projectFields),
   output: z.object({
     memories: z.number(),

@@ -1,8 +1,12 @@
 import { z } from "zod";
 import { ownerSchema } from "../../core/records/owner.ts";
-import { openItemSchema, type SessionSummary, sessionSummarySchema } from "../../core/records/summary.ts";
+import {
+  describeSummary,
+  openItemSchema,
+  type SessionSummary,
+  sessionSummarySchema,
+} from "../../core/records/summary.ts";
 import { count, excerpt } from "../../core/wording.ts";
-import { describeSummary } from "../../memory/index.ts";
 import { frame } from "../../screening/index.ts";
 import { identifier, ownerFields } from "../fields.ts";
 import { defineOperation } from "../operation.ts";

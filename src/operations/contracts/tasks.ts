@@ -12,6 +12,7 @@ export const taskPlan = defineOperation({
   name: "task_plan",
   summary: "For the agent loop: the released strategies for a task, newest first. It records nothing.",
   role: "reader",
+  audience: "internal",
   input: z.strictObject(taskFields),
   output: z.object({ lessons: z.array(lessonSchema) }),
 
@@ -23,6 +24,7 @@ export const taskRecord = defineOperation({
   summary:
     "For the agent loop only: store what an attempt at a task really did, credit its strategies, and learn from it. The outcome counts as verified.",
   role: "agent",
+  audience: "internal",
   input: z.strictObject({
     ...taskFields,
     failure: taskFailureSchema.optional().describe("Left out for a success"),

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
+import type { PlanStep } from "../../core/records/fact.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { excerpt } from "../../core/wording.ts";
 import {
@@ -10,7 +11,6 @@ import {
   getMemory,
   factHistory as historyOf,
   linkConflicts,
-  type PlanStep,
   recordedConflicts,
   resolveStatement,
   type Subject,

@@ -16,7 +16,7 @@ test("a preview explains each clause, keeps a blocked lesson's steps back, and r
   ]);
   expect(there.blocked[0]).not.toHaveProperty("steps");
   expect((await reader.lessonHistory({ id })).exposures).toEqual([]);
-  expect((await reader.requestList()).requests).toEqual([]);
+  expect((await reader.call("request_list")).requests).toEqual([]);
 });
 
 test("a candidate is previewed without its steps, and only a maintainer gets its card", async () => {
@@ -26,15 +26,15 @@ test("a candidate is previewed without its steps, and only a maintainer gets its
   const { pending } = await agent.playbookPreview(ON_DOM);
   expect(pending).toMatchObject([{ id }]);
   expect(pending[0]).not.toHaveProperty("steps");
-  await expect(agent.reviewCard({ id })).rejects.toMatchObject({ code: "forbidden" });
-  expect(await maintainer.reviewCard({ id })).toEqual((await maintainer.reviewQueue()).groups[0]);
+  await expect(agent.call("review_card", { id })).rejects.toMatchObject({ code: "forbidden" });
+  expect(await maintainer.call("review_card", { id })).toEqual((await maintainer.reviewQueue()).groups[0]);
 });
 
 test("requests come newest first, with their environments", async () => {
   const { agent } = await openGate();
   for (const os of ["linux", "macos"])
     await agent.playbookRecall({ query: "build fails", environment: { os } });
-  expect((await agent.requestList()).requests.map(({ environment }) => environment.os)).toEqual([
+  expect((await agent.call("request_list")).requests.map(({ environment }) => environment.os)).toEqual([
     "macos",
     "linux",
   ]);

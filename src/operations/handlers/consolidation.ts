@@ -2,10 +2,10 @@ import type { Context } from "../../core/context.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
+import type { Leftovers } from "../../core/records/reports.ts";
 import { propose } from "../../gate/index.ts";
 import {
   correctionDrafts,
-  type Leftovers,
   learnFromFailures,
   learnFromReverts,
   learnFromVerdicts,

@@ -14,14 +14,14 @@ test("a learned lesson's card quotes the error and the step that cured it", asyn
   await memory.transcriptImport({ paths: [EXAMPLE_TRANSCRIPTS] });
   const { created } = await memory.memoryConsolidate();
   const { id } = created.find(({ title }) => title.includes("generate:routes"));
-  expect(await memory.reviewCard({ id })).toMatchObject({
+  expect(await memory.call("review_card", { id })).toMatchObject({
     failure: { quotes: ["Error: Cannot find module './generated/routes.json'"] },
     preparations: [{ quotes: ["npm run generate:routes"] }],
     fix: { quotes: ["npm run build"] },
   });
   // Its session also edited a file between the failure and the fix.
   const replaced = created.find(({ title }) => title.includes("unittest"));
-  expect(await memory.reviewCard({ id: replaced.id })).toMatchObject({
+  expect(await memory.call("review_card", { id: replaced.id })).toMatchObject({
     preparations: [],
     fix: { quotes: ["unittest"] },
   });
@@ -52,7 +52,7 @@ test.each([
       preconditions: { must: ["os = linux"], must_not: [], typical_env: { os: "linux" } },
       evidence: ["s1"],
     });
-    expect(await memory.reviewCard({ id })).toMatchObject({
+    expect(await memory.call("review_card", { id })).toMatchObject({
       failure: { text: expect.stringContaining(`…\n${error}\n…`), quotes: [error] },
       fix,
     });

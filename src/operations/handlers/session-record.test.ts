@@ -20,7 +20,7 @@ async function withPlaybook() {
   await memory.lessonApprove({ id });
   const ask = async (session_id: string, about: "failure" | "context" = "failure") =>
     (
-      await memory.sessionGuide({
+      await memory.call("session_guide", {
         session_id,
         environment,
         questions: [about === "failure" ? { about, error: ERROR } : { about }],
@@ -46,7 +46,7 @@ async function withPlaybook() {
       const ok = exit_code === undefined ? output === "" : exit_code === 0;
       const events = [{ ...step, ok, ...(exit_code !== undefined && { exit_code }) }];
       for (const _repeat of [1, 2])
-        await memory.sessionRecord({ session_id, source: "test", events, deliveries });
+        await memory.call("session_record", { session_id, source: "test", events, deliveries });
     }
     return memory.lessonGet({ id });
   }

@@ -78,7 +78,7 @@ test("an uploaded run keeps every event, whatever its key looks like, and no sec
     key,
   }));
 
-  await memory.runRecord({
+  await memory.call("run_record", {
     session_id: "s1",
     source: "test",
     task: "build",

@@ -20,8 +20,8 @@ import {
 } from "../../memory/index.ts";
 import type { InputOf, OutputOf } from "../../operations/catalogue.ts";
 import { transcriptImport } from "../../operations/contracts/index.ts";
-import { type Result, readInput } from "../../operations/invoke.ts";
-import type { Operation } from "../../operations/operation.ts";
+import type { Operation, Result } from "../../operations/operation.ts";
+import { readInput } from "../../operations/read-input.ts";
 import { type Connection, trackCalls } from "../track-calls.ts";
 import { Outbox, withWarnings } from "./outbox.ts";
 import { postCall, type Server } from "./post-call.ts";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Spool, type SpooledCall } from "../../adapters/spool.ts";
 import type { Role } from "../../core/actor.ts";
 import { HardwonError, type Warning } from "../../core/errors.ts";
-import type { Result } from "../../operations/invoke.ts";
+import type { Result } from "../../operations/operation.ts";
 import { Denied, postCall, type Server } from "./post-call.ts";
 
 /** The writes that are harmless to make twice and whose results nobody has to wait for. */

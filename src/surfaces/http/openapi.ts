@@ -1,5 +1,5 @@
 import { VERSION } from "../../core/version.ts";
-import { OPERATIONS } from "../../operations/catalogue.ts";
+import { PUBLIC_OPERATIONS } from "../../operations/catalogue.ts";
 import { LOCAL_FIELDS } from "../../operations/invoke.ts";
 import { inputSchemaOf, type ObjectSchema, outputSchemaOf } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
@@ -14,7 +14,7 @@ export function openApiDocument(): object {
     info: { title: "Hardwon", version: VERSION, license: { name: "MIT", identifier: "MIT" } },
     security: [{ token: [] }],
     paths: Object.fromEntries(
-      OPERATIONS.map((operation) => [`/api/${operation.name}`, { post: describe(operation) }]),
+      PUBLIC_OPERATIONS.map((operation) => [`/api/${operation.name}`, { post: describe(operation) }]),
     ),
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer" } },

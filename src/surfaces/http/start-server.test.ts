@@ -8,9 +8,9 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { newSqlite } from "../../../test/support/new-store.ts";
 import { startTeam } from "../../../test/support/start-team.ts";
 import { XPATH_PLAYBOOK } from "../../../test/support/xpath-playbook.ts";
-import { OPERATIONS } from "../../operations/catalogue.ts";
+import { OPERATIONS, PUBLIC_OPERATIONS } from "../../operations/catalogue.ts";
+import { teamChores } from "./chores.ts";
 import { listen } from "./start-server.ts";
-import { teamChores } from "./team-chores.ts";
 import { revokeToken } from "./tokens.ts";
 
 describe("access", () => {
@@ -181,7 +181,7 @@ test("describes every operation in OpenAPI, and counts requests", async () => {
   await post("retain", { text: "a note" });
 
   const { paths } = await (await send("/openapi.json")).json();
-  expect(Object.keys(paths)).toEqual(OPERATIONS.map(({ name }) => `/api/${name}`));
+  expect(Object.keys(paths)).toEqual(PUBLIC_OPERATIONS.map(({ name }) => `/api/${name}`));
   expect(await (await send("/metrics")).text()).toContain(
     'seconds_count{route="/api/retain",status="403"} 1',
   );

@@ -1,6 +1,6 @@
 import { HardwonError } from "../../core/errors.ts";
 import { OPERATIONS, operationNamed } from "../../operations/catalogue.ts";
-import type { Operation } from "../../operations/operation.ts";
+import { isForModels, type Operation } from "../../operations/operation.ts";
 
 export const DEFAULT_TOOLS: readonly string[] = [
   "retain",
@@ -14,13 +14,6 @@ export const DEFAULT_TOOLS: readonly string[] = [
   "code_change_record",
   "code_archaeology",
 ];
-
-/** What hooks and clients report through these counts as verified evidence, which a model must not be asked for. */
-const FOR_PROGRAMS = new Set(["session_record", "session_guide", "run_record", "task_record"]);
-
-function isForModels({ name, role }: Operation): boolean {
-  return role !== "maintainer" && !FOR_PROGRAMS.has(name);
-}
 
 /** The default tools and those named in the comma-separated `lists`, where `all` stands for every one that an agent may call. */
 export function chooseTools(lists: readonly string[] = []): Operation[] {

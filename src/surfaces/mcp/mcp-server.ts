@@ -2,7 +2,7 @@ import { type CallToolResult, Server } from "@modelcontextprotocol/server";
 import { HardwonError } from "../../core/errors.ts";
 import { VERSION } from "../../core/version.ts";
 import { operationNamed } from "../../operations/catalogue.ts";
-import type { Operation } from "../../operations/operation.ts";
+import { isForModels, type Operation } from "../../operations/operation.ts";
 import type { Operations } from "../../sdk/bind-operations.ts";
 import { callOperation } from "../../sdk/bind-operations.ts";
 import { describeError, type ErrorReport } from "../describe-error.ts";
@@ -61,7 +61,7 @@ function offered(tools: readonly Operation[], name: string): Operation {
   throw new HardwonError(
     "forbidden",
     `${name} is not offered over this connection.`,
-    operation.role === "maintainer" ? "Ask a maintainer to do it." : `Start the server with --tools ${name}.`,
+    isForModels(operation) ? `Start the server with --tools ${name}.` : "Ask a maintainer to do it.",
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { HardwonError, messageOf } from "../../../core/errors.ts";
-import { OPERATIONS, operationNamed } from "../../../operations/catalogue.ts";
+import { operationNamed, PUBLIC_OPERATIONS } from "../../../operations/catalogue.ts";
 import type { Operation } from "../../../operations/operation.ts";
 import { readJson } from "../../read-json.ts";
 import { readText } from "../read-text.ts";
@@ -13,7 +13,7 @@ export function addCallCommand(program: Command): void {
     .argument("<operation>", "a name such as playbook_recall")
     .argument("[json]", "the input (default: stdin)")
     .option(...ALL_PROJECTS_FLAG)
-    .addHelpText("after", `\nOperations:\n${OPERATIONS.map(({ name }) => `  ${name}`).join("\n")}`)
+    .addHelpText("after", `\nOperations:\n${PUBLIC_OPERATIONS.map(({ name }) => `  ${name}`).join("\n")}`)
     .action(async (name: string, json: string | undefined, _options: unknown, command: Command) => {
       const operation = operationFor(name);
       const fromStdin = json === "-" || (json === undefined && !process.stdin.isTTY);

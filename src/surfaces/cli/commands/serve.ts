@@ -44,7 +44,7 @@ export function addServeCommand(program: Command): void {
 async function serve(options: ServeOptions): Promise<void> {
   const [{ startServer }, { teamChores }] = await Promise.all([
     import("../../http/start-server.ts"),
-    import("../../http/team-chores.ts"),
+    import("../../http/chores.ts"),
   ]);
   const chores = teamChores({ url: options.webhook, secret: process.env.HARDWON_WEBHOOK_SECRET });
   const signalled = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);

@@ -29,7 +29,7 @@ export function addStatusCommand(program: Command): void {
     .action(async (_options: unknown, command: Command) => {
       const { project, ...options } = command.optsWithGlobals<GlobalOptions & { project?: string }>();
       const status = await withFreshMemory<Status>(options, { cwd: undefined, project }, async (memory) => ({
-        ...(await memory.storeTotals()),
+        ...(await memory.call("store_totals")),
         effects: (await memory.lessonEffects()).lessons,
         extraction: await memory.extractionStatus({ project }),
         spooled: destinationOf(options).spool().count(),

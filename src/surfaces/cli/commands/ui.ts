@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import { HardwonError, messageOf } from "../../../core/errors.ts";
 import { destinationOf, namedStore } from "../../../sdk/destination.ts";
 import type { Backend } from "../../../sdk/open-backend.ts";
-import type { RunningConsole } from "../../http/start-console.ts";
+import type { RunningConsole } from "../../http/start-server.ts";
 import { withBackend } from "../connect.ts";
 import type { GlobalOptions } from "../global-options.ts";
 import { printResult, printWarnings } from "../output.ts";
@@ -54,7 +54,7 @@ async function ui(options: UiOptions): Promise<void> {
 async function start(backend: Backend, options: UiOptions): Promise<RunningConsole> {
   const { port } = options;
   const { tenant } = namedStore(options);
-  const { startConsole } = await import("../../http/start-console.ts");
+  const { startConsole } = await import("../../http/start-server.ts");
   return startConsole(backend, { port: port ?? USUAL_PORT, tenant }).catch((error: unknown) => {
     const mayMove = port === undefined && error instanceof HardwonError && error.code === "unavailable";
     if (!mayMove) throw error;

@@ -19,7 +19,7 @@ export function addWhyCommand(program: Command): void {
       const place = options.allProjects || session_id !== undefined ? { cwd: undefined } : {};
       const result = await withMemory(options, place, async (memory) => {
         printWarnings((await drainCaptured(memory, options)).warnings);
-        return memory.deliveryList({ session_id, limit: options.limit });
+        return memory.call("delivery_list", { session_id, limit: options.limit });
       });
       printResult(result, (output) => cleanText(deliveryList.render(output)), options);
     });

@@ -1,5 +1,5 @@
+import type { ReviewCard } from "../../../core/records/reports.ts";
 import { count, excerpt } from "../../../core/wording.ts";
-import type { ReviewCard } from "../../../gate/index.ts";
 import { labelled, paint } from "../paint.ts";
 import { showLesson } from "../show-lesson.ts";
 

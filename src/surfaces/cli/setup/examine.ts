@@ -37,7 +37,7 @@ export async function examine(options: GlobalOptions): Promise<SelfCheck[]> {
 /** A reader's token, or one that is limited to some projects, may not run the server's checks, and is sound all the same. */
 async function checkMemory(memory: Operations): Promise<SelfCheck[]> {
   try {
-    return (await memory.selfCheck()).checks;
+    return (await memory.call("self_check")).checks;
   } catch (error) {
     if (!(error instanceof Denied)) throw error;
     const message = `${whoami.render(await memory.whoami())} That is too little to check the server's store and models.`;

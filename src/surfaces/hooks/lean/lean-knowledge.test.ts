@@ -69,7 +69,11 @@ test.each(["solo", "team"] as const)(
       const whereabouts = { session_id, cwd, identity: await identify(cwd, { filesOnly: true }) };
       async function bothSay(question: Question): Promise<string[]> {
         const answers = await guide(leanKnowledge(store, whereabouts, {}, [question]), [question]);
-        const { guidance } = await memory.sessionGuide({ session_id, cwd, questions: [question as never] });
+        const { guidance } = await memory.call("session_guide", {
+          session_id,
+          cwd,
+          questions: [question as never],
+        });
         expect(answers.map(({ environment, ...rest }) => rest)).toEqual(
           guidance.map(({ environment, ...rest }) => rest),
         );
