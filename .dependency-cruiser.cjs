@@ -55,6 +55,12 @@ module.exports = {
       from: { path: "^src/" },
       to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
     },
+    {
+      name: "no-cycles-of-types",
+      severity: "error",
+      from: { path: "^src/adapters/", pathNot: "^src/adapters/transcripts/" },
+      to: { circular: true },
+    },
   ],
   options: {
     exclude: "\\.test\\.ts$",

@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
-import { backUp } from "../../src/adapters/db/sqlite/backups.ts";
-import { restoreBackup } from "../../src/adapters/db/sqlite/restore-backup.ts";
+import { backUp, restoreBackup } from "../../src/adapters/db/sqlite/backups.ts";
 import { count } from "../../src/core/wording.ts";
 import { assertNothingLost, startWriter } from "./start-writer.ts";
 

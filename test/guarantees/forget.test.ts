@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it } from "vitest";
-import { termToken } from "../../src/adapters/db/search/tokens.ts";
+import { termToken } from "../../src/adapters/db/search/keyword-index.ts";
 import type { Hardwon } from "../../src/index.ts";
 import { claudeLines, jsonLines } from "../support/claude-lines.ts";
 import { modelServer } from "../support/model-server.ts";

@@ -1,6 +1,6 @@
-import type { Kysely } from "kysely";
-import { asOnlyWriter } from "./postgres/only-writer.ts";
-import type { Tables } from "./tables.ts";
+import { type Kysely, type RawBuilder, type SqlBool, sql } from "kysely";
+import type { OwnerFilter } from "../../core/records/owner.ts";
+import type { Stamped, Tables } from "./tables.ts";
 
 export type SqlDialect = "sqlite" | "postgres";
 
@@ -14,12 +14,6 @@ export interface SqlScope {
   database: object;
 }
 
-/** The columns that every table has. */
-export interface Stamped {
-  tenant: string;
-  actor: string;
-}
-
 export function stamp(scope: SqlScope): Stamped {
   return { tenant: scope.tenant, actor: scope.actor };
 }
@@ -31,9 +25,26 @@ export function* batches<T>(items: readonly T[]): Generator<T[]> {
   for (let start = 0; start < items.length; start += BATCH_SIZE) yield items.slice(start, start + BATCH_SIZE);
 }
 
-/** Runs `work` in the scope's transaction, or in a new one. One tenant's transactions run one at a time. */
-export function atomically<T>(scope: SqlScope, work: (scope: SqlScope) => Promise<T>): Promise<T> {
-  if (scope.db.isTransaction) return work(scope);
-  if (scope.dialect === "postgres") return asOnlyWriter(scope, work);
-  return scope.db.transaction().execute((db) => work({ ...scope, db }));
+/** The base of each set of records. Every query in a subclass filters by `scope.tenant`. */
+export abstract class SqlRecords {
+  // Only declared: a field would first be defined as undefined, in every set of every transaction.
+  declare protected readonly scope: SqlScope;
+
+  constructor(scope: SqlScope) {
+    this.scope = scope;
+  }
+}
+
+/** The condition that rows of `table`, which has the four owner columns, are the tenant's and fit `filter`. */
+export function ownedBy(scope: SqlScope, table: string, filter: OwnerFilter): RawBuilder<SqlBool> {
+  const column = (name: string): RawBuilder<unknown> => sql.ref(`${table}.${name}`);
+  const terms = [sql`${column("tenant")} = ${scope.tenant}`];
+  if (filter.project_id !== undefined) {
+    const inProject = sql`${column("project_id")} = ${filter.project_id}`;
+    terms.push(filter.or_no_project ? sql`(${inProject} or ${column("project_id")} is null)` : inProject);
+  }
+  for (const name of ["user_id", "agent_id", "session_id"] as const) {
+    if (filter[name] !== undefined) terms.push(sql`${column(name)} = ${filter[name]}`);
+  }
+  return sql<SqlBool>`${sql.join(terms, sql` and `)}`;
 }

@@ -1,6 +1,5 @@
 import { sql } from "kysely";
 import type { Store } from "../../core/ports/store.ts";
-import { lock } from "./lock.ts";
 import { SqlAuditRecords } from "./records/audit.ts";
 import { SqlCaseRecords } from "./records/cases.ts";
 import { SqlChangeRecords } from "./records/changes.ts";
@@ -12,15 +11,15 @@ import { SqlExposureRecords } from "./records/exposures.ts";
 import { SqlExtractionRecords } from "./records/extractions.ts";
 import { SqlFactRecords } from "./records/facts.ts";
 import { SqlLessonRecords } from "./records/lessons.ts";
-import { SqlMemoryRecords } from "./records/memories.ts";
+import { SqlMemoryRecords, SqlTotalRecords } from "./records/memories.ts";
 import { SqlProjectRecords } from "./records/projects.ts";
 import { SqlRunRecords } from "./records/runs.ts";
 import { SqlSearchRecords } from "./records/search.ts";
 import { SqlStateRecords } from "./records/state.ts";
 import { SqlSummaryRecords } from "./records/summaries.ts";
 import { SqlTokenRecords } from "./records/tokens.ts";
-import { SqlTotalRecords } from "./records/totals.ts";
-import { atomically, type SqlScope } from "./sql-scope.ts";
+import type { SqlScope } from "./sql-scope.ts";
+import { atomically, lock } from "./transactions.ts";
 
 /** The store port over either database. */
 export function sqlStore(scope: SqlScope): Store {

@@ -2,7 +2,7 @@ import type { Extent } from "../../../core/ports/erasure-records.ts";
 import { SqlMemoryRecords } from "../records/memories.ts";
 import { SqlRunRecords } from "../records/runs.ts";
 import type { SqlScope } from "../sql-scope.ts";
-import { keyed } from "./keyed.ts";
+import { keyed } from "../statements.ts";
 import { TABLE_RULES } from "./table-rules.ts";
 
 /** Deletes every row that the extent reaches, in the caller's transaction. */

@@ -1,12 +1,23 @@
-import { HandleEmptyInListsPlugin, Kysely, replaceWithNoncontingentExpression, sql } from "kysely";
+import {
+  type Dialect,
+  type Driver,
+  HandleEmptyInListsPlugin,
+  Kysely,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  replaceWithNoncontingentExpression,
+  sql,
+} from "kysely";
+import pg from "pg";
+import { SECOND } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import type { Database } from "../../../core/ports/store.ts";
 import { type FormatMarker, migrate, refuseNewerFormat } from "../migrate.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
 import { sqlDatabase } from "../sql-database.ts";
 import type { Tables } from "../tables.ts";
-import { readAddress } from "./address.ts";
-import { postgresDialect } from "./postgres-dialect.ts";
+import { explainPostgresError, PostgresConnection, valueParsers } from "./postgres-connection.ts";
 
 /** Opens a store in an existing database, creating its tables as needed. One that is too new is left untouched. */
 export async function openPostgres(url: string): Promise<Database> {
@@ -61,3 +72,86 @@ const TABLE_MARKER: FormatMarker = {
     await sql`insert into hardwon_format values (${version})`.execute(db);
   },
 };
+
+/** Kysely's PostgreSQL dialect over a pool that replaces lost connections as they are needed. */
+function postgresDialect(address: Address): Dialect {
+  return {
+    createDriver: () => pooledDriver(address),
+    createAdapter: () => new PostgresAdapter(),
+    createQueryCompiler: () => new PostgresQueryCompiler(),
+    createIntrospector: (db) => new PostgresIntrospector(db),
+  };
+}
+
+function pooledDriver({ url, shown, poolSize }: Address): Driver {
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: poolSize,
+    types: valueParsers(),
+    fallback_application_name: "hardwon",
+    connectionTimeoutMillis: 15 * SECOND,
+    idleTimeoutMillis: 60 * SECOND,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10 * SECOND,
+    allowExitOnIdle: true,
+  });
+  // The pool has dropped the idle connection by now, and no call was using it.
+  pool.on("error", () => undefined);
+
+  return {
+    init: () => Promise.resolve(),
+    async acquireConnection() {
+      try {
+        return new PostgresConnection(await pool.connect(), shown);
+      } catch (error) {
+        throw explainPostgresError(error, shown);
+      }
+    },
+    releaseConnection: async (connection: PostgresConnection) => connection.release(),
+    // The level is always named: under a stricter default, a writer would not see what it had waited for.
+    async beginTransaction(connection: PostgresConnection, { isolationLevel = "read committed" }) {
+      await connection.run(`begin isolation level ${isolationLevel}`);
+    },
+    commitTransaction: (connection: PostgresConnection) => connection.commit(),
+    rollbackTransaction: (connection: PostgresConnection) => connection.rollBack(),
+    destroy: () => pool.end(),
+  };
+}
+
+const DEFAULT_POOL_SIZE = 10;
+
+interface Address {
+  url: string;
+  /** The server and the database without any credential, for messages. */
+  shown: string;
+  poolSize: number;
+}
+
+/** Reads a PostgreSQL URL. No error repeats it, because it may hold a password. */
+function readAddress(url: string): Address {
+  // A socket's URL may name a user and no host, which the URL parser refuses.
+  const parsable = url.replace("@/", "@localhost/");
+  const parsed = URL.canParse(parsable) ? new URL(parsable) : undefined;
+  // A raw `/`, `?` or `#` in a password ends the host early, and leaves the password's rest behind it.
+  if (parsed?.hash !== "" || isAfterCutPassword(parsed)) {
+    throw new HardwonError(
+      "invalid_input",
+      "db: this is not a valid PostgreSQL URL.",
+      "Write postgres://user:password@host:5432/database, and percent-encode any / ? # or @ in the password.",
+    );
+  }
+  const poolSize = Number(parsed.searchParams.get("pool_size") ?? DEFAULT_POOL_SIZE);
+  if (!Number.isInteger(poolSize) || poolSize < 1) {
+    throw new HardwonError(
+      "invalid_input",
+      "db: pool_size must be a whole number above 0.",
+      `Leave it out for ${DEFAULT_POOL_SIZE} connections.`,
+    );
+  }
+  const host = parsed.searchParams.get("host") ?? (parsed.host || "localhost");
+  return { url, shown: host + parsed.pathname, poolSize };
+}
+
+function isAfterCutPassword({ pathname, searchParams }: URL): boolean {
+  return [pathname, ...searchParams.keys()].some((part) => part.includes("@"));
+}

@@ -3,27 +3,10 @@ import type { SelectQueryBuilder } from "kysely";
 import { digest } from "../../../core/digest.ts";
 import type { AuditRecords, NewAuditEvent } from "../../../core/ports/store.ts";
 import type { AuditEvent } from "../../../core/records/audit-event.ts";
-import { lock } from "../lock.ts";
-import { atomically, type SqlScope, type Stamped, stamp } from "../sql-scope.ts";
-import type { Tables } from "../tables.ts";
-import { SqlRecords } from "./sql-records.ts";
+import { SqlRecords, type SqlScope, stamp } from "../sql-scope.ts";
+import type { AuditRow, Tables } from "../tables.ts";
+import { atomically, lock } from "../transactions.ts";
 import { SqlStateRecords } from "./state.ts";
-
-interface AuditRow extends Stamped {
-  sequence: number;
-  at: string;
-  action: string;
-  subject_id: string;
-  /** Erasure sets `payload` and `salt` to null. Without its salt, the digest confirms no guess. */
-  payload: string | null;
-  salt: string | null;
-  payload_digest: string;
-  hash: string;
-}
-
-export interface AuditTables {
-  audit_events: AuditRow;
-}
 
 /** The newest link, kept apart from the log so that removing its last events shows too. */
 interface Head {

@@ -1,29 +1,8 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { CaseRecords, CaseScope } from "../../../core/ports/run-records.ts";
 import type { Case, Failure, Success, Verdict } from "../../../core/records/case.ts";
-import { batches, type Stamped, stamp } from "../sql-scope.ts";
-import type { Tables } from "../tables.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-interface CaseRow {
-  id: string;
-  run_id: string;
-  session_id: string;
-  project_id: string | null;
-  memory_id: string;
-  fix_memory_id: string | null;
-  ordinal: number;
-  observed_at: string;
-  program: string;
-  topic: string | null;
-  /** Set for a verdict, which is about no one call. */
-  subject: string | null;
-  detail: string;
-}
-
-export interface CaseTables {
-  cases: Stamped & CaseRow;
-}
+import { batches, SqlRecords, stamp } from "../sql-scope.ts";
+import type { CaseRow, Tables } from "../tables.ts";
 
 type CaseQuery = SelectQueryBuilder<Tables, "cases", object>;
 

@@ -1,14 +1,7 @@
 import type { ChangeRecords } from "../../../core/ports/run-records.ts";
 import type { CodeChange, CodeChangeDetails } from "../../../core/records/memory.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
-import { ownedBy } from "../owned-by.ts";
-import { batches, type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-export interface ChangeTables {
-  code_changes: Stamped & { memory_id: string; details: string };
-  code_change_handles: Stamped & { memory_id: string; handle: string };
-}
+import { batches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlChangeRecords extends SqlRecords implements ChangeRecords {
   async insert(memory_id: string, details: CodeChangeDetails, handles: readonly string[]): Promise<void> {

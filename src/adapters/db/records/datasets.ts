@@ -1,11 +1,5 @@
 import type { Dataset, DatasetRecords } from "../../../core/ports/lesson-records.ts";
-import { type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-export interface DatasetTables {
-  datasets: Stamped & { hash: string; lesson_id: string; cases: string };
-  judge_answers: Stamped & { question: string; lesson_id: string; fires: number };
-}
+import { SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlDatasetRecords extends SqlRecords implements DatasetRecords {
   async add(lesson_id: string, { hash, cases }: Dataset): Promise<void> {

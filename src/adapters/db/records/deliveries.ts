@@ -1,19 +1,6 @@
-import type { Generated } from "kysely";
 import type { DeliveryFilter, DeliveryRecords } from "../../../core/ports/lesson-records.ts";
 import type { Delivery, LessonMark } from "../../../core/records/delivery.ts";
-import { type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-interface DeliveryRow extends Stamped, Omit<Delivery, "items" | "offers"> {
-  sequence: Generated<number>;
-  items: string;
-  offers: string;
-}
-
-export interface DeliveryTables {
-  deliveries: DeliveryRow;
-  lesson_marks: Stamped & { lesson_id: string; mark: LessonMark["mark"]; version: number };
-}
+import { SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlDeliveryRecords extends SqlRecords implements DeliveryRecords {
   async add({ items, offers, ...plain }: Delivery): Promise<void> {

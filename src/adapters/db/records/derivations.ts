@@ -1,11 +1,6 @@
 import type { Derivation, DerivationRecords } from "../../../core/ports/erasure-records.ts";
-import { withRows } from "../search/statements.ts";
-import { batches, type Stamped } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-export interface DerivationTables {
-  derivations: Stamped & Derivation;
-}
+import { batches, SqlRecords } from "../sql-scope.ts";
+import { withRows } from "../statements.ts";
 
 export class SqlDerivationRecords extends SqlRecords implements DerivationRecords {
   async add(derivations: readonly Derivation[]): Promise<void> {

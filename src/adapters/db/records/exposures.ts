@@ -1,33 +1,8 @@
-import type { Generated, Selectable } from "kysely";
+import type { Selectable } from "kysely";
 import type { ExposureFilter, ExposureRecords, ProblemFilter } from "../../../core/ports/lesson-records.ts";
 import type { Exposure, Problem } from "../../../core/records/exposure.ts";
-import { type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-type Encoded = "anonymous" | "randomised" | "verified" | "followed" | "environment" | "position";
-
-interface ExposureRow extends Stamped, Omit<Exposure, Encoded> {
-  sequence: Generated<number>;
-  anonymous: number;
-  randomised: number;
-  verified: number;
-  followed: number | null;
-  environment: string;
-  outcome_position: number | null;
-}
-
-interface ProblemRow extends Stamped, Omit<Problem, "environment" | "offers" | "blocked" | "followed"> {
-  sequence: Generated<number>;
-  environment: string;
-  offers: string;
-  blocked: string;
-  followed: number | null;
-}
-
-export interface ExposureTables {
-  exposures: ExposureRow;
-  problems: ProblemRow;
-}
+import { SqlRecords, stamp } from "../sql-scope.ts";
+import type { ExposureRow, ProblemRow } from "../tables.ts";
 
 export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
   async save({ position, ...exposure }: Exposure): Promise<void> {

@@ -7,19 +7,8 @@ import type {
 } from "../../../core/ports/fact-records.ts";
 import type { Extractor } from "../../../core/records/fact.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
-import { ownedBy } from "../owned-by.ts";
-import { batches, type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-type RowPerMemory<Whole> = Stamped & Omit<Whole, "memory_ids"> & { position: number; memory_id: string };
-
-export interface ExtractionTables {
-  write_keys: RowPerMemory<KeyedWrite>;
-  extractions: RowPerMemory<Extraction>;
-  extracted_facts: Stamped & { memory_id: string; extractor: string };
-  extractors: Stamped & Omit<Extractor, "evaluation"> & { evaluation: string | null };
-  model_spend: Stamped & Spend & { spent_on: string };
-}
+import { batches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
+import type { RowPerMemory } from "../tables.ts";
 
 export class SqlExtractionRecords extends SqlRecords implements ExtractionRecords {
   async keyedWrite(keyDigest: string): Promise<KeyedWrite | undefined> {

@@ -2,24 +2,8 @@ import { type RawBuilder, sql } from "kysely";
 import type { FactRecords, FoundFact, Moment, NewFact, Shelf } from "../../../core/ports/fact-records.ts";
 import type { Claim, Fact, FactLink } from "../../../core/records/fact.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
-import { ownedBy } from "../owned-by.ts";
-import { withRows } from "../search/statements.ts";
-import { batches, type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-interface FactRow extends Stamped, Omit<NewFact, "negated"> {
-  negated: number;
-  /** The project and the user in one column, since an index can't match nulls portably. */
-  shelf: string;
-  /** Equal for facts on one topic that can't conflict, so that the index alone shows whether any can. */
-  answer: string;
-  group_key: string | null;
-}
-
-export interface FactTables {
-  facts: FactRow;
-  fact_links: Stamped & FactLink;
-}
+import { batches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
+import { withRows } from "../statements.ts";
 
 type Flag = "negated" | "observation_date_assumed" | "contested";
 type FoundRow = Omit<FoundFact, Flag> & Record<Flag, number>;

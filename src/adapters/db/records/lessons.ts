@@ -1,31 +1,9 @@
-import { type Generated, type RawBuilder, type Selectable, type SqlBool, sql } from "kysely";
+import { type RawBuilder, type Selectable, type SqlBool, sql } from "kysely";
 import type { LessonFilter, LessonRecords } from "../../../core/ports/lesson-records.ts";
-
 import { contentOf } from "../../../core/records/lesson-content.ts";
 import type { LiveLesson, StoredLesson } from "../../../core/records/stored-lesson.ts";
-import { type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-type Fixed = "id" | "version" | "project_id" | "kind" | "origin" | "proposed_at" | "content_hash";
-
-interface StandingColumns
-  extends Pick<StoredLesson, "status" | "release_id" | "canary_share" | "expires_at"> {
-  evidenced: number;
-  flagged: number;
-  /** The fields that no query looks at, as JSON. */
-  standing: string;
-  sources: string;
-}
-
-interface LessonRow extends Stamped, Pick<StoredLesson, Fixed>, StandingColumns {
-  sequence: Generated<number>;
-  lesson_key: string;
-  content: string;
-}
-
-export interface LessonTables {
-  lessons: LessonRow;
-}
+import { SqlRecords, stamp } from "../sql-scope.ts";
+import type { LessonRow, StandingColumns } from "../tables.ts";
 
 /** SQLite takes no offset without a limit. */
 const NO_LIMIT = 2 ** 31 - 1;

@@ -1,28 +1,19 @@
-import type { Generated, Selectable } from "kysely";
+import type { Selectable } from "kysely";
 import type {
   MemoryFilter,
   MemoryRecords,
   NewMemory,
   StoredMemory,
 } from "../../../core/ports/memory-records.ts";
+import type { Captured, TotalRecords } from "../../../core/ports/store.ts";
 import type { MemoryState } from "../../../core/records/memory.ts";
-import { lock } from "../lock.ts";
-import { ownedBy } from "../owned-by.ts";
+import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { noteChanges } from "../search/head.ts";
-import { among, query, withRows } from "../search/statements.ts";
-import { atomically, batches, type Stamped } from "../sql-scope.ts";
+import { batches, ownedBy, SqlRecords } from "../sql-scope.ts";
+import { among, query, withRows } from "../statements.ts";
+import type { MemoryRow, Stamped } from "../tables.ts";
+import { atomically, lock } from "../transactions.ts";
 import { SqlSearchRecords } from "./search.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-interface MemoryRow extends Stamped, Omit<NewMemory, "metadata" | "observation_date_assumed"> {
-  sequence: Generated<number>;
-  metadata: string;
-  observation_date_assumed: number;
-}
-
-export interface MemoryTables {
-  memories: MemoryRow;
-}
 
 type ReadRow = Omit<Selectable<MemoryRow>, keyof Stamped> & { project: string | null };
 
@@ -168,4 +159,26 @@ function toMemory(row: ReadRow): StoredMemory {
     agent_id,
     session_id,
   };
+}
+
+export class SqlTotalRecords extends SqlRecords implements TotalRecords {
+  async captured(filter: OwnerFilter): Promise<Captured> {
+    const row = await this.scope.db
+      .selectFrom("memories")
+      .select(({ fn }) => [
+        fn.countAll().as("memories"),
+        fn.count("session_id").distinct().as("sessions"),
+        fn.countAll().filterWhere("role", "=", "tool").as("tool_calls"),
+        fn.max("recorded_at").as("last_recorded_at"),
+      ])
+      .where(ownedBy(this.scope, "memories", filter))
+      .where("state", "=", "visible")
+      .executeTakeFirstOrThrow();
+    return {
+      ...row,
+      memories: Number(row.memories),
+      sessions: Number(row.sessions),
+      tool_calls: Number(row.tool_calls),
+    };
+  }
 }

@@ -1,13 +1,6 @@
 import type { ProjectRecords } from "../../../core/ports/store.ts";
 import type { KnownFacts, Project } from "../../../core/records/project.ts";
-import { type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-export interface ProjectTables {
-  projects: Stamped & { id: string; name: string; facts: string };
-  /** `claim` rises each time that a project takes the alias over. */
-  project_aliases: Stamped & { alias: string; project_id: string; last_segment: string; claim: number };
-}
+import { SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlProjectRecords extends SqlRecords implements ProjectRecords {
   async get(id: string): Promise<Project | undefined> {

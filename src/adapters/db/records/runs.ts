@@ -8,17 +8,9 @@ import type {
 } from "../../../core/ports/run-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import type { RecordedRun, RecordedStep } from "../../../core/records/run.ts";
-import { ownedBy } from "../owned-by.ts";
-import { withRows } from "../search/statements.ts";
-import { batches, type Stamped, stamp } from "../sql-scope.ts";
-import { type EventColumns, type RunRow, toEventColumns, toMark, toRun, toStep } from "./run-rows.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-export interface RunTables {
-  runs: RunRow;
-  run_events: Stamped & EventColumns;
-  imported_files: Stamped & { file_key: string; stamp: string; run_ids: string; run_count: number };
-}
+import { batches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
+import { withRows } from "../statements.ts";
+import type { EventColumns, MarkColumns, RunRow } from "../tables.ts";
 
 const MARK_COLUMNS = ["run_id", "event_key", "fingerprint", "memory_id", "pending"] as const;
 
@@ -193,4 +185,59 @@ async function inBatches<Row>(
   const found: Row[][] = [];
   for (const batch of batches(values)) found.push(await query(batch));
   return found.flat();
+}
+
+function toRun(row: RunRow & { project: string | null; task_state: string | null }): RecordedRun {
+  const withheld = row.task_memory_id !== null && row.task_state !== "visible";
+  return {
+    id: row.id,
+    session_id: row.session_id,
+    source: row.source,
+    task: withheld ? "" : row.task,
+    ...(row.task_class !== null && { task_class: row.task_class }),
+    ...(row.approach !== null && { approach: row.approach }),
+    outcome: row.outcome,
+    environment: JSON.parse(row.environment),
+    started_at: row.started_at,
+    revision: row.revision,
+    project: row.project,
+    project_id: row.project_id,
+    user_id: row.user_id,
+    agent_id: row.agent_id,
+  };
+}
+
+function toEventColumns({ step, ...event }: NewEvent): EventColumns {
+  return {
+    memory_id: event.memory_id,
+    run_id: event.run_id,
+    ordinal: event.position,
+    event_key: event.key,
+    fingerprint: event.fingerprint,
+    pending: Number(event.pending),
+    tool: step?.tool ?? null,
+    input: step ? JSON.stringify(step.input ?? null) : null,
+    output_from: step?.output_from ?? null,
+    ok: step ? Number(step.ok) : null,
+    exit_code: step?.exit_code ?? null,
+    aborted: step ? Number(step.aborted === true) : null,
+  };
+}
+
+export function toMark({ run_id, event_key, fingerprint, memory_id, pending }: MarkColumns): EventMark {
+  return { run_id, key: event_key, fingerprint, memory_id, pending: pending === 1 };
+}
+
+export function toStep(row: EventColumns & { text: string; observation_date: string }): RecordedStep {
+  return {
+    tool: row.tool ?? "",
+    input: JSON.parse(row.input ?? "null"),
+    output: row.text.slice(row.output_from ?? 0),
+    ok: row.ok === 1,
+    ...(row.exit_code !== null && { exit_code: Number(row.exit_code) }),
+    ...(row.aborted === 1 && { aborted: true }),
+    memory_id: row.memory_id,
+    position: row.ordinal,
+    at: row.observation_date,
+  };
 }

@@ -8,7 +8,7 @@ import { analyse } from "../../../memory/recall/analyse.ts";
 import { recallMemories } from "../../../memory/recall/recall.ts";
 import { appendMemories } from "../../../memory/retain/append-memories.ts";
 import { embedPending } from "../../../memory/retain/embed-pending.ts";
-import { termToken } from "../search/tokens.ts";
+import { termToken } from "../search/keyword-index.ts";
 
 const write = (context: Context, texts: string[], owner = {}) =>
   appendMemories(

@@ -1,37 +1,14 @@
-import { type Generated, type SqlBool, sql } from "kysely";
+import { type SqlBool, sql } from "kysely";
 import type { Analysed, Collection, SearchRecords } from "../../../core/ports/memory-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
-import { lock } from "../lock.ts";
-import { ownedBy } from "../owned-by.ts";
-import { prepareHnsw } from "../postgres/hnsw.ts";
+import { prepareHnsw } from "../postgres/postgres-vectors.ts";
 import { collectionOf, dropCollections } from "../search/collections.ts";
 import { beginEpoch, noteChanges } from "../search/head.ts";
-import { storedTerms } from "../search/keyword-index.ts";
-import { keywordsOf } from "../search/keywords-of.ts";
-import { query, withRows } from "../search/statements.ts";
-import { shelfToken } from "../search/tokens.ts";
+import { keywordsOf, shelfToken, storedTerms } from "../search/keyword-index.ts";
 import { quantise } from "../search/vector-math.ts";
-import { atomically, type Stamped } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-export interface SearchTables {
-  search_entries: Stamped & {
-    sequence: number;
-    term_count: number;
-    voice: string | null;
-    traits: number;
-    mentioned_start: number | null;
-    mentioned_end: number | null;
-    /** The shelf and then the terms, as they were indexed. Taking them out again needs exactly these. */
-    terms: string;
-  };
-  memory_vectors: Stamped & {
-    serial: Generated<number>;
-    sequence: number;
-    model: string;
-    vector: Uint8Array;
-  };
-}
+import { ownedBy, SqlRecords } from "../sql-scope.ts";
+import { query, withRows } from "../statements.ts";
+import { atomically, lock } from "../transactions.ts";
 
 export class SqlSearchRecords extends SqlRecords implements SearchRecords {
   async add(entries: readonly Analysed[]): Promise<void> {
@@ -128,7 +105,10 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
     });
   }
 
-  private async deleteFrom(table: keyof SearchTables, sequences: readonly number[]): Promise<void> {
+  private async deleteFrom(
+    table: "search_entries" | "memory_vectors",
+    sequences: readonly number[],
+  ): Promise<void> {
     const { db, tenant } = this.scope;
     await db.deleteFrom(table).where("tenant", "=", tenant).where("sequence", "in", sequences).execute();
   }

@@ -1,10 +1,5 @@
 import type { StateRecords } from "../../../core/ports/store.ts";
-import { type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-export interface StateTables {
-  state: Stamped & { name: string; value: string };
-}
+import { SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlStateRecords extends SqlRecords implements StateRecords {
   async get<T>(name: string): Promise<T | undefined> {

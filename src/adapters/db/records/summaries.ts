@@ -12,17 +12,9 @@ import type {
   SummaryRecords,
 } from "../../../core/ports/run-records.ts";
 import type { SummaryContent } from "../../../core/records/summary.ts";
-import { ownedBy } from "../owned-by.ts";
-import { batches, type SqlScope, type Stamped, stamp } from "../sql-scope.ts";
-import { toStep } from "./run-rows.ts";
+import { batches, ownedBy, SqlRecords, type SqlScope, stamp } from "../sql-scope.ts";
+import { toStep } from "./runs.ts";
 import { SqlSearchRecords } from "./search.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-export interface SummaryTables {
-  summaries: Stamped & { memory_id: string; version: number; content: string };
-  open_items: Stamped &
-    Partial<Closing> & { memory_id: string; source_id: string; checked_through: number; details: string };
-}
 
 const OWNER = ["memories.project_id", "memories.user_id", "memories.session_id"] as const;
 

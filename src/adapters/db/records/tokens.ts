@@ -1,16 +1,6 @@
 import type { Token, TokenRecords } from "../../../core/ports/store.ts";
-import { type Stamped, stamp } from "../sql-scope.ts";
-import { SqlRecords } from "./sql-records.ts";
-
-interface TokenRow extends Stamped, Omit<Token, "projects"> {
-  secret_digest: string;
-  projects: string | null;
-}
-
-export interface TokenTables {
-  tokens: TokenRow;
-  chores: Stamped & { name: string; due_at: string };
-}
+import { SqlRecords, stamp } from "../sql-scope.ts";
+import type { TokenRow } from "../tables.ts";
 
 export class SqlTokenRecords extends SqlRecords implements TokenRecords {
   async insert(token: Omit<Token, "tenant">, secret_digest: string): Promise<void> {

@@ -1,14 +1,13 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
 import type { Collection, Similarities, VectorQuery } from "../../../core/ports/memory-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
-import { ownedBy } from "../owned-by.ts";
 import { PostgresVectors } from "../postgres/postgres-vectors.ts";
 import type { SqlScope } from "../sql-scope.ts";
+import { ownedBy } from "../sql-scope.ts";
+import { among, query } from "../statements.ts";
 import { EntryList, type EntryRow } from "./entry-list.ts";
 import { type Head, readHead } from "./head.ts";
-import { keywordsOf } from "./keywords-of.ts";
-import { among, query } from "./statements.ts";
-import { termToken } from "./tokens.ts";
+import { keywordsOf, termToken } from "./keyword-index.ts";
 import { VectorIndex } from "./vector-index.ts";
 
 const MOST_COLLECTIONS = 1000;

@@ -2,7 +2,7 @@ import { HOUR } from "../../../core/clock.ts";
 import type { Entry } from "../../../core/ports/memory-records.ts";
 import { MEMORY_KINDS, type MemoryKind } from "../../../core/records/memory.ts";
 import type { Owner } from "../../../core/records/owner.ts";
-import { shelfToken } from "./tokens.ts";
+import { shelfToken } from "./keyword-index.ts";
 
 /** One owner's turns are one conversation until they pause for this long. */
 const LONGEST_PAUSE = HOUR / 2;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { SqlStateRecords } from "../records/state.ts";
 import type { SqlScope } from "../sql-scope.ts";
-import { query } from "./statements.ts";
+import { query } from "../statements.ts";
 
 const EPOCH = "search.epoch";
 /** A reader that is further behind than this starts afresh. */

@@ -1,6 +1,34 @@
+import type { Owner } from "../../../core/records/owner.ts";
 import type { SqlScope } from "../sql-scope.ts";
-import { among, query, withRows } from "./statements.ts";
-import { termToken } from "./tokens.ts";
+import { among, query, withRows } from "../statements.ts";
+
+export interface KeywordIndex {
+  /** Call it after inserting their entries. */
+  add(
+    scope: SqlScope,
+    memories: readonly { sequence: number; shelf: string; terms: readonly string[] }[],
+  ): Promise<void>;
+  /** Call it before deleting their entries. */
+  remove(scope: SqlScope, sequences: readonly number[]): Promise<void>;
+  /** For each term, the sequence numbers of the memories that have it, in rising order. */
+  postings(scope: SqlScope, terms: readonly string[], reach: Reach): Promise<number[][]>;
+}
+
+/** Where to look. Memories from elsewhere may come back too. */
+interface Reach {
+  shelves: ReadonlySet<string>;
+  first: number;
+  last: number;
+}
+
+export function keywordsOf({ dialect }: SqlScope): KeywordIndex {
+  return dialect === "sqlite" ? SQLITE_KEYWORDS : POSTGRES_KEYWORDS;
+}
+
+/** What `search_entries.terms` holds: the shelf and then each term, with a space after each. */
+export function storedTerms(shelf: string, terms: readonly string[]): string {
+  return terms.length === 0 ? `${shelf} ` : `${shelf} ${terms.join(" ")} `;
+}
 
 // SQLite's keyword index: FTS5, with no copy of the content.
 
@@ -14,22 +42,19 @@ const MARK = "tenant = '' and name = 'search.indexed_to'";
 const INDEXED_TO = `coalesce((select cast(value as integer) from state where ${MARK}), 0)`;
 
 /** Past this many shelves it is quicker to read a term's postings on all of them. */
-const MOST_SHELVES = 200;
+const MOST_FTS_SHELVES = 200;
 
-/** Where to look. Memories from elsewhere may come back too. */
-export interface Reach {
-  shelves: ReadonlySet<string>;
-  first: number;
-  last: number;
-}
+const SQLITE_KEYWORDS: KeywordIndex = {
+  add: (scope, memories) =>
+    addKeywords(
+      scope,
+      memories.map(({ sequence }) => sequence),
+    ),
+  remove: removeKeywords,
+  postings,
+};
 
-/** What `search_entries.terms` holds: the shelf and then each term, with a space after each. */
-export function storedTerms(shelf: string, terms: readonly string[]): string {
-  return terms.length === 0 ? `${shelf} ` : `${shelf} ${terms.join(" ")} `;
-}
-
-/** Call it after inserting their entries. */
-export async function addKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+async function addKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
   const [{ mark = 0 } = {}] = await query<{ mark: number }>(scope, `select ${INDEXED_TO} as mark`);
   const late = sequences.filter((sequence) => sequence <= mark);
   const [wanted, list] = among(scope, "sequence", late);
@@ -47,8 +72,7 @@ export async function addKeywords(scope: SqlScope, sequences: readonly number[])
   );
 }
 
-/** Call it before deleting their entries. */
-export async function removeKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+async function removeKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
   const [wanted, list] = among(scope, "sequence", sequences);
   const rows = await indexRows(scope, `${wanted} and sequence <= ${INDEXED_TO}`, [list]);
   const commands = rows.map((row) => ["delete", ...row]);
@@ -59,9 +83,8 @@ export async function removeKeywords(scope: SqlScope, sequences: readonly number
   );
 }
 
-/** For each term, the sequence numbers of the memories that have it, in rising order. */
-export async function postings(scope: SqlScope, terms: readonly string[], reach: Reach): Promise<number[][]> {
-  const shelves = reach.shelves.size > MOST_SHELVES ? ["*"] : [...reach.shelves];
+async function postings(scope: SqlScope, terms: readonly string[], reach: Reach): Promise<number[][]> {
+  const shelves = reach.shelves.size > MOST_FTS_SHELVES ? ["*"] : [...reach.shelves];
   const searches = terms.map((term) => {
     const token = termToken(term);
     return [shelves.map((shelf) => token + shelf).join(" OR "), ` ${term} `];
@@ -94,4 +117,83 @@ async function indexRows(
     const [shelf, ...words] = terms.slice(0, -1).split(" ");
     return [sequence, words.length === 0 ? "" : words.map(termToken).join(`${shelf} `) + shelf];
   });
+}
+
+/** A tsvector holds at most a megabyte, so a memory with more terms takes several rows. */
+const TERMS_PER_ROW = 20_000;
+/** Past this many shelves it is quicker to read a term's postings on all of them. */
+const MOST_GIN_SHELVES = 50;
+
+/**
+ * Full-text search through a GIN index. The tokens are the ones that SQLite gets, and pass through none of
+ * PostgreSQL's parsers or dictionaries, so both databases find the same memories in every language.
+ */
+const POSTGRES_KEYWORDS: KeywordIndex = {
+  async add(scope, memories) {
+    const rows: unknown[][] = [];
+    for (const { sequence, shelf, terms } of memories) {
+      for (let start = 0; start < terms.length; start += TERMS_PER_ROW) {
+        const tokens = terms.slice(start, start + TERMS_PER_ROW).map((term) => termToken(term) + shelf);
+        rows.push([scope.tenant, scope.actor, sequence, tokens.join(" ")]);
+      }
+    }
+    await withRows(
+      scope,
+      rows,
+      (values) => `insert into search_terms (tenant, actor, sequence, tokens) ${values}`,
+    );
+  },
+
+  async remove(scope, sequences) {
+    await query(scope, "delete from search_terms where sequence = any(?) and tenant = ?", [
+      sequences,
+      scope.tenant,
+    ]);
+  },
+
+  async postings(scope, terms, { shelves, first, last }) {
+    const endings = shelves.size > MOST_GIN_SHELVES ? [":*"] : [...shelves];
+    const searches = terms.map(termToken).map((token) => endings.map((ending) => token + ending).join("|"));
+    const rows = await query<{ sequences: number[] | null }>(
+      scope,
+      `select (select json_agg(sequence order by sequence) from search_terms
+               where tokens @@ search and sequence between ? and ? and tenant = ?) as sequences
+       from unnest(cast(? as tsquery[])) with ordinality as searches (search, place) order by place`,
+      [first, last, scope.tenant, searches],
+    );
+    return rows.map(({ sequences }) => sequences ?? []);
+  },
+};
+
+/**
+ * The keyword index holds tokens, each the hash of a term followed by the hash of a shelf: the tenant,
+ * project, user and agent that a memory belongs to. So a look-up reads one owner's postings and nobody
+ * else's, and no word can linger in a page key after erasure. Tokens are stored: they can never change.
+ */
+export function shelfToken(tenant: string, owner: Omit<Owner, "session_id">): string {
+  return hashed([tenant, owner.project_id, owner.user_id, owner.agent_id].join("\0")).slice(0, 4);
+}
+
+export function termToken(term: string): string {
+  return hashed(term);
+}
+
+const DIGITS = "0123456789abcdefghijklmnopqrstuv";
+const DIGIT_PAIRS = [...DIGITS].flatMap((first) => [...DIGITS].map((second) => first + second));
+
+/** Forty bits from two multiplicative hashes, as eight letters and digits. */
+function hashed(text: string): string {
+  let high = 0x811c9dc5;
+  let low = text.length;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    high = Math.imul(high ^ code, 0x01000193);
+    low = Math.imul(low + code, 0x9e3779b1) ^ (low >>> 15);
+  }
+  return fourDigits(high) + fourDigits(low);
+}
+
+function fourDigits(hash: number): string {
+  const mixed = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return `${DIGIT_PAIRS[mixed >>> 22]}${DIGIT_PAIRS[(mixed >>> 12) & 1023]}`;
 }

@@ -5,8 +5,7 @@ import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { openMemory } from "../../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../../test/support/temporary-folder.ts";
-import { backUp } from "./backups.ts";
-import { restoreBackup } from "./restore-backup.ts";
+import { backUp, restoreBackup } from "./backups.ts";
 
 async function backedUp() {
   const folder = temporaryFolder();

@@ -1,7 +1,7 @@
 import { CompiledQuery } from "kysely";
+import { sizesOf } from "./open-file.ts";
 import type { SqliteConnection } from "./sqlite-connection.ts";
 import { corruptStore } from "./sqlite-errors.ts";
-import { sizesOf } from "./store-files.ts";
 
 /** "HWON", in the file's header. */
 export const APPLICATION_ID = 0x48574f4e;

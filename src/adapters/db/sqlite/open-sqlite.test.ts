@@ -18,8 +18,7 @@ import { FORMAT_VERSION, MIGRATIONS } from "../migrations/index.ts";
 import { Schema } from "../migrations/schema.ts";
 import { sqlStore } from "../sql-store.ts";
 import { APPLICATION_ID } from "./format-of.ts";
-import { SqliteConnection } from "./sqlite-connection.ts";
-import { sqliteDialect } from "./sqlite-dialect.ts";
+import { SqliteConnection, sqliteDialect } from "./sqlite-connection.ts";
 
 async function newStore() {
   const db = join(temporaryFolder(), "store.db");

@@ -4,12 +4,10 @@ import { type FormatMarker, migrate, refuseNewerFormat } from "../migrate.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
 import { sqlDatabase } from "../sql-database.ts";
 import type { Tables } from "../tables.ts";
+import { snapshot } from "./backups.ts";
 import { APPLICATION_ID, formatOf } from "./format-of.ts";
 import { openFile } from "./open-file.ts";
-import { patiently } from "./patiently.ts";
-import { snapshot } from "./snapshot.ts";
-import { SqliteConnection } from "./sqlite-connection.ts";
-import { sqliteDialect } from "./sqlite-dialect.ts";
+import { patiently, SqliteConnection, sqliteDialect } from "./sqlite-connection.ts";
 
 const PRAGMAS = [
   "journal_mode = wal",

@@ -10,18 +10,18 @@ import type {
   OfferedLesson,
 } from "../../../core/ports/store.ts";
 import { maskDeep, maskSecrets } from "../../../screening/index.ts";
-import { keyed } from "../erasure/keyed.ts";
-import { afterLoad } from "../postgres/after-load.ts";
+import { afterLoad } from "../postgres/postgres-vectors.ts";
 import { SqlAuditRecords } from "../records/audit.ts";
 import { SqlMemoryRecords } from "../records/memories.ts";
 import { SqlRunRecords } from "../records/runs.ts";
 import { SqlSearchRecords } from "../records/search.ts";
 import { SqlStateRecords } from "../records/state.ts";
 import { beginEpoch } from "../search/head.ts";
-import { among, query, withRows } from "../search/statements.ts";
-import { atomically, type SqlScope } from "../sql-scope.ts";
+import type { SqlScope } from "../sql-scope.ts";
 import { sqlStore } from "../sql-store.ts";
-import { type MovedTable, movedTables } from "./moved-tables.ts";
+import { among, keyed, query, withRows } from "../statements.ts";
+import { atomically } from "../transactions.ts";
+import { type MovedTable, movedTables } from "./dump-tenant.ts";
 
 export async function loadTenant(outer: SqlScope, dump: Dump, options: LoadOptions): Promise<Loaded> {
   const loaded = await atomically(outer, (scope) => load(scope, dump, options)).catch((error: unknown) => {

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { backUp } from "../../../adapters/db/sqlite/backups.ts";
-import { restoreBackup } from "../../../adapters/db/sqlite/restore-backup.ts";
+import { backUp, restoreBackup } from "../../../adapters/db/sqlite/backups.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { requireLocal } from "../../../sdk/destination.ts";
 import type { GlobalOptions } from "../global-options.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { openLean } from "../../../adapters/db/lean/open-lean.ts";
+import { openLean } from "../../../adapters/db/sqlite/lean-store.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
 import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
 import { stampOf, statOf } from "../../../adapters/environment/file-stamp.ts";

@@ -1,4 +1,4 @@
-import type { LeanStore } from "../../../adapters/db/lean/lean-store.ts";
+import type { LeanStore } from "../../../adapters/db/sqlite/lean-store.ts";
 import { detectKeys } from "../../../adapters/environment/detect-environment.ts";
 import { CALL_CUES, type Cues, ERROR_CUES, type Knowledge, type Question } from "../../../advice/index.ts";
 import {

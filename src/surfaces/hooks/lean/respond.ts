@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from "node:path";
-import { probeWriting } from "../../../adapters/db/lean/open-lean.ts";
+import { probeWriting } from "../../../adapters/db/sqlite/lean-store.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
 import { realPath } from "../../../adapters/environment/folders.ts";
 import { findRepository } from "../../../adapters/environment/repository.ts";

@@ -1,6 +1,6 @@
 import { CompiledQuery } from "kysely";
-import type { SqlScope } from "../sql-scope.ts";
-import { SqliteConnection } from "../sqlite/sqlite-connection.ts";
+import { batches, type SqlScope } from "./sql-scope.ts";
+import { SqliteConnection } from "./sqlite/sqlite-connection.ts";
 
 const ROWS_PER_INSERT = 250;
 
@@ -45,4 +45,19 @@ export async function withRows<Row>(
     returned.push(...(await query<Row>(scope, around(values), ([] as unknown[]).concat(...batch))));
   }
   return returned;
+}
+
+/** Runs `statement` on the tenant's rows whose `column` holds one of `keys`. It must end where `where` would begin. */
+export async function keyed<Row>(
+  scope: SqlScope,
+  statement: string,
+  column: string,
+  keys: readonly (string | number)[],
+): Promise<Row[]> {
+  const found: Row[][] = [];
+  for (const batch of batches(keys)) {
+    const [wanted, list] = among(scope, column, batch);
+    found.push(await query<Row>(scope, `${statement} where ${wanted} and tenant = ?`, [list, scope.tenant]));
+  }
+  return found.flat();
 }
