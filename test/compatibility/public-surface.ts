@@ -6,7 +6,8 @@ import { settingsSchema } from "../../src/core/settings.ts";
 import * as sdk from "../../src/index.ts";
 import { PUBLIC_OPERATIONS } from "../../src/operations/catalogue.ts";
 import { inputSchemaOf, type JsonSchema, outputSchemaOf } from "../../src/operations/json-schema.ts";
-import { buildProgram } from "../../src/surfaces/cli/program.ts";
+import { declareCommands } from "../../src/surfaces/cli/declare-commands.ts";
+import { addOperationCommands } from "../../src/surfaces/cli/operation-commands.ts";
 import { createApp } from "../../src/surfaces/http/create-app.ts";
 
 /** Every name that a program may depend on, a line each. */
@@ -24,7 +25,7 @@ export function publicSurface(): string[] {
       ...fieldsOf(outputSchemaOf(operation), `output ${operation.name}`, 1),
     ]),
     ...fieldsOf(z.toJSONSchema(settingsSchema, { io: "input", unrepresentable: "any" }), "setting hardwon"),
-    ...commandsOf(buildProgram(), "command hardwon"),
+    ...commandsOf(addOperationCommands(declareCommands()), "command hardwon"),
     ...createApp(options).routes.map(({ method, path }) => `route ${method} ${path}`),
   ];
   return [...new Set(lines)].sort();

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { expect, test } from "vitest";
 import { simpleCommands } from "../../src/calls/read-call.ts";
-import { buildProgram } from "../../src/surfaces/cli/program.ts";
+import { declareCommands } from "../../src/surfaces/cli/declare-commands.ts";
+import { addOperationCommands } from "../../src/surfaces/cli/operation-commands.ts";
 import { ROOT } from "../support/project-paths.ts";
 
 const filesIn = (folder: string, name: RegExp) =>
@@ -41,7 +42,7 @@ function faultIn(program: Command, words: string[]): string | undefined {
 }
 
 test("every command that the manual or a message quotes exists, with its flags", () => {
-  const program = buildProgram();
+  const program = addOperationCommands(declareCommands());
   const paths = [
     "README.md",
     ...filesIn("docs", /\.md$/),

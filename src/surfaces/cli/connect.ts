@@ -1,12 +1,14 @@
+import { jobSession, noteInJobFile } from "../../adapters/job-file.ts";
 import { loadSettings } from "../../adapters/settings/load-settings.ts";
 import type { SettingsInput } from "../../core/settings.ts";
+import { callOperation } from "../../sdk/bind-operations.ts";
 import { namedStore } from "../../sdk/destination.ts";
 import type { Backend } from "../../sdk/open-backend.ts";
 import { type DestinationOptions, openDestination } from "../../sdk/open-destination.ts";
 import type { OpenOptions } from "../../sdk/options.ts";
-import type { Connection } from "../../sdk/track-calls.ts";
+import { type Connection, trackCalls } from "../../sdk/track-calls.ts";
 import { drainCaptured } from "../hooks/full/drain-captured.ts";
-import type { GlobalOptions } from "./global-options.ts";
+import type { GlobalOptions } from "./declare-commands.ts";
 import { printWarnings } from "./output.ts";
 import { ProgressBar } from "./progress-bar.ts";
 
@@ -69,4 +71,19 @@ export async function withBackend<T>(
   } finally {
     await backend.database.close();
   }
+}
+
+const SHOWS_LESSONS = ["playbook_recall", "action_check"];
+
+/** Inside `hardwon run`, the same connection, noting each session that asks for lessons so that it gets the verdict. */
+export function notingSessions(memory: Connection): Connection {
+  const fallback = jobSession();
+  if (fallback === undefined) return memory;
+  return trackCalls(async (operation, given) => {
+    if (!SHOWS_LESSONS.includes(operation.name)) return callOperation(memory, operation, given);
+    const session_id = Object(given).session_id ?? fallback;
+    const result = await callOperation(memory, operation, { ...Object(given), session_id });
+    printWarnings(noteInJobFile(session_id));
+    return result;
+  }, memory.close);
 }

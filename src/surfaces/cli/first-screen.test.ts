@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { buildProgram } from "./program.ts";
+import { declareCommands } from "./declare-commands.ts";
+import { addOperationCommands } from "./operation-commands.ts";
 
 test("the first help names every command and no other, in short lines", () => {
-  const program = buildProgram();
+  const program = addOperationCommands(declareCommands());
   const help = program.helpInformation();
   const [featured = "", more = ""] = help.split(/^More:|^Options:/m);
   const named = [

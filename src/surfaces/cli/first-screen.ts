@@ -27,7 +27,7 @@ const FEATURED: Record<string, Record<string, string>> = {
   },
 };
 
-/** The others go by name alone. One that is named nowhere comes last, so that none is hidden. */
+/** The others go by name alone. The names are written out, since listing the operations would load them all. */
 const NAMED: Record<string, string> = {
   Lessons: "lesson versions propose edit playbook action briefing outcome consolidate",
   Deciding: "queue evaluate approve reject promote confirm rollback restore share pin enforce",
@@ -36,6 +36,7 @@ const NAMED: Record<string, string> = {
   Sessions: "sessions summarize summary items record transcripts code",
   Models: "embed extraction extractor spend",
   "Set-up": "uninstall resume flush hook backup trust policy token whoami projects env",
+  Other: "call",
 };
 
 const NAME_WIDTH = 10;
@@ -51,12 +52,6 @@ export function useFirstScreen(program: Command): void {
 
 function firstScreen(program: Command, help: Help): string {
   const row = ([name, text]: [string, string]): string => help.formatItem(name, NAME_WIDTH, text, help);
-  const placed = [
-    ...Object.values(FEATURED).flatMap(Object.keys),
-    ...Object.values(NAMED).join(" ").split(" "),
-  ];
-  const others = program.commands.map((command) => command.name()).filter((name) => !placed.includes(name));
-  const named = Object.entries({ ...NAMED, Other: others.join(" ") });
   const optionWidth = help.longestOptionTermLength(program, help);
   const options = help
     .visibleOptions(program)
@@ -65,7 +60,7 @@ function firstScreen(program: Command, help: Help): string {
     [`Usage: ${help.commandUsage(program)}`],
     [program.description()],
     ...Object.entries(FEATURED).map(([heading, lines]) => [heading, ...Object.entries(lines).map(row)]),
-    ["More:", ...named.map(([group, names]) => row([group, names.replaceAll(" ", ", ")]))],
+    ["More:", ...Object.entries(NAMED).map(([group, names]) => row([group, names.replaceAll(" ", ", ")]))],
     ["Options:", ...options],
     ["`hardwon <command> --help` explains a command.\n"],
   ]

@@ -17,7 +17,7 @@ if (major < 20 || (major === 20 && minor < 12)) {
   await lean.startHook(args);
 } else {
   const { runProgram } = await import("./program.ts");
-  await runProgram(args);
+  await runProgram(args, command);
 }
 
 export {};

@@ -1,22 +1,30 @@
 import { Argument, type Command, Option } from "commander";
-import { HardwonError } from "../../core/errors.ts";
-import { OPERATIONS } from "../../operations/catalogue.ts";
+import { HardwonError, messageOf } from "../../core/errors.ts";
+import { OPERATIONS, operationNamed, PUBLIC_OPERATIONS } from "../../operations/catalogue.ts";
 import { inputSchemaOf, type JsonSchema, type ObjectSchema, typesOf } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
 import { readJson } from "../read-json.ts";
-import { readText } from "./read-text.ts";
-import { ALL_PROJECTS_FLAG, runOperation } from "./run-operation.ts";
+import { ALL_PROJECTS_FLAG } from "./declare-commands.ts";
+import { runOperation } from "./run-operation.ts";
+import { readStdin } from "./terminal.ts";
 
-/** Gives each operation that asks for one its friendly command, with a flag for every other field. */
-export function addOperationCommands(program: Command): void {
+/**
+ * Adds `call`, and gives each operation that asks for one its friendly command, with a flag for every other field.
+ * If `word` is one of those commands, the others are left out, since reading their schemas takes time.
+ */
+export function addOperationCommands(program: Command, word?: string): Command {
+  addCallCommand(program);
+  if (word === "call") return program;
+  const chosen = OPERATIONS.filter(({ command }) => command && command.words.split(" ")[0] === word);
   // Shorter first, so that `facts` can be a command of its own as well as the parent of `facts undo`.
   const depth = (operation: Operation): number => operation.command?.words.split(" ").length ?? 0;
-  for (const operation of OPERATIONS.toSorted((a, b) => depth(a) - depth(b))) {
+  for (const operation of (chosen.length > 0 ? chosen : OPERATIONS).toSorted((a, b) => depth(a) - depth(b))) {
     if (operation.command) describeCommand(commandAt(program, operation.command.words), operation);
   }
   for (const group of program.commands.filter((command) => !command.description())) {
     group.description(group.commands.map((command) => command.name()).join(", "));
   }
+  return program;
 }
 
 /** What a group of commands does when it is named alone, as in `hardwon items`. */
@@ -71,7 +79,7 @@ async function argumentValue(
   given: string | string[] | undefined,
 ): Promise<unknown> {
   if (typeof given !== "string") return given?.length ? given : undefined;
-  return readArgument(name, properties[name] ?? {}, given === "-" ? await readText("-") : given);
+  return readArgument(name, properties[name] ?? {}, given === "-" ? await readStdin() : given);
 }
 
 /** The flags for one field of an operation's input: `--max-tokens <number>` for `max_tokens`. */
@@ -154,4 +162,30 @@ function readPairs(text: string, flag: string): object {
   const [key, value] = [text.slice(0, equals).trim(), text.slice(equals + 1).trim()];
   if (flag === "--environment" && LIST_OF_NAMES.test(value)) return { [key]: value.split(",") };
   return { [key]: LITERALS.has(value) ? LITERALS.get(value) : value };
+}
+
+function addCallCommand(program: Command): void {
+  program
+    .command("call")
+    .description("Call any operation by name, with its input as JSON.")
+    .argument("<operation>", "a name such as playbook_recall")
+    .argument("[json]", "the input (default: stdin)")
+    .option(...ALL_PROJECTS_FLAG)
+    .addHelpText("after", `\nOperations:\n${PUBLIC_OPERATIONS.map(({ name }) => `  ${name}`).join("\n")}`)
+    .action(async (name: string, json: string | undefined, _options: unknown, command: Command) => {
+      const operation = operationFor(name);
+      const fromStdin = json === "-" || (json === undefined && !process.stdin.isTTY);
+      const text = fromStdin ? await readStdin() : json;
+      const input = text?.trim() ? readJson(text, `The input for ${name}`) : {};
+      await runOperation(operation, input, command.optsWithGlobals());
+    });
+}
+
+/** The catalogue's hint lists the operations, and a terminal would show each as its command. */
+function operationFor(name: string): Operation {
+  try {
+    return operationNamed(name);
+  } catch (error) {
+    throw new HardwonError("invalid_input", messageOf(error), "`hardwon call --help` lists them.");
+  }
 }

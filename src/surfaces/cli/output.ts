@@ -1,8 +1,7 @@
 import { cleanText } from "../../core/clean-text.ts";
-import { codeOf, isBadInput, type Warning } from "../../core/errors.ts";
+import { isBadInput, type Warning } from "../../core/errors.ts";
 import { describeError } from "../describe-error.ts";
-import type { GlobalOptions } from "./global-options.ts";
-import { inCommands } from "./in-commands.ts";
+import type { GlobalOptions } from "./declare-commands.ts";
 
 export const FAILURE = 1;
 export const BAD_INPUT = 2;
@@ -26,7 +25,8 @@ export function printWarnings(warnings: readonly Warning[] = []): void {
 }
 
 /** Prints a failure on stderr and sets the exit code. */
-export function printError(error: unknown, { json }: GlobalOptions): void {
+export async function printError(error: unknown, { json }: GlobalOptions): Promise<void> {
+  const { inCommands } = await import("./in-commands.ts");
   const report = describeError(error);
   console.error(
     json
@@ -35,11 +35,4 @@ export function printError(error: unknown, { json }: GlobalOptions): void {
   );
   if (process.env.HARDWON_DEBUG) console.error(error);
   process.exitCode = isBadInput(error) ? BAD_INPUT : FAILURE;
-}
-
-/** `hardwon recall … | head` closes the pipe early, which is no failure. */
-export function endQuietlyOnClosedPipe(): void {
-  process.stdout.on("error", (error) => {
-    if (codeOf(error) !== "EPIPE") throw error;
-  });
 }

@@ -6,18 +6,15 @@ import type { Operations } from "../../sdk/bind-operations.ts";
 import { callOperation } from "../../sdk/bind-operations.ts";
 import { Queued } from "../../sdk/remote/outbox.ts";
 import { Denied } from "../../sdk/remote/post-call.ts";
-import { withFreshMemory } from "./connect.ts";
-import type { GlobalOptions } from "./global-options.ts";
+import { notingSessions, withFreshMemory } from "./connect.ts";
+import type { GlobalOptions } from "./declare-commands.ts";
 import { commandFor, inCommands } from "./in-commands.ts";
-import { notingSessions } from "./job/noting-sessions.ts";
 import { printResult, printWarnings } from "./output.ts";
 import { isInteractive, requirePerson } from "./terminal.ts";
 
 export interface RunOptions extends GlobalOptions {
   allProjects?: boolean;
 }
-
-export const ALL_PROJECTS_FLAG = ["--all-projects", "don't take the project from this folder"] as const;
 
 export async function runOperation(operation: Operation, input: unknown, options: RunOptions): Promise<void> {
   if (operation.role === "maintainer") requirePerson(`\`${commandFor(operation.name)}\``, options);

@@ -1,5 +1,7 @@
+import { buffer } from "node:stream/consumers";
+import { decodeText } from "../../adapters/decode-text.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { GlobalOptions } from "./global-options.ts";
+import type { GlobalOptions } from "./declare-commands.ts";
 
 /** Whether someone can be asked a question. */
 export function isInteractive({ json }: GlobalOptions): boolean {
@@ -14,4 +16,8 @@ export function requirePerson(what: string, { yes }: GlobalOptions): void {
     `${what} is a maintainer's step, and there is no terminal.`,
     "A maintainer can run it in a terminal, or add --yes in a script.",
   );
+}
+
+export async function readStdin(): Promise<string> {
+  return decodeText(await buffer(process.stdin), "The text on stdin");
 }

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
-import type { Command } from "commander";
 import { backUp, restoreBackup } from "../../../adapters/db/sqlite/backups.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { requireLocal } from "../../../sdk/destination.ts";
-import type { GlobalOptions } from "../global-options.ts";
+import type { GlobalOptions } from "../declare-commands.ts";
 import { printResult } from "../output.ts";
 import { requirePerson } from "../terminal.ts";
 
@@ -11,18 +10,7 @@ interface BackupOptions extends GlobalOptions {
   restore?: string;
 }
 
-export function addBackupCommand(program: Command): void {
-  program
-    .command("backup")
-    .description("Copy the store to a file, safely while it is in use, or put a copy back.")
-    .argument("[file]", "where to write it (default: beside the store, with the time in its name)")
-    .option("--restore <file>", "replace the store with this backup, keeping what was there beside it")
-    .action((file: string | undefined, _options: unknown, command: Command) =>
-      backup(file, command.optsWithGlobals()),
-    );
-}
-
-async function backup(file: string | undefined, options: BackupOptions): Promise<void> {
+export async function runBackup(file: string | undefined, options: BackupOptions): Promise<void> {
   const { db: store } = requireLocal(options, {
     needs: "file",
     message: "backup copies a SQLite file, and this store is none.",

@@ -1,30 +1,19 @@
-import type { Command } from "commander";
+import type { Warning } from "../../../core/errors.ts";
+import type { Lesson } from "../../../core/records/lesson.ts";
 import { count } from "../../../core/wording.ts";
+import type { OutputOf } from "../../../operations/catalogue.ts";
+import { transcriptImport } from "../../../operations/contracts/runs.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { withFreshMemory } from "../connect.ts";
-import type { GlobalOptions } from "../global-options.ts";
+import type { GlobalOptions } from "../declare-commands.ts";
 import { BAD_INPUT, printResult } from "../output.ts";
-import { type Learned, showLearned } from "../show-learned.ts";
+import { paint } from "../paint.ts";
+import { showLesson } from "../show-lesson.ts";
 import { isInteractive } from "../terminal.ts";
 
-export interface LearnOptions extends GlobalOptions {
+interface LearnOptions extends GlobalOptions {
   project?: string;
   outcomes?: string;
-}
-
-export function addLearnCommand(program: Command): void {
-  program
-    .command("learn")
-    .description("Read agents' transcripts, and learn what went wrong repeatedly and what fixed it.")
-    .argument(
-      "[paths...]",
-      "files or folders (default: the history of Claude Code, Codex CLI and Gemini CLI)",
-    )
-    .option("--project <name>", "file every run under this project (default: each run's own)")
-    .option("--outcomes <file>", "a CSV or JSON file of verdicts on the runs")
-    .action((paths: string[], _options: unknown, command: Command) =>
-      runLearn(paths, command.optsWithGlobals()),
-    );
 }
 
 export async function runLearn(paths: string[], options: LearnOptions): Promise<void> {
@@ -65,8 +54,77 @@ async function learn(
 async function offerReview(waiting: number, options: LearnOptions): Promise<void> {
   const [{ confirm }, { reviewSession }] = await Promise.all([
     import("@clack/prompts"),
-    import("../review/review-session.ts"),
+    import("./review.ts"),
   ]);
   if ((await confirm({ message: `Review ${count(waiting, "waiting lesson")} now?` })) !== true) return;
   await withFreshMemory(options, { cwd: undefined }, (memory) => reviewSession(memory, options.project));
+}
+
+interface Learned extends Pick<OutputOf<"memory_consolidate">, "created" | "one_off_fixes" | "near_misses"> {
+  imported: OutputOf<"transcript_import">;
+  /** Those that are in use or wait for review, new or not. */
+  lessons: Lesson[];
+  warnings?: Warning[];
+}
+
+const MOST_LESSONS = 20;
+const MOST_SKIPS = 10;
+/** With fewer lessons than this, what fell short of one is worth showing too. */
+const FEW_LESSONS = 5;
+
+function showLearned(learned: Learned, isConnected: boolean): string {
+  const { imported, created, lessons } = learned;
+  const isNew = ({ id }: Lesson): number => Number(created.some((lesson) => lesson.id === id));
+  const shown = lessons
+    .toSorted((a, b) => isNew(b) - isNew(a) || b.evidence.length - a.evidence.length)
+    .slice(0, MOST_LESSONS);
+  return [
+    showImport(imported),
+    lessons.length === 0 ? noLessons(imported) : `${count(lessons.length, "lesson")}, ${created.length} new:`,
+    ...shown.map(showLesson),
+    lessons.length > shown.length && `${lessons.length - shown.length} more: hardwon lessons --all-projects`,
+    ...(lessons.length < FEW_LESSONS ? showLeftovers(learned) : []),
+    lessons.length > 0 && whatNext(lessons, isConnected),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function showImport({ skipped, ...counts }: Learned["imported"]): string {
+  const summary = transcriptImport.render({ ...counts, skipped: skipped.slice(0, MOST_SKIPS) });
+  return skipped.length > MOST_SKIPS
+    ? `${summary}\n${skipped.length - MOST_SKIPS} more were skipped; --json lists them all.`
+    : summary;
+}
+
+function noLessons({ runs, updated, duplicates }: Learned["imported"]): string {
+  return runs + updated + duplicates === 0
+    ? "There was nothing to learn from. Name your transcripts: hardwon learn <files or folders>"
+    : "No lesson yet: one takes the same mistake in two sessions of a project.";
+}
+
+function showLeftovers({ one_off_fixes, near_misses }: Learned): string[] {
+  const where = (project: string | null): string => (project === null ? "" : paint("dim", ` (${project})`));
+  const fixes = one_off_fixes.map(
+    ({ title, symptom, project }) => `  ${title}${where(project)}\n    ${symptom}`,
+  );
+  const misses = near_misses.map(
+    ({ symptom, project, sessions, reason }) =>
+      `  ${symptom}${where(project)}\n    In ${count(sessions, "session")}. ${reason}`,
+  );
+  return [
+    fixes.length > 0 && [paint("bold", "One-off fixes, which a second session would make lessons"), ...fixes],
+    misses.length > 0 && [paint("bold", "Near misses"), ...misses],
+  ].flatMap((section) => (section ? [section.join("\n")] : []));
+}
+
+function whatNext(lessons: readonly Lesson[], isConnected: boolean): string {
+  const waiting = lessons.filter(({ status }) => status === "candidate").length;
+  return [
+    waiting < lessons.length &&
+      `${count(lessons.length - waiting, "lesson is", "lessons are")} in use.${isConnected ? "" : " To connect your agent: hardwon init"}`,
+    waiting > 0 && `${count(waiting, "lesson waits", "lessons wait")} for your decision: hardwon review`,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import type { Command } from "commander";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { noteInJobFile } from "../../../adapters/job-file.ts";
 import { newId } from "../../../core/ids.ts";
 import { chooseTools } from "../../mcp/choose-tools.ts";
-import { connect } from "../connect.ts";
-import type { GlobalOptions } from "../global-options.ts";
-import { notingSessions } from "../job/noting-sessions.ts";
+import { mcpServer } from "../../mcp/mcp-server.ts";
+import { connect, notingSessions } from "../connect.ts";
+import type { GlobalOptions } from "../declare-commands.ts";
 import { printWarnings } from "../output.ts";
 
 interface McpOptions extends GlobalOptions {
@@ -16,21 +16,8 @@ interface McpOptions extends GlobalOptions {
 /** How long calls under way may take to finish once the client has gone. A model that hangs is not waited for. */
 const GRACE_MS = 2000;
 
-export function addMcpCommand(program: Command): void {
-  program
-    .command("mcp")
-    .description("Serve an agent over MCP on stdin and stdout.")
-    .option("--tools <names...>", "operations to offer beside the default ones, or all")
-    .option("--project <name>", "the project (default: the one in this folder)")
-    .action((_options: unknown, command: Command) => serve(command.optsWithGlobals()));
-}
-
-async function serve(options: McpOptions): Promise<void> {
+export async function runMcp(options: McpOptions): Promise<void> {
   const tools = chooseTools(options.tools);
-  const [{ serveStdio }, { mcpServer }] = await Promise.all([
-    import("@modelcontextprotocol/server/stdio"),
-    import("../../mcp/mcp-server.ts"),
-  ]);
   const memory = await connect(options, { role: "agent", project: options.project });
   const session = newId("mcp");
   printWarnings(noteInJobFile(session));

@@ -1,4 +1,3 @@
-import type { Command } from "commander";
 import { localWorkspaces } from "../../../adapters/environment/local-workspaces.ts";
 import {
   exclude,
@@ -10,37 +9,33 @@ import {
 } from "../../../adapters/pauses.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import type { ProjectIdentity } from "../../../core/records/project.ts";
-import type { GlobalOptions } from "../global-options.ts";
+import type { GlobalOptions } from "../declare-commands.ts";
 import { printResult } from "../output.ts";
 
 interface PauseOptions extends GlobalOptions {
   project?: string | true;
 }
 
-export function addPauseCommands(program: Command): void {
-  program
-    .command("pause")
-    .description("Stop hooks from capturing or saying anything, until `hardwon resume`.")
-    .option("--project [folder]", "only in this project, or the one in that folder")
-    .action(switching(pauseEverywhere, exclude));
-  program
-    .command("resume")
-    .description("Undo `hardwon pause`.")
-    .option("--project [folder]", "take this project back in, or the one in that folder")
-    .action(switching(resumeEverywhere, include));
+export function runPause(options: PauseOptions): Promise<void> {
+  return switchHooks(options, pauseEverywhere, exclude);
 }
 
-function switching(everywhere: () => void, inProject: (identity: ProjectIdentity) => void) {
-  return async (_options: unknown, command: Command): Promise<void> => {
-    const options = command.optsWithGlobals<PauseOptions>();
-    if (options.project === undefined) everywhere();
-    else inProject(await projectIn(options.project === true ? process.cwd() : options.project));
-    printResult(
-      { paused: isPausedEverywhere(), excluded: exclusions().map(({ name }) => name) },
-      render,
-      options,
-    );
-  };
+export function runResume(options: PauseOptions): Promise<void> {
+  return switchHooks(options, resumeEverywhere, include);
+}
+
+async function switchHooks(
+  options: PauseOptions,
+  everywhere: () => void,
+  inProject: (identity: ProjectIdentity) => void,
+): Promise<void> {
+  if (options.project === undefined) everywhere();
+  else inProject(await projectIn(options.project === true ? process.cwd() : options.project));
+  printResult(
+    { paused: isPausedEverywhere(), excluded: exclusions().map(({ name }) => name) },
+    render,
+    options,
+  );
 }
 
 async function projectIn(folder: string): Promise<ProjectIdentity> {

@@ -1,11 +1,10 @@
-import type { Command } from "commander";
 import { exclusions, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { count } from "../../../core/wording.ts";
 import type { OutputOf } from "../../../operations/catalogue.ts";
 import { extractionStatus, storeTotals } from "../../../operations/contracts/index.ts";
 import { destinationOf } from "../../../sdk/destination.ts";
 import { withFreshMemory } from "../connect.ts";
-import type { GlobalOptions } from "../global-options.ts";
+import type { GlobalOptions } from "../declare-commands.ts";
 import { printResult } from "../output.ts";
 import { paint } from "../paint.ts";
 
@@ -19,25 +18,19 @@ interface Status extends OutputOf<"store_totals"> {
   extraction: OutputOf<"extraction_status">;
 }
 
-export function addStatusCommand(program: Command): void {
-  program
-    .command("status")
-    .description(
-      "Show what was captured, what waits for review, and how often each lesson's error still happens.",
-    )
-    .option("--project <name>", "only this project (default: every project)")
-    .action(async (_options: unknown, command: Command) => {
-      const { project, ...options } = command.optsWithGlobals<GlobalOptions & { project?: string }>();
-      const status = await withFreshMemory<Status>(options, { cwd: undefined, project }, async (memory) => ({
-        ...(await memory.call("store_totals")),
-        effects: (await memory.lessonEffects()).lessons,
-        extraction: await memory.extractionStatus({ project }),
-        spooled: destinationOf(options).spool().count(),
-        paused: isPausedEverywhere(),
-        excluded: exclusions().map(({ name }) => name),
-      }));
-      printResult(status, showStatus, options);
-    });
+export async function runStatus({
+  project,
+  ...options
+}: GlobalOptions & { project?: string }): Promise<void> {
+  const status = await withFreshMemory<Status>(options, { cwd: undefined, project }, async (memory) => ({
+    ...(await memory.call("store_totals")),
+    effects: (await memory.lessonEffects()).lessons,
+    extraction: await memory.extractionStatus({ project }),
+    spooled: destinationOf(options).spool().count(),
+    paused: isPausedEverywhere(),
+    excluded: exclusions().map(({ name }) => name),
+  }));
+  printResult(status, showStatus, options);
 }
 
 function showStatus({ spooled, paused, excluded, effects, extraction, ...totals }: Status): string {

@@ -1,4 +1,3 @@
-import type { Command } from "commander";
 import {
   distrustProject,
   inspectTrust,
@@ -6,7 +5,7 @@ import {
   trustProject,
 } from "../../../adapters/settings/trust.ts";
 import { maskDeep } from "../../../screening/index.ts";
-import type { GlobalOptions } from "../global-options.ts";
+import type { GlobalOptions } from "../declare-commands.ts";
 import { printResult } from "../output.ts";
 import { isInteractive, requirePerson } from "../terminal.ts";
 
@@ -14,22 +13,15 @@ interface TrustOptions extends GlobalOptions {
   revoke?: boolean;
 }
 
-export function addTrustCommand(program: Command): void {
-  program
-    .command("trust")
-    .description("Let this project's settings file name commands and model endpoints, until it changes.")
-    .option("--revoke", "take the trust back")
-    .action(async (_options: unknown, command: Command) => {
-      const options = command.optsWithGlobals<TrustOptions>();
-      const { path, trusted } = options.revoke
-        ? await distrustProject(process.cwd())
-        : await askAndTrust(options);
-      printResult(
-        { path, trusted },
-        () => `${path} is ${trusted ? "trusted as it reads now" : "not trusted"}.`,
-        options,
-      );
-    });
+export async function runTrust(options: TrustOptions): Promise<void> {
+  const { path, trusted } = options.revoke
+    ? await distrustProject(process.cwd())
+    : await askAndTrust(options);
+  printResult(
+    { path, trusted },
+    () => `${path} is ${trusted ? "trusted as it reads now" : "not trusted"}.`,
+    options,
+  );
 }
 
 async function askAndTrust(options: TrustOptions): Promise<ProjectTrust> {

@@ -1,17 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import type { Command } from "commander";
 import { HardwonError, messageOf } from "../../../core/errors.ts";
 import { destinationOf, namedStore } from "../../../sdk/destination.ts";
 import type { Backend } from "../../../sdk/open-backend.ts";
 import type { RunningConsole } from "../../http/start-server.ts";
 import { withBackend } from "../connect.ts";
-import type { GlobalOptions } from "../global-options.ts";
+import type { GlobalOptions } from "../declare-commands.ts";
+import { CONSOLE_PORT } from "../declare-commands.ts";
 import { printResult, printWarnings } from "../output.ts";
-import { wholeNumber } from "../whole-number.ts";
-
-const USUAL_PORT = 7421;
 
 const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
   darwin: ["open"],
@@ -23,20 +20,7 @@ interface UiOptions extends GlobalOptions {
   open: boolean;
 }
 
-export function addUiCommand(program: Command): void {
-  program
-    .command("ui")
-    .description("Open the console in a browser, to review, watch and roll back lessons.")
-    .option(
-      "--port <number>",
-      `0 takes any free port (default: ${USUAL_PORT} if it is free)`,
-      wholeNumber(0, 65_535),
-    )
-    .option("--no-open", "only print the link")
-    .action((_options: unknown, command: Command) => ui(command.optsWithGlobals()));
-}
-
-async function ui(options: UiOptions): Promise<void> {
+export async function runUi(options: UiOptions): Promise<void> {
   const { url } = destinationOf(options);
   if (url) return show(url, "That is your team's server. Sign in with your token.", options);
   const signalled = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
@@ -55,7 +39,7 @@ async function start(backend: Backend, options: UiOptions): Promise<RunningConso
   const { port } = options;
   const { tenant } = namedStore(options);
   const { startConsole } = await import("../../http/start-server.ts");
-  return startConsole(backend, { port: port ?? USUAL_PORT, tenant }).catch((error: unknown) => {
+  return startConsole(backend, { port: port ?? CONSOLE_PORT, tenant }).catch((error: unknown) => {
     const mayMove = port === undefined && error instanceof HardwonError && error.code === "unavailable";
     if (!mayMove) throw error;
     return startConsole(backend, { port: 0, tenant });

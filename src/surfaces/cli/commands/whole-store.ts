@@ -2,15 +2,15 @@ import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { ifCode } from "../../../adapters/exchange/write/text-file.ts";
+import { inTemporaryFolder } from "../../../adapters/in-temporary-folder.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { count } from "../../../core/wording.ts";
 import { requireLocal } from "../../../sdk/destination.ts";
 import type { OpenOptions } from "../../../sdk/options.ts";
 import { exportStore, type Imported, importStore } from "../../../sdk/transfer.ts";
 import { openOptions } from "../connect.ts";
-import type { GlobalOptions } from "../global-options.ts";
+import type { GlobalOptions } from "../declare-commands.ts";
 import { printResult } from "../output.ts";
-import { inTemporaryFolder } from "./in-temporary-folder.ts";
 
 export interface MoveOptions extends GlobalOptions {
   project?: string;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chooseFormat } from "./export-format.ts";
+import { chooseFormat } from "./export.ts";
 
 test("the whole store goes to a terminal only when that is asked for", () => {
   const printed = { format: "store", path: "-" };
