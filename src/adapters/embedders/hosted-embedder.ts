@@ -2,11 +2,10 @@ import { SECOND } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Embedder } from "../../core/ports/model.ts";
 import type { EmbeddingEndpoint } from "../../core/settings.ts";
-import { MASK } from "../../screening/index.ts";
+import { reachEndpoint } from "../models/reach-endpoint.ts";
 
 const USUAL_TIMEOUT = 30 * SECOND;
 const RETRIES = 2;
-const SHORTEST_SECRET = 8;
 
 /** An AI SDK embedding model, described so that callers' types needn't match our version of the SDK. */
 export interface SdkEmbeddingModel {
@@ -21,19 +20,13 @@ export function sdkEmbedder(model: SdkEmbeddingModel): Embedder {
 /** An OpenAI-compatible `/embeddings` endpoint, as Ollama, llama.cpp and vLLM also have. */
 export function endpointEmbedder(endpoint: EmbeddingEndpoint): Embedder {
   const { base_url: baseURL, name, headers, unrelated } = endpoint;
-  const apiKey = keyOf(endpoint);
+  const access = reachEndpoint(endpoint, keyNotSet);
   return {
     name,
     unrelated,
     async embed(texts) {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-      const provider = createOpenAICompatible({
-        name: "endpoint",
-        baseURL,
-        apiKey,
-        headers,
-        fetch: guarding(apiKey),
-      });
+      const provider = createOpenAICompatible({ name: "endpoint", baseURL, headers, ...access });
       return embedWith(provider.embeddingModel(name), texts, endpoint);
     },
   };
@@ -63,22 +56,10 @@ async function embedWith(
   }
 }
 
-/** A redirect would carry the text to a host that nobody configured, and some servers repeat a key that they refuse. */
-function guarding(key: string | undefined): typeof fetch {
-  return async (url, request) => {
-    const response = await fetch(url, { ...request, redirect: "manual" });
-    if (response.status < 400 || !key || key.length < SHORTEST_SECRET) return response;
-    return new Response((await response.text()).replaceAll(key, MASK), response);
-  };
-}
-
-function keyOf({ api_key, api_key_env }: EmbeddingEndpoint): string | undefined {
-  if (api_key !== undefined || api_key_env === undefined) return api_key;
-  const key = process.env[api_key_env];
-  if (key) return key;
-  throw new HardwonError(
+function keyNotSet(variable: string): HardwonError {
+  return new HardwonError(
     "invalid_input",
-    `The embedder's key should be in ${api_key_env}, which is not set.`,
-    `Set ${api_key_env}, or take api_key_env out of the settings.`,
+    `The embedder's key should be in ${variable}, which is not set.`,
+    `Set ${variable}, or take api_key_env out of the settings.`,
   );
 }

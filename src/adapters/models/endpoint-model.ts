@@ -1,15 +1,12 @@
 import { type Model, ModelError, type ModelVariant } from "../../core/ports/model.ts";
 import { type ModelEndpoint, modelLimitsSchema } from "../../core/settings.ts";
-import { MASK } from "../../screening/index.ts";
+import { reachEndpoint } from "./reach-endpoint.ts";
 import { type SdkModel, sdkModel } from "./sdk-model.ts";
 
 const HOSTED = {
   openai: { url: "https://api.openai.com/v1", variable: "OPENAI_API_KEY" },
   anthropic: { url: "https://api.anthropic.com/v1", variable: "ANTHROPIC_API_KEY" },
 };
-
-/** A shorter key is a placeholder, such as "ollama". */
-const SHORTEST_SECRET = 8;
 
 /** What servers want in order to answer: three ways to turn thinking off, and no temperature. */
 const USUAL_CURES: Record<string, unknown> = {
@@ -29,11 +26,16 @@ async function connect(endpoint: ModelEndpoint): Promise<SdkModel> {
   const provider = providerOf(endpoint);
   const hosted = provider === "openai-compatible" ? undefined : HOSTED[provider];
   // A vendor's key in the environment is only ever sent to that vendor.
-  const apiKey = keyOf(endpoint, endpoint.base_url ? undefined : hosted?.variable);
+  const api_key_env = endpoint.api_key_env ?? (endpoint.base_url ? undefined : hosted?.variable);
+  const { apiKey, fetch: send } = reachEndpoint(
+    { ...endpoint, api_key_env },
+    (variable) =>
+      new ModelError("unauthorised", `${variable} is not set.`, "Set it, or give the model an api_key."),
+  );
   const options = {
     baseURL: endpoint.base_url ?? hosted?.url ?? "",
     headers: endpoint.headers,
-    fetch: sendingWith((body) => ({ ...suited(body, provider), ...endpoint.extra_body }), apiKey),
+    fetch: sendingWith((body) => ({ ...suited(body, provider), ...endpoint.extra_body }), send),
   };
   if (provider === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
@@ -50,16 +52,6 @@ function providerOf({ provider, base_url = "" }: ModelEndpoint): NonNullable<Mod
   );
 }
 
-function keyOf(
-  { api_key, api_key_env }: ModelEndpoint,
-  usualVariable: string | undefined,
-): string | undefined {
-  const variable = api_key_env ?? usualVariable;
-  if (api_key !== undefined || variable === undefined) return api_key;
-  if (process.env[variable]) return process.env[variable];
-  throw new ModelError("unauthorised", `${variable} is not set.`, "Set it, or give the model an api_key.");
-}
-
 type Body = Record<string, unknown>;
 
 /** Small local models need a temperature of 0. The vendors' reasoning models refuse one, and OpenAI's refuse max_tokens. */
@@ -68,17 +60,12 @@ function suited(body: Body, provider: ModelEndpoint["provider"]): Body {
   return provider === "anthropic" ? body : { ...body, temperature: 0 };
 }
 
-function sendingWith(edit: (body: Body) => Body, key: string | undefined): typeof fetch {
-  return async (url, request) => {
+function sendingWith(edit: (body: Body) => Body, send: typeof fetch): typeof fetch {
+  return (url, request) => {
     const fields = Object.entries(edit(JSON.parse(String(request?.body)))).filter(
       ([, value]) => value !== null,
     );
-    const body = JSON.stringify(Object.fromEntries(fields));
-    // A redirect would carry the text, and perhaps the key, to a host that nobody configured.
-    const response = await fetch(url, { ...request, body, redirect: "manual" });
-    if (response.status < 400 || !key || key.length < SHORTEST_SECRET) return response;
-    // Some servers repeat the key that they refuse, and their words go into warnings.
-    return new Response((await response.text()).replaceAll(key, MASK), response);
+    return send(url, { ...request, body: JSON.stringify(Object.fromEntries(fields)) });
   };
 }
 
