@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../../src/adapters/decode-text.ts";
+import { decodeText } from "../../src/adapters/files/decode-text.ts";
 
 const ITEM_START = /\n(?=#{1,6} |[-*] |\d+\. |\[[\w-]+\] )/;
 const TEXT_FIELDS = new Set(["content", "memory", "insight"]);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { chooseRetrieval } from "../../src/adapters/embedders/choose-retrieval.ts";
-import { userFolders } from "../../src/adapters/user-folders.ts";
+import { userFolders } from "../../src/adapters/files/user-folders.ts";
 import { settingsSchema } from "../../src/core/settings.ts";
 import type { OpenOptions } from "../../src/index.ts";
 import { type Answer, ask, FORMS, type Form } from "./ask.ts";

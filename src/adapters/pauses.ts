@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { aliasesOf, matchProjects, nameOf } from "../conditions/index.ts";
 import { digest } from "../core/digest.ts";
 import type { Project, ProjectIdentity } from "../core/records/project.ts";
-import { userFolders } from "./user-folders.ts";
+import { userFolders } from "./files/user-folders.ts";
 
 // Each pause is a file of its own in the user's config folder, so it holds whatever state the store is in.
 

@@ -14,7 +14,7 @@ import { MINUTE } from "../core/clock.ts";
 import { digest } from "../core/digest.ts";
 import { codeOf, HardwonError, messageOf } from "../core/errors.ts";
 import { decoded, isFields } from "../core/fields.ts";
-import { userFolders } from "./user-folders.ts";
+import { userFolders } from "./files/user-folders.ts";
 
 /** A call that is put off. Its input is already masked, and making it twice must be harmless. */
 export interface SpooledCall {

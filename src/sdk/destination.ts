@@ -1,6 +1,6 @@
-import { realPath } from "../adapters/environment/folders.ts";
+import { realPath } from "../adapters/files/paths.ts";
+import { defaultStore } from "../adapters/files/user-folders.ts";
 import { Spool, type SpooledCall } from "../adapters/spool.ts";
-import { defaultStore } from "../adapters/user-folders.ts";
 import { nameOf } from "../conditions/index.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { ProjectIdentity } from "../core/records/project.ts";

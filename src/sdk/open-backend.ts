@@ -1,7 +1,7 @@
 import { openDatabase } from "../adapters/db/open-database.ts";
 import { chooseRetrieval } from "../adapters/embedders/choose-retrieval.ts";
+import { defaultStore } from "../adapters/files/user-folders.ts";
 import { chooseModel } from "../adapters/models/choose-model.ts";
-import { defaultStore } from "../adapters/user-folders.ts";
 import type { Actor, Policy } from "../core/actor.ts";
 import type { Clock } from "../core/clock.ts";
 import { parseInput } from "../core/parse-input.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { userFolders } from "../user-folders.ts";
+import { userFolders } from "../files/user-folders.ts";
 
 /** Raised whenever what is cached changes its shape or its meaning. */
 const CACHE_FORMAT = 2;

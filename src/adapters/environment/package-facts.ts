@@ -1,7 +1,7 @@
 import type { Detection } from "../../core/ports/machine.ts";
+import { stampOf, statOf } from "../files/paths.ts";
 import { readCached, writeCached } from "./disk-cache.ts";
 import type { PackageFolders } from "./ecosystems/ecosystem.ts";
-import { stampOf, statOf } from "./file-stamp.ts";
 
 interface Entry extends Detection {
   stamps: [path: string, stamp: string][];

@@ -1,9 +1,9 @@
 import { type BigIntStats, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, type Warning } from "../../core/errors.ts";
-import { decodeText } from "../decode-text.ts";
-import { fileProblem } from "../unreadable-file.ts";
-import { stampOf, statOf } from "./file-stamp.ts";
+import { decodeText } from "../files/decode-text.ts";
+import { stampOf, statOf } from "../files/paths.ts";
+import { fileProblem } from "../files/unreadable-file.ts";
 
 const LARGEST_FILE = 64 * 1024 * 1024;
 

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { encodingOf } from "../decode-text.ts";
-import { statOf } from "./file-stamp.ts";
-import { foldersAbove } from "./folders.ts";
+import { encodingOf } from "../files/decode-text.ts";
+import { foldersAbove, statOf } from "../files/paths.ts";
 import { findRepository } from "./repository.ts";
 
 /** Files that make their folder a package. */

@@ -5,8 +5,7 @@ import type { Dependencies, Ecosystem, Findings, PackageFolders } from "./ecosys
 import { go } from "./ecosystems/go.ts";
 import { maven } from "./ecosystems/maven.ts";
 import { node } from "./ecosystems/node.ts";
-import { python } from "./ecosystems/python.ts";
-import { readVenv } from "./ecosystems/python-venv.ts";
+import { python, readVenv } from "./ecosystems/python.ts";
 import { rust } from "./ecosystems/rust.ts";
 import type { ProjectFiles } from "./project-files.ts";
 

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { normaliseRemote } from "../../conditions/index.ts";
-import { statOf } from "./file-stamp.ts";
-import { foldersAbove, realPath } from "./folders.ts";
+import { foldersAbove, realPath, statOf } from "../files/paths.ts";
 
 /** Where a git repository keeps things, found by reading `.git` and never by running git. */
 export interface Repository {

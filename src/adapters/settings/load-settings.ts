@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Warning } from "../../core/errors.ts";
 import type { SettingsInput } from "../../core/settings.ts";
-import { userFolders } from "../user-folders.ts";
+import { userFolders } from "../files/user-folders.ts";
 import { readProjectSettings, readSettingsFile } from "./settings-file.ts";
 import { guardedKeys, isTrusted } from "./trust.ts";
 

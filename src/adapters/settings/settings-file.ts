@@ -13,11 +13,10 @@ import { digest } from "../../core/digest.ts";
 import { codeOf, HardwonError } from "../../core/errors.ts";
 import { nearest } from "../../core/nearest.ts";
 import { type SettingsInput, settingsSchema } from "../../core/settings.ts";
-import { statOf } from "../environment/file-stamp.ts";
-import { realPath } from "../environment/folders.ts";
 import { foldersToTop } from "../environment/project-top.ts";
-import { MEGABYTE, readTextFile } from "../read-text-file.ts";
-import { UnreadableFile } from "../unreadable-file.ts";
+import { realPath, statOf } from "../files/paths.ts";
+import { MEGABYTE, readTextFile } from "../files/read-text-file.ts";
+import { UnreadableFile } from "../files/unreadable-file.ts";
 
 export const PROJECT_SETTINGS = "hardwon.config.json";
 const LARGEST = MEGABYTE;

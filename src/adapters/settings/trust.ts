@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { SettingsInput } from "../../core/settings.ts";
-import { statOf } from "../environment/file-stamp.ts";
-import { userFolders } from "../user-folders.ts";
+import { statOf } from "../files/paths.ts";
+import { userFolders } from "../files/user-folders.ts";
 import { PROJECT_SETTINGS, readProjectSettings, type SettingsFile } from "./settings-file.ts";
 
 /** What a cloned repository may set unasked. Every other key, and so any new one, needs trust. */

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { HardwonError } from "../../core/errors.ts";
 import type { Skip, TranscriptFile } from "../../core/ports/machine.ts";
 import { histories } from "../../hosts/index.ts";
-import { encodingOf } from "../decode-text.ts";
-import { fileProblem } from "../unreadable-file.ts";
+import { encodingOf } from "../files/decode-text.ts";
+import { fileProblem } from "../files/unreadable-file.ts";
 
 /** Raise this when the readers learn to find more, so that unchanged files are read again. */
 const READER_VERSION = 2;

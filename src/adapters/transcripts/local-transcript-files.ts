@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import type { TranscriptFiles } from "../../core/ports/machine.ts";
 import type { ProjectIdentity } from "../../core/records/project.ts";
 import { histories } from "../../hosts/index.ts";
-import { identify } from "../environment/identify.ts";
+import { identify } from "../environment/local-workspaces.ts";
 import { exclusions, isExcluded } from "../pauses.ts";
 import { listTranscripts } from "./list-transcripts.ts";
 import { readTranscripts } from "./read-transcripts.ts";

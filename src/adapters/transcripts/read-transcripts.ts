@@ -3,7 +3,7 @@ import type { Reading } from "../../core/ports/machine.ts";
 import type { Run } from "../../core/records/run.ts";
 import { count } from "../../core/wording.ts";
 import { FORMAT_TITLES, isDivisible, TranscriptParser } from "../../hosts/transcript-parser.ts";
-import { fileProblem } from "../unreadable-file.ts";
+import { fileProblem } from "../files/unreadable-file.ts";
 import type { JsonRecord } from "./json/json-record.ts";
 import { readRecords } from "./json/read-records.ts";
 import { listTranscripts } from "./list-transcripts.ts";

@@ -1,16 +1,17 @@
-import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { MINUTE } from "../../core/clock.ts";
-import { codeOf, HardwonError, messageOf } from "../../core/errors.ts";
+import { HardwonError } from "../../core/errors.ts";
 import type { CommandResult, PatchTrial, TrialRunner } from "../../core/ports/machine.ts";
 import type { Branch } from "../../core/records/lesson.ts";
 import type { CommandJudge } from "../../core/settings.ts";
-import { MEGABYTE, readTextFile } from "../read-text-file.ts";
+import { MEGABYTE, readTextFile } from "../files/read-text-file.ts";
+import { runProgram } from "./run-program.ts";
 
 const LARGEST_DATASET = 256 * MEGABYTE;
 
+/** Tries a lesson out on this machine: runs its judge, and applies its patch away from the user's working tree. */
 export function localTrialRunner(): TrialRunner {
   const readText = (path: string): Promise<string> => readTextFile(path, LARGEST_DATASET);
   return { readText, run: runJudge, repositoryAt, tryPatch, createBranch, removeBranch };
@@ -135,7 +136,7 @@ const TIME_LIMIT = 10 * MINUTE;
 /** Inside a git hook these point at the user's own repository and index. */
 const LOCATION_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 
-export interface GitOptions {
+interface GitOptions {
   stdin?: string;
   env?: NodeJS.ProcessEnv;
 }
@@ -174,68 +175,5 @@ async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise
     return await work(folder);
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
-const LONGEST_OUTPUT = 1_000_000;
-const HAS_PROCESS_GROUPS = process.platform !== "win32";
-
-export interface Invocation {
-  /** A shell line, or a program and its arguments. */
-  command: string | readonly string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  stdin?: string | undefined;
-  timeout_ms: number;
-}
-
-/** Runs a program to its end or its time limit, and leaves none of its children behind. */
-function runProgram({ command, cwd, env, stdin = "", timeout_ms }: Invocation): Promise<CommandResult> {
-  const [program = "", ...args] = [command].flat();
-  const child = spawn(program, args, {
-    cwd,
-    env,
-    shell: typeof command === "string",
-    detached: HAS_PROCESS_GROUPS,
-  });
-  const result: CommandResult = { exit_code: null, timed_out: false, stdout: "", stderr: "" };
-  for (const stream of ["stdout", "stderr"] as const) {
-    child[stream].setEncoding("utf8").on("data", (text: string) => {
-      result[stream] = (result[stream] + text).slice(-LONGEST_OUTPUT);
-    });
-  }
-  const timer = setTimeout(() => {
-    result.timed_out = child.exitCode === null;
-    stop(child);
-    // A child that left the process group may still hold the pipes open.
-    child.stdout.destroy();
-    child.stderr.destroy();
-  }, timeout_ms);
-
-  return new Promise<CommandResult>((resolve, reject) => {
-    const fail = (cause: unknown): void => {
-      const hint = "Check that it is installed and on the PATH.";
-      reject(new HardwonError("unavailable", `Can't run ${program}: ${messageOf(cause)}.`, hint, { cause }));
-    };
-    child.on("error", fail);
-    // A program is free to end without reading its input.
-    child.stdin.on(
-      "error",
-      (error) => ["EPIPE", "EOF", "ENOTCONN"].includes(`${codeOf(error)}`) || fail(error),
-    );
-    child.on("exit", () => stop(child));
-    child.on("close", (exit_code) => resolve({ ...result, exit_code }));
-    child.stdin.end(stdin);
-  }).finally(() => clearTimeout(timer));
-}
-
-function stop(child: ChildProcess): void {
-  if (child.pid === undefined) return;
-  try {
-    if (HAS_PROCESS_GROUPS) process.kill(-child.pid, "SIGKILL");
-    else child.kill("SIGKILL");
-  } catch (error) {
-    // The group has already ended. macOS says EPERM when only zombies are left in it.
-    if (codeOf(error) !== "ESRCH" && codeOf(error) !== "EPERM") throw error;
   }
 }

@@ -5,7 +5,7 @@ import { claudeLines, jsonLines } from "../../../test/support/claude-lines.ts";
 import { openMemory } from "../../../test/support/open-memory.ts";
 import { startTeam } from "../../../test/support/start-team.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
-import { identify } from "../../adapters/environment/identify.ts";
+import { identify } from "../../adapters/environment/local-workspaces.ts";
 import { exclude, include } from "../../adapters/pauses.ts";
 
 /** A history of one session in an open project, and of three that each show a paused one in another way. */

@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { openMemory } from "../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
-import { userFolders } from "../../adapters/user-folders.ts";
+import { userFolders } from "../../adapters/files/user-folders.ts";
 
 const json = JSON.stringify;
 const REACT = json({ name: "shop", type: "module", dependencies: { react: "^18.2.0" } });

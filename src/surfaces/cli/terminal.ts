@@ -1,5 +1,5 @@
 import { buffer } from "node:stream/consumers";
-import { decodeText } from "../../adapters/decode-text.ts";
+import { decodeText } from "../../adapters/files/decode-text.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { GlobalOptions } from "./declare-commands.ts";
 

@@ -1,5 +1,5 @@
 import type { HonoRequest } from "hono";
-import { decodeText } from "../../adapters/decode-text.ts";
+import { decodeText } from "../../adapters/files/decode-text.ts";
 import { readJson } from "../read-json.ts";
 
 /** The request's JSON, whatever content type it claims. No body is an empty object. */

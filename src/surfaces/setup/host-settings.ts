@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { OWNER_ONLY, replaceFile } from "../../adapters/replace-file.ts";
+import { OWNER_ONLY, replaceFile } from "../../adapters/files/replace-file.ts";
 import { codeOf, HardwonError, messageOf } from "../../core/errors.ts";
 import type { SettingsFiles } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";

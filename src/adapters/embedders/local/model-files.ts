@@ -6,8 +6,8 @@ import { pipeline } from "node:stream/promises";
 import { MINUTE } from "../../../core/clock.ts";
 import type { Progress } from "../../../core/context.ts";
 import { HardwonError } from "../../../core/errors.ts";
-import { decodeText } from "../../decode-text.ts";
-import { userFolders } from "../../user-folders.ts";
+import { decodeText } from "../../files/decode-text.ts";
+import { userFolders } from "../../files/user-folders.ts";
 
 /** A model on the Hugging Face hub, such as "owner/name", or one in a folder. */
 export type ModelSource = { local: string } | { folder: string };

@@ -1,8 +1,8 @@
 import { readdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf } from "../../../core/errors.ts";
-import { statOf } from "../../environment/file-stamp.ts";
 import { MANIFESTS } from "../../environment/project-top.ts";
+import { statOf } from "../../files/paths.ts";
 
 const KNOWN_NAME =
   /^(?:(?:claude|agents|gemini)(?:\.\w+)?\.md|copilot-instructions\.md|\.cursorrules|.*\.mdc|(?:.*[._-])?(?:lessons|skillbook|reasoning_bank|mem0-export)\b.*\.(?:md|jsonl?|ya?ml))$/i;

@@ -1,10 +1,10 @@
 import { cleanText } from "../../../core/clean-text.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { isDeeperThan } from "../../../core/fields.ts";
-import { MEGABYTE, readTextFile } from "../../read-text-file.ts";
+import { MEGABYTE, readTextFile } from "../../files/read-text-file.ts";
+import { UnreadableFile } from "../../files/unreadable-file.ts";
 import { CUT_OFF, type JsonRecord, mendJson } from "../../transcripts/json/json-record.ts";
 import { recordsIn } from "../../transcripts/json/read-records.ts";
-import { UnreadableFile } from "../../unreadable-file.ts";
 import { readLessonsDocument, readLessonsText } from "../lessons-file.ts";
 import { type Item, type Reading, withUnixLines } from "../reading.ts";
 import { readOwnSkill } from "../skill-file.ts";

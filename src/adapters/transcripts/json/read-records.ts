@@ -1,4 +1,4 @@
-import { streamText } from "../../read-text-file.ts";
+import { streamText } from "../../files/read-text-file.ts";
 import { type JsonRecord, parseRecord, type Splitter } from "./json-record.ts";
 import type { Holding } from "./value-splitter.ts";
 import { ValueSplitter } from "./value-splitter.ts";

@@ -1,6 +1,6 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { outcomeOf } from "../../../hosts/reading/whole-run.ts";
-import { UnreadableFile } from "../../unreadable-file.ts";
+import { UnreadableFile } from "../../files/unreadable-file.ts";
 import { fieldName, NAME_COLUMNS, type Row, refuse, VERDICT_COLUMNS } from "./row.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];

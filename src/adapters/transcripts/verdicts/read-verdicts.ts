@@ -3,7 +3,7 @@ import { type Fields, fieldsOf, isFields } from "../../../core/fields.ts";
 import type { Verdicts } from "../../../core/ports/machine.ts";
 import type { RunOutcome } from "../../../core/records/run.ts";
 import { outcomeIn } from "../../../hosts/reading/whole-run.ts";
-import { MEGABYTE, readTextFile } from "../../read-text-file.ts";
+import { MEGABYTE, readTextFile } from "../../files/read-text-file.ts";
 import { recordsIn } from "../json/read-records.ts";
 import { locatePath } from "../list-transcripts.ts";
 import { Problems } from "../read-transcripts.ts";

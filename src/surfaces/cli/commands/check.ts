@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { type Checkout, openCheckout } from "../../../adapters/exchange/checkout.ts";
-import { entriesOf } from "../../../adapters/exchange/write/export-lessons.ts";
-import { MEGABYTE, readTextFile } from "../../../adapters/read-text-file.ts";
+import { entriesOf } from "../../../adapters/exchange/export-release.ts";
+import { MEGABYTE, readTextFile } from "../../../adapters/files/read-text-file.ts";
+import { type Checkout, openCheckout } from "../../../adapters/git/checkout.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import type { Holding } from "../../../core/records/reports.ts";
 import { count, excerpt } from "../../../core/wording.ts";

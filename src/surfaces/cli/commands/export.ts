@@ -1,10 +1,8 @@
 import { basename, extname } from "node:path";
-import { statOf } from "../../../adapters/environment/file-stamp.ts";
+import { exportBlock, exportLessons, exportSkills } from "../../../adapters/exchange/export-release.ts";
 import { writeLessonsFile } from "../../../adapters/exchange/lessons-file.ts";
 import { markedBlock } from "../../../adapters/exchange/marked-block.ts";
-import { exportBlock } from "../../../adapters/exchange/write/export-block.ts";
-import { exportLessons } from "../../../adapters/exchange/write/export-lessons.ts";
-import { exportSkills } from "../../../adapters/exchange/write/export-skills.ts";
+import { statOf } from "../../../adapters/files/paths.ts";
 import { HardwonError, type Warning } from "../../../core/errors.ts";
 import type { PortableLesson } from "../../../core/records/lesson.ts";
 import { count } from "../../../core/wording.ts";

@@ -1,11 +1,11 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { statOf } from "../../../adapters/environment/file-stamp.ts";
 import { listFiles } from "../../../adapters/exchange/read/list-files.ts";
 import { readImportFile } from "../../../adapters/exchange/read/read-file.ts";
 import type { Item } from "../../../adapters/exchange/reading.ts";
-import { inTemporaryFolder } from "../../../adapters/in-temporary-folder.ts";
+import { inTemporaryFolder } from "../../../adapters/files/in-temporary-folder.ts";
+import { statOf } from "../../../adapters/files/paths.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import type { Progress } from "../../../core/context.ts";
 import { digest } from "../../../core/digest.ts";

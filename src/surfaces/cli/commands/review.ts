@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { confirm, intro, isCancel, log, outro, selectKey, text } from "@clack/prompts";
 import { parse, stringify, YAMLError } from "yaml";
-import { decodeText } from "../../../adapters/decode-text.ts";
+import { decodeText } from "../../../adapters/files/decode-text.ts";
 import { HardwonError, isBadInput } from "../../../core/errors.ts";
 import type { Lesson } from "../../../core/records/lesson.ts";
 import type { ReviewCard } from "../../../core/records/reports.ts";

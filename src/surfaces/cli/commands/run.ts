@@ -3,7 +3,7 @@ import { appendFile, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
 import { join } from "node:path";
 import spawn from "cross-spawn";
-import { inTemporaryFolder } from "../../../adapters/in-temporary-folder.ts";
+import { inTemporaryFolder } from "../../../adapters/files/in-temporary-folder.ts";
 import { sessionsIn } from "../../../adapters/job-file.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { MINUTE } from "../../../core/clock.ts";

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { ifCode } from "../../../adapters/exchange/write/text-file.ts";
-import { inTemporaryFolder } from "../../../adapters/in-temporary-folder.ts";
+import { inTemporaryFolder } from "../../../adapters/files/in-temporary-folder.ts";
+import { ifCode } from "../../../adapters/files/paths.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { count } from "../../../core/wording.ts";
 import { requireLocal } from "../../../sdk/destination.ts";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { confirm } from "@clack/prompts";
 import { createPatch } from "diff";
+import { OWNER_ONLY, replaceFile } from "../../../adapters/files/replace-file.ts";
+import { userFolders } from "../../../adapters/files/user-folders.ts";
 import { localMachine } from "../../../adapters/local-machine.ts";
-import { OWNER_ONLY, replaceFile } from "../../../adapters/replace-file.ts";
 import { loadSettings } from "../../../adapters/settings/load-settings.ts";
-import { userFolders } from "../../../adapters/user-folders.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { HOSTS } from "../../../hosts/index.ts";
 import { HOST_NAMES, type HostName } from "../../../hosts/names.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { statOf } from "../../../adapters/environment/file-stamp.ts";
+import { statOf } from "../../../adapters/files/paths.ts";
 import type { Drained, SpooledCall } from "../../../adapters/spool.ts";
 import { readTranscripts } from "../../../adapters/transcripts/read-transcripts.ts";
 import { MINUTE, SECOND } from "../../../core/clock.ts";

@@ -2,7 +2,7 @@ import { existsSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { approvedRule, workplace } from "../../../../test/hooks/agent-session.ts";
 import { openLean } from "../../../adapters/db/sqlite/lean-store.ts";
-import { identify } from "../../../adapters/environment/identify.ts";
+import { identify } from "../../../adapters/environment/local-workspaces.ts";
 import { CallFilter } from "./call-filter.ts";
 import { indexedLessons } from "./lean-knowledge.ts";
 

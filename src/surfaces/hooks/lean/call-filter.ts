@@ -1,5 +1,5 @@
 import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
-import { statOf } from "../../../adapters/environment/file-stamp.ts";
+import { statOf } from "../../../adapters/files/paths.ts";
 import { CALL_CUES } from "../../../advice/index.ts";
 import { SECOND } from "../../../core/clock.ts";
 import type { ProjectIdentity } from "../../../core/records/project.ts";

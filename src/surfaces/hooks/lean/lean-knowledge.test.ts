@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { project, workplace } from "../../../../test/hooks/agent-session.ts";
 import { openMemory } from "../../../../test/support/open-memory.ts";
 import { openLean } from "../../../adapters/db/sqlite/lean-store.ts";
-import { identify } from "../../../adapters/environment/identify.ts";
+import { identify } from "../../../adapters/environment/local-workspaces.ts";
 import { guide, type Question } from "../../../advice/guide.ts";
 import { leanKnowledge } from "./lean-knowledge.ts";
 

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
-import { stampOf, statOf } from "../../../adapters/environment/file-stamp.ts";
+import { stampOf, statOf } from "../../../adapters/files/paths.ts";
 import type { Cues } from "../../../advice/index.ts";
 import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
 

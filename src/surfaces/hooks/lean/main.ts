@@ -1,5 +1,5 @@
-import { decodeText } from "../../../adapters/decode-text.ts";
-import { identify } from "../../../adapters/environment/identify.ts";
+import { identify } from "../../../adapters/environment/local-workspaces.ts";
+import { decodeText } from "../../../adapters/files/decode-text.ts";
 import { noteInJobFile } from "../../../adapters/job-file.ts";
 import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { HOUR, SECOND } from "../../../core/clock.ts";

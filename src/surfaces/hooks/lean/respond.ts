@@ -1,8 +1,8 @@
 import { relative, resolve, sep } from "node:path";
 import { probeWriting } from "../../../adapters/db/sqlite/lean-store.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
-import { realPath } from "../../../adapters/environment/folders.ts";
 import { findRepository } from "../../../adapters/environment/repository.ts";
+import { realPath } from "../../../adapters/files/paths.ts";
 import { BRIEFING_TOKENS, DEVIATIONS_TO_WITHHOLD, type Question } from "../../../advice/index.ts";
 import { readCall } from "../../../calls/index.ts";
 import { MINUTE } from "../../../core/clock.ts";

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { statOf } from "../../../adapters/environment/file-stamp.ts";
-import { userFolders } from "../../../adapters/user-folders.ts";
+import { statOf } from "../../../adapters/files/paths.ts";
+import { userFolders } from "../../../adapters/files/user-folders.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { DAY } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Script } from "node:vm";
-import { userFolders } from "../../../adapters/user-folders.ts";
+import { userFolders } from "../../../adapters/files/user-folders.ts";
 import type { runHook } from "./main.ts";
 
 const BUNDLE = fileURLToPath(new URL("./main.cjs", import.meta.url));

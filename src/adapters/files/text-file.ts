@@ -1,9 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { codeOf, HardwonError } from "../../../core/errors.ts";
-import { decodeText, encodingOf } from "../../decode-text.ts";
-import { replaceFile } from "../../replace-file.ts";
-import type { Span } from "../marked-block.ts";
-import { withUnixLines } from "../reading.ts";
+import { codeOf, HardwonError } from "../../core/errors.ts";
+import { decodeText, encodingOf } from "./decode-text.ts";
+import { replaceFile } from "./replace-file.ts";
 
 /** A file that is edited where it lies. It keeps its encoding, its line endings, its mode and every untouched byte. */
 export class TextFile {
@@ -29,10 +27,9 @@ export class TextFile {
   }
 
   /** Puts `text` in place of a span of its own, atomically. Returns false, and writes nothing, if that changes nothing. */
-  splice({ start, end }: Span, text: string): boolean {
+  splice({ start, end }: { start: number; end: number }, text: string): boolean {
     const lineEnding = /\r\n?|\n/.exec(this.text)?.[0] ?? "\n";
-    const edited =
-      this.text.slice(0, start) + withUnixLines(text).replaceAll("\n", lineEnding) + this.text.slice(end);
+    const edited = this.text.slice(0, start) + text.replace(/\r\n?|\n/g, lineEnding) + this.text.slice(end);
     if (edited === this.text) return false;
     const mark = this.#bytes.subarray(0, this.#bytes.length - this.#encode(this.text).length);
     replaceFile(this.path, Buffer.concat([mark, this.#encode(edited)]));
@@ -47,11 +44,4 @@ export class TextFile {
     const encoding = encodingOf(this.#bytes);
     return encoding === "utf-16be" ? Buffer.from(text, "utf-16le").swap16() : Buffer.from(text, encoding);
   }
-}
-
-export function ifCode(...expected: string[]): (error: unknown) => undefined {
-  return (error) => {
-    if (expected.includes(codeOf(error) ?? "")) return undefined;
-    throw error;
-  };
 }

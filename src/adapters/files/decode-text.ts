@@ -1,4 +1,4 @@
-import { codeOf } from "../core/errors.ts";
+import { codeOf } from "../../core/errors.ts";
 import { UnreadableFile } from "./unreadable-file.ts";
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";

@@ -10,8 +10,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { codeOf, HardwonError } from "../core/errors.ts";
-import { newId } from "../core/ids.ts";
+import { codeOf, HardwonError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
 
 /** For a file that may come to hold credentials. */
 export const OWNER_ONLY = 0o600;

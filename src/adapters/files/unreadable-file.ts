@@ -1,4 +1,4 @@
-import { codeOf, HardwonError, messageOf } from "../core/errors.ts";
+import { codeOf, HardwonError, messageOf } from "../../core/errors.ts";
 
 /** A file that gives no text. Callers that skip a file and go on take `problem`, which is worded to follow its name. */
 export class UnreadableFile extends HardwonError {

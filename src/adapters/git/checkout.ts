@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import { HardwonError } from "../../core/errors.ts";
-import { statOf } from "../environment/file-stamp.ts";
 import { MANIFESTS, projectTop } from "../environment/project-top.ts";
-import { runGit } from "../git/run-git.ts";
+import { statOf } from "../files/paths.ts";
+import { runGit } from "./run-git.ts";
 
 export type Fate = "fine" | "gone" | "unknown";
 
