@@ -33,7 +33,7 @@ export {
 export { markLesson } from "./lifecycle/mark-lesson.ts";
 export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
 export { withdraw } from "./lifecycle/transitions.ts";
-export { reportContradiction } from "./outcomes/counter-evidence.ts";
+export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-evidence.ts";
 export type { Credit } from "./outcomes/credit-outcome.ts";
 export { creditSession } from "./outcomes/credit-session.ts";
 export { advise } from "./outcomes/offer-lessons.ts";

@@ -1,24 +1,23 @@
 // What happened and what it means: memories, runs, facts, conflicts, summaries and code history.
 
-export { absentFacts } from "./cases/absent-facts.ts";
 export {
   areFlukes,
   choiceOf,
   common,
+  environmentOf,
   groupBy,
   hasPart,
   invocationOf,
   patternsOf,
   RECURRING,
   sessionsOf,
+  situate,
   unaided,
   withValue,
 } from "./cases/evidence.ts";
-export { groundsOf, triedInVain } from "./cases/grounds.ts";
+export { absentFacts, beforeTheFix, groundsOf, lackingUnlisted, triedInVain } from "./cases/grounds.ts";
 export { keysNamedIn } from "./cases/keys-named-in.ts";
 export { type Grounds, mayApply, projectConditions, sharedConditions } from "./cases/lesson-conditions.ts";
-export { beforeTheFix, lackingUnlisted } from "./cases/recorded-files.ts";
-export { environmentOf, situate } from "./cases/situate.ts";
 export { handles, normalisePath, samePath } from "./code/code-names.ts";
 export { excavate } from "./code/excavate.ts";
 export { openRepository, projectPath, unlessGitFails } from "./code/open-repository.ts";
@@ -70,10 +69,10 @@ export { type Sentence, sentencesIn } from "./summaries/sentences.ts";
 export { summarizeSession } from "./summaries/summarize-session.ts";
 export { keyOf, topicOf } from "./summaries/topic.ts";
 export { findVersion, presentVersion, restoreVersion, standingNotes } from "./summaries/versions.ts";
-export { counterRuns } from "./verdicts/counter-runs.ts";
 export { approachOf, fileVerdicts, isGiven } from "./verdicts/file-verdicts.ts";
 export { isRepeatable, isRoutine, jobOf } from "./verdicts/jobs.ts";
 export {
+  counterRuns,
   environmentsOf,
   hasSucceeded,
   type JudgedRun,

@@ -172,6 +172,8 @@ export interface StandingColumns
 export interface LessonRow extends Stamped, Pick<StoredLesson, Fixed>, StandingColumns {
   sequence: Generated<number>;
   lesson_key: string;
+  learner_name: string | null;
+  learner_version: string | null;
   content: string;
 }
 

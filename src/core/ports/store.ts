@@ -43,6 +43,19 @@ export interface Store {
   lock(name: string): Promise<void>;
 }
 
+/** The records that lessons are drawn from, without any means to write. */
+export interface StoreReader {
+  readonly projects: Pick<ProjectRecords, "get" | "facts">;
+  readonly memories: Pick<MemoryRecords, "get" | "list">;
+  readonly runs: Pick<RunRecords, "get" | "bySession" | "steps">;
+  readonly cases: Omit<CaseRecords, "replace">;
+  readonly facts: Pick<FactRecords, "recurring" | "linksOf">;
+  readonly changes: Pick<ChangeRecords, "find">;
+  readonly lessons: Omit<LessonRecords, "insert" | "update">;
+  readonly exposures: Pick<ExposureRecords, "list">;
+  readonly datasets: Pick<DatasetRecords, "get">;
+}
+
 /** An open database, which may hold many tenants. */
 export interface Database extends Transfer {
   store(identity: { tenant: string; actor: string }): Store;

@@ -61,6 +61,10 @@ export const sourceSchema = z.object({
 
 export type Source = z.infer<typeof sourceSchema>;
 
+export const learnerIdSchema = z.object({ name: z.string(), version: z.string() });
+
+export type LearnerId = z.infer<typeof learnerIdSchema>;
+
 /** A lesson on its way to the gate. */
 export interface LessonDraft {
   content: LessonContent;
@@ -69,6 +73,8 @@ export interface LessonDraft {
   /** `rule` only when Hardwon's own rules derived every word from recorded evidence. */
   origin: Origin;
   sources: Source[];
+  /** Set by the learners' runner alone. */
+  learner?: LearnerId;
   /** Proposes a new version of this lesson. */
   id?: string;
   /** The version that was edited. The default is the released one, else the newest. */

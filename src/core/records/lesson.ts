@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { environmentSchema } from "./environment.ts";
-import { type LessonContent, lessonContentSchema, sourceSchema } from "./lesson-content.ts";
+import { type LessonContent, learnerIdSchema, lessonContentSchema, sourceSchema } from "./lesson-content.ts";
 import { originSchema } from "./memory.ts";
 
 export const LESSON_STATUSES = [
@@ -41,6 +41,9 @@ export const lessonSchema = z.object({
   content_hash: z.string(),
   status: z.enum(LESSON_STATUSES),
   origin: originSchema,
+  learner: learnerIdSchema
+    .nullable()
+    .describe("What drafted this version. null if it was written or imported, or none is on record"),
   ...lessonContentSchema.shape,
   project: z.string().nullable().describe("null for a shared lesson"),
   project_id: z.string().nullable(),

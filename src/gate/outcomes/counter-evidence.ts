@@ -2,10 +2,11 @@ import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import type { Source } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isPause } from "../../core/records/task.ts";
 import { replayRecorded } from "../checks/replay-recorded.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
-import { withFlag } from "../lifecycle/flags.ts";
+import { flagOf, withFlag } from "../lifecycle/flags.ts";
 import { withdraw } from "../lifecycle/transitions.ts";
 import { isReleased } from "../rules/release-policy.ts";
 import { creditOutcome } from "./credit-outcome.ts";
@@ -36,4 +37,21 @@ async function contradict(context: Context, lesson: StoredLesson, { session_id }
   if (passing) await withdraw(context, marked, "expired", "the call works again");
   else if (!waiting)
     await creditOutcome(context, marked, { session_id, outcome: "deviated", followed: true, verified: true });
+}
+
+/** Whether a version pauses a task that has not worked since. One that has lapsed still lengthens the next pause. */
+export function isOpenPause(lesson: StoredLesson): boolean {
+  const stands = isReleased(lesson) || lesson.status === "candidate" || lesson.status === "expired";
+  return stands && isPause(lesson.strategy?.name) && !flagOf(lesson, "contradicted");
+}
+
+/** Ends a pause on a task that has worked, so that the next one starts short again. */
+export function endPause(outer: Context, lessonId: string, version: number): Promise<void> {
+  return atGate(outer, async (context) => {
+    const lesson = await context.store.lessons.get(lessonId, version);
+    if (!lesson || !isOpenPause(lesson)) return;
+    const marked = withFlag(lesson, "contradicted", "The task has worked since.");
+    await takeStep(context, "lesson_contradicted", marked);
+    if (lesson.status !== "expired") await withdraw(context, marked, "expired", "the task works again");
+  });
 }

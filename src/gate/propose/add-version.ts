@@ -62,7 +62,16 @@ export function baseVersion(versions: readonly StoredLesson[]): StoredLesson | u
 
 function firstStanding(
   context: Context,
-  { content, project_id, origin, sources, key, based_on, narrows = false }: LessonDraft & { key: string },
+  {
+    content,
+    project_id,
+    origin,
+    learner,
+    sources,
+    key,
+    based_on,
+    narrows = false,
+  }: LessonDraft & { key: string },
   versions: readonly StoredLesson[],
   security: Check,
 ): StoredLesson {
@@ -76,6 +85,7 @@ function firstStanding(
     project_id,
     project: null,
     origin,
+    learner: learner ?? null,
     sources: keptSources(freshSources(sources, []), project_id),
     based_on: based_on ?? baseVersion(versions)?.version ?? null,
     narrows,

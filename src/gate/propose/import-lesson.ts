@@ -8,10 +8,8 @@ import type { Project } from "../../core/records/project.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { maskDeep } from "../../screening/index.ts";
 import { securityCheck } from "../checks/security-check.ts";
-import { acceptConditions } from "./accept-conditions.ts";
+import { acceptConditions, validateBody, withTrueKind } from "./accept-content.ts";
 import { propose } from "./propose.ts";
-import { validateBody } from "./validate-body.ts";
-import { withTrueKind } from "./with-true-kind.ts";
 
 const IMPORTED = "imported:";
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { derivedDraft, ON_DOM, openGate } from "../../../test/support/lessons.ts";
 import { DAY } from "../../core/clock.ts";
-import { narrowerDrafts } from "../../learn/learners/narrowing/narrower-drafts.ts";
+import { narrowing } from "../../learn/learners/narrowing/narrowing.ts";
+import { runLearner } from "../../learn/run-learner.ts";
 import { flagLostEvidence } from "../lifecycle/flag-lost-evidence.ts";
 import { reportContradiction } from "../outcomes/counter-evidence.ts";
 import { propose } from "./propose.ts";
@@ -151,10 +152,10 @@ test("deviations that share a fact propose a narrower version, which waits and i
   for (const session of "pq") await use(session, "succeeded", "linux");
   for (const session of "xyz") await use(session, "deviated", "windows");
 
-  const [draft] = await narrowerDrafts(context, project_id);
-  const { lesson } = await propose(context, draft);
+  const narrow = () => runLearner(context, narrowing, { projects: [project_id] });
+  const [{ lesson }] = await narrow();
   expect(lesson).toMatchObject({ version: 2, status: "candidate" });
   expect(lesson.preconditions.must_not).toContain("os = windows");
-  expect(await narrowerDrafts(context, project_id)).toEqual([]);
+  expect(await narrow()).toEqual([]);
   expect(await derive("abc")).toMatchObject({ created: false, lesson: { version: 1 } });
 });

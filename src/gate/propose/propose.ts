@@ -21,9 +21,9 @@ import {
   needsMaintainer,
   releasesItself,
 } from "../rules/release-policy.ts";
+import { withTrueKind } from "./accept-content.ts";
 import { addVersion } from "./add-version.ts";
 import { freshSources, keptSources, tieToSources } from "./sources.ts";
-import { withTrueKind } from "./with-true-kind.ts";
 
 export interface Proposal<Version = Lesson> {
   lesson: Version;

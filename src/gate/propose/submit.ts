@@ -8,10 +8,9 @@ import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { findLesson, findVersions, type LessonReference } from "../lessons/find-lesson.ts";
 import { withoutSourceQuotes } from "../lessons/present-lesson.ts";
 import { isReleased } from "../rules/release-policy.ts";
-import { acceptConditions } from "./accept-conditions.ts";
+import { acceptConditions, validateBody } from "./accept-content.ts";
 import { baseVersion } from "./add-version.ts";
 import { propose } from "./propose.ts";
-import { validateBody } from "./validate-body.ts";
 
 const PASSING_CAUSE =
   /\b(?:rate[- ]limit(?:ed|s)?|too many requests|timed out|ETIMEDOUT|ECONNREFUSED|ECONNRESET|EAI_AGAIN|network (?:is )?(?:down|unreachable)|service unavailable|command not found|(?:is not|isn't) installed)\b/i;

@@ -3,6 +3,7 @@ import { excerpt } from "../../core/wording.ts";
 import { common } from "../../memory/index.ts";
 
 const LONGEST_CODE = 160;
+export const LONGEST_TASK = 200;
 
 export function code(text: string): string {
   return `\`${excerpt(text.replaceAll("`", "'"), LONGEST_CODE)}\``;

@@ -7,8 +7,11 @@ import {
   readCall,
   toolInvocation,
 } from "../../calls/index.ts";
-import type { Case, Failure, FixPart, Success } from "../../core/records/case.ts";
+import type { StoreReader } from "../../core/ports/store.ts";
+import type { Case, Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
+import type { Environment } from "../../core/records/environment.ts";
 import type { CallPattern, Trigger } from "../../core/records/lesson-content.ts";
+import type { RecordedRun } from "../../core/records/run.ts";
 
 /** Something has to happen in this many sessions before it is a lesson. */
 export const RECURRING = 2;
@@ -93,4 +96,18 @@ export function groupBy<T>(items: readonly T[], keysOf: (item: T) => readonly st
 /** What every one of the lists holds, in the order of the first. */
 export function common(lists: readonly (readonly string[])[]): string[] {
   return [...new Set(lists[0])].filter((item) => lists.every((list) => list.includes(item)));
+}
+
+/** Gives each case the environment of its run. */
+export async function situate<C extends Case>(
+  { store }: { store: StoreReader },
+  cases: readonly C[],
+): Promise<Situated<C>[]> {
+  const runs = await store.runs.get([...new Set(cases.map(({ run_id }) => run_id))]);
+  const environments = new Map(runs.map((run) => [run.id, environmentOf(run)]));
+  return cases.map((item) => ({ ...item, environment: environments.get(item.run_id) ?? {} }));
+}
+
+export function environmentOf({ environment, project }: RecordedRun): Environment {
+  return { ...environment, ...(project !== null && { project }) };
 }

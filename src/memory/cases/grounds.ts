@@ -1,11 +1,10 @@
 import { isShell, purposeOf } from "../../calls/index.ts";
-import { isVersionKey, keysIn } from "../../conditions/index.ts";
+import { familyOf, isVersionKey, keysIn } from "../../conditions/index.ts";
 import type { Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
-import { absentFacts } from "./absent-facts.ts";
+import type { Environment } from "../../core/records/environment.ts";
 import { invocationOf, withValue } from "./evidence.ts";
 import { filesNamedIn, keysNamedIn } from "./keys-named-in.ts";
 import type { Grounds } from "./lesson-conditions.ts";
-import { beforeTheFix, lackingUnlisted } from "./recorded-files.ts";
 
 /** What the conditions of a lesson about `sources` rest on. It was of no help for the failures `elsewhere`. */
 export function groundsOf(
@@ -86,4 +85,61 @@ function keysInFix(failure: Situated<Failure>): string[] {
     ...(fix?.parts ?? []).flatMap(({ pattern }) => (pattern ? `tool.${pattern.program}` : [])),
     ...(namesBranch ? ["git.branch"] : []),
   ];
+}
+
+/** The facts that these failures prove, whatever their runs recorded: that a tool or a module was not there. */
+export function absentFacts(failures: readonly Failure[], successes: readonly Success[] = []): Environment {
+  return Object.fromEntries(
+    failures.flatMap((failure) => absentKey(failure, successes) ?? []).map((key) => [key, null]),
+  );
+}
+
+function absentKey(failure: Failure, successes: readonly Success[]): string | undefined {
+  const { cause, subject } = failure.error;
+  if (subject === undefined || !/^[\w@][\w@./+-]*$/.test(subject)) return undefined;
+  const name = subject.toLowerCase();
+  if (cause === "missing_tool") return `tool.${name}`;
+  // A dotted name is a part of some package, and no fact speaks of those.
+  if (cause !== "missing_module" || /^\w+\.[\w.]+$/.test(name)) return undefined;
+
+  // A module that one interpreter lacks, or that came back without being installed by name, was there all along.
+  const { spelling } = invocationOf(failure);
+  const worksOtherwise = successes.some(
+    (one) => one.program === subject && invocationOf(one).spelling !== spelling,
+  );
+  const isPinned = spelling.startsWith("/") && worksOtherwise;
+  return !isPinned && (failure.fix?.parts ?? []).every((part) => showsAbsence(part, name))
+    ? `dep.${name}`
+    : undefined;
+}
+
+function showsAbsence({ kind, text }: FixPart, name: string): boolean {
+  return (
+    kind === "use" ||
+    (kind === "prepare" && / (?:install|add|get|i) /.test(text) && text.toLowerCase().includes(name))
+  );
+}
+
+/** Each makes the file or folder that it names last. */
+const MAKERS = /^(?:cp|mv|ln|mkdir|touch|venv|virtualenv)$/;
+
+/** A folder is looked at once its run is over, so it shows what the fix made. That was not there when the call failed. */
+export function beforeTheFix({ environment, fix }: Situated<Failure>): Environment {
+  const made = (fix?.parts ?? []).flatMap(({ file, call }) => {
+    const step = call && invocationOf({ call });
+    return file ?? (step && MAKERS.test(step.program) ? step.args.slice(-1) : []);
+  });
+  return Object.fromEntries(
+    Object.entries(environment).filter(([key]) => !made.some((name) => key === `file.${name}`)),
+  );
+}
+
+/** A run whose folder was looked at lists the files that were there, so those among `keys` that it leaves out were not. */
+export function lackingUnlisted(environment: Environment, keys: readonly string[]): Environment {
+  if (!Object.keys(environment).some(isFile)) return environment;
+  return { ...Object.fromEntries(keys.filter(isFile).map((key) => [key, null])), ...environment };
+}
+
+function isFile(key: string): boolean {
+  return familyOf(key) === "file";
 }

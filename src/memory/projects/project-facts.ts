@@ -1,5 +1,6 @@
 import { familyOf, mergeEnvironments } from "../../conditions/index.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
+import type { StoreReader } from "../../core/ports/store.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { KnownFacts, Project } from "../../core/records/project.ts";
 
@@ -25,7 +26,10 @@ export async function rememberFacts(
 }
 
 /** The project's environment as its recorded runs last showed it. */
-export async function lastKnownFacts({ store }: Context, project: Pick<Project, "id">): Promise<Environment> {
+export async function lastKnownFacts(
+  { store }: { store: StoreReader },
+  project: Pick<Project, "id">,
+): Promise<Environment> {
   const known = await store.projects.facts(project.id);
   return Object.fromEntries(Object.entries(known).map(([key, { value }]) => [key, value]));
 }

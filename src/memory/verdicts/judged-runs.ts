@@ -1,11 +1,12 @@
-import { type Attempt, attemptsOf } from "../../calls/index.ts";
-import type { Context } from "../../core/context.ts";
+import { type Attempt, attemptsOf, fits } from "../../calls/index.ts";
+import type { StoreReader } from "../../core/ports/store.ts";
 import type { Verdict } from "../../core/records/case.ts";
 import type { Environment } from "../../core/records/environment.ts";
-import type { Source } from "../../core/records/lesson-content.ts";
+import type { LessonContent, Source } from "../../core/records/lesson-content.ts";
 import type { RecordedRun, RecordedStep } from "../../core/records/run.ts";
+import { plainName } from "../../text/index.ts";
+import { areFlukes, environmentOf } from "../cases/evidence.ts";
 import { keysNamedIn } from "../cases/keys-named-in.ts";
-import { environmentOf } from "../cases/situate.ts";
 
 /** A verdict with the run that it is on. */
 export interface JudgedRun extends Verdict {
@@ -18,7 +19,10 @@ export interface JudgedRun extends Verdict {
 /** A lesson is drafted from this many of the newest verdicts on its subject, so the work stays bounded. */
 export const MOST_VERDICTS = 60;
 
-export async function judgedRuns({ store }: Context, verdicts: readonly Verdict[]): Promise<JudgedRun[]> {
+export async function judgedRuns(
+  { store }: { store: StoreReader },
+  verdicts: readonly Verdict[],
+): Promise<JudgedRun[]> {
   const runs = new Map(
     (await store.runs.get(verdicts.map(({ run_id }) => run_id))).map((run) => [run.id, run]),
   );
@@ -53,4 +57,48 @@ export function sourcesOf(judged: JudgedRun, drawnOn: readonly RecordedStep[]): 
   const steps = drawnOn.filter((step) => judged.steps.includes(step)).map((step) => step.memory_id);
   const shows = hasSucceeded(judged) ? "success" : "failure";
   return [...new Set([memory_id, ...steps])].map((id) => ({ session_id, memory_id: id, shows }));
+}
+
+/**
+ * The runs that speak against a lesson drawn from `sources`: those that took a playbook's steps and failed, or a
+ * taboo's approach and succeeded. Exceptions in at most a tenth of the sessions are flukes, and are left out.
+ */
+export function counterRuns(
+  lesson: Pick<LessonContent, "kind" | "trigger">,
+  sources: readonly JudgedRun[],
+  all: readonly JudgedRun[],
+): JudgedRun[] {
+  const against = all.filter((other) =>
+    lesson.kind === "taboo"
+      ? hasSucceeded(other) && !isOvertaken(other, sources)
+      : !hasSucceeded(other) && tookTheSteps(other, lesson, sources) && !isPast(other, sources),
+  );
+  return areFlukes(against, sources) ? [] : against;
+}
+
+function tookTheSteps(
+  other: JudgedRun,
+  { trigger }: Pick<LessonContent, "trigger">,
+  sources: readonly JudgedRun[],
+): boolean {
+  const approaches = new Set(sources.map(({ run }) => plainName(run.approach ?? "")));
+  const approach = plainName(other.run.approach ?? "");
+  if (approach !== "" && approaches.size === 1 && !approaches.has("")) return approaches.has(approach);
+  const steps = trigger?.remedies ?? [];
+  return (
+    steps.length > 0 && steps.every((step) => other.attempts.some(({ invocation }) => fits(step, invocation)))
+  );
+}
+
+/** What failed before a project's first success was another state of affairs. */
+function isPast(other: JudgedRun, sources: readonly JudgedRun[]): boolean {
+  return other.at < (sources.find(({ project_id }) => project_id === other.project_id)?.at ?? "");
+}
+
+/** An approach that seemed to work, and was undone later, did not work. */
+function isOvertaken(other: JudgedRun, sources: readonly JudgedRun[]): boolean {
+  return sources.some(
+    ({ project_id, outcome, at }) =>
+      project_id === other.project_id && outcome !== "failed" && at >= other.at,
+  );
 }

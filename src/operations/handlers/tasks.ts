@@ -12,7 +12,7 @@ import {
   presentToReader,
   recordAttempt,
 } from "../../gate/index.ts";
-import { learnFromFailure, learnFromSuccess } from "../../learn/index.ts";
+import { learnFromAttempt } from "../../learn/index.ts";
 import type { Handler } from "../catalogue.ts";
 import { locate, type Whereabouts } from "../locate.ts";
 
@@ -32,9 +32,8 @@ export const taskRecord: Handler<"task_record"> = async (given, input) => {
     failure,
     followed: input.followed,
   });
-  const learned = failure
-    ? await learnFromFailure(context, occasion, { failure, source, reflection, own_strategies, pause_ms })
-    : await learnFromSuccess(context, occasion, followed, { source, user_id: owner.user_id });
+  const attempt = { ...occasion, source, user_id: owner.user_id, followed, failure };
+  const learned = await learnFromAttempt(context, { ...attempt, reflection, own_strategies, pause_ms });
 
   // What a configured model advised must not reach an agent before a maintainer has read it.
   const readable = learned.map(async (lesson) =>

@@ -13,6 +13,7 @@ import { erasures } from "./012-erasures.ts";
 import { tokens } from "./013-tokens.ts";
 import { deliveries } from "./014-deliveries.ts";
 import { postgresSearch } from "./015-postgres-search.ts";
+import { learners } from "./016-learners.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -32,6 +33,7 @@ export const MIGRATIONS: readonly Migration[] = [
   tokens,
   deliveries,
   postgresSearch,
+  learners,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

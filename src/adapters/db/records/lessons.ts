@@ -21,6 +21,8 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
         ...stamp(this.scope),
         ...{ id, version, project_id, kind, origin, proposed_at, content_hash },
         lesson_key: lesson.key,
+        learner_name: lesson.learner?.name ?? null,
+        learner_version: lesson.learner?.version ?? null,
         content: JSON.stringify(contentOf(lesson)),
         ...standingColumns(lesson),
       })
@@ -136,10 +138,12 @@ function standingColumns(lesson: StoredLesson): StandingColumns {
 }
 
 function toLesson(row: Selectable<LessonRow> & { project: string | null }): StoredLesson {
-  const { tenant, actor, sequence, evidenced, flagged, lesson_key, content, standing, sources, ...plain } =
+  const { tenant, actor, sequence, evidenced, flagged, lesson_key, content, standing, sources, ...rest } =
     row;
+  const { learner_name: name, learner_version: version, ...plain } = rest;
   return Object.assign(plain, JSON.parse(content), JSON.parse(standing), {
     key: lesson_key,
+    learner: name === null ? null : { name, version },
     sources: JSON.parse(sources),
   });
 }

@@ -259,12 +259,8 @@ class Renumbering {
       const bookmark = this.within(content.bookmark, "sequence");
       return { ...row, content: JSON.stringify({ ...content, bookmark }) };
     }
-    if (table !== "state") return row;
-    const value = JSON.parse(String(row.value));
-    if (String(row.name).startsWith("facts_read:"))
-      return { ...row, value: JSON.stringify(this.upTo(value)) };
-    if (!String(row.name).startsWith("corrections.")) return row;
-    return { ...row, value: JSON.stringify(this.within(value, "sequence")) };
+    if (table !== "state" || !/^(?:facts|messages)_read:/.test(String(row.name))) return row;
+    return { ...row, value: JSON.stringify(this.upTo(JSON.parse(String(row.value)))) };
   }
 
   private within(record: DumpRow, field: string): DumpRow {

@@ -1,7 +1,53 @@
-import { type Sentence, sentencesIn, topicOf } from "../../../memory/index.ts";
+import { digest } from "../../../core/digest.ts";
+import type { StoredMemory } from "../../../core/ports/memory-records.ts";
+import { excerpt } from "../../../core/wording.ts";
+import { keyOf, type Sentence, sentencesIn, topicOf } from "../../../memory/index.ts";
 import { withoutFrames } from "../../../screening/index.ts";
+import type { Draft, Learner } from "../../learner.ts";
 
-export interface Correction {
+const LONGEST_TITLE = 120;
+
+/** A `rule` lesson for each standing correction that a person made. */
+export const corrections: Learner = {
+  name: "corrections",
+  version: "1",
+  origin: "rule",
+  // The first wording stays, so that a repeat is new evidence and not a new version.
+  substanceOf: ({ kind }) => kind,
+
+  async *learn({ store }, news) {
+    for (const project_id of news.projects) {
+      const drafts = new Map<string, Draft>();
+      for await (const message of news.messages(project_id)) {
+        for (const correction of isSharedWord(message) ? correctionsIn(message.text) : []) {
+          const draft = draftOf(message, correction);
+          const lesson = await store.lessons.byKey(project_id, draft.key);
+          if (lesson?.sources.some(({ session_id }) => session_id === message.session_id)) continue;
+          const earlier = drafts.get(draft.key);
+          if (earlier) earlier.sources.push(...draft.sources);
+          else drafts.set(draft.key, draft);
+        }
+      }
+      for (const draft of drafts.values()) yield { type: "draft", draft };
+    }
+  },
+};
+
+/** A lesson reaches everyone in its project, so what one user said is left out. */
+function isSharedWord({ origin, state, session_id, user_id }: StoredMemory): boolean {
+  return origin === "person" && state === "visible" && session_id !== null && user_id === null;
+}
+
+function draftOf(message: StoredMemory, { rule, quote }: Correction): Draft & { key: string } {
+  return {
+    key: `correction:${digest(keyOf(rule)).slice(0, 32)}`,
+    content: { kind: "rule", title: excerpt(rule, LONGEST_TITLE), body: rule },
+    project_id: message.project_id,
+    sources: [{ session_id: message.session_id ?? "", memory_id: message.id, shows: "statement", quote }],
+  };
+}
+
+interface Correction {
   /** The correction as an order that stands alone. */
   rule: string;
   /** A substring of the text. */

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { openContext, openMemory } from "../../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../../test/support/temporary-folder.ts";
 import { frame } from "../../../screening/frame.ts";
-import { recurringFactDrafts } from "./recurring-facts.ts";
 
 async function stating(texts, more = {}) {
   const memory = await openMemory({ project: "shop", ...more });
@@ -79,9 +78,9 @@ test("episodes without facts are read, and a dry run leaves nothing written", as
   for (const session_id of ["a", "b", "c"])
     await memory.retain({ session_id, text: "We use pnpm", infer: false });
   const context = await openContext({ db });
-  expect(await recurringFactDrafts(context, null, { dry_run: true })).toHaveLength(1);
+  expect((await memory.memoryConsolidate({ dry_run: true })).created).toHaveLength(1);
   expect(await context.store.facts.list({})).toEqual([]);
-  expect(await recurringFactDrafts(context, null)).toHaveLength(1);
+  expect((await memory.memoryConsolidate({})).created).toHaveLength(1);
   expect(await context.store.facts.list({})).toHaveLength(3);
 });
 

@@ -1,59 +1,44 @@
-import type { Context } from "../../../core/context.ts";
 import { digest } from "../../../core/digest.ts";
 import type { FoundFact } from "../../../core/ports/fact-records.ts";
-import type { StoredMemory } from "../../../core/ports/memory-records.ts";
-import type { Fact, StatedFact } from "../../../core/records/fact.ts";
-import type { LessonDraft, Source } from "../../../core/records/lesson-content.ts";
+import type { Fact } from "../../../core/records/fact.ts";
+import type { Source } from "../../../core/records/lesson-content.ts";
 import { excerpt } from "../../../core/wording.ts";
-import {
-  categoryOf,
-  describeFact,
-  evidenceIn,
-  isReply,
-  readMemory,
-  recordFacts,
-  similarStatements,
-  standsAlone,
-  timelinesOf,
-  type Unread,
-} from "../../../memory/index.ts";
-import { clausesOf, isSettled, PROJECT, termsOf, VERBS } from "../../../text/index.ts";
+import { categoryOf, describeFact, timelinesOf } from "../../../memory/index.ts";
+import { clausesOf, PROJECT } from "../../../text/index.ts";
+import type { Draft, Evidence, Learner } from "../../learner.ts";
+import { SESSIONS_NEEDED } from "../../store-facts.ts";
 
 const LONGEST_TITLE = 120;
 
-/**
- * A lesson for each current fact that was stated in three or more of a project's sessions, unless its lesson
- * already rests on all of them. A dry run leaves nothing written.
- */
-export async function recurringFactDrafts(
-  context: Context,
-  project_id: string | null,
-  { dry_run = false }: { dry_run?: boolean | undefined } = {},
-): Promise<LessonDraft[]> {
-  if (dry_run)
-    return context.store.rehearse((store) => recurringFactDrafts({ ...context, store }, project_id));
-  await takeInNewFacts(context, project_id);
+const LISTED = /^[\w.-]{1,60} ?[:=] ?\S{1,60}$/;
+const PASTED_LINES = 20;
 
-  const { facts, lessons } = context.store;
-  const drafts: LessonDraft[] = [];
-  for (const [key, group] of await standingGroups(context, project_id)) {
-    const witnesses = independent(group);
-    if (witnesses.length < SESSIONS_NEEDED) continue;
-    const unmarked = group.filter((fact) => fact.group_key !== key);
-    await facts.setGroup(
-      unmarked.map((fact) => fact.memory_id),
-      key,
-    );
-    const cited = new Set((await lessons.byKey(project_id, key))?.sources.map((source) => source.session_id));
-    if (witnesses.some(({ session_id }) => !cited.has(session_id ?? "")))
-      drafts.push(await draftOf(context, key, witnesses));
-  }
-  return drafts;
-}
+/** A lesson for each current fact that was stated in several of a project's sessions, unless it rests on all of them already. */
+export const recurringFacts: Learner = {
+  name: "recurring-facts",
+  version: "1",
+  origin: "rule",
+
+  async *learn(evidence, { projects }) {
+    for (const project_id of projects) {
+      for (const [key, group] of await standingGroups(evidence, project_id)) {
+        const witnesses = independent(group);
+        if (witnesses.length < SESSIONS_NEEDED) continue;
+        const unmarked = group.filter((fact) => fact.group_key !== key);
+        yield { type: "same_facts", key, memory_ids: unmarked.map((fact) => fact.memory_id) };
+        const lesson = await evidence.store.lessons.byKey(project_id, key);
+        const cited = new Set(lesson?.sources.map((source) => source.session_id));
+        if (witnesses.every(({ session_id }) => cited.has(session_id ?? ""))) continue;
+        const draft = await draftOf(evidence, key, witnesses);
+        if (!(await isTaskWording(evidence, draft))) yield { type: "draft", draft };
+      }
+    }
+  },
+};
 
 /** The statements of each value that is neither outdated nor in dispute, under the key of its lesson. */
 async function standingGroups(
-  { store, settings }: Context,
+  { store, settings }: Evidence,
   project_id: string | null,
 ): Promise<Map<string, FoundFact[]>> {
   const stated = await store.facts.recurring(project_id, SESSIONS_NEEDED);
@@ -108,7 +93,7 @@ function independent(group: readonly Fact[]): Fact[] {
     .filter(({ session_id }) => sessions.size < sessions.add(session_id).size);
 }
 
-async function draftOf({ store }: Context, key: string, witnesses: Fact[]): Promise<LessonDraft> {
+async function draftOf({ store }: Evidence, key: string, witnesses: Fact[]): Promise<Draft> {
   const memories = await store.memories.get(witnesses.flatMap((fact) => [fact.source_id, fact.memory_id]));
   const texts = new Map(memories.map(({ id, text }) => [id, text]));
   const sources = witnesses.map(
@@ -138,106 +123,15 @@ function wordingOf(earliest: readonly Fact[]): string {
   return plain?.text ?? earliest.map((fact) => describeFact(fact))[0] ?? "";
 }
 
-/** A fact must come up in so many sessions to become a lesson. */
-const SESSIONS_NEEDED = 3;
-
-const PAGE = 1000;
-const NEIGHBOURS = 20;
-const FEWEST_TERMS = 3;
-
-/** A longer message is a brief or a pasted document, which recurs without being a fact. */
-const LONGEST_MESSAGE = 400;
-const SPEAKER = /\b(?:I|[Mm][ey])\b/;
-const SPEAKERS = /\b(?:[Ww]e|[Oo]ur)\b/;
-const ORDER =
-  /^(?:always|never|do|don't|fix|add|look|find|check|continue|implement|create|show|tell|help|explain|see|thanks?|hi|hey)$/;
-
-/** Records the facts in the project's episodes that were written since the last time. */
-async function takeInNewFacts(context: Context, project_id: string | null): Promise<void> {
-  const { state, memories } = context.store;
-  const mark = `facts_read:${project_id ?? ""}`;
-  const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
-  let after = (await state.get<number>(mark)) ?? 0;
-  for (;;) {
-    const episodes = await memories.list({ ...owner, kinds: ["episode"], after, limit: PAGE });
-    if (episodes.length === 0) return;
-    await takeIn(context, episodes);
-    after = episodes.at(-1)?.sequence ?? after;
-    await state.set(mark, after);
-  }
-}
-
-async function takeIn(context: Context, episodes: readonly StoredMemory[]): Promise<void> {
-  const spoken = evidenceIn(episodes.filter(isWorthReading));
-  const earlier = await context.store.facts.drawnFrom(spoken.map(({ id }) => id));
-  const drawn = new Set(earlier.map(({ source_id }) => source_id));
-  const readings = spoken.map((source) => ({ source, ...readMemory(source, context.settings) }));
-
-  const entries = readings
-    .filter(({ source }) => !drawn.has(source.id))
-    .map(({ source, facts }) => ({ source, facts: facts.filter((fact) => mayLast(source, fact)) }));
-  await recordFacts(context, entries, { origin: "rule" });
-
-  for (const { source, facts, unread } of readings) {
-    if (facts.length === 0 && drawn.has(source.id)) continue;
-    for (const sentence of unread) {
-      if (isClaim({ source, sentence })) await recordIfRecurring(context, { source, sentence });
-    }
-  }
-}
-
 /**
- * What an assistant says as it works is most of a transcript, and is no evidence. Conversations outside any project
- * need have nothing to do with each other.
+ * Whether a fact is only the wording of tasks: a trajectory's whole task, or a `name: value` line of output
+ * pasted into a long brief. Being set the same task often makes it no fact.
  */
-function isWorthReading(episode: StoredMemory): boolean {
-  const isStray = episode.project_id === null && episode.role !== null;
-  return episode.origin !== "tool" && !isReply(episode) && !isStray;
-}
-
-/**
- * A transcript doesn't say who "I" is, so of a speaker only a choice among known kinds counts ("I use vim").
- * In a long message only what its writers say of themselves counts.
- */
-function mayLast({ text }: StoredMemory, { entity, value, quote = "" }: StatedFact): boolean {
-  const personal = /^user\b/.test(entity) || SPEAKER.test(quote);
-  if (personal && categoryOf(String(value)) === undefined) return false;
-  return text.length <= LONGEST_MESSAGE || personal || SPEAKERS.test(quote);
-}
-
-/** Whether a sentence that the rules can't take apart still says, on its own, that something is so. */
-function isClaim({ source, sentence }: Unread): boolean {
-  if (source.origin !== "person" || source.session_id === null || source.text.length > LONGEST_MESSAGE)
-    return false;
-  const [first = "", ...rest] = sentence.toLowerCase().split(" ");
-  const order =
-    ORDER.test(first) ||
-    (VERBS.get(first)?.form === "base" && /^(?:the|an?|all|my|our)$/.test(rest[0] ?? ""));
-  const content = sentence.toLowerCase().replace(/\b(?:is|are|we|all)\b/g, "");
-  return (
-    !order &&
-    !SPEAKER.test(sentence) &&
-    isSettled(sentence) &&
-    standsAlone(content.trim(), 30) &&
-    termsOf(sentence).length >= FEWEST_TERMS
-  );
-}
-
-/** Records a sentence that recurs in nearly the same words as one fact, whole. */
-async function recordIfRecurring(context: Context, statement: Unread): Promise<void> {
-  const alike = (await similarStatements(context, statement, NEIGHBOURS)).filter(
-    (it) => it.same && isClaim(it),
-  );
-  const group = [statement, ...alike].sort((a, b) => a.source.sequence - b.source.sequence);
-  const known = await context.store.facts.of(group.map(({ source }) => source.id));
-  const joined = known.find(
-    (fact) => fact.predicate === "states" && group.some(({ sentence }) => sentence === fact.text),
-  );
-  if (!joined && new Set(group.map(({ source }) => source.session_id)).size < SESSIONS_NEEDED) return;
-  const value = joined?.value ?? group[0]?.sentence ?? "";
-  const entries = group.map(({ source, sentence }) => ({
-    source,
-    facts: [{ entity: PROJECT, predicate: "states", value, quote: sentence, holds: "many" as const }],
-  }));
-  await recordFacts(context, entries, { origin: "rule" });
+async function isTaskWording({ store }: Evidence, { sources }: Draft): Promise<boolean> {
+  const cited = await store.memories.get(sources.flatMap(({ memory_id }) => memory_id ?? []));
+  return cited.every(({ id, source, text }) => {
+    const quote = sources.find(({ memory_id }) => memory_id === id)?.quote ?? "";
+    if (source === "trajectory" && quote === text) return true;
+    return LISTED.test(quote.trim()) && text.split("\n", PASTED_LINES).length === PASTED_LINES;
+  });
 }

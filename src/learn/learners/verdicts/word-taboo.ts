@@ -4,10 +4,9 @@ import type { RecordedStep } from "../../../core/records/run.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { approachOf, isRepeatable, isRoutine, type JudgedRun } from "../../../memory/index.ts";
 import { plainName } from "../../../text/index.ts";
-import { LIFETIMES } from "../failures/draft-taboo.ts";
-import { LONGEST_TASK, wordStep } from "./word-way.ts";
-
-export const ANOTHER_WAY = "Take another approach, or first show that the cause no longer holds.";
+import { ANOTHER_WAY, LIFETIMES } from "../../drafting/draft-taboo.ts";
+import { LONGEST_TASK } from "../../drafting/examples.ts";
+import { wordStep } from "./word-way.ts";
 
 const FATES: Record<string, string> = { rolled_back: "was rolled back", reverted: "was reverted" };
 const MOST_STEPS_TOLD = 5;

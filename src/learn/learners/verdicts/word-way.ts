@@ -3,10 +3,9 @@ import type { LessonContent } from "../../../core/records/lesson-content.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { common, jobOf } from "../../../memory/index.ts";
 import { plainName } from "../../../text/index.ts";
-import { code, exampleOf } from "../../drafting/examples.ts";
+import { code, exampleOf, LONGEST_TASK } from "../../drafting/examples.ts";
 import { patternsOf, type Way } from "./ways.ts";
 
-export const LONGEST_TASK = 200;
 /** A class is known by its name and by the wording of this many of its tasks. */
 const EXAMPLES = 2;
 

@@ -1,13 +1,13 @@
-import { fits } from "../../../calls/index.ts";
-import { DAY } from "../../../core/clock.ts";
-import type { Cause, Failure, Situated } from "../../../core/records/case.ts";
-import type { CallPattern, LessonContent } from "../../../core/records/lesson-content.ts";
-import { groundsOf, invocationOf, patternsOf, projectConditions } from "../../../memory/index.ts";
-import { code } from "../../drafting/examples.ts";
-import { causeOf, failedCallName, sentence, symptomOf } from "../../drafting/word-error.ts";
-import { wordFix } from "../../drafting/word-fix.ts";
+import { fits } from "../../calls/index.ts";
+import { DAY } from "../../core/clock.ts";
+import type { Cause, Failure } from "../../core/records/case.ts";
+import type { CallPattern, LessonContent } from "../../core/records/lesson-content.ts";
+import { groundsOf, invocationOf, patternsOf, projectConditions } from "../../memory/index.ts";
 import { doomedCalls } from "./doomed-calls.ts";
-import type { TopicEvidence } from "./topic-evidence.ts";
+import { code } from "./examples.ts";
+import type { TopicEvidence, Worded } from "./recurring-errors.ts";
+import { causeOf, failedCallName, sentence, symptomOf } from "./word-error.ts";
+import { wordFix } from "./word-fix.ts";
 
 /** A ban is never put to the test while it holds, so one whose cause may pass has to lapse. */
 export const LIFETIMES: Partial<Record<Cause, number>> = {
@@ -21,13 +21,12 @@ export const LIFETIMES: Partial<Record<Cause, number>> = {
 /** How GitHub, GitLab, Bitbucket, Gerrit and Azure DevOps refuse a push to a branch that takes only reviewed changes. */
 const PROTECTED_BRANCH = /protected branch|\bGH0(?:06|13)\b|pull requests?\b|prohibited by Gerrit/i;
 
+export const ANOTHER_WAY = "Take another approach, or first show that the cause no longer holds.";
+
 const SEEN_ONCE = "That has worked in one session so far, so check its result.";
 
 /** A taboo for the calls that hardly ever work, when no fix recurs. There is none if the calls do work. */
-export function draftTaboo({
-  failures,
-  successes,
-}: TopicEvidence): { content: LessonContent; cited: Situated<Failure>[] }[] {
+export function draftTaboo({ failures, successes }: TopicEvidence): Worded[] {
   const plain = failures.filter(({ amid_faults }) => !amid_faults);
   const calls = doomedCalls(plain, [], successes);
   const cited = plain.filter((failure) => calls.some((pattern) => fits(pattern, invocationOf(failure))));

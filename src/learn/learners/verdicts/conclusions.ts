@@ -1,6 +1,6 @@
 import { checkPreconditions } from "../../../conditions/index.ts";
 import type { Preconditions } from "../../../core/records/environment.ts";
-import type { LessonContent, LessonDraft } from "../../../core/records/lesson-content.ts";
+import type { LessonContent } from "../../../core/records/lesson-content.ts";
 import type { RecordedStep } from "../../../core/records/run.ts";
 import {
   counterRuns,
@@ -19,13 +19,14 @@ import {
 } from "../../../memory/index.ts";
 import { plainName } from "../../../text/index.ts";
 import { widen } from "../../drafting/widen.ts";
+import type { Draft } from "../../learner.ts";
 import { wayOf, waysOf } from "./ways.ts";
 import { tellingStep, wordTaboo } from "./word-taboo.ts";
 import { wordWay } from "./word-way.ts";
 
 /** A draft, with the runs that speak against it and that no recorded fact sets apart. With any, it is refused. */
-export interface Finding {
-  draft: LessonDraft & { key: string };
+export interface Conclusion {
+  draft: Draft & { key: string };
   unexplained: JudgedRun[];
 }
 
@@ -66,11 +67,11 @@ const TABOOS: Teaching = {
 };
 
 /** The lessons that one project's runs teach on a subject. Each after the first must be set apart from those before it. */
-export function projectFindings(
+export function projectConclusions(
   subject: string,
   project_id: string | null,
   runs: readonly JudgedRun[],
-): Finding[] {
+): Conclusion[] {
   const teaching = teachingOn(subject);
   const groups = teaching.groups(runs);
   return groups.flatMap((group, index) => {
@@ -85,11 +86,11 @@ export function projectFindings(
 }
 
 /** The lessons on a subject that several of `projects` teach alike, for every project. */
-export function sharedFindings(
+export function sharedConclusions(
   subject: string,
   projects: readonly string[],
   runs: readonly JudgedRun[],
-): Finding[] {
+): Conclusion[] {
   const teaching = teachingOn(subject);
   const groups = projects.flatMap((id) =>
     teaching.groups(runs.filter(({ project_id }) => project_id === id)),
@@ -143,13 +144,7 @@ function draftOf(
   project_id: string | null,
   group: JudgedRun[],
   teaching: Teaching,
-): Finding["draft"] {
+): Conclusion["draft"] {
   const drawnOn = teaching.drawnOn(group);
-  return {
-    key,
-    content,
-    project_id,
-    origin: "rule",
-    sources: group.flatMap((run) => sourcesOf(run, drawnOn)),
-  };
+  return { key, content, project_id, sources: group.flatMap((run) => sourcesOf(run, drawnOn)) };
 }

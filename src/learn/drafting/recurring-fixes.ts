@@ -1,6 +1,6 @@
-import { canonicalJson } from "../../../core/digest.ts";
-import type { Diagnosis, Failure, FixPart, Situated } from "../../../core/records/case.ts";
-import { choiceOf, common, groupBy, hasPart, RECURRING, sessionsOf } from "../../../memory/index.ts";
+import { canonicalJson } from "../../core/digest.ts";
+import type { Diagnosis, Failure, FixPart, Situated } from "../../core/records/case.ts";
+import { choiceOf, common, groupBy, hasPart, RECURRING, sessionsOf } from "../../memory/index.ts";
 
 /** A fix that cured one error in several sessions. */
 export interface RecurringFix {
@@ -26,6 +26,10 @@ export function recurringFixes(failures: readonly Situated<Failure>[]): Recurrin
   );
   const fix = best && fixOf(...best);
   return fix ? [fix, ...recurringFixes(failures.filter((failure) => !fix.cured.includes(failure)))] : [];
+}
+
+export function hasRecurringFix(failures: readonly Situated<Failure>[]): boolean {
+  return recurringFixes(failures).length > 0;
 }
 
 /** The values that a fix's main part was given, each once. */

@@ -1,5 +1,23 @@
+import { acceptPreconditions, type PreconditionsInput } from "../../conditions/index.ts";
+import type { Context } from "../../core/context.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
+import type { Preconditions } from "../../core/records/environment.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
+import { isInstruction, isPlainOrder, maskDeep } from "../../screening/index.ts";
+
+/** Reads conditions that are not yet masked. Refusals and warnings quote them, so those are drawn from the masked form. */
+export function acceptConditions({ warn }: Context, given: PreconditionsInput | undefined): Preconditions {
+  for (const warning of acceptPreconditions(maskDeep(given)).warnings) warn(warning);
+  return acceptPreconditions(given).preconditions;
+}
+
+/** An instruction is a rule whatever it is labelled, or a label would decide how much review it gets. */
+export function withTrueKind({ warn }: Context, content: LessonContent): LessonContent {
+  const { kind, title, body = title, steps = [] } = content;
+  if (kind !== "fact" || !(isPlainOrder(title) || [body, ...steps].some(isInstruction))) return content;
+  warn({ code: "held_as_rule", message: "This fact tells an agent what to do, so it is held as a rule." });
+  return { ...content, kind: "rule" };
+}
 
 const FRONT_MATTER = /^\ufeff?\s*---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 const SKILL_NAME = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;

@@ -1,32 +1,34 @@
 import { narrowConditions } from "../../../conditions/index.ts";
-import type { Context } from "../../../core/context.ts";
 import type { Environment, Preconditions } from "../../../core/records/environment.ts";
 import type { Outcome } from "../../../core/records/exposure.ts";
-import { contentOf, type LessonDraft } from "../../../core/records/lesson-content.ts";
+import { contentOf } from "../../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../../core/records/stored-lesson.ts";
 import { RELEASED } from "../../../gate/index.ts";
+import type { Draft, Evidence, Learner } from "../../learner.ts";
 
 /** With fewer on either side, almost any fact would seem to tell them apart. */
 const LEAST_DEVIATIONS = 2;
 const LEAST_SUCCESSES = 2;
 
-/**
- * A narrower version of each lesson of the project whose deviations share a fact that its successes lack.
- * A version is narrowed once, and not at all while a later one exists.
- */
-export async function narrowerDrafts(context: Context, project_id: string | null): Promise<LessonDraft[]> {
-  const { lessons } = context.store;
-  const drafts: LessonDraft[] = [];
-  for (const lesson of await lessons.list({ project_id, status: [...RELEASED, "demoted"] })) {
-    if (lesson.project_id !== project_id || lesson.tally.health.deviations < LEAST_DEVIATIONS) continue;
-    if ((await lessons.get(lesson.id))?.version !== lesson.version) continue;
-    const draft = await narrowed(context, lesson);
-    if (draft) drafts.push(draft);
-  }
-  return drafts;
-}
+/** A narrower version of each lesson whose deviations share a fact that its successes lack. Only the newest is narrowed. */
+export const narrowing: Learner = {
+  name: "narrowing",
+  version: "1",
+  origin: "rule",
 
-async function narrowed({ store }: Context, lesson: StoredLesson): Promise<LessonDraft | undefined> {
+  async *learn(evidence, { projects }) {
+    const { lessons } = evidence.store;
+    for (const project_id of projects) {
+      for (const lesson of await lessons.list({ project_id, status: [...RELEASED, "demoted"] })) {
+        if (lesson.project_id !== project_id || lesson.tally.health.deviations < LEAST_DEVIATIONS) continue;
+        const draft = await narrowed(evidence, lesson);
+        if (draft) yield { type: "draft", draft };
+      }
+    }
+  },
+};
+
+async function narrowed({ store }: Evidence, lesson: StoredLesson): Promise<Draft | undefined> {
   const { id, version, project_id, origin, sources } = lesson;
   const uses = await store.exposures.list({ release_id: `${lesson.release_id}`, reported: true });
   const where = (outcome: Outcome): Environment[] =>
@@ -42,13 +44,6 @@ async function narrowed({ store }: Context, lesson: StoredLesson): Promise<Lesso
   // Its source cases are successes too. If they didn't record the telling fact, evaluation will say so.
   const preconditions = narrow([...where("succeeded"), ...learnedIn]) ?? narrow(where("succeeded"));
   if (!preconditions) return undefined;
-  return {
-    id,
-    based_on: version,
-    narrows: true,
-    project_id,
-    origin,
-    sources,
-    content: { ...contentOf(lesson), preconditions },
-  };
+  const content = { ...contentOf(lesson), preconditions };
+  return { id, based_on: version, narrows: true, project_id, origin, sources, content };
 }

@@ -1,8 +1,6 @@
 import { fits } from "../../../calls/index.ts";
-import type { Context } from "../../../core/context.ts";
 import { canonicalJson } from "../../../core/digest.ts";
 import type { Failure, FixPart, Situated, Success } from "../../../core/records/case.ts";
-import type { LessonDraft } from "../../../core/records/lesson-content.ts";
 import {
   areFlukes,
   choiceOf,
@@ -16,34 +14,43 @@ import {
   situate,
   triedInVain,
 } from "../../../memory/index.ts";
+import { distinctFixes, draftPlaybook } from "../../drafting/draft-playbook.ts";
+import { draftTaboo } from "../../drafting/draft-taboo.ts";
+import { programsOf, sourcesOf, touchedTopics } from "../../drafting/recurring-errors.ts";
+import { choicesOf, type RecurringFix, recurringFixes } from "../../drafting/recurring-fixes.ts";
+import { reachOf } from "../../drafting/standing.ts";
 import { SEVERAL_PROJECTS, type Widened, widen } from "../../drafting/widen.ts";
-import { distinctFixes, draftPlaybook, sourcesOf } from "../failures/draft-lessons.ts";
-import { draftTaboo } from "../failures/draft-taboo.ts";
-import { choicesOf, type RecurringFix, recurringFixes } from "../failures/recurring-fixes.ts";
-import { programsOf } from "../failures/topic-evidence.ts";
+import type { Draft, Evidence, Learner } from "../../learner.ts";
 
-/** A shared lesson for each fix or ban that several projects have learned for one of these errors. */
-export async function sharedDrafts(context: Context, topics: readonly string[]): Promise<LessonDraft[]> {
-  const { cases } = context.store;
-  const drafts: LessonDraft[] = [];
-  for (const [topic, alike] of groupBy(await cases.failures({}, topics), (failure) => [failure.topic])) {
-    const projects = await projectsThatLearned(context, topic, alike);
-    if (projects.length < SEVERAL_PROJECTS) continue;
-    const failures = await situate(context, alike);
-    const pool = {
-      topic,
-      failures,
-      successes: await situate(context, await cases.successes({}, programsOf(alike))),
-    };
-    const byProject = projects.map((id) => failures.filter(({ project_id }) => project_id === id));
-    const fixes = byProject.flatMap(distinctFixes);
-    drafts.push(...(fixes.length > 0 ? sharedPlaybooks(pool, fixes) : sharedTaboo(pool, byProject)));
-  }
-  return drafts;
-}
+/** A lesson for every project out of each fix or ban that several projects have learned for one error. */
+export const shared: Learner = {
+  name: "shared",
+  version: "1",
+  origin: "rule",
+  substanceOf: reachOf,
+
+  async *learn(evidence, news) {
+    const { cases } = evidence.store;
+    const touched = [...(await touchedTopics(evidence, news))].flatMap(([id, own]) =>
+      id === null ? [] : own,
+    );
+    const all = await cases.failures({}, [...new Set(touched)]);
+    for (const [topic, alike] of groupBy(all, (failure) => [failure.topic])) {
+      const projects = await projectsThatLearned(evidence, topic, alike);
+      if (projects.length < SEVERAL_PROJECTS) continue;
+      const failures = await situate(evidence, alike);
+      const successes = await situate(evidence, await cases.successes({}, programsOf(alike)));
+      const pool = { topic, failures, successes };
+      const byProject = projects.map((id) => failures.filter(({ project_id }) => project_id === id));
+      const fixes = byProject.flatMap(distinctFixes);
+      for (const draft of fixes.length > 0 ? sharedPlaybooks(pool, fixes) : sharedTaboo(pool, byProject))
+        yield { type: "draft", draft };
+    }
+  },
+};
 
 async function projectsThatLearned(
-  { store }: Context,
+  { store }: Evidence,
   topic: string,
   failures: readonly Failure[],
 ): Promise<string[]> {
@@ -55,7 +62,7 @@ async function projectsThatLearned(
   return projects;
 }
 
-function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<Failure>[][]): LessonDraft[] {
+function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<Failure>[][]): Draft[] {
   const [anywhere] = draftTaboo({ project_id: null, topic, failures, successes: [] });
   const banned = anywhere?.content.trigger?.calls ?? [];
   const spared = successes.filter((one) => banned.some((pattern) => fits(pattern, invocationOf(one))));
@@ -73,16 +80,12 @@ function sharedTaboo({ topic, failures, successes }: Pool, byProject: Situated<F
 }
 
 /** A playbook for every project out of each fix that several have learned. */
-function sharedPlaybooks(pool: Pool, fixes: readonly RecurringFix[]): LessonDraft[] {
+function sharedPlaybooks(pool: Pool, fixes: readonly RecurringFix[]): Draft[] {
   return saidOnce([...sameFixes(fixes)].flatMap(([key, same]) => sharedPlaybook(pool, key, same)));
 }
 
 /** A place where only another fix is known to work helps to choose the conditions. One where this one failed binds them. */
-function sharedPlaybook(
-  { topic, failures, successes }: Pool,
-  key: string,
-  same: RecurringFix[],
-): LessonDraft[] {
+function sharedPlaybook({ topic, failures, successes }: Pool, key: string, same: RecurringFix[]): Draft[] {
   const helped = helpedBy(key, same, failures);
   const helpedPlaces = new Set(helped.map(placeOf));
   const curedOtherwise = recurringFixes(failures.filter((one) => !helpedPlaces.has(placeOf(one)))).flatMap(
@@ -153,7 +156,7 @@ function merged(same: readonly RecurringFix[]): RecurringFix {
 }
 
 /** One fix can be reached from several wrong calls. Of the drafts that give the same steps, the best supported stays. */
-function saidOnce(drafts: readonly LessonDraft[]): LessonDraft[] {
+function saidOnce(drafts: readonly Draft[]): Draft[] {
   const alike = groupBy(drafts, ({ content }) => [canonicalJson(content.steps)]);
   return [...alike.values()].flatMap((same) =>
     same.sort((a, b) => b.sources.length - a.sources.length).slice(0, 1),
@@ -176,12 +179,6 @@ interface Pool {
   successes: Situated<Success>[];
 }
 
-function sharedDraft(key: string, content: LessonDraft["content"], cited: readonly Failure[]): LessonDraft {
-  return {
-    key: `shared ${key}`,
-    content,
-    project_id: null,
-    origin: "rule",
-    sources: cited.flatMap(sourcesOf),
-  };
+function sharedDraft(key: string, content: Draft["content"], cited: readonly Failure[]): Draft {
+  return { key: `shared ${key}`, content, project_id: null, sources: cited.flatMap(sourcesOf) };
 }

@@ -8,10 +8,10 @@ import {
   spellingToken,
   token,
   tokensOf,
-} from "../../../calls/index.ts";
-import type { Failure, FixPart, Success } from "../../../core/records/case.ts";
-import type { CallPattern } from "../../../core/records/lesson-content.ts";
-import { areFlukes, common, groupBy, invocationOf, RECURRING, sessionsOf } from "../../../memory/index.ts";
+} from "../../calls/index.ts";
+import type { Failure, FixPart, Success } from "../../core/records/case.ts";
+import type { CallPattern } from "../../core/records/lesson-content.ts";
+import { areFlukes, common, groupBy, invocationOf, RECURRING, sessionsOf } from "../../memory/index.ts";
 
 const USUAL = 0.8;
 /** What only two or three failures have in common may be a coincidence. */

@@ -1,0 +1,117 @@
+import type { Context } from "../core/context.ts";
+import type { StoredMemory } from "../core/ports/memory-records.ts";
+import type { Lesson } from "../core/records/lesson.ts";
+import type { OwnerFilter } from "../core/records/owner.ts";
+import type { Leftovers } from "../core/records/reports.ts";
+import { isReleased, type Proposal } from "../gate/index.ts";
+import { storeCases } from "./cases/store-cases.ts";
+import type { Learner, News } from "./learner.ts";
+import { corrections } from "./learners/corrections/corrections.ts";
+import { narrowing } from "./learners/narrowing/narrowing.ts";
+import { playbooks } from "./learners/playbooks/playbooks.ts";
+import { recurringFacts } from "./learners/recurring-facts/recurring-facts.ts";
+import { reverts } from "./learners/reverts/reverts.ts";
+import { shared } from "./learners/shared/shared.ts";
+import { type Attempt, strategies } from "./learners/strategies/strategies.ts";
+import { taboos } from "./learners/taboos/taboos.ts";
+import { verdicts } from "./learners/verdicts/verdicts.ts";
+import { leftovers } from "./leftovers.ts";
+import { runLearner } from "./run-learner.ts";
+import { storeFacts } from "./store-facts.ts";
+
+/** In order. Each sees the lessons of those before it, as `shared` must. */
+const LEARNERS = [playbooks, taboos, shared, verdicts, reverts, recurringFacts, corrections, narrowing];
+
+const PAGE = 1000;
+
+/**
+ * Stores the cases and facts of what is new, then runs each learner on its news.
+ *
+ * A dry run does the same in a transaction that is thrown away, because each step reads what the one before wrote.
+ * It has no model: a call would hold that transaction open, and spend tokens that no record would show.
+ */
+export async function consolidate(
+  context: Context,
+  filter: OwnerFilter,
+  { dry_run = false, learners = LEARNERS }: { dry_run?: boolean; learners?: readonly Learner[] } = {},
+): Promise<Leftovers & { created: Lesson[] }> {
+  const { store } = context;
+  if (dry_run)
+    return store.rehearse((store) =>
+      consolidate({ ...context, store, model: undefined }, filter, { learners }),
+    );
+
+  const projects =
+    filter.project_id === undefined
+      ? [...(await store.projects.list()).map(({ id }) => id), null]
+      : [filter.project_id];
+  const readers = await Promise.all(
+    learners.map(async (learner) => ({ learner, since: await runsRead(context, learner, filter) })),
+  );
+  for (const project_id of projects) await storeFacts(context, project_id);
+  const earliest = Math.min(...readers.map(({ since }) => since));
+  const runs = await storeCases(context, await store.runs.changedSince(earliest, filter));
+
+  const proposals: Proposal[] = [];
+  for (const { learner, since } of readers) {
+    const unread = runs.filter(({ revision }) => revision > since);
+    proposals.push(...(await catchUp(context, learner, { filter, projects, runs: unread })));
+  }
+  const created = proposals.filter((proposal) => proposal.created).map(({ lesson }) => lesson);
+  created.sort((a, b) => b.evidence.length - a.evidence.length);
+  return { created, ...(await leftovers(context, filter)) };
+}
+
+/** The new playbooks of a success, or the strategies for a failure. The rules' own comes first once it is released. */
+export async function learnFromAttempt(context: Context, attempt: Attempt): Promise<Lesson[]> {
+  const proposals = await runLearner(context, strategies, attempt);
+  if (!attempt.failure) return proposals.filter(({ created }) => created).map(({ lesson }) => lesson);
+  const lessons = proposals.map(({ lesson }) => lesson);
+  return lessons.slice(-1).some(isReleased) ? lessons.reverse() : lessons;
+}
+
+/**
+ * A learner's marks move only once all that it found is at the gate, so after a crash it gets the same news again.
+ * The slower of two runs at once may set a mark back. The next run then drafts over whatever it proposed from less.
+ */
+async function catchUp(
+  context: Context,
+  learner: Learner,
+  news: Omit<News, "messages">,
+): Promise<Proposal[]> {
+  const { state, memories } = context.store;
+  const marks = new Map<string, number>();
+
+  async function* messages(project_id: string | null): AsyncIterable<StoredMemory> {
+    const mark = `messages_read:${learner.name}:${project_id ?? "none"}`;
+    const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
+    let after = (await state.get<number>(mark)) ?? 0;
+    for (;;) {
+      const page = await memories.list({ ...owner, kinds: ["episode"], after, limit: PAGE });
+      if (page.length === 0) return;
+      for (const message of page) {
+        yield message;
+        after = message.sequence;
+        marks.set(mark, after);
+      }
+    }
+  }
+
+  const proposals = await runLearner(context, learner, { ...news, messages });
+  // Having read one user's, agent's or session's runs says nothing of the others'.
+  const { user_id, agent_id, session_id } = news.filter;
+  const last = (user_id ?? agent_id ?? session_id) === undefined ? news.runs.at(-1) : undefined;
+  if (last) marks.set(runsMark(learner, news.filter), last.revision);
+  for (const [mark, position] of marks) await state.set(mark, position);
+  return proposals;
+}
+
+/** There is a mark for the whole store, and one for each project that was consolidated alone. */
+async function runsRead({ store }: Context, learner: Learner, filter: OwnerFilter): Promise<number> {
+  const marks = [{}, filter].map((scope) => store.state.get<number>(runsMark(learner, scope)));
+  return Math.max(...(await Promise.all(marks)).map((revision) => revision ?? 0));
+}
+
+function runsMark({ name }: Learner, { project_id }: OwnerFilter): string {
+  return project_id === undefined ? `runs_read:${name}` : `runs_read:${name}:${project_id}`;
+}
