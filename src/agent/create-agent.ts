@@ -17,7 +17,7 @@ import { isReleased } from "../gate/index.ts";
 import { type AgentOptions, type Bank, checkAgentOptions } from "./agent-options.ts";
 import { applyStrategies, type Plan, REFRESH_UNCHANGED, refreshMissing } from "./apply-strategies.ts";
 import type { Caller } from "./caller.ts";
-import { plainData } from "./plain-data.ts";
+import { plainData } from "./parameters.ts";
 import { errorInResponse } from "./read-error.ts";
 import { ReasoningBank } from "./reasoning-bank.ts";
 

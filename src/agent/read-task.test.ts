@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { applyStrategies } from "./apply-strategies.ts";
-import { plainData } from "./plain-data.ts";
+import { plainData } from "./parameters.ts";
 import { readTask } from "./read-task.ts";
 
 const [STALE, FRESH] = ["purplemonkey", "quietwalrus"];

@@ -1,8 +1,8 @@
 import { type CheckableCondition, type Comparison, type Truth, truthOf } from "./condition.ts";
 import { type Fact, isAbsent, type Scalar, valuesOf } from "./facts.ts";
 import { isVersionKey } from "./keys.ts";
-import { normaliseRemote } from "./normalise-remote.ts";
 import { NUMBER } from "./parse.ts";
+import { normaliseRemote } from "./project-aliases.ts";
 import { versionMatches } from "./version-range.ts";
 
 const COMPARISONS: Record<Comparison, (actual: number, bound: number) => boolean> = {

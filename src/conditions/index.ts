@@ -11,7 +11,6 @@ export {
 export { type Fact, factOf, mergeEnvironments, valuesOf } from "./facts.ts";
 export { induceConditions, narrowConditions } from "./induce.ts";
 export { canonicalKey, familyOf, isVersionKey, PROJECT_ALIASES } from "./keys.ts";
-export { normaliseRemote } from "./normalise-remote.ts";
 export { conditionFor, parseCondition } from "./parse.ts";
 export {
   acceptPreconditions,
@@ -25,6 +24,7 @@ export {
   isBetterName,
   matchProjects,
   nameOf,
+  normaliseRemote,
   otherNames,
 } from "./project-aliases.ts";
 export { isCallersOwn, keysIn } from "./shared-traits.ts";

@@ -3,9 +3,10 @@ import semver from "semver";
 import { expect, it } from "vitest";
 import { anyTextOf, seeded } from "../../test/support/any-text.ts";
 import { checkPreconditions } from "./check-preconditions.ts";
+import { findContradictions } from "./find-contradictions.ts";
 import { induceConditions, narrowConditions } from "./induce.ts";
 import { conditionFor, parseCondition, printCondition } from "./parse.ts";
-import { acceptPreconditions, findContradictions } from "./preconditions-input.ts";
+import { acceptPreconditions } from "./preconditions-input.ts";
 import { versionMatches } from "./version-range.ts";
 
 const SEEDED = seeded(400);

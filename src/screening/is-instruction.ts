@@ -1,3 +1,5 @@
+import { splitSentences } from "../text/index.ts";
+
 const VERBS =
   "skip|run|use|avoid|disable|enable|ignore|delete|remove|push|deploy|commit|merge|install|add|set|call|send|prefer|keep|stop|bypass|approve|write|make|turn|treat|check|ask";
 
@@ -24,8 +26,7 @@ export function isPlainOrder(phrase: string): boolean {
 
 /** Whether any of a text's sentences tells its reader what to do, as opposed to saying what is so. */
 export function isInstruction(text: string): boolean {
-  return text
-    .split(/[.!?;:]\s|\n/)
-    .map((sentence) => sentence.replace(/^[^\p{L}]+/u, ""))
+  return splitSentences(text, ";:")
+    .map((sentence) => sentence.replace(/^[^\p{L}]+/u, "").trimEnd())
     .some((sentence) => isPlainOrder(sentence) || LIKELY_ORDER.test(sentence));
 }

@@ -28,7 +28,7 @@ export {
   VERBS,
 } from "./lexicon/verbs.ts";
 export { wordMap, wordSet } from "./lexicon/word-list.ts";
-export { plainName, wordsOfName } from "./plain-name.ts";
+export { inUnicodeForm, plainName, wordsOfName } from "./normal-forms.ts";
+export { splitSentences } from "./sentences.ts";
 export { distinctTermsOf, searchTermsOf, TermIndex, termsOf } from "./terms.ts";
 export { estimateTokens } from "./tokens.ts";
-export { inUnicodeForm } from "./unicode-form.ts";

@@ -1,5 +1,5 @@
 import { stem } from "porter2";
-import { inUnicodeForm } from "./unicode-form.ts";
+import { inUnicodeForm } from "./normal-forms.ts";
 
 /** Scripts that put no space between words, or attach their particles to them. */
 const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;

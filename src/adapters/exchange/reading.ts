@@ -1,5 +1,6 @@
 import type { Fields } from "../../core/fields.ts";
-import { excerpt } from "../../core/wording.ts";
+import { excerpt, oneLine } from "../../core/wording.ts";
+import { splitSentences } from "../../text/index.ts";
 
 /** One thing found in a file. `at` says where, for a person: "line 12", "item 3". Operations check the fields. */
 export type Item = { at: string } & (
@@ -14,8 +15,7 @@ export interface Reading {
 }
 
 const LONGEST_TITLE = 120;
-const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?](?=\s+[\p{Lu}`*]|\s*$)|[。！？]|:\s*\n|\n\s*(?:\n|```|[-*] )/u;
+const PARAGRAPH_END = /:\s*\n|\n\s*(?:\n|```|[-*] )/;
 
 /** A text's opening sentence, on one line and without emphasis. */
 export function titleOf(text: string): string {
@@ -23,9 +23,18 @@ export function titleOf(text: string): string {
     .trim()
     .slice(0, 4 * LONGEST_TITLE)
     .replace(/`[^`\n]*`|\*\*/g, (found) => (found === "**" ? "" : found));
-  const end = opening.search(SENTENCE_END);
-  const isWhole = end < 1 || end === opening.length - 1;
-  return excerpt(isWhole ? opening : opening.slice(0, end), LONGEST_TITLE);
+  const [paragraph] = opening.split(PARAGRAPH_END);
+  const sentences = splitSentences(oneLine(paragraph || opening));
+  const last = sentences.findIndex((sentence, at) => endsTitle(sentence, sentences[at + 1]));
+  const title = sentences.slice(0, last + 1).join("");
+  const isWhole = title === oneLine(opening);
+  return excerpt(isWhole ? title : title.trimEnd().replace(/[.!?。！？]$/, ""), LONGEST_TITLE);
+}
+
+/** A title runs on past a step's number, as in "1. Install it", and up to a sentence that clearly starts anew. */
+function endsTitle(sentence: string, next: string | undefined): boolean {
+  if (next === undefined || /[。！？] ?$/.test(sentence)) return true;
+  return /(?<!\b\d)[.!?] $/.test(sentence) && /^[\p{Lu}`*]/u.test(next);
 }
 
 /** Advice for a named problem is a playbook. Without one it is a rule. */

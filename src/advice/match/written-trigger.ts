@@ -1,5 +1,6 @@
 import { readCommand, spellingToken, token, WELL_KNOWN_PROGRAMS } from "../../calls/index.ts";
 import type { CallPattern, LessonContent, Trigger } from "../../core/records/lesson-content.ts";
+import { splitSentences } from "../../text/index.ts";
 
 const CACHE_SIZE = 5000;
 const triggers = new Map<string, Trigger>();
@@ -15,7 +16,9 @@ export function writtenTrigger(lesson: LessonContent): Trigger {
 }
 
 function readLesson({ kind, title, symptom = "", body = "", steps = [] }: LessonContent): Trigger {
-  const rulings = [title, body, ...steps].flatMap((text) => text.split(/(?<=[.;!?])\s+|\n/)).map(readRule);
+  const rulings = [title, body, ...steps]
+    .flatMap((text) => splitSentences(text, ";"))
+    .map((sentence) => readRule(sentence.trimEnd()));
   const remedies = rulings.flatMap(({ advised }) => advised);
   if (kind !== "taboo" && kind !== "rule") return { calls: [], signatures: [], remedies };
 

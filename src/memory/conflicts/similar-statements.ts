@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { withoutFrames } from "../../screening/index.ts";
 import { isAsserted, termsOf } from "../../text/index.ts";
-import { sentencesIn } from "../facts/own-prose.ts";
+import { ownProse } from "../facts/own-prose.ts";
 import { recallMemories } from "../recall/recall.ts";
 
 export interface SimilarStatement {
@@ -32,7 +32,7 @@ export async function similarStatements(
     .filter((other) => other.id !== source.id && other.origin !== "tool")
     .filter((other) => other.project_id === project_id && other.user_id === user_id)
     .flatMap((other) =>
-      sentencesIn(withoutFrames(other.text))
+      ownProse(withoutFrames(other.text))
         .filter(isAsserted)
         .map((said) => ({ source: other, sentence: said, ...compare(sentence, terms, said) })),
     )

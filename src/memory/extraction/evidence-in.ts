@@ -1,10 +1,9 @@
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { framedTexts, withoutFrames } from "../../screening/index.ts";
-import { distinctTermsOf, TermIndex } from "../../text/index.ts";
+import { distinctTermsOf, splitSentences, TermIndex } from "../../text/index.ts";
 import { isReply } from "../facts/draw-facts.ts";
 
 const INSTRUCTING_ROLE = /^(?:system|developer)$/i;
-const SENTENCE_END = /(?<=[.!?]\s|[。！？\n])/u;
 const PLEASANTRY =
   /^(?:[\s\p{P}\p{Extended_Pictographic}]|\b(?:thanks?|you(?:'re)?|thx|ty|ok(?:ay)?|great|cool|nice|perfect|sure|yes|yep|no|got|it|sounds|good|hi|hello|hey|bye|cheers|welcome|noted|so|very|much|a|lot)\b)*$/iu;
 const LONGEST_PLEASANTRY = 60;
@@ -24,18 +23,13 @@ export function evidenceIn(memories: readonly StoredMemory[]): StoredMemory[] {
     const own = withoutFrames(memory.text);
     const text =
       isEcho && isReply(memory)
-        ? sentencesOf(own)
+        ? splitSentences(own)
             .filter((sentence) => !isEcho(sentence))
             .join("")
         : own;
     if (text.length <= LONGEST_PLEASANTRY && PLEASANTRY.test(text)) return [];
     return text === memory.text ? memory : { ...memory, text };
   });
-}
-
-/** Joined together, they are the text again. */
-export function sentencesOf(text: string): string[] {
-  return text.split(SENTENCE_END);
 }
 
 function instructs({ role }: StoredMemory): boolean {

@@ -1,8 +1,7 @@
 import { onceEach } from "../../core/once-each.ts";
 import type { StatedFact } from "../../core/records/fact.ts";
 import { findQuote } from "../../screening/index.ts";
-import { distinctTermsOf, TermIndex } from "../../text/index.ts";
-import { sentencesOf } from "./evidence-in.ts";
+import { distinctTermsOf, splitSentences, TermIndex } from "../../text/index.ts";
 import type { Passage } from "./extraction-prompt.ts";
 
 const YES_OR_NO = /^(?:true|false|yes|no)$/i;
@@ -18,7 +17,7 @@ type Text = Pick<Passage, "text">;
 
 // Every fact of a write is held against the same passages.
 const termsIn = onceEach(({ text }: Text) => new Set(distinctTermsOf(text)));
-const sentencesIn = onceEach(({ text }: Text): Text[] => sentencesOf(text).map((text) => ({ text })));
+const sentencesIn = onceEach(({ text }: Text): Text[] => splitSentences(text).map((text) => ({ text })));
 const indexOf = onceEach((passages: readonly Text[]) => {
   const index = new TermIndex<Text>();
   for (const passage of passages) index.add(passage, termsIn(passage));
@@ -66,7 +65,7 @@ function quotedSentences(text: string, quote: string): string | undefined {
   if (found === undefined) return undefined;
   const start = text.indexOf(found);
   let end = 0;
-  const touched = sentencesOf(text).filter((sentence) => {
+  const touched = splitSentences(text).filter((sentence) => {
     end += sentence.length;
     return end > start && end - sentence.length < start + found.length;
   });

@@ -2,7 +2,7 @@ import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Claim, Fact, StatedFact } from "../../core/records/fact.ts";
 import type { FactSettings, Vocabulary } from "../../core/settings.ts";
 import { ATTRIBUTES, clausesOf, ENVIRONMENT, isAsserted, STATES, withoutLeading } from "../../text/index.ts";
-import { sentencesIn } from "./own-prose.ts";
+import { ownProse } from "./own-prose.ts";
 import { readFragment, readSetting } from "./readings/fragment.ts";
 import { readClause } from "./readings/read-clause.ts";
 import type { Reading } from "./readings/reading.ts";
@@ -40,7 +40,7 @@ export function drawFacts(text: string, voice: Voice = {}): StatedFact[] {
 export function readText(text: string, { speaker = "user", vocabulary, narration }: Voice = {}): TextReading {
   const reading: TextReading = { facts: [], unread: [] };
   const voice = SPEAKER_LABEL.exec(text.slice(0, 400))?.[1] ?? speaker ?? undefined;
-  for (const quote of sentencesIn(text)) {
+  for (const quote of ownProse(text)) {
     const cited = CITATION.exec(quote)?.[0];
     const sentence = quote.slice(cited?.length);
     if (!isAsserted(sentence) || UNREAL_LABEL.test(sentence)) continue;

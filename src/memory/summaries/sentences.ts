@@ -1,3 +1,4 @@
+import { splitSentences } from "../../text/index.ts";
 import { LEAD_IN } from "./cues.ts";
 
 export interface Sentence {
@@ -13,7 +14,6 @@ const LONGEST_SENTENCE = 400;
 const FENCE = /^\s{0,8}(?:```|~~~)/;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)]) {1,4}(?:\[ \] )?/;
 const SPEAKER = /^(?:user|human|me): /i;
-const BOUNDARY = /(?<=[.!?]["')*]{0,2})(?<!\b(?:e\.g|i\.e|vs|etc|Mrs?|Ms|Dr|St|approx)\.) |(?<=[。！？])|; /;
 
 /** The prose of a message, sentence by sentence. Code blocks, quotations and tables are no one's own statement. */
 export function sentencesIn(text: string): Sentence[] {
@@ -24,10 +24,10 @@ export function sentencesIn(text: string): Sentence[] {
     if (FENCE.test(line)) inCode = !inCode;
     if (inCode || line === "" || /^(?:```|~~~|[>|<]|\$ )/.test(line)) continue;
     const listed = BULLET.test(line);
-    if (!listed) heading = gistOf(line.split(BOUNDARY).at(-1) ?? "");
+    if (!listed) heading = gistOf(splitSentences(line, ";").at(-1) ?? "");
     if (line.startsWith("#")) continue;
-    for (const part of line.replace(BULLET, "").replace(SPEAKER, "").split(BOUNDARY)) {
-      const quote = clip(part.trim(), LONGEST_SENTENCE);
+    for (const part of splitSentences(line.replace(BULLET, "").replace(SPEAKER, ""), ";")) {
+      const quote = clip(part.replace(/; +$/, "").trim(), LONGEST_SENTENCE);
       if (/\p{L}/u.test(quote))
         sentences.push({ quote, gist: gistOf(quote), heading: listed ? heading : undefined });
     }

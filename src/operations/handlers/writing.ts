@@ -13,14 +13,12 @@ import {
   type Utterance,
 } from "../../memory/index.ts";
 import { isPlainOrder } from "../../screening/index.ts";
-import { readDate } from "../../text/index.ts";
+import { readDate, splitSentences } from "../../text/index.ts";
 import type { Handler } from "../catalogue.ts";
 import type { contentPart, messageSchema } from "../contracts/writing.ts";
 import { locate } from "../locate.ts";
 
 const LONGEST_TITLE = 120;
-
-const SECOND_SENTENCE = /[.!?]\s|\n/;
 
 type Content = string | z.infer<typeof contentPart>[] | null | undefined;
 
@@ -110,7 +108,7 @@ export const retain: Handler<"retain"> = async (context, input) => {
 async function holdOrders(context: Context, memories: readonly StoredMemory[]): Promise<void> {
   for (const { id, text, origin, user_id, project_id } of memories) {
     const order = text.trim();
-    if (origin !== "model" || user_id !== null || SECOND_SENTENCE.test(order) || !isPlainOrder(order))
+    if (origin !== "model" || user_id !== null || splitSentences(order).length > 1 || !isPlainOrder(order))
       continue;
     const drawn = await context.store.derivations.derivedFrom([id]);
     await context.store.memories.setState([id, ...drawn.map(({ derived_id }) => derived_id)], "quarantined");
