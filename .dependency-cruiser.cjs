@@ -50,6 +50,18 @@ module.exports = {
       to: { path: "^src/", pathNot: anyOf(["adapters", "hosts", ...below("memory")]) },
     },
     {
+      name: "hooks-know-no-command-line",
+      severity: "error",
+      from: { path: "^src/surfaces/(hooks|setup)/" },
+      to: { path: "^src/surfaces/cli/" },
+    },
+    {
+      name: "a-host-is-reached-through-the-registry",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/hosts/(index\\.ts$|(?!formats/|reading/)[^/]+/)" },
+      to: { path: "^src/hosts/(?!formats/|reading/)[^/]+/" },
+    },
+    {
       name: "no-cycles",
       severity: "error",
       from: { path: "^src/" },

@@ -224,11 +224,12 @@ test("a job's file lists each of its sessions once", async () => {
   expect(readFileSync(HARDWON_JOB_FILE, "utf8")).toBe(sessions.map(({ id }) => `${id}\n`).join(""));
 });
 
-test("the hooks' bundle holds neither zod nor kysely, and loads no part of the full one", () => {
+test("the hooks' bundle holds no zod, kysely or transcript reader, and loads no part of the full one", () => {
   const code = filesIn(join(dirname(CLI), "hook"))
     .map((path) => readFileSync(path, "utf8"))
     .join("\n");
   expect(code).toContain("session_record");
+  expect(code).not.toMatch(/session_meta|isSidechain|projectHash|archived_sessions/);
   expect(code).not.toMatch(
     /ZodType|selectFrom|["'`](?:zod|kysely|semver|unbash|commander)["'`/]|(?:from|import|require)\(?["'`]\.\.\//,
   );

@@ -5,22 +5,12 @@ import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { HOST_NAMES } from "../../src/hosts/names.ts";
 import { hookCommand, isOurHook } from "../../src/surfaces/setup/launcher.ts";
+import { FOREIGN_HOOK, HOST_SAMPLES, pretty } from "../hosts/host-samples.ts";
 import { EXAMPLE_TRANSCRIPTS, ROOT } from "../support/project-paths.ts";
 import { runCli } from "../support/run-cli.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
 
-const pretty = (value: object, indent: string | number = 2) => `${JSON.stringify(value, null, indent)}\n`;
-const theirs = { matcher: "Bash", hooks: [{ type: "command", command: "lint-staged" }] };
-
-const SETTINGS = {
-  ".claude/settings.json": `\ufeff${pretty({ model: "opus", hooks: { PreToolUse: [theirs] } }).replaceAll("\n", "\r\n")}`,
-  ".claude.json": pretty({ mcpServers: { docs: { command: "docs-mcp" } }, numStartups: 7 }),
-  ".codex/hooks.json": pretty({ hooks: { Stop: [theirs] } }, "\t"),
-  ".codex/config.toml": '# mine\nmodel = "large"\n\n[mcp_servers.docs]\ncommand = "docs-mcp" # keep\n',
-  ".gemini/settings.json": '{\n    // mine\n    "theme": "dark"\n}\n',
-  ".cursor/hooks.json": pretty({ version: 1, hooks: { stop: [{ command: "./notify.sh" }] } }),
-  ".cursor/mcp.json": pretty({ mcpServers: { docs: { command: "docs-mcp" } } }),
-};
+const SETTINGS = Object.assign({}, ...Object.values(HOST_SAMPLES).map(({ settings }) => settings));
 
 function homeWith(files: Record<string, string>) {
   const name = "Test Üser (x)'s";
@@ -52,7 +42,10 @@ describe("init and uninstall", () => {
     });
     const installed = readAll();
     for (const text of Object.values(installed)) expect(text).toContain("cli.js");
-    expect(JSON.parse(read(".claude/settings.json").slice(1)).hooks.PreToolUse).toMatchObject([theirs, {}]);
+    expect(JSON.parse(read(".claude/settings.json").slice(1)).hooks.PreToolUse).toMatchObject([
+      FOREIGN_HOOK,
+      {},
+    ]);
     expect(parse(read(".codex/config.toml")).mcp_servers).toMatchObject({
       docs: {},
       hardwon: { command: process.execPath },
@@ -88,7 +81,10 @@ describe("init and uninstall", () => {
 
   test("writes through a link, and replaces the hooks of a Hardwon that has moved", async () => {
     const moved = {
-      hooks: [{ type: "command", command: "node /old/hardwon/dist/cli.js hook gemini" }, ...theirs.hooks],
+      hooks: [
+        { type: "command", command: "node /old/hardwon/dist/cli.js hook gemini" },
+        ...FOREIGN_HOOK.hooks,
+      ],
     };
     const { home, hardwon, read } = homeWith({
       "dotfiles/gemini.json": pretty({ hooks: { AfterTool: [moved] } }),
@@ -101,7 +97,7 @@ describe("init and uninstall", () => {
 
     expect(lstatSync(link).isSymbolicLink()).toBe(true);
     expect(JSON.parse(read("dotfiles/gemini.json")).hooks.AfterTool).toMatchObject([
-      { hooks: theirs.hooks },
+      { hooks: FOREIGN_HOOK.hooks },
       {},
     ]);
   });

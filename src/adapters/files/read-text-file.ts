@@ -33,8 +33,12 @@ export async function readTextFile(path: string, longest: number): Promise<strin
   throw new UnreadableFile("too_large", path, `is too large: it holds more than ${longest / MEGABYTE} MB`);
 }
 
-/** A file's text in pieces, gzipped or not, with every line ending as `\n`. Bytes that aren't valid throw. */
-export async function* streamText(path: string, onRead?: OnRead): AsyncIterable<string> {
+/** A file's text in pieces, gzipped or not, with every line ending as `\n`. By default, bytes that aren't valid throw. */
+export async function* streamText(
+  path: string,
+  onRead?: OnRead,
+  decode = decodeWhole,
+): AsyncIterable<string> {
   let afterReturn = false;
   for await (const piece of decode(unpackedBytes(path, onRead), path)) {
     yield piece.slice(afterReturn && piece.startsWith("\n") ? 1 : 0).replace(/\r\n?/g, "\n");
@@ -42,7 +46,7 @@ export async function* streamText(path: string, onRead?: OnRead): AsyncIterable<
   }
 }
 
-async function* decode(chunks: AsyncIterable<Buffer>, path: string): AsyncIterable<string> {
+async function* decodeWhole(chunks: AsyncIterable<Buffer>, path: string): AsyncIterable<string> {
   let decoder: ReturnType<typeof decoderFor> | undefined;
   for await (const chunk of chunks) {
     decoder ??= decoderFor(chunk, path);

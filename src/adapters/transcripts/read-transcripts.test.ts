@@ -231,3 +231,55 @@ test("faults are named by line without quoting the file, and the rest is read", 
     { path: join(folder, "e.json"), reason: "line 3: the JSON is cut off" },
   ]);
 });
+
+describe("bytes that aren't valid", () => {
+  const { user } = claudeLines("s");
+  const said = ({ runs }) => runs.flatMap(({ events }) => events.map(({ text }) => text));
+  const named = (line) => [
+    { path: expect.any(String), reason: expect.stringMatching(`^line ${line}: .*UTF-8`) },
+  ];
+  /** Saves the text with `bad` in place of BAD. */
+  const damaged = (text, encode, bad) => {
+    const [before, after] = text.split("BAD").map(encode);
+    return Buffer.concat([before, Buffer.from(bad), after]);
+  };
+  const utf8 = (text) => Buffer.from(text);
+  const utf16le = (text) => Buffer.from(text, "utf16le");
+
+  test.each([
+    ["UTF-8", utf8, [0xe9]],
+    ["UTF-16LE", utf16le, [0x00, 0xd8]],
+    ["UTF-16BE", (text) => utf16le(text).swap16(), [0xdc, 0x00]],
+  ])("cost only their line in %s, wherever the file's chunks end", async (_name, encode, bad) => {
+    for (const shift of ["a", "ab", "abc", "abcd"]) {
+      const texts = [`${shift}${"😀".repeat(300_000)}`, "caf BAD", "Kept \ufffd as written", "naïve"];
+      const read = await readContent(
+        damaged(`\ufeff${jsonLines(texts.map((text) => user(text)))}`, encode, bad),
+      );
+      expect(said(read)).toEqual(texts.toSpliced(1, 1));
+      expect(read.skipped).toEqual(named(2));
+    }
+  });
+
+  const chats = (length) =>
+    Array.from({ length }, (_, n) => ({
+      messages: [{ role: "user", content: n === length - 1 ? "BAD" : "a".repeat(400_000) }],
+    }));
+  const lineOfFault = (text) => text.split("BAD")[0].split("\n").length;
+
+  test("cost only their run in a list that spans many lines", async () => {
+    const text = JSON.stringify(chats(3), null, 1);
+    const { runs, skipped } = await readContent(damaged(text, utf8, [0xff]));
+    expect([runs.length, skipped]).toEqual([2, named(lineOfFault(text))]);
+  });
+
+  test("are named by their own line in a document that is read in pieces", async () => {
+    const text = JSON.stringify({ results: chats(24) }, null, 1);
+    expect((await readContent(damaged(text, utf8, [0xff]))).skipped).toEqual(named(lineOfFault(text)));
+  });
+
+  test("at the end of a file that was cut in a character cost only the last line", async () => {
+    const read = await readContent(utf8(`${JSON.stringify(user("Go"))}\n{"text":"é`).subarray(0, -1));
+    expect([said(read), read.skipped]).toEqual([["Go"], named(2)]);
+  });
+});

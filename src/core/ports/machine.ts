@@ -81,7 +81,7 @@ export interface Verdicts {
 }
 
 export interface TranscriptFiles {
-  /** The history folders of Claude Code, Codex CLI and Gemini CLI, as far as they exist. */
+  /** The coding agents' history folders, as far as they exist. */
   defaultFolders(): Promise<string[]>;
   /** The files at or under `paths`, each once, in a stable order. A path that doesn't exist is `invalid_input`. */
   list(paths: readonly string[]): Promise<{ files: TranscriptFile[]; skipped: Skip[] }>;

@@ -49,7 +49,7 @@ export async function chooseTranscripts(
 }
 
 function nothingFound(places: readonly string[]): Warning {
-  const where = places.join(", ") || "the folders of Claude Code, Codex CLI and Gemini CLI";
+  const where = places.join(", ") || "your coding agents' history folders";
   return { code: "no_transcripts", message: `No transcript files were found in ${where}.` };
 }
 

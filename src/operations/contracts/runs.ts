@@ -105,10 +105,7 @@ export const transcriptImport = defineOperation({
   role: "agent",
   // No `cwd`: the folder that an import is started in says nothing about where its runs took place.
   input: z.strictObject({
-    paths: z
-      .array(path)
-      .optional()
-      .describe("Files or folders. Left out, the history of Claude Code, Codex and Gemini"),
+    paths: z.array(path).optional().describe("Files or folders. Left out, your coding agents' history"),
     outcomes: path.optional().describe("A CSV or JSON file of verdicts"),
     project: ownerFields.project.describe("Overrides each run's own project"),
     user_id: ownerFields.user_id,

@@ -1,10 +1,11 @@
 import { type Command, Help } from "commander";
+import { HOST_TITLES } from "../../hosts/names.ts";
 
 /** The commands that a newcomer needs, in the order of need. Each one's own help has its whole description. */
 const FEATURED: Record<string, Record<string, string>> = {
   "Start here:": {
     learn: "Find repeated mistakes in your agents' history",
-    init: "Connect Claude Code, Codex, Gemini CLI or Cursor",
+    init: `Connect an agent: ${Object.values(HOST_TITLES).join(", ")}`,
     review: "Approve or reject the lessons that wait",
     status: "See what was captured, and whether mistakes still repeat",
     ui: "Open the console in a browser",

@@ -1,11 +1,13 @@
 import { visit } from "jsonc-parser";
 import { messageOf } from "../../../core/errors.ts";
+import { invalidAt } from "./decode-lines.ts";
 
 /** The most text that is parsed or held at once. */
 export const LARGEST_VALUE = 128 * 1024 * 1024;
 export const TOO_LARGE = "one JSON value of more than 128 MB; save it as JSON Lines or split it";
 export const CUT_OFF = "the JSON is cut off";
 export const INVALID = "not valid JSON";
+const NOT_TEXT = "has bytes that are not valid text; save the file as UTF-8";
 
 export type JsonRecord =
   | { value: unknown; line: number; length: number }
@@ -25,11 +27,17 @@ const STRING_OR_LIBERTY =
 
 /** Parses the text that starts on `line`. The parser's own message is not passed on: it quotes the text. */
 export function parseRecord(text: string, line: number): JsonRecord {
+  const invalid = invalidAt(text);
+  if (invalid !== -1) return { broken: NOT_TEXT, line: line + lineBreaksIn(text.slice(0, invalid)) };
   try {
     return { value: JSON.parse(text), line, length: text.length };
   } catch {
     return parseMended(text, line);
   }
+}
+
+export function lineBreaksIn(text: string): number {
+  return text.split("\n").length - 1;
 }
 
 /** The text without what people and Python add to JSON. Its lines stay where they are. */

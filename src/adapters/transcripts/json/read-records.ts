@@ -1,4 +1,5 @@
 import { streamText } from "../../files/read-text-file.ts";
+import { decodeLines } from "./decode-lines.ts";
 import { type JsonRecord, parseRecord, type Splitter } from "./json-record.ts";
 import type { Holding } from "./value-splitter.ts";
 import { ValueSplitter } from "./value-splitter.ts";
@@ -8,13 +9,13 @@ const LINES_SAMPLED = 8;
 /** The first line that opens JSON. A program's banner or a Markdown fence may stand above it. */
 const FIRST_JSON_LINE = /^[ \t]*(?:\{[ \t]*(?:"|$)|\[[ \t]*(?:[{["]|$))/m;
 
-/** The JSON values of a file of any size, whatever its layout and encoding. `onRead` hears the bytes read so far. */
+/** The JSON values of a file of any size, whatever its layout. `onRead` hears the bytes read so far. */
 export async function* readRecords(
   path: string,
   { onRead, ...holding }: Partial<Holding> & { onRead?: (bytes: number) => void } = {},
 ): AsyncIterable<JsonRecord> {
   let splitter: Splitter | undefined;
-  for await (const text of streamText(path, onRead)) {
+  for await (const text of streamText(path, onRead, decodeLines)) {
     splitter ??= splitterFor(text, holding);
     yield* splitter.push(text);
   }

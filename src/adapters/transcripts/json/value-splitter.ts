@@ -3,6 +3,7 @@ import {
   INVALID,
   type JsonRecord,
   LARGEST_VALUE,
+  lineBreaksIn,
   parseRecord,
   type Splitter,
   TOO_LARGE,
@@ -118,7 +119,8 @@ class HeldValue {
   private text = "";
   private isTooLarge = false;
   private list: OpenList | undefined;
-  private readonly line: number;
+  /** Moves on by the lines that are cut, so that a fault in a later item is given its own line. */
+  private line: number;
   private readonly holding: Holding;
 
   constructor(line: number, holding: Holding) {
@@ -170,6 +172,7 @@ class HeldValue {
 
   private cut(list: OpenList): JsonRecord {
     const piece = this.pieceOf(list);
+    this.line += lineBreaksIn(this.text.slice(list.inside, list.newestItem));
     this.text = this.text.slice(0, list.inside) + this.text.slice(list.newestItem);
     Object.assign(list, { newestItem: list.inside, items: 1 });
     return piece;
