@@ -3,8 +3,7 @@ import { type Host, QUICK, SLOW, type User } from "../host.ts";
 import { nestedEntry } from "../nested-hooks.ts";
 import { codexHooks } from "./hooks.ts";
 import { codexResult } from "./result.ts";
-import { codexRollout } from "./rollout.ts";
-import { codexStream } from "./stream.ts";
+import { codexRollout, codexStream } from "./transcript.ts";
 
 export const codex: Host = {
   tools: {

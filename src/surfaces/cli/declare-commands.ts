@@ -44,10 +44,7 @@ function declareEveryday(program: Command): void {
   program
     .command("learn")
     .description("Read agents' transcripts, and learn what went wrong repeatedly and what fixed it.")
-    .argument(
-      "[paths...]",
-      "files or folders (default: the history of Claude Code, Codex CLI and Gemini CLI)",
-    )
+    .argument("[paths...]", "files or folders (default: your coding agents' history)")
     .option("--project <name>", "file every run under this project (default: each run's own)")
     .option("--outcomes <file>", "a CSV or JSON file of verdicts on the runs")
     .action(lazily(async () => (await import("./commands/learn.ts")).runLearn));

@@ -1,5 +1,5 @@
 import { codeOf } from "../../../core/errors.ts";
-import { type Encoding, encodingOf } from "../../decode-text.ts";
+import { type Encoding, encodingOf } from "../../files/decode-text.ts";
 
 /** Half a surrogate pair, which no valid bytes decode to. */
 const INVALID_MARK = "\ud800";

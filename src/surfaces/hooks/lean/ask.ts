@@ -14,10 +14,9 @@ import { maskDeep } from "../../../screening/index.ts";
 import type { LocalStore, RemoteStore } from "../../../sdk/destination.ts";
 import { postCall } from "../../../sdk/remote/post-call.ts";
 import type { HookSettings } from "../job.ts";
-import { patience } from "../job.ts";
+import { patience, runJob } from "../job.ts";
 import { CallFilter } from "./call-filter.ts";
 import { indexedLessons, leanKnowledge } from "./lean-knowledge.ts";
-import { runJob } from "./run-job.ts";
 import type { Session } from "./session.ts";
 
 const SERVER_PATIENCE = patience(1.5);

@@ -14,10 +14,9 @@ import { readStep } from "../../../gate/index.ts";
 import type { Answer, Happening } from "../../../hosts/host.ts";
 import { ownWords } from "../../../hosts/reading/own-words.ts";
 import type { Settled } from "../job.ts";
-import { patience } from "../job.ts";
+import { patience, runJob } from "../job.ts";
 import { ask } from "./ask.ts";
 import { fitToKeep, keep, messageEvent, stepEvent } from "./capture.ts";
-import { runJob } from "./run-job.ts";
 import type { Faults, Session } from "./session.ts";
 import { removeOldLogs, SessionLog } from "./session.ts";
 
