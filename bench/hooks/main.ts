@@ -15,6 +15,8 @@ interface Row {
   name: string;
   /** At most this many times a bare start. */
   target?: number;
+  /** What follows `node`, where it is not a hook. */
+  args?: string[];
   payload?(round: number): object;
   /** What the answer must hold, so that a hook can't be quick by failing. */
   says?: string;
@@ -24,7 +26,8 @@ const ran = (round: number, code: number, output: string) =>
   events.after({ command: "npm test", id: `${code}-${round}`, code, output });
 
 const ROWS: Row[] = [
-  { name: "`node -e 0`" },
+  { name: "`node -e 0`", args: ["-e", "0"] },
+  { name: "`hardwon --help`", target: 2.5, args: [CLI, "--help"], says: "Start here:" },
   {
     name: "before a call, nothing to say",
     target: 2.5,
@@ -98,14 +101,14 @@ async function prepare(): Promise<void> {
   await fillStore(cwd);
 }
 
-function time({ name, payload, says }: Row, session: string, round: number): number {
+function time(
+  { name, args = [CLI, "hook", "claude-code"], payload, says }: Row,
+  session: string,
+  round: number,
+): number {
   const input = payload ? JSON.stringify({ ...events.common(session, cwd), ...payload(round) }) : "";
   const started = performance.now();
-  const { status, stdout } = spawnSync(
-    process.execPath,
-    payload ? [CLI, "hook", "claude-code"] : ["-e", "0"],
-    { input, encoding: "utf8" },
-  );
+  const { status, stdout } = spawnSync(process.execPath, args, { input, encoding: "utf8" });
   const took = performance.now() - started;
   if (status !== 0 || stdout.includes("Hardwon warning") || !stdout.includes(says ?? ""))
     throw new Error(`${name}: ${stdout}`);
