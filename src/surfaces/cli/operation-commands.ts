@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from "commander";
+import { readJson } from "../../adapters/read-json.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
 import { OPERATIONS, operationNamed, PUBLIC_OPERATIONS } from "../../operations/catalogue.ts";
 import { inputSchemaOf, type JsonSchema, type ObjectSchema, typesOf } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
-import { readJson } from "../read-json.ts";
 import { ALL_PROJECTS_FLAG } from "./declare-commands.ts";
 import { runOperation } from "./run-operation.ts";
 import { readStdin } from "./terminal.ts";

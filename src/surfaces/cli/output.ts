@@ -1,6 +1,5 @@
 import { cleanText } from "../../core/clean-text.ts";
-import { isBadInput, type Warning } from "../../core/errors.ts";
-import { describeError } from "../describe-error.ts";
+import { describeError, isBadInput, type Warning } from "../../core/errors.ts";
 import type { GlobalOptions } from "./declare-commands.ts";
 
 export const FAILURE = 1;

@@ -1,11 +1,10 @@
 import { type CallToolResult, Server } from "@modelcontextprotocol/server";
-import { HardwonError } from "../../core/errors.ts";
+import { describeError, type ErrorReport, HardwonError } from "../../core/errors.ts";
 import { VERSION } from "../../core/version.ts";
 import { operationNamed } from "../../operations/catalogue.ts";
 import { isForModels, type Operation } from "../../operations/operation.ts";
 import type { Operations } from "../../sdk/bind-operations.ts";
 import { callOperation } from "../../sdk/bind-operations.ts";
-import { describeError, type ErrorReport } from "../describe-error.ts";
 import { toolDefinition } from "./tool-definition.ts";
 
 const INSTRUCTIONS = [

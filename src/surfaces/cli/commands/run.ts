@@ -7,12 +7,11 @@ import { inTemporaryFolder } from "../../../adapters/files/in-temporary-folder.t
 import { sessionsIn } from "../../../adapters/job-file.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { MINUTE } from "../../../core/clock.ts";
-import { codeOf, HardwonError, type Warning } from "../../../core/errors.ts";
+import { codeOf, describeError, HardwonError, type Warning } from "../../../core/errors.ts";
 import { count, excerpt, percent } from "../../../core/wording.ts";
 import { maskSecrets } from "../../../screening/index.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { destinationOf } from "../../../sdk/destination.ts";
-import { describeError } from "../../describe-error.ts";
 import { flush } from "../../hooks/full/flush.ts";
 import { withMemory } from "../connect.ts";
 import type { GlobalOptions } from "../declare-commands.ts";
