@@ -8,11 +8,11 @@ export interface ObjectSchema extends JsonSchema {
   properties: Record<string, JsonSchema>;
 }
 
-export function inputSchemaOf(operation: Operation): ObjectSchema {
+export function inputSchemaOf(operation: Pick<Operation, "input">): ObjectSchema {
   return toObjectSchema(operation.input, "input");
 }
 
-export function outputSchemaOf(operation: Operation): ObjectSchema {
+export function outputSchemaOf(operation: Pick<Operation, "output">): ObjectSchema {
   return toObjectSchema(operation.output, "output");
 }
 
