@@ -20,6 +20,13 @@ const LAYERS = [
 /** Each is entered through its index.ts, so that its files can change without its callers. */
 const FEATURES = ["text", "calls", "conditions", "screening", "memory", "advice", "gate", "learn", "erasure"];
 
+/** They compute on the values that they are given, and reach no store, model or file. */
+const PURE = ["core", "text", "calls", "conditions", "screening", "advice"];
+const CONTRACTS =
+  "^src/operations/(contracts/|(catalogue|operation|fields|json-schema|read-input|sanitise-input).ts$)";
+const CLIENT =
+  "^src/(client.ts$|agent/|sdk/(bind-operations|track-calls|remote/(connect|outbox|post-call)).ts$)";
+
 const anyOf = (folders) => `^src/(${folders.join("|")})/`;
 const below = (folder) => LAYERS.slice(LAYERS.findIndex((row) => row.includes(folder)) + 1).flat();
 
@@ -60,6 +67,24 @@ module.exports = {
       severity: "error",
       from: { path: "^src/", pathNot: "^src/hosts/(index\\.ts$|(?!formats/|reading/)[^/]+/)" },
       to: { path: "^src/hosts/(?!formats/|reading/)[^/]+/" },
+    },
+    {
+      name: "contracts-load-no-handler",
+      comment: "The client, the help and the reference load these, and must not load the product with them.",
+      severity: "error",
+      from: { path: CONTRACTS },
+      to: { path: "^src/", pathNot: [CONTRACTS, anyOf(PURE)] },
+    },
+    {
+      name: "client-loads-contracts-only",
+      comment: "What reads the caller's folders and transcripts is loaded by the first call that needs it.",
+      severity: "error",
+      from: { path: CLIENT },
+      to: {
+        path: "^src/",
+        pathNot: [CLIENT, CONTRACTS, anyOf(PURE), "^src/adapters/spool.ts$"],
+        dependencyTypesNot: ["type-only", "dynamic-import"],
+      },
     },
     {
       name: "no-cycles",

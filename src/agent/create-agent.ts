@@ -5,6 +5,7 @@ import { isBadInput, messageOf, type Warning } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { parseInput } from "../core/parse-input.ts";
 import type { Lesson } from "../core/records/lesson.ts";
+import { isReleased } from "../core/records/stored-lesson.ts";
 import {
   isPassing,
   isPause,
@@ -13,7 +14,6 @@ import {
   type TaskFailure,
   taskFailureSchema,
 } from "../core/records/task.ts";
-import { isReleased } from "../gate/index.ts";
 import { type AgentOptions, type Bank, checkAgentOptions } from "./agent-options.ts";
 import { applyStrategies, type Plan, REFRESH_UNCHANGED, refreshMissing } from "./apply-strategies.ts";
 import type { Caller } from "./caller.ts";

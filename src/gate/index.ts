@@ -48,7 +48,7 @@ export { share } from "./propose/share.ts";
 export { submit } from "./propose/submit.ts";
 export { rankCandidates } from "./queue/rank-candidates.ts";
 export { reviewCards } from "./queue/review-card.ts";
-export { isDerived, isReleased, RELEASED } from "./rules/release-policy.ts";
+export { isDerived, RELEASED } from "./rules/release-policy.ts";
 export { chooseStrategies, type Occasion } from "./strategies/choose-strategies.ts";
 export { creditStrategies } from "./strategies/credit-strategies.ts";
 export { recordAttempt } from "./strategies/record-attempt.ts";

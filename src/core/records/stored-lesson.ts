@@ -72,3 +72,7 @@ export function bodyBeyondTitle({ title, body = "" }: Pick<LessonContent, "title
   const text = body.trimEnd();
   return title === text || title.endsWith(`: ${text}`) ? "" : text;
 }
+
+export function isReleased({ status }: { status: LessonStatus }): boolean {
+  return status === "canary" || status === "active";
+}

@@ -10,13 +10,14 @@ import type { Context } from "../../core/context.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import type { Verdict } from "../../core/records/reports.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { count } from "../../core/wording.ts";
 import { type Recalled, recallMemories } from "../../memory/index.ts";
 import { usesOf } from "../health/uses-of.ts";
 import { nextStep } from "../lessons/next-step.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { deviationsIn } from "../outcomes/offer-lessons.ts";
-import { isReleased, RELEASED } from "../rules/release-policy.ts";
+import { RELEASED } from "../rules/release-policy.ts";
 import { type Complaint, mostlySays, saying } from "./verdict.ts";
 
 /** A lesson that plainly should have come explains a miss best, then a memory, and then a lesson that might have. */

@@ -15,6 +15,7 @@ import type {
 } from "../../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import type { CommandJudge } from "../../core/settings.ts";
 import { askModel, requireModel } from "../../memory/index.ts";
 import { frame, maskSecrets } from "../../screening/index.ts";
@@ -24,7 +25,6 @@ import { atGate, takeStep } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { withFlag } from "../lifecycle/flags.ts";
 import { treeCheck } from "../lifecycle/patch-branch.ts";
-import { isReleased } from "../rules/release-policy.ts";
 import { datasetOf, keepDataset, recordedDataset } from "./datasets.ts";
 import { givenDataset } from "./given-dataset.ts";
 import { isReplayJudge, replayJudge } from "./replay-judge.ts";

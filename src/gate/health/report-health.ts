@@ -4,6 +4,7 @@ import type { Problem } from "../../core/records/exposure.ts";
 import type { Decay, Dogma, Half, HealthReport, ratesSchema } from "../../core/records/reports.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { count } from "../../core/wording.ts";
 import { recordedDataset } from "../evaluation/datasets.ts";
 import { isReplayJudge, replayJudge } from "../evaluation/replay-judge.ts";
@@ -12,7 +13,7 @@ import { presentLesson } from "../lessons/present-lesson.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { doubtsAbout, FRESH_DAYS } from "../lifecycle/flags.ts";
 import { rankCandidates } from "../queue/rank-candidates.ts";
-import { isReleased, RELEASED } from "../rules/release-policy.ts";
+import { RELEASED } from "../rules/release-policy.ts";
 import { findDecay } from "./decay.ts";
 import { usesOf } from "./uses-of.ts";
 

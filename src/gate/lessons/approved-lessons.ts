@@ -4,8 +4,9 @@ import type { Release } from "../../core/records/lesson.ts";
 import { LESSON_STATUSES } from "../../core/records/lesson.ts";
 import { contentOf } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { portableId } from "../propose/import-lesson.ts";
-import { isDerived, isReleased } from "../rules/release-policy.ts";
+import { isDerived } from "../rules/release-policy.ts";
 
 const BY_A_MAINTAINER = ["lesson_approved", "lesson_restored", "lesson_confirmed"];
 

@@ -1,9 +1,10 @@
 import type { Policy } from "../../core/actor.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { percent } from "../../core/wording.ts";
 import { doubtsAbout, flagOf } from "../lifecycle/flags.ts";
 import { SUCCESSES_TO_PROMOTE } from "../rules/decide.ts";
-import { failedChecks, isReleased, needsMaintainer } from "../rules/release-policy.ts";
+import { failedChecks, needsMaintainer } from "../rules/release-policy.ts";
 
 /** Where a version stands, and what moves it on. It never quotes the lesson, so anyone may be shown it. */
 export function nextStep(lesson: StoredLesson, policy: Policy): string {

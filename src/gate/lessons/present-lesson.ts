@@ -2,8 +2,8 @@ import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import type { Check, Lesson } from "../../core/records/lesson.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { doubtsAbout } from "../lifecycle/flags.ts";
-import { isReleased } from "../rules/release-policy.ts";
 import { nextStep } from "./next-step.ts";
 
 /** A version as callers see it, in full. */

@@ -3,8 +3,9 @@ import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { LessonMark } from "../../core/records/delivery.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { findLesson, type LessonReference } from "../lessons/find-lesson.ts";
-import { isReleased, RELEASED } from "../rules/release-policy.ts";
+import { RELEASED } from "../rules/release-policy.ts";
 import { atGate, logStep } from "./at-gate.ts";
 import { expireDue } from "./expire-due.ts";
 

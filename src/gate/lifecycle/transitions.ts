@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { newId } from "../../core/ids.ts";
 import type { LessonStatus } from "../../core/records/lesson.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../rules/release-policy.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { proofOf, trialVerdict } from "../rules/sequential-test.ts";
 import { freshTally } from "../rules/tally.ts";
 import { takeStep } from "./at-gate.ts";

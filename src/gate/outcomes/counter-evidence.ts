@@ -2,13 +2,13 @@ import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import type { Source } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { isPause } from "../../core/records/task.ts";
 import { replayRecorded } from "../checks/replay-recorded.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { flagOf, withFlag } from "../lifecycle/flags.ts";
 import { withdraw } from "../lifecycle/transitions.ts";
-import { isReleased } from "../rules/release-policy.ts";
 import { creditOutcome } from "./credit-outcome.ts";
 
 const CONTRADICTED = "The call that it speaks against has worked under its conditions.";

@@ -1,10 +1,10 @@
 import type { Context } from "../../core/context.ts";
 import type { Exposure } from "../../core/records/exposure.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { findVersions, type LessonReference } from "../lessons/find-lesson.ts";
 import { atGate } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
-import { isReleased } from "../rules/release-policy.ts";
 import { type Credit, creditOutcome, type OutcomeReport } from "./credit-outcome.ts";
 
 /** Reports how one lesson went. It counts for the version that the session saw, else for the one in use. */

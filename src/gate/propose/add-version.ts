@@ -4,6 +4,7 @@ import { newId } from "../../core/ids.ts";
 import type { Check } from "../../core/records/lesson.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { replayRecorded } from "../checks/replay-recorded.ts";
 import { rollbackCheck } from "../checks/rollback-check.ts";
 import { datasetOf } from "../evaluation/datasets.ts";
@@ -11,7 +12,7 @@ import { replayJudge } from "../evaluation/replay-judge.ts";
 import { reportOn } from "../evaluation/report.ts";
 import { logStep, takeStep } from "../lifecycle/at-gate.ts";
 import { outdate, reviewDeadline, withdraw } from "../lifecycle/transitions.ts";
-import { isDerived, isReleased } from "../rules/release-policy.ts";
+import { isDerived } from "../rules/release-policy.ts";
 import { freshTally } from "../rules/tally.ts";
 import { freshSources, keptSources, tieToSources } from "./sources.ts";
 

@@ -4,6 +4,7 @@ import type { Lesson } from "../../core/records/lesson.ts";
 import { contentOf, type LessonDraft, type Source } from "../../core/records/lesson-content.ts";
 import type { Origin } from "../../core/records/memory.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { maskDeep } from "../../screening/index.ts";
 import { replayRecorded } from "../checks/replay-recorded.ts";
 import { securityCheck } from "../checks/security-check.ts";
@@ -14,13 +15,7 @@ import { expireDue } from "../lifecycle/expire-due.ts";
 import { flagOf, withoutFlags } from "../lifecycle/flags.ts";
 import { enterCanary, requeue } from "../lifecycle/transitions.ts";
 import { creditOutcome } from "../outcomes/credit-outcome.ts";
-import {
-  failedChecks,
-  isDerived,
-  isReleased,
-  needsMaintainer,
-  releasesItself,
-} from "../rules/release-policy.ts";
+import { failedChecks, isDerived, needsMaintainer, releasesItself } from "../rules/release-policy.ts";
 import { withTrueKind } from "./accept-content.ts";
 import { addVersion } from "./add-version.ts";
 import { freshSources, keptSources, tieToSources } from "./sources.ts";

@@ -8,9 +8,10 @@ import type { EvaluationCase } from "../../core/records/lesson.ts";
 import type { Source } from "../../core/records/lesson-content.ts";
 import type { Moment, momentsSchema, ReviewCard } from "../../core/records/reports.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { describeCase } from "../evaluation/report.ts";
 import { presentLesson } from "../lessons/present-lesson.ts";
-import { failedChecks, isReleased } from "../rules/release-policy.ts";
+import { failedChecks } from "../rules/release-policy.ts";
 import type { CandidateGroup } from "./rank-candidates.ts";
 
 const LONGEST_MOMENT = 1200;

@@ -7,10 +7,6 @@ export const RELEASED = ["canary", "active"] as const satisfies LessonStatus[];
 const TURNED_DOWN: readonly LessonStatus[] = ["rejected", "rolled_back", "demoted"];
 const DISPUTES = ["unproven", "evidence_lost", "failed_evaluation"];
 
-export function isReleased({ status }: { status: LessonStatus }): boolean {
-  return status === "canary" || status === "active";
-}
-
 /** Whether the rules drew it straight from recorded runs. */
 export function isDerived({ origin, narrows }: Pick<StoredLesson, "origin" | "narrows">): boolean {
   return origin === "rule" && !narrows;

@@ -1,0 +1,73 @@
+import { nameOf } from "../../conditions/index.ts";
+import type { Progress } from "../../core/context.ts";
+import type { Warning } from "../../core/errors.ts";
+import type { Machine } from "../../core/ports/machine.ts";
+import type { Run, RunOutcome } from "../../core/records/run.ts";
+import {
+  chooseTranscripts,
+  emptyCounts,
+  ImportTally,
+  type Recording,
+  screenEvent,
+  screenRun,
+} from "../../memory/index.ts";
+import type { InputOf, OutputOf } from "../../operations/catalogue.ts";
+
+interface Uploader {
+  machine: Machine;
+  send(input: Record<string, unknown>): Promise<Recording>;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** Keeps a request well within a server's default limit, even when every event is of the largest size. */
+const EVENTS_PER_REQUEST = 100;
+
+/** `transcript_import` for a server: files are read and masked here, and only their runs are sent. */
+export async function uploadTranscripts(
+  { machine, send, onProgress }: Uploader,
+  { paths, outcomes, ...owner }: InputOf<"transcript_import">,
+): Promise<OutputOf<"transcript_import"> & { warnings?: Warning[] }> {
+  const chosen = await chooseTranscripts(machine.transcripts, { paths, outcomes });
+  const counts = emptyCounts(chosen.skipped);
+  const judged = new Set<string>();
+
+  async function upload(read: Run): Promise<Recording[]> {
+    const run = screenRun(read);
+    const project = owner.project ?? (await projectOf(machine, run));
+    const verdict = verdictOn(run, chosen.verdicts);
+    const recordings: Recording[] = [];
+    for (const events of partsOf(run)) {
+      recordings.push(await send({ ...run, ...owner, project, events, outcome: verdict ?? run.outcome }));
+    }
+    if (verdict && recordings.some(({ change }) => change !== "none")) judged.add(run.session_id);
+    return recordings;
+  }
+
+  for (const [done, file] of chosen.files.entries()) {
+    onProgress?.({ label: "Sending transcripts", done, total: chosen.files.length });
+    (await ImportTally.of(chosen.read(file), upload)).addTo(counts);
+  }
+  const warnings = chosen.warnings();
+  return { ...counts, verdicts: judged.size, ...(warnings.length > 0 && { warnings }) };
+}
+
+async function projectOf({ workspaces }: Machine, { project }: Run): Promise<string | undefined> {
+  const found = project.path === undefined ? {} : await workspaces.identify(project.path);
+  return nameOf({ ...project, ...found, ...(project.remote && { remote: project.remote }) });
+}
+
+function verdictOn(
+  { session_id, label }: Run,
+  outcomes: ReadonlyMap<string, RunOutcome> | undefined,
+): RunOutcome | undefined {
+  return outcomes?.get(session_id) ?? outcomes?.get(label ?? session_id);
+}
+
+/** A run that has no id of its own is known by its events, so it goes whole. */
+function partsOf(run: Run): Run["events"][] {
+  const events = run.events.map(screenEvent);
+  if (run.named_by || events.length === 0) return [events];
+  return Array.from({ length: Math.ceil(events.length / EVENTS_PER_REQUEST) }, (_, part) =>
+    events.slice(part * EVENTS_PER_REQUEST, (part + 1) * EVENTS_PER_REQUEST),
+  );
+}
