@@ -25,16 +25,16 @@ export function titleOf(text: string): string {
     .replace(/`[^`\n]*`|\*\*/g, (found) => (found === "**" ? "" : found));
   const [paragraph] = opening.split(PARAGRAPH_END);
   const sentences = splitSentences(oneLine(paragraph || opening));
-  const last = sentences.findIndex((sentence, at) => endsTitle(sentence, sentences[at + 1]));
-  const title = sentences.slice(0, last + 1).join("");
-  const isWhole = title === oneLine(opening);
-  return excerpt(isWhole ? title : title.trimEnd().replace(/[.!?。！？]$/, ""), LONGEST_TITLE);
+  const last = sentences.findIndex((sentence, at) => endsTitle(sentence, sentences[at + 1] ?? ""));
+  const title = (last < 0 ? sentences : sentences.slice(0, last + 1)).join("").trimEnd();
+  const rest = oneLine(opening).slice(title.length).trim();
+  return excerpt(endsTitle(title, rest) ? title.slice(0, -1) : title, LONGEST_TITLE);
 }
 
-/** A title runs on past a step's number, as in "1. Install it", and up to a sentence that clearly starts anew. */
-function endsTitle(sentence: string, next: string | undefined): boolean {
-  if (next === undefined || /[。！？] ?$/.test(sentence)) return true;
-  return /(?<!\b\d)[.!?] $/.test(sentence) && /^[\p{Lu}`*]/u.test(next);
+/** A title runs on past a step's number, as in "1. Install it", up to a sentence that clearly starts anew. */
+function endsTitle(sentence: string, next: string): boolean {
+  if (/[。！？] ?$/.test(sentence)) return next !== "";
+  return /(?<!\b\d)[.!?] ?$/.test(sentence) && /^[\p{Lu}`*]/u.test(next);
 }
 
 /** Advice for a named problem is a playbook. Without one it is a rule. */
