@@ -45,6 +45,12 @@ module.exports = {
       to: { path: anyOf([feature]), pathNot: `^src/${feature}/index.ts$` },
     })),
     {
+      name: "a-learner-stands-alone",
+      severity: "error",
+      from: { path: "^src/learn/learners/([^/]+)/" },
+      to: { path: "^src/learn/learners/", pathNot: "^src/learn/learners/$1/" },
+    },
+    {
       name: "layers-do-no-io",
       severity: "error",
       from: { path: anyOf(below("adapters")) },

@@ -1,14 +1,23 @@
 import type { Schema } from "./schema.ts";
 
-/** The learners that had read the runs up to the one mark that they shared. */
-const READERS_OF_RUNS = ["playbooks", "taboos", "shared", "verdicts"];
+/** The learners of format 15, which shared one mark of how far the runs were read. */
+const LEARNERS = [
+  "playbooks",
+  "taboos",
+  "shared",
+  "verdicts",
+  "reverts",
+  "recurring-facts",
+  "corrections",
+  "narrowing",
+];
 
 /** A lesson records its learner, and each learner has its own marks of how far it has read. */
 export async function learners(schema: Schema): Promise<void> {
   await schema.run(
     `alter table lessons add column ${schema.typed("learner_name text")}`,
     `alter table lessons add column ${schema.typed("learner_version text")}`,
-    ...READERS_OF_RUNS.map(
+    ...LEARNERS.map(
       (learner) => `insert into state (tenant, actor, name, value)
         select tenant, actor, replace(name, 'cases.revision', 'runs_read:${learner}'), value
         from state where name like 'cases.revision%'`,
