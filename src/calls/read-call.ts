@@ -1,9 +1,8 @@
 import { type Command, parse, type SyntaxNode } from "unbash";
-import { SHELL_TOOL, type ToolCall, wordOf } from "../core/records/run.ts";
+import { fieldsOf, stringOf } from "../core/fields.ts";
+import { normaliseCall, SHELL_TOOL, type ToolCall } from "../core/records/run.ts";
 import { baseName, type Invocation, isFlag } from "./invocation.ts";
 
-const SHELL_TOOLS =
-  /^(?:shell|bash|sh|zsh|terminal|local_shell|shell_command|exec_command|execute_bash|run_shell_command|run_terminal_cmd)$/i;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 /** Wrappers that change nothing about whether a call can work. */
 const WRAPPERS = new Set(["env", "time", "timeout", "nice", "nohup", "exec", "stdbuf"]);
@@ -11,8 +10,10 @@ const LONGEST_VALUE = 200;
 const MOST_SETTINGS = 40;
 
 /** What a call runs, in order: each program of a shell command, or the one tool. Never throws. */
-export function readCall({ tool, input }: ToolCall): Invocation[] {
-  return SHELL_TOOLS.test(tool) ? readCommand(commandIn(input) ?? "") : [toolInvocation(tool, input)];
+export function readCall(call: ToolCall): Invocation[] {
+  const { tool, input } = normaliseCall(call.tool, call.input);
+  if (tool !== SHELL_TOOL) return [toolInvocation(tool, call.input)];
+  return readCommand(stringOf(fieldsOf(input).command) ?? "");
 }
 
 export function readCommand(command: string): Invocation[] {
@@ -42,14 +43,6 @@ export function readCommand(command: string): Invocation[] {
     if (rest.length > 0 || writes.length > 0) invocations.push(invocation);
   }
   return invocations;
-}
-
-function commandIn(input: unknown): string | undefined {
-  if (typeof input === "string") return input;
-  const { command, cmd } = (input ?? {}) as { command?: unknown; cmd?: unknown };
-  const given = command ?? cmd;
-  if (Array.isArray(given)) return given.map((word) => quoted(wordOf(word))).join(" ");
-  return typeof given === "string" ? given : undefined;
 }
 
 function quoted(word: string): string {

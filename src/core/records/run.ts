@@ -122,7 +122,7 @@ function commandIn(input: unknown): string | undefined {
 }
 
 /** One item of an argument list, whatever a transcript holds there. */
-export function wordOf(item: unknown): string {
+function wordOf(item: unknown): string {
   return typeof item === "object" ? JSON.stringify(item) : String(item);
 }
 

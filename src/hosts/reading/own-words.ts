@@ -1,3 +1,5 @@
+// These lists hold for every format, since a converted or replayed transcript keeps the wording of the host that made it.
+
 /** Elements that hosts add to the user's turn. */
 const INJECTED = [
   ...[
