@@ -47,7 +47,7 @@ export function canaryEnd(sessions: readonly Session[]): CanaryEnd {
 /** Whether the product's own assignment shows a release to a session. */
 export function isExposed(release_id: string, session_id: string): boolean {
   const lesson: LiveLesson = {
-    ...{ id: "simulated", version: 1, kind: "playbook", title: "Simulated", status: "canary" },
+    ...{ id: "simulated", version: 1, kind: "playbook", flags: [], title: "Simulated", status: "canary" },
     ...{ project_id: null, release_id, canary_share },
   };
   return reach([lesson], { session_id, policy: "team", exploration_share: 0 })[0]?.arm === "shown";

@@ -263,12 +263,15 @@ export const LIST_WORKLOADS: Record<string, ListWorkload> = {
         })),
       }),
   },
-  "session_guide: edited files": {
+  "advise: edited files": {
     items: 500,
     workload: (memory, count) => () =>
-      memory.call("session_guide", {
+      memory.call("advise", {
         ...SESSION,
-        questions: [{ about: "edit", files: times(count, nameOf) }],
+        moment: "before_call",
+        tool: "Edit",
+        listener: { told: [], files: times(count, nameOf) },
+        dry_run: true,
       }),
   },
 };

@@ -70,10 +70,14 @@ export const TEXT_WORKLOADS: Record<string, Workload<string>> = {
     memory.actionCheck({ tool: "shell", input: { command }, environment: LINUX }),
   ),
   "briefing: query": afterSeeding((memory, query) => memory.briefing({ query, environment: LINUX })),
-  "session_guide: error": afterSeeding((memory, error) =>
-    memory.call("session_guide", {
+  "advise: error": afterSeeding((memory, error) =>
+    memory.call("advise", {
       ...SESSION,
-      questions: [{ about: "failure", error }],
+      moment: "after_call",
+      tool: "shell",
+      output: error,
+      ok: false,
+      dry_run: true,
       environment: LINUX,
     }),
   ),

@@ -1,24 +1,14 @@
-// What an agent is told: match, select and render. It writes nothing.
+// What an agent is told: match, select and word. It writes nothing.
 
-export { BRIEFING_TOKENS, composeBriefing, roomIn } from "./compose-briefing.ts";
-export { guide, type Question } from "./guide.ts";
-export type { Knowledge } from "./knowledge.ts";
-export { CALL_CUES, type Cues, ERROR_CUES } from "./match/cues.ts";
-export { firesOn } from "./match/fires-on.ts";
+export { type Advice, advise, BRIEFING_TOKENS, LONGEST_QUERY, roomIn } from "./advise.ts";
+export type { Ask, Entry, Knowledge } from "./ask.ts";
 export { followsAdvice, matchCall } from "./match/match-call.ts";
 export { matchQuery } from "./match/match-query.ts";
+export { firesOn, type Probe, probeOf } from "./match/probes.ts";
 export { meaningOf } from "./match/resemblance.ts";
 export { writtenTrigger } from "./match/written-trigger.ts";
-export { adviceOf } from "./render/advice-of.ts";
-export { describeContent } from "./render/describe-content.ts";
-export { wordLesson } from "./render/word-lesson.ts";
-export { LONGEST_QUERY, offerOf } from "./select/choose.ts";
-export type { Audience } from "./select/reach.ts";
-export {
-  type Applicable,
-  DEFAULT_LIMIT,
-  DEVIATIONS_TO_WITHHOLD,
-  matchLessons,
-  type Selection,
-  selectLessons,
-} from "./select/select-lessons.ts";
+export { adviseInTurn, asksAt, editedFiles, type Listener, type Moment, textOf } from "./moment.ts";
+export { factsNeededBy } from "./select/cited-files.ts";
+export { EVERYONE } from "./select/reach.ts";
+export { type Applicable, DEFAULT_LIMIT, offerOf, type Selection } from "./select/select-lessons.ts";
+export { wordLesson } from "./sources/lessons.ts";

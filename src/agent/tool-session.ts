@@ -1,3 +1,4 @@
+import type { Moment } from "../advice/index.ts";
 import type { Clock } from "../core/clock.ts";
 import { messageOf, type Warning } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
@@ -5,9 +6,8 @@ import type { Environment } from "../core/records/environment.ts";
 import type { InputOf, OutputOf } from "../operations/catalogue.ts";
 import type { Caller, Workplace } from "./caller.ts";
 
-type Question = InputOf<"session_guide">["questions"][number];
 type SessionEvent = NonNullable<InputOf<"session_record">["events"]>[number];
-export type Guidance = OutputOf<"session_guide">["guidance"][number];
+export type Guidance = NonNullable<OutputOf<"advise">["guidance"]>[number];
 
 /** `user_id` and `agent_id` say whose memories the briefing and the model's tools reach. Tool calls are the project's. */
 export interface SessionOptions extends Workplace {
@@ -40,10 +40,13 @@ export class ToolSession {
     return briefing?.text ?? "";
   }
 
-  async ask(question: Question): Promise<Guidance[]> {
+  /** `record` stores what was told. Each step is credited at once, so only this call's `cautions` need remembering. */
+  async ask(moment: Moment, cautions: readonly Guidance[] = []): Promise<Guidance[]> {
+    const cautioned = cautions.flatMap(({ items }) => items.map(({ id }) => id));
+    const listener = { told: [], cautioned, files: [] };
     const { user_id, agent_id, ...place } = this.place;
     const answer = await this.#despiteTrouble(() =>
-      this.#memory.call("session_guide", { ...place, questions: [question] }),
+      this.#memory.call("advise", { ...place, ...moment, listener, dry_run: true }),
     );
     return answer?.guidance ?? [];
   }

@@ -106,7 +106,7 @@ async function openCall(session: ToolSession, name: string, input: unknown): Pro
   const { cleared, secrets } = withoutSecrets(input);
   const call = normaliseCall(name, cleared);
   const step = { type: "step", key: newId("call"), ...call } as const;
-  const cautions = await session.ask({ about: "call", call, can_deny: true, can_advise: true });
+  const cautions = await session.ask({ moment: "before_call", ...call });
   if (cautions.some(({ occasion }) => occasion === "denial")) {
     await session.record({ ...step, output: "", ok: false, aborted: true }, cautions);
     throw new Error(adviceIn(cautions));
@@ -114,8 +114,9 @@ async function openCall(session: ToolSession, name: string, input: unknown): Pro
 
   async function conclude({ output: raw, ...verdict }: Ending): Promise<string> {
     const output = hideEchoes(raw.slice(-LONGEST_OUTPUT), secrets);
-    const in_view = cautions.flatMap(({ items }) => items.map(({ id }) => id));
-    const remedies = verdict.ok ? [] : await session.ask({ about: "failure", error: output, in_view });
+    const remedies = verdict.ok
+      ? []
+      : await session.ask({ moment: "after_call", ...call, output, ok: false }, cautions);
     await session.record({ ...step, ...verdict, output }, [...cautions, ...remedies]);
     return adviceIn([...cautions, ...remedies]);
   }

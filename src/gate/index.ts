@@ -19,7 +19,7 @@ export { stillHolds } from "./lessons/still-holds.ts";
 export { atGate, takeStep } from "./lifecycle/at-gate.ts";
 export { expireDue } from "./lifecycle/expire-due.ts";
 export { flagLostEvidence } from "./lifecycle/flag-lost-evidence.ts";
-export { doubtsAbout, FRESH_DAYS, flagOf, withFlag } from "./lifecycle/flags.ts";
+export { FRESH_DAYS, flagOf, withFlag } from "./lifecycle/flags.ts";
 export {
   approve,
   confirm,
@@ -36,9 +36,9 @@ export { withdraw } from "./lifecycle/transitions.ts";
 export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-evidence.ts";
 export type { Credit } from "./outcomes/credit-outcome.ts";
 export { creditSession } from "./outcomes/credit-session.ts";
-export { advise } from "./outcomes/offer-lessons.ts";
+export { offerLessons, storedKnowledge } from "./outcomes/offer-lessons.ts";
 export { readStep } from "./outcomes/read-step.ts";
-export { recordDelivery } from "./outcomes/record-delivery.ts";
+export { posesProblem, recordDelivery } from "./outcomes/record-delivery.ts";
 export { reportOutcome } from "./outcomes/report-outcome.ts";
 export { writeBack } from "./outcomes/write-back.ts";
 export { lessonImporter, type Offer } from "./propose/import-lesson.ts";

@@ -1,5 +1,6 @@
 // Mask secrets, review text, ground quotes and frame data. Pure.
 
+export { fitToKeep } from "./fit-to-keep.ts";
 export { frame, framedTexts, withoutFrames } from "./frame.ts";
 export { citationsIn, findQuote } from "./grounding.ts";
 export { isInstruction, isPlainOrder } from "./is-instruction.ts";

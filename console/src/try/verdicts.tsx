@@ -1,5 +1,6 @@
 import { CircleCheck, CircleHelp, CircleX, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { lessonView } from "../../../src/core/records/lesson-view.ts";
 import type { OutputOf } from "../api/types.ts";
 import { Steps } from "../lessons/lesson-content.tsx";
 import { Status } from "../parts/badge.tsx";
@@ -48,7 +49,8 @@ export function Verdicts({ preview, answers }: { preview: Preview; answers: Answ
 }
 
 function Verdict({ match, answers }: { match: Match; answers: Answers }): ReactNode {
-  const { id, version, title, status, steps, body, clauses, differences = [] } = match;
+  const { id, version, title, status, steps, clauses, cautions = [], differences = [] } = match;
+  const { body } = lessonView(match);
   return (
     <li className="stack tight">
       <div className="marked">
@@ -60,6 +62,9 @@ function Verdict({ match, answers }: { match: Match; answers: Answers }): ReactN
       {steps ? <Steps steps={steps} /> : body && <pre>{body}</pre>}
       {keyed(clauses).map(([key, clause]) => (
         <Clause key={key} clause={clause} answers={answers} />
+      ))}
+      {cautions.map((caution) => (
+        <Caution key={caution} text={caution} />
       ))}
       {differences.length > 0 && <Caution text={`It applies, but ${differences.join("; ")}.`} />}
     </li>

@@ -1,28 +1,27 @@
-import type { LessonContent } from "../../core/records/lesson-content.ts";
+import type { LessonView } from "../../core/records/lesson-view.ts";
 import { oneLine } from "../../core/wording.ts";
 import { withUnixLines } from "./reading.ts";
 
 /** Where a lesson applies, for an agent that has to check that itself. */
-export function conditionLines({ preconditions }: LessonContent): string[] {
-  const { must = [], must_not = [] } = preconditions ?? {};
+export function conditionLines({ only_if, not_if }: LessonView): string[] {
   return [
-    ...(must.length > 0 ? [`Only if: ${must.map(code).join(" and ")}`] : []),
-    ...(must_not.length > 0 ? [`Not if: ${must_not.map(code).join(" or ")}`] : []),
+    ...(only_if.length > 0 ? [`Only if: ${only_if.map(code).join(" and ")}`] : []),
+    ...(not_if.length > 0 ? [`Not if: ${not_if.map(code).join(" or ")}`] : []),
   ];
 }
 
 /** What a lesson says below its title, as Markdown blocks. Its conditions come first, since advice is read as an order. */
-export function lessonBlocks(lesson: LessonContent): string[] {
-  const { kind, title, symptom, root_cause, steps = [], strategy, body = "" } = lesson;
+export function lessonBlocks(view: LessonView): string[] {
+  const { title, symptom, cause, instead, steps, strategy, body } = view;
   const setting = [
-    ...conditionLines(lesson),
+    ...conditionLines(view),
     ...(symptom ? [`When: ${symptom}`] : []),
-    ...(root_cause ? [`Cause: ${root_cause}`] : []),
-    ...(strategy ? [`Strategy: ${code(JSON.stringify(strategy))}`] : []),
+    ...(cause ? [`Cause: ${cause}`] : []),
+    ...(strategy ? [`Strategy: ${code(strategy)}`] : []),
   ];
   return [
     setting.map((line) => listItem("-", line)).join("\n"),
-    steps.length > 0 ? (kind === "taboo" ? "Instead:" : "Steps:") : "",
+    steps.length > 0 ? (instead ? "Instead:" : "Steps:") : "",
     steps.map((step, index) => listItem(`${index + 1}.`, step)).join("\n"),
     body === title ? "" : withUnixLines(body).trim(),
   ].filter(Boolean);

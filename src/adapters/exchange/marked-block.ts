@@ -1,6 +1,6 @@
 import { HardwonError } from "../../core/errors.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
-import { bodyBeyondTitle } from "../../core/records/stored-lesson.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
 import { oneLine } from "../../core/wording.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { lessonBlocks, listItem } from "./lesson-markdown.ts";
@@ -22,8 +22,9 @@ export interface Span {
 /** The block for AGENTS.md, from the first character of one marker to the last of the other. */
 export function markedBlock(lessons: readonly LessonContent[]): string {
   const items = lessons.map((lesson) => {
-    const body = lesson.kind === "skill" ? readFrontMatter(lesson.body ?? "")?.rest : bodyBeyondTitle(lesson);
-    const blocks = [`**${oneLine(lesson.title)}**`, ...lessonBlocks({ ...lesson, body })];
+    const view = lessonView(lesson);
+    const body = lesson.kind === "skill" ? (readFrontMatter(lesson.body ?? "")?.rest ?? "") : view.body;
+    const blocks = [`**${oneLine(view.title)}**`, ...lessonBlocks({ ...view, body })];
     return defused(listItem("-", blocks.join("\n\n")));
   });
   return [BEGIN, ...INTRODUCTION, ...items, END].join("\n\n");

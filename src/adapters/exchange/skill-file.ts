@@ -2,6 +2,7 @@ import { digest } from "../../core/digest.ts";
 import { decoded, type Fields, fieldsOf, stringOf } from "../../core/fields.ts";
 import type { PortableLesson } from "../../core/records/lesson.ts";
 import { type LessonContent, lessonContentSchema } from "../../core/records/lesson-content.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
 import { excerpt, oneLine } from "../../core/wording.ts";
 import { readFrontMatter, writeFrontMatter } from "./front-matter.ts";
 import { conditionLines, lessonBlocks, listItem } from "./lesson-markdown.ts";
@@ -48,7 +49,9 @@ export function writeSkill({ id, ...lesson }: PortableLesson, name: string): str
     metadata,
     ...others
   } = own?.fields ?? {};
-  const conditions = conditionLines(lesson);
+  // A file is known to be intact by writing it again, so its body stays whole, as in every file exported so far.
+  const view = { ...lessonView(lesson), body: lesson.body ?? "" };
+  const conditions = conditionLines(view);
   const purpose =
     stringOf(description) ?? [lesson.title, lesson.symptom].filter(Boolean).join(". Use when: ");
   const needs = [...conditions, stringOf(compatibility)].filter(Boolean).join(". ").replaceAll("`", "");
@@ -68,7 +71,7 @@ export function writeSkill({ id, ...lesson }: PortableLesson, name: string): str
   });
   const blocks = own
     ? conditions.map((line) => listItem("-", line))
-    : [`# ${oneLine(lesson.title)}`, ...lessonBlocks(lesson)];
+    : [`# ${oneLine(lesson.title)}`, ...lessonBlocks(view)];
   return withUnixLines(`${head}${blocks.map((block) => `\n${block}\n`).join("")}${own?.rest ?? ""}`);
 }
 

@@ -10,6 +10,9 @@ export interface Audience {
   exploration_share: number;
 }
 
+/** A session that no canary holds out and no exploration withholds from. */
+export const EVERYONE: Audience = { session_id: "", policy: "solo", exploration_share: 0 };
+
 export interface Reached {
   lesson: LiveLesson;
   arm: Exclude<Arm, "unoffered">;

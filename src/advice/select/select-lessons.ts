@@ -1,11 +1,11 @@
 import { type ClauseResult, checkPreconditions, typicality } from "../../conditions/index.ts";
 import { canonicalJson } from "../../core/digest.ts";
 import type { Environment } from "../../core/records/environment.ts";
+import type { Offer } from "../../core/records/exposure.ts";
 import type { LiveLesson } from "../../core/records/stored-lesson.ts";
+import type { Ask, Knowledge } from "../ask.ts";
+import { factsNeededBy, withFilesChecked } from "./cited-files.ts";
 import { type Audience, type Reached, reach } from "./reach.ts";
-
-// Choosing takes two steps, since only the lessons that match say which facts are worth looking up.
-// Both are pure and import nothing heavy.
 
 export const DEFAULT_LIMIT = 3;
 export const DEVIATIONS_TO_WITHHOLD = 2;
@@ -13,26 +13,17 @@ export const DEVIATIONS_TO_WITHHOLD = 2;
 /** An unusual environment takes up to this share off a lesson's rank. */
 const TYPICALITY_WEIGHT = 0.2;
 
-export interface Match extends Reached {
+interface Match extends Reached {
   score: number;
 }
 
-export interface Matches {
-  released: Match[];
-  /** One candidate for each lesson, best first. */
-  pending: LiveLesson[];
-}
-
-export interface Situation {
+interface Situation {
   environment: Environment;
-  /** Answers to conditions written in prose. */
-  confirm?: Record<string, boolean> | undefined;
-  /** How often each lesson, by id, has deviated in this session. */
+  confirm: Ask["confirm"];
   deviations: ReadonlyMap<string, number>;
-  limit: number;
 }
 
-export interface Obstacle {
+interface Obstacle {
   part: ClauseResult["part"];
   condition: string;
   actual: Environment[string];
@@ -48,14 +39,61 @@ export interface Selection {
   /** Best first. Those whose arm isn't `shown` would have been offered, and are kept from this session. */
   applicable: Applicable[];
   blocked: { lesson: LiveLesson; obstacles: Obstacle[] }[];
+  /** The candidates on the matter, one for each lesson, best first. */
+  pending: LiveLesson[];
+  unrelated: LiveLesson[];
+  /** The facts that it went by. */
+  environment: Environment;
 }
 
-/** The lessons that are about the matter at hand, wherever they apply. `score` is 0 for an unrelated one. */
-export function matchLessons(
+/**
+ * Which lessons are about the matter (`score` is 0 for one that isn't), which of those apply here, and what stands
+ * in the way of the others. Matching comes first, since only the matches say which facts are worth looking up.
+ */
+export async function selectLessons(
+  knowledge: Knowledge,
+  ask: Ask,
+  lessons: readonly LiveLesson[],
+  score: (lesson: LiveLesson) => number,
+  limit: number,
+): Promise<Selection> {
+  const { released, candidates, unrelated } = matchLessons(lessons, knowledge.audience, score);
+  const pending = candidates.slice(0, limit);
+  // A look-up is recorded with its environment even when nothing matches, since a lesson may be learned from it.
+  if (released.length === 0 && ask.about !== "query")
+    return { applicable: [], blocked: [], pending, unrelated, environment: {} };
+
+  const judged = [
+    ...released.map(({ lesson }) => lesson),
+    ...("explain" in ask && ask.explain ? pending : []),
+  ];
+  const environment = await knowledge.environment([...new Set(judged.flatMap(factsNeededBy))]);
+  const situation = { environment, confirm: ask.confirm, deviations: await knowledge.deviations() };
+  const applying: Applicable[] = [];
+  const blocked: Selection["blocked"] = [];
+  for (const match of released.sort(bestFirst)) {
+    const obstacles = obstaclesTo(match.lesson, situation);
+    if (obstacles.length === 0) applying.push(weighed(match, environment));
+    else if (match.arm === "shown" && !isForOneTask(match.lesson))
+      blocked.push({ lesson: match.lesson, obstacles });
+  }
+  const applicable = untilShown(withoutTwins(applying).sort(bestFirst), limit).map((each) => ({
+    ...each,
+    lesson: withFilesChecked(each.lesson, environment),
+  }));
+  return { applicable, blocked, pending, unrelated, environment };
+}
+
+export function offerOf({ lesson, arm, randomised }: Applicable): Offer {
+  const { id: lesson_id, version, release_id } = lesson;
+  return { lesson_id, version, release_id: `${release_id}`, arm, randomised };
+}
+
+function matchLessons(
   lessons: readonly LiveLesson[],
   audience: Audience,
   score: (lesson: LiveLesson) => number,
-): Matches {
+): { released: Match[]; candidates: LiveLesson[]; unrelated: LiveLesson[] } {
   const scores = new Map(lessons.map((lesson) => [lesson, lesson.kind === "patch" ? 0 : score(lesson)]));
   const scoreOf = (lesson: LiveLesson): number => scores.get(lesson) ?? 0;
   const related = lessons.filter((lesson) => scoreOf(lesson) > 0);
@@ -69,20 +107,11 @@ export function matchLessons(
   const candidates = related
     .filter((lesson) => lesson.status === "candidate" && !isForOneTask(lesson))
     .sort((a, b) => scoreOf(b) - scoreOf(a) || a.version - b.version);
-  return { released, pending: [...new Map(candidates.map((lesson) => [lesson.id, lesson])).values()] };
-}
-
-/** Which of the matching lessons apply here, and what stands in the way of the others. */
-export function selectLessons(matches: readonly Match[], situation: Situation): Selection {
-  const applying: Applicable[] = [];
-  const blocked: Selection["blocked"] = [];
-  for (const match of matches.toSorted(bestFirst)) {
-    const obstacles = obstaclesTo(match.lesson, situation);
-    if (obstacles.length === 0) applying.push(weighed(match, situation.environment));
-    else if (match.arm === "shown" && !isForOneTask(match.lesson))
-      blocked.push({ lesson: match.lesson, obstacles });
-  }
-  return { applicable: untilShown(withoutTwins(applying).sort(bestFirst), situation.limit), blocked };
+  return {
+    released,
+    candidates: [...new Map(candidates.map((lesson) => [lesson.id, lesson])).values()],
+    unrelated: lessons.filter((lesson) => scoreOf(lesson) === 0),
+  };
 }
 
 /** A strategy of the agent loop is tied to its task by a digest. No other caller can meet that, or should read of it. */

@@ -65,13 +65,10 @@ export interface StoredLesson
 /** As much of a candidate or released version as choosing lessons needs. */
 export interface LiveLesson
   extends LessonContent,
-    Pick<StoredLesson, "id" | "version" | "status" | "project_id" | "release_id" | "canary_share"> {}
-
-/** A short rule is its own title, perhaps after the heading that it stood under, and is not said twice. */
-export function bodyBeyondTitle({ title, body = "" }: Pick<LessonContent, "title" | "body">): string {
-  const text = body.trimEnd();
-  return title === text || title.endsWith(`: ${text}`) ? "" : text;
-}
+    Pick<
+      StoredLesson,
+      "id" | "version" | "status" | "project_id" | "release_id" | "canary_share" | "flags"
+    > {}
 
 export function isReleased({ status }: { status: LessonStatus }): boolean {
   return status === "canary" || status === "active";

@@ -1,11 +1,5 @@
-import {
-  DEFAULT_LIMIT,
-  matchLessons,
-  matchQuery,
-  type Selection,
-  selectLessons,
-} from "../../advice/index.ts";
-import { explainClause, keysOf } from "../../conditions/index.ts";
+import { advise, DEFAULT_LIMIT, EVERYONE, matchQuery, type Selection } from "../../advice/index.ts";
+import { explainClause } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import type { Verdict } from "../../core/records/reports.ts";
@@ -16,7 +10,7 @@ import { type Recalled, recallMemories } from "../../memory/index.ts";
 import { usesOf } from "../health/uses-of.ts";
 import { nextStep } from "../lessons/next-step.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
-import { deviationsIn } from "../outcomes/offer-lessons.ts";
+import { storedKnowledge } from "../outcomes/offer-lessons.ts";
 import { RELEASED } from "../rules/release-policy.ts";
 import { type Complaint, mostlySays, saying } from "./verdict.ts";
 
@@ -132,8 +126,10 @@ async function diagnoseLessons(context: Context, complaint: Complaint): Promise<
   const { query, expected, filter } = complaint;
   const project_id = filter.project_id ?? null;
   const released = await context.store.lessons.list({ project_id, status: RELEASED });
-  const selection = await select(context, released, complaint);
-  const offered = released.filter((lesson) => selection.applicable.some((each) => each.lesson === lesson));
+  const selection = await select(context, complaint);
+  const offered = released.filter(({ id, version }) =>
+    selection.applicable.some(({ lesson }) => lesson.id === id && lesson.version === version),
+  );
   const all = [...offered, ...released, ...(await context.store.lessons.list({ project_id })).reverse()];
   const onSubject = all.filter((lesson) => matchQuery(lesson, query) > 0);
 
@@ -158,21 +154,10 @@ function wordingOf({ title, symptom, root_cause, steps = [], body }: StoredLesso
 }
 
 /** As `playbook_recall` would choose for a session that no canary holds out. */
-async function select(
-  context: Context,
-  lessons: StoredLesson[],
-  { query, environment, filter }: Complaint,
-): Promise<Selection> {
-  const { released } = matchLessons(
-    lessons,
-    { session_id: "", policy: "solo", exploration_share: 0 },
-    (lesson) => matchQuery(lesson, query),
-  );
-  return selectLessons(released, {
-    environment: await environment(released.flatMap(({ lesson }) => keysOf(lesson.preconditions))),
-    deviations: await deviationsIn(context, filter.session_id ?? null),
-    limit: DEFAULT_LIMIT,
-  });
+function select(context: Context, { query, environment, filter }: Complaint): Promise<Selection> {
+  const owner = { project_id: filter.project_id ?? null, session_id: filter.session_id ?? null };
+  const knowledge = { ...storedKnowledge(context, { owner, environment }), audience: EVERYONE };
+  return advise(knowledge, { about: "query", query, limit: DEFAULT_LIMIT });
 }
 
 function withheld(

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { describeContent } from "../../advice/index.ts";
 import { cleanText } from "../../core/clean-text.ts";
 import type { Context } from "../../core/context.ts";
 import { canonicalJson, digest } from "../../core/digest.ts";
@@ -14,6 +13,7 @@ import type {
   LessonStatus,
 } from "../../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../../core/records/lesson-content.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { isReleased } from "../../core/records/stored-lesson.ts";
 import type { CommandJudge } from "../../core/settings.ts";
@@ -238,7 +238,7 @@ async function ask(
       hint,
     );
   }
-  const prompt = `${frame("the lesson", describeContent(lesson))}\n${frame("the situation", canonicalJson(situation))}`;
+  const prompt = `${frame("the lesson", lessonView(lesson).content)}\n${frame("the situation", canonicalJson(situation))}`;
   return (await askModel(context, { system: SYSTEM, prompt }, answerSchema)).applies;
 }
 

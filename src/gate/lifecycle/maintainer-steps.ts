@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { LessonStatus } from "../../core/records/lesson.ts";
+import { DOUBTS } from "../../core/records/lesson-view.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { isReleased } from "../../core/records/stored-lesson.ts";
 import { findLesson, type LessonReference } from "../lessons/find-lesson.ts";
@@ -8,7 +9,7 @@ import { nextStep } from "../lessons/next-step.ts";
 import { failedChecks, RELEASED } from "../rules/release-policy.ts";
 import { atGate, takeStep } from "./at-gate.ts";
 import { expireDue } from "./expire-due.ts";
-import { DOUBTS, flagOf, withoutFlags } from "./flags.ts";
+import { flagOf, withoutFlags } from "./flags.ts";
 import { closeBranch, openBranch } from "./patch-branch.ts";
 import { activate, enterCanary, requeue, rollBack, withdraw } from "./transitions.ts";
 

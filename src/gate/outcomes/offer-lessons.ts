@@ -1,39 +1,50 @@
-import {
-  type Applicable,
-  LONGEST_QUERY,
-  matchLessons,
-  offerOf,
-  type Selection,
-  selectLessons,
-} from "../../advice/index.ts";
-import { factOf, keysOf } from "../../conditions/index.ts";
+import { type Applicable, type Ask, advise, type Knowledge, type Selection } from "../../advice/index.ts";
 import type { Context } from "../../core/context.ts";
 import { newId } from "../../core/ids.ts";
 import type { Environment } from "../../core/records/environment.ts";
-import type { Problem } from "../../core/records/exposure.ts";
-import type { LessonContent } from "../../core/records/lesson-content.ts";
-import type { Owner } from "../../core/records/owner.ts";
+import type { LessonStatus } from "../../core/records/lesson.ts";
+import type { Owner, OwnerFilter } from "../../core/records/owner.ts";
 import type { LiveLesson, StoredLesson } from "../../core/records/stored-lesson.ts";
-import { excerpt } from "../../core/wording.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { flagOf, withFlag, withoutFlags } from "../lifecycle/flags.ts";
 import { RELEASED } from "../rules/release-policy.ts";
 import { recordProblem } from "./record-problem.ts";
 
-export interface Request {
-  kind: Problem["kind"];
-  /** The task, error or call, as it is recorded. */
-  query: string;
-  /** How well a lesson matches it, from 0 to 1. */
-  score(lesson: LiveLesson): number;
-  owner: Owner;
+/** Who asks, and where. */
+interface Asker {
+  owner: Pick<Owner, "project_id" | "session_id"> & Partial<Owner>;
+  filter?: OwnerFilter;
   environment(keys: Iterable<string>): Promise<Environment>;
-  confirm?: Record<string, boolean> | undefined;
-  limit: number;
 }
 
-export interface Advice {
+/** What the store knows for a session in one place. A caller that names no session is a new one. */
+export function storedKnowledge(
+  { store, policy, settings }: Context,
+  { owner, filter, environment }: Asker,
+  statuses: readonly LessonStatus[] = RELEASED,
+): Knowledge {
+  const session_id = owner.session_id ?? newId("ses");
+  // Notes come from earlier sessions and other agents, so only the project and the user narrow them.
+  const inProject = { ...filter, session_id: undefined, agent_id: undefined };
+  return {
+    audience: { session_id, policy, exploration_share: settings.exploration_share },
+    environment,
+    lessons: () => store.lessons.live(owner.project_id, statuses),
+    marks: () => store.deliveries.marks(),
+    changes: (handles) => store.changes.find(handles, inProject),
+    openItems: (limit) => store.summaries.openItems({ ...inProject, status: "open", limit }),
+    async deviations() {
+      const deviations = new Map<string, number>();
+      for (const { lesson_id, deviations: more } of await store.exposures.list({ session_id })) {
+        deviations.set(lesson_id, (deviations.get(lesson_id) ?? 0) + more);
+      }
+      return deviations;
+    },
+  };
+}
+
+interface Offered {
   offered: StoredLesson[];
   blocked: Selection["blocked"];
   pending: StoredLesson[];
@@ -41,67 +52,34 @@ export interface Advice {
   receipt?: string;
 }
 
-/** Chooses the lessons for a problem, and records who was shown what so that outcomes can be credited. */
-export async function advise(context: Context, request: Request): Promise<Advice> {
+/** Answers a caller's own look-up with whole lessons, and records who was shown what so that outcomes can be credited. */
+export async function offerLessons(
+  context: Context,
+  asker: Asker & { owner: Owner },
+  ask: Ask & { about: "query" | "call" },
+): Promise<Offered> {
   await expireDue(context);
-  const { kind, owner, limit, confirm } = request;
-  const { policy, settings, store } = context;
   const receipt = newId("rcp");
-  const session_id = owner.session_id ?? receipt;
-  const live = await store.lessons.live(
-    owner.project_id,
-    kind === "query" ? [...RELEASED, "candidate"] : RELEASED,
-  );
-  const matches = matchLessons(
-    live,
-    { session_id, policy, exploration_share: settings.exploration_share },
-    request.score,
-  );
-  if (kind === "call" && matches.released.length === 0) return { offered: [], blocked: [], pending: [] };
+  const { project_id, user_id } = asker.owner;
+  const session_id = asker.owner.session_id ?? receipt;
+  const statuses = ask.about === "query" ? ([...RELEASED, "candidate"] as const) : RELEASED;
+  const knowledge = storedKnowledge(context, { ...asker, owner: { project_id, session_id } }, statuses);
+  const { applicable, blocked, pending, guidance } = await advise(knowledge, ask);
+  if (ask.about === "call" && applicable.length === 0) return { offered: [], blocked, pending: [] };
 
-  const environment = await request.environment(
-    matches.released.flatMap(({ lesson }) => [...keysOf(lesson.preconditions), ...citedFileKeys(lesson)]),
-  );
-  const deviations = await deviationsIn(context, owner.session_id);
-  const { applicable, blocked } = selectLessons(matches.released, {
-    environment,
-    confirm,
-    deviations,
-    limit,
-  });
-  if (kind === "call" && applicable.length === 0) return { offered: [], blocked, pending: [] };
-
-  const shown = applicable.filter(({ arm }) => arm === "shown");
   const offered: StoredLesson[] = [];
-  for (const lesson of await load(
-    context,
-    shown.map((each) => each.lesson),
-  )) {
-    offered.push(await recheck(context, lesson, environment));
+  for (const { lesson } of applicable.filter(({ arm }) => arm === "shown")) {
+    for (const stored of await load(context, [lesson])) offered.push(await reflag(context, stored, lesson));
   }
   warnAbout(context, applicable);
+  const { query, environment, offers } = guidance;
   await recordProblem(context, {
-    ...{ receipt, kind, session_id, environment },
-    query: excerpt(request.query, LONGEST_QUERY),
-    project_id: owner.project_id,
-    user_id: owner.user_id,
+    ...{ receipt, session_id, project_id, user_id, query, environment, offers },
+    kind: ask.about,
     at: context.now().toISOString(),
-    offers: applicable.map(offerOf),
-    blocked: blocked.map(({ lesson }) => lesson.id),
+    blocked: guidance.blocked,
   });
-  return { offered, blocked, pending: await load(context, matches.pending.slice(0, limit)), receipt };
-}
-
-/** How often each lesson, by id, has deviated in a session. */
-export async function deviationsIn(
-  { store }: Context,
-  session_id: string | null,
-): Promise<Map<string, number>> {
-  const deviations = new Map<string, number>();
-  for (const exposure of session_id === null ? [] : await store.exposures.list({ session_id })) {
-    deviations.set(exposure.lesson_id, (deviations.get(exposure.lesson_id) ?? 0) + exposure.deviations);
-  }
-  return deviations;
+  return { offered, blocked, pending: await load(context, pending), receipt };
 }
 
 async function load({ store }: Context, lessons: readonly LiveLesson[]): Promise<StoredLesson[]> {
@@ -124,37 +102,11 @@ function warnAbout({ warn }: Context, applicable: readonly Applicable[]): void {
   }
 }
 
-const MOST_FILES = 20;
-
-/** A relative path with a folder and an extension. A bare name could be anywhere, and an absolute one is not the project's. */
-const PROJECT_FILE = /^(?:\.\/)?((?:\.?[\w@-]+\/)+[\w.-]*\w\.[a-z][a-z0-9]{0,5})(?::\d+)?$/i;
-
-/** Folders that tools fill, whose files come and go. */
-const GENERATED = /(?:^|\/)(?:node_modules|dist|build|out|target|tmp|coverage|\.?venv|path\/to)\//;
-
-const ABSENCE =
-  /\b(?:missing|not found|no such|ENOENT|(?:can(?:no|')t|could not) (?:find|open|resolve)|does(?: not|n't) exist)\b/i;
-
-/** The environment keys that say whether the files that a lesson cites are there. */
-function citedFileKeys(lesson: LessonContent): string[] {
-  return citedFiles(lesson).map((path) => `file.${path}`);
-}
-
-/**
- * The lesson as it stands in this place. If a file that it cites is known to be gone, it is flagged, which
- * queues it for a re-check and stops it from being shown as proven. The flag goes once the files are back.
- */
-async function recheck(
-  context: Context,
-  lesson: StoredLesson,
-  environment: Environment,
-): Promise<StoredLesson> {
-  const facts = citedFiles(lesson).map((path) => ({ path, fact: factOf(environment, `file.${path}`) }));
-  const missing = facts.filter(({ fact }) => fact === null || fact === false).map(({ path }) => path);
-  const message = missing.length > 0 ? `It cites a missing file: ${missing.join(", ")}.` : undefined;
+/** Stores what `advise` found of a lesson's files. A flag queues it for a re-check, and it is not shown as proven. */
+async function reflag(context: Context, lesson: StoredLesson, here: LiveLesson): Promise<StoredLesson> {
+  const message = flagOf(here, "missing_file")?.message;
   if (message !== undefined) context.warn({ code: "missing_file", message: `${lesson.id}: ${message}` });
-  const unsettled = message === undefined && facts.some(({ fact }) => fact === undefined);
-  if (unsettled || message === flagOf(lesson, "missing_file")?.message) return lesson;
+  if (message === flagOf(lesson, "missing_file")?.message) return lesson;
 
   const mark = (version: StoredLesson): StoredLesson =>
     message === undefined
@@ -168,19 +120,4 @@ async function recheck(
     if (current) await takeStep(inner, action, mark(current), { flag: "missing_file" });
   });
   return mark(lesson);
-}
-
-/** A file that the lesson itself calls missing is gone precisely where the lesson is needed. */
-function citedFiles({ title, symptom, root_cause, steps = [], body = "" }: LessonContent): string[] {
-  const words = [title, ...steps, body].join(" ").split(/[\s`'"()[\],;=]+/);
-  const paths = words
-    .filter((word) => word.length < 300 && word.includes("/"))
-    .flatMap((word) => PROJECT_FILE.exec(word.replace(/[.:!?]$/, ""))?.[1] ?? []);
-  return [...new Set(paths)]
-    .filter((path) => !GENERATED.test(path) && !isSaidMissing(path, `${title}\n${symptom}\n${root_cause}`))
-    .slice(0, MOST_FILES);
-}
-
-function isSaidMissing(path: string, text: string): boolean {
-  return text.split("\n").some((line) => line.includes(path) && ABSENCE.test(line));
 }

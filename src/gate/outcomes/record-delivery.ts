@@ -30,7 +30,7 @@ export function recordDelivery(
     if (items.length + offers.length > 0) {
       await store.deliveries.add({ receipt, session_id, project_id, occasion, at, items, omitted, offers });
     }
-    if (occasion === "briefing" || occasion === "edit") return;
+    if (!posesProblem(occasion)) return;
     const kind = occasion === "caution" || occasion === "denial" ? "call" : "query";
     await recordProblem(context, {
       receipt,
@@ -45,6 +45,11 @@ export function recordDelivery(
       blocked,
     });
   });
+}
+
+/** Whether what was given has an outcome of its own, to be reported by its receipt. */
+export function posesProblem(occasion: Delivery["occasion"]): boolean {
+  return occasion !== "briefing" && occasion !== "edit";
 }
 
 /** A hook reports after the fact. By then a lesson may have been erased, or released anew with fresh counters. */

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
-import { describeContent, firesOn, matchQuery } from "../../advice/index.ts";
+import { firesOn, matchQuery } from "../../advice/index.ts";
 import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import type { FixPart } from "../../core/records/case.ts";
 import type { EvaluationCase } from "../../core/records/lesson.ts";
 import type { Source } from "../../core/records/lesson-content.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
 import type { Moment, momentsSchema, ReviewCard } from "../../core/records/reports.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { isReleased } from "../../core/records/stored-lesson.ts";
@@ -220,7 +221,7 @@ async function diffFromLast({ store }: Context, lesson: StoredLesson): Promise<s
 function inFull(lesson: StoredLesson): string {
   const { preconditions, lifetime_ms, trigger } = lesson;
   const lines = [
-    describeContent(lesson),
+    lessonView(lesson).content,
     preconditions && `Typically: ${JSON.stringify(preconditions.typical_env)}`,
     lifetime_ms && `Lapses after days: ${lifetime_ms / DAY}`,
     trigger && `Matches: ${JSON.stringify(trigger)}`,

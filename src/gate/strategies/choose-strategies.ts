@@ -1,11 +1,10 @@
-import { matchLessons, selectLessons } from "../../advice/index.ts";
-import { keysOf } from "../../conditions/index.ts";
+import { advise, offerOf } from "../../advice/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { Offer } from "../../core/records/exposure.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import type { TaskView } from "../../core/records/task.ts";
-import { RELEASED } from "../rules/release-policy.ts";
+import { storedKnowledge } from "../outcomes/offer-lessons.ts";
 import { taskFacts } from "./task-conditions.ts";
 
 /** A task, and where and when it is attempted. */
@@ -26,28 +25,20 @@ export interface Chosen {
  * this session. It writes nothing, so one that is past its time is passed over here and expired by the next write.
  */
 export async function chooseStrategies(context: Context, occasion: Occasion): Promise<Chosen[]> {
-  const { store, policy, now } = context;
+  const { store, now } = context;
   const { task, project, session_id } = occasion;
-  const live = await store.lessons.live(project.id, RELEASED);
-  const { released } = matchLessons(live, { session_id, policy, exploration_share: 0 }, ({ strategy }) =>
-    Number(strategy !== undefined),
-  );
-  if (released.length === 0) return [];
-
-  const keys = new Set(released.flatMap(({ lesson }) => keysOf(lesson.preconditions)));
-  const exposures = await store.exposures.list({ session_id });
-  const { applicable } = selectLessons(released, {
-    environment: { ...(await occasion.environment(keys)), ...taskFacts(task) },
-    deviations: new Map(exposures.map(({ lesson_id, deviations }) => [lesson_id, deviations])),
-    limit: released.length,
+  const knowledge = storedKnowledge(context, {
+    owner: { project_id: project.id, session_id },
+    environment: async (keys) => ({ ...(await occasion.environment(keys)), ...taskFacts(task) }),
   });
+  const audience = { ...knowledge.audience, exploration_share: 0 };
+  const { applicable } = await advise({ ...knowledge, audience }, { about: "strategies" });
 
   const chosen: Chosen[] = [];
-  for (const { lesson: match, arm, randomised } of applicable) {
-    const lesson = await store.lessons.get(match.id, match.version);
+  for (const each of applicable) {
+    const lesson = await store.lessons.get(each.lesson.id, each.lesson.version);
     if (!lesson?.release_id || (lesson.expires_at !== null && new Date(lesson.expires_at) <= now())) continue;
-    const { id: lesson_id, version, release_id } = lesson;
-    chosen.push({ lesson, offer: { lesson_id, version, release_id, arm, randomised } });
+    chosen.push({ lesson, offer: offerOf(each) });
   }
   return chosen.sort((a, b) => (recency(a.lesson) < recency(b.lesson) ? 1 : -1));
 }

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { DEFAULT_LIMIT } from "../../advice/index.ts";
 import { explainClause } from "../../conditions/index.ts";
+import { ITEM_KINDS, OCCASIONS } from "../../core/records/delivery.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import type { Outcome } from "../../core/records/exposure.ts";
 import { LESSON_STATUSES, type LessonStatus, lessonSchema } from "../../core/records/lesson.ts";
+import { LESSON_KINDS } from "../../core/records/lesson-content.ts";
 import { count, percent } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import { identifier, ownerFields, placeFields, projectFields, wording } from "../fields.ts";
@@ -47,17 +49,21 @@ export const actionCheck = defineOperation({
     ...placeFields,
   }),
   output: z.object({
-    cautions: z.array(z.object({ id: z.string(), title: z.string(), advice: z.string() })),
+    cautions: z.array(
+      z.object({
+        id: z.string(),
+        title: z.string(),
+        advice: z.string().describe("Why, and what to do instead"),
+        text: z.string().describe("The whole lesson, in the words that a hook gives"),
+      }),
+    ),
     receipt: z.string().optional().describe("For outcome_report, when a lesson was involved"),
   }),
   command: { words: "action", positional: ["tool", "input"] },
 
   render: ({ cautions }) =>
-    cautions
-      .map(({ id, title, advice }) =>
-        frame(`lesson ${id}`, title.endsWith(advice) ? title : `${title}\n${advice}`),
-      )
-      .join("\n") || "No lesson speaks against this call.",
+    cautions.map(({ id, text }) => frame(`lesson ${id}`, text)).join("\n") ||
+    "No lesson speaks against this call.",
 });
 
 export const outcomeReport = defineOperation({
@@ -85,13 +91,92 @@ export const outcomeReport = defineOperation({
   render: ({ lessons }) => lessons.map(renderStanding).join("\n") || "Noted. No lesson was involved.",
 });
 
-const blockSchema = z.object({
+export const blockSchema = z.object({
   id: z.string(),
   title: z.string(),
   part: z.enum(["must", "must_not"]),
   condition: z.string(),
   actual: environmentSchema.valueType,
   reason: z.enum(["unmet", "excluded", "unknown", "withheld"]),
+});
+
+export const itemSchema = z.object({ kind: z.enum(ITEM_KINDS), id: identifier, version: z.int().optional() });
+
+const offerSchema = z.object({
+  lesson_id: identifier,
+  version: z.int(),
+  release_id: identifier,
+  arm: z.enum(["shown", "held_out", "explored", "unoffered"]),
+  randomised: z.boolean(),
+});
+
+/** Guidance without its words. */
+export const guidanceFields = {
+  occasion: z.enum(OCCASIONS),
+  items: z.array(itemSchema),
+  omitted: z.int().min(0),
+  offers: z.array(offerSchema),
+  query: z.string(),
+  blocked: z.array(identifier),
+  environment: environmentSchema,
+};
+
+const ids = z.array(identifier);
+
+const listenerSchema = z.strictObject({
+  told: z.array(z.strictObject({ occasion: z.enum(OCCASIONS), ids })),
+  earlier: ids.optional(),
+  cautioned: ids.optional(),
+  cautions_late: z.boolean().optional(),
+  unbriefed: z.boolean().optional(),
+  briefing_tokens: z.int().min(1).optional(),
+  files: z.array(z.string()).optional(),
+});
+
+export const advise = defineOperation({
+  name: "advise",
+  summary:
+    "Get what a hook would tell an agent at this moment of its session: at its start, for a prompt, or before or after a tool call.",
+  role: "reader",
+  input: z.strictObject({
+    moment: z.enum(["start", "prompt", "before_call", "after_call"]),
+    prompt: z.string().optional().describe("Required for a prompt"),
+    tool: z.string().min(1).optional().describe('Required for a call. "shell" for a command'),
+    input: z.unknown().optional().describe("The call's input, such as { command }"),
+    output: z.string().default("").describe("What the call printed"),
+    ok: z
+      .boolean()
+      .default(true)
+      .describe("Whether the call reported success. An error in its output still counts"),
+    max_tokens: z.int().min(1).optional().describe("The most that text may take. A denial is given whole"),
+    dry_run: z.boolean().default(false).describe("Record nothing"),
+    listener: listenerSchema
+      .optional()
+      .describe("For Hardwon's own hooks and sessions, which keep track of what was said themselves"),
+    ...ownerFields,
+    ...placeFields,
+    session_id: identifier,
+  }),
+  output: z.object({
+    text: z.string().describe("For the agent's context. Empty when there is nothing to say"),
+    denied: z.boolean().describe("An enforced lesson forbids the call, so don't run it"),
+    items: z.array(
+      z.object({
+        kind: z.enum([...LESSON_KINDS, "memory"]),
+        id: z.string(),
+        sessions: z.array(z.string()).describe("The sessions that it came from"),
+      }),
+    ),
+    blocked_by: z.array(blockSchema).describe("One entry for each condition that blocks a lesson"),
+    receipt: z.string().nullable().describe("For outcome_report. null when there is nothing to report on"),
+    guidance: z
+      .array(z.object({ ...guidanceFields, text: z.string() }))
+      .optional()
+      .describe("What a listener is to record"),
+  }),
+  command: { words: "advise", positional: ["moment"] },
+
+  render: ({ text }) => text || "There is nothing to say.",
 });
 
 export const playbookRecall = defineOperation({

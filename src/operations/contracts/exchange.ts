@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { describeContent } from "../../advice/index.ts";
 import { ARRIVALS } from "../../core/records/lesson.ts";
 import { lessonContentSchema } from "../../core/records/lesson-content.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
 import { holdingSchema } from "../../core/records/reports.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
@@ -103,7 +103,8 @@ export const lessonExport = defineOperation({
   }),
 
   render: ({ lessons }) =>
-    lessons.map((lesson) => frame(lesson.id, describeContent(lesson))).join("\n") || "No approved lessons.",
+    lessons.map((lesson) => frame(lesson.id, lessonView(lesson).content)).join("\n") ||
+    "No approved lessons.",
 });
 
 export const lessonImport = defineOperation({

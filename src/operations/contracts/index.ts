@@ -1,5 +1,5 @@
 // Every operation's contract, under the name of its SDK method.
-export { actionCheck, outcomeReport, playbookRecall } from "./advice.ts";
+export { actionCheck, advise, outcomeReport, playbookRecall } from "./advice.ts";
 export { codeArchaeology, codeChangeRecord } from "./code.ts";
 export {
   conflictApply,
@@ -37,7 +37,7 @@ export {
   reviewQueue,
 } from "./review.ts";
 export { runRecord, trajectoryRecord, transcriptImport } from "./runs.ts";
-export { briefing, deliveryList, lessonEnforce, lessonPin, sessionGuide, sessionRecord } from "./sessions.ts";
+export { briefing, deliveryList, lessonEnforce, lessonPin, sessionRecord } from "./sessions.ts";
 export { auditLog, policySet, selfCheck, storeTotals } from "./store.ts";
 export {
   openItemClose,

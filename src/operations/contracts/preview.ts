@@ -50,6 +50,8 @@ export const playbookPreview = defineOperation({
     applicable: z.array(
       matchSchema.extend({
         ...lessonSchema.pick({ steps: true, body: true }).shape,
+        text: z.string().describe("The words that an agent would get"),
+        cautions: z.array(z.string()).describe("Why it may no longer be right"),
         differences: z.array(z.string()).describe("From its typical environment"),
       }),
     ),

@@ -1,7 +1,7 @@
-import { describeContent } from "../../advice/index.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
 import { count, excerpt, percent } from "../../core/wording.ts";
-import { doubtsAbout, FRESH_DAYS } from "../../gate/index.ts";
+import { FRESH_DAYS } from "../../gate/index.ts";
 import { frame } from "../../screening/index.ts";
 
 /** One line for a list. It holds the lesson's own title, so frame it before an agent reads it. */
@@ -11,11 +11,7 @@ export function renderLessonLine({ id, version, status, kind, title, project }: 
 
 /** What an agent needs in order to use a lesson, as attributed data. */
 export function renderAdvice(lesson: Lesson): string {
-  const doubts = doubtsAbout(lesson);
-  return frame(
-    labelOf(lesson),
-    [describeContent(lesson), ...doubts.map((flag) => `Caution: ${flag.message}`)].join("\n"),
-  );
+  return frame(labelOf(lesson), lessonView(lesson).text);
 }
 
 /** A lesson with its evidence, its checks and what comes next. */
@@ -27,7 +23,7 @@ export function renderLesson(lesson: Lesson): string {
   ];
   const record = success_rate === null ? "" : `; ${percent(success_rate)} of ${count(uses, "use")} succeeded`;
   const lines = [
-    describeContent(lesson),
+    lessonView(lesson).content,
     `Evidence: ${count(evidence.length, "session")}${record}`,
     `Checks: ${Object.entries(checks)
       .map(([name, check]) => `${name} ${check.verdict}`)

@@ -1,40 +1,20 @@
 import { z } from "zod";
 import { BRIEFING_TOKENS } from "../../advice/index.ts";
-import { ITEM_KINDS, OCCASIONS, type Occasion } from "../../core/records/delivery.ts";
+import { OCCASIONS, type Occasion } from "../../core/records/delivery.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import { identifier, ownerFields, placeFields, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+import { guidanceFields, itemSchema } from "./advice.ts";
 import { contentHash, referenceFields } from "./lessons.ts";
 import { renderLessonLine } from "./render-lesson.ts";
 import { runRecord } from "./runs.ts";
 
 const budgetField = z.int().min(1).default(BRIEFING_TOKENS).describe("The briefing's budget");
 
-const itemSchema = z.object({ kind: z.enum(ITEM_KINDS), id: identifier, version: z.int().optional() });
-
-const offerSchema = z.object({
-  lesson_id: identifier,
-  version: z.int(),
-  release_id: identifier,
-  arm: z.enum(["shown", "held_out", "explored", "unoffered"]),
-  randomised: z.boolean(),
-});
-
-/** Guidance without its words. */
-const guidanceFields = {
-  occasion: z.enum(OCCASIONS),
-  items: z.array(itemSchema),
-  omitted: z.int().min(0),
-  offers: z.array(offerSchema),
-  query: z.string(),
-  blocked: z.array(identifier),
-  environment: environmentSchema,
-};
-
-const leftOutSchema = itemSchema.extend({
+export const leftOutSchema = itemSchema.extend({
   title: z.string(),
   reason: z.enum(["over_budget", "unrelated", "blocked"]),
   detail: z.string().optional(),
@@ -194,46 +174,6 @@ export const lessonPin = defineOperation({
 function renderMark(lesson: Lesson, effect: string): string {
   return `${renderLessonLine(lesson)}\n${effect}`;
 }
-
-const ids = z.array(identifier).default([]);
-
-const questionSchema = z.discriminatedUnion("about", [
-  z.strictObject({
-    about: z.literal("context"),
-    query: z.string().optional(),
-    max_tokens: budgetField,
-    in_view: ids,
-    earlier: ids,
-  }),
-  z.strictObject({
-    about: z.literal("call"),
-    call: z.strictObject({ tool: z.string(), input: z.unknown() }),
-    can_deny: z.boolean(),
-    can_advise: z.boolean(),
-  }),
-  z.strictObject({ about: z.literal("failure"), error: z.string(), in_view: ids }),
-  z.strictObject({ about: z.literal("edit"), files: z.array(z.string()), in_view: ids }),
-]);
-
-export const sessionGuide = defineOperation({
-  name: "session_guide",
-  summary:
-    "For hooks: what to tell an agent at this point of its session. It records nothing; session_record does.",
-  role: "reader",
-  audience: "internal",
-  input: z.strictObject({
-    session_id: identifier,
-    questions: z.array(questionSchema).max(10),
-    ...placeFields,
-  }),
-  output: z.object({ guidance: z.array(z.object({ ...guidanceFields, text: z.string() })) }),
-
-  render: ({ guidance }) =>
-    guidance
-      .map(({ text }) => text)
-      .join("\n")
-      .trim() || "There is nothing to say.",
-});
 
 const identitySchema = z.strictObject({
   remote: z.string().optional(),

@@ -1,40 +1,122 @@
 import type { z } from "zod";
-import { adviceOf, DEFAULT_LIMIT, matchCall, matchQuery } from "../../advice/index.ts";
-import type { Context } from "../../core/context.ts";
-import type { Outcome } from "../../core/records/exposure.ts";
-import type { LessonContent } from "../../core/records/lesson-content.ts";
 import {
-  advise,
+  adviseInTurn,
+  asksAt,
+  type Listener,
+  type Moment,
+  type Selection,
+  textOf,
+} from "../../advice/index.ts";
+import type { Context } from "../../core/context.ts";
+import { HardwonError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import type { DeliveredItem } from "../../core/records/delivery.ts";
+import type { Outcome } from "../../core/records/exposure.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
+import type { LiveLesson } from "../../core/records/stored-lesson.ts";
+import {
   type Credit,
-  describeCase,
+  expireDue,
   nextStep,
+  offerLessons,
+  posesProblem,
   presentLesson,
+  recordDelivery,
   reportOutcome,
+  storedKnowledge,
   withoutSourceQuotes,
 } from "../../gate/index.ts";
 import type { Handler } from "../catalogue.ts";
-import { MEANINGS, type Reported, type standingSchema } from "../contracts/advice.ts";
+import { type blockSchema, MEANINGS, type Reported, type standingSchema } from "../contracts/advice.ts";
 import { locate } from "../locate.ts";
 
 export type Standing = z.infer<typeof standingSchema>;
+
+const MOST_BLOCKED = 10;
+
+type AdviseInput = Parameters<Handler<"advise">>[1];
+
+export const advise: Handler<"advise"> = async (context, input) => {
+  const { session_id, max_tokens, dry_run, listener } = input;
+  const moment = momentOf(input);
+  const place = await locate(context, input, dry_run ? "read" : "write");
+  await expireDue(context);
+  const asks = asksAt(moment, listener ?? (await listenerOf(context, session_id)));
+  const { guidance, blocked } = await adviseInTurn(storedKnowledge(context, place), asks, max_tokens);
+
+  let receipt: string | null = null;
+  for (const each of dry_run ? [] : guidance) {
+    const stamp = { receipt: newId("rcp"), at: context.now().toISOString() };
+    await recordDelivery(context, { ...place.owner, session_id }, { ...each, ...stamp });
+    if (posesProblem(each.occasion)) receipt = stamp.receipt;
+  }
+  return {
+    text: textOf(guidance),
+    denied: guidance[0]?.occasion === "denial",
+    items: await Promise.all(guidance.flatMap(({ items }) => items).map((item) => sourced(context, item))),
+    // A listener passes warnings on to its user, and has no use for what was blocked.
+    blocked_by: listener ? [] : blocksOf(context, blocked, MOST_BLOCKED),
+    receipt,
+    ...(listener && { guidance }),
+  };
+};
+
+function momentOf({ moment, prompt, tool, input = {}, output, ok }: AdviseInput): Moment {
+  if (moment === "start") return { moment };
+  if (moment === "prompt" && prompt !== undefined) return { moment, prompt };
+  if (moment !== "prompt" && tool !== undefined) return { moment, tool, input, output, ok };
+  const field = moment === "prompt" ? "prompt" : "tool";
+  throw new HardwonError("invalid_input", `${field}: required when moment is ${moment}.`, `Give ${field}.`);
+}
+
+/** What the store has on record of a session. Its present context began with its last briefing. */
+async function listenerOf({ store }: Context, session_id: string): Promise<Listener> {
+  const deliveries = await store.deliveries.list({ session_id });
+  const told = deliveries.map(({ occasion, items }) => ({ occasion, ids: items.map(({ id }) => id) }));
+  return {
+    told: told.slice(
+      Math.max(
+        0,
+        told.findLastIndex(({ occasion }) => occasion === "briefing"),
+      ),
+    ),
+    earlier: told.flatMap(({ occasion, ids }) => (occasion === "briefing" ? [] : ids)),
+  };
+}
+
+async function sourced(
+  { store }: Context,
+  { kind, id, version }: DeliveredItem,
+): Promise<{ kind: LiveLesson["kind"] | "memory"; id: string; sessions: string[] }> {
+  const lesson = kind === "lesson" ? await store.lessons.get(id, version) : undefined;
+  const sources = lesson?.sources ?? (await store.memories.get([id]));
+  const sessions = [...new Set(sources.flatMap(({ session_id }) => session_id ?? []))];
+  return { kind: lesson?.kind ?? "memory", id, sessions };
+}
+
+function blocksOf(
+  { warn }: Context,
+  blocked: Selection["blocked"],
+  most: number,
+): z.infer<typeof blockSchema>[] {
+  if (blocked.length > most) {
+    const message = `${blocked.length - most} more lessons match less well and are blocked too.`;
+    warn({ code: "blocked_omitted", message });
+  }
+  return blocked
+    .slice(0, most)
+    .flatMap(({ lesson: { id, title }, obstacles }) => obstacles.map((each) => ({ id, title, ...each })));
+}
 
 export const actionCheck: Handler<"action_check"> = async (
   context,
   { tool, input, confirm, ...whereabouts },
 ) => {
   // The request is recorded, and must be filed under a project that can later be erased.
-  const { owner, environment } = await locate(context, whereabouts, "write");
-  const call = { tool, input };
-  const { offered, receipt } = await advise(context, {
-    ...{ kind: "call", owner, environment, confirm, limit: DEFAULT_LIMIT },
-    query: describeCase({ call }),
-    score: (lesson: LessonContent) => Number(matchCall(lesson, call)),
-  });
-  const cautions = offered.map((lesson) => ({
-    id: lesson.id,
-    title: lesson.title,
-    advice: adviceOf(lesson),
-  }));
+  const place = await locate(context, whereabouts, "write");
+  const ask = { about: "call", call: { tool, input }, can_deny: false, can_advise: true, confirm } as const;
+  const { offered, receipt } = await offerLessons(context, place, ask);
+  const cautions = offered.map((lesson) => ({ id: lesson.id, ...lessonView(lesson) }));
   return { cautions, ...(receipt && { receipt }) };
 };
 
@@ -53,26 +135,16 @@ export const outcomeReport: Handler<"outcome_report"> = async (context, input) =
   };
 };
 
-const MOST_BLOCKED = 10;
-
 export const playbookRecall: Handler<"playbook_recall"> = async (
   context,
   { query, confirm, limit, ...whereabouts },
 ) => {
   // The request is recorded, and must be filed under a project that can later be erased.
-  const { owner, environment } = await locate(context, whereabouts, "write");
-  const score = (lesson: Parameters<typeof matchQuery>[0]): number => matchQuery(lesson, query);
-  const advice = await advise(context, { kind: "query", query, score, owner, environment, confirm, limit });
-  const blocked = advice.blocked.slice(0, Math.max(limit, MOST_BLOCKED));
-  if (blocked.length < advice.blocked.length) {
-    const message = `${advice.blocked.length - blocked.length} more lessons match less well and are blocked too.`;
-    context.warn({ code: "blocked_omitted", message });
-  }
+  const place = await locate(context, whereabouts, "write");
+  const advice = await offerLessons(context, place, { about: "query", query, confirm, limit });
   return {
     applicable: advice.offered.map((lesson) => withoutSourceQuotes(presentLesson(context, lesson))),
-    blocked_by: blocked.flatMap(({ lesson: { id, title }, obstacles }) =>
-      obstacles.map((each) => ({ id, title, ...each })),
-    ),
+    blocked_by: blocksOf(context, advice.blocked, Math.max(limit, MOST_BLOCKED)),
     pending: advice.pending.map((lesson) => ({
       id: lesson.id,
       title: lesson.title,

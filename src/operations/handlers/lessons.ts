@@ -1,10 +1,10 @@
 import type { z } from "zod";
-import { describeContent } from "../../advice/index.ts";
 import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { LessonFilter } from "../../core/ports/lesson-records.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import {
   expireDue,
@@ -132,7 +132,7 @@ async function stored(context: Context, filter: LessonFilter): Promise<Shelf> {
 async function searched(context: Context, filter: LessonFilter, query: string): Promise<Shelf> {
   const words = query.toLowerCase().split(/\s+/);
   const matches = (lesson: Lesson | StoredLesson): boolean => {
-    const text = `${lesson.id}\n${describeContent(lesson)}`.toLowerCase();
+    const text = `${lesson.id}\n${lessonView(lesson).content}`.toLowerCase();
     return words.every((word) => text.includes(word));
   };
   // The store leaves out most lessons by the query's plain words, which JSON holds as they are.

@@ -175,7 +175,12 @@ test("action_check cautions only with a released taboo, under its conditions, ev
   expect(await check("git push --force", "linux")).toEqual([]);
   await maintainer.lessonApprove({ id });
   expect(await check("git push --force", "linux")).toEqual([
-    { id, title: "Forced pushes lose work", advice: body },
+    {
+      id,
+      title: "Forced pushes lose work",
+      advice: body,
+      text: `Forced pushes lose work\n${body}\nOnly if: os = linux`,
+    },
   ]);
   expect(await check("git push --force", "macos")).toEqual([]);
   expect(await check("git push", "linux")).toEqual([]);

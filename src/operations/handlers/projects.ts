@@ -1,4 +1,5 @@
-import { keysOf, otherNames, PROJECT_ALIASES } from "../../conditions/index.ts";
+import { factsNeededBy } from "../../advice/index.ts";
+import { otherNames, PROJECT_ALIASES } from "../../conditions/index.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Handler } from "../catalogue.ts";
 import { locate } from "../locate.ts";
@@ -24,6 +25,6 @@ export const projectList: Handler<"project_list"> = async ({ store }) => {
 export const conditionKeys: Handler<"condition_keys"> = async (context, input) => {
   const { project } = await locate(context, input, "read");
   const lessons = await context.store.lessons.live(project?.id ?? null, ["canary", "active"]);
-  const keys = lessons.flatMap(({ preconditions }) => (preconditions ? keysOf(preconditions) : []));
+  const keys = lessons.flatMap(factsNeededBy);
   return { keys: [...new Set(keys)].sort() };
 };

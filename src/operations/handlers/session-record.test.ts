@@ -20,10 +20,13 @@ async function withPlaybook() {
   await memory.lessonApprove({ id });
   const ask = async (session_id: string, about: "failure" | "context" = "failure") =>
     (
-      await memory.call("session_guide", {
+      await memory.advise({
         session_id,
         environment,
-        questions: [about === "failure" ? { about, error: ERROR } : { about }],
+        ...{ listener: { told: [] }, dry_run: true },
+        ...(about === "failure"
+          ? { moment: "after_call", tool: "shell", input: { command: "npm test" }, output: ERROR, ok: false }
+          : { moment: "start" }),
       })
     ).guidance;
 

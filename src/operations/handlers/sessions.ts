@@ -1,5 +1,6 @@
 import type { z } from "zod";
-import { composeBriefing, guide, type Knowledge, roomIn, wordLesson } from "../../advice/index.ts";
+import { type Advice, advise, roomIn, wordLesson } from "../../advice/index.ts";
+import { explainClause } from "../../conditions/index.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import { newId } from "../../core/ids.ts";
 import type { DeliveredItem, Delivery } from "../../core/records/delivery.ts";
@@ -11,13 +12,14 @@ import {
   presentLesson,
   RELEASED,
   recordDelivery,
+  storedKnowledge,
 } from "../../gate/index.ts";
 import { recordRun, resolveProject } from "../../memory/index.ts";
 import { maskDeep } from "../../screening/index.ts";
 import { estimateTokens } from "../../text/index.ts";
 import type { Handler } from "../catalogue.ts";
-import type { explainedItem } from "../contracts/sessions.ts";
-import { locate, type Place } from "../locate.ts";
+import type { explainedItem, leftOutSchema } from "../contracts/sessions.ts";
+import { locate } from "../locate.ts";
 import { referenceTo } from "./lessons.ts";
 
 export const briefing: Handler<"briefing"> = async (
@@ -26,28 +28,40 @@ export const briefing: Handler<"briefing"> = async (
 ) => {
   const { session_id } = whereabouts;
   const place = await locate(context, whereabouts, session_id === undefined ? "read" : "write");
-  const knowledge = await storedKnowledge(context, place);
-  const { text, entries, left_out, ...chosen } = await composeBriefing(knowledge, { query, max_tokens });
+  await expireDue(context);
+  const advice = await advise(storedKnowledge(context, place), { about: "context", query, max_tokens });
+  const { text, ...chosen } = advice.guidance;
   if (session_id !== undefined) {
     const stamp = { receipt: newId("rcp"), at: context.now().toISOString() };
     await recordDelivery(context, { ...place.owner, session_id }, { ...chosen, ...stamp });
   }
-  const pins = (await knowledge.marks()).filter(({ mark }) => mark === "pinned");
-  for (const { id, reason } of left_out) {
-    if (reason === "over_budget" && pins.some(({ lesson_id }) => lesson_id === id))
-      context.warn({
-        code: "pins_over_budget",
-        message: `${id} is pinned, and did not fit in ${max_tokens} tokens.`,
-      });
+  for (const { id } of advice.left.filter(({ pinned }) => pinned)) {
+    const message = `${id} is pinned, and did not fit in ${max_tokens} tokens.`;
+    context.warn({ code: "pins_over_budget", message });
   }
+  const left_out = leftOut(advice);
   return {
     text,
     tokens: estimateTokens(text),
-    included: entries,
+    included: advice.given,
     omitted: left_out.length,
     ...(explain && { left_out }),
   };
 };
+
+/** It never names a lesson that a trial keeps from this session. */
+function leftOut({ left, blocked, unrelated }: Advice): z.input<typeof leftOutSchema>[] {
+  return [
+    ...left.map(({ kind, id, title }) => ({ kind, id, title, reason: "over_budget" }) as const),
+    ...blocked.map(({ lesson: { id, title }, obstacles }) => {
+      const reasons = obstacles.map((each) =>
+        each.reason === "withheld" ? "it deviated twice in this session" : explainClause(each),
+      );
+      return { kind: "lesson", id, title, reason: "blocked", detail: reasons.join("; ") } as const;
+    }),
+    ...unrelated.map(({ id, title }) => ({ kind: "lesson", id, title, reason: "unrelated" }) as const),
+  ];
+}
 
 export const deliveryList: Handler<"delivery_list"> = async (context, { limit, ...whereabouts }) => {
   const { project_id, session_id } = (await locate(context, whereabouts, "read")).filter;
@@ -128,11 +142,6 @@ async function warnIfOverBudget(
   });
 }
 
-export const sessionGuide: Handler<"session_guide"> = async (context, { questions, ...whereabouts }) => {
-  const knowledge = await storedKnowledge(context, await locate(context, whereabouts, "read"));
-  return { guidance: await guide(knowledge, questions) };
-};
-
 export const sessionRecord: Handler<"session_record"> = async (
   outer,
   { project: name, identity, deliveries, ...run },
@@ -161,27 +170,3 @@ export const sessionRecord: Handler<"session_record"> = async (
     return { project: project?.name ?? null, tool_calls };
   });
 };
-
-/** What the store knows for a session in this place. A caller that names no session is a new one. */
-async function storedKnowledge(context: Context, { owner, filter, environment }: Place): Promise<Knowledge> {
-  await expireDue(context);
-  const { store, policy, settings } = context;
-  const session_id = owner.session_id ?? newId("ses");
-  // Notes come from earlier sessions and other agents, so only the project and the user narrow them.
-  const inProject = { ...filter, session_id: undefined, agent_id: undefined };
-  return {
-    audience: { session_id, policy, exploration_share: settings.exploration_share },
-    environment,
-    lessons: () => store.lessons.live(owner.project_id, RELEASED),
-    marks: () => store.deliveries.marks(),
-    changes: (handles) => store.changes.find(handles, inProject),
-    openItems: (limit) => store.summaries.openItems({ ...inProject, status: "open", limit }),
-    async deviations() {
-      const deviations = new Map<string, number>();
-      for (const { lesson_id, deviations: more } of await store.exposures.list({ session_id })) {
-        deviations.set(lesson_id, (deviations.get(lesson_id) ?? 0) + more);
-      }
-      return deviations;
-    },
-  };
-}

@@ -1,5 +1,5 @@
 import type { Lesson } from "../../core/records/lesson.ts";
-import { bodyBeyondTitle } from "../../core/records/stored-lesson.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { inCommands } from "./in-commands.ts";
 import { labelled, paint } from "./paint.ts";
@@ -9,28 +9,18 @@ const VERDICT_STYLE = { passed: "green", failed: "red", insufficient: "yellow" }
 
 /** A lesson laid out for a person: what it says, where it applies, what it rests on and where it stands. */
 export function showLesson(lesson: Lesson): string {
-  const {
-    id,
-    version,
-    kind,
-    title,
-    project,
-    symptom,
-    root_cause,
-    steps = [],
-    strategy,
-    preconditions,
-  } = lesson;
+  const { id, version, kind, project } = lesson;
+  const { title, symptom, cause, instead, steps, strategy, body, only_if, not_if } = lessonView(lesson);
   const numbered = steps.map((step, index) => (steps.length > 1 ? `${index + 1}. ${step}` : step));
   return [
     paint("bold", title),
     `  ${paint("dim", `${kind} in ${project ?? "every project"}, ${id} v${version}`)}`,
     ...labelled("Symptom", [symptom]),
-    ...labelled("Cause", [root_cause]),
-    ...labelled(kind === "taboo" ? "Instead" : "Do", [...numbered, strategy && JSON.stringify(strategy)]),
-    ...labelled("Says", [bodyBeyondTitle(lesson)]),
-    ...labelled("Only if", preconditions?.must ?? []),
-    ...labelled("Not if", preconditions?.must_not ?? []),
+    ...labelled("Cause", [cause]),
+    ...labelled(instead ? "Instead" : "Do", [...numbered, strategy]),
+    ...labelled("Says", [body]),
+    ...labelled("Only if", only_if),
+    ...labelled("Not if", not_if),
     ...labelled("Evidence", [describeEvidence(lesson)]),
     ...labelled("Checks", describeChecks(lesson)),
     ...labelled("Status", [

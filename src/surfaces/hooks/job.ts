@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { Question } from "../../advice/index.ts";
+import type { Listener, Moment } from "../../advice/index.ts";
 import type { Policy } from "../../core/actor.ts";
 import { SECOND } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
@@ -20,10 +20,13 @@ export interface Settled {
   faults: string[];
 }
 
+/** What a hook gives the `advise` operation. It queues what was said itself. */
+export type AdviceRequest = Moment & { session_id: string; listener: Listener; dry_run: true };
+
 /** The work that a hook hands to a process with the whole of Hardwon in it. */
 export interface Jobs {
   settings: { input: object; output: HookSettings };
-  guide: { input: { session_id: string; questions: Question[] }; output: Guidance[] };
+  advise: { input: { request: AdviceRequest }; output: Guidance[] };
   settle: { input: { session_id?: string; budget_ms: number }; output: Settled };
 }
 

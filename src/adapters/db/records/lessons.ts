@@ -81,10 +81,13 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
   async live(...[project_id, status, only]: Parameters<LessonRecords["live"]>): Promise<LiveLesson[]> {
     const rows = await this.matching({ ...only, project_id, status })
       .select(["id", "version", "status", "project_id", "release_id", "canary_share", "content"])
+      .select(sql<string | null>`case when flagged = 1 then standing end`.as("standing"))
       .orderBy("id")
       .orderBy("version")
       .execute();
-    return rows.map(({ content, ...row }) => Object.assign(JSON.parse(content), row));
+    return rows.map(({ content, standing, ...row }) =>
+      Object.assign(JSON.parse(content), row, { flags: standing ? JSON.parse(standing).flags : [] }),
+    );
   }
 
   private matching(filter: LessonFilter) {

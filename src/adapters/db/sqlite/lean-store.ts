@@ -43,7 +43,8 @@ function withFile<T>(path: string, use: (file: BetterSqlite3.Database) => T): T 
 const RELEASED = `from lessons where tenant = @tenant and status in ('canary', 'active')
   and (project_id = @project or project_id is null) and (expires_at is null or expires_at > @now)`;
 
-const LIVE = "id, version, status, project_id, release_id, canary_share, content";
+const LIVE = `id, version, status, project_id, release_id, canary_share, content,
+  case when flagged = 1 then standing ->> 'flags' else '[]' end as flags`;
 const IN_PROJECT =
   "memories.state = 'visible' and (memories.project_id = @project or memories.project_id is null)";
 
@@ -96,12 +97,14 @@ export class LeanStore {
     hashes?: readonly string[],
   ): (LiveLesson & { hash: string })[] {
     const among = `and id in (select id ${RELEASED} and substr(content_hash, -16) in (select value from json_each(@hashes)))`;
-    const rows = this.all<{ content: string }>(
+    const rows = this.all<{ content: string; flags: string }>(
       `select ${LIVE}, substr(content_hash, -16) as hash ${RELEASED} ${hashes ? among : ""}
        order by id, version`,
       { project, now, hashes: JSON.stringify(hashes ?? []) },
     );
-    return rows.map(({ content, ...row }) => Object.assign(JSON.parse(content), row));
+    return rows.map(({ content, flags, ...row }) =>
+      Object.assign(JSON.parse(content), row, { flags: JSON.parse(flags) }),
+    );
   }
 
   marks(): LessonMark[] {

@@ -22,13 +22,7 @@ async function run(request: JobRequest): Promise<Jobs[keyof Jobs]["output"]> {
   const memory = await openForHook(request);
   try {
     if (request.job === "settle") return await settle(memory, request);
-    const { session_id, cwd } = request;
-    const { guidance } = await memory.call("session_guide", {
-      session_id,
-      cwd,
-      questions: request.questions as never,
-    });
-    return guidance;
+    return (await memory.call("advise", { ...request.request, cwd: request.cwd })).guidance ?? [];
   } finally {
     await memory.close();
   }

@@ -5,17 +5,25 @@ import { readCached, writeCached } from "../../../adapters/environment/disk-cach
 import { foldersToTop } from "../../../adapters/environment/project-top.ts";
 import { realPath, stampOf, statOf } from "../../../adapters/files/paths.ts";
 import { userFolders } from "../../../adapters/files/user-folders.ts";
-import { guide, type Question } from "../../../advice/index.ts";
+import {
+  type Ask,
+  adviseInTurn,
+  asksAt,
+  type Listener,
+  type Moment,
+  probeOf,
+} from "../../../advice/index.ts";
 import { nameOf } from "../../../conditions/index.ts";
 import { SECOND } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
 import type { Guidance } from "../../../core/records/delivery.ts";
-import { maskDeep } from "../../../screening/index.ts";
+import { fitToKeep, maskDeep } from "../../../screening/index.ts";
 import type { LocalStore, RemoteStore } from "../../../sdk/destination.ts";
 import { postCall } from "../../../sdk/remote/post-call.ts";
 import type { HookSettings } from "../job.ts";
-import { patience, runJob } from "../job.ts";
+import { type AdviceRequest, patience, runJob } from "../job.ts";
 import { CallFilter } from "./call-filter.ts";
+import { fitStep, LONGEST_OUTPUT } from "./capture.ts";
 import { indexedLessons, leanKnowledge } from "./lean-knowledge.ts";
 import type { Session } from "./session.ts";
 
@@ -23,45 +31,50 @@ const SERVER_PATIENCE = patience(1.5);
 const REST_AFTER_SILENCE = 30 * SECOND;
 const JOB_PATIENCE = patience(4);
 
-/** Puts the questions to the store or the server, by the quickest way that there is. */
-export async function ask(session: Session, questions: Question[]): Promise<Guidance[]> {
-  const { destination } = session;
-  if (questions.length === 0) return [];
-  if (destination.kind === "server") return askServer(session, destination, questions);
-  return destination.kind === "file"
-    ? askFile(session, destination, questions)
-    : askJob(session, destination, questions);
+/** Gets the advice for a moment from the store or the server, by the quickest way that there is. It records nothing. */
+export async function ask(session: Session, moment: Moment, listener: Listener): Promise<Guidance[]> {
+  const { destination, session_id, cwd } = session;
+  const asks = asksAt(moment, listener);
+  if (asks.length === 0) return [];
+  const request = (): AdviceRequest => ({ ...fitToSend(moment), session_id, listener, dry_run: true });
+  if (destination.kind === "server") return askServer(session, destination, request());
+  const answers = destination.kind === "file" ? await askFile(session, destination, asks) : undefined;
+  return (
+    answers ?? runJob({ job: "advise", store: destination.options, cwd, request: request() }, JOB_PATIENCE)
+  );
 }
 
-async function askFile(session: Session, file: LocalStore, all: Question[]): Promise<Guidance[]> {
+/** Undefined for a store that only the full path can open. */
+async function askFile(session: Session, file: LocalStore, all: Ask[]): Promise<Guidance[] | undefined> {
   if (!statOf(file.db)) return [];
-  const filter = new CallFilter(file, session.identity);
-  const questions = all.filter((question) => question.about !== "call" || !filter.rulesOut(question.call));
-  if (questions.length === 0) return [];
+  const aboutCall = all.find(({ about }) => about === "call");
+  const probe = aboutCall && probeOf(aboutCall);
+  const filter = probe && new CallFilter(file, session.identity, probe);
+  const asks = filter?.rulesOut() ? all.filter((each) => each !== aboutCall) : all;
+  if (asks.length === 0) return [];
 
   const store = openLean(file.db, file.tenant);
-  if (!store) return askJob(session, file, questions);
+  if (!store) return undefined;
   try {
-    filter.refresh(() => indexedLessons(store, session.identity));
-    return await guide(leanKnowledge(store, session, await hookSettings(session.cwd), questions), questions);
+    filter?.refresh(() => indexedLessons(store, session.identity));
+    return (await adviseInTurn(leanKnowledge(store, session, await hookSettings(session.cwd)), asks))
+      .guidance;
   } finally {
     store.close();
   }
 }
 
-function askJob(
-  { session_id, cwd }: Session,
-  { options: store }: LocalStore,
-  questions: Question[],
-): Promise<Guidance[]> {
-  return runJob({ job: "guide", store, cwd, session_id, questions }, JOB_PATIENCE);
+/** Masked, and no longer than what is captured of it. */
+function fitToSend(moment: Moment): Moment {
+  if (moment.moment === "prompt") return { ...moment, prompt: fitToKeep(moment.prompt, LONGEST_OUTPUT) };
+  return moment.moment === "after_call" ? fitStep(moment) : maskDeep(moment);
 }
 
 /** A server that keeps a hook waiting is left alone for a while, so that it doesn't slow every call. */
 async function askServer(
-  { session_id, cwd, identity, log }: Session,
+  { cwd, identity, log }: Session,
   { url, token }: RemoteStore,
-  questions: Question[],
+  request: AdviceRequest,
 ): Promise<Guidance[]> {
   if (log.happenedWithin("silence", REST_AFTER_SILENCE)) return [];
   const server = { url, token, timeout_ms: SERVER_PATIENCE, role: "agent" } as const;
@@ -70,8 +83,7 @@ async function askServer(
   try {
     const { keys } = await postCall(server, "condition_keys", { project });
     const { environment } = await detectEnvironment(cwd, keys as string[]);
-    const input = { session_id, project, environment, questions: maskDeep(questions) };
-    return (await postCall(server, "session_guide", input)).guidance as Guidance[];
+    return (await postCall(server, "advise", { ...request, project, environment })).guidance as Guidance[];
   } catch (error) {
     if (performance.now() - started >= SERVER_PATIENCE) log.add({ type: "silence" });
     throw error;

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { approvedRule, workplace } from "../../../../test/hooks/agent-session.ts";
 import { openLean } from "../../../adapters/db/sqlite/lean-store.ts";
 import { identify } from "../../../adapters/environment/local-workspaces.ts";
+import { callProbe } from "../../../advice/match/probes.ts";
 import { CallFilter } from "./call-filter.ts";
 import { indexedLessons } from "./lean-knowledge.ts";
 
@@ -11,8 +12,9 @@ test.each(["open", "closed"])(
   async (writer) => {
     const { db, folder, open } = workplace();
     const identity = await identify(folder);
-    const filter = () => new CallFilter({ db, tenant: "local" }, identity);
-    const rulesOut = (command: string) => filter().rulesOut({ tool: "shell", input: { command } });
+    const filter = (command = "ls") =>
+      new CallFilter({ db, tenant: "local" }, identity, callProbe({ tool: "shell", input: { command } }));
+    const rulesOut = (command: string) => filter(command).rulesOut();
     let secondsAgo = 60;
 
     async function forbid(command: string) {

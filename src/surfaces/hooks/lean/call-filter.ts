@@ -1,9 +1,8 @@
 import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
 import { statOf } from "../../../adapters/files/paths.ts";
-import { CALL_CUES } from "../../../advice/index.ts";
+import type { Probe } from "../../../advice/index.ts";
 import { SECOND } from "../../../core/clock.ts";
 import type { ProjectIdentity } from "../../../core/records/project.ts";
-import type { ToolCall } from "../../../core/records/run.ts";
 import { buildStamp, cueTest, type Indexed, indexOf } from "./lesson-index.ts";
 
 /** A file's times tick coarsely, and readers see a commit only some time after it is in the write-ahead log. */
@@ -19,26 +18,28 @@ interface Kept {
  * place's lessons are kept for as long as the store's files stay as they are. Make this before opening the store.
  */
 export class CallFilter {
+  private readonly probe: Probe;
   private readonly key: string;
   private readonly stamp: string | undefined;
   private readonly sets: number[][] | undefined;
 
-  constructor({ db, tenant }: { db: string; tenant: string }, identity: ProjectIdentity) {
-    this.key = JSON.stringify(["call-filter", db, tenant, identity]);
+  constructor({ db, tenant }: { db: string; tenant: string }, identity: ProjectIdentity, probe: Probe) {
+    this.probe = probe;
+    this.key = JSON.stringify([`${probe.name}-filter`, db, tenant, identity]);
     this.stamp = settledStamp(db);
     const kept = readCached<Kept>(this.key);
     this.sets = kept?.stamp === this.stamp ? kept?.sets : undefined;
   }
 
   /** Whether it is certain that no lesson speaks against the call. */
-  rulesOut(call: ToolCall): boolean {
-    return this.sets !== undefined && !this.sets.some(cueTest(call, CALL_CUES));
+  rulesOut(): boolean {
+    return this.sets !== undefined && !this.sets.some(cueTest(this.probe));
   }
 
   /** Takes the cues from the open store, unless those that are kept still hold. */
   refresh(lessons: () => Indexed): void {
     if (this.sets !== undefined || this.stamp === undefined) return;
-    const sets = Object.values(indexOf(CALL_CUES, lessons())).flat();
+    const sets = Object.values(indexOf(this.probe, lessons())).flat();
     writeCached(this.key, { stamp: this.stamp, sets } satisfies Kept);
   }
 }

@@ -1,17 +1,13 @@
-import { cleanText } from "../../../core/clean-text.ts";
 import { newId } from "../../../core/ids.ts";
 import type { Guidance } from "../../../core/records/delivery.ts";
 import type { Environment } from "../../../core/records/environment.ts";
 import type { RunEvent, Step } from "../../../core/records/run.ts";
-import { maskDeep, maskSecrets, withoutFrames } from "../../../screening/index.ts";
+import { fitToKeep, maskDeep, maskSecrets } from "../../../screening/index.ts";
 import type { Session } from "./session.ts";
 
 /** Just under what the store keeps, so that it doesn't cut again. */
-const LONGEST_OUTPUT = 15_900;
+export const LONGEST_OUTPUT = 15_900;
 const LONGEST_MESSAGE = 63_900;
-/** Masking reads this far past each cut, which is further than a secret reaches. */
-const MARGIN = 8000;
-
 /** The start of a key that the hook made up, where the host gave no id. */
 export const OWN_KEY = "hook";
 
@@ -28,17 +24,15 @@ export function messageEvent({ at }: Session, role: "user" | "assistant", text: 
 
 /** Under the host's id for the call, so that importing the session's transcript later adds it no second time. */
 export function stepEvent({ at }: Session, id: string | undefined, step: Step): RunEvent {
+  return { ...fitStep(step), type: "step", key: id ?? newId(OWN_KEY), at };
+}
+
+/** The step with its input and its output masked, and each text in them cut to what is kept. */
+export function fitStep<Given extends Step>(step: Given): Given {
   const fit = (_key: string, value: unknown): unknown =>
     typeof value === "string" && value.length > LONGEST_OUTPUT ? fitToKeep(value, LONGEST_OUTPUT) : value;
   const input = maskDeep(JSON.parse(JSON.stringify(step.input, fit)));
-  return {
-    ...step,
-    type: "step",
-    key: id ?? newId(OWN_KEY),
-    at,
-    input,
-    output: fitToKeep(step.output, LONGEST_OUTPUT),
-  };
+  return { ...step, input, output: fitToKeep(step.output, LONGEST_OUTPUT) };
 }
 
 /** Queues what happened and what was said about it. A hook never writes to the store itself. */
@@ -54,14 +48,4 @@ export function keep(session: Session, { events, guidance, environment }: Captur
   }));
   const input = { ...maskDeep(place), session_id, source, thread, environment, events, deliveries };
   destination.spool().add({ operation: "session_record", input, transcript });
-}
-
-/** The text cleaned, masked and without Hardwon's own frames. Of a longer one, its start and its end. */
-export function fitToKeep(text: string, longest: number): string {
-  const screen = (part: string): string => maskSecrets(withoutFrames(cleanText(part))).trim();
-  const half = Math.floor(longest / 2);
-  if (text.length <= longest) return screen(text);
-  const head = screen(text.slice(0, half + MARGIN)).slice(0, half);
-  const tail = screen(text.slice(-half - MARGIN)).slice(-half);
-  return `${head}\n[about ${text.length - longest} characters left out]\n${tail}`.toWellFormed();
 }

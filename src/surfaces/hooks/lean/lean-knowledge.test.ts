@@ -3,7 +3,7 @@ import { project, workplace } from "../../../../test/hooks/agent-session.ts";
 import { openMemory } from "../../../../test/support/open-memory.ts";
 import { openLean } from "../../../adapters/db/sqlite/lean-store.ts";
 import { identify } from "../../../adapters/environment/local-workspaces.ts";
-import { guide, type Question } from "../../../advice/guide.ts";
+import { adviseInTurn, asksAt, type Moment } from "../../../advice/index.ts";
 import { leanKnowledge } from "./lean-knowledge.ts";
 
 const WRITTEN = [
@@ -67,12 +67,18 @@ test.each(["solo", "team"] as const)(
     ].entries()) {
       const session_id = `session-${index}`;
       const whereabouts = { session_id, cwd, identity: await identify(cwd, { filesOnly: true }) };
-      async function bothSay(question: Question): Promise<string[]> {
-        const answers = await guide(leanKnowledge(store, whereabouts, {}, [question]), [question]);
-        const { guidance } = await memory.call("session_guide", {
+      async function bothSay(moment: Moment): Promise<string[]> {
+        const listener = { told: [] };
+        const { guidance: answers } = await adviseInTurn(
+          leanKnowledge(store, whereabouts, {}),
+          asksAt(moment, listener),
+        );
+        const { guidance = [] } = await memory.advise({
+          ...moment,
           session_id,
           cwd,
-          questions: [question as never],
+          listener,
+          dry_run: true,
         });
         expect(answers.map(({ environment, ...rest }) => rest)).toEqual(
           guidance.map(({ environment, ...rest }) => rest),
@@ -82,17 +88,23 @@ test.each(["solo", "team"] as const)(
         return answers.flatMap(({ items }) => items.map(({ id }) => id));
       }
 
-      await bothSay({ about: "context", max_tokens: 1000 });
-      await bothSay({ about: "edit", files: ["src/cart.js"], in_view: [] });
+      await bothSay({ moment: "start" });
+      await bothSay({ moment: "before_call", tool: "Edit", input: { file_path: "src/cart.js" } });
       for (const command of COMMANDS) {
         const call = { tool: "shell", input: { command } };
-        const said = await bothSay({ about: "call", call, can_deny: true, can_advise: true });
+        const said = await bothSay({ moment: "before_call", ...call });
         expect(said).toEqual(
           (await memory.actionCheck({ ...call, session_id, cwd })).cautions.map(({ id }) => id),
         );
       }
       for (const query of ERRORS) {
-        const said = await bothSay({ about: "failure", error: query, in_view: [] });
+        const said = await bothSay({
+          moment: "after_call",
+          tool: "shell",
+          input: { command: "npm start" },
+          output: query,
+          ok: false,
+        });
         expect(said).toEqual(
           (await memory.playbookRecall({ query, limit: 1, session_id, cwd })).applicable.map(({ id }) => id),
         );

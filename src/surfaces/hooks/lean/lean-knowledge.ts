@@ -1,6 +1,6 @@
 import type { LeanStore } from "../../../adapters/db/sqlite/lean-store.ts";
 import { detectKeys } from "../../../adapters/environment/detect-environment.ts";
-import { CALL_CUES, type Cues, ERROR_CUES, type Knowledge, type Question } from "../../../advice/index.ts";
+import type { Knowledge } from "../../../advice/index.ts";
 import {
   aliasesOf,
   matchProjects,
@@ -11,7 +11,6 @@ import {
 } from "../../../conditions/index.ts";
 import type { Environment } from "../../../core/records/environment.ts";
 import type { KnownFacts, Project, ProjectIdentity } from "../../../core/records/project.ts";
-import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
 import type { HookSettings } from "../job.ts";
 import { type Indexed, lessonsNear } from "./lesson-index.ts";
 
@@ -21,22 +20,15 @@ export interface Whereabouts {
   identity: ProjectIdentity;
 }
 
-/** What `storedKnowledge` gives for these questions, without the time that loading the full path takes. */
+/** What `storedKnowledge` gives, without the time that loading the full path takes. */
 export function leanKnowledge(
   store: LeanStore,
   { session_id, cwd, identity }: Whereabouts,
   settings: HookSettings,
-  questions: readonly Question[],
 ): Knowledge {
   const { id, facts, ...named } = projectOf(store, identity);
   const now = new Date().toISOString();
   const policy = settings.policy === "team" ? "team" : (store.policy() ?? "solo");
-  const error = soleError(questions);
-
-  function near<Subject>(subject: Subject, cues: Cues<Subject>): LiveLesson[] {
-    const lessons = releasedIn(store, id, now);
-    return lessons.load(lessonsNear(subject, cues, lessons));
-  }
 
   return {
     audience: { session_id, policy, exploration_share: settings.exploration_share ?? 0 },
@@ -45,9 +37,10 @@ export function leanKnowledge(
     openItems: async (limit) => store.openItems(id, limit),
     changes: async (handles) => store.changes(id, handles),
 
-    async lessons(call) {
-      if (call) return near(call, CALL_CUES);
-      return error === undefined ? store.released(id, now) : near(error, ERROR_CUES);
+    async lessons(probe) {
+      if (!probe) return store.released(id, now);
+      const lessons = releasedIn(store, id, now);
+      return lessons.load(lessonsNear(probe, lessons));
     },
 
     async environment(keys) {
@@ -67,12 +60,6 @@ function releasedIn(store: LeanStore, project: string | null, now: string): Inde
     hashes: store.releasedHashes(project, now),
     load: (hashes) => (hashes.length === 0 ? [] : store.released(project, now, hashes)),
   };
-}
-
-/** The error that is asked about, unless another question needs other lessons too. */
-function soleError(questions: readonly Question[]): string | undefined {
-  const [first, ...others] = questions.filter(({ about }) => about === "failure" || about === "context");
-  return first?.about === "failure" && others.length === 0 ? first.error : undefined;
 }
 
 type Names = Omit<Project, "id">;

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { readCached, writeCached } from "../../../adapters/environment/disk-cache.ts";
 import { stampOf, statOf } from "../../../adapters/files/paths.ts";
-import type { Cues } from "../../../advice/index.ts";
+import type { Probe } from "../../../advice/index.ts";
 import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
 
 /** For each content hash, the lesson's sets of cues, as numbers. */
@@ -19,16 +19,16 @@ export interface Indexed {
  * lesson means parsing it, which is too slow to do for each lesson in each hook, so its cues are cached. The cache
  * holds none of the lessons' words, and so needs no erasing.
  */
-export function lessonsNear<Subject>(subject: Subject, cues: Cues<Subject>, lessons: Indexed): string[] {
+export function lessonsNear(probe: Probe, lessons: Indexed): string[] {
   if (lessons.hashes.length === 0) return [];
-  const index = indexOf(cues, lessons);
-  const isMet = cueTest(subject, cues);
+  const index = indexOf(probe, lessons);
+  const isMet = cueTest(probe);
   return lessons.hashes.filter((hash) => index[hash]?.some(isMet));
 }
 
-/** Tells whether the subject gives every cue of a set. */
-export function cueTest<Subject>(subject: Subject, cues: Cues<Subject>): (needed: number[]) => boolean {
-  const given = new Set(cues.givenBy(subject).map(numberFor));
+/** Tells whether the probe gives every cue of a set. */
+export function cueTest(probe: Probe): (needed: number[]) => boolean {
+  const given = new Set(probe.given().map(numberFor));
   const isGiven = (cue: number): boolean => given.has(cue);
   return (needed) => needed.every(isGiven);
 }
@@ -39,8 +39,8 @@ export function buildStamp(): string {
 }
 
 /** It holds at least these lessons. */
-export function indexOf<Subject>(cues: Cues<Subject>, { name, hashes, load }: Indexed): Index {
-  const key = `${cues.name}-index:${name}`;
+export function indexOf(probe: Probe, { name, hashes, load }: Indexed): Index {
+  const key = `${probe.name}-index:${name}`;
   const build = buildStamp();
   const cached = readCached<{ build: string; index: Index }>(key);
   const known = cached?.build === build ? cached.index : {};
@@ -48,7 +48,7 @@ export function indexOf<Subject>(cues: Cues<Subject>, { name, hashes, load }: In
   if (missing.length === 0) return known;
 
   for (const lesson of load(missing))
-    known[lesson.hash] = cues.neededBy(lesson).map((needed) => needed.map(numberFor));
+    known[lesson.hash] = probe.neededBy(lesson).map((needed) => needed.map(numberFor));
   const index = Object.fromEntries(hashes.map((hash) => [hash, known[hash] ?? []]));
   writeCached(key, { build, index });
   return index;

@@ -3,20 +3,16 @@ import { probeWriting } from "../../../adapters/db/sqlite/lean-store.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
 import { findRepository } from "../../../adapters/environment/repository.ts";
 import { realPath } from "../../../adapters/files/paths.ts";
-import { BRIEFING_TOKENS, DEVIATIONS_TO_WITHHOLD, type Question } from "../../../advice/index.ts";
-import { readCall } from "../../../calls/index.ts";
+import { BRIEFING_TOKENS, editedFiles, type Listener, type Moment, textOf } from "../../../advice/index.ts";
 import { MINUTE } from "../../../core/clock.ts";
-import { fieldsOf, stringOf } from "../../../core/fields.ts";
-import type { Guidance } from "../../../core/records/delivery.ts";
-import type { RunEvent, Step, ToolCall } from "../../../core/records/run.ts";
+import type { RunEvent } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
-import { readStep } from "../../../gate/index.ts";
 import type { Answer, Happening } from "../../../hosts/host.ts";
 import { ownWords } from "../../../hosts/reading/own-words.ts";
 import type { Settled } from "../job.ts";
 import { patience, runJob } from "../job.ts";
 import { ask } from "./ask.ts";
-import { fitToKeep, keep, messageEvent, stepEvent } from "./capture.ts";
+import { keep, messageEvent, stepEvent } from "./capture.ts";
 import type { Faults, Session } from "./session.ts";
 import { removeOldLogs, SessionLog } from "./session.ts";
 
@@ -62,13 +58,11 @@ export async function respond(
     happening.type === "context_start" ||
     (channels.can_advise && happening.type !== "before_call" && log.awaitsBriefing());
   const events = eventsIn(session, happening);
-  const answers = await faults.attempt(() =>
-    ask(session, [
-      ...questionsAbout(session, happening, channels),
-      ...(briefs ? [aboutContext(session)] : []),
-    ]),
-  );
-  const guidance = (answers ?? []).filter((each) => isWorthKeeping(each, events));
+  const answers = await faults.attempt(async () => {
+    const moment = momentOf(happening, channels.can_advise, briefs);
+    return moment ? ask(session, moment, listenerOf(session, moment, channels, briefs)) : [];
+  });
+  const guidance = answers ?? [];
   if (briefs) log.add({ type: answers ? "briefed" : "compaction" });
   for (const { occasion, items } of guidance) {
     if (items.length > 0) log.add({ type: "shown", occasion, ids: items.map(({ id }) => id) });
@@ -86,10 +80,7 @@ export async function respond(
   if (!kept) new SessionLog(LOSSES).add({ type: "loss" });
   if (happening.type === "turn_end") await settle(settleTurn);
 
-  const text = guidance
-    .map((each) => each.text)
-    .filter(Boolean)
-    .join("\n\n");
+  const text = textOf(guidance);
   return { [guidance[0]?.occasion === "denial" ? "denial" : "context"]: text, notice: news.join("\n") };
 }
 
@@ -107,25 +98,30 @@ function eventsIn(session: Session, happening: Happening): RunEvent[] {
   }
 }
 
-function questionsAbout(
-  session: Session,
-  happening: Happening,
-  { can_advise, advises_before_call }: Channels,
-): Question[] {
-  if (happening.type === "before_call")
-    return aboutCall(session, happening.call, { can_deny: true, can_advise });
-  if (!can_advise) return [];
-  if (happening.type === "prompt") return aboutPrompt(session, ownWords(happening.text));
-  if (happening.type !== "after_call") return [];
-  const { call, result } = happening;
-  const late =
-    advises_before_call || result.aborted ? [] : aboutCall(session, call, { can_deny: false, can_advise });
-  return [...late, ...aboutResult(session, { ...call, ...result })];
+/** Undefined where the agent can be told nothing. A call can be denied even then. */
+function momentOf(happening: Happening, can_advise: boolean, briefs: boolean): Moment | undefined {
+  if (happening.type === "before_call") return { moment: "before_call", ...happening.call };
+  if (can_advise && happening.type === "prompt")
+    return { moment: "prompt", prompt: ownWords(happening.text) };
+  if (can_advise && happening.type === "after_call" && !happening.result.aborted)
+    return {
+      moment: "after_call",
+      ...happening.call,
+      output: happening.result.output,
+      ok: happening.result.ok,
+    };
+  return briefs ? { moment: "start" } : undefined;
 }
 
-/** An error that no lesson answers is a problem to record only if a lesson could: a failing test is not. */
-function isWorthKeeping({ text, offers }: Guidance, [event]: readonly RunEvent[]): boolean {
-  return text !== "" || offers.length > 0 || (event?.type === "step" && readStep(event).error !== undefined);
+function listenerOf({ log, cwd }: Session, moment: Moment, channels: Channels, unbriefed: boolean): Listener {
+  const isBefore = moment.moment === "before_call";
+  const cautions_late = !(isBefore ? channels.can_advise : channels.advises_before_call);
+  const givesNotes = "tool" in moment && isBefore !== cautions_late;
+  return {
+    ...{ told: log.told(), earlier: log.relevant(), unbriefed, cautions_late },
+    briefing_tokens: budget(),
+    files: givesNotes ? fromTop(editedFiles(moment), cwd) : [],
+  };
 }
 
 /** How long a job may go on starting new work, and how much longer it gets to finish what it began. */
@@ -175,42 +171,6 @@ function settle(
 
 /** Hosts cut what a hook says at about 2,500 tokens. */
 const LARGEST_BUDGET = 2400;
-const PROMPT_SHARE = 0.5;
-/** In a longer text, any lesson's words can be found. */
-const LONGEST_QUERY = 4000;
-const PATCHED_FILE = /^\*\*\* (?:Update|Add|Delete) File: (.+?)\r?$/gm;
-const EDITS = /edit|write|replace|patch|delete/i;
-
-function aboutContext({ log }: Session): Question {
-  return { about: "context", max_tokens: budget(), earlier: log.relevant() };
-}
-
-function aboutPrompt({ log }: Session, prompt: string): Question[] {
-  const max_tokens = Math.ceil(budget() * PROMPT_SHARE);
-  const query = fitToKeep(prompt, LONGEST_QUERY);
-  return query === "" ? [] : [{ about: "context", query, max_tokens, in_view: [...new Set(log.inView())] }];
-}
-
-function aboutCall(
-  session: Session,
-  call: ToolCall,
-  can: { can_deny: boolean; can_advise: boolean },
-): Question[] {
-  const files = can.can_advise ? editedFiles(call, session.cwd) : [];
-  const edit: Question[] =
-    files.length > 0 ? [{ about: "edit", files, in_view: session.log.inView("edit") }] : [];
-  return [{ about: "call", call, ...can }, ...edit];
-}
-
-/** The store hears of deviations only when the turn ends. Until then, an error that keeps coming back stands for them. */
-function aboutResult({ log }: Session, step: Step): Question[] {
-  if (step.aborted || step.output.trim() === "" || (step.ok && !readStep(step).error)) return [];
-  const shown = log.inView("failure");
-  const in_view = shown.filter(
-    (id) => shown.filter((other) => other === id).length >= DEVIATIONS_TO_WITHHOLD,
-  );
-  return [{ about: "failure", error: fitToKeep(step.output, LONGEST_QUERY), in_view }];
-}
 
 function budget(): number {
   const chosen = Math.floor(Number(process.env.HARDWON_BRIEFING_TOKENS));
@@ -218,14 +178,7 @@ function budget(): number {
 }
 
 /** As recorded changes spell them: from the repository's top. */
-function editedFiles(call: ToolCall, cwd: string): string[] {
-  const { file_path, notebook_path, path, command, input, patch } = fieldsOf(call.input);
-  const script = stringOf(call.input, command, input, patch) ?? "";
-  const files = [
-    ...(EDITS.test(call.tool) ? [stringOf(file_path, notebook_path, path)] : []),
-    ...[...script.matchAll(PATCHED_FILE)].map((match) => match[1]),
-    ...(script.includes(">") && !EDITS.test(call.tool) ? readCall(call).flatMap(({ writes }) => writes) : []),
-  ].filter((file) => file !== undefined);
+function fromTop(files: readonly string[], cwd: string): string[] {
   if (files.length === 0) return [];
   const top = findRepository(realPath(cwd))?.top;
   const paths = new Set(files.map((file) => realPath(resolve(cwd, file))));

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSyn
 import { join } from "node:path";
 import { statOf } from "../../../adapters/files/paths.ts";
 import { userFolders } from "../../../adapters/files/user-folders.ts";
+import type { Listener } from "../../../advice/index.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { DAY } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
@@ -68,22 +69,20 @@ export class SessionLog {
     return this.entries.some((entry) => entry.type === type && Date.now() - entry.at < milliseconds);
   }
 
-  /** The ids in this thread's present context, once for each time that they were shown. */
-  inView(occasion?: Occasion): string[] {
+  /** What this thread's present context holds. */
+  told(): Listener["told"] {
     const own = this.entries.filter(({ thread }) => thread === this.thread);
-    return idsIn(
-      own.slice(own.findLastIndex(({ type }) => type === "compaction" || type === "briefed") + 1),
-      occasion,
-    );
+    return own
+      .slice(own.findLastIndex(({ type }) => type === "compaction" || type === "briefed") + 1)
+      .flatMap((entry) => (entry.type === "shown" ? { occasion: entry.occasion, ids: entry.ids } : []));
   }
 
   /** The ids that the session was shown for something that it did, in any context. */
   relevant(): string[] {
-    return [
-      ...new Set(
-        idsIn(this.entries.filter((entry) => entry.type === "shown" && entry.occasion !== "briefing")),
-      ),
-    ];
+    const ids = this.entries.flatMap((entry) =>
+      entry.type === "shown" && entry.occasion !== "briefing" ? entry.ids : [],
+    );
+    return [...new Set(ids)];
   }
 
   awaitsBriefing(): boolean {
@@ -110,12 +109,6 @@ export function removeOldLogs(): void {
     const path = join(folder(), name);
     if (Date.now() - Number(statOf(path)?.mtimeMs) > KEPT_FOR) rmSync(path, { force: true });
   }
-}
-
-function idsIn(entries: readonly Entry[], occasion?: Occasion): string[] {
-  return entries.flatMap((entry) =>
-    entry.type === "shown" && (occasion ?? entry.occasion) === entry.occasion ? entry.ids : [],
-  );
 }
 
 /** Apart from the store and the spool, so that it can still note their failures. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
-import { ERROR_CUES } from "./cues.ts";
 import { matchQuery } from "./match-query.ts";
+import { errorProbe } from "./probes.ts";
 
 const written = (title: string, symptom?: string) => ({ kind: "playbook", title, symptom }) as LessonContent;
 const learned = (title: string, signature: string) =>
@@ -32,8 +32,9 @@ const OUTPUTS = [
 ];
 
 const isNear = (lesson: LessonContent, output: string) => {
-  const given = new Set(ERROR_CUES.givenBy(output));
-  return ERROR_CUES.neededBy(lesson).some((needed) => needed.every((cue) => given.has(cue)));
+  const probe = errorProbe(output);
+  const given = new Set(probe.given());
+  return probe.neededBy(lesson).some((needed) => needed.every((cue) => given.has(cue)));
 };
 
 test.each(OUTPUTS)("no lesson that matches is left out: %s", (output) => {

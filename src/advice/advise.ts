@@ -1,0 +1,133 @@
+import type { Guidance, Occasion } from "../core/records/delivery.ts";
+import { SHELL_TOOL } from "../core/records/run.ts";
+import { excerpt } from "../core/wording.ts";
+import { estimateTokens } from "../text/index.ts";
+import type { Ask, Entry, Knowledge, Source } from "./ask.ts";
+import { offerOf, type Selection } from "./select/select-lessons.ts";
+import { fileNotes } from "./sources/file-notes.ts";
+import { findLessons } from "./sources/lessons.ts";
+import { openItems } from "./sources/open-items.ts";
+
+/** What is said beside lessons. Each gives only a few entries, and they go before the lessons that aren't pinned. */
+const SOURCES: Source[] = [openItems, fileNotes];
+
+export const BRIEFING_TOKENS = 1200;
+/** Hosts cut what a hook says at about 2,500 tokens, and one answer may hold several of these. */
+const NOTE_TOKENS = 900;
+/** How much of a task, an error or a call is recorded with the lessons that it was offered. */
+export const LONGEST_QUERY = 2000;
+
+interface Layout {
+  heading: string;
+  /** Where to find what did not fit. */
+  rest?: string;
+}
+
+const CONTEXT: Layout = {
+  heading: "From Hardwon's memory of this project:",
+  rest: "`hardwon briefing --explain` lists them.",
+};
+
+const LAYOUTS: Record<Occasion, Layout> = {
+  briefing: CONTEXT,
+  prompt: CONTEXT,
+  caution: { heading: "Hardwon has a lesson that speaks against this call:" },
+  denial: { heading: "This call was not run. A maintainer chose to enforce this lesson:" },
+  failure: { heading: "Hardwon has a lesson for this error:" },
+  edit: {
+    heading: "Earlier changes to this file left these notes:",
+    rest: "The code_archaeology tool gives them all.",
+  },
+};
+
+export interface Advice extends Selection {
+  /** The words for the agent, and what to record of them. */
+  guidance: Guidance;
+  given: Entry[];
+  /** What applied and found no room. */
+  left: Entry[];
+}
+
+/** The one place where advice is chosen: every source's entries on a matter, within one budget. It writes nothing. */
+export async function advise(knowledge: Knowledge, ask: Ask): Promise<Advice> {
+  const { entries: lessons, denies, ...selection } = await findLessons(knowledge, ask);
+  const records: Entry[] = [];
+  for (const source of SOURCES) records.push(...(await source(knowledge, ask)));
+  const ranked = [
+    ...lessons.filter(({ pinned }) => pinned),
+    ...records,
+    ...lessons.filter(({ pinned }) => !pinned),
+  ];
+
+  const occasion = denies ? "denial" : occasionOf(ask);
+  const usual = ask.about === "context" ? BRIEFING_TOKENS : undefined;
+  const { text, given, left } = fit(
+    ranked,
+    LAYOUTS[occasion],
+    denies ? undefined : (ask.max_tokens ?? usual),
+  );
+  const guidance: Guidance = {
+    occasion,
+    text,
+    query: excerpt(queryOf(ask), LONGEST_QUERY),
+    items: given.map(({ kind, id, version }) => ({ kind, id, ...(version !== undefined && { version }) })),
+    omitted: left.length,
+    offers: selection.applicable
+      .filter(({ arm, lesson }) => arm !== "shown" || given.some(({ id }) => id === lesson.id))
+      .map(offerOf),
+    blocked: selection.blocked.map(({ lesson }) => lesson.id),
+    environment: selection.environment,
+  };
+  return { ...selection, guidance, given, left };
+}
+
+/** What is left of a budget for entries, beside the heading and the count of what did not fit. */
+export function roomIn(budget: number, layout = CONTEXT): number {
+  return budget - estimateTokens(`${[layout.heading, ...omission(999_999, layout)].join("\n")}\n`);
+}
+
+/**
+ * Takes entries in order while there is room. One that is too long doesn't stop the rest. With no budget they get
+ * the room of a note, and a pointer is given even beyond it.
+ */
+function fit(
+  entries: readonly Entry[],
+  layout: Layout,
+  budget: number | undefined,
+): { text: string; given: Entry[]; left: Entry[] } {
+  const room = budget === undefined ? NOTE_TOKENS : roomIn(budget, layout);
+  const given: Entry[] = [];
+  const left: Entry[] = [];
+  let free = room;
+  const takes = (text: string): boolean => {
+    const tokens = estimateTokens(`${text}\n`);
+    if (tokens > free) return false;
+    free -= tokens;
+    return true;
+  };
+  for (const entry of entries) {
+    const { text, pointer, surplus } = entry;
+    if (!surplus && takes(text)) given.push(entry);
+    else if (pointer && (budget === undefined || takes(pointer))) given.push({ ...entry, text: pointer });
+    else left.push(entry);
+  }
+  const lines = [...given.map(({ text }) => text), ...omission(left.length, layout)];
+  return { text: lines.length > 0 && room >= 0 ? [layout.heading, ...lines].join("\n") : "", given, left };
+}
+
+function omission(omitted: number, { rest }: Layout): string[] {
+  return omitted > 0 && rest ? [`${omitted} more did not fit. ${rest}`] : [];
+}
+
+function occasionOf(ask: Ask): Occasion {
+  if (ask.about === "failure" || ask.about === "edit") return ask.about;
+  if (ask.about === "call") return "caution";
+  return ask.about === "context" && ask.query === undefined ? "briefing" : "prompt";
+}
+
+function queryOf(ask: Ask): string {
+  if (ask.about === "failure") return ask.error;
+  if (ask.about !== "call") return ("query" in ask && ask.query) || "";
+  const { tool, input } = ask.call;
+  return tool === SHELL_TOOL ? `${Object(input).command}` : `${tool} ${JSON.stringify(input)}`;
+}

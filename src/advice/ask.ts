@@ -1,0 +1,61 @@
+import type { DeliveredItem, LessonMark } from "../core/records/delivery.ts";
+import type { Environment } from "../core/records/environment.ts";
+import type { CodeChange } from "../core/records/memory.ts";
+import type { ToolCall } from "../core/records/run.ts";
+import type { LiveLesson } from "../core/records/stored-lesson.ts";
+import type { Probe } from "./match/probes.ts";
+import type { Audience } from "./select/reach.ts";
+
+// What `advise` is given, and what each of its sources gives back.
+
+/** A matter that there may be advice on. */
+export type Ask = Matter & {
+  /** Ids that the agent has in view, which are not repeated. */
+  in_view?: readonly string[] | undefined;
+  /** Answers to conditions written in prose. */
+  confirm?: Record<string, boolean> | undefined;
+  /** The most that the text may take. Only a denial is given whatever its length. */
+  max_tokens?: number | undefined;
+};
+
+type Matter =
+  /** What to work with. Given a task, only what is pinned or about it. `earlier` ids were in a context now lost. */
+  | { about: "context"; query?: string | undefined; earlier?: readonly string[] | undefined }
+  | { about: "call"; call: ToolCall; can_deny: boolean; can_advise: boolean }
+  /** A failing test is no `problem` that a lesson could answer, so it goes on record only when one does. */
+  | { about: "failure"; error: string; problem: boolean }
+  | { about: "edit"; files: readonly string[] }
+  /** A task or an error that someone looks up. With `explain`, the facts that candidates test are found too. */
+  | { about: "query"; query: string; limit: number; explain?: boolean }
+  /** The agent loop's strategies, which only their conditions tie to a task. */
+  | { about: "strategies" };
+
+/** All that advising one session in one place reads. The store provides it, and so does the hooks' lean reader. */
+export interface Knowledge {
+  audience: Audience;
+  /** The released versions, and any candidates to name as pending. It may leave out what the probe's cues rule out. */
+  lessons(probe?: Probe): Promise<LiveLesson[]>;
+  marks(): Promise<LessonMark[]>;
+  /** How often each lesson, by id, has deviated in the session. */
+  deviations(): Promise<ReadonlyMap<string, number>>;
+  environment(keys: string[]): Promise<Environment>;
+  /** The project's unfinished work, newest first. */
+  openItems(limit: number): Promise<{ id: string; text: string; observation_date: string }[]>;
+  /** The recorded changes that are indexed under these handles, newest first. */
+  changes(handles: string[]): Promise<CodeChange[]>;
+}
+
+/** One thing that could be said, whole or not at all. */
+export interface Entry extends DeliveredItem {
+  title: string;
+  pinned: boolean;
+  /** Framed as attributed data. */
+  text: string;
+  /** Said instead when `text` doesn't fit, for what must not pass unmentioned. */
+  pointer?: string;
+  /** Its source has given enough already, so it is only counted among those that did not fit. */
+  surplus?: boolean;
+}
+
+/** What one kind of record has to say on a matter, best first. It reads nothing for a matter that isn't its own. */
+export type Source = (knowledge: Knowledge, ask: Ask) => Promise<Entry[]>;

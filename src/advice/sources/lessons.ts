@@ -1,0 +1,86 @@
+import type { LessonMark } from "../../core/records/delivery.ts";
+import { lessonView } from "../../core/records/lesson-view.ts";
+import type { LiveLesson } from "../../core/records/stored-lesson.ts";
+import { excerpt } from "../../core/wording.ts";
+import { frame } from "../../screening/index.ts";
+import type { Ask, Entry, Knowledge } from "../ask.ts";
+import { matchQuery } from "../match/match-query.ts";
+import { probeOf } from "../match/probes.ts";
+import { DEFAULT_LIMIT, type Selection, selectLessons } from "../select/select-lessons.ts";
+
+/** Matching a query scores up to 1, so a pin always comes first, and then what the session was given before. */
+const RANK = { pinned: 100, earlier: 50, rule: 20, taboo: 10, fact: 6, playbook: 4, skill: 2, patch: 0 };
+
+export interface FoundLessons extends Selection {
+  /** One for each applicable lesson that this session may see. */
+  entries: Entry[];
+  /** They are enforced, and stop the call. */
+  denies: boolean;
+}
+
+/** The lessons on a matter. Unlike other sources it also says what was blocked or held out, which the gate counts. */
+export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<FoundLessons> {
+  const probe = probeOf(ask);
+  const inView = new Set(ask.in_view);
+  const known = ask.about === "edit" ? [] : await knowledge.lessons(probe);
+  const lessons = known.filter(({ id }) => !inView.has(id));
+  const needsMarks = ask.about === "context" || (ask.about === "call" && ask.can_deny);
+  const marks = needsMarks && lessons.length > 0 ? await knowledge.marks() : [];
+  const pins = new Set(marks.flatMap((each) => (each.mark === "pinned" ? each.lesson_id : [])));
+  const matches = (lesson: LiveLesson): number => probe?.score(lesson) ?? 0;
+
+  async function select(score: (lesson: LiveLesson) => number, limit: number): Promise<FoundLessons> {
+    const selection = await selectLessons(knowledge, ask, lessons, score, limit);
+    const entries = selection.applicable
+      .filter(({ arm }) => arm === "shown")
+      .map(({ lesson }) => entryOf(lesson, ask, pins));
+    return { ...selection, entries, denies: false };
+  }
+
+  switch (ask.about) {
+    case "context":
+      return select((lesson) => (pins.has(lesson.id) ? RANK.pinned : rankOf(lesson, ask)), Infinity);
+    case "call": {
+      const enforced = await select((each) => (isEnforced(each, marks) ? matches(each) : 0), DEFAULT_LIMIT);
+      if (enforced.entries.length > 0) return { ...enforced, denies: true };
+      return select(ask.can_advise ? matches : () => 0, DEFAULT_LIMIT);
+    }
+    case "failure":
+      return select((lesson) => (lesson.kind === "fact" ? 0 : matches(lesson)), 1);
+    case "query":
+      return select((lesson) => matchQuery(lesson, ask.query), ask.limit);
+    case "strategies":
+      return select(({ strategy }) => Number(strategy !== undefined), Infinity);
+    case "edit":
+      return select(matches, DEFAULT_LIMIT);
+  }
+}
+
+/** A lesson whole, with its conditions and cautions, as attributed data. */
+export function wordLesson(lesson: LiveLesson): string {
+  return frame(labelOf(lesson), lessonView(lesson).text);
+}
+
+function rankOf(lesson: LiveLesson, { query, earlier }: Ask & { about: "context" }): number {
+  if (query !== undefined) return matchQuery(lesson, query);
+  if (earlier?.includes(lesson.id)) return RANK.earlier;
+  // A playbook that speaks against a call is a warning too, and some hosts can give it nowhere else in time.
+  return lesson.trigger?.calls.length ? Math.max(RANK.taboo, RANK[lesson.kind]) : RANK[lesson.kind];
+}
+
+function isEnforced({ id, version }: LiveLesson, marks: readonly LessonMark[]): boolean {
+  return marks.some((each) => each.mark === "enforced" && each.lesson_id === id && each.version === version);
+}
+
+function entryOf(lesson: LiveLesson, { about }: Ask, pins: ReadonlySet<string>): Entry {
+  const { id, version, title } = lesson;
+  const entry = { kind: "lesson", id, version, title, text: wordLesson(lesson) } as const;
+  if (about === "context") return { ...entry, pinned: pins.has(id) };
+  // Part of a lesson's steps would be worse than none.
+  const pointer = `${excerpt(title, 200)}\nIt is too long to give here. \`hardwon lesson ${id}\` shows it.`;
+  return { ...entry, pinned: false, pointer: frame(labelOf(lesson), pointer) };
+}
+
+function labelOf({ kind, id, version, status }: LiveLesson): string {
+  return `${kind} ${id} v${version}${status === "canary" ? ", on trial" : ""}`;
+}
