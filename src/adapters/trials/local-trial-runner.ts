@@ -1,11 +1,11 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { devNull, tmpdir } from "node:os";
+import { devNull } from "node:os";
 import { join } from "node:path";
 import { MINUTE } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { CommandResult, PatchTrial, TrialRunner } from "../../core/ports/machine.ts";
 import type { Branch } from "../../core/records/lesson.ts";
 import type { CommandJudge } from "../../core/settings.ts";
+import { inTemporaryFolder } from "../files/in-temporary-folder.ts";
 import { MEGABYTE, readTextFile } from "../files/read-text-file.ts";
 import { runProgram } from "./run-program.ts";
 
@@ -25,7 +25,7 @@ function runJudge(
   stdin: string,
   folder?: string,
 ): Promise<CommandResult> {
-  return inScratchFolder((home) => {
+  return inTemporaryFolder((home) => {
     const inherited = Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]]));
     const env = {
       ...inherited,
@@ -58,7 +58,7 @@ async function tryPatch(
   const { tree, ...trial } = await stage(repository, diff);
   if (tree === undefined || !test) return trial;
   const commit = await commitTree(repository, tree, trial.base, "Try a patch");
-  await inScratchFolder(async (scratch) => {
+  await inTemporaryFolder(async (scratch) => {
     const worktree = join(scratch, "tree");
     await git(repository, ["worktree", "add", "--quiet", "--detach", worktree, commit]);
     try {
@@ -97,7 +97,7 @@ async function removeBranch({ name, commit, repository }: Branch): Promise<boole
 
 /** Applies and reverts the diff in an index of its own, where no file is written and none of its code runs. */
 function stage(repository: string, diff: string): Promise<PatchTrial & { tree?: string }> {
-  return inScratchFolder(async (scratch) => {
+  return inTemporaryFolder(async (scratch) => {
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
     const stdin = diff.endsWith("\n") ? diff : `${diff}\n`;
     const strip = /^(?:--- "?a|\+\+\+ "?b|diff --git "?a)\//m.test(diff) ? "-p1" : "-p0";
@@ -166,14 +166,4 @@ async function git(cwd: string, args: readonly string[], options?: GitOptions): 
     `git ${args[0]} failed in ${cwd}: ${stderr.trim()}`,
     "Check the repository, and try again.",
   );
-}
-
-/** Runs `work` with an empty folder that is removed afterwards. */
-async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), "hardwon-trial-"));
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
 }
