@@ -4,7 +4,7 @@ export type Memory = Awaited<ReturnType<typeof open>>;
 
 /** Sets a new store up for an input, and returns the work to be timed. */
 export type Workload<Input> = (memory: Memory, input: Input) => Work | Promise<Work>;
-export type Work = () => Promise<unknown>;
+type Work = () => Promise<unknown>;
 
 export const SESSION = { session_id: "s1" };
 export const ANYWHERE = { must: ["os = linux"], must_not: [], typical_env: {} };

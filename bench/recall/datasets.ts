@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-export interface Turn {
+interface Turn {
   /** What the labels call it. The product never sees this. */
   label: string;
   role: string;

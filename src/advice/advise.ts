@@ -1,4 +1,5 @@
 import type { Guidance, Occasion } from "../core/records/delivery.ts";
+import { BRIEFING_TOKENS } from "../core/records/delivery.ts";
 import { SHELL_TOOL } from "../core/records/run.ts";
 import { excerpt } from "../core/wording.ts";
 import { estimateTokens } from "../text/index.ts";
@@ -11,11 +12,10 @@ import { openItems } from "./sources/open-items.ts";
 /** What is said beside lessons. Each gives only a few entries, and they go before the lessons that aren't pinned. */
 const SOURCES: Source[] = [openItems, fileNotes];
 
-export const BRIEFING_TOKENS = 1200;
 /** Hosts cut what a hook says at about 2,500 tokens, and one answer may hold several of these. */
 const NOTE_TOKENS = 900;
 /** How much of a task, an error or a call is recorded with the lessons that it was offered. */
-export const LONGEST_QUERY = 2000;
+const LONGEST_QUERY = 2000;
 
 interface Layout {
   heading: string;

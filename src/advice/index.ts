@@ -1,7 +1,7 @@
 // What an agent is told: match, select and word. It writes nothing.
 
-export { type Advice, advise, BRIEFING_TOKENS, LONGEST_QUERY, roomIn } from "./advise.ts";
-export type { Ask, Entry, Knowledge } from "./ask.ts";
+export { type Advice, advise, roomIn } from "./advise.ts";
+export type { Ask, Knowledge } from "./ask.ts";
 export { followsAdvice, matchCall } from "./match/match-call.ts";
 export { matchQuery } from "./match/match-query.ts";
 export { firesOn, type Probe, probeOf } from "./match/probes.ts";
@@ -10,5 +10,5 @@ export { writtenTrigger } from "./match/written-trigger.ts";
 export { adviseInTurn, asksAt, editedFiles, type Listener, type Moment, textOf } from "./moment.ts";
 export { factsNeededBy } from "./select/cited-files.ts";
 export { EVERYONE } from "./select/reach.ts";
-export { type Applicable, DEFAULT_LIMIT, offerOf, type Selection } from "./select/select-lessons.ts";
+export { type Applicable, offerOf, type Selection } from "./select/select-lessons.ts";
 export { wordLesson } from "./sources/lessons.ts";

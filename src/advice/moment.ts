@@ -1,10 +1,11 @@
 import { readCall, verdictOn } from "../calls/index.ts";
 import { fieldsOf, stringOf } from "../core/fields.ts";
 import type { Guidance, Occasion } from "../core/records/delivery.ts";
+import { BRIEFING_TOKENS } from "../core/records/delivery.ts";
 import type { Step, ToolCall } from "../core/records/run.ts";
 import { fitToKeep } from "../screening/index.ts";
 import { estimateTokens } from "../text/index.ts";
-import { advise, BRIEFING_TOKENS } from "./advise.ts";
+import { advise } from "./advise.ts";
 import type { Ask, Knowledge } from "./ask.ts";
 import { DEVIATIONS_TO_WITHHOLD, type Selection } from "./select/select-lessons.ts";
 

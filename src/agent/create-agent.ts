@@ -188,7 +188,7 @@ const strategySchema = z.object({
   lifetime_ms,
 });
 
-export interface Verdict {
+interface Verdict {
   failure: TaskFailure;
   reflection?: Reflection;
   warning?: Warning;

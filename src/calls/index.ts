@@ -11,7 +11,7 @@ export {
   suggests,
 } from "./attempts/naming.ts";
 export { verdictOn } from "./attempts/verdict.ts";
-export { classifyError, type ErrorReport, errorWords } from "./errors/classify-error.ts";
+export { classifyError, errorWords } from "./errors/classify-error.ts";
 export { baseName, callOf, type Invocation, isCosmetic, isFlag, isPath, isShell } from "./invocation.ts";
 export { fits, folderToken, headOf, isInterpreter, spellingToken, token, tokensOf } from "./patterns.ts";
 export { readCall, readCommand, toolInvocation } from "./read-call.ts";

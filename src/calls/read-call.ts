@@ -179,7 +179,7 @@ function simpleCommand(command: Command, hidden: boolean): SimpleCommand {
 }
 
 /** What a list of words really starts. */
-export interface Launch {
+interface Launch {
   program: string;
   spelling: string;
   args: string[];

@@ -26,7 +26,7 @@ export interface ClauseResult {
   reason?: "unmet" | "excluded" | "unknown";
 }
 
-export type BlockingClause = ClauseResult & Required<Pick<ClauseResult, "reason">>;
+type BlockingClause = ClauseResult & Required<Pick<ClauseResult, "reason">>;
 
 export interface Applicability {
   applies: boolean;

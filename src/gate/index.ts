@@ -3,7 +3,7 @@
 export { replayRecorded } from "./checks/replay-recorded.ts";
 export { findFault } from "./diagnosis/find-fault.ts";
 export { evaluate } from "./evaluation/evaluate.ts";
-export { describeCase, evaluationCheck } from "./evaluation/report.ts";
+export { evaluationCheck } from "./evaluation/report.ts";
 export { queryOf } from "./evaluation/verdict-cases.ts";
 export { evaluateExtractor } from "./extractors/evaluate-extractor.ts";
 export { extractorNextStep } from "./extractors/extractor-register.ts";
@@ -16,10 +16,10 @@ export { findLesson, findVersions, type LessonReference } from "./lessons/find-l
 export { nextStep } from "./lessons/next-step.ts";
 export { presentLesson, presentToReader, withoutSourceQuotes } from "./lessons/present-lesson.ts";
 export { stillHolds } from "./lessons/still-holds.ts";
-export { atGate, takeStep } from "./lifecycle/at-gate.ts";
+export { atGate } from "./lifecycle/at-gate.ts";
 export { expireDue } from "./lifecycle/expire-due.ts";
 export { flagLostEvidence } from "./lifecycle/flag-lost-evidence.ts";
-export { FRESH_DAYS, flagOf, withFlag } from "./lifecycle/flags.ts";
+
 export {
   approve,
   confirm,
@@ -32,7 +32,7 @@ export {
 } from "./lifecycle/maintainer-steps.ts";
 export { markLesson } from "./lifecycle/mark-lesson.ts";
 export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
-export { withdraw } from "./lifecycle/transitions.ts";
+
 export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-evidence.ts";
 export type { Credit } from "./outcomes/credit-outcome.ts";
 export { creditSession } from "./outcomes/credit-session.ts";
@@ -48,7 +48,7 @@ export { share } from "./propose/share.ts";
 export { submit } from "./propose/submit.ts";
 export { rankCandidates } from "./queue/rank-candidates.ts";
 export { reviewCards } from "./queue/review-card.ts";
-export { isDerived, RELEASED } from "./rules/release-policy.ts";
+export { RELEASED } from "./rules/release-policy.ts";
 export { chooseStrategies, type Occasion } from "./strategies/choose-strategies.ts";
 export { creditStrategies } from "./strategies/credit-strategies.ts";
 export { recordAttempt } from "./strategies/record-attempt.ts";

@@ -87,7 +87,7 @@ function outside(allowed: readonly string[], what: string): HardwonError {
 }
 
 /** A record that a call points to. `project_id` is null for one of no project. */
-export interface Reference {
+interface Reference {
   project_id: string | null;
   isLesson?: boolean;
 }

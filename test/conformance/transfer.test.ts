@@ -92,33 +92,28 @@ describe.each(EACH_DATABASE)("importing into %s", (_, newDatabase) => {
     expect(await readStore(await openAt(db, { tenant: "red" }))).toEqual(original);
   });
 
-  test.each(["marked foreign", "into a store in use"])(
-    "%s, lessons arrive as candidates",
-    async (how) => {
-      const { db: from, source, path } = await dumped();
-      const db = await newDatabase();
-      const memory = await openAt(db);
-      if (how === "into a store in use") await memory.retain({ project: "shop", text: "Our own note" });
+  test.each(["marked foreign", "into a store in use"])("%s, lessons arrive as candidates", async (how) => {
+    const { db: from, source, path } = await dumped();
+    const db = await newDatabase();
+    const memory = await openAt(db);
+    if (how === "into a store in use") await memory.retain({ project: "shop", text: "Our own note" });
 
-      const imported = await importStore(path, { db, foreign: how === "marked foreign" });
-      await memory.memoryConsolidate({ project: "shop" });
+    const imported = await importStore(path, { db, foreign: how === "marked foreign" });
+    await memory.memoryConsolidate({ project: "shop" });
 
-      expect(imported).toMatchObject({ mode: "merged", candidates: 3, rejected: 0 });
-      const after = await readStore(memory);
-      expect(after.lessons.map(({ status, uses }) => [status, uses])).toEqual(
-        Array(3).fill(["candidate", 0]),
-      );
-      expect(after.lessons.flatMap(({ steps }) => steps)).toContain("Copy the plain XPath");
-      expect(after.projects.projects).toHaveLength(1);
-      expect(after.facts.history).toHaveLength(2);
-      expect(after.audit.intact).toBe(true);
-      expect(after.audit.events.map(({ action }) => action)).not.toContain("lesson_approved");
+    expect(imported).toMatchObject({ mode: "merged", candidates: 3, rejected: 0 });
+    const after = await readStore(memory);
+    expect(after.lessons.map(({ status, uses }) => [status, uses])).toEqual(Array(3).fill(["candidate", 0]));
+    expect(after.lessons.flatMap(({ steps }) => steps)).toContain("Copy the plain XPath");
+    expect(after.projects.projects).toHaveLength(1);
+    expect(after.facts.history).toHaveLength(2);
+    expect(after.audit.intact).toBe(true);
+    expect(after.audit.events.map(({ action }) => action)).not.toContain("lesson_approved");
 
-      await source.retain({ project: "shop", text: "Written later" });
-      const later = await importStore((await exportStore(path, { db: from })).path, { db });
-      expect([later.added.memories, later.candidates]).toEqual([1, 0]);
-    },
-  );
+    await source.retain({ project: "shop", text: "Written later" });
+    const later = await importStore((await exportStore(path, { db: from })).path, { db });
+    expect([later.added.memories, later.candidates]).toEqual([1, 0]);
+  });
 
   test("undoes all of a dump whose last row doesn't fit", async () => {
     const { path } = await dumped();

@@ -1,6 +1,6 @@
 import type { HostName } from "../../src/hosts/names.ts";
 
-export interface Ran {
+interface Ran {
   command: string;
   id: string;
   code: number;

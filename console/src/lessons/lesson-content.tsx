@@ -1,5 +1,6 @@
 import { Check, CircleCheck, CircleDashed, CircleX, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { lessonView } from "../../../src/core/records/lesson-view.ts";
 import type { Lesson } from "../api/types.ts";
 import { count, factText, keyed, label } from "../parts/format.ts";
 import { Panel, Properties } from "../parts/page.tsx";
@@ -13,20 +14,20 @@ const VERDICTS = {
 };
 
 export function Advice({ lesson }: { lesson: Lesson }): ReactNode {
-  const { kind, symptom, root_cause, steps, strategy, body } = lesson;
-  const verbatim = kind === "patch" || kind === "skill";
+  const { symptom, cause, instead, steps, strategy, body } = lessonView(lesson);
+  const verbatim = lesson.kind === "patch" || lesson.kind === "skill";
   return (
     <Panel title="What it says">
       <Properties
         of={{
           Symptom: symptom && <Prose text={symptom} />,
-          Cause: root_cause && <Prose text={root_cause} />,
-          [kind === "taboo" ? "Instead" : "Steps"]: steps?.length ? <Steps steps={steps} /> : null,
-          Strategy: strategy && <code>{JSON.stringify(strategy)}</code>,
+          Cause: cause && <Prose text={cause} />,
+          [instead ? "Instead" : "Steps"]: steps.length > 0 ? <Steps steps={steps} /> : null,
+          Strategy: strategy && <code>{strategy}</code>,
           Text: body && (verbatim ? <pre>{body}</pre> : <Prose text={body} />),
         }}
       />
-      {!steps && !body && !strategy && (
+      {!lesson.steps && !lesson.body && !strategy && (
         <p className="muted">Only a maintainer can read the advice of a lesson that isn't released.</p>
       )}
     </Panel>

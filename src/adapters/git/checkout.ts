@@ -4,7 +4,7 @@ import { MANIFESTS, projectTop } from "../environment/project-top.ts";
 import { statOf } from "../files/paths.ts";
 import { runGit } from "./run-git.ts";
 
-export type Fate = "fine" | "gone" | "unknown";
+type Fate = "fine" | "gone" | "unknown";
 
 export interface Checkout {
   /** The folders of its packages. */

@@ -40,7 +40,7 @@ function sparing(pattern: CallPattern, remedies: readonly CallPattern[]): CallPa
 }
 
 /** What one sentence says about calls. Those that must come `first` are among the advised. */
-export interface Ruling {
+interface Ruling {
   against: CallPattern[];
   advised: CallPattern[];
   first: CallPattern[];

@@ -7,7 +7,6 @@ import type { Ask, Knowledge } from "../ask.ts";
 import { factsNeededBy, withFilesChecked } from "./cited-files.ts";
 import { type Audience, type Reached, reach } from "./reach.ts";
 
-export const DEFAULT_LIMIT = 3;
 export const DEVIATIONS_TO_WITHHOLD = 2;
 
 /** An unusual environment takes up to this share off a lesson's rank. */

@@ -1,4 +1,5 @@
 import type { LessonMark } from "../../core/records/delivery.ts";
+import { DEFAULT_LIMIT } from "../../core/records/delivery.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import type { LiveLesson } from "../../core/records/stored-lesson.ts";
 import { excerpt } from "../../core/wording.ts";
@@ -6,7 +7,7 @@ import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
 import { matchQuery } from "../match/match-query.ts";
 import { probeOf } from "../match/probes.ts";
-import { DEFAULT_LIMIT, type Selection, selectLessons } from "../select/select-lessons.ts";
+import { type Selection, selectLessons } from "../select/select-lessons.ts";
 
 /** Matching a query scores up to 1, so a pin always comes first, and then what the session was given before. */
 const RANK = { pinned: 100, earlier: 50, rule: 20, taboo: 10, fact: 6, playbook: 4, skill: 2, patch: 0 };

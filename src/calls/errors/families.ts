@@ -1,5 +1,5 @@
 /** The call was set up or spelled wrongly. Each is also the `cause` of its diagnosis. */
-export type SetUpFamily =
+type SetUpFamily =
   | "missing_tool"
   | "missing_module"
   | "missing_file"

@@ -1,6 +1,12 @@
 import type { Environment } from "./environment.ts";
 import type { Offer } from "./exposure.ts";
 
+/** The budget of a briefing, unless the caller sets another. */
+export const BRIEFING_TOKENS = 1200;
+
+/** How many lessons answer one question, unless the caller asks for more. */
+export const DEFAULT_LIMIT = 3;
+
 /** Why something was put before an agent: its context began, or it met a prompt, a call, a failure or a file. */
 export const OCCASIONS = ["briefing", "prompt", "caution", "denial", "failure", "edit"] as const;
 export type Occasion = (typeof OCCASIONS)[number];
@@ -14,7 +20,7 @@ export interface DeliveredItem {
 }
 
 /** What was chosen for one occasion. */
-export interface Choice {
+interface Choice {
   occasion: Occasion;
   items: DeliveredItem[];
   /** How many more applied, and found no room. */

@@ -62,7 +62,7 @@ export interface Fact extends Claim, Owner {
   sequence: number;
 }
 
-export const CONFLICT_KINDS = [
+const CONFLICT_KINDS = [
   "temporal_update",
   "preference_change",
   "scope_difference",
@@ -72,7 +72,7 @@ export const CONFLICT_KINDS = [
 ] as const;
 export type ConflictKind = (typeof CONFLICT_KINDS)[number];
 
-export const CONFLICT_ACTIONS = ["ADD", "NOOP", "UPDATE", "KEEP_BOTH"] as const;
+const CONFLICT_ACTIONS = ["ADD", "NOOP", "UPDATE", "KEEP_BOTH"] as const;
 export type ConflictAction = (typeof CONFLICT_ACTIONS)[number];
 
 /** Which of two conflicting facts stands. While it is `undecided`, both do. */

@@ -3,6 +3,9 @@ import { environmentSchema } from "./environment.ts";
 import { type LessonContent, learnerIdSchema, lessonContentSchema, sourceSchema } from "./lesson-content.ts";
 import { originSchema } from "./memory.ts";
 
+/** Past this age, a lesson is no longer presented as verified. */
+export const FRESH_DAYS = 90;
+
 export const LESSON_STATUSES = [
   "candidate",
   "canary",
@@ -91,7 +94,7 @@ export interface Arrival {
 }
 
 /** One moment to replay a lesson against. It is complete in itself, so a frozen dataset needs no other row. */
-export const evaluationCaseSchema = z.object({
+const evaluationCaseSchema = z.object({
   expect: z.enum(["fire", "silent"]).describe("fire for a source case, silent for a counter-case"),
   query: z.string().optional().describe("The task or the error's text"),
   call: z.object({ tool: z.string(), input: z.unknown() }).optional(),

@@ -3,7 +3,7 @@ import { lessonSchema } from "./lesson.ts";
 
 // What Hardwon works out on request and never stores: health, a diagnosis, a review card, what made no lesson.
 
-export const decaySchema = z.object({
+const decaySchema = z.object({
   success_before: z.number(),
   success_since: z.number(),
   since: z.string(),

@@ -31,7 +31,7 @@ interface EventBase {
 }
 
 /** Something a person or the agent said. System prompts and text that a host injected are left out. */
-export interface MessageEvent extends EventBase {
+interface MessageEvent extends EventBase {
   type: "message";
   role: "user" | "assistant";
   text: string;
@@ -46,7 +46,7 @@ export interface StepEvent extends EventBase, Step {
 export type RunEvent = MessageEvent | StepEvent;
 
 /** What is known about one agent session as a whole. */
-export interface RunFacts {
+interface RunFacts {
   session_id: string;
   /** The transcript format or the host that it came from, such as `claude-code`. */
   source: string;

@@ -1,6 +1,7 @@
-import { advise, DEFAULT_LIMIT, EVERYONE, matchQuery, type Selection } from "../../advice/index.ts";
+import { advise, EVERYONE, matchQuery, type Selection } from "../../advice/index.ts";
 import { explainClause } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
+import { DEFAULT_LIMIT } from "../../core/records/delivery.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import type { Verdict } from "../../core/records/reports.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
@@ -113,7 +114,7 @@ async function restatement(
 const FAILING_STREAK = 2;
 
 /** What the lessons have to do with a complaint. */
-export interface LessonVerdicts {
+interface LessonVerdicts {
   /** About a lesson that is on the query's subject and says what was expected. */
   direct?: Verdict | undefined;
   /** About one that says it off that subject or in other words, or that came instead and keeps deviating. */

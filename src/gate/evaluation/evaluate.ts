@@ -245,7 +245,7 @@ async function ask(
 const OUTPUT_KEPT = 1500;
 const FIRED_LINE = /^fired:(.*)$/m;
 
-export interface NamedJudge extends CommandJudge {
+interface NamedJudge extends CommandJudge {
   /** Its name, and a version that changes with its settings. */
   judge: string;
 }

@@ -1,7 +1,8 @@
-import { DEFAULT_LIMIT, firesOn, matchQuery } from "../../advice/index.ts";
+import { firesOn, matchQuery } from "../../advice/index.ts";
 import { checkPreconditions } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { Dataset } from "../../core/ports/lesson-records.ts";
+import { DEFAULT_LIMIT } from "../../core/records/delivery.ts";
 import type { EvaluationCase, Finding } from "../../core/records/lesson.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";

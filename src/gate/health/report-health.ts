@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import type { Problem } from "../../core/records/exposure.ts";
+import { FRESH_DAYS } from "../../core/records/lesson.ts";
 import { doubtsAbout } from "../../core/records/lesson-view.ts";
 import type { Decay, Dogma, Half, HealthReport, ratesSchema } from "../../core/records/reports.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
@@ -12,7 +13,6 @@ import { isReplayJudge, replayJudge } from "../evaluation/replay-judge.ts";
 import { reportOn } from "../evaluation/report.ts";
 import { presentLesson } from "../lessons/present-lesson.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
-import { FRESH_DAYS } from "../lifecycle/flags.ts";
 import { rankCandidates } from "../queue/rank-candidates.ts";
 import { RELEASED } from "../rules/release-policy.ts";
 import { findDecay } from "./decay.ts";

@@ -12,9 +12,6 @@ export type FlagCode =
   | "missing_file"
   | "failed_evaluation";
 
-/** Past this age, a lesson is no longer presented as verified. */
-export const FRESH_DAYS = 90;
-
 /** The lesson with this flag, in place of any of the same code. */
 export function withFlag(lesson: StoredLesson, code: FlagCode, message: string): StoredLesson {
   const flag: Finding = { code, message };

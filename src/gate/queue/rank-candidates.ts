@@ -4,7 +4,7 @@ import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import { failedChecks } from "../rules/release-policy.ts";
 
 const BODY_COMPARED = 1000;
-export type Risk = (typeof RISKS)[number];
+type Risk = (typeof RISKS)[number];
 
 const RISK_WEIGHT: Record<Risk, number> = { low: 1, medium: 1.5, high: 2 };
 

@@ -75,7 +75,7 @@ async function recordedChanges(
   return changes;
 }
 
-export interface ChainLink extends CodeChange {
+interface ChainLink extends CodeChange {
   /** The id of the change that undid this one, unless that was undone in turn. */
   reverted_by: string | null;
 }

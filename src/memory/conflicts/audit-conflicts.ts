@@ -70,7 +70,7 @@ export interface Unread {
 }
 
 /** What one page of episodes states beyond the facts that are recorded. */
-export interface SurveyPage {
+interface SurveyPage {
   /** Facts in episodes that none were drawn from yet, such as an imported transcript's messages. */
   unrecorded: Fact[];
   /** The episodes that state them. */

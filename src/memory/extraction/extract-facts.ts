@@ -46,7 +46,7 @@ export async function extractFacts<Source extends Passage>(
 }
 
 /** One entry of a model's answer: a fact, an attempt to change a memory, or neither. */
-export type Item = StatedFact | "edit" | "malformed";
+type Item = StatedFact | "edit" | "malformed";
 
 const LISTS = ["facts", "memory", "memories", "results", "items", "triples"];
 const EDIT = /^(?:delete|remove|forget|erase|retract|update|none|noop)$/i;

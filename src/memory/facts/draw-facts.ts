@@ -37,7 +37,7 @@ export function drawFacts(text: string, voice: Voice = {}): StatedFact[] {
   return readText(text, voice).facts;
 }
 
-export function readText(text: string, { speaker = "user", vocabulary, narration }: Voice = {}): TextReading {
+function readText(text: string, { speaker = "user", vocabulary, narration }: Voice = {}): TextReading {
   const reading: TextReading = { facts: [], unread: [] };
   const voice = SPEAKER_LABEL.exec(text.slice(0, 400))?.[1] ?? speaker ?? undefined;
   for (const quote of ownProse(text)) {

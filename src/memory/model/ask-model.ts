@@ -49,7 +49,7 @@ export function requireModel({ model }: Context): Model {
 /** With less room than this for its reply, a call would only be cut off. */
 const LEAST_OUTPUT_TOKENS = 256;
 
-export interface Reservation {
+interface Reservation {
   /** The most that the reply may take. */
   output_tokens: number;
   /** Replaces the reservation with what the call really cost. */

@@ -139,7 +139,7 @@ const RELATED: ReadonlyMap<string, readonly string[]> = new Map(
 const TELLING_DELAY = 3 * DAY;
 const FIXES_THE_YEAR = /day|night|morrow|last|next|this|ago|\d{4}/i;
 
-export interface DatesNamed {
+interface DatesNamed {
   /** The words that name them. */
   words: string;
   /** The entries that were observed on those dates or mention them. */

@@ -47,7 +47,7 @@ export function settles(item: Awaited, evidence: Evidence, near: boolean): boole
 export const topicOfItem = onceEach(({ subject }: Awaited) => topicOf(subject));
 
 /** The words by which evidence finds the items that it bears on. */
-export const topicOfEvidence = onceEach((evidence: Evidence): string[] => {
+const topicOfEvidence = onceEach((evidence: Evidence): string[] => {
   switch (evidence.kind) {
     case "word":
     case "verdict":
@@ -74,7 +74,7 @@ export function filesIn(text: string): string[] {
   return (text.match(ARTEFACT) ?? []).map(stemOf);
 }
 
-export function stemOf(file: string): string {
+function stemOf(file: string): string {
   return baseName(file)
     .toLowerCase()
     .replace(/\.\w+$/, "");

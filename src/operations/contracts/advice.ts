@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { DEFAULT_LIMIT } from "../../advice/index.ts";
 import { explainClause } from "../../conditions/index.ts";
-import { ITEM_KINDS, OCCASIONS } from "../../core/records/delivery.ts";
+import { DEFAULT_LIMIT, ITEM_KINDS, OCCASIONS } from "../../core/records/delivery.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import type { Outcome } from "../../core/records/exposure.ts";
 import { LESSON_STATUSES, type LessonStatus, lessonSchema } from "../../core/records/lesson.ts";

@@ -1,7 +1,7 @@
 import type { Lesson } from "../../core/records/lesson.ts";
+import { FRESH_DAYS } from "../../core/records/lesson.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import { count, excerpt, percent } from "../../core/wording.ts";
-import { FRESH_DAYS } from "../../gate/index.ts";
 import { frame } from "../../screening/index.ts";
 
 /** One line for a list. It holds the lesson's own title, so frame it before an agent reads it. */

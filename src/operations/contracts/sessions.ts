@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BRIEFING_TOKENS } from "../../advice/index.ts";
-import { OCCASIONS, type Occasion } from "../../core/records/delivery.ts";
+import { BRIEFING_TOKENS, OCCASIONS, type Occasion } from "../../core/records/delivery.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import { count, excerpt } from "../../core/wording.ts";

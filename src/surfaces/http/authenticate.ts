@@ -8,7 +8,7 @@ import type { Backend } from "../../sdk/open-backend.ts";
 import { Refusal } from "./refusal.ts";
 
 /** Whoever a secret belongs to. Identity comes from here alone, never from a request's body. */
-export interface Caller {
+interface Caller {
   id: string;
   tenant: string;
   runtime: Runtime;

@@ -4,7 +4,7 @@ import { anyOf, wordList, wordMap } from "../lexicon/word-list.ts";
 const NUMERALS = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
   sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety`;
 const NUMBERS = new Map(wordList(NUMERALS).map((word, at) => [word, at <= 20 ? at : (at - 18) * 10]));
-export const NUMERAL = anyOf(NUMERALS);
+const NUMERAL = anyOf(NUMERALS);
 
 /** Each unit under its worth in seconds or in kilobytes. */
 const UNITS = wordMap({
@@ -116,7 +116,7 @@ const PATTERNS = {
   count: `(?!one(?! (?!of |another|with |on |in |for |more |day |time ))|one$)${AMOUNT}`,
 };
 
-export type QuantityKind = keyof typeof PATTERNS;
+type QuantityKind = keyof typeof PATTERNS;
 
 export interface Quantity {
   kind: QuantityKind;

@@ -36,7 +36,7 @@ export function mem0Routes(): Hono<Authenticated> {
   return app;
 }
 
-export type Mem0Request = RequestContext<Authenticated>;
+type Mem0Request = RequestContext<Authenticated>;
 
 const amount = z.coerce.number().int().min(1);
 const selecting = {
@@ -70,16 +70,16 @@ function addReadingRoutes(app: Hono<Authenticated>): void {
   });
 }
 
-export function memoryOf(request: Mem0Request): Operations {
+function memoryOf(request: Mem0Request): Operations {
   return operationsOf(request.get("caller").runtime);
 }
 
 /** Clients from before `/v3` get a bare list unless they ask for the newer form. */
-export function wantsBareList({ req }: Mem0Request, output_format: string | undefined): boolean {
+function wantsBareList({ req }: Mem0Request, output_format: string | undefined): boolean {
   return !req.path.startsWith("/v3/") && output_format !== "v1.1";
 }
 
-export async function current(memory: Operations, id: string): Promise<Mem0Memory> {
+async function current(memory: Operations, id: string): Promise<Mem0Memory> {
   const { versions, retracted_at } = await memory.memoryVersions({ id });
   const last = versions.at(-1);
   if (last && retracted_at === null)
