@@ -163,7 +163,7 @@ test.each([
   [["recall"], "query"],
   [["lern"], "learn"],
   [["recall", "api", "port"], "in quotes"],
-  [["check", "nowhere.yaml"], "nowhere.yaml: it does not exist"],
+  [["check", "nowhere.yaml"], "nowhere.yaml does not exist"],
 ])("%j exits with 2 and names the cause", async (args, cause) => {
   expect(await onNewStore().hardwon(args)).toMatchObject({
     code: 2,
