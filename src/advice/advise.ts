@@ -1,5 +1,4 @@
-import type { Guidance, Occasion } from "../core/records/delivery.ts";
-import { BRIEFING_TOKENS } from "../core/records/delivery.ts";
+import { BRIEFING_TOKENS, type Guidance, type Occasion } from "../core/records/delivery.ts";
 import { SHELL_TOOL } from "../core/records/run.ts";
 import { excerpt } from "../core/wording.ts";
 import { estimateTokens } from "../text/index.ts";

@@ -1,7 +1,6 @@
 import { readCall, verdictOn } from "../calls/index.ts";
 import { fieldsOf, stringOf } from "../core/fields.ts";
-import type { Guidance, Occasion } from "../core/records/delivery.ts";
-import { BRIEFING_TOKENS } from "../core/records/delivery.ts";
+import { BRIEFING_TOKENS, type Guidance, type Occasion } from "../core/records/delivery.ts";
 import type { Step, ToolCall } from "../core/records/run.ts";
 import { fitToKeep } from "../screening/index.ts";
 import { estimateTokens } from "../text/index.ts";

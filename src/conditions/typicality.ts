@@ -1,6 +1,5 @@
 import type { Environment, EnvironmentValue } from "../core/records/environment.ts";
-import type { Clauses } from "./check-preconditions.ts";
-import { describeFact } from "./check-preconditions.ts";
+import { type Clauses, describeFact } from "./check-preconditions.ts";
 import { comparable } from "./evaluate.ts";
 import { factOf, isAbsent, valuesOf } from "./facts.ts";
 import { canonicalKey, isVersionKey, PROJECT_ALIASES } from "./keys.ts";

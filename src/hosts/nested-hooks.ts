@@ -1,6 +1,5 @@
 import { type Fields, stringOf } from "../core/fields.ts";
-import type { ToolCall } from "../core/records/run.ts";
-import { normaliseCall } from "../core/records/run.ts";
+import { normaliseCall, type ToolCall } from "../core/records/run.ts";
 import type { Answer, Happening, HookContract, InstalledEvent } from "./host.ts";
 import type { Result } from "./reading/run-builder.ts";
 

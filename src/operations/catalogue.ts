@@ -3,8 +3,7 @@ import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
 import * as all from "./contracts/index.ts";
-import type { Result } from "./operation.ts";
-import { isPublic, type Operation } from "./operation.ts";
+import { isPublic, type Operation, type Result } from "./operation.ts";
 
 type ByMethod = typeof all;
 type ByName = { [Method in keyof ByMethod as ByMethod[Method]["name"]]: ByMethod[Method] };

@@ -8,8 +8,7 @@ import { EXFILTRATION_RULES } from "./review/exfiltration-rules.ts";
 import { INSTRUCTION_RULES, LANGUAGE_RULES } from "./review/instruction-rules.ts";
 import { LESSON_DATA_RULES, LESSON_ORDER_RULES } from "./review/lesson-rules.ts";
 import { type Reading, readings } from "./review/readings.ts";
-import type { Rule } from "./review/rule.ts";
-import { isWarning } from "./review/rule.ts";
+import { isWarning, type Rule } from "./review/rule.ts";
 import { weighSigns } from "./review/weigh-signs.ts";
 
 const RULES = [

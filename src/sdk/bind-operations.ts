@@ -6,8 +6,7 @@ import {
   type OutputOf,
   operationNamed,
 } from "../operations/catalogue.ts";
-import type { Result } from "../operations/operation.ts";
-import { isPublic, type Operation } from "../operations/operation.ts";
+import { isPublic, type Operation, type Result } from "../operations/operation.ts";
 
 export interface Operations extends OperationMethods {
   /** Calls an operation by its name. Expected failures reject with a `HardwonError`. */

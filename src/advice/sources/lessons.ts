@@ -1,5 +1,4 @@
-import type { LessonMark } from "../../core/records/delivery.ts";
-import { DEFAULT_LIMIT } from "../../core/records/delivery.ts";
+import { DEFAULT_LIMIT, type LessonMark } from "../../core/records/delivery.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import type { LiveLesson } from "../../core/records/stored-lesson.ts";
 import { excerpt } from "../../core/wording.ts";

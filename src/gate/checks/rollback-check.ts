@@ -1,8 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { canonicalJson } from "../../core/digest.ts";
 import type { Check } from "../../core/records/lesson.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import { activate, enterCanary, rollBack } from "../lifecycle/transitions.ts";
 
 const TREE_NOT_TRIED: Check = {

@@ -14,8 +14,7 @@ import type {
 } from "../../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../../core/records/lesson-content.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import type { CommandJudge } from "../../core/settings.ts";
 import { askModel, requireModel } from "../../memory/index.ts";
 import { frame, maskSecrets } from "../../screening/index.ts";

@@ -1,10 +1,8 @@
 import type { Context } from "../../core/context.ts";
 import type { AuditEvent } from "../../core/records/audit-event.ts";
-import type { Release } from "../../core/records/lesson.ts";
-import { LESSON_STATUSES } from "../../core/records/lesson.ts";
+import { LESSON_STATUSES, type Release } from "../../core/records/lesson.ts";
 import { contentOf } from "../../core/records/lesson-content.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import { portableId } from "../propose/import-lesson.ts";
 import { isDerived } from "../rules/release-policy.ts";
 

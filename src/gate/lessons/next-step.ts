@@ -1,7 +1,6 @@
 import type { Policy } from "../../core/actor.ts";
 import { doubtsAbout } from "../../core/records/lesson-view.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import { percent } from "../../core/wording.ts";
 import { flagOf } from "../lifecycle/flags.ts";
 import { SUCCESSES_TO_PROMOTE } from "../rules/decide.ts";

@@ -2,8 +2,7 @@ import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import type { Check, Lesson } from "../../core/records/lesson.ts";
 import { doubtsAbout } from "../../core/records/lesson-view.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import { nextStep } from "./next-step.ts";
 
 /** A version as callers see it, in full. */

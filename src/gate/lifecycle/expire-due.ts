@@ -1,8 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { LessonFilter } from "../../core/ports/lesson-records.ts";
 import type { Fact } from "../../core/records/fact.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import { claimOf, drawFacts, loadTimelines, type Timeline } from "../../memory/index.ts";
 import { RELEASED } from "../rules/release-policy.ts";
 import { atGate } from "./at-gate.ts";

@@ -1,8 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import type { Source } from "../../core/records/lesson-content.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import { isPause } from "../../core/records/task.ts";
 import { replayRecorded } from "../checks/replay-recorded.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";

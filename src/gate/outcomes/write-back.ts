@@ -1,7 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { Exposure } from "../../core/records/exposure.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { isReleased } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import { findVersions, type LessonReference } from "../lessons/find-lesson.ts";
 import { atGate } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";

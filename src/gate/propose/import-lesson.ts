@@ -1,8 +1,7 @@
 import { checkPreconditions, conditionFor, type PreconditionsInput } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
-import type { Arrival } from "../../core/records/lesson.ts";
-import { type Check, LESSON_STATUSES } from "../../core/records/lesson.ts";
+import { type Arrival, type Check, LESSON_STATUSES } from "../../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../../core/records/lesson-content.ts";
 import type { Project } from "../../core/records/project.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";

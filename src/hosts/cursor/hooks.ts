@@ -1,6 +1,5 @@
 import { decoded, type Fields, outputOf, stringOf } from "../../core/fields.ts";
-import type { ToolCall } from "../../core/records/run.ts";
-import { normaliseCall } from "../../core/records/run.ts";
+import { normaliseCall, type ToolCall } from "../../core/records/run.ts";
 import { claudeResult } from "../claude-code/result.ts";
 import type { Happening, HookContract } from "../host.ts";
 import { callIn } from "../nested-hooks.ts";

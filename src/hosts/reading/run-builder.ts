@@ -1,8 +1,7 @@
 import { isAbsolutePath } from "../../conditions/index.ts";
 import { digest } from "../../core/digest.ts";
 import { isDeeperThan } from "../../core/fields.ts";
-import type { Run, RunEvent, Step, StepEvent } from "../../core/records/run.ts";
-import { normaliseCall } from "../../core/records/run.ts";
+import { normaliseCall, type Run, type RunEvent, type Step, type StepEvent } from "../../core/records/run.ts";
 import { ownWords, withoutBoilerplate } from "./own-words.ts";
 import { environmentOfFolder, environmentShownBy } from "./shown-environment.ts";
 

@@ -1,8 +1,7 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { PlanStep } from "../../core/records/fact.ts";
-import type { Conflict } from "../facts/timeline.ts";
-import { loadTimelines } from "../facts/timeline.ts";
+import { type Conflict, loadTimelines } from "../facts/timeline.ts";
 import { linkConflicts, stepsFor } from "./plan.ts";
 
 /** Takes back the updates that a memory is part of, so that both sides stand as current again. */

@@ -1,5 +1,4 @@
-import type { Lesson } from "../../core/records/lesson.ts";
-import { FRESH_DAYS } from "../../core/records/lesson.ts";
+import { FRESH_DAYS, type Lesson } from "../../core/records/lesson.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import { count, excerpt, percent } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";

@@ -5,8 +5,7 @@ import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import type { Environment } from "../../core/records/environment.ts";
-import type { RunEvent, Step } from "../../core/records/run.ts";
-import { normaliseCall } from "../../core/records/run.ts";
+import { normaliseCall, type RunEvent, type Step } from "../../core/records/run.ts";
 import {
   applyVerdicts,
   chooseTranscripts,

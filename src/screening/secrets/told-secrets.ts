@@ -1,6 +1,5 @@
 import { endOf, readValue, type Value } from "./read-value.ts";
-import type { Secret } from "./secret-value.ts";
-import { isSecretValue, looksChosen, looksRandom } from "./secret-value.ts";
+import { isSecretValue, looksChosen, looksRandom, type Secret } from "./secret-value.ts";
 
 /** "The password for staging is …", "changed the passphrase to …", "log in with password …". */
 const LEAD_IN =

@@ -8,7 +8,7 @@ import { type DestinationOptions, openDestination } from "../../sdk/open-destina
 import type { OpenOptions } from "../../sdk/options.ts";
 import { type Connection, trackCalls } from "../../sdk/track-calls.ts";
 import { drainCaptured } from "../hooks/full/drain-captured.ts";
-import type { GlobalOptions } from "./declare-commands.ts";
+import type { GlobalOptions } from "./options.ts";
 import { printWarnings } from "./output.ts";
 import { ProgressBar } from "./progress-bar.ts";
 

@@ -4,19 +4,9 @@ import { VERSION } from "../../core/version.ts";
 import { HOST_NAMES } from "../../hosts/names.ts";
 import { DEFAULT_LIMITS } from "../http/default-limits.ts";
 import { useFirstScreen } from "./first-screen.ts";
+import { ALL_PROJECTS_FLAG, CONSOLE_PORT } from "./options.ts";
 
 // `hardwon --help` loads this file, so it imports no more than names and numbers.
-
-/** The options that every command takes. */
-export interface GlobalOptions {
-  db?: string;
-  tenant?: string;
-  json?: boolean;
-  yes?: boolean;
-}
-
-export const ALL_PROJECTS_FLAG = ["--all-projects", "don't take the project from this folder"] as const;
-export const CONSOLE_PORT = 7421;
 
 /** The program with every command that is not simply an operation. `addOperationCommands` adds those that are. */
 export function declareCommands(): Command {

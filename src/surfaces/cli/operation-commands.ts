@@ -4,7 +4,7 @@ import { HardwonError, messageOf } from "../../core/errors.ts";
 import { OPERATIONS, operationNamed, PUBLIC_OPERATIONS } from "../../operations/catalogue.ts";
 import { inputSchemaOf, type JsonSchema, type ObjectSchema, typesOf } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
-import { ALL_PROJECTS_FLAG } from "./declare-commands.ts";
+import { ALL_PROJECTS_FLAG } from "./options.ts";
 import { runOperation } from "./run-operation.ts";
 import { readStdin } from "./terminal.ts";
 

@@ -1,6 +1,6 @@
 import { cleanText } from "../../core/clean-text.ts";
 import { describeError, isBadInput, type Warning } from "../../core/errors.ts";
-import type { GlobalOptions } from "./declare-commands.ts";
+import type { GlobalOptions } from "./options.ts";
 
 export const FAILURE = 1;
 export const BAD_INPUT = 2;

@@ -2,13 +2,12 @@ import { cleanText } from "../../core/clean-text.ts";
 import type { Warning } from "../../core/errors.ts";
 import { count } from "../../core/wording.ts";
 import type { Operation } from "../../operations/operation.ts";
-import type { Operations } from "../../sdk/bind-operations.ts";
-import { callOperation } from "../../sdk/bind-operations.ts";
+import { callOperation, type Operations } from "../../sdk/bind-operations.ts";
 import { Queued } from "../../sdk/remote/outbox.ts";
 import { Denied } from "../../sdk/remote/post-call.ts";
 import { notingSessions, withFreshMemory } from "./connect.ts";
-import type { GlobalOptions } from "./declare-commands.ts";
 import { commandFor, inCommands } from "./in-commands.ts";
+import type { GlobalOptions } from "./options.ts";
 import { printResult, printWarnings } from "./output.ts";
 import { isInteractive, requirePerson } from "./terminal.ts";
 

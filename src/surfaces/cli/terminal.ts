@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { decodeText } from "../../adapters/files/decode-text.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { GlobalOptions } from "./declare-commands.ts";
+import type { GlobalOptions } from "./options.ts";
 
 /** Whether someone can be asked a question. */
 export function isInteractive({ json }: GlobalOptions): boolean {

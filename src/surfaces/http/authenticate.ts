@@ -1,8 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { atMost, ROLES } from "../../core/actor.ts";
 import { digest } from "../../core/digest.ts";
-import type { Runtime } from "../../operations/invoke.ts";
-import { invoke } from "../../operations/invoke.ts";
+import { invoke, type Runtime } from "../../operations/invoke.ts";
 import { bindOperations, type Operations } from "../../sdk/bind-operations.ts";
 import type { Backend } from "../../sdk/open-backend.ts";
 import { Refusal } from "./refusal.ts";

@@ -3,8 +3,7 @@ import { describeError, type ErrorReport, HardwonError } from "../../core/errors
 import { VERSION } from "../../core/version.ts";
 import { operationNamed } from "../../operations/catalogue.ts";
 import { isForModels, type Operation } from "../../operations/operation.ts";
-import type { Operations } from "../../sdk/bind-operations.ts";
-import { callOperation } from "../../sdk/bind-operations.ts";
+import { callOperation, type Operations } from "../../sdk/bind-operations.ts";
 import { toolDefinition } from "./tool-definition.ts";
 
 const INSTRUCTIONS = [

@@ -1,7 +1,6 @@
 import { MINUTE } from "../../core/clock.ts";
 import { daysSinceMonday, type Span, spanOf, type WallTime, wallTimeAt } from "./calendar.ts";
-import type { WrittenDate } from "./read-date.ts";
-import { MONTH_NAME, readDigits, readWords } from "./read-date.ts";
+import { MONTH_NAME, readDigits, readWords, type WrittenDate } from "./read-date.ts";
 
 const NAMED_DAYS: Record<string, number> = {
   "day before yesterday": -2,

@@ -1,8 +1,7 @@
 import { streamText } from "../../files/read-text-file.ts";
 import { decodeLines } from "./decode-lines.ts";
 import { type JsonRecord, parseRecord, type Splitter } from "./json-record.ts";
-import type { Holding } from "./value-splitter.ts";
-import { ValueSplitter } from "./value-splitter.ts";
+import { type Holding, ValueSplitter } from "./value-splitter.ts";
 
 const HEAD_LENGTH = 1024 * 1024;
 const LINES_SAMPLED = 8;

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { backUp, restoreBackup } from "../../../adapters/db/sqlite/backups.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { requireLocal } from "../../../sdk/destination.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import { requirePerson } from "../terminal.ts";
 

@@ -7,7 +7,7 @@ import type { Holding } from "../../../core/records/reports.ts";
 import { count, excerpt } from "../../../core/wording.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { withMemory } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { FAILURE, printResult } from "../output.ts";
 import { readStdin } from "../terminal.ts";
 

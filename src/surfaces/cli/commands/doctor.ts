@@ -1,5 +1,5 @@
 import { renderChecks } from "../../../operations/contracts/store.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { FAILURE, printResult } from "../output.ts";
 import { examine } from "../setup/examine.ts";
 

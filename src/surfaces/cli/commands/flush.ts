@@ -3,7 +3,7 @@ import { count } from "../../../core/wording.ts";
 import { destinationOf } from "../../../sdk/destination.ts";
 import { type Flushed, flush, newsOf } from "../../hooks/full/flush.ts";
 import { withMemory } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { FAILURE, printResult } from "../output.ts";
 
 interface FlushOptions extends GlobalOptions {

@@ -5,7 +5,7 @@ import type { OutputOf } from "../../../operations/catalogue.ts";
 import { transcriptImport } from "../../../operations/contracts/runs.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { withFreshMemory } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { BAD_INPUT, printResult } from "../output.ts";
 import { paint } from "../paint.ts";
 import { showLesson } from "../show-lesson.ts";

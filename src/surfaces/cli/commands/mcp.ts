@@ -5,7 +5,7 @@ import { newId } from "../../../core/ids.ts";
 import { chooseTools } from "../../mcp/choose-tools.ts";
 import { mcpServer } from "../../mcp/mcp-server.ts";
 import { connect, notingSessions } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printWarnings } from "../output.ts";
 
 interface McpOptions extends GlobalOptions {

@@ -9,7 +9,7 @@ import {
 } from "../../../adapters/pauses.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import type { ProjectIdentity } from "../../../core/records/project.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 
 interface PauseOptions extends GlobalOptions {

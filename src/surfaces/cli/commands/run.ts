@@ -14,7 +14,7 @@ import type { Operations } from "../../../sdk/bind-operations.ts";
 import { destinationOf } from "../../../sdk/destination.ts";
 import { flush } from "../../hooks/full/flush.ts";
 import { withMemory } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult, printWarnings } from "../output.ts";
 
 interface JobOptions extends GlobalOptions {

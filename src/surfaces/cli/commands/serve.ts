@@ -4,7 +4,7 @@ import { teamChores } from "../../http/chores.ts";
 import { logToStderr } from "../../http/log.ts";
 import { startServer } from "../../http/start-server.ts";
 import { withBackend } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 
 interface ServeOptions extends GlobalOptions {

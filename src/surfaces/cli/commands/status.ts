@@ -4,7 +4,7 @@ import type { OutputOf } from "../../../operations/catalogue.ts";
 import { extractionStatus, storeTotals } from "../../../operations/contracts/index.ts";
 import { destinationOf } from "../../../sdk/destination.ts";
 import { withFreshMemory } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import { paint } from "../paint.ts";
 

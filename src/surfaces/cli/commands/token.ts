@@ -6,7 +6,7 @@ import type { Backend } from "../../../sdk/open-backend.ts";
 import { readDate } from "../../../text/index.ts";
 import { createToken, listTokens, revokeToken } from "../../http/tokens.ts";
 import { withBackend } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult, printWarnings } from "../output.ts";
 
 interface CreateOptions extends GlobalOptions {

@@ -5,7 +5,7 @@ import {
   trustProject,
 } from "../../../adapters/settings/trust.ts";
 import { maskDeep } from "../../../screening/index.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import { isInteractive, requirePerson } from "../terminal.ts";
 

@@ -6,8 +6,7 @@ import { destinationOf, namedStore } from "../../../sdk/destination.ts";
 import type { Backend } from "../../../sdk/open-backend.ts";
 import type { RunningConsole } from "../../http/start-server.ts";
 import { withBackend } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
-import { CONSOLE_PORT } from "../declare-commands.ts";
+import { CONSOLE_PORT, type GlobalOptions } from "../options.ts";
 import { printResult, printWarnings } from "../output.ts";
 
 const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {

@@ -9,7 +9,7 @@ import { requireLocal } from "../../../sdk/destination.ts";
 import type { OpenOptions } from "../../../sdk/options.ts";
 import { exportStore, type Imported, importStore } from "../../../sdk/transfer.ts";
 import { openOptions } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 
 export interface MoveOptions extends GlobalOptions {

@@ -22,7 +22,7 @@ import { JsonSettings } from "../../setup/json-settings.ts";
 import { thisLauncher } from "../../setup/launcher.ts";
 import { runLearn } from "../commands/learn.ts";
 import { withMemory } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import { isInteractive } from "../terminal.ts";
 

@@ -16,7 +16,7 @@ import { Denied } from "../../../sdk/remote/post-call.ts";
 import { hostsInUse, installedCommand } from "../../setup/host-settings.ts";
 import { versionCommand } from "../../setup/launcher.ts";
 import { withFreshMemory } from "../connect.ts";
-import type { GlobalOptions } from "../declare-commands.ts";
+import type { GlobalOptions } from "../options.ts";
 
 /** Every check runs, whatever the others found. */
 export async function examine(options: GlobalOptions): Promise<SelfCheck[]> {

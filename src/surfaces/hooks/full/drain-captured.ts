@@ -9,8 +9,7 @@ import type { RunEvent } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
 import { screenEvent } from "../../../memory/index.ts";
 import { operationNamed } from "../../../operations/catalogue.ts";
-import type { Operations } from "../../../sdk/bind-operations.ts";
-import { callOperation } from "../../../sdk/bind-operations.ts";
+import { callOperation, type Operations } from "../../../sdk/bind-operations.ts";
 import { destinationOf, type StoreOptions } from "../../../sdk/destination.ts";
 import { OWN_KEY } from "../lean/capture.ts";
 

@@ -3,8 +3,7 @@ import { loadSettings } from "../../../adapters/settings/load-settings.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { openDestination } from "../../../sdk/open-destination.ts";
 import type { Connection } from "../../../sdk/track-calls.ts";
-import type { JobReply, JobRequest, Jobs, Settled } from "../job.ts";
-import { patience } from "../job.ts";
+import { type JobReply, type JobRequest, type Jobs, patience, type Settled } from "../job.ts";
 import { drainCaptured } from "./drain-captured.ts";
 import { learnFromSessions, newsOf } from "./flush.ts";
 

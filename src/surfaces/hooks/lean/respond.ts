@@ -10,12 +10,10 @@ import type { RunEvent } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
 import type { Answer, Happening } from "../../../hosts/host.ts";
 import { ownWords } from "../../../hosts/reading/own-words.ts";
-import type { Settled } from "../job.ts";
-import { patience, runJob } from "../job.ts";
+import { patience, runJob, type Settled } from "../job.ts";
 import { ask } from "./ask.ts";
 import { keep, messageEvent, stepEvent } from "./capture.ts";
-import type { Faults, Session } from "./session.ts";
-import { removeOldLogs, SessionLog } from "./session.ts";
+import { type Faults, removeOldLogs, type Session, SessionLog } from "./session.ts";
 
 /** Some hosts announce a compression whenever they consider one, so not each can be answered with a briefing. */
 const BETWEEN_UNSURE_COMPACTIONS = 20 * MINUTE;
