@@ -33,3 +33,12 @@ export function claudeResult(tool: string, written: string, flagged: boolean): R
   if (tool === SHELL_TOOL && IN_BACKGROUND.test(output)) return { output, ok: !flagged, aborted: true };
   return { output, ok: !flagged };
 }
+
+const REASON = /^(?:Error: )?The user doesn't want to .*?(?:the user said|reason for the rejection):\s*(.*)/s;
+/** What the host itself writes in place of the person's words, or after them. */
+const HOST_NOTE = /^The user wants to clarify these questions.*|\n+Note: The user's next message.*/s;
+
+/** What the person typed on refusing a call, which the host reports as part of the call's result. May be empty. */
+export function typedAtRefusal(output: string): string {
+  return REASON.exec(output)?.[1]?.replace(HOST_NOTE, "") ?? "";
+}

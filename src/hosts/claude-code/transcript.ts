@@ -11,7 +11,7 @@ import {
 import type { LogFormat, LogReader } from "../host.ts";
 import { type Occasion, RunBuilder, shortDigest } from "../reading/run-builder.ts";
 import { labelOf } from "../reading/whole-run.ts";
-import { claudeResult } from "./result.ts";
+import { claudeResult, typedAtRefusal } from "./result.ts";
 
 const BOOKKEEPING = new Set([
   "summary",
@@ -80,19 +80,19 @@ class ClaudeReader implements LogReader {
       run.call(stringOf(name) ?? "unknown", input, { ...occasion, id: stringOf(id) });
       if (run.awaiting(stringOf(id))) this.callers.set(stringOf(id), run);
     }
-    this.takeResults(line, content);
+    this.takeResults(line, content, occasion);
   }
 
   private takeUser(line: Fields, { content }: Fields, occasion: Occasion): void {
     const run = this.runOf(line);
-    this.takeResults(line, content);
+    this.takeResults(line, content, occasion);
     const fromHost =
       line.isMeta || line.isSynthetic || line.isCompactSummary || line.isVisibleInTranscriptOnly;
     const fromPerson = (fieldsOf(line.origin).kind ?? "human") === "human";
     if (!fromHost && fromPerson) run.say("user", textOf(content), occasion);
   }
 
-  private takeResults(line: Fields, blocks: unknown): void {
+  private takeResults(line: Fields, blocks: unknown, occasion: Occasion): void {
     for (const { type, tool_use_id, content, is_error } of listOf(blocks)) {
       if (!stringOf(type)?.endsWith("tool_result")) continue;
       const id = stringOf(tool_use_id);
@@ -102,6 +102,8 @@ class ClaudeReader implements LogReader {
       const result = claudeResult(call.tool, outputOf(content), is_error === true);
       const { interrupted } = fieldsOf(line.toolUseResult ?? line.tool_use_result);
       run.answer(call, interrupted === true ? { ...result, ok: false, aborted: true } : result);
+      if (result.aborted)
+        run.say("user", typedAtRefusal(result.output), { ...occasion, id: `${id} refused` });
       this.callers.delete(id);
       this.touched.push(run);
     }
