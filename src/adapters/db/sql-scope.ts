@@ -1,5 +1,5 @@
 import { type Kysely, type RawBuilder, type SqlBool, sql } from "kysely";
-import type { OwnerFilter } from "../../core/records/owner.ts";
+import type { OwnerFilter, Viewer } from "../../core/records/owner.ts";
 import type { Stamped, Tables } from "./tables.ts";
 
 export type SqlDialect = "sqlite" | "postgres";
@@ -10,6 +10,7 @@ export interface SqlScope {
   dialect: SqlDialect;
   tenant: string;
   actor: string;
+  viewer?: Viewer;
   /** The same object for as long as the database is open, to hang caches on with a WeakMap. */
   database: object;
 }
@@ -35,10 +36,10 @@ export abstract class SqlRecords {
   }
 }
 
-/** The condition that rows of `table`, which has the four owner columns, are the tenant's and fit `filter`. */
+/** The condition that rows of `table`, which has the four owner columns, are the tenant's, are in sight and fit `filter`. */
 export function ownedBy(scope: SqlScope, table: string, filter: OwnerFilter): RawBuilder<SqlBool> {
   const column = (name: string): RawBuilder<unknown> => sql.ref(`${table}.${name}`);
-  const terms = [sql`${column("tenant")} = ${scope.tenant}`];
+  const terms = [sql`${column("tenant")} = ${scope.tenant}`, inSight(scope, table)];
   if (filter.project_id !== undefined) {
     const inProject = sql`${column("project_id")} = ${filter.project_id}`;
     terms.push(filter.or_no_project ? sql`(${inProject} or ${column("project_id")} is null)` : inProject);
@@ -47,4 +48,25 @@ export function ownedBy(scope: SqlScope, table: string, filter: OwnerFilter): Ra
     if (filter[name] !== undefined) terms.push(sql`${column(name)} = ${filter[name]}`);
   }
   return sql<SqlBool>`${sql.join(terms, sql` and `)}`;
+}
+
+/** The condition that the scope's viewer may see a row of `table`, which has a `user_id`. */
+export function inSight({ viewer }: SqlScope, table: string): RawBuilder<SqlBool> {
+  if (viewer === undefined) return sql<SqlBool>`true`;
+  const user = sql.ref(`${table}.user_id`);
+  return viewer === null
+    ? sql<SqlBool>`${user} is null`
+    : sql<SqlBool>`(${user} is null or ${user} = ${viewer})`;
+}
+
+/** The same for a row that has no user of its own: `column` holds the `key` of its owner in `table`, if it has one. */
+export function ownerInSight(
+  scope: SqlScope,
+  column: string,
+  table: string,
+  key = "id",
+): RawBuilder<SqlBool> {
+  if (scope.viewer === undefined) return sql<SqlBool>`true`;
+  return sql<SqlBool>`not exists (select 1 from ${sql.table(table)} holder where holder.tenant = ${scope.tenant}
+    and ${sql.ref(`holder.${key}`)} = ${sql.ref(column)} and not (${inSight(scope, "holder")}))`;
 }

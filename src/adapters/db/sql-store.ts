@@ -43,6 +43,7 @@ export function sqlStore(scope: SqlScope): Store {
     tokens: new SqlTokenRecords(scope),
     deliveries: new SqlDeliveryRecords(scope),
     totals: new SqlTotalRecords(scope),
+    seenBy: (viewer) => (viewer === scope.viewer ? store : sqlStore({ ...scope, viewer })),
     transaction: (work) => atomically(scope, (inner) => work(inner === scope ? store : sqlStore(inner))),
     rehearse: (work) => atomically(scope, (inner) => thenUndo(inner, () => work(sqlStore(inner)))),
     lock: (name) => lock(scope, name),

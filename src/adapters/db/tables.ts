@@ -158,7 +158,7 @@ export interface CaseRow {
   detail: string;
 }
 
-type Fixed = "id" | "version" | "project_id" | "kind" | "origin" | "proposed_at" | "content_hash";
+type Fixed = "id" | "version" | "project_id" | "user_id" | "kind" | "origin" | "proposed_at" | "content_hash";
 
 export interface StandingColumns
   extends Pick<StoredLesson, "status" | "release_id" | "canary_share" | "expires_at"> {

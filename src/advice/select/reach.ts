@@ -6,6 +6,8 @@ import type { LiveLesson } from "../../core/records/stored-lesson.ts";
 /** Who is asking. */
 export interface Audience {
   session_id: string;
+  /** Knowledge holds this user's records and those of no user, never another's. Hooks have no user. */
+  user_id?: string | null | undefined;
   policy: Policy;
   exploration_share: number;
 }

@@ -34,8 +34,8 @@ export interface LessonRecords {
   get(id: string, version?: number): Promise<StoredLesson | undefined>;
   /** Newest first. */
   versions(id: string): Promise<StoredLesson[]>;
-  /** The newest version of the lesson with this key. */
-  byKey(project_id: string | null, key: string): Promise<StoredLesson | undefined>;
+  /** The newest version of the lesson with this key. Each user has keys of their own: the default is the viewer's. */
+  byKey(project_id: string | null, key: string, user_id?: string | null): Promise<StoredLesson | undefined>;
   /** Oldest first. */
   list(filter: LessonFilter): Promise<StoredLesson[]>;
   count(filter: LessonFilter): Promise<number>;

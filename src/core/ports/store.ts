@@ -1,6 +1,6 @@
 import type { Role } from "../actor.ts";
 import type { AuditEvent } from "../records/audit-event.ts";
-import type { OwnerFilter } from "../records/owner.ts";
+import type { OwnerFilter, Viewer } from "../records/owner.ts";
 import type { KnownFacts, Project } from "../records/project.ts";
 import type { DerivationRecords, ErasureRecords } from "./erasure-records.ts";
 import type { ExtractionRecords, FactRecords } from "./fact-records.ts";
@@ -29,6 +29,9 @@ export interface Store {
   readonly totals: TotalRecords;
   readonly tokens: TokenRecords;
   readonly deliveries: DeliveryRecords;
+
+  /** The same store, whose reads leave out the memories, runs, cases, lessons and requests of other users. */
+  seenBy(viewer: Viewer): Store;
 
   /**
    * Runs `work` atomically, or as part of the transaction that this store is already in.
@@ -142,6 +145,8 @@ export interface Token {
   role: Role;
   /** The projects that it is limited to, or null for the whole tenant. */
   projects: string[] | null;
+  /** The user that it is bound to, or null if each call may name one. */
+  user_id: string | null;
   created_at: string;
   expires_at: string | null;
   revoked_at: string | null;

@@ -70,6 +70,8 @@ export interface LessonDraft {
   content: LessonContent;
   /** `null` makes it a shared lesson. */
   project_id: string | null;
+  /** The only user who is to be told of a new lesson. The default is the user that the caller is bound to. */
+  user_id?: string | null | undefined;
   /** `rule` only when Hardwon's own rules derived every word from recorded evidence. */
   origin: Origin;
   sources: Source[];

@@ -50,6 +50,7 @@ export const lessonSchema = z.object({
   ...lessonContentSchema.shape,
   project: z.string().nullable().describe("null for a shared lesson"),
   project_id: z.string().nullable(),
+  user_id: z.string().nullable().describe("The only user who is told of it. null for everyone"),
   evidence: z.array(z.string()).describe("The sessions that it rests on"),
   sources: z.array(sourceSchema),
   proven: z.boolean(),

@@ -20,3 +20,12 @@ export interface OwnerFilter {
   agent_id?: string | undefined;
   session_id?: string | undefined;
 }
+
+/**
+ * Whose records are in sight, beside those of no user: one user's, nobody's for `null`, and everyone's for `undefined`.
+ */
+export type Viewer = string | null | undefined;
+
+export function isInSight(viewer: Viewer, { user_id }: Pick<Owner, "user_id">): boolean {
+  return viewer === undefined || user_id === null || user_id === viewer;
+}

@@ -20,15 +20,18 @@ interface Asker {
 
 /** What the store knows for a session in one place. A caller that names no session is a new one. */
 export function storedKnowledge(
-  { store, policy, settings }: Context,
+  { store: whole, policy, settings }: Context,
   { owner, filter, environment }: Asker,
   statuses: readonly LessonStatus[] = RELEASED,
 ): Knowledge {
   const session_id = owner.session_id ?? newId("ses");
-  // Notes come from earlier sessions and other agents, so only the project and the user narrow them.
-  const inProject = { ...filter, session_id: undefined, agent_id: undefined };
+  const { user_id = null } = owner;
+  // Read through `store` alone: it leaves out the records of every other user.
+  const store = whole.seenBy(user_id);
+  // Notes come from earlier sessions and other agents, so only the project narrows them.
+  const inProject = { ...filter, user_id: undefined, session_id: undefined, agent_id: undefined };
   return {
-    audience: { session_id, policy, exploration_share: settings.exploration_share },
+    audience: { session_id, user_id, policy, exploration_share: settings.exploration_share },
     environment,
     lessons: () => store.lessons.live(owner.project_id, statuses),
     marks: () => store.deliveries.marks(),
@@ -63,7 +66,11 @@ export async function offerLessons(
   const { project_id, user_id } = asker.owner;
   const session_id = asker.owner.session_id ?? receipt;
   const statuses = ask.about === "query" ? ([...RELEASED, "candidate"] as const) : RELEASED;
-  const knowledge = storedKnowledge(context, { ...asker, owner: { project_id, session_id } }, statuses);
+  const knowledge = storedKnowledge(
+    context,
+    { ...asker, owner: { project_id, user_id, session_id } },
+    statuses,
+  );
   const { applicable, blocked, pending, guidance } = await advise(knowledge, ask);
   if (ask.about === "call" && applicable.length === 0) return { offered: [], blocked, pending: [] };
 

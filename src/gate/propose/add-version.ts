@@ -28,7 +28,11 @@ export async function addVersion(
   security: Check,
 ): Promise<StoredLesson> {
   await context.store.lessons.insert(firstStanding(context, draft, versions, security));
-  const lesson = (await context.store.lessons.byKey(draft.project_id, draft.key)) as StoredLesson;
+  const lesson = (await context.store.lessons.byKey(
+    draft.project_id,
+    draft.key,
+    draft.user_id ?? null,
+  )) as StoredLesson;
   await tieToSources(context, lesson.id, lesson.sources);
   await logStep(context, "lesson_proposed", lesson, { kind: lesson.kind, origin: lesson.origin });
   if (security.verdict === "failed") {
@@ -65,6 +69,7 @@ function firstStanding(
   {
     content,
     project_id,
+    user_id = null,
     origin,
     learner,
     sources,
@@ -83,6 +88,7 @@ function firstStanding(
     content_hash: digest(content),
     key,
     project_id,
+    user_id,
     project: null,
     origin,
     learner: learner ?? null,

@@ -34,6 +34,7 @@ export function propose(context: Context, submitted: LessonDraft): Promise<Propo
     await expireDue(inner);
     const { lesson, created } = await admit(inner, {
       ...submitted,
+      user_id: submitted.user_id ?? inner.actor.user ?? null,
       content: withTrueKind(inner, submitted.content),
     });
     const versions = await inner.store.lessons.versions(lesson.id);
@@ -68,8 +69,15 @@ async function admit(context: Context, submitted: LessonDraft): Promise<Proposal
   const refused = same ?? (submitted.origin === "rule" ? vetted[0] : undefined);
   if (refused?.status === "rejected" && unseen.length === 0) return { lesson: refused, created: false };
 
-  const home = versions[0] ?? { key, project_id: submitted.project_id };
-  const draft = { ...submitted, content, sources, key: home.key, project_id: home.project_id };
+  const home = versions[0] ?? { ...submitted, key };
+  const draft = {
+    ...submitted,
+    content,
+    sources,
+    key: home.key,
+    project_id: home.project_id,
+    user_id: home.user_id,
+  };
   return { lesson: await addVersion(context, draft, versions, security), created: true };
 }
 
@@ -93,7 +101,7 @@ async function countRepeat(
 }
 
 async function versionsOf(context: Context, draft: LessonDraft, key: string): Promise<StoredLesson[]> {
-  const id = draft.id ?? (await context.store.lessons.byKey(draft.project_id, key))?.id;
+  const id = draft.id ?? (await context.store.lessons.byKey(draft.project_id, key, draft.user_id))?.id;
   return id === undefined ? [] : findVersions(context, { id });
 }
 

@@ -11,6 +11,7 @@ export interface TokenRequest {
   role: Role;
   name?: string | undefined;
   projects?: string[] | undefined;
+  user_id?: string | undefined;
   expires_at?: string | undefined;
 }
 
@@ -32,8 +33,8 @@ export async function createToken(
     );
   }
   const [id, secret, at] = [newId("tok"), newSecret(), backend.now().toISOString()];
-  const { tenant, role, name = id, projects = null, expires_at = null } = request;
-  const token = { id, tenant, name, role, projects, created_at: at, expires_at, revoked_at: null };
+  const { tenant, role, name = id, projects = null, user_id = null, expires_at = null } = request;
+  const token = { id, tenant, name, role, projects, user_id, created_at: at, expires_at, revoked_at: null };
   await administer(backend, tenant).transaction(async ({ tokens, audit }) => {
     await tokens.insert(token, digest(secret));
     await audit.append({ at, action: "token_created", subject_id: id, payload: { name, role, expires_at } });

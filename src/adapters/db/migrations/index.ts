@@ -14,6 +14,7 @@ import { tokens } from "./013-tokens.ts";
 import { deliveries } from "./014-deliveries.ts";
 import { postgresSearch } from "./015-postgres-search.ts";
 import { learners } from "./016-learners.ts";
+import { users } from "./017-users.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -34,6 +35,7 @@ export const MIGRATIONS: readonly Migration[] = [
   deliveries,
   postgresSearch,
   learners,
+  users,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

@@ -1,7 +1,7 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { CaseRecords, CaseScope } from "../../../core/ports/run-records.ts";
 import type { Case, Failure, Success, Verdict } from "../../../core/records/case.ts";
-import { batches, SqlRecords, stamp } from "../sql-scope.ts";
+import { batches, inSight, ownerInSight, SqlRecords, stamp } from "../sql-scope.ts";
 import type { CaseRow, Tables } from "../tables.ts";
 
 type CaseQuery = SelectQueryBuilder<Tables, "cases", object>;
@@ -80,6 +80,7 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
       .innerJoin("memories", "memories.id", "handles.memory_id")
       .select("memories.id")
       .where("handles.tenant", "=", this.scope.tenant)
+      .where(inSight(this.scope, "memories"))
       .where("handles.handle", "like", "reverts:%")
       .orderBy("memories.sequence");
     const chosen =
@@ -93,6 +94,7 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
     const visible = this.scope.db
       .selectFrom("cases")
       .where("tenant", "=", this.scope.tenant)
+      .where(ownerInSight(this.scope, "cases.run_id", "runs"))
       .where(({ not, exists, selectFrom }) =>
         not(
           exists(

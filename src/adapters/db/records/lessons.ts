@@ -2,7 +2,7 @@ import { type RawBuilder, type Selectable, type SqlBool, sql } from "kysely";
 import type { LessonFilter, LessonRecords } from "../../../core/ports/lesson-records.ts";
 import { contentOf } from "../../../core/records/lesson-content.ts";
 import type { LiveLesson, StoredLesson } from "../../../core/records/stored-lesson.ts";
-import { SqlRecords, stamp } from "../sql-scope.ts";
+import { inSight, SqlRecords, stamp } from "../sql-scope.ts";
 import type { LessonRow, StandingColumns } from "../tables.ts";
 
 /** SQLite takes no offset without a limit. */
@@ -14,12 +14,12 @@ const IS_CURRENT = sql<SqlBool>`lessons.version = (
 
 export class SqlLessonRecords extends SqlRecords implements LessonRecords {
   async insert(lesson: StoredLesson): Promise<void> {
-    const { id, version, project_id, kind, origin, proposed_at, content_hash } = lesson;
+    const { id, version, project_id, user_id, kind, origin, proposed_at, content_hash } = lesson;
     await this.scope.db
       .insertInto("lessons")
       .values({
         ...stamp(this.scope),
-        ...{ id, version, project_id, kind, origin, proposed_at, content_hash },
+        ...{ id, version, project_id, user_id, kind, origin, proposed_at, content_hash },
         lesson_key: lesson.key,
         learner_name: lesson.learner?.name ?? null,
         learner_version: lesson.learner?.version ?? null,
@@ -51,10 +51,15 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
     );
   }
 
-  async byKey(project_id: string | null, key: string): Promise<StoredLesson | undefined> {
+  async byKey(
+    project_id: string | null,
+    key: string,
+    user_id = this.scope.viewer ?? null,
+  ): Promise<StoredLesson | undefined> {
     const rows = await this.select()
       .where("lesson_key", "=", key)
       .where("project_id", project_id === null ? "is" : "=", project_id)
+      .where("user_id", user_id === null ? "is" : "=", user_id)
       .orderBy("lessons.sequence", "desc")
       .limit(1)
       .execute();
@@ -91,7 +96,11 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
   }
 
   private matching(filter: LessonFilter) {
-    return this.scope.db.selectFrom("lessons").where("tenant", "=", this.scope.tenant).where(fitting(filter));
+    return this.scope.db
+      .selectFrom("lessons")
+      .where("tenant", "=", this.scope.tenant)
+      .where(inSight(this.scope, "lessons"))
+      .where(fitting(filter));
   }
 
   private select() {
@@ -100,7 +109,8 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
       .leftJoin("projects", "projects.id", "lessons.project_id")
       .selectAll("lessons")
       .select("projects.name as project")
-      .where("lessons.tenant", "=", this.scope.tenant);
+      .where("lessons.tenant", "=", this.scope.tenant)
+      .where(inSight(this.scope, "lessons"));
   }
 }
 

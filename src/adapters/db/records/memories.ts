@@ -7,7 +7,7 @@ import type {
 } from "../../../core/ports/memory-records.ts";
 import type { Captured, TotalRecords } from "../../../core/ports/store.ts";
 import type { MemoryState } from "../../../core/records/memory.ts";
-import type { OwnerFilter } from "../../../core/records/owner.ts";
+import { isInSight, type OwnerFilter } from "../../../core/records/owner.ts";
 import { noteChanges } from "../search/head.ts";
 import { batches, ownedBy, SqlRecords } from "../sql-scope.ts";
 import { among, query, withRows } from "../statements.ts";
@@ -129,7 +129,8 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
       list,
       this.scope.tenant,
     ]);
-    const found = new Map(rows.map(toMemory).map((memory) => [memory[column], memory]));
+    const seen = rows.filter((row) => isInSight(this.scope.viewer, row));
+    const found = new Map(seen.map(toMemory).map((memory) => [memory[column], memory]));
     return keys.flatMap((key) => found.get(key) ?? []);
   }
 }

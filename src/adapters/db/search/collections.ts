@@ -24,7 +24,8 @@ export async function collectionOf(scope: SqlScope, filter: OwnerFilter): Promis
   const loaded = LOADED.get(scope.database) ?? new Map<string, LoadedCollection>();
   LOADED.set(scope.database, loaded);
   const { project_id, or_no_project = false, user_id, agent_id, session_id } = filter;
-  const key = JSON.stringify([scope.tenant, project_id, or_no_project, user_id, agent_id, session_id]);
+  const { tenant, viewer } = scope;
+  const key = JSON.stringify({ tenant, viewer, project_id, or_no_project, user_id, agent_id, session_id });
   const kept = loaded.get(key);
   const current =
     kept && (await kept.follows(scope, head)) ? kept : new LoadedCollection(scope.tenant, filter, head);

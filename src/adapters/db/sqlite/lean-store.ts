@@ -40,13 +40,13 @@ function withFile<T>(path: string, use: (file: BetterSqlite3.Database) => T): T 
 }
 
 /** A lesson past its time is not yet marked expired, since only a writer can do that. */
-const RELEASED = `from lessons where tenant = @tenant and status in ('canary', 'active')
+const RELEASED = `from lessons where tenant = @tenant and status in ('canary', 'active') and user_id is null
   and (project_id = @project or project_id is null) and (expires_at is null or expires_at > @now)`;
 
 const LIVE = `id, version, status, project_id, release_id, canary_share, content,
   case when flagged = 1 then standing ->> 'flags' else '[]' end as flags`;
 const IN_PROJECT =
-  "memories.state = 'visible' and (memories.project_id = @project or memories.project_id is null)";
+  "memories.state = 'visible' and memories.user_id is null and (memories.project_id = @project or memories.project_id is null)";
 
 /** The few reads that a hook needs, in plain SQL, since a query builder takes longer to load than a hook may run. */
 export class LeanStore {
