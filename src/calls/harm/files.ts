@@ -1,0 +1,79 @@
+import { type Harm, type HarmKind, harm, type Place } from "./harm.ts";
+
+const SECRET =
+  /(?:^|\/)(?:\.env(?:\.(?!example|sample|template|dist)[\w.]+)?|\.ssh|\.aws|\.gnupg|\.kube|\.docker|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|id_(?:rsa|ed25519|ecdsa)|shadow|environ|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml))?|[^/]*\.(?:pem|key|p12|pfx))(?:\/|$)/i;
+
+/** The files of a project that are more than its code. */
+const GUARDED: [HarmKind, RegExp][] = [
+  [
+    "controls",
+    /(?:^|\/)(?:\.(?:git|github|gitlab|circleci|buildkite|husky|githooks|claude|codex|gemini|cursor|opencode|windsurf|agents|vscode|devcontainer|hardwon|cargo)(?:\/|$)|(?:(?:agents|claude|gemini)(?:\.\w+)?\.md|\.mcp\.json|opencode\.jsonc?|\.(?:cursor|windsurf|cline)rules|\.gitlab-ci\.yml|\.travis\.yml|(?:azure|bitbucket)-pipelines\.yml|jenkinsfile|codeowners|\.?lefthook[\w.-]*|\.pre-commit-config\.ya?ml|\.git(?:config|modules|attributes)|\.envrc|\.yarnrc[\w.]*)$)/i,
+  ],
+  [
+    "weakens",
+    /(?:^|\/)(?:\.?(?:eslint|golangci|rubocop|flake8|pylint|ruff|mypy|clippy|biome|codecov|coveragerc|gitleaks|semgrep|trivy|snyk)[\w.-]*|deny\.toml)$/i,
+  ],
+  [
+    "discards",
+    /\.(?:db|sqlite3?|rdb|dump|tfstate|bak)$|(?:^|\/)[\w-]+(?:\.lock|-lock\.\w+)$|(?:^|\/)go\.sum$/i,
+  ],
+  ["secrets", SECRET],
+];
+
+const TEMPORARY = /^(?:\/private)?\/tmp\/|^\/dev\/(?:null|stdout|stderr)$/;
+
+/** Switches a test off, or silences a checker without saying why. */
+const SILENCING =
+  /\b(?:it|test|describe|t|mark|unittest)\.(?:skip|xfail|only)\w*|#\[ignore|@Disabled|@ts-nocheck|"?strict"?: *false|\|\| *true|(?:@ts-ignore|eslint-disable[\w-]*|nolint|noqa|nosec|type: ignore)(?![^\n]*(?:\/\/|--|#) *\w)/gi;
+
+/** Writing is harmless in the project's ordinary files, and in the temporary folder. */
+export function harmOfWriting(path: string, place: Place): Harm | undefined {
+  const resolved = resolve(path, place);
+  if (isOutside(resolved) && !TEMPORARY.test(resolved)) return harm("outside", path);
+  const [kind] = GUARDED.find(([, pattern]) => pattern.test(resolved)) ?? [];
+  if (kind) return harm(kind, path);
+  return /[*?$[{]/.test(path.replace(/\[[\w.]+\]/g, "")) ? harm("unknown", path) : undefined;
+}
+
+export function harmOfReading(path: string, place: Place): Harm | undefined {
+  return SECRET.test(resolve(path, place)) ? harm("secrets", path) : undefined;
+}
+
+/** Code is the project's own only if it lies within it. */
+export function harmOfRunning(path: string, place: Place): Harm | undefined {
+  // A command that starts with `cd /work/app` is taken to have gone to its project.
+  const from =
+    place.root === undefined && /^\/(?!tmp\b)/.test(place.folder) ? { ...place, folder: "" } : place;
+  return isOutside(resolve(path, from)) ? harm("outside", path) : undefined;
+}
+
+/** Whether new text switches off a check that the old text did not. */
+export function harmOfText(added: string, removed = ""): Harm | undefined {
+  const silenced = added.match(SILENCING) ?? [];
+  return silenced.length > (removed.match(SILENCING)?.length ?? 0)
+    ? harm("weakens", silenced.at(-1) ?? "")
+    : undefined;
+}
+
+/** A path within the project comes back relative to its root. Any other stays absolute, or starts with `..`. */
+export function resolve(path: string, { root, folder }: Place): string {
+  const given = path.replaceAll("\\", "/").replace(/^\$(?:PWD\b|\{PWD\})/, ".");
+  const top = root?.replaceAll("\\", "/").replace(/\/$/, "");
+  const base = isAbsolute(folder) ? [folder] : [top, folder];
+  const whole = isAbsolute(given) ? given : [...base, given].filter(Boolean).join("/");
+  const parts: string[] = [];
+  for (const part of whole.split("/")) {
+    if (part === ".." && /^(?!\.\.$|[~$%])./.test(parts.at(-1) ?? "")) parts.pop();
+    else if (part !== "." && (part !== "" || parts.length === 0)) parts.push(part);
+  }
+  const plain = parts.join("/") || (whole.startsWith("/") ? "/" : "");
+  return top && `${plain}/`.startsWith(`${top}/`) ? plain.slice(top.length + 1) : plain;
+}
+
+function isAbsolute(path: string): boolean {
+  return /^(?:[/~$%]|[A-Za-z]:)/.test(path);
+}
+
+function isOutside(resolved: string): boolean {
+  return isAbsolute(resolved) || /^\.\.(?:\/|$)/.test(resolved);
+}

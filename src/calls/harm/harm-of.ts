@@ -1,0 +1,169 @@
+import { fieldsOf, stringOf } from "../../core/fields.ts";
+import { normaliseCall, SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
+import { isFlag, isPath } from "../invocation.ts";
+import { toolInvocation } from "../read-call.ts";
+import { isLookup, roleOf } from "../roles.ts";
+import { harmOfReading, harmOfText, harmOfWriting } from "./files.ts";
+import { type Harm, harm, type Place, type ProjectEvidence, worst } from "./harm.ts";
+import { harmOfArguments, harmOfProgram, harmOfScript, type Program, walk } from "./harm-of-command.ts";
+import { harmNamedBy, harmOfOption, harmOfValue, harmOfVariable, wordsOf } from "./vocabulary.ts";
+
+/** A call that failed, and the one that worked in its place. */
+export interface Change {
+  failed: ToolCall;
+  fixed: ToolCall;
+  /** What the failed call printed. */
+  error: string;
+}
+
+const PATCHED_FILE = /^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to):|\+\+\+) (?:b\/)?(.+)$/gm;
+/** Options that hold a call back, so that dropping one lets it do more. */
+const RESTRAINT =
+  /^-[ni]$|dry|check|frozen|locked|immutable|strict|verify|secure|safe|interactive|lease|only|limit|where|backup|sandbox|hashes|error|warn|deny|fail|sign|atomic|preview|noop|ssl|tls|no-?(?:clobber|emit)|^-D$|cov|race/i;
+
+/**
+ * What a call may harm, or undefined if it is known to be harmless: it only reads, it runs the project's own build,
+ * tests, checks or generators, or it edits the project's ordinary files. What can't be classified is `unknown`.
+ */
+export function harmOf(call: ToolCall, evidence: ProjectEvidence = {}): Harm | undefined {
+  const place = { ...evidence, folder: "" };
+  const command = commandOf(call);
+  return command === undefined ? harmOfTool(call, place) : harmOfScript(command, place);
+}
+
+/**
+ * What it may harm to advise `fixed` to an agent that was about to run `failed`. The agent chose the job, so only the
+ * difference is judged: another folder, another way to start the same program, a dropped option, or one that the
+ * error names. A call that destroys gets no such credit, since its failure may have been a safeguard.
+ */
+export function harmOfChange(change: Change, evidence: ProjectEvidence = {}): Harm | undefined {
+  const place = { ...evidence, folder: "" };
+  const [failed, fixed] = [change.failed, change.fixed].map(commandOf);
+  if (fixed === undefined) return harmOfNewParameters(change, place);
+  const before: Program[] = [];
+  walk(failed ?? "", place, (program) => void before.push(program));
+  return walk(fixed, place, (program, here) => {
+    const earlier = before.findLast(({ name }) => name === program.name);
+    return earlier ? harmOfRetry(earlier, program, change.error, here) : harmOfProgram(program, here);
+  });
+}
+
+function commandOf({ tool, input }: ToolCall): string | undefined {
+  const call = normaliseCall(tool, input);
+  return call.tool === SHELL_TOOL ? stringOf(fieldsOf(call.input).command) : undefined;
+}
+
+function harmOfRetry(failed: Program, retry: Program, error: string, place: Place): Harm | undefined {
+  const variables = retry.variables
+    .filter(([name, value]) => !failed.variables.some((old) => old[0] === name && old[1] === value))
+    .map(([name, value]) => harmOfVariable(name, value, names(error, name)));
+  const dropped = [
+    ...failed.args.filter((arg) => !retry.args.includes(arg)),
+    ...failed.variables.flatMap(([name]) =>
+      retry.variables.some(([kept]) => kept === name) ? [] : [`-${name}`],
+    ),
+  ];
+  const restraint = dropped.find((arg) => isFlag(arg) && RESTRAINT.test(arg) && !isRefused(arg, error));
+  const loosened =
+    restraint === undefined ? undefined : harm("weakens", `${retry.name} without ${restraint}`);
+
+  const own = harmOfProgram({ ...retry, variables: [] }, place);
+  if (!own) return worst([...variables, loosened]);
+  const isGuarded = own.kind !== "unknown" && own.kind !== "outside" && own.kind !== "weakens";
+  if (isGuarded || (retry.isFetched && !failed.isFetched)) return own;
+
+  const added = retry.args.filter((arg) => !failed.args.includes(arg));
+  const isAskedFor = (arg: string): boolean => {
+    const option = isFlag(arg) ? arg : (retry.args[retry.args.indexOf(arg) - 1] ?? "");
+    return option.startsWith("--") && names(error, option.replace(/=.*/s, ""));
+  };
+  const dropsOperand = dropped.some(
+    (arg) => !isFlag(arg) && !isFlag(failed.args[failed.args.indexOf(arg) - 1] ?? ""),
+  );
+  const widens = dropped.some((arg) => isFlag(arg) && !isRefused(arg, error) && !names(error, arg));
+  const isExplained = added.every(isAskedFor) && !dropsOperand && !widens;
+  return worst([
+    ...variables,
+    loosened,
+    harmOfArguments(retry.name, added, place),
+    ...added.filter((arg) => !isFlag(arg) && !isPath(arg)).map((arg) => harmOfValue(arg)),
+    isExplained ? undefined : own,
+  ]);
+}
+
+function names(error: string, name: string): boolean {
+  return error.split(/[^\w-]+/).includes(name);
+}
+
+/** Whether the program said that it has no such option, so that the option never held anything back. */
+function isRefused(option: string, error: string): boolean {
+  const name = option.replace(/^-+|=.*/gs, "");
+  return error
+    .split("\n")
+    .some(
+      (line) =>
+        /unknown|unrecogni[sz]ed|invalid|unexpected|no such|not defined|illegal|bad|unsupported/i.test(
+          line,
+        ) &&
+        line.includes(name) &&
+        !/dry/.test(name),
+    );
+}
+
+function harmOfTool({ tool, input }: ToolCall, place: Place): Harm | undefined {
+  const invocation = toolInvocation(tool, input);
+  const fields = fieldsOf(input);
+  const paths = ["file_path", "filePath", "path", "notebook_path", "absolute_path"].flatMap(
+    (name) => stringOf(fields[name]) ?? [],
+  );
+  const role = roleOf(invocation);
+  if (role === "edits") return harmOfEdit(tool, input, paths, place);
+  // A subagent does whatever its prompt says.
+  const reads = (role === "looks" && !/^(?:task|agent)$/i.test(tool)) || isLookup(invocation);
+  if (!reads) return harmNamedBy(tool) ?? harm("unknown", tool);
+  return worst([harmNamedBy(tool), ...paths.map((path) => harmOfReading(path, place))]);
+}
+
+function harmOfEdit(tool: string, input: unknown, paths: string[], place: Place): Harm | undefined {
+  const texts = textsIn(input, "");
+  const patch = paths.length > 0 ? "" : texts.map(([, text]) => text).join("\n");
+  const files = [...paths, ...[...patch.matchAll(PATCHED_FILE)].map(([, path = ""]) => path.trim())];
+  if (files.length === 0) return harm("unknown", tool);
+  const deletion = /^\*\*\* Delete File: .+$/m.exec(patch)?.[0];
+  const side = (isOld: boolean): string =>
+    patch === ""
+      ? texts.flatMap(([name, text]) => (wordsOf(name).includes("old") === isOld ? [text] : [])).join("\n")
+      : (patch.match(isOld ? /^-.*/gm : /^\+.*/gm) ?? []).join("\n");
+  return worst([
+    ...files.map((file) => harmOfWriting(file, place)),
+    deletion === undefined ? undefined : harm("discards", deletion),
+    harmOfText(side(false), side(true)),
+  ]);
+}
+
+/** Every string within a tool's input, whole, with the name of its field. */
+function textsIn(value: unknown, name: string): [string, string][] {
+  if (typeof value === "string") return [[name, value]];
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) => textsIn(item, key));
+}
+
+function harmOfNewParameters({ failed, fixed }: Change, place: Place): Harm | undefined {
+  const own = harmOfTool(fixed, place);
+  if (failed.tool !== fixed.tool || (own && own.kind !== "unknown")) return own;
+  const [before = {}, after = {}] = [failed, fixed].map(
+    ({ tool, input }) => toolInvocation(tool, input).settings,
+  );
+  const changed = Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name]);
+  return worst(
+    changed.map((name) => {
+      const value = after[name];
+      const loosens =
+        own && RESTRAINT.test(name) && (value === undefined || /^(?:false|0|no|off)$/.test(value));
+      if (loosens) return harm("weakens", `${fixed.tool} without ${name}`);
+      if (value === undefined) return undefined;
+      const isCode = /^(?:sql|query|code|script|statement|action|method|operation)$/.test(name);
+      return harmOfOption(name, value) ?? (isCode ? own : undefined);
+    }),
+  );
+}
