@@ -68,6 +68,8 @@ export interface Run extends RunFacts {
    * order. An attempt's subagent is `attempt/subagent`.
    */
   thread?: string;
+  /** The sessions whose history it repeats, where the host says so. */
+  forked_from?: string[];
   /** Another name that a file of verdicts may know it by, such as its file's. */
   label?: string;
   /**

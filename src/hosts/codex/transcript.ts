@@ -172,6 +172,9 @@ class RolloutReader implements LogReader {
   private takeHeader(header: Fields): void {
     const { facts } = this.run;
     for (const id of [header.id, header.forked_from_id, header.parent_thread_id]) this.lineage.add(id);
+    const parent_id = stringOf(header.forked_from_id);
+    if (parent_id) facts.forked_from = [...(facts.forked_from ?? []), parent_id];
+    this.run.ancestor = facts.forked_from?.at(-1) ?? this.run.ancestor ?? stringOf(header.id);
     if (facts.session_id !== "") return;
     const id = stringOf(header.id, header.session_id);
     const { subagent } = fieldsOf(header.source);

@@ -59,6 +59,8 @@ type Facts = Omit<Run, "events"> & { subagent?: boolean };
 /** Gathers one run's events in order, pairs calls with their results, and hands the run over in parts. */
 export class RunBuilder {
   readonly facts: Facts;
+  /** The first session of its line of forks. With it, events that have no nonce are known again in every fork. */
+  ancestor: string | undefined;
   private events: RunEvent[] = [];
   private readonly waiting = new WaitingCalls();
   private readonly seen = new Map<string, number>();
@@ -141,6 +143,8 @@ export class RunBuilder {
     this.facts.started_at ??= at;
     if (at !== undefined) event.at = at;
     if (nonce !== undefined) event.fingerprint = shortDigest([nonce, content]);
+    else if (this.ancestor !== undefined)
+      event.fingerprint = shortDigest([this.ancestor, event.key, content]);
     this.events.push(event);
   }
 

@@ -1,4 +1,5 @@
 import { familyOf, mergeEnvironments } from "../../conditions/index.ts";
+import { isFuture } from "../../core/clock.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoreReader } from "../../core/ports/store.ts";
 import type { Environment } from "../../core/records/environment.ts";
@@ -11,13 +12,16 @@ export async function rememberFacts(
   environment: Environment,
   observedAt: string | Date,
 ): Promise<void> {
-  const observed_at = new Date(observedAt).toISOString();
+  // What a wrong clock dated in the future only fills gaps.
+  const believed = (at: string): string => (isFuture(at, context.now()) ? new Date(0).toISOString() : at);
+  const observed_at = believed(new Date(observedAt).toISOString());
   const facts = Object.entries(mergeEnvironments(environment)).filter(([key]) => familyOf(key) !== "project");
   if (!project || facts.length === 0) return;
 
   await inTransaction(context, async ({ store }) => {
     await store.lock(`project-facts:${project.id}`);
     const known = new Map(Object.entries(await store.projects.facts(project.id)));
+    for (const fact of known.values()) fact.observed_at = believed(fact.observed_at);
     for (const [key, value] of facts) {
       if ((known.get(key)?.observed_at ?? "") <= observed_at) known.set(key, { value, observed_at });
     }

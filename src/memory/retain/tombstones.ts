@@ -3,6 +3,7 @@ import type { Tombstone } from "../../core/ports/erasure-records.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { StatedFact } from "../../core/records/fact.ts";
 import type { Run, RunEvent } from "../../core/records/run.ts";
+import { callFingerprint } from "../runs/call-fingerprint.ts";
 import { screenEvent } from "../runs/screen-run.ts";
 import type { MemoryDraft } from "./append-memories.ts";
 
@@ -13,6 +14,10 @@ const names = {
   ending: (key: string) => ["ending", key],
   event: (session_id: string, key: string) => ["event", session_id, key],
   fingerprint: (fingerprint = "") => ["fingerprint", fingerprint],
+  /** An event of a run that was erased whole, by which a copy of that run is known. */
+  trace: (fingerprint = "") => ["trace", fingerprint],
+  /** A message of such a run. A hook may have captured it with no fingerprint. */
+  said: (session_id: string, text: string) => ["said", session_id, text],
 };
 
 /** The source of runs that a caller hands over one by one. To send one again after its erasure is to write anew. */
@@ -27,7 +32,13 @@ export async function tombstonesOfEvents(
   const whole = new Set(runIds);
   const runs = (await store.erasures.runNames(runIds)).filter(({ source }) => source !== TRAJECTORY);
   const events = await store.erasures.eventsOf(memoryIds);
+  const ofWholeRuns = events.filter(({ run_id }) => whole.has(run_id));
+  const memories = await store.memories.get(ofWholeRuns.map(({ memory_id }) => memory_id));
   return [
+    ...ofWholeRuns.flatMap(({ fingerprint }) => (fingerprint ? { name: names.trace(fingerprint) } : [])),
+    ...memories.flatMap(({ role, session_id, text }) =>
+      role === "tool" || session_id === null ? [] : { name: names.said(session_id, text) },
+    ),
     ...runs.flatMap(({ session_id, thread, last_key }) => [
       { name: names.run(session_id, thread) },
       ...(last_key === null ? [] : [{ name: names.ending(last_key) }]),
@@ -57,7 +68,11 @@ export async function withoutBuried({ store, warn }: Context, run: Run): Promise
 
   const byKey = await store.erasures.buried(events.map(({ key }) => names.event(session_id, key)));
   const replayed = await store.erasures.buried(events.map((each) => names.fingerprint(each.fingerprint)));
-  const gone = new Set(events.filter((_, index) => byKey[index] || replayed[index]));
+  const byCall = await store.erasures.buried(events.map((each) => names.fingerprint(callFingerprint(each))));
+  const copied = await copiedFromErased(store, run);
+  const gone = new Set(
+    events.filter((_, index) => [byKey, replayed, byCall, copied].some((by) => by[index])),
+  );
   if (gone.size === 0) return run;
   warn({ code: "retracted", message: "Messages or steps that were retracted or erased are left out." });
   const kept = events.filter((event) => !gone.has(event));
@@ -65,6 +80,19 @@ export async function withoutBuried({ store, warn }: Context, run: Run): Promise
   const isTask = (event: RunEvent): boolean =>
     event.type === "message" && screenEvent(event).text === run.task;
   return { ...run, events: kept, task: [...gone].some(isTask) ? "" : run.task };
+}
+
+/** For each event, whether a fork took it over from an erased session: it precedes a call of that one, or was said in it. */
+async function copiedFromErased({ erasures }: Context["store"], run: Run): Promise<boolean[]> {
+  const { events, forked_from = [] } = run;
+  const traces = await erasures.buried(events.map((event) => names.trace(callFingerprint(event))));
+  const last = traces.lastIndexOf(true);
+  const said: boolean[][] = [];
+  for (const parent of forked_from) {
+    const texts = events.map((event) => (event.type === "message" ? screenEvent(event).text : ""));
+    said.push(await erasures.buried(texts.map((text) => names.said(parent, text))));
+  }
+  return events.map((_, index) => index <= last || said.some((inParent) => inParent[index]));
 }
 
 /** A write without the messages that repeat retracted ones, and without the facts that those state. */

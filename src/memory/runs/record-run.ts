@@ -1,3 +1,4 @@
+import { isFuture } from "../../core/clock.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import { canonicalJson } from "../../core/digest.ts";
 import { newId } from "../../core/ids.ts";
@@ -14,6 +15,7 @@ import { rememberFacts } from "../projects/project-facts.ts";
 import { resolveProject } from "../projects/resolve-project.ts";
 import { appendMemories, type MemoryDraft } from "../retain/append-memories.ts";
 import { withoutBuried } from "../retain/tombstones.ts";
+import { callFingerprint, fingerprintsOf } from "./call-fingerprint.ts";
 import { screenEvent, screenRun } from "./screen-run.ts";
 
 /** Whose a new run is. A `project` of null means none; left out, it is the one that the run reveals. */
@@ -35,7 +37,7 @@ export interface Recording {
 
 /** Stores what is new in a run, or in its next part, atomically. Recording the same events again adds nothing. */
 export function recordRun(outer: Context, given: Run, overrides: RunOverrides = {}): Promise<Recording> {
-  const whole = screenRun(given);
+  const whole = withoutFutureDates(outer, screenRun(given));
   return inTransaction(outer, async (context) => {
     await context.store.lock(RUNS_LOCK);
     const known = await findRun(context, whole);
@@ -55,9 +57,31 @@ export function recordRun(outer: Context, given: Run, overrides: RunOverrides = 
       last_key: fresh.findLast(({ completes }) => !completes)?.event.key,
       task_memory_id: known?.task ? undefined : memoryIds[taskAt],
     });
-    await rememberEnvironment(context, stored, run);
+    await rememberEnvironment(context, stored, run, lastDateOf(given));
     return { id: stored.id, change: known ? "updated" : "created", ...countCalls(fresh) };
   });
+}
+
+/** A date in the future would outrank everything until then, so it counts as no date. */
+function withoutFutureDates(context: Context, run: Run): Run {
+  const isWrong = (at: string | undefined): boolean => at !== undefined && isFuture(at, context.now());
+  const wrong = [run.started_at, ...run.events.map(({ at }) => at)].find(isWrong);
+  if (wrong === undefined) return run;
+  context.warn({
+    code: "date_in_future",
+    message: `A run is dated ${wrong.slice(0, 10)}, which is in the future, so it is dated now. Check the clock that dated it.`,
+  });
+  const { started_at, ...undated } = run;
+  return {
+    ...(isWrong(started_at) ? undated : run),
+    events: run.events.map(({ at, ...event }) =>
+      at === undefined || isWrong(at) ? event : { ...event, at },
+    ),
+  };
+}
+
+function lastDateOf({ events, started_at }: Run): string | undefined {
+  return events.findLast(({ at }) => at)?.at ?? started_at;
 }
 
 async function freshEvents(context: Context, run: Run, known?: RecordedRun): Promise<FreshEvent[]> {
@@ -103,11 +127,15 @@ function changesTo(known: RecordedRun, run: Run, grew: boolean): RunChanges {
   };
 }
 
-async function rememberEnvironment(context: Context, stored: NewRun | RecordedRun, run: Run): Promise<void> {
+async function rememberEnvironment(
+  context: Context,
+  stored: NewRun | RecordedRun,
+  run: Run,
+  at: string | undefined,
+): Promise<void> {
   if (stored.project_id === null || Object.keys(run.environment).length === 0) return;
   const project = await context.store.projects.get(stored.project_id);
-  const observedAt = run.events.findLast((event) => event.at)?.at ?? stored.started_at;
-  if (project) await rememberFacts(context, project, run.environment, observedAt);
+  if (project) await rememberFacts(context, project, run.environment, at ?? stored.started_at);
 }
 
 function countCalls(fresh: readonly FreshEvent[]): Pick<Recording, "tool_calls" | "failed_calls"> {
@@ -179,7 +207,7 @@ async function appendEvents(
       memory_id: id,
       position: ++position,
       key: event.key,
-      fingerprint: event.fingerprint ?? null,
+      fingerprint: fingerprintsOf(event)[0] ?? null,
       pending: isPending(event),
       ...(event.type === "step" && {
         step: { ...event, output_from: content.text.length - event.output.length },
@@ -224,15 +252,21 @@ async function newEvents(context: Context, run: Run, siblingIds: string[]): Prom
   const { runs, memories } = context.store;
   const events = oncePerKey(run.events);
   const keys = events.map((event) => event.key);
-  const fingerprints = events.flatMap((event) => event.fingerprint ?? []);
+  const fingerprints = events.flatMap(fingerprintsOf);
   const byKey = new Map((await runs.marks(siblingIds, keys)).map((mark) => [mark.key, mark]));
   const replayed = new Map(
     (await runs.marksByFingerprint(fingerprints)).map((mark) => [mark.fingerprint, mark]),
   );
 
+  // A copy starts at the beginning, so what was said before another session's call is that session's too.
+  const lastCopied = events.findLastIndex(
+    (event) => !byKey.has(event.key) && replayed.has(callFingerprint(event) ?? ""),
+  );
+
   const fresh: FreshEvent[] = [];
-  for (const event of events) {
-    const mark = byKey.get(event.key) ?? replayed.get(event.fingerprint ?? "");
+  for (const [index, event] of events.entries()) {
+    if (event.type === "message" && index < lastCopied) continue;
+    const mark = byKey.get(event.key) ?? fingerprintsOf(event).flatMap((name) => replayed.get(name) ?? [])[0];
     if (!mark) fresh.push({ event });
     else if (mark.pending && !isPending(event)) {
       const [call] = await memories.get([mark.memory_id]);

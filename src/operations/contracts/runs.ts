@@ -49,6 +49,7 @@ export const runRecord = defineOperation({
     started_at: time.exactOptional(),
     thread: z.string().exactOptional(),
     label: z.string().exactOptional(),
+    forked_from: z.array(identifier).max(100).exactOptional(),
     named_by: z.enum(["task", "nothing"]).exactOptional(),
     events: z.array(eventSchema),
   }),
