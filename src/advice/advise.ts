@@ -1,4 +1,4 @@
-import { BRIEFING_TOKENS, type Guidance, type Occasion } from "../core/records/delivery.ts";
+import { BRIEFING_TOKENS, DENIAL_HEADING, type Guidance, type Occasion } from "../core/records/delivery.ts";
 import { SHELL_TOOL } from "../core/records/run.ts";
 import { excerpt } from "../core/wording.ts";
 import { estimateTokens } from "../text/index.ts";
@@ -31,7 +31,7 @@ const LAYOUTS: Record<Occasion, Layout> = {
   briefing: CONTEXT,
   prompt: CONTEXT,
   caution: { heading: "Hardwon has a lesson that speaks against this call:" },
-  denial: { heading: "This call was not run. A maintainer chose to enforce this lesson:" },
+  denial: { heading: DENIAL_HEADING },
   failure: { heading: "Hardwon has a lesson for this error:" },
   edit: {
     heading: "Earlier changes to this file left these notes:",

@@ -1,6 +1,6 @@
 import type { Fields } from "../core/fields.ts";
-import type { Run, ToolCall } from "../core/records/run.ts";
-import type { Result, RunBuilder } from "./reading/run-builder.ts";
+import type { ToolCall } from "../core/records/run.ts";
+import type { ReadRun, Result, RunBuilder } from "./reading/run-builder.ts";
 
 /**
  * All that Hardwon knows of one coding agent. It describes and translates, and touches no file or process:
@@ -130,7 +130,7 @@ export interface DocumentFormat {
   /** What people call it. */
   title: string;
   recognises(document: Fields): boolean;
-  read(document: Fields, path: string): Run[];
+  read(document: Fields, path: string): ReadRun[];
 }
 
 /** A format in which a host appends one record after another. */
@@ -145,6 +145,6 @@ export interface LogFormat {
 export type ReadNote = (path: string) => string | undefined;
 
 export interface LogReader {
-  /** Returns the runs that the record belongs to. One of a kind that it doesn't know is passed over: hosts add new ones. */
+  /** Returns the runs that the record belongs to. Bookkeeping is passed over, and an unknown item of the conversation counted. */
   take(record: Fields): RunBuilder[];
 }

@@ -1,6 +1,7 @@
 import { type Fields, stringOf } from "../core/fields.ts";
-import { normaliseCall, type ToolCall } from "../core/records/run.ts";
+import type { ToolCall } from "../core/records/run.ts";
 import type { Answer, Happening, HookContract, InstalledEvent } from "./host.ts";
+import { callInFolder } from "./reading/call-in-folder.ts";
 import type { Result } from "./reading/run-builder.ts";
 
 /** `Stop` takes context too, but that makes the turn go on. */
@@ -69,7 +70,7 @@ export function nestedEntry({ matcher, timeout }: InstalledEvent, command: strin
   return { ...(matcher && { matcher }), hooks: [{ type: "command", command, timeout }] };
 }
 
-export function callIn({ tool_name, tool_input }: Fields): ToolCall | undefined {
+export function callIn({ tool_name, tool_input, cwd }: Fields): ToolCall | undefined {
   const tool = stringOf(tool_name);
-  return tool === undefined ? undefined : normaliseCall(tool, tool_input);
+  return tool === undefined ? undefined : callInFolder(tool, tool_input, stringOf(cwd));
 }

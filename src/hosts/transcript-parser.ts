@@ -1,5 +1,4 @@
 import { type Fields, isFields } from "../core/fields.ts";
-import type { Run } from "../core/records/run.ts";
 import { atif } from "./formats/atif.ts";
 import { miniSweAgent } from "./formats/mini-swe-agent.ts";
 import { isChatMessage, openaiChat } from "./formats/openai-chat.ts";
@@ -7,7 +6,7 @@ import { sweAgent } from "./formats/swe-agent.ts";
 import type { DocumentFormat, LogFormat, LogReader, ReadNote } from "./host.ts";
 import { HOSTS, histories } from "./index.ts";
 import { HOST_NAMES, HOST_TITLES } from "./names.ts";
-import type { RunBuilder } from "./reading/run-builder.ts";
+import type { ReadRun, RunBuilder } from "./reading/run-builder.ts";
 
 /** The more particular come first. */
 const DOCUMENT_FORMATS = [atif, sweAgent, miniSweAgent, openaiChat];
@@ -63,7 +62,7 @@ export class TranscriptParser {
   }
 
   /** The runs or parts that `value` completes, or undefined if it belongs to no transcript. */
-  take(value: unknown, length: number): Run[] | undefined {
+  take(value: unknown, length: number): ReadRun[] | undefined {
     this.heldLength += length;
     if (isFields(value)) this.followFormat(value);
     const runs = this.log ? this.takeLogged(this.log.reader, value) : this.takeUnlogged(value);
@@ -72,7 +71,7 @@ export class TranscriptParser {
   }
 
   /** All that is still held, at the end of a list or of the file. */
-  flush(): Run[] {
+  flush(): ReadRun[] {
     const { messages } = this;
     const parts = [...this.unflushed].flatMap((run) => run.takePart());
     this.messages = [];
@@ -93,7 +92,7 @@ export class TranscriptParser {
     }
   }
 
-  private takeLogged(log: LogReader, value: unknown): Run[] | undefined {
+  private takeLogged(log: LogReader, value: unknown): ReadRun[] | undefined {
     if (!isFields(value)) return undefined;
     const runs = log.take(value);
     for (const run of runs) this.unflushed.add(run);
@@ -102,7 +101,7 @@ export class TranscriptParser {
     return isAtRest || this.heldLength > 4 * PART_LENGTH ? this.flush() : [];
   }
 
-  private takeUnlogged(value: unknown): Run[] | undefined {
+  private takeUnlogged(value: unknown): ReadRun[] | undefined {
     if (this.messages.length === 0) this.heldLength = 0;
     const continues = this.messages.length > 0 && isFields(value) && ("role" in value || "output" in value);
     if (!isFields(value) || !(continues || isChatMessage(value))) return this.documentsIn(value, 0);
@@ -111,7 +110,7 @@ export class TranscriptParser {
   }
 
   /** Runs may be wrapped in lists and objects of any name. */
-  private documentsIn(value: unknown, depth: number): Run[] | undefined {
+  private documentsIn(value: unknown, depth: number): ReadRun[] | undefined {
     if (value === null || typeof value !== "object" || depth > DEEPEST_WRAPPER) return undefined;
     const format = formatOf(value);
     if (format) return format.read(asDocument(value), this.path);

@@ -9,7 +9,7 @@ import { encodingOf } from "../files/decode-text.ts";
 import { fileProblem } from "../files/unreadable-file.ts";
 
 /** Raise this when the readers learn to find more, so that unchanged files are read again. */
-const READER_VERSION = 2;
+const READER_VERSION = 3;
 
 const JSON_FILE = /\.(?:json|jsonl|ndjson|traj)(?:\.(?:gz|xz|zip|zst))?$/i;
 /** Folders that hold no transcripts, and the files in which macOS keeps another file's attributes. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Reading } from "../../core/ports/machine.ts";
-import type { Run } from "../../core/records/run.ts";
 import { count } from "../../core/wording.ts";
+import type { ReadRun } from "../../hosts/reading/run-builder.ts";
 import { FORMAT_TITLES, isDivisible, TranscriptParser } from "../../hosts/transcript-parser.ts";
 import { fileProblem } from "../files/unreadable-file.ts";
 import type { JsonRecord } from "./json/json-record.ts";
@@ -23,12 +23,13 @@ export async function* readTranscripts(paths: readonly string[]): AsyncIterable<
 async function* readFile(path: string): AsyncIterable<Reading> {
   const parser = new TranscriptParser(path, readNote);
   const problems = new Problems();
+  const unknown = new Map<string, number>();
   let bytes_read = 0;
   // Whether the file has valid JSON that is no part of a transcript.
   let hasStrangers = false;
 
   function take(record: JsonRecord): Reading[] {
-    let runs: Run[] | undefined = [];
+    let runs: ReadRun[] | undefined = [];
     const where = "line" in record ? `line ${record.line}` : "a message";
     try {
       if ("broken" in record) problems.add(`${where}: ${record.broken}`);
@@ -38,7 +39,10 @@ async function* readFile(path: string): AsyncIterable<Reading> {
     }
     if (!runs) problems.add(`${where}: neither a run nor part of one`);
     hasStrangers ||= !runs;
-    return (runs ?? []).map((run) => ({ run, bytes_read }));
+    return (runs ?? []).map(({ unread = [], ...run }) => {
+      for (const kind of unread) unknown.set(kind, (unknown.get(kind) ?? 0) + 1);
+      return { run, bytes_read };
+    });
   }
 
   try {
@@ -48,6 +52,7 @@ async function* readFile(path: string): AsyncIterable<Reading> {
     problems.add(fileProblem(error));
   }
   yield* take({ endOfList: true });
+  for (const [kind, items] of unknown) problems.add(`${count(items, "item")} ${kind}`);
   const reasons = parser.recognised
     ? problems.reasons
     : [(!hasStrangers && problems.reasons[0]) || UNKNOWN_FORMAT];

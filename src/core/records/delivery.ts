@@ -50,3 +50,6 @@ export interface Delivery extends Choice {
 /** A maintainer's choice. A pin holds for every version of its lesson; enforcement only for the one that was read. */
 export type LessonMark =
   { mark: "pinned"; lesson_id: string } | { mark: "enforced"; lesson_id: string; version: number };
+
+/** Opens a denial. Transcript readers know by it that the call never ran, however the host reports that. */
+export const DENIAL_HEADING = "This call was not run. A maintainer chose to enforce this lesson:";

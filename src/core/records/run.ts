@@ -17,7 +17,7 @@ export interface Step extends ToolCall {
   /** False when the host flagged an error or the exit code was not 0. A failure behind a pipe is `ok`. */
   ok: boolean;
   exit_code?: number;
-  /** The call never ran to its own end (refused, interrupted, no result recorded), so it proves nothing. */
+  /** The call never ran to its own end (refused, interrupted), or its result is missing or unreadable. It proves nothing. */
   aborted?: boolean;
 }
 
@@ -77,6 +77,8 @@ export interface Run extends RunFacts {
    * (`nothing`). Such a run comes whole, and each event's key is a digest of all that was said and called so far.
    */
   named_by?: "task" | "nothing";
+  /** The keys of what looks like an event and is none, such as a script around calls. A stored one is taken out. */
+  void_keys?: string[];
 }
 
 /** A session in the store. */
@@ -103,6 +105,7 @@ const SHELL_TOOLS = new Set([
   ...["shell", "bash", "sh", "zsh", "powershell", "terminal", "local_shell", "container.exec"],
   ...["shell_command", "bash_command", "exec_command", "execute_bash", "execute_command", "run_command"],
   ...["run_shell_command", "run_terminal_cmd", "run_terminal_command", "run_in_terminal", "run_shell"],
+  "bash_code_execution",
 ]);
 const COMMAND_FIELDS = ["command", "cmd", "keystrokes"];
 const SHELL_PROGRAM = /(?:^|[\\/])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;

@@ -8,13 +8,14 @@ const NEVER_FINISHED = [
   /^(?:Error: )?The user doesn't want to (?:proceed|take this action)/,
   /^\[Request interrupted by user/m,
   /^(?:Interrupted by user|User rejected|Tool (?:use|call) (?:was )?(?:rejected|cancel|interrupted)|Cancelled:)/,
+  /^(?:Error: )?(?:Permission (?:denied by|has been denied)|The user (?:denied|declined|rejected))/,
   /^Sibling tool call errored/,
   /^(?:Claude requested permissions|Permission (?:to use|for this) )/,
   /^This (?:Bash )?command (?:requires approval|contains multiple operations)/,
   /^(?:Error: )?(?:PreToolUse:\S+ hook|Hook PreToolUse|\w+ operation blocked by hook)/,
   /^(?:<error>)?Command (?:timed out after|was aborted before completion)/m,
 ];
-const IN_BACKGROUND = /^Command (?:running in|was manually) background/;
+const IN_BACKGROUND = /^Command (?:running in|was manually|[^\n]{0,120}\bmoved to the) background/;
 
 function withoutResetNote(output: string): string {
   const start = output.lastIndexOf("Shell cwd was reset to ");

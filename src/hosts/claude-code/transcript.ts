@@ -9,6 +9,7 @@ import {
   timeOf,
 } from "../../core/fields.ts";
 import type { LogFormat, LogReader } from "../host.ts";
+import { isKnownBlock, serverResult } from "../reading/content-blocks.ts";
 import { type Occasion, RunBuilder, shortDigest } from "../reading/run-builder.ts";
 import { labelOf } from "../reading/whole-run.ts";
 import { claudeResult, typedAtRefusal } from "./result.ts";
@@ -94,14 +95,16 @@ class ClaudeReader implements LogReader {
 
   private takeResults(line: Fields, blocks: unknown, occasion: Occasion): void {
     for (const { type, tool_use_id, content, is_error } of listOf(blocks)) {
+      if (!isKnownBlock(type)) this.runOf(line).unknownItem(type);
       if (!stringOf(type)?.endsWith("tool_result")) continue;
       const id = stringOf(tool_use_id);
       const run = [this.runOf(line), this.callers.get(id)].find((each) => each?.awaiting(id));
       const call = run?.awaiting(id);
       if (!run || !call) continue;
-      const result = claudeResult(call.tool, outputOf(content), is_error === true);
-      const { interrupted } = fieldsOf(line.toolUseResult ?? line.tool_use_result);
-      run.answer(call, interrupted === true ? { ...result, ok: false, aborted: true } : result);
+      const result = serverResult(content) ?? claudeResult(call.tool, outputOf(content), is_error === true);
+      const { interrupted, backgroundTaskId } = fieldsOf(line.toolUseResult ?? line.tool_use_result);
+      if (interrupted === true) run.answer(call, { ...result, ok: false, aborted: true });
+      else run.answer(call, backgroundTaskId ? { ...result, aborted: true } : result);
       if (result.aborted)
         run.say("user", typedAtRefusal(result.output), { ...occasion, id: `${id} refused` });
       this.callers.delete(id);

@@ -1,4 +1,3 @@
-import { parse } from "unbash";
 import {
   type Fields,
   fieldsOf,
@@ -10,16 +9,18 @@ import {
   textOf,
   timeOf,
 } from "../../core/fields.ts";
-import type { StepEvent } from "../../core/records/run.ts";
+import { SHELL_TOOL, type StepEvent } from "../../core/records/run.ts";
 import { isHostedCall, responseCall } from "../formats/openai-chat.ts";
 import type { LogFormat, LogReader } from "../host.ts";
 import { between } from "../reading/own-words.ts";
-import { aborted, exited } from "../reading/result.ts";
-import { RunBuilder, shortDigest } from "../reading/run-builder.ts";
+import { isOwnDenial, RunBuilder, shortDigest } from "../reading/run-builder.ts";
 import { labelOf } from "../reading/whole-run.ts";
-import { codexResult } from "./result.ts";
+import { finishedCall } from "./items.ts";
+import { type CodexResult, codexResult } from "./result.ts";
+import { Script } from "./script.ts";
 
 const TOOL_ITEMS = new Set(["file_change", "mcp_tool_call", "collab_tool_call", "web_search"]);
+const OTHER_ITEMS = new Set(["agent_message", "reasoning", "todo_list", "error"]);
 
 /** The stream of `codex exec --json`. It gives no task, folder or time, and a file may hold several threads. */
 export const codexStream: LogFormat = {
@@ -59,40 +60,23 @@ class CodexStreamReader implements LogReader {
 function takeItem(run: RunBuilder, item: Fields & { id: string }): void {
   const { id, type, text, tool, status, error, result, ...input } = item;
   if (type === "agent_message") run.say("assistant", textOf(text), { id });
-  if (type === "command_execution") takeCommand(run, item, undefined);
+  const command = finishedCall(item);
+  if (command) run.finished(command.tool, command.input, command.result, { id });
+  else if (typeof type !== "string" || !(TOOL_ITEMS.has(type) || OTHER_ITEMS.has(type)))
+    run.unknownItem(type);
   if (typeof type !== "string" || !TOOL_ITEMS.has(type)) return;
-  run.call(stringOf(tool) ?? type, item.arguments ?? input, { id });
   const { content, structured_content } = fieldsOf(result);
   const output = stringOf(fieldsOf(error).message, textOf(content)) ?? outputOf(structured_content);
-  const step = run.awaiting(id);
-  if (step) run.answer(step, { output, ok: status !== "failed" });
-}
-
-/** Takes a command that Codex reports as one item, with its result. */
-function takeCommand(run: RunBuilder, item: Fields, at: string | undefined): void {
-  if (item.command === undefined) return;
-  const id = stringOf(item.id);
-  run.call("shell", typeof item.command === "string" ? shellArguments(item.command) : item.command, {
-    id,
-    at,
-  });
-  const step = run.awaiting(id);
-  const output = textOf(item.aggregated_output);
-  const code = item.status === "declined" ? undefined : integerOf(item.exit_code);
-  if (step) run.answer(step, code === undefined ? aborted(output) : exited(code, output));
-}
-
-/** Codex quotes the script that it hands to a shell. This undoes that, and leaves any other line as it is. */
-function shellArguments(line: string): string | string[] {
-  const [statement, ...others] = parse(line).commands;
-  const command = statement?.command;
-  if (others.length > 0 || command?.type !== "Command") return line;
-  const words = [command.name, ...command.suffix].map((word) => (word?.type === "Word" ? word.value : ""));
-  return words.length === 3 && /sh$/.test(words[0] ?? "") && /^-l?c$/.test(words[1] ?? "") ? words : line;
+  run.finished(stringOf(tool) ?? type, item.arguments ?? input, { output, ok: status !== "failed" }, { id });
 }
 
 const ENVELOPES = new Set(["session_meta", "response_item", "event_msg", "turn_context"]);
+/** Items that are neither a call nor words of the person's or the agent's. */
+const BOOKKEEPING = /^(?:reasoning|ghost_snapshot|additional_tools|agent_message|\w*compaction\w*)$/;
 const HEADER_FIELDS = new Set(["instructions", "git", "cwd", "originator", "cli_version", "model"]);
+/** The tools whose input can be read from a script, and whose calls teach something. */
+const SCRIPTED_TOOLS = /^(?:exec_command|shell_command|write_stdin|apply_patch|mcp__.+)$/;
+const SCRIPT_CALL_ID = /^exec-[0-9a-f-]{36}$/;
 const RANDOM_CALL_ID = /^call_(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9]{20,}$/;
 
 /** Codex CLI's rollouts, with each item in an envelope or (in early versions) bare. */
@@ -141,7 +125,12 @@ class RolloutReader implements LogReader {
   /** The ids of the session and of those whose history it repeats. */
   private readonly lineage = new Set<unknown>([undefined]);
   private hasBegun = false;
-  private lastTool = "";
+  /** Scripts that have not ended, by the id of the `exec` or `wait` call that awaits them. */
+  private readonly scripts = new Map<string | undefined, Script>();
+  /** The calls that the model made directly. Events repeat them. */
+  private readonly directCalls = new Set<string | undefined>();
+  /** Whether this version of Codex logs every call that a script makes. */
+  private logsScriptCalls = false;
 
   constructor(path: string) {
     this.run = new RunBuilder({ source: "codex", session_id: "", label: labelOf(path) });
@@ -162,9 +151,8 @@ class RolloutReader implements LogReader {
 
     if (record.type === "turn_context") this.run.worksIn(stringOf(item.cwd));
     else if (record.type === "response_item" || item === record) this.takeItem(item, at);
-    // When the model works through scripts, the commands that those run appear only as events.
-    else if (item.type === "item_completed" && this.lastTool === "exec")
-      takeCommand(this.run, fieldsOf(item.item), at);
+    else if (record.type === "event_msg")
+      this.takeEvent(item.type === "item_completed" ? fieldsOf(item.item) : item, at);
     return [this.run];
   }
 
@@ -194,8 +182,9 @@ class RolloutReader implements LogReader {
   private takeItem(item: Fields, at: string | undefined): void {
     const call = responseCall(item);
     this.hasBegun ||= call !== undefined || item.role !== undefined;
+    if (call && this.takesScript(call)) return;
     if (call) {
-      this.lastTool = call.tool;
+      this.directCalls.add(call.id);
       this.run.call(call.tool, call.input, {
         id: call.id,
         at,
@@ -203,12 +192,54 @@ class RolloutReader implements LogReader {
       });
       const step = isHostedCall(item) && this.run.awaiting(call.id);
       if (step) this.run.answer(step, { output: "", ok: item.status !== "failed" });
-    } else if (stringOf(item.type)?.endsWith("_output")) this.takeOutput(item);
+    } else if (stringOf(item.type)?.endsWith("_output")) this.takeOutput(item, at);
     else if (item.role === "assistant") this.run.say("assistant", textOf(item.content), { at });
     else if (item.role === "user") {
       const parts = typeof item.content === "string" ? [item.content] : listOf(item.content);
       for (const part of parts) this.takeUserText(textOf(part), at);
+    } else if (item.role === undefined && typeof item.type === "string" && item.type !== "session_meta") {
+      if (!BOOKKEEPING.test(item.type)) this.run.unknownItem(item.type);
     }
+  }
+
+  /** Whether the call starts a script or waits for one. Neither is a step. */
+  private takesScript({
+    id,
+    tool,
+    input,
+  }: {
+    id: string | undefined;
+    tool: string;
+    input: unknown;
+  }): boolean {
+    if (tool === "exec" && typeof input === "string") this.scripts.set(id, new Script(id, input));
+    const { cell_id } = fieldsOf(input);
+    if (tool !== "wait" || cell_id === undefined) return this.scripts.has(id);
+    const [earlier, script = new Script(id, "")] =
+      [...this.scripts].find(([, { cell }]) => cell === String(cell_id)) ?? [];
+    this.run.passOver(id);
+    this.scripts.delete(earlier);
+    this.scripts.set(id, script);
+    return true;
+  }
+
+  /** The calls that a script makes are logged as events, which may come long after the script has ended. */
+  private takeEvent(event: Fields, at: string | undefined): void {
+    this.logsScriptCalls ||= event.type === "UserMessage" || event.type === "CommandExecution";
+    const id = stringOf(event.id, event.call_id);
+    const call = event.source === "user_shell" ? undefined : finishedCall(event);
+    if (!call) return;
+    const process = String(event.process_id);
+    const started = this.running.get(process);
+    this.running.delete(process);
+    if (started) this.run.answer(started, call.result);
+    if (started || this.directCalls.has(id) || !(this.scripts.size > 0 || id?.startsWith("exec-"))) return;
+    for (const script of this.scripts.values()) script.logged.add(call.tool);
+    this.run.finished(call.tool, call.input, call.result, {
+      id,
+      at,
+      nonce: SCRIPT_CALL_ID.exec(id ?? "")?.[0],
+    });
   }
 
   private takeUserText(text: string, at: string | undefined): void {
@@ -219,10 +250,38 @@ class RolloutReader implements LogReader {
     if (!/^<\/?image\b[^\n]*>$/.test(text)) this.run.say("user", text, { at });
   }
 
-  private takeOutput(item: Fields): void {
-    const call = this.run.awaiting(stringOf(item.call_id));
+  private takeOutput({ call_id, output }: Fields, at: string | undefined): void {
+    const id = stringOf(call_id);
+    const script = this.scripts.get(id);
+    script?.takeOutput(output);
+    if (script && script.state !== "running") {
+      this.scripts.delete(id);
+      this.takeUnloggedCalls(script, at);
+    }
+    const call = script ? undefined : this.run.awaiting(id);
     if (!call) return;
-    const { running, ...result } = codexResult(call.tool, item.output);
+    const result = codexResult(call.tool, output);
+    const hasNoVerdict =
+      call.tool === SHELL_TOOL && result.ok && !result.aborted && result.exit_code === undefined;
+    if (hasNoVerdict && !isOwnDenial(result)) this.run.unknownResult(call, result.output);
+    else this.answer(call, result);
+  }
+
+  /** Even a version that logs a script's calls leaves out one that was refused or malformed, which fails the script. */
+  private takeUnloggedCalls(script: Script, at: string | undefined): void {
+    const isLogged = this.logsScriptCalls && script.state !== "failed";
+    const calls = isLogged ? [] : script.unloggedCalls().filter(({ tool }) => SCRIPTED_TOOLS.test(tool));
+    if (calls.length === 0) this.run.passOver(script.id);
+    for (const [index, { tool, input, result }] of calls.entries()) {
+      const id = index === 0 ? script.id : `${script.id}.${index}`;
+      this.run.call(tool, input, { id, at, nonce: RANDOM_CALL_ID.exec(script.id ?? "")?.[0] });
+      const call = this.run.awaiting(id);
+      if (call) this.answer(call, result);
+    }
+  }
+
+  /** A command that outlives its call is answered by the poll that sees it end. */
+  private answer(call: StepEvent, { running, ...result }: CodexResult): void {
     const polled = call.tool === "write_stdin" ? processOf(call) : undefined;
     const command = this.running.get(polled ?? "");
     if (polled !== undefined && command) {

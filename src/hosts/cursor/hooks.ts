@@ -13,8 +13,7 @@ export const cursorHooks: HookContract = {
   read: (payload) => ({
     happening: happeningIn(payload),
     session_id: stringOf(payload.conversation_id, payload.session_id),
-    // A user's hooks run in ~/.cursor, and on Windows a root is written /c:/….
-    cwd: stringOf(payload.cwd, ...[payload.workspace_roots].flat())?.replace(/^\/(?=[a-z]:)/i, ""),
+    cwd: folderIn(payload.cwd, payload.workspace_roots),
     transcript: undefined,
     can_advise: TAKES_CONTEXT.has(stringOf(payload.hook_event_name) ?? ""),
   }),
@@ -29,8 +28,17 @@ export const cursorHooks: HookContract = {
   }),
 };
 
+/** A user's hooks run in ~/.cursor, so only the event tells the folder. On Windows a root is written /c:/…. */
+function folderIn(...fields: unknown[]): string | undefined {
+  return stringOf(...fields.flat())?.replace(/^\/(?=[a-z]:)/i, "");
+}
+
 function happeningIn(payload: Fields): Happening | undefined {
-  const call = callIn({ ...payload, tool_input: decoded(payload.tool_input) });
+  const call = callIn({
+    ...payload,
+    cwd: folderIn(payload.workspace_roots, payload.cwd),
+    tool_input: decoded(payload.tool_input),
+  });
   switch (payload.hook_event_name) {
     case "sessionStart":
       return { type: "context_start" };

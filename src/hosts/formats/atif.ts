@@ -23,7 +23,11 @@ const PROMPT = /^(?:\([\w.-]{1,64}\) )?[\w.-]{1,64}@[\w.-]{1,64}:[^\r\n#$]{0,256
 export const atif: DocumentFormat = {
   title: "ATIF",
   recognises: ({ schema_version, steps }) =>
-    /^ATIF/i.test(stringOf(schema_version) ?? "") && Array.isArray(steps),
+    Array.isArray(steps) &&
+    (/^ATIF/i.test(stringOf(schema_version) ?? "") ||
+      // Some writers give only the version's number.
+      (schema_version !== undefined &&
+        listOf(steps).some(({ source }) => source === "user" || source === "agent"))),
   read: (document, path) => readTrajectory(document, path),
 };
 

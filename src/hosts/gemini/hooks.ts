@@ -2,7 +2,7 @@ import { type Fields, fieldsOf, outputOf, stringOf } from "../../core/fields.ts"
 import { SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
 import type { Happening, HookContract } from "../host.ts";
 import { callIn } from "../nested-hooks.ts";
-import { plainResult } from "../reading/result.ts";
+import { aborted, plainResult } from "../reading/result.ts";
 import type { Result } from "../reading/run-builder.ts";
 import { geminiResult } from "./result.ts";
 
@@ -53,6 +53,8 @@ function resultOf({ tool }: ToolCall, response: unknown): Result {
   const { llmContent, returnDisplay, error } = fieldsOf(response);
   const text = stringOf(response, outputOf(llmContent), fieldsOf(error).message, error, returnDisplay) ?? "";
   const result = geminiResult(tool, text, error ? "error" : undefined);
+  // A hook may get a command's bare output. That can show a failure, but not a success.
+  if (!result) return plainResult(tool, text).ok ? aborted(text) : plainResult(tool, text);
   const isRead = tool !== SHELL_TOOL || result.exit_code !== undefined || result.aborted;
   return isRead ? result : plainResult(tool, result.output, !result.ok);
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { SECOND } from "../../core/clock.ts";
 import { actingTools, type Host, QUICK, SLOW, type Tools, type User } from "../host.ts";
 import { nestedEntry } from "../nested-hooks.ts";
+import { aborted } from "../reading/result.ts";
 import { geminiHooks } from "./hooks.ts";
 import { geminiResult } from "./result.ts";
 import { geminiTranscript, hashedName } from "./transcript.ts";
@@ -37,7 +38,8 @@ export const gemini: Host = {
     folders: (user) => [join(folderOf(user), "tmp")],
     formats: [geminiTranscript],
     sidecars: /[\\/](?:tool-outputs|\.gemini[\\/]tmp[\\/](?:bin|[^\\/]+[\\/](?!chats(?:$|[\\/])).+))$/,
-    resultOf: (tool, text, flagged) => geminiResult(tool, text, flagged ? "error" : undefined),
+    resultOf: (tool, text, flagged) =>
+      geminiResult(tool, text, flagged ? "error" : undefined) ?? aborted(text),
     projectName: hashedName,
   },
 };

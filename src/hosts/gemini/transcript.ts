@@ -75,12 +75,12 @@ class GeminiReader implements LogReader {
   private takeCall(run: RunBuilder, call: Fields, at: string | undefined): void {
     const id = stringOf(call.id);
     const name = stringOf(call.name);
-    // A patch may bring only the result.
-    if (name !== undefined) run.call(name, call.args, { id, at: timeOf(call.timestamp) ?? at });
     if (run.facts.project.path === undefined) {
       run.worksIn(folderWithHash(this.projectHash, Object.values(fieldsOf(call.args))));
       if (run.facts.project.path !== undefined) delete run.facts.project.name;
     }
+    // A patch may bring only the result.
+    if (name !== undefined) run.call(name, call.args, { id, at: timeOf(call.timestamp) ?? at });
 
     const status = stringOf(call.status);
     const finished = status === undefined ? Boolean(call.result) : FINISHED.has(status);
@@ -89,7 +89,9 @@ class GeminiReader implements LogReader {
     const [part] = listOf([call.result].flat());
     const { output, error } = fieldsOf(fieldsOf(part?.functionResponse).response);
     const text = stringOf(outputOf(output ?? error), textOf(call.result), call.resultDisplay) ?? "";
-    run.answer(step, geminiResult(step.tool, text, error && status !== "cancelled" ? "error" : status));
+    const result = geminiResult(step.tool, text, error && status !== "cancelled" ? "error" : status);
+    if (result) run.answer(step, result);
+    else run.unknownResult(step, text);
   }
 }
 

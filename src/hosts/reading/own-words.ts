@@ -54,6 +54,8 @@ const HOST_MESSAGES = [
   "Warning: apply_patch was requested via",
   "This is the Gemini CLI. We are setting up the context",
   "System: Please continue.",
+  "Here is the user's editor context as a JSON object",
+  "Here is a summary of changes in the user's editor context",
   "Here is a demonstration of how to correctly accomplish this task",
   "Here are the answers the other agent provided",
   "You are about to hand off your work to another AI agent",
@@ -74,7 +76,10 @@ const TASK_FRAMES: [before: string, after: string][] = [
 /** The host follows these elements with words of its own. */
 const NOTIFICATION = /^\s*<(?:task|bash)-notification>/;
 const END_OF_SIMULATION = "###STOP###";
-const IDE_REQUEST = "## My request for Codex:";
+/** An editor lists the open files and the selected text first, and the person's words under this heading. */
+const IDE_REQUEST = /^## My request(?: for [\w ]{1,20})?:/m;
+/** The same, where nothing was typed. */
+const IDE_CONTEXT = /^# (?:Context from my IDE setup|Files mentioned by the user|Selected text):/;
 const ATTACHED_FILES = "--- Content from referenced files ---";
 
 /** What the person wrote in a user message, without what a host or a harness put there. May be empty. */
@@ -85,6 +90,7 @@ export function ownWords(message: string): string {
   if (text.startsWith("<command-name>"))
     return between(text, "<command-args>", "</command-args>")?.trim() ?? "";
   const request = text.split(IDE_REQUEST).at(-1) ?? "";
+  if (IDE_CONTEXT.test(request)) return "";
   return request.split(ATTACHED_FILES, 1).join("").trim();
 }
 

@@ -1,7 +1,9 @@
 import { isAbsolutePath } from "../../conditions/index.ts";
 import { digest } from "../../core/digest.ts";
 import { isDeeperThan } from "../../core/fields.ts";
+import { DENIAL_HEADING } from "../../core/records/delivery.ts";
 import { normaliseCall, type Run, type RunEvent, type Step, type StepEvent } from "../../core/records/run.ts";
+import { callInFolder } from "./call-in-folder.ts";
 import { ownWords, withoutBoilerplate } from "./own-words.ts";
 import { environmentOfFolder, environmentShownBy } from "./shown-environment.ts";
 
@@ -54,6 +56,9 @@ const LEADING_THOUGHT = /^\s*<(think|thinking)>[\s\S]*?<\/\1>/;
 /** A call's input that is nested more deeply is kept as its JSON text. */
 const DEEPEST_INPUT = 32;
 
+/** A run or a part of one, with a name for each item in it that the reader did not understand. */
+export type ReadRun = Run & { unread?: string[] };
+
 type Facts = Omit<Run, "events"> & { subagent?: boolean };
 
 /** Gathers one run's events in order, pairs calls with their results, and hands the run over in parts. */
@@ -65,6 +70,10 @@ export class RunBuilder {
   private readonly waiting = new WaitingCalls();
   private readonly seen = new Map<string, number>();
   private chain = "";
+  /** Where the session works now. */
+  private folder: string | undefined;
+  private voidKeys: string[] = [];
+  private unread: string[] = [];
 
   constructor(facts: Pick<Facts, "session_id" | "source"> & Partial<Facts>) {
     this.facts = { task: "", outcome: "unknown", environment: {}, project: {}, ...facts };
@@ -73,7 +82,9 @@ export class RunBuilder {
   /** A run belongs to the folder that it started in. */
   worksIn(folder: string | undefined): void {
     // A relative path would be taken to lie in the folder of whoever imports the run.
-    if (folder === undefined || !isAbsolutePath(folder) || this.facts.project.path !== undefined) return;
+    if (folder === undefined || !isAbsolutePath(folder)) return;
+    this.folder = folder;
+    if (this.facts.project.path !== undefined) return;
     this.facts.project.path = folder;
     this.facts.environment = { ...environmentOfFolder(folder), ...this.facts.environment };
   }
@@ -81,6 +92,10 @@ export class RunBuilder {
   /** The first thing that the user says is the task. In a subagent's run the "user" is a model, and sets only that. */
   say(role: "user" | "assistant", written: string, occasion: Occasion = {}): void {
     const text = role === "user" ? this.requestIn(written) : written.replace(LEADING_THOUGHT, "").trim();
+    if (role === "user" && text !== written.trim() && !this.facts.named_by) {
+      const whole = shortDigest([role, written.trim(), occasion.id]);
+      this.passOver(this.keyFor(whole, whole));
+    }
     if (text === "") return;
     if (role === "user") this.facts.task ||= text;
     if (role === "user" && this.facts.subagent) return;
@@ -92,8 +107,10 @@ export class RunBuilder {
 
   call(tool: string, input: unknown, occasion: Occasion = {}): void {
     const { id } = occasion;
-    const call = normaliseCall(tool, isDeeperThan(DEEPEST_INPUT, input) ? JSON.stringify(input) : input);
-    const content = shortDigest([call, id]);
+    const given = isDeeperThan(DEEPEST_INPUT, input) ? JSON.stringify(input) : input;
+    const call = callInFolder(tool, given, this.folder);
+    // The folder is no part of a call's identity: it is spelled from the session's, which a fork may change.
+    const content = shortDigest([normaliseCall(tool, given), id]);
     if (id !== undefined && this.isReplay(content)) return;
     const unanswered = { output: "", ok: false, aborted: true, pending: true };
     const step: StepEvent = {
@@ -106,6 +123,29 @@ export class RunBuilder {
     this.add(step, content, occasion);
   }
 
+  /** Takes a call that comes together with its result. */
+  finished(tool: string, input: unknown, result: Result, occasion: Occasion): void {
+    this.call(tool, input, occasion);
+    const step = this.awaiting(occasion.id);
+    if (step) this.answer(step, result);
+  }
+
+  /** Notes that what has this key is no event, in case it was once stored as one. */
+  passOver(key: string | undefined): void {
+    if (key !== undefined) this.voidKeys.push(key);
+  }
+
+  /** Counts an item whose type the reader doesn't know. */
+  unknownItem(type: unknown): void {
+    this.unread.push(`of the unknown type ${nameOf(type)}`);
+  }
+
+  /** Ends a call whose result is in a form that the reader doesn't know. It is neither a success nor a failure. */
+  unknownResult(step: StepEvent, output: string): void {
+    this.unread.push(`with a result of ${nameOf(step.tool)} in an unknown form`);
+    this.answer(step, { output, ok: false, aborted: true });
+  }
+
   /** The call that waits for the result `id`: the newest of that id. With no id, it is the oldest of the last turn. */
   awaiting(id: string | undefined): StepEvent | undefined {
     return this.waiting.find(id);
@@ -115,7 +155,7 @@ export class RunBuilder {
   answer(step: StepEvent, result: Result): void {
     const index = this.waiting.remove(step);
     const { aborted, pending, ...call } = step;
-    const answered = { ...call, ...result };
+    const answered = { ...call, ...result, ...(isOwnDenial(result) && { ok: false, aborted: true }) };
     this.events[index !== undefined && this.events[index] === step ? index : this.events.length] = answered;
     Object.assign(this.facts.environment, environmentShownBy(answered, this.facts.environment));
   }
@@ -126,12 +166,15 @@ export class RunBuilder {
   }
 
   /** The events since the last part, if there are any. */
-  takePart(): Run[] {
-    const { events } = this;
-    this.events = [];
+  takePart(): ReadRun[] {
+    const { events, voidKeys: void_keys, unread } = this;
     this.waiting.endTurn();
+    if (events.length === 0) return [];
+    [this.events, this.voidKeys, this.unread] = [[], [], []];
     const { subagent, ...facts } = structuredClone(this.facts);
-    return events.length === 0 ? [] : [{ ...facts, events }];
+    return [
+      { ...facts, events, ...(void_keys.length > 0 && { void_keys }), ...(unread.length > 0 && { unread }) },
+    ];
   }
 
   private requestIn(message: string): string {
@@ -167,6 +210,16 @@ export class RunBuilder {
     this.seen.set(name, count);
     return count;
   }
+}
+
+/** Hosts put a few words of their own before a hook's reason. */
+export function isOwnDenial({ output, exit_code }: Result): boolean {
+  return exit_code === undefined && output.slice(0, 400).includes(DENIAL_HEADING);
+}
+
+/** Reports never quote a file's content, so only what looks like an identifier is named. */
+function nameOf(value: unknown): string {
+  return typeof value === "string" && /^[\w.:-]{1,60}$/.test(value) ? value : "(unnamed)";
 }
 
 export function shortDigest(value: unknown): string {

@@ -31,7 +31,7 @@ export interface Recording {
   change: "created" | "updated" | "none";
   /** Calls that were not stored before. */
   tool_calls: number;
-  /** Failures that were not stored before. A call with no result has not failed. */
+  /** Failures that were not stored before. A call that was aborted, or has no result, has not failed. */
   failed_calls: number;
 }
 
@@ -141,7 +141,9 @@ async function rememberEnvironment(
 function countCalls(fresh: readonly FreshEvent[]): Pick<Recording, "tool_calls" | "failed_calls"> {
   return {
     tool_calls: fresh.filter(({ event, completes }) => event.type === "step" && !completes).length,
-    failed_calls: fresh.filter(({ event }) => event.type === "step" && !event.ok && !event.pending).length,
+    failed_calls: fresh.filter(
+      ({ event }) => event.type === "step" && !event.ok && !event.aborted && !event.pending,
+    ).length,
   };
 }
 

@@ -51,6 +51,7 @@ export const runRecord = defineOperation({
     label: z.string().exactOptional(),
     forked_from: z.array(identifier).max(100).exactOptional(),
     named_by: z.enum(["task", "nothing"]).exactOptional(),
+    void_keys: z.array(identifier).exactOptional(),
     events: z.array(eventSchema),
   }),
   output: z.object({

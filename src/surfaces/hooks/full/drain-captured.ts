@@ -124,8 +124,8 @@ const LARGEST_TRANSCRIPT = 32 * 2 ** 20;
 const NEAR = { message: MINUTE, step: 15 * MINUTE };
 
 /**
- * Completes captured events from the host's transcript, which knows two things that a hook may not: an exit code,
- * and the key under which importing it would store the same event. An event that it lacks stays as it is.
+ * Completes captured events from the host's transcript, which knows two things that a hook may not: how and where a
+ * command ended, and the key under which importing it would store the same event. An event that it lacks stays as it is.
  */
 function transcriptAligner(): (call: SpooledCall) => Promise<SpooledCall["input"]> {
   const transcripts = new Map<string, RunEvent[]>();
@@ -175,7 +175,7 @@ function withExitCode(event: RunEvent, twin: RunEvent | undefined): RunEvent {
     twin.exit_code === undefined
   )
     return event;
-  return { ...event, ok: twin.ok, exit_code: twin.exit_code };
+  return { ...event, input: twin.input, ok: twin.ok, exit_code: twin.exit_code };
 }
 
 function contentOf(given: RunEvent): string {
