@@ -1,5 +1,6 @@
 import type { Machine } from "../core/ports/machine.ts";
 import { localWorkspaces } from "./environment/local-workspaces.ts";
+import { dropLoggedWords } from "./files/session-logs.ts";
 import { localRepositories } from "./git/local-repositories.ts";
 import { localTranscriptFiles } from "./transcripts/local-transcript-files.ts";
 import { localTrialRunner } from "./trials/local-trial-runner.ts";
@@ -10,5 +11,6 @@ export function localMachine(): Machine {
     transcripts: localTranscriptFiles(),
     trials: localTrialRunner(),
     repositories: localRepositories(),
+    dropLoggedWords,
   };
 }

@@ -7,9 +7,10 @@ import { offerOf, type Selection } from "./select/select-lessons.ts";
 import { fileNotes } from "./sources/file-notes.ts";
 import { findLessons } from "./sources/lessons.ts";
 import { openItems } from "./sources/open-items.ts";
+import { thisSession } from "./sources/this-session.ts";
 
 /** What is said beside lessons. Each gives only a few entries, and they go before the lessons that aren't pinned. */
-const SOURCES: Source[] = [openItems, fileNotes];
+const SOURCES: Source[] = [thisSession, openItems, fileNotes];
 
 /** Hosts cut what a hook says at about 2,500 tokens, and one answer may hold several of these. */
 const NOTE_TOKENS = 900;
@@ -27,12 +28,17 @@ const CONTEXT: Layout = {
   rest: "`hardwon briefing --explain` lists them.",
 };
 
+const USERS_WORD: Layout = {
+  heading: "The user spoke against this call. That holds unless they have said otherwise since:",
+};
+
 const LAYOUTS: Record<Occasion, Layout> = {
   briefing: CONTEXT,
   prompt: CONTEXT,
   caution: { heading: "Hardwon has a lesson that speaks against this call:" },
   denial: { heading: DENIAL_HEADING },
   failure: { heading: "Hardwon has a lesson for this error:" },
+  repeat: { heading: "A word from Hardwon:" },
   edit: {
     heading: "Earlier changes to this file left these notes:",
     rest: "The code_archaeology tool gives them all.",
@@ -62,7 +68,7 @@ export async function advise(knowledge: Knowledge, ask: Ask): Promise<Advice> {
   const usual = ask.about === "context" ? BRIEFING_TOKENS : undefined;
   const { text, given, left } = fit(
     ranked,
-    LAYOUTS[occasion],
+    occasion === "caution" && lessons.length === 0 ? USERS_WORD : LAYOUTS[occasion],
     denies ? undefined : (ask.max_tokens ?? usual),
   );
   const guidance: Guidance = {
@@ -119,7 +125,7 @@ function omission(omitted: number, { rest }: Layout): string[] {
 }
 
 function occasionOf(ask: Ask): Occasion {
-  if (ask.about === "failure" || ask.about === "edit") return ask.about;
+  if (ask.about === "failure" || ask.about === "edit" || ask.about === "repeat") return ask.about;
   if (ask.about === "call") return "caution";
   return ask.about === "context" && ask.query === undefined ? "briefing" : "prompt";
 }

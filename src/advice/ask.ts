@@ -2,6 +2,7 @@ import type { DeliveredItem, LessonMark } from "../core/records/delivery.ts";
 import type { Environment } from "../core/records/environment.ts";
 import type { CodeChange } from "../core/records/memory.ts";
 import type { ToolCall } from "../core/records/run.ts";
+import type { CallNote, NoteOf, SessionNote } from "../core/records/session-note.ts";
 import type { LiveLesson } from "../core/records/stored-lesson.ts";
 import type { Probe } from "./match/probes.ts";
 import type { Audience } from "./select/reach.ts";
@@ -24,6 +25,8 @@ type Matter =
   | { about: "call"; call: ToolCall; can_deny: boolean; can_advise: boolean }
   /** A failing test is no `problem` that a lesson could answer, so it goes on record only when one does. */
   | { about: "failure"; error: string; problem: boolean }
+  /** Whether the call that has just failed keeps failing. */
+  | { about: "repeat"; failed: CallNote }
   | { about: "edit"; files: readonly string[] }
   /** A task or an error that someone looks up. With `explain`, the facts that candidates test are found too. */
   | { about: "query"; query: string; limit: number; explain?: boolean }
@@ -38,6 +41,8 @@ export interface Knowledge {
   marks(): Promise<LessonMark[]>;
   /** How often each lesson, by id, has deviated in the session. */
   deviations(): Promise<ReadonlyMap<string, number>>;
+  /** The session so far, oldest first: what the person said of commands, or the calls that ran. */
+  session<Type extends SessionNote["type"]>(type: Type): Promise<NoteOf<Type>[]>;
   environment(keys: string[]): Promise<Environment>;
   /** The project's unfinished work, newest first. */
   openItems(limit: number): Promise<{ id: string; text: string; observation_date: string }[]>;

@@ -2,11 +2,13 @@ import { readCall, verdictOn } from "../calls/index.ts";
 import { fieldsOf, stringOf } from "../core/fields.ts";
 import { BRIEFING_TOKENS, type Guidance, type Occasion } from "../core/records/delivery.ts";
 import type { Step, ToolCall } from "../core/records/run.ts";
+import type { SessionNote } from "../core/records/session-note.ts";
 import { fitToKeep } from "../screening/index.ts";
 import { estimateTokens } from "../text/index.ts";
 import { advise } from "./advise.ts";
 import type { Ask, Knowledge } from "./ask.ts";
 import { DEVIATIONS_TO_WITHHOLD, type Selection } from "./select/select-lessons.ts";
+import { callNote, saidIn } from "./session-so-far.ts";
 
 const PROMPT_SHARE = 0.5;
 /** In a longer text, any lesson's words can be found. */
@@ -29,6 +31,8 @@ export interface Listener {
   earlier?: string[] | undefined;
   /** The ids that it was given before this very call. */
   cautioned?: string[] | undefined;
+  /** What `notesOn` gave for its earlier moments, for a reader that can't see where the caller keeps them. */
+  notes?: SessionNote[] | undefined;
   /** The host can only deny a call before it runs, so cautions follow the call. */
   cautions_late?: boolean | undefined;
   /** Its context was lost, so a briefing is due at any moment. */
@@ -57,7 +61,9 @@ export function asksAt(moment: Moment, listener: Listener): Ask[] {
       return aboutCall(moment, listener, { can_deny: true, can_advise: !cautions_late });
     case "after_call": {
       const late = cautions_late ? aboutCall(moment, listener, { can_deny: false, can_advise: true }) : [];
-      return [...late, ...aboutResult(moment, listener), ...due];
+      const failed = callNote(moment, "");
+      const repeat: Ask[] = failed.error === null ? [] : [{ about: "repeat", failed }];
+      return [...late, ...aboutResult(moment, listener), ...repeat, ...due];
     }
   }
 }
@@ -89,6 +95,12 @@ export async function adviseInTurn(
       answers.push(guidance);
   }
   return { guidance: answers, blocked };
+}
+
+/** What later advice in the session needs to know of a moment. Hooks keep these in a log, and the store in a table. */
+export function notesOn(moment: Moment, at: string): SessionNote[] {
+  if (moment.moment === "prompt") return saidIn(moment.prompt, at);
+  return moment.moment === "after_call" ? [callNote(moment, at)] : [];
 }
 
 /** All that a moment's answers say, as one text. */

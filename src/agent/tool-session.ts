@@ -1,8 +1,9 @@
-import type { Moment } from "../advice/index.ts";
+import { type Moment, notesOn } from "../advice/index.ts";
 import type { Clock } from "../core/clock.ts";
 import { messageOf, type Warning } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Environment } from "../core/records/environment.ts";
+import type { SessionNote } from "../core/records/session-note.ts";
 import type { InputOf, OutputOf } from "../operations/catalogue.ts";
 import type { Caller, Workplace } from "./caller.ts";
 
@@ -21,6 +22,8 @@ export class ToolSession {
   readonly #memory: Caller;
   readonly #now: Clock;
   readonly #warn: (warning: Warning) => void;
+  /** What its tasks said of commands. Its calls are in the store. */
+  readonly #notes: SessionNote[] = [];
   #detected: { project?: string | undefined; environment?: Environment | undefined } | undefined;
 
   constructor(memory: Caller, options: SessionOptions, now: Clock) {
@@ -34,6 +37,7 @@ export class ToolSession {
   /** The lessons and open items to start with, as text for a prompt. With a task, only those about it. */
   async brief(task?: string, max_tokens?: number): Promise<string> {
     const query = task?.trim() || undefined;
+    if (query) this.#notes.push(...notesOn({ moment: "prompt", prompt: query }, this.#now().toISOString()));
     const briefing = await this.#despiteTrouble(() =>
       this.#memory.call("briefing", { ...this.place, query, max_tokens }),
     );
@@ -43,7 +47,7 @@ export class ToolSession {
   /** `record` stores what was told. Each step is credited at once, so only this call's `cautions` need remembering. */
   async ask(moment: Moment, cautions: readonly Guidance[] = []): Promise<Guidance[]> {
     const cautioned = cautions.flatMap(({ items }) => items.map(({ id }) => id));
-    const listener = { told: [], cautioned, files: [] };
+    const listener = { told: [], cautioned, notes: this.#notes, files: [] };
     const { user_id, agent_id, ...place } = this.place;
     const answer = await this.#despiteTrouble(() =>
       this.#memory.call("advise", { ...place, ...moment, listener, dry_run: true }),

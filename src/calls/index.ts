@@ -15,7 +15,16 @@ export { classifyError, errorWords } from "./errors/classify-error.ts";
 export { describeHarm, type Harm, type HarmKind, type ProjectEvidence, worst } from "./harm/harm.ts";
 export { type Change, harmOf, harmOfChange } from "./harm/harm-of.ts";
 export { baseName, callOf, type Invocation, isCosmetic, isFlag, isPath, isShell } from "./invocation.ts";
-export { fits, folderToken, headOf, isInterpreter, spellingToken, token, tokensOf } from "./patterns.ts";
+export {
+  fits,
+  folderToken,
+  headOf,
+  holdsPhrases,
+  isInterpreter,
+  spellingToken,
+  token,
+  tokensOf,
+} from "./patterns.ts";
 export { readCall, readCommand, toolInvocation } from "./read-call.ts";
 export {
   haveOtherPurposes,

@@ -29,10 +29,16 @@ export function tokensOf(invocation: Invocation): string[] {
   ];
 }
 
+export function fits(pattern: CallPattern, invocation: Invocation): boolean {
+  return pattern.program === invocation.program && holdsPhrases(pattern, tokensOf(invocation));
+}
+
 /** A phrase is a run of tokens. One that ends in `=` stands for that setting with any value. */
-export function fits({ program, has, lacks }: CallPattern, invocation: Invocation): boolean {
-  if (program !== invocation.program) return false;
-  const line = ` ${tokensOf(invocation).join(" ")} `;
+export function holdsPhrases(
+  { has, lacks }: Omit<CallPattern, "program">,
+  tokens: readonly string[],
+): boolean {
+  const line = ` ${tokens.join(" ")} `;
   const holds = (phrase: string): boolean =>
     line.includes(phrase.endsWith("=") ? ` ${phrase}` : ` ${phrase} `);
   return has.every(holds) && !lacks.some(holds);

@@ -14,6 +14,7 @@ import {
   SUMMARIES_LOCK,
   tombstonesOfEvents,
 } from "../memory/index.ts";
+import { dropNotes } from "./drop-notes.ts";
 import { WordingTest, wordingIn } from "./erase-wording.ts";
 import { fits, idsOf, reachOf, type Selection, valuesOf } from "./reach.ts";
 
@@ -53,6 +54,7 @@ export function erase(outer: Context, selection: Selection): Promise<Plan> {
     ];
 
     await flagLostEvidence(context, plan.bereft, plan.memories);
+    await dropNotes(context, selection);
     await erasures.erase(plan);
     await erasures.bury(tombstones.map(({ name }) => ({ name })));
     await eraseMentions(context, plan, [selection.user_id ?? [], selection.agent_id ?? []].flat());

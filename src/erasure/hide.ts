@@ -3,6 +3,7 @@ import { HardwonError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { flagLostEvidence } from "../gate/index.ts";
 import { tombstonesOfEvents, tombstonesOfWrites } from "../memory/index.ts";
+import { dropNotes } from "./drop-notes.ts";
 import { reopenRuns, withWritersHeld } from "./erase.ts";
 import { idsOf, reachOf, type Selection } from "./reach.ts";
 
@@ -24,6 +25,7 @@ export function hide(outer: Context, selection: Selection): Promise<Retraction> 
     const memory_ids = memories.map(({ id }) => id);
     if (memory_ids.length === 0) return { memory_ids, flagged: [] };
 
+    await dropNotes(context, selection);
     await store.memories.setState(memory_ids, "retracted");
     await store.erasures.bury([
       ...tombstonesOfWrites(memories),

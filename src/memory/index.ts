@@ -39,6 +39,7 @@ export type { ScreenedFact } from "./extraction/screen-fact.ts";
 export { claimOf } from "./facts/claim-of.ts";
 export { describeFact } from "./facts/describe-fact.ts";
 export { drawFacts, isReply, readMemory } from "./facts/draw-facts.ts";
+export { ownProse } from "./facts/own-prose.ts";
 export { standsAlone } from "./facts/readings/reading.ts";
 export { categoryOf } from "./facts/readings/usage.ts";
 export { recordFacts } from "./facts/record-facts.ts";

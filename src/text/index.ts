@@ -18,6 +18,15 @@ export {
   STATES,
   VAGUE,
 } from "./lexicon/nouns.ts";
+export {
+  anyPhrase,
+  FOR_NOW,
+  PROHIBITS,
+  RECOMMENDS,
+  REMINDS,
+  RULES_OUT,
+  RULES_OUT_BEFORE,
+} from "./lexicon/orders.ts";
 export { liesWithin } from "./lexicon/places.ts";
 export {
   CHANGE_VERBS,

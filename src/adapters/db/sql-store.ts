@@ -15,6 +15,7 @@ import { SqlMemoryRecords, SqlTotalRecords } from "./records/memories.ts";
 import { SqlProjectRecords } from "./records/projects.ts";
 import { SqlRunRecords } from "./records/runs.ts";
 import { SqlSearchRecords } from "./records/search.ts";
+import { SqlSessionNoteRecords } from "./records/session-notes.ts";
 import { SqlStateRecords } from "./records/state.ts";
 import { SqlSummaryRecords } from "./records/summaries.ts";
 import { SqlTokenRecords } from "./records/tokens.ts";
@@ -42,6 +43,7 @@ export function sqlStore(scope: SqlScope): Store {
     erasures: new SqlErasureRecords(scope),
     tokens: new SqlTokenRecords(scope),
     deliveries: new SqlDeliveryRecords(scope),
+    sessionNotes: new SqlSessionNoteRecords(scope),
     totals: new SqlTotalRecords(scope),
     seenBy: (viewer) => (viewer === scope.viewer ? store : sqlStore({ ...scope, viewer })),
     transaction: (work) => atomically(scope, (inner) => work(inner === scope ? store : sqlStore(inner))),

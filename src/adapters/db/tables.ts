@@ -7,6 +7,7 @@ import type { Token } from "../../core/ports/store.ts";
 import type { Delivery, LessonMark } from "../../core/records/delivery.ts";
 import type { Exposure, Problem } from "../../core/records/exposure.ts";
 import type { Extractor, FactLink } from "../../core/records/fact.ts";
+import type { Owner } from "../../core/records/owner.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 
 /** Every table, with its row. Times are ISO 8601 text in UTC, flags are 0 or 1, and JSON is text, in both databases. */
@@ -76,6 +77,7 @@ export interface Tables {
   chores: Stamped & { name: string; due_at: string };
 
   deliveries: DeliveryRow;
+  session_notes: Stamped & Owner & { sequence: Generated<number>; type: string; at: string; details: string };
   lesson_marks: Stamped & { lesson_id: string; mark: LessonMark["mark"]; version: number };
 }
 

@@ -1,7 +1,9 @@
 import { fits, type Invocation, readCall, roleOf } from "../../calls/index.ts";
-import type { LessonContent, Trigger } from "../../core/records/lesson-content.ts";
+import type { LessonContent } from "../../core/records/lesson-content.ts";
 import type { ToolCall } from "../../core/records/run.ts";
-import { writtenTrigger } from "./written-trigger.ts";
+import type { Knowledge } from "../ask.ts";
+import { hasRun } from "../session-so-far.ts";
+import { type WrittenTrigger, writtenTrigger } from "./written-trigger.ts";
 
 const readCalls = new WeakMap<ToolCall, Invocation[]>();
 
@@ -18,6 +20,21 @@ export function matchCall(lesson: LessonContent, call: ToolCall): boolean {
   return false;
 }
 
+/** Whether the lesson only says "A before this call", and every A has already worked in this session. */
+export async function isPrepared(
+  lesson: LessonContent,
+  call: ToolCall,
+  knowledge: Knowledge,
+): Promise<boolean> {
+  const { preparations = [], bans = [] } = triggerOf(lesson);
+  const isBanned = invocationsOf(call).some((invocation) =>
+    bans.some((pattern) => fits(pattern, invocation)),
+  );
+  if (preparations.length === 0 || isBanned) return false;
+  const calls = await knowledge.session("call");
+  return preparations.every((pattern) => hasRun(pattern, calls));
+}
+
 /** Whether the call does what the lesson advises, or a step of it. */
 export function followsAdvice(lesson: LessonContent, call: ToolCall): boolean {
   const { remedies = [] } = triggerOf(lesson);
@@ -27,7 +44,7 @@ export function followsAdvice(lesson: LessonContent, call: ToolCall): boolean {
   return follows && !matchCall(lesson, call);
 }
 
-function triggerOf(lesson: LessonContent): Trigger {
+function triggerOf(lesson: LessonContent): WrittenTrigger {
   return lesson.trigger ?? writtenTrigger(lesson);
 }
 

@@ -4,6 +4,7 @@ import type { LiveLesson } from "../../core/records/stored-lesson.ts";
 import { excerpt } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
+import { isPrepared } from "../match/match-call.ts";
 import { matchQuery } from "../match/match-query.ts";
 import { probeOf } from "../match/probes.ts";
 import { type Selection, selectLessons } from "../select/select-lessons.ts";
@@ -22,7 +23,7 @@ export interface FoundLessons extends Selection {
 export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<FoundLessons> {
   const probe = probeOf(ask);
   const inView = new Set(ask.in_view);
-  const known = ask.about === "edit" ? [] : await knowledge.lessons(probe);
+  const known = ask.about === "edit" || ask.about === "repeat" ? [] : await knowledge.lessons(probe);
   const lessons = known.filter(({ id }) => !inView.has(id));
   const needsMarks = ask.about === "context" || (ask.about === "call" && ask.can_deny);
   const marks = needsMarks && lessons.length > 0 ? await knowledge.marks() : [];
@@ -41,9 +42,15 @@ export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<Found
     case "context":
       return select((lesson) => (pins.has(lesson.id) ? RANK.pinned : rankOf(lesson, ask)), Infinity);
     case "call": {
-      const enforced = await select((each) => (isEnforced(each, marks) ? matches(each) : 0), DEFAULT_LIMIT);
+      const due = new Set<LiveLesson>();
+      for (const lesson of lessons)
+        if (matches(lesson) > 0 && !(await isPrepared(lesson, ask.call, knowledge))) due.add(lesson);
+      const enforced = await select(
+        (each) => Number(due.has(each) && isEnforced(each, marks)),
+        DEFAULT_LIMIT,
+      );
       if (enforced.entries.length > 0) return { ...enforced, denies: true };
-      return select(ask.can_advise ? matches : () => 0, DEFAULT_LIMIT);
+      return select((each) => Number(ask.can_advise && due.has(each)), DEFAULT_LIMIT);
     }
     case "failure":
       return select((lesson) => (lesson.kind === "fact" ? 0 : matches(lesson)), 1);
@@ -52,6 +59,7 @@ export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<Found
     case "strategies":
       return select(({ strategy }) => Number(strategy !== undefined), Infinity);
     case "edit":
+    case "repeat":
       return select(matches, DEFAULT_LIMIT);
   }
 }

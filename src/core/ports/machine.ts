@@ -11,6 +11,8 @@ export interface Machine {
   transcripts: TranscriptFiles;
   trials: TrialRunner;
   repositories: Repositories;
+  /** Deletes what hooks have noted of people's words in running sessions. */
+  dropLoggedWords(): void;
 }
 
 export interface Detection {

@@ -2,6 +2,7 @@ import type { Case, Failure, Success, Verdict } from "../records/case.ts";
 import type { CodeChange, CodeChangeDetails, MemoryState } from "../records/memory.ts";
 import type { Owner, OwnerFilter } from "../records/owner.ts";
 import type { RecordedRun, RecordedStep, RunOutcome, Step } from "../records/run.ts";
+import type { SessionNote } from "../records/session-note.ts";
 import type { Anchor, Awaited, OpenItem, SummaryContent } from "../records/summary.ts";
 
 export interface NewRun extends Omit<RecordedRun, "project"> {
@@ -112,6 +113,14 @@ export interface ChangeRecords {
 /** Session ids come from callers, so two projects or users may use the same one. Each has its own summaries. */
 export interface SessionKey extends Pick<Owner, "project_id" | "user_id"> {
   session_id: string;
+}
+
+export interface SessionNoteRecords {
+  add(owner: Owner & SessionKey, notes: readonly SessionNote[]): Promise<void>;
+  /** Oldest first. Those of no user are every user's. */
+  list(session: SessionKey, type: SessionNote["type"]): Promise<SessionNote[]>;
+  /** `before` is a time. */
+  drop(filter: OwnerFilter & { before?: string }): Promise<void>;
 }
 
 export interface StoredSummary extends SummaryContent {

@@ -6,7 +6,13 @@ import type { DerivationRecords, ErasureRecords } from "./erasure-records.ts";
 import type { ExtractionRecords, FactRecords } from "./fact-records.ts";
 import type { DatasetRecords, DeliveryRecords, ExposureRecords, LessonRecords } from "./lesson-records.ts";
 import type { Analysis, MemoryRecords, SearchRecords, StoredMemory } from "./memory-records.ts";
-import type { CaseRecords, ChangeRecords, RunRecords, SummaryRecords } from "./run-records.ts";
+import type {
+  CaseRecords,
+  ChangeRecords,
+  RunRecords,
+  SessionNoteRecords,
+  SummaryRecords,
+} from "./run-records.ts";
 
 /** One tenant's records. Every write is stamped with the actor that the store was opened for. */
 export interface Store {
@@ -29,6 +35,7 @@ export interface Store {
   readonly totals: TotalRecords;
   readonly tokens: TokenRecords;
   readonly deliveries: DeliveryRecords;
+  readonly sessionNotes: SessionNoteRecords;
 
   /** The same store, whose reads leave out the memories, runs, cases, lessons and requests of other users. */
   seenBy(viewer: Viewer): Store;

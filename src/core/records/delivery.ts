@@ -8,10 +8,10 @@ export const BRIEFING_TOKENS = 1200;
 export const DEFAULT_LIMIT = 3;
 
 /** Why something was put before an agent: its context began, or it met a prompt, a call, a failure or a file. */
-export const OCCASIONS = ["briefing", "prompt", "caution", "denial", "failure", "edit"] as const;
+export const OCCASIONS = ["briefing", "prompt", "caution", "denial", "failure", "repeat", "edit"] as const;
 export type Occasion = (typeof OCCASIONS)[number];
 
-export const ITEM_KINDS = ["lesson", "open_item", "change"] as const;
+export const ITEM_KINDS = ["lesson", "open_item", "change", "session"] as const;
 
 export interface DeliveredItem {
   kind: (typeof ITEM_KINDS)[number];

@@ -4,24 +4,28 @@ import { newId } from "../../core/ids.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { LessonStatus } from "../../core/records/lesson.ts";
 import type { Owner, OwnerFilter } from "../../core/records/owner.ts";
+import type { SessionNote } from "../../core/records/session-note.ts";
 import type { LiveLesson, StoredLesson } from "../../core/records/stored-lesson.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { flagOf, withFlag, withoutFlags } from "../lifecycle/flags.ts";
 import { RELEASED } from "../rules/release-policy.ts";
 import { recordProblem } from "./record-problem.ts";
+import { storedSession } from "./stored-session.ts";
 
 /** Who asks, and where. */
 interface Asker {
   owner: Pick<Owner, "project_id" | "session_id"> & Partial<Owner>;
   filter?: OwnerFilter;
+  /** What the caller has itself noted of the session. */
+  notes?: readonly SessionNote[] | undefined;
   environment(keys: Iterable<string>): Promise<Environment>;
 }
 
 /** What the store knows for a session in one place. A caller that names no session is a new one. */
 export function storedKnowledge(
   { store: whole, policy, settings }: Context,
-  { owner, filter, environment }: Asker,
+  { owner, filter, notes, environment }: Asker,
   statuses: readonly LessonStatus[] = RELEASED,
 ): Knowledge {
   const session_id = owner.session_id ?? newId("ses");
@@ -34,6 +38,7 @@ export function storedKnowledge(
     audience: { session_id, user_id, policy, exploration_share: settings.exploration_share },
     environment,
     lessons: () => store.lessons.live(owner.project_id, statuses),
+    session: storedSession(store, owner, notes),
     marks: () => store.deliveries.marks(),
     changes: (handles) => store.changes.find(handles, inProject),
     openItems: (limit) => store.summaries.openItems({ ...inProject, status: "open", limit }),

@@ -49,7 +49,7 @@ export function recordDelivery(
 
 /** Whether what was given has an outcome of its own, to be reported by its receipt. */
 export function posesProblem(occasion: Delivery["occasion"]): boolean {
-  return occasion !== "briefing" && occasion !== "edit";
+  return occasion !== "briefing" && occasion !== "edit" && occasion !== "repeat";
 }
 
 /** A hook reports after the fact. By then a lesson may have been erased, or released anew with fresh counters. */

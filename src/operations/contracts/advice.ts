@@ -122,10 +122,22 @@ export const guidanceFields = {
 
 const ids = z.array(identifier);
 
+const noteSchema = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("said"), at: z.string(), text: z.string() }),
+  z.strictObject({
+    type: z.literal("call"),
+    at: z.string(),
+    call: z.string(),
+    error: z.string().nullable(),
+    worked: z.array(z.string()),
+  }),
+]);
+
 const listenerSchema = z.strictObject({
   told: z.array(z.strictObject({ occasion: z.enum(OCCASIONS), ids })),
   earlier: ids.optional(),
   cautioned: ids.optional(),
+  notes: z.array(noteSchema).optional(),
   cautions_late: z.boolean().optional(),
   unbriefed: z.boolean().optional(),
   briefing_tokens: z.int().min(1).optional(),

@@ -56,6 +56,7 @@ const WHEN: Record<Occasion, string> = {
   prompt: "for the prompt",
   caution: "as a caution against",
   denial: "to deny",
+  repeat: "when a call kept failing",
   failure: "after the error",
   edit: "for an edit",
 };

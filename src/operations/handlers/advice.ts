@@ -4,15 +4,19 @@ import {
   asksAt,
   type Listener,
   type Moment,
+  notesOn,
   type Selection,
   textOf,
 } from "../../advice/index.ts";
+import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import type { DeliveredItem } from "../../core/records/delivery.ts";
 import type { Outcome } from "../../core/records/exposure.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
+import type { Owner } from "../../core/records/owner.ts";
+import { NOTE_LIFETIME_DAYS } from "../../core/records/session-note.ts";
 import type { LiveLesson } from "../../core/records/stored-lesson.ts";
 import {
   type Credit,
@@ -42,7 +46,12 @@ export const advise: Handler<"advise"> = async (context, input) => {
   const place = await locate(context, input, dry_run ? "read" : "write");
   await expireDue(context);
   const asks = asksAt(moment, listener ?? (await listenerOf(context, session_id)));
-  const { guidance, blocked } = await adviseInTurn(storedKnowledge(context, place), asks, max_tokens);
+  const { guidance, blocked } = await adviseInTurn(
+    storedKnowledge(context, { ...place, notes: listener?.notes }),
+    asks,
+    max_tokens,
+  );
+  if (!dry_run) await noteMoment(context, { ...place.owner, session_id }, moment);
 
   let receipt: string | null = null;
   for (const each of dry_run ? [] : guidance) {
@@ -67,6 +76,19 @@ function momentOf({ moment, prompt, tool, input = {}, output, ok }: AdviseInput)
   if (moment !== "prompt" && tool !== undefined) return { moment, tool, input, output, ok };
   const field = moment === "prompt" ? "prompt" : "tool";
   throw new HardwonError("invalid_input", `${field}: required when moment is ${moment}.`, `Give ${field}.`);
+}
+
+/** Keeps what later advice in the session needs. A start is the occasion to drop the notes of sessions long over. */
+async function noteMoment(
+  { store, now }: Context,
+  owner: Owner & { session_id: string },
+  moment: Moment,
+): Promise<void> {
+  if (moment.moment === "start")
+    await store.sessionNotes.drop({
+      before: new Date(now().getTime() - NOTE_LIFETIME_DAYS * DAY).toISOString(),
+    });
+  await store.sessionNotes.add(owner, notesOn(moment, now().toISOString()));
 }
 
 /** What the store has on record of a session. Its present context began with its last briefing. */

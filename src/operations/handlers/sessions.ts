@@ -86,6 +86,8 @@ async function explainItem(
     const sessions = [...new Set(lesson.sources.map((source) => source.session_id))];
     return { ...item, title: lesson.title, origin: lesson.origin, sessions, followed, outcome };
   }
+  if (item.kind === "session")
+    return { ...item, title: "A reminder of this session's own past", sessions: [session_id] };
   const [memory] = await store.memories.get([item.id]);
   if (memory?.state !== "visible") return { ...item, title: null, sessions: [] };
   return {

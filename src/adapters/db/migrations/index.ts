@@ -15,6 +15,7 @@ import { deliveries } from "./014-deliveries.ts";
 import { postgresSearch } from "./015-postgres-search.ts";
 import { learners } from "./016-learners.ts";
 import { users } from "./017-users.ts";
+import { sessionNotes } from "./018-session-notes.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -36,6 +37,7 @@ export const MIGRATIONS: readonly Migration[] = [
   postgresSearch,
   learners,
   users,
+  sessionNotes,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

@@ -83,6 +83,7 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
       .where("state", "=", "visible")
       .orderBy("sequence", filter.newest_first ? "desc" : "asc");
     if (filter.kinds) listing = listing.where("kind", "in", filter.kinds);
+    if (filter.origin) listing = listing.where("origin", "=", filter.origin);
     if (filter.after !== undefined) listing = listing.where("sequence", ">", filter.after);
     if (filter.before !== undefined) listing = listing.where("sequence", "<", filter.before);
     if (filter.limit !== undefined) listing = listing.limit(filter.limit);

@@ -9,9 +9,11 @@ import {
   type Ask,
   adviseInTurn,
   asksAt,
+  keepsFailing,
   type Listener,
   type Moment,
   probeOf,
+  saidAgainst,
 } from "../../../advice/index.ts";
 import { nameOf } from "../../../conditions/index.ts";
 import { SECOND } from "../../../core/clock.ts";
@@ -45,18 +47,27 @@ export async function ask(session: Session, moment: Moment, listener: Listener):
 
 /** Undefined for a store that only the full path can open. */
 async function askFile(session: Session, file: LocalStore, all: Ask[]): Promise<Guidance[] | undefined> {
-  if (!statOf(file.db)) return [];
+  const notes = session.log.notes();
+  const said = notes.filter((note) => note.type === "said");
+  const isForbidden = all.some((each) => each.about === "call" && saidAgainst(each.call, said) !== undefined);
+  if (!statOf(file.db)) {
+    // Before there is a store, only the session's own past can have anything to say.
+    const calls = notes.filter((note) => note.type === "call");
+    return isForbidden || all.some((each) => each.about === "repeat" && keepsFailing(each.failed, calls))
+      ? undefined
+      : [];
+  }
   const aboutCall = all.find(({ about }) => about === "call");
   const probe = aboutCall && probeOf(aboutCall);
   const filter = probe && new CallFilter(file, session.identity, probe);
-  const asks = filter?.rulesOut() ? all.filter((each) => each !== aboutCall) : all;
+  const asks = !isForbidden && filter?.rulesOut() ? all.filter((each) => each !== aboutCall) : all;
   if (asks.length === 0) return [];
 
   const store = openLean(file.db, file.tenant);
   if (!store) return undefined;
   try {
     filter?.refresh(() => indexedLessons(store, session.identity));
-    return (await adviseInTurn(leanKnowledge(store, session, await hookSettings(session.cwd)), asks))
+    return (await adviseInTurn(leanKnowledge(store, session, await hookSettings(session.cwd), notes), asks))
       .guidance;
   } finally {
     store.close();

@@ -11,6 +11,7 @@ import {
 } from "../../../conditions/index.ts";
 import type { Environment } from "../../../core/records/environment.ts";
 import type { KnownFacts, Project, ProjectIdentity } from "../../../core/records/project.ts";
+import type { NoteOf, SessionNote } from "../../../core/records/session-note.ts";
 import type { HookSettings } from "../job.ts";
 import { type Indexed, lessonsNear } from "./lesson-index.ts";
 
@@ -25,6 +26,7 @@ export function leanKnowledge(
   store: LeanStore,
   { session_id, cwd, identity }: Whereabouts,
   settings: HookSettings,
+  notes: readonly SessionNote[] = [],
 ): Knowledge {
   const { id, facts, ...named } = projectOf(store, identity);
   const now = new Date().toISOString();
@@ -32,6 +34,7 @@ export function leanKnowledge(
 
   return {
     audience: { session_id, policy, exploration_share: settings.exploration_share ?? 0 },
+    session: async (type) => notes.filter((note): note is NoteOf<typeof type> => note.type === type),
     marks: async () => store.marks(),
     deviations: async () => store.deviations(session_id),
     openItems: async (limit) => store.openItems(id, limit),

@@ -3,7 +3,7 @@ import { probeWriting } from "../../../adapters/db/sqlite/lean-store.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
 import { findRepository } from "../../../adapters/environment/repository.ts";
 import { realPath } from "../../../adapters/files/paths.ts";
-import { editedFiles, type Listener, type Moment, textOf } from "../../../advice/index.ts";
+import { editedFiles, type Listener, type Moment, notesOn, textOf } from "../../../advice/index.ts";
 import { MINUTE } from "../../../core/clock.ts";
 import { BRIEFING_TOKENS } from "../../../core/records/delivery.ts";
 import type { RunEvent } from "../../../core/records/run.ts";
@@ -67,6 +67,11 @@ export async function respond(
     if (items.length > 0) log.add({ type: "shown", occasion, ids: items.map(({ id }) => id) });
   }
 
+  await faults.attempt(() => {
+    const moment = momentOf(happening, true, false);
+    for (const note of moment ? notesOn(moment, session.at) : []) log.add({ type: "noted", note });
+  });
+
   const kept = await faults.attempt(async () => {
     const hasNews = events.some((event) => (event.type === "step" ? !event.ok : event.role === "user"));
     keep(session, {
@@ -118,6 +123,7 @@ function listenerOf({ log, cwd }: Session, moment: Moment, channels: Channels, u
   const givesNotes = "tool" in moment && isBefore !== cautions_late;
   return {
     ...{ told: log.told(), earlier: log.relevant(), unbriefed, cautions_late },
+    notes: "tool" in moment ? log.notes() : [],
     briefing_tokens: budget(),
     files: givesNotes ? fromTop(editedFiles(moment), cwd) : [],
   };

@@ -1,7 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { statOf } from "../../../adapters/files/paths.ts";
-import { userFolders } from "../../../adapters/files/user-folders.ts";
+import { sessionLogFiles, sessionLogFolder, WORDS_SUFFIX } from "../../../adapters/files/session-logs.ts";
 import type { Listener } from "../../../advice/index.ts";
 import { cleanText } from "../../../core/clean-text.ts";
 import { DAY } from "../../../core/clock.ts";
@@ -9,6 +9,7 @@ import { digest } from "../../../core/digest.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { decoded, isFields } from "../../../core/fields.ts";
 import type { Occasion } from "../../../core/records/delivery.ts";
+import { NOTE_LIFETIME_DAYS, type SessionNote } from "../../../core/records/session-note.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { maskSecrets } from "../../../screening/index.ts";
 import type { Destination } from "../../../sdk/destination.ts";
@@ -25,10 +26,11 @@ export interface Session extends Whereabouts {
   at: string;
 }
 
-const KEPT_FOR = 14 * DAY;
+const KEPT_FOR = NOTE_LIFETIME_DAYS * DAY;
 
 type Note =
   | { type: "shown"; occasion: Occasion; ids: string[] }
+  | { type: "noted"; note: SessionNote }
   /** The context was lost, or has been given its briefing. */
   | { type: "compaction" | "briefed" }
   /** The user was warned, a server did not answer, or a capture could not be kept. */
@@ -36,14 +38,17 @@ type Note =
 
 type Entry = Note & { at: number; thread?: string | undefined };
 
-/** What one session's hooks remember between their processes. It holds ids only, and hooks may append at once. */
+/**
+ * What one session's hooks remember between their processes, which may append at once. It holds ids and digests. The
+ * person's words on commands lie in a file beside it, which any erasure deletes.
+ */
 export class SessionLog {
   private readonly path: string;
   private readonly thread: string | undefined;
   private read: Entry[] | undefined;
 
   constructor(name: string, thread?: string) {
-    this.path = join(folder(), digest(name).slice(0, 32));
+    this.path = join(sessionLogFolder(), digest(name).slice(0, 32));
     this.thread = thread;
   }
 
@@ -52,8 +57,11 @@ export class SessionLog {
     const entry = { ...note, at: Date.now(), thread: this.thread };
     this.entries.push(entry);
     try {
-      mkdirSync(folder(), { recursive: true, mode: 0o700 });
-      appendFileSync(this.path, `\n${JSON.stringify(entry)}`, { mode: 0o600 });
+      mkdirSync(sessionLogFolder(), { recursive: true, mode: 0o700 });
+      const hasWords = note.type === "noted" && note.note.type === "said";
+      appendFileSync(hasWords ? this.path + WORDS_SUFFIX : this.path, `\n${JSON.stringify(entry)}`, {
+        mode: 0o600,
+      });
       return true;
     } catch {
       return false;
@@ -85,6 +93,15 @@ export class SessionLog {
     return [...new Set(ids)];
   }
 
+  /** The session so far. What worked in any thread has been done, but a thread's failures are its own. */
+  notes(): SessionNote[] {
+    return this.entries.flatMap((entry) => {
+      if (entry.type !== "noted") return [];
+      const { note, thread } = entry;
+      return note.type === "call" && note.error !== null && thread !== this.thread ? [] : note;
+    });
+  }
+
   awaitsBriefing(): boolean {
     const own = this.entries.filter(({ thread }) => thread === this.thread);
     return own.findLast(({ type }) => type === "compaction" || type === "briefed")?.type === "compaction";
@@ -96,8 +113,9 @@ export class SessionLog {
   }
 
   private get entries(): Entry[] {
-    this.read ??= (existsSync(this.path) ? readFileSync(this.path, "utf8") : "")
-      .split("\n")
+    this.read ??= [this.path, this.path + WORDS_SUFFIX]
+      .filter(existsSync)
+      .flatMap((path) => readFileSync(path, "utf8").split("\n"))
       .map(decoded)
       .filter(isFields) as Entry[];
     return this.read;
@@ -105,15 +123,9 @@ export class SessionLog {
 }
 
 export function removeOldLogs(): void {
-  for (const name of existsSync(folder()) ? readdirSync(folder()) : []) {
-    const path = join(folder(), name);
+  for (const path of sessionLogFiles()) {
     if (Date.now() - Number(statOf(path)?.mtimeMs) > KEPT_FOR) rmSync(path, { force: true });
   }
-}
-
-/** Apart from the store and the spool, so that it can still note their failures. */
-function folder(): string {
-  return join(userFolders().cache, "sessions");
 }
 
 const LONGEST_CAUSE = 600;
