@@ -7,6 +7,7 @@ import { offerOf, type Selection } from "./select/select-lessons.ts";
 import { fileNotes } from "./sources/file-notes.ts";
 import { findLessons } from "./sources/lessons.ts";
 import { openItems } from "./sources/open-items.ts";
+import { precedents } from "./sources/precedents.ts";
 import { thisSession } from "./sources/this-session.ts";
 
 /** What is said beside lessons. Each gives only a few entries, and they go before the lessons that aren't pinned. */
@@ -31,6 +32,7 @@ const CONTEXT: Layout = {
 const USERS_WORD: Layout = {
   heading: "The user spoke against this call. That holds unless they have said otherwise since:",
 };
+const PRECEDENTS: Layout = { heading: "Hardwon has seen this error in this project before:" };
 
 const LAYOUTS: Record<Occasion, Layout> = {
   briefing: CONTEXT,
@@ -51,13 +53,18 @@ export interface Advice extends Selection {
   given: Entry[];
   /** What applied and found no room. */
   left: Entry[];
+  /** The records whose conditions no longer hold. */
+  withheld: Entry[];
 }
 
 /** The one place where advice is chosen: every source's entries on a matter, within one budget. It writes nothing. */
 export async function advise(knowledge: Knowledge, ask: Ask): Promise<Advice> {
   const { entries: lessons, denies, ...selection } = await findLessons(knowledge, ask);
-  const records: Entry[] = [];
-  for (const source of SOURCES) records.push(...(await source(knowledge, ask)));
+  const found: Entry[] = [];
+  for (const source of SOURCES) found.push(...(await source(knowledge, ask)));
+  if (!isLessonsMatter(selection)) found.push(...(await precedents(knowledge, ask)));
+  const records = found.filter(({ obstacles, held_out }) => !obstacles && !held_out);
+  const held_out = found.flatMap((entry) => (entry.held_out ? entry.id : []));
   const ranked = [
     ...lessons.filter(({ pinned }) => pinned),
     ...records,
@@ -68,7 +75,11 @@ export async function advise(knowledge: Knowledge, ask: Ask): Promise<Advice> {
   const usual = ask.about === "context" ? BRIEFING_TOKENS : undefined;
   const { text, given, left } = fit(
     ranked,
-    occasion === "caution" && lessons.length === 0 ? USERS_WORD : LAYOUTS[occasion],
+    records.some(({ kind }) => kind === "precedent")
+      ? PRECEDENTS
+      : occasion === "caution" && lessons.length === 0
+        ? USERS_WORD
+        : LAYOUTS[occasion],
     denies ? undefined : (ask.max_tokens ?? usual),
   );
   const guidance: Guidance = {
@@ -81,9 +92,21 @@ export async function advise(knowledge: Knowledge, ask: Ask): Promise<Advice> {
       .filter(({ arm, lesson }) => arm !== "shown" || given.some(({ id }) => id === lesson.id))
       .map(offerOf),
     blocked: selection.blocked.map(({ lesson }) => lesson.id),
+    ...(held_out.length > 0 && { held_out }),
     environment: selection.environment,
   };
-  return { ...selection, guidance, given, left };
+  return { ...selection, guidance, given, left, withheld: found.filter(({ obstacles }) => obstacles) };
+}
+
+/**
+ * Whether a lesson answers, or was learned from this very error here. A precedent would then say the same again, or
+ * say what the lesson's trial or its conditions keep from this session.
+ */
+function isLessonsMatter({ applicable, blocked }: Selection): boolean {
+  return (
+    applicable.length > 0 ||
+    blocked.some(({ lesson }) => lesson.project_id !== null && lesson.trigger !== undefined)
+  );
 }
 
 /** What is left of a budget for entries, beside the heading and the count of what did not fit. */

@@ -1,11 +1,14 @@
+import type { Diagnostic } from "../calls/index.ts";
 import type { DeliveredItem, LessonMark } from "../core/records/delivery.ts";
 import type { Environment } from "../core/records/environment.ts";
 import type { CodeChange } from "../core/records/memory.ts";
+import type { PrecedentCue, StoredPrecedent } from "../core/records/precedent.ts";
 import type { ToolCall } from "../core/records/run.ts";
 import type { CallNote, NoteOf, SessionNote } from "../core/records/session-note.ts";
 import type { LiveLesson } from "../core/records/stored-lesson.ts";
 import type { Probe } from "./match/probes.ts";
 import type { Audience } from "./select/reach.ts";
+import type { Obstacle } from "./select/select-lessons.ts";
 
 // What `advise` is given, and what each of its sources gives back.
 
@@ -24,7 +27,7 @@ type Matter =
   | { about: "context"; query?: string | undefined; earlier?: readonly string[] | undefined }
   | { about: "call"; call: ToolCall; can_deny: boolean; can_advise: boolean }
   /** A failing test is no `problem` that a lesson could answer, so it goes on record only when one does. */
-  | { about: "failure"; error: string; problem: boolean }
+  | { about: "failure"; error: string; problem: boolean; failed?: FailedCall }
   /** Whether the call that has just failed keeps failing. */
   | { about: "repeat"; failed: CallNote }
   | { about: "edit"; files: readonly string[] }
@@ -32,6 +35,13 @@ type Matter =
   | { about: "query"; query: string; limit: number; explain?: boolean }
   /** The agent loop's strategies, which only their conditions tie to a task. */
   | { about: "strategies" };
+
+interface FailedCall {
+  call: ToolCall;
+  diagnostics: Diagnostic[];
+  /** The ids that the agent was given for earlier failures, and still has in view. */
+  seen: readonly string[];
+}
 
 /** All that advising one session in one place reads. The store provides it, and so does the hooks' lean reader. */
 export interface Knowledge {
@@ -48,6 +58,9 @@ export interface Knowledge {
   openItems(limit: number): Promise<{ id: string; text: string; observation_date: string }[]>;
   /** The recorded changes that are indexed under these handles, newest first. */
   changes(handles: string[]): Promise<CodeChange[]>;
+  /** A maintainer's choice for this project, if there is one. */
+  offersPrecedents(): Promise<boolean | undefined>;
+  precedents(cues: readonly PrecedentCue[]): Promise<StoredPrecedent[]>;
 }
 
 /** One thing that could be said, whole or not at all. */
@@ -60,6 +73,10 @@ export interface Entry extends DeliveredItem {
   pointer?: string;
   /** Its source has given enough already, so it is only counted among those that did not fit. */
   surplus?: boolean;
+  /** The conditions that no longer hold, for which it is withheld. */
+  obstacles?: Obstacle[];
+  /** A trial keeps it from this session. */
+  held_out?: boolean;
 }
 
 /** What one kind of record has to say on a matter, best first. It reads nothing for a matter that isn't its own. */

@@ -7,7 +7,17 @@ export { matchQuery } from "./match/match-query.ts";
 export { firesOn, type Probe, probeOf } from "./match/probes.ts";
 export { meaningOf } from "./match/resemblance.ts";
 export { writtenTrigger } from "./match/written-trigger.ts";
-export { adviseInTurn, asksAt, editedFiles, type Listener, type Moment, notesOn, textOf } from "./moment.ts";
+export {
+  adviseInTurn,
+  asksAt,
+  type Blocked,
+  editedFiles,
+  type Listener,
+  type Moment,
+  notesOn,
+  textOf,
+} from "./moment.ts";
+export { wordPrecedent } from "./precedents/word-precedent.ts";
 export { factsNeededBy } from "./select/cited-files.ts";
 export { EVERYONE } from "./select/reach.ts";
 export { type Applicable, offerOf, type Selection } from "./select/select-lessons.ts";

@@ -1,4 +1,4 @@
-import { readCall, verdictOn } from "../calls/index.ts";
+import { diagnosticsOf, readCall, verdictOn } from "../calls/index.ts";
 import { fieldsOf, stringOf } from "../core/fields.ts";
 import { BRIEFING_TOKENS, type Guidance, type Occasion } from "../core/records/delivery.ts";
 import type { Step, ToolCall } from "../core/records/run.ts";
@@ -7,12 +7,13 @@ import { fitToKeep } from "../screening/index.ts";
 import { estimateTokens } from "../text/index.ts";
 import { advise } from "./advise.ts";
 import type { Ask, Knowledge } from "./ask.ts";
-import { DEVIATIONS_TO_WITHHOLD, type Selection } from "./select/select-lessons.ts";
+import { DEVIATIONS_TO_WITHHOLD, type Obstacle } from "./select/select-lessons.ts";
 import { callNote, saidIn } from "./session-so-far.ts";
 
 const PROMPT_SHARE = 0.5;
 /** In a longer text, any lesson's words can be found. */
 const LONGEST_TEXT = 4000;
+const LONGEST_OUTPUT = 16_000;
 const PATCHED_FILE = /^\*\*\* (?:Update|Add|Delete) File: (.+?)\r?$/gm;
 const EDITS = /edit|write|replace|patch|delete/i;
 
@@ -40,6 +41,12 @@ export interface Listener {
   briefing_tokens?: number | undefined;
   /** The files that the call edits, where the caller knows better how the repository spells them. */
   files?: string[] | undefined;
+}
+
+/** A lesson or a precedent that matched, and what stands in its way. */
+export interface Blocked {
+  lesson: { id: string; title: string };
+  obstacles: Obstacle[];
 }
 
 /** What to ask at a moment, in the order in which the answers are given. */
@@ -76,9 +83,9 @@ export async function adviseInTurn(
   knowledge: Knowledge,
   asks: readonly Ask[],
   max_tokens?: number,
-): Promise<{ guidance: Guidance[]; blocked: Selection["blocked"] }> {
+): Promise<{ guidance: Guidance[]; blocked: Blocked[] }> {
   const answers: Guidance[] = [];
-  const blocked: Selection["blocked"] = [];
+  const blocked: Blocked[] = [];
   for (const ask of asks) {
     const said = answers.flatMap(({ items }) => items.map(({ id }) => id));
     const spent = answers.length === 0 ? 0 : estimateTokens(`${textOf(answers)}\n\n`);
@@ -88,10 +95,18 @@ export async function adviseInTurn(
       ...(max_tokens !== undefined && { max_tokens: max_tokens - spent }),
     });
     if (guidance.occasion === "denial") return { guidance: [guidance], blocked: advice.blocked };
-    blocked.push(...advice.blocked);
+    blocked.push(
+      ...advice.blocked,
+      ...advice.withheld.map(({ obstacles = [], ...lesson }) => ({ lesson, obstacles })),
+    );
     // Where a failure's best lesson has just been given as a caution, the runner-up doesn't take its place.
     if (guidance.items.some(({ id }) => said.includes(id))) continue;
-    if (guidance.text !== "" || guidance.offers.length > 0 || (ask.about === "failure" && ask.problem))
+    if (
+      guidance.text !== "" ||
+      guidance.offers.length > 0 ||
+      guidance.held_out ||
+      (ask.about === "failure" && ask.problem)
+    )
       answers.push(guidance);
   }
   return { guidance: answers, blocked };
@@ -138,11 +153,18 @@ function aboutCall(
 function aboutResult(step: Moment & { moment: "after_call" }, listener: Listener): Ask[] {
   if (step.output.trim() === "") return [];
   const problem = verdictOn(step, readCall(step)).error !== undefined;
-  if (step.ok && !problem) return [];
+  if (step.ok && !problem && diagnosticsOf(step).length === 0) return [];
+  // Masked and cut as a stored step is, so that the same error has the same key.
+  const diagnostics = diagnosticsOf({ ...step, output: fitToKeep(step.output, LONGEST_OUTPUT) });
+  const failed = {
+    call: { tool: step.tool, input: step.input },
+    diagnostics,
+    seen: inView(listener, "failure"),
+  };
   const shown = inView(listener, "failure");
   const spent = shown.filter((id) => shown.filter((other) => other === id).length >= DEVIATIONS_TO_WITHHOLD);
   const in_view = [...spent, ...(listener.cautioned ?? [])];
-  return [{ about: "failure", error: fitToKeep(step.output, LONGEST_TEXT), problem, in_view }];
+  return [{ about: "failure", error: fitToKeep(step.output, LONGEST_TEXT), problem, in_view, failed }];
 }
 
 /** Each id once for each time that it was shown. */

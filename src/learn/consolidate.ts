@@ -17,6 +17,7 @@ import { type Attempt, strategies } from "./learners/strategies/strategies.ts";
 import { taboos } from "./learners/taboos/taboos.ts";
 import { verdicts } from "./learners/verdicts/verdicts.ts";
 import { leftovers } from "./leftovers.ts";
+import { storePrecedents } from "./precedents/store-precedents.ts";
 import { runLearner } from "./run-learner.ts";
 import { storeFacts } from "./store-facts.ts";
 
@@ -52,6 +53,7 @@ export async function consolidate(
   for (const project_id of projects) await storeFacts(context, project_id);
   const earliest = Math.min(...readers.map(({ since }) => since));
   const runs = await storeCases(context, await store.runs.changedSince(earliest, filter));
+  await storePrecedents(context, filter);
 
   const proposals: Proposal[] = [];
   for (const { learner, since } of readers) {

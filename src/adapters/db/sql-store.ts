@@ -12,6 +12,7 @@ import { SqlExtractionRecords } from "./records/extractions.ts";
 import { SqlFactRecords } from "./records/facts.ts";
 import { SqlLessonRecords } from "./records/lessons.ts";
 import { SqlMemoryRecords, SqlTotalRecords } from "./records/memories.ts";
+import { SqlPrecedentRecords } from "./records/precedents.ts";
 import { SqlProjectRecords } from "./records/projects.ts";
 import { SqlRunRecords } from "./records/runs.ts";
 import { SqlSearchRecords } from "./records/search.ts";
@@ -35,6 +36,7 @@ export function sqlStore(scope: SqlScope): Store {
     facts: new SqlFactRecords(scope),
     extractions: new SqlExtractionRecords(scope),
     cases: new SqlCaseRecords(scope),
+    precedents: new SqlPrecedentRecords(scope),
     lessons: new SqlLessonRecords(scope),
     exposures: new SqlExposureRecords(scope),
     datasets: new SqlDatasetRecords(scope),

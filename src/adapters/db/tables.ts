@@ -8,6 +8,7 @@ import type { Delivery, LessonMark } from "../../core/records/delivery.ts";
 import type { Exposure, Problem } from "../../core/records/exposure.ts";
 import type { Extractor, FactLink } from "../../core/records/fact.ts";
 import type { Owner } from "../../core/records/owner.ts";
+import type { Precedent, PrecedentUse } from "../../core/records/precedent.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 
 /** Every table, with its row. Times are ISO 8601 text in UTC, flags are 0 or 1, and JSON is text, in both databases. */
@@ -55,6 +56,9 @@ export interface Tables {
   model_spend: Stamped & Spend & { spent_on: string };
 
   cases: Stamped & CaseRow;
+
+  precedents: Stamped & PrecedentRow;
+  precedent_uses: Stamped & PrecedentUse;
 
   lessons: LessonRow;
 
@@ -143,6 +147,18 @@ interface FactRow extends Stamped, Omit<NewFact, "negated"> {
 
 export type RowPerMemory<Whole> = Stamped &
   Omit<Whole, "memory_ids"> & { position: number; memory_id: string };
+
+export interface PrecedentRow
+  extends Pick<
+    Precedent,
+    "id" | "run_id" | "session_id" | "project_id" | "user_id" | "memory_id" | "wording" | "ending" | "held"
+  > {
+  observed_at: string;
+  /** Its key. */
+  diagnostic: string;
+  withdrawn: number;
+  detail: string;
+}
 
 export interface CaseRow {
   id: string;

@@ -43,6 +43,13 @@ export function reach(lessons: readonly LiveLesson[], audience: Audience): Reach
     );
 }
 
+/** Under `team`, this share of sessions gets no precedents, so that their worth can be measured. */
+const PRECEDENT_HOLDOUT = 0.1;
+
+export function isHeldOutOfPrecedents({ policy, session_id }: Audience): boolean {
+  return policy === "team" && lot("precedents", session_id) < PRECEDENT_HOLDOUT;
+}
+
 function assign(lesson: LiveLesson, { policy, session_id }: Audience): Reached {
   const randomised = policy === "team" && lesson.status === "canary";
   const heldOut = randomised && lot(`${lesson.release_id}`, session_id) >= lesson.canary_share;

@@ -22,7 +22,7 @@ interface Situation {
   deviations: ReadonlyMap<string, number>;
 }
 
-interface Obstacle {
+export interface Obstacle {
   part: ClauseResult["part"];
   condition: string;
   actual: Environment[string];

@@ -6,6 +6,7 @@ import type { DerivationRecords, ErasureRecords } from "./erasure-records.ts";
 import type { ExtractionRecords, FactRecords } from "./fact-records.ts";
 import type { DatasetRecords, DeliveryRecords, ExposureRecords, LessonRecords } from "./lesson-records.ts";
 import type { Analysis, MemoryRecords, SearchRecords, StoredMemory } from "./memory-records.ts";
+import type { PrecedentRecords } from "./precedent-records.ts";
 import type {
   CaseRecords,
   ChangeRecords,
@@ -26,6 +27,7 @@ export interface Store {
   readonly facts: FactRecords;
   readonly extractions: ExtractionRecords;
   readonly cases: CaseRecords;
+  readonly precedents: PrecedentRecords;
   readonly lessons: LessonRecords;
   readonly exposures: ExposureRecords;
   readonly datasets: DatasetRecords;
@@ -59,6 +61,7 @@ export interface StoreReader {
   readonly memories: Pick<MemoryRecords, "get" | "list">;
   readonly runs: Pick<RunRecords, "get" | "bySession" | "steps">;
   readonly cases: Omit<CaseRecords, "replace">;
+  readonly precedents: Pick<PrecedentRecords, "find" | "list">;
   readonly facts: Pick<FactRecords, "recurring" | "linksOf">;
   readonly changes: Pick<ChangeRecords, "find">;
   readonly lessons: Omit<LessonRecords, "insert" | "update">;

@@ -11,7 +11,7 @@ export const DEFAULT_LIMIT = 3;
 export const OCCASIONS = ["briefing", "prompt", "caution", "denial", "failure", "repeat", "edit"] as const;
 export type Occasion = (typeof OCCASIONS)[number];
 
-export const ITEM_KINDS = ["lesson", "open_item", "change", "session"] as const;
+export const ITEM_KINDS = ["lesson", "open_item", "change", "session", "precedent"] as const;
 
 export interface DeliveredItem {
   kind: (typeof ITEM_KINDS)[number];
@@ -36,6 +36,8 @@ export interface Guidance extends Choice {
   /** The prompt, call or error that was matched. */
   query: string;
   blocked: string[];
+  /** The precedents that applied, and that a trial kept from the session. */
+  held_out?: string[] | undefined;
   environment: Environment;
 }
 

@@ -4,6 +4,7 @@ import { newId } from "../../core/ids.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { LessonStatus } from "../../core/records/lesson.ts";
 import type { Owner, OwnerFilter } from "../../core/records/owner.ts";
+import { precedentSwitch } from "../../core/records/precedent.ts";
 import type { SessionNote } from "../../core/records/session-note.ts";
 import type { LiveLesson, StoredLesson } from "../../core/records/stored-lesson.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";
@@ -40,6 +41,8 @@ export function storedKnowledge(
     lessons: () => store.lessons.live(owner.project_id, statuses),
     session: storedSession(store, owner, notes),
     marks: () => store.deliveries.marks(),
+    offersPrecedents: () => store.state.get(precedentSwitch(owner.project_id)),
+    precedents: (cues) => store.precedents.find(owner.project_id, cues),
     changes: (handles) => store.changes.find(handles, inProject),
     openItems: (limit) => store.summaries.openItems({ ...inProject, status: "open", limit }),
     async deviations() {

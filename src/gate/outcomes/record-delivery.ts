@@ -30,6 +30,13 @@ export function recordDelivery(
     if (items.length + offers.length > 0) {
       await store.deliveries.add({ receipt, session_id, project_id, occasion, at, items, omitted, offers });
     }
+    const use = { session_id, at, outcome: null };
+    await store.precedents.addUses([
+      ...items.flatMap(({ kind, id }) =>
+        kind === "precedent" ? { ...use, precedent_id: id, arm: "shown" as const } : [],
+      ),
+      ...(delivered.held_out ?? []).map((id) => ({ ...use, precedent_id: id, arm: "held_out" as const })),
+    ]);
     if (!posesProblem(occasion)) return;
     const kind = occasion === "caution" || occasion === "denial" ? "call" : "query";
     await recordProblem(context, {

@@ -117,6 +117,7 @@ export const guidanceFields = {
   offers: z.array(offerSchema),
   query: z.string(),
   blocked: z.array(identifier),
+  held_out: z.array(identifier).optional(),
   environment: environmentSchema,
 };
 
@@ -173,7 +174,7 @@ export const advise = defineOperation({
     denied: z.boolean().describe("An enforced lesson forbids the call, so don't run it"),
     items: z.array(
       z.object({
-        kind: z.enum([...LESSON_KINDS, "memory"]),
+        kind: z.enum([...LESSON_KINDS, "precedent", "memory"]),
         id: z.string(),
         sessions: z.array(z.string()).describe("The sessions that it came from"),
       }),

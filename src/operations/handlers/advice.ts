@@ -2,10 +2,10 @@ import type { z } from "zod";
 import {
   adviseInTurn,
   asksAt,
+  type Blocked,
   type Listener,
   type Moment,
   notesOn,
-  type Selection,
   textOf,
 } from "../../advice/index.ts";
 import { DAY } from "../../core/clock.ts";
@@ -109,7 +109,13 @@ async function listenerOf({ store }: Context, session_id: string): Promise<Liste
 async function sourced(
   { store }: Context,
   { kind, id, version }: DeliveredItem,
-): Promise<{ kind: LiveLesson["kind"] | "memory"; id: string; sessions: string[] }> {
+): Promise<{ kind: LiveLesson["kind"] | "precedent" | "memory"; id: string; sessions: string[] }> {
+  if (kind === "precedent")
+    return {
+      kind,
+      id,
+      sessions: (await store.precedents.list({ id }, 1)).map(({ session_id }) => session_id),
+    };
   const lesson = kind === "lesson" ? await store.lessons.get(id, version) : undefined;
   const sources = lesson?.sources ?? (await store.memories.get([id]));
   const sessions = [...new Set(sources.flatMap(({ session_id }) => session_id ?? []))];
@@ -118,7 +124,7 @@ async function sourced(
 
 function blocksOf(
   { warn }: Context,
-  blocked: Selection["blocked"],
+  blocked: readonly Blocked[],
   most: number,
 ): z.infer<typeof blockSchema>[] {
   if (blocked.length > most) {

@@ -88,6 +88,8 @@ async function explainItem(
   }
   if (item.kind === "session")
     return { ...item, title: "A reminder of this session's own past", sessions: [session_id] };
+  const [precedent] = item.kind === "precedent" ? await store.precedents.list({ id: item.id }, 1) : [];
+  if (precedent) return { ...item, title: precedent.error, origin: "tool", sessions: [precedent.session_id] };
   const [memory] = await store.memories.get([item.id]);
   if (memory?.state !== "visible") return { ...item, title: null, sessions: [] };
   return {

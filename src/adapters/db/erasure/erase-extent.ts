@@ -1,5 +1,6 @@
 import type { Extent } from "../../../core/ports/erasure-records.ts";
 import { SqlMemoryRecords } from "../records/memories.ts";
+import { dropPrecedents } from "../records/precedents.ts";
 import { SqlRunRecords } from "../records/runs.ts";
 import type { SqlScope } from "../sql-scope.ts";
 import { keyed } from "../statements.ts";
@@ -10,6 +11,7 @@ export async function eraseExtent(scope: SqlScope, extent: Extent): Promise<void
   await blankTasks(scope, extent.memories);
   await unlistRuns(scope, extent.runs);
   await dropJudgeAnswers(scope, extent);
+  await dropPrecedents(scope, extent);
   await blankAuditOf(scope, "subject_id", [...extent.memories, ...extent.lessons]);
   for (const [table, rule] of Object.entries(TABLE_RULES)) {
     if (!("deleteBy" in rule)) continue;

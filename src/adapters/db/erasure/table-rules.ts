@@ -32,6 +32,8 @@ export const TABLE_RULES: Record<string, TableRule> = {
   runs: { deleteBy: { id: "runs" } },
   run_events: { deleteBy: { memory_id: "memories", run_id: "runs" } },
   cases: { deleteBy: { run_id: "runs" } },
+  precedents: { handledBy: "dropPrecedents" },
+  precedent_uses: { deleteBy: { session_id: "sessions" } },
   imported_files: { handledBy: "unlistRuns" },
 
   lessons: { deleteBy: { id: "lessons" } },

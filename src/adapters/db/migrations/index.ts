@@ -16,6 +16,7 @@ import { postgresSearch } from "./015-postgres-search.ts";
 import { learners } from "./016-learners.ts";
 import { users } from "./017-users.ts";
 import { sessionNotes } from "./018-session-notes.ts";
+import { precedents } from "./019-precedents.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -38,6 +39,7 @@ export const MIGRATIONS: readonly Migration[] = [
   learners,
   users,
   sessionNotes,
+  precedents,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

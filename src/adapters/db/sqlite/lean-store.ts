@@ -2,9 +2,11 @@ import type BetterSqlite3 from "better-sqlite3";
 import type { Policy } from "../../../core/actor.ts";
 import type { LessonMark } from "../../../core/records/delivery.ts";
 import type { CodeChange } from "../../../core/records/memory.ts";
+import { type PrecedentCue, precedentSwitch, type StoredPrecedent } from "../../../core/records/precedent.ts";
 import type { KnownFacts, Project } from "../../../core/records/project.ts";
 import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
+import { type FoundRow, lookUps, precedentsIn } from "../precedent-queries.ts";
 import { openFile } from "./open-file.ts";
 import { explainSqliteError } from "./sqlite-errors.ts";
 
@@ -140,13 +142,31 @@ export class LeanStore {
     return rows.map(({ details, ...memory }) => ({ ...JSON.parse(details), ...memory, source: "recorded" }));
   }
 
+  /** Undefined until a maintainer has chosen. */
+  offersPrecedents(project: string): boolean | undefined {
+    const [row] = this.all<{ value: string }>(
+      "select value from state where tenant = @tenant and name = @name",
+      {
+        name: precedentSwitch(project),
+      },
+    );
+    return row && JSON.parse(row.value);
+  }
+
+  precedents(project: string, cues: readonly PrecedentCue[]): StoredPrecedent[] {
+    const statements = lookUps({ tenant: this.tenant, viewer: null }, project, cues);
+    return precedentsIn(statements.flatMap(([sql, parameters]) => this.all<FoundRow>(sql, parameters)));
+  }
+
   close(): void {
     this.file.close();
   }
 
-  private all<Row>(sql: string, parameters: Record<string, unknown> = {}): Row[] {
+  private all<Row>(sql: string, parameters: Record<string, unknown> | unknown[] = {}): Row[] {
     try {
-      return this.file.prepare(sql).all({ tenant: this.tenant, ...parameters }) as Row[];
+      return this.file
+        .prepare(sql)
+        .all(Array.isArray(parameters) ? parameters : { tenant: this.tenant, ...parameters }) as Row[];
     } catch (error) {
       throw explainSqliteError(error, this.file.name);
     }

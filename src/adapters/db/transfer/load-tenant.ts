@@ -94,7 +94,7 @@ async function restore(scope: SqlScope, batches: AsyncIterable<DumpBatch>, loade
 }
 
 /** Their ids are unique in a database, and not only in a tenant. */
-const SHARING_IDS = ["projects", "memories", "runs", "cases"];
+const SHARING_IDS = ["projects", "memories", "runs", "cases", "precedents"];
 /** What people wrote, and what a hash vouches for. */
 const VERBATIM = ["memories.text", "lessons.content", "datasets.cases", "audit_events"];
 const ID = /(?<![a-z0-9])[a-z]{3,4}_[a-z0-9]+/g;

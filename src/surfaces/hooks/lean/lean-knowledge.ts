@@ -38,6 +38,8 @@ export function leanKnowledge(
     marks: async () => store.marks(),
     deviations: async () => store.deviations(session_id),
     openItems: async (limit) => store.openItems(id, limit),
+    offersPrecedents: async () => id !== null && store.offersPrecedents(id),
+    precedents: async (cues) => (id === null ? [] : store.precedents(id, cues)),
     changes: async (handles) => store.changes(id, handles),
 
     async lessons(probe) {

@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { count } from "../../src/core/wording.ts";
-import { open } from "../../src/index.ts";
+import { count } from "../../../src/core/wording.ts";
+import { open } from "../../../src/index.ts";
 
 /** Imports and learns a whole set into a store on disk, and prints its lessons and what that cost. */
 export async function learnAll(set: string, runs: string): Promise<void> {

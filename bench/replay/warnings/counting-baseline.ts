@@ -1,5 +1,5 @@
-import { readCall } from "../../src/calls/read-call.ts";
-import type { ToolCall } from "../../src/core/records/run.ts";
+import { readCall } from "../../../src/calls/read-call.ts";
+import type { ToolCall } from "../../../src/core/records/run.ts";
 import type { ReplayedRun } from "./load-runs.ts";
 import type { Warner } from "./replay.ts";
 

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { readTranscripts } from "../../src/adapters/transcripts/read-transcripts.ts";
-import type { Step } from "../../src/core/records/run.ts";
+import { readTranscripts } from "../../../src/adapters/transcripts/read-transcripts.ts";
+import type { Step } from "../../../src/core/records/run.ts";
 
 /** One transcript's calls and whether each worked. The outputs are dropped, so no arm can see them. */
 export interface ReplayedRun {

@@ -1,5 +1,5 @@
-import type { ToolCall } from "../../src/core/records/run.ts";
-import { excerpt } from "../../src/core/wording.ts";
+import type { ToolCall } from "../../../src/core/records/run.ts";
+import { excerpt } from "../../../src/core/wording.ts";
 import type { ReplayedRun } from "./load-runs.ts";
 
 /** Something that has learned from some runs, and warns about calls in others. */

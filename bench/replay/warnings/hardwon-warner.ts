@@ -1,4 +1,4 @@
-import { open } from "../../src/index.ts";
+import { open } from "../../../src/index.ts";
 import type { ReplayedRun } from "./load-runs.ts";
 import type { Warner } from "./replay.ts";
 

@@ -1,0 +1,102 @@
+import type { Diagnostic } from "../../calls/index.ts";
+import { checkPreconditions, keysOf } from "../../conditions/index.ts";
+import { count } from "../../core/wording.ts";
+import { frame } from "../../screening/index.ts";
+import type { Ask, Entry, Knowledge } from "../ask.ts";
+import { type Answer, addedWords, answersTo, gistOf, suppresses } from "../precedents/choose-precedents.ts";
+import { wordPrecedent } from "../precedents/word-precedent.ts";
+import { isHeldOutOfPrecedents } from "../select/reach.ts";
+
+const MOST_GIVEN = 2;
+/** With the heading, they stay within 2,400 characters. */
+const MOST_CHARACTERS = 2300;
+/** So many of a failure's diagnostics are looked up. */
+const MOST_CUES = 8;
+
+/** How a failure's diagnostics were ended before, in this project. Each of the first two gets one, or the first gets two ways. */
+export async function precedents(knowledge: Knowledge, ask: Ask): Promise<Entry[]> {
+  if (ask.about !== "failure" || !ask.failed) return [];
+  const { call, diagnostics: all, seen } = ask.failed;
+  const diagnostics = onePerKey(all).slice(0, MOST_CUES);
+  const { audience } = knowledge;
+  if (diagnostics.length === 0 || !((await knowledge.offersPrecedents()) ?? audience.policy === "solo"))
+    return [];
+
+  const known = await knowledge.precedents(diagnostics);
+  const answers = diagnostics
+    .map((diagnostic) => answersTo(diagnostic, call, known))
+    // Once a session has seen how a diagnostic was ended, the runner-up adds nothing.
+    .filter((each) => !each.some(({ precedent }) => seen.includes(precedent.id)));
+  const keys = keysOf({ must: answers.flat().flatMap(({ precedent }) => precedent.must), must_not: [] });
+  const environment = keys.length === 0 ? {} : await knowledge.environment(keys);
+  // A fact that can't be looked up is not known to have changed.
+  const obstaclesTo = ({ precedent: { must } }: Answer): NonNullable<Entry["obstacles"]> =>
+    checkPreconditions({ must, must_not: [] }, environment)
+      .blocking.filter(({ reason }) => reason !== "unknown")
+      .map(({ truth, ...obstacle }) => obstacle);
+
+  const applying = answers.map((each) => each.filter((answer) => obstaclesTo(answer).length === 0));
+  const withheld = answers.flatMap(([best], index) => (best && applying[index]?.length === 0 ? best : []));
+  const held_out = isHeldOutOfPrecedents(audience);
+  return [
+    ...withinBudget(inOrderOfUse(applying).map(entryOf)).map((entry) => ({ ...entry, held_out })),
+    ...(held_out ? [] : withheld).map((answer) => ({ ...entryOf(answer), obstacles: obstaclesTo(answer) })),
+  ];
+}
+
+function onePerKey(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.filter(
+    ({ key }, index) => diagnostics.findIndex((other) => other.key === key) === index,
+  );
+}
+
+/** The best fix of each diagnostic, then another way for each, then dead ends. One edit that met two is given once. */
+function inOrderOfUse(answers: readonly Answer[][]): Answer[] {
+  const best = answers.flatMap(([first]) => first ?? []);
+  const isFix = ({ precedent }: Answer): boolean => precedent.ending === "fixed";
+  const ordered = [
+    ...best.filter(isFix),
+    ...answers.flatMap(anotherWay),
+    ...best.filter((each) => !isFix(each)).slice(0, 1),
+  ];
+  const said = ordered.map(({ precedent }) => gistOf({ ...precedent, key: "" }));
+  return ordered.filter((_answer, index) => said.indexOf(`${said[index]}`) === index);
+}
+
+/** A second fix is worth its room if it goes about it differently, as mending the code does beside silencing the check. */
+function anotherWay([first, ...rest]: readonly Answer[]): Answer[] {
+  if (!first) return [];
+  const words = addedWords(first.precedent);
+  const other =
+    rest.find(({ precedent }) => suppresses(precedent) !== suppresses(first.precedent)) ??
+    rest.find(({ precedent }) => {
+      const own = addedWords(precedent);
+      return !suppresses(precedent) && own.length > 0 && !own.some((word) => words.includes(word));
+    });
+  return other ? [other] : [];
+}
+
+function withinBudget(entries: readonly Entry[]): Entry[] {
+  const given: Entry[] = [];
+  let room = MOST_CHARACTERS;
+  for (const entry of entries) {
+    if (given.length === MOST_GIVEN || entry.text.length >= room) continue;
+    given.push(entry);
+    room -= entry.text.length + 1;
+  }
+  return given;
+}
+
+function entryOf({ precedent, sessions }: Answer): Entry {
+  const { id, at, error, ending } = precedent;
+  const label = `precedent ${id}, unreviewed, ${at.slice(0, 10)}`;
+  const deadEnd =
+    ending === "open" ? `\nMet in ${count(sessions, "session")}, and nothing was seen to end it.` : "";
+  return {
+    kind: "precedent",
+    id,
+    title: error,
+    pinned: false,
+    text: frame(label, wordPrecedent(precedent) + deadEnd),
+  };
+}

@@ -1,0 +1,239 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Diagnosis } from "../../core/records/case.ts";
+import type { Step } from "../../core/records/run.ts";
+import { verdictOn } from "../attempts/verdict.ts";
+import { type Invocation, isShell } from "../invocation.ts";
+import { readCall } from "../read-call.ts";
+import { roleOf } from "../roles.ts";
+import { classifyError, errorWords } from "./classify-error.ts";
+import { type Located, locatedIn } from "./located.ts";
+
+/** One thing that a step's output complains of. */
+export interface Diagnostic {
+  /** What is at fault: the `code` at a place, the behaviour that a `test` checks, or the `call` and its set-up. */
+  about: "code" | "test" | "call";
+  /** The same wherever this complaint is made: its own code, else its family, else its wording. */
+  key: string;
+  /** Its words without paths and numbers. Two of one key differ in these when they name different things. */
+  wording: string;
+  /** The line that says so, verbatim but for colours and a task runner's prefix. */
+  line: string;
+  code?: string | undefined;
+  file?: string | undefined;
+  /** The offending line of source, where the output shows it. */
+  source?: string | undefined;
+  /** What it speaks of: the identifiers and the quoted text in its message. */
+  names: string[];
+}
+
+const MOST_DIAGNOSTICS = 40;
+const LINES_AT_EACH_END = 300;
+const LONGEST_LINE = 500;
+
+/** What task runners and CI put before each line: `[lint] `, `web:build: `, `api-1  | `, or a job, a step and a time. */
+const RUNNER_PREFIX =
+  /^(?:\[(?!(?:error|warn(?:ing)?|[A-Z])\]|ERR_)[\w:@/. -]{1,40}\] |[@\w/-]{1,40}:[a-z][a-z:-]{1,30}: (?=.)|[\w/-]{1,60} (?:build|lint|test|typecheck): |[a-z][\w.-]{1,40} +\| |(?:[^\t]{1,80}\t){0,2}\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[\w+\])?)/i;
+/** What hosts put above a command's output, where a caller passes it on whole. */
+const HOST_HEADING =
+  /^(?:(?:Error: )?Exit code:? -?\d+|Process exited with code -?\d+|Output:|(?:Chunk ID|Wall time|Original token count): .*)$/;
+/** A runner's word that something under it failed, which says nothing of why. */
+const SUMMARY =
+  /^\W*(?:error:? )?(?:task failed|ELIFECYCLE|command (?:failed|finished|exited)|(?:script|recipe) \S+ (?:exited|failed)|could not compile|aborting due to|build failed|test failed, to rerun|process completed with|execution failed for task|failure: build failed|found \d+ error|\d+ (?:issue|error|problem)s?\b|exit status|failed\W*$)|^(?:FAIL\b|ok\s|\$ |---)/i;
+
+/** How runners name a test that failed. */
+const FAILED_TEST = [
+  /^--- FAIL: (\S+)/,
+  /^(?:FAILED|ERROR) \S+?::(\S+)/,
+  /^(?:FAIL|ERROR): (\w+) \(/,
+  /^test (\S+) \.\.\. FAILED/,
+  /^(?:FAIL .*? > |[●✕✗×] (?=.* [›>] )|rspec \S+ # |not ok \d+ - |\d+\) (?=test |\S+::))(.+?)(?: \(?\d+ ?ms\)?)?$/,
+  /^(\S.* > .+) FAILED$/,
+  /^Failed (\S+) \[/,
+];
+/** `KeyError: 'id'`, after pytest's `E`, Java's `Caused by:` or Elixir's `** (`. */
+const EXCEPTION =
+  /^(?:E +|Caused by: |Exception in thread "[^"]*" |Unhandled exception\. |Uncaught |\*\* \()?((?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception))(?: \[\w+\])?[:)] (.+)$/;
+const ASSERTION = /Assert|Expectation|Comparison/;
+const OWN_CODE = /\bERR_[A-Z][A-Z_]{3,}\b/;
+/** One cause, such as a sandbox, that every program reports in its own words. */
+const FORBIDDEN = /\b(?:operation not permitted|read-only file system)\b/i;
+/** The shell's own complaint, or that of a program at the head of a pipe. */
+const COMPLAINT =
+  /^(?:(?:\(eval\)|(?:\/\w+)*\/?(?:ba|z|da)?sh):(?: ?(?:line |eval:|-c: line )?\d+:)? |fatal: |error: |unknown (?:flag|command))/i;
+/** A call that a hook stopped has failed. One that a person stopped has not. */
+const HOOK_REFUSAL = /^.{0,80}\bhook\b/i;
+const NAMED =
+  /`[^`]{1,200}`|(?<!\w)'[^']{1,200}'|"[^"]{1,200}"|‘[^’]{1,200}’|[\w$]*(?:[a-z][A-Z]|\w[_.]\w|::)[\w$.:]*\w|(?<=: )\w+$/g;
+
+/** What a step complains of, in order, whether or not its host saw it fail. Empty for one that worked. */
+export function diagnosticsOf(step: Step): Diagnostic[] {
+  if (step.aborted && (step.ok || !HOOK_REFUSAL.test(step.output))) return [];
+  const invocations = readCall(step);
+  const isCommand = invocations.some(isShell);
+  if (step.ok && !isCommand && !classifyError(step.output).shows("error_reply")) return [];
+  const lines = linesOf(step.output);
+  const onlyLooks = invocations.every((one) => roleOf(one) !== "runs");
+  if (step.ok && onlyLooks && !isCommand) return [];
+
+  const ofCode = onlyLooks ? [] : codeFaults(step, lines);
+  const ofTests = onlyLooks ? [] : failedTests(lines);
+  const ofCall = isCommand
+    ? commandFaults(step, invocations, lines, ofCode.length + ofTests.length > 0)
+    : ofCode.length > 0
+      ? []
+      : refusal(lines, invocations);
+  const own = ofCode.filter(({ line }) => !ofCall.some((other) => other.line === line));
+  return [...ofCall, ...own, ...ofTests].slice(0, MOST_DIAGNOSTICS);
+}
+
+/** A message's words without what it names, which is all that two uses of one message have in common. */
+export function templateOf({ wording, names }: Pick<Diagnostic, "wording" | "names">): string[] {
+  const named = new Set(names.flatMap((name) => errorWords(name)));
+  return wording.split(" ").filter((word) => !named.has(word));
+}
+
+function linesOf(output: string): string[] {
+  const lines = output.split(/[\r\n]+/);
+  if (lines.length > 2 * LINES_AT_EACH_END)
+    lines.splice(LINES_AT_EACH_END, lines.length - 2 * LINES_AT_EACH_END);
+  return lines
+    .map((line) =>
+      stripVTControlCharacters(line.slice(0, LONGEST_LINE))
+        .replace(/<\/?tool_use_error>/g, "")
+        .trim()
+        .replace(RUNNER_PREFIX, "")
+        .trim(),
+    )
+    .filter((line) => line !== "" && !HOST_HEADING.test(line));
+}
+
+/** Warnings count only in a step that failed with no error, or that tallies them as problems behind a pipe. */
+function codeFaults({ ok }: Step, lines: readonly string[]): Diagnostic[] {
+  const located = locatedIn(lines);
+  const errors = located.filter(({ severity }) => severity === "error");
+  const hasTests = lines.some((line) => FAILED_TEST.some((pattern) => pattern.test(line)));
+  const thrown = exceptionsIn(lines, ok && !hasTests);
+  if (errors.length + thrown.length > 0 || hasTests) return [...errors.map(codeFault), ...thrown];
+  if (!ok)
+    return located.filter(({ severity }) => severity === "warning" || !isExplained(lines)).map(codeFault);
+  const isTallied = lines.some((line) => /\b[1-9]\d* (?:problem|offense|violation|issue)s?\b/.test(line));
+  return isTallied ? located.filter(({ code }) => code !== undefined).map(codeFault) : [];
+}
+
+function isExplained(lines: readonly string[]): boolean {
+  return classifyError(lines.join("\n")).shows("labelled_error", "failed_tests");
+}
+
+function codeFault({ line, message, code, file, source }: Located): Diagnostic {
+  const wording = errorWords(message).join(" ");
+  return {
+    about: "code",
+    key: code ?? `says ${wording}`,
+    wording,
+    line,
+    code,
+    file,
+    source,
+    names: namesIn(message),
+  };
+}
+
+/** A program that worked may well print an exception's name, so there it takes a stack trace too. */
+function exceptionsIn(lines: readonly string[], needsTrace: boolean): Diagnostic[] {
+  if (needsTrace && !lines.some((line) => /^(?:Traceback |at \S.*:\d+|File ")/.test(line))) return [];
+  return lines.flatMap((line, at): Diagnostic[] => {
+    const [, name, message] = EXCEPTION.exec(line) ?? [];
+    if (name === undefined || message === undefined || ASSERTION.test(name)) return [];
+    const frames = lines
+      .slice(Math.max(0, at - 4), at)
+      .map((above) => /^File "(.+?)", line/.exec(above)?.[1]);
+    const wording = errorWords(`${name} ${message}`).join(" ");
+    const key = OWN_CODE.exec(line)?.[0] ?? `says ${wording}`;
+    return [{ about: "code", key, wording, line, file: frames.findLast(Boolean), names: namesIn(message) }];
+  });
+}
+
+/** A test can fail in many ways, so it is known by its name and by the first thing that it says. */
+function failedTests(lines: readonly string[]): Diagnostic[] {
+  return lines.flatMap((line, at): Diagnostic[] => {
+    const name = FAILED_TEST.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
+    if (name === undefined) return [];
+    const next = lines[at + 1] ?? "";
+    const says = !line.includes(" - ") && /^\S+:\d+: |Error\b/.test(next) ? next : "";
+    const wording = [name, ...errorWords(`${line.split(" - ")[1] ?? says}`)].join(" ");
+    return [{ about: "test", key: `test ${wording}`, wording, line: `${line} ${says}`.trim(), names: [] }];
+  });
+}
+
+/** Beside faults in the code, only an error of known form says that the call was at fault too. */
+function commandFaults(
+  step: Step,
+  invocations: readonly Invocation[],
+  lines: readonly string[],
+  amidFaults: boolean,
+): Diagnostic[] {
+  const output = lines.filter((line) => !SUMMARY.test(line)).join("\n");
+  const { error } = verdictOn({ ...step, output }, invocations);
+  const operands = invocations.flatMap(({ args }) => args);
+  const runs = invocations.some((one) => roleOf(one) === "runs");
+  const forbidden = step.ok ? undefined : lines.findLast((line) => FORBIDDEN.test(line));
+  if (forbidden)
+    return [{ ...callFault(forbidden, operands), key: `${FORBIDDEN.exec(forbidden)?.[0].toLowerCase()}` }];
+  if (error && error.cause !== "other") return [knownFault(error)];
+  if (amidFaults) return [];
+
+  // What `cat` or `grep` printed is a file's text, unless it opens the output.
+  const said = step.ok
+    ? (runs ? lines : lines.slice(0, 1)).filter(
+        (line) => COMPLAINT.test(line) || isRefusedBy(invocations, line),
+      )
+    : [output];
+  const report = classifyError(said.join("\n"));
+  const [known] = runs && !step.ok && lines.length > 20 ? [] : report.known();
+  if (known) return [knownFault(known)];
+  const isMatch = !runs && !step.ok && lines.length > 3 && !lines.some((line) => COMPLAINT.test(line));
+  const line = isMatch ? undefined : (error ?? report.unknown())?.line;
+  return line === undefined ? [] : [callFault(line, operands)];
+}
+
+function isRefusedBy(invocations: readonly Invocation[], line: string): boolean {
+  return invocations.some(({ program, hidden }) => hidden && line.startsWith(`${program}: `));
+}
+
+/** A tool's reply goes on to quote its input or to guess at what was meant, so its first sentence stands for it. */
+function refusal(lines: readonly string[], [invocation]: readonly Invocation[]): Diagnostic[] {
+  const line = lines.find((each) => errorWords(each).length > 1);
+  if (line === undefined) return [];
+  const values = Object.values(invocation?.settings ?? {}).filter(
+    (value) => !/\s|^(?:true|false)$/.test(value),
+  );
+  const opening = /^(?:\S+ ){2,}?\S+?\.(?= [A-Z])/.exec(line)?.[0] ?? line;
+  return [{ ...callFault(opening, values), line }];
+}
+
+function knownFault({ signature, subject, line }: Diagnosis): Diagnostic {
+  return {
+    about: "call",
+    key: signature,
+    wording: signature,
+    line,
+    names: subject === undefined ? [] : [subject],
+  };
+}
+
+/** Words that only echo the call stay out of the key, so that one cause is one key whatever its operands. */
+function callFault(line: string, operands: readonly string[]): Diagnostic {
+  const message = line.replace(/^(?:\(eval\)|\S*sh):(?: ?(?:line |eval:)?\d+:)? /, "");
+  const words = errorWords(message);
+  const own = errorWords(
+    message,
+    operands.filter((operand) => message.includes(operand)),
+  );
+  const key = OWN_CODE.exec(line)?.[0] ?? `says ${(own.length > 1 ? own : words).join(" ")}`;
+  return { about: "call", key, wording: words.join(" "), line, names: namesIn(message) };
+}
+
+function namesIn(message: string): string[] {
+  const names = (message.match(NAMED) ?? []).map((name) => name.replace(/^[`'"‘]|[`'"’]$/g, ""));
+  return [...new Set(names)].slice(0, 8);
+}

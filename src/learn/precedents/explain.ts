@@ -1,0 +1,232 @@
+import {
+  baseName,
+  type Diagnostic,
+  editsOf,
+  isInlineCode,
+  isShell,
+  parametersOf,
+  partsOf,
+  purposeOf,
+  readCall,
+  roleOf,
+  swapsWorkingCopy,
+} from "../../calls/index.ts";
+import { canonicalJson } from "../../core/digest.ts";
+import { fieldsOf } from "../../core/fields.ts";
+import type { Deed, Precedent } from "../../core/records/precedent.ts";
+import { type RecordedStep, SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
+import { excerpt } from "../../core/wording.ts";
+import { hasPassed, isSameTarget, lastFailure, type Move, type Story } from "./follow-failures.ts";
+import { bearingOf, hunksOf, quoteHunk } from "./hunks.ts";
+
+/** What a story shows, and the steps of its deeds. */
+export type Explanation = Pick<Precedent, "ending" | "call" | "deeds" | "proof" | "dropped" | "added"> & {
+  done: RecordedStep[];
+};
+
+interface Done {
+  deed: Deed;
+  step: RecordedStep;
+}
+
+const MOST_DEEDS = 3;
+/** With no sign of which edit met a diagnostic, so few may be taken together for its fix. */
+const FEW_EDITS = 2;
+const LONGEST_CALL = 300;
+const LONGEST_VALUE = 80;
+
+/** Picks, of all that was done between a failure and its proof, what bears on the diagnostic. */
+export function explain(story: Story): Explanation {
+  const { diagnostic, proof, between } = story;
+  const failed = lastFailure(story);
+  const call = quoteCall(failed.step);
+  if (!proof) return { ending: "open", call, ...gathered(triedIn(story)), dropped: [], added: [] };
+
+  const { dropped, added } = changeBetween(failed, proof);
+  const isReworded =
+    failed.step.tool !== SHELL_TOOL &&
+    canonicalJson(parametersOf(failed.step.input)) !== canonicalJson(parametersOf(proof.step.input));
+  // Other options can make a fault in the code go unseen, but can't mend it.
+  const mayBeTheCall =
+    diagnostic.about === "call" || (dropped.length === 0 && between.every(onlyLooks) && addsSetUp(added));
+  const changed = mayBeTheCall && (dropped.length + added.length > 0 || isReworded);
+  const isPassing = diagnostic.about === "call" && between.every(onlyLooks);
+  const { deeds, done } = gathered(bearingOn(diagnostic, failed, between, proof));
+  return {
+    ending: deeds.length > 0 || changed || isPassing ? "fixed" : "unexplained",
+    call,
+    deeds,
+    done,
+    proof: { call: quoteCall(proof.step, failed.step), passed: hasPassed(proof), changed },
+    ...(changed ? { dropped, added } : { dropped: [], added: [] }),
+  };
+}
+
+function gathered(done: readonly Done[]): Pick<Explanation, "deeds" | "done"> {
+  const distinct = [...new Map(done.map((each) => [canonicalJson(each.deed), each])).values()].slice(
+    0,
+    MOST_DEEDS,
+  );
+  return { deeds: distinct.map(({ deed }) => deed), done: distinct.map(({ step }) => step) };
+}
+
+function bearingOn(diagnostic: Diagnostic, failed: Move, between: readonly Move[], proof?: Move): Done[] {
+  const worked = between.filter(hasPassed);
+  const edits = editsFor(diagnostic, failed, worked);
+  if (edits.length > 0 && diagnostic.about !== "call") return edits;
+  const calls = worked.filter((move) => prepares(move, failed, diagnostic));
+  // `cargo fmt && cargo clippy` holds its own fix.
+  const own = proof && diagnostic.about !== "call" && !repairs(failed) && repairs(proof) ? [proof] : [];
+  // Where code was edited too, and not at the place, nothing says that a command was the cure.
+  const isMuddled = diagnostic.about !== "call" && worked.some(isEdit);
+  const named = isMuddled ? calls.filter((move) => isEdit(move)) : [...calls, ...own];
+  return [...edits, ...named.slice(-MOST_DEEDS).map(({ step }) => called(step))].sort(
+    (a, b) => a.step.position - b.step.position,
+  );
+}
+
+/** The hunks at the place that a diagnostic names. Failing that, all of the few that there are in the files that it names. */
+function editsFor(diagnostic: Diagnostic, failed: Move, moves: readonly Move[]): Done[] {
+  if (diagnostic.about === "call" && failed.step.tool !== SHELL_TOOL) return [];
+  const edits = moves.flatMap(({ step }) => editsOf(step).map((edit) => ({ edit, step })));
+  const isNamed = (file: string): boolean =>
+    diagnostic.file === undefined
+      ? failed.step.output.includes(baseName(file))
+      : isSameFile(file, diagnostic.file);
+  const isAlone = failed.diagnostics.every(({ key }) => key === diagnostic.key);
+  const inFile = edits.filter(({ edit }) => isNamed(edit.file));
+  const candidates = inFile.length > 0 || !isAlone || edits.length > FEW_EDITS ? inFile : edits;
+  const hunks = candidates.flatMap(({ edit, step }) =>
+    hunksOf(edit).map((hunk) => ({ hunk, step, bearing: bearingOf(hunk, diagnostic) })),
+  );
+  const atLine = hunks.filter(({ bearing }) => bearing === 2).slice(-1);
+  // A name that is used all over a file marks no place. Beside the line itself, only a declaration of it counts.
+  const naming = hunks.filter(
+    ({ bearing, hunk }) =>
+      bearing === 1 && (atLine.length === 0 || !hunk.lines.some((line) => line.startsWith("-"))),
+  );
+  const placed = [...atLine, ...naming.slice(0, FEW_EDITS - atLine.length)];
+  const isOnlyOne = failed.diagnostics.every(
+    ({ key, file }) => key === diagnostic.key || file !== diagnostic.file,
+  );
+  const isSure = isOnlyOne && hunks.length <= FEW_EDITS && (inFile.length > 0 || diagnostic.about !== "call");
+  return hunks
+    .filter((each) => (placed.length > 0 ? placed.includes(each) : isSure))
+    .map(({ hunk, step }) => ({
+      step,
+      deed: { did: "edit", file: shortPath(hunk.file), hunk: quoteHunk(hunk, diagnostic) },
+    }));
+}
+
+/** Whether a call that worked can have cleared the way for the failed one. */
+function prepares(move: Move, failed: Move, { about, file }: Diagnostic): boolean {
+  const [culprit] = failed.invocations;
+  if (culprit && !isShell(culprit))
+    return move.invocations.some(
+      (one) => one.writes.length > 0 && roleOf(one) === "looks" && isSameTarget(one, culprit),
+    );
+  if (move.step.tool !== SHELL_TOOL || editsOf(move.step).length > 0) return false;
+  return readCall(move.step).some((one) => {
+    const role = roleOf(one);
+    if (role === "edits")
+      return [...one.args, ...one.writes].some((word) =>
+        file ? isSameFile(word, file) : /\.\w+$/.test(word) && failed.step.output.includes(baseName(word)),
+      );
+    if (role === "looks" || one.program === "cd" || isInlineCode(one)) return false;
+    if (about === "call") return !["test", "lint"].includes(purposeOf(one) ?? "");
+    return (
+      !swapsWorkingCopy(one) &&
+      (repairs(move) ||
+        purposeOf(one) === "install" ||
+        one.words.some((word) => /gen(?:erate)?\b|tidy|migrat/.test(word)))
+    );
+  });
+}
+
+/** Whether it runs a formatter, or a linter that mends what it finds. */
+function repairs({ invocations }: Move): boolean {
+  return invocations.some(
+    (one) =>
+      one.args.some((arg) => /^(?:--(?:fix|write|autocorrect)|-[wA]|\w+:fix)$/.test(arg)) ||
+      (purposeOf(one) === "format" && !one.args.some((arg) => /check|verify|dry/.test(arg))),
+  );
+}
+
+/** What was done between an open story's failures, and the other calls that failed alike. */
+function triedIn({ diagnostic, failures: [first, ...later], tried }: Story): Done[] {
+  const others = later.filter(
+    (move) => diagnostic.about === "call" && changeBetween(first, move).added.length > 0,
+  );
+  return [...bearingOn(diagnostic, first, tried), ...others.map(({ step }) => called(step))];
+}
+
+function changeBetween(failed: Move, next: Move): Pick<Precedent, "dropped" | "added"> {
+  // Of `a && b`, running only `b` again changes nothing about `b`.
+  const redone = failed.invocations.filter((one) =>
+    next.invocations.some(({ program, args }) => program === one.program && args[0] === one.args[0]),
+  );
+  const before = partsOf(failed.step, redone.length > 0 ? redone : failed.invocations);
+  const after = partsOf(next.step, next.invocations);
+  return {
+    dropped: before.filter((part) => !after.includes(part)),
+    added: after.filter((part) => !before.includes(part)),
+  };
+}
+
+/** A variable or a build option, as opposed to an option that skips something or a narrower target. */
+function addsSetUp(added: readonly string[]): boolean {
+  return (
+    added.some((part) => /^[A-Z_]+=|^--?(?:tags|features|all-features)$/.test(part)) &&
+    !added.some((part) => /skip|ignore|disable|allow|\bno/i.test(part))
+  );
+}
+
+function onlyLooks({ step }: Move): boolean {
+  return readCall(step).every((one) => roleOf(one) === "looks");
+}
+
+function isEdit({ step }: Move): boolean {
+  return readCall(step).some((one) => roleOf(one) === "edits");
+}
+
+function called(step: RecordedStep): Done {
+  return { step, deed: { did: "call", call: quoteCall(step) } };
+}
+
+/** Tools print a path from wherever they ran, so one has only to end with the other. */
+function isSameFile(one: string, other: string): boolean {
+  const [a = "", b = ""] = [one, other].map(
+    (path) => `/${path.replaceAll("\\", "/").replace(/^(?:\.{0,2}\/)+/, "")}`,
+  );
+  return a.endsWith(b) || b.endsWith(a);
+}
+
+/** The start of an absolute path is one person's machine. */
+function shortPath(path: string): string {
+  return /^(?:\/|[A-Za-z]:)/.test(path) ? path.split(/[\\/]/).slice(-2).join("/") : path;
+}
+
+/** A command as it was typed, or a tool with its parameters. Given the call that failed, only those that differ from it. */
+function quoteCall({ tool, input }: ToolCall, failed?: ToolCall): string {
+  const before = fieldsOf(failed?.input);
+  const parameters = parametersOf(input).flatMap(([name, value]) => {
+    if (
+      tool === SHELL_TOOL
+        ? name === "command"
+        : canonicalJson(value ?? null) === canonicalJson(before[name] ?? null) || value === false
+    )
+      return [];
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    if (/path$/i.test(name)) return [`${name}: ${shortPath(text)}`];
+    if (text.length <= LONGEST_VALUE && !text.includes("\n")) return [`${name}: ${text}`];
+    const earlier = before[name];
+    return [
+      `${name}: (${typeof earlier !== "string" ? "a" : text.includes(earlier.trim()) ? "a longer" : "another"} text)`,
+    ];
+  });
+  const head =
+    tool === SHELL_TOOL
+      ? excerpt(`${fieldsOf(input).command}`.replace(/\n[\s\S]*/, " …"), LONGEST_CALL)
+      : tool;
+  return parameters.length === 0 ? head : `${head} {${excerpt(parameters.join(", "), LONGEST_CALL)}}`;
+}

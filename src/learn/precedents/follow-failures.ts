@@ -1,0 +1,203 @@
+import {
+  baseName,
+  type Diagnostic,
+  diagnosticsOf,
+  headOf,
+  type Invocation,
+  isInlineCode,
+  isShell,
+  mainInvocations,
+  partsOf,
+  purposeOf,
+  roleOf,
+} from "../../calls/index.ts";
+import type { RecordedStep } from "../../core/records/run.ts";
+
+/** A step, read once. */
+export interface Move {
+  step: RecordedStep;
+  invocations: Invocation[];
+  diagnostics: Diagnostic[];
+}
+
+/** One diagnostic, from the step that first showed it to the one that no longer did. */
+export interface Story {
+  diagnostic: Diagnostic;
+  /** The steps that showed it. */
+  failures: [Move, ...Move[]];
+  /** The steps between its first failure and its last. */
+  tried: Move[];
+  /** The steps between its last failure and its proof. */
+  between: Move[];
+  /** The call that did the failed one's job without it. */
+  proof?: Move | undefined;
+}
+
+/** How many steps after a failure its proof may come. Code takes many edits to mend, and a call is soon tried again. */
+const PATIENCE = { code: 60, test: 40, call: 12 };
+/** Of one key in one output, so many are followed. More would show the same fix again. */
+const MOST_PER_KEY = 3;
+/** The share of their parts that two calls must have in common for one to be another go at the other. */
+const ALIKE = 0.5;
+
+/** Follows each diagnostic of a run until a call gets past it. It takes time in proportion to the steps. */
+export function followFailures(steps: readonly RecordedStep[]): Story[] {
+  const stories: Story[] = [];
+  let open: Story[] = [];
+  for (const step of steps) {
+    const move = { step, invocations: mainInvocations(step), diagnostics: diagnosticsOf(step) };
+    const fresh = firstFew(move.diagnostics).filter(
+      (each) => !open.some(({ diagnostic }) => isSame(diagnostic, each)),
+    );
+    open = open.filter((story) => advance(story, move));
+    for (const diagnostic of fresh) {
+      const story: Story = { diagnostic, failures: [move], tried: [], between: [] };
+      stories.push(story);
+      open.push(story);
+    }
+  }
+  return stories;
+}
+
+export function lastFailure({ failures }: Story): Move {
+  return failures.at(-1) ?? failures[0];
+}
+
+export function hasPassed({ step, diagnostics }: Move): boolean {
+  return step.ok && !step.aborted && diagnostics.length === 0;
+}
+
+/** Adds a step to a story, and says whether the story goes on. */
+function advance(story: Story, move: Move): boolean {
+  if (move.diagnostics.some((each) => isSame(story.diagnostic, each))) {
+    story.tried.push(...story.between.splice(0));
+    story.failures.push(move);
+    return true;
+  }
+  if (getsPast(story, move)) story.proof = move;
+  else story.between.push(move);
+  return story.proof === undefined && story.between.length < PATIENCE[story.diagnostic.about];
+}
+
+function firstFew(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const chosen: Diagnostic[] = [];
+  for (const diagnostic of diagnostics) {
+    const akin = chosen.filter(({ key }) => key === diagnostic.key);
+    if (akin.length < MOST_PER_KEY && !akin.some((other) => isSame(other, diagnostic)))
+      chosen.push(diagnostic);
+  }
+  return chosen;
+}
+
+/** Line numbers move as a file is edited, so a place is known by its file and by what the message names. */
+function isSame(one: Diagnostic, other: Diagnostic): boolean {
+  if (one.key !== other.key) return false;
+  return (
+    one.about !== "code" ||
+    (one.wording === other.wording && baseName(one.file ?? "") === baseName(other.file ?? ""))
+  );
+}
+
+function getsPast(story: Story, move: Move): boolean {
+  const { diagnostic } = story;
+  if (move.step.aborted || !redoes(move, lastFailure(story), diagnostic)) return false;
+  if (move.diagnostics.length === 0) return move.step.ok;
+  return move.diagnostics.every((other) => stageOf(other) >= stageOf(diagnostic) && stageOf(other) > 0);
+}
+
+/**
+ * A call has to start before its code is compiled, linted and tested. So a failure of an earlier stage hides whether
+ * a later one's is still there, while one of the same or a later stage shows that it is gone.
+ */
+function stageOf({ about, code }: Diagnostic): number {
+  if (about !== "code") return about === "call" ? 0 : 3;
+  return code === undefined || /^[A-Z]{1,2}\d{4}$/.test(code) ? 1 : 2;
+}
+
+/** Whether a call does the job that a failed one was to do. */
+function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolean {
+  const culprits = culpritsOf(failed, diagnostic);
+  return move.invocations.some((next) =>
+    culprits.some((culprit) => {
+      if (isShell(next) !== isShell(culprit)) return false;
+      if (!isShell(culprit))
+        return isSameTarget(next, culprit) && (diagnostic.about !== "call" || next.tool === culprit.tool);
+      if (diagnostic.about !== "call") return checksTheSame(next, culprit, diagnostic);
+      const isStandIn = diagnostic.names.includes(culprit.program) && roleOf(next) === "runs";
+      const [one, other] = [partsOf(failed.step, [culprit]), partsOf(move.step, [next])];
+      if (
+        isStandIn &&
+        purposeOf(culprit) !== undefined &&
+        purposeOf(next) === purposeOf(culprit) &&
+        purposeOf(next) !== "install"
+      )
+        return true;
+      if (roleOf(next) !== roleOf(culprit)) return false;
+      const isSameJob = jobOf(next) === jobOf(culprit) && !isInlineCode(next);
+      return (
+        (isSameJob && overlap(one, other) >= ALIKE / 2) ||
+        (overlap(one, other) > ALIKE && !haveOtherVerbs(next, culprit))
+      );
+    }),
+  );
+}
+
+/** Of `a && b`, the one that the diagnostic names, or whose purpose it fits. Otherwise the last, which ran only if all did. */
+function culpritsOf({ invocations }: Move, { about, names, line, code }: Diagnostic): Invocation[] {
+  const fitting = invocations.filter((one) => {
+    if (about === "call")
+      return (
+        line.startsWith(`${one.program}:`) || [one.program, ...one.args].some((word) => names.includes(word))
+      );
+    return about === "test" ? purposeOf(one) === "test" : code !== undefined && purposeOf(one) === "lint";
+  });
+  if (fitting.length > 0) return fitting;
+  return about === "code"
+    ? invocations.filter((one) => purposeOf(one) !== "format" || one === invocations.at(-1))
+    : invocations.slice(-1);
+}
+
+/** Tests compile the code too. But a run of other tests says nothing of the one that failed. */
+function checksTheSame(next: Invocation, culprit: Invocation, { about, code, wording }: Diagnostic): boolean {
+  const purpose = purposeOf(next);
+  const isSameJob =
+    jobOf(next) === jobOf(culprit) || (purpose !== undefined && purpose === purposeOf(culprit));
+  if (about === "code")
+    return isSameJob || (code === undefined && purpose === "test" && purposeOf(culprit) === "build");
+  return (
+    isSameJob &&
+    next.args.every(
+      (arg) =>
+        arg.startsWith("-") || culprit.args.includes(arg) || wording.includes(arg) || arg.endsWith("..."),
+    )
+  );
+}
+
+function jobOf(invocation: Invocation): string {
+  return [
+    invocation.program,
+    ...headOf(invocation)
+      .filter((word) => /^[a-z][\w:-]*$|\.\w+$/.test(word))
+      .slice(0, invocation.program === "git" ? 1 : 2),
+  ].join(" ");
+}
+
+/** `git pull origin main` is no other go at `git push origin main`. */
+function haveOtherVerbs(one: Invocation, other: Invocation): boolean {
+  return (
+    one.program === other.program &&
+    jobOf(one) !== jobOf(other) &&
+    (purposeOf(one) === undefined || purposeOf(one) !== purposeOf(other))
+  );
+}
+
+/** A file may be looked for again in another folder, or with another extension. */
+export function isSameTarget(one: Invocation, other: Invocation): boolean {
+  const [file, otherFile] = [one, other].map(({ writes }) => baseName(writes[0] ?? "").replace(/\.\w+$/, ""));
+  return file === otherFile && (file !== "" || one.tool === other.tool);
+}
+
+function overlap(one: readonly string[], other: readonly string[]): number {
+  const shared = one.filter((part) => other.includes(part)).length;
+  return shared / Math.max(1, one.length + other.length - shared);
+}

@@ -1,0 +1,72 @@
+import { structuredPatch } from "diff";
+import type { Diagnostic, Edit } from "../../calls/index.ts";
+
+/** A run of changed lines with a neighbour on each side. Each line starts with `-`, `+` or a space. */
+export interface Hunk {
+  file: string;
+  lines: string[];
+}
+
+const MOST_LINES = 12;
+const LONGEST_LINE = 180;
+/** Beyond so many changed lines an edit is a rewrite, and takes too long to compare. */
+const MOST_CHANGES = 300;
+
+/** The hunks of an edit. A file that was written whole has none, since what it replaced isn't known. */
+export function hunksOf({ file, before, after }: Edit): Hunk[] {
+  if (before === undefined) return [];
+  const patch = structuredPatch(file, file, `${before}\n`, `${after}\n`, "", "", {
+    context: 1,
+    maxEditLength: MOST_CHANGES,
+  });
+  return (patch?.hunks ?? []).map(({ lines }) => ({ file, lines }));
+}
+
+/** How surely a hunk is at the place that a diagnostic names: 2 for its very line, 1 for what it names, else 0. */
+export function bearingOf({ lines }: Hunk, { source, names }: Diagnostic): number {
+  if (source !== undefined && lines.some((line) => isSource(line, source))) return 2;
+  const changed = lines.filter((line) => !line.startsWith(" "));
+  return Number(changed.some((line) => names.some((name) => mentions(line, name))));
+}
+
+/** The hunk as it is quoted: without the indentation that all its lines share, and cut short around the place. */
+export function quoteHunk({ lines }: Hunk, { source, names }: Diagnostic): string {
+  const filled = lines.filter((line) => line.slice(1).trim() !== "");
+  const indent = Math.min(...filled.map((line) => line.slice(1).search(/\S/)));
+  const place = filled.findIndex((line) =>
+    source === undefined ? names.some((name) => mentions(line, name)) : isSource(line, source),
+  );
+  const isRemoval = !filled.some((line) => line.startsWith("+"));
+  // Of a long hunk, each side keeps its share, so that what was added isn't lost behind what was removed.
+  const room = { "-": isRemoval ? 4 : MOST_LINES / 3, "+": (MOST_LINES * 2) / 3, " ": 2 };
+  const quoted: string[] = [];
+  for (const [at, line] of filled.entries()) {
+    const sign = line[0] as keyof typeof room;
+    const fits =
+      filled.length <= (isRemoval ? 6 : MOST_LINES) ||
+      (at >= place - 1 && room[sign]-- > 0) ||
+      (at < place - 1 && sign === "+" && room[sign]-- > MOST_LINES / 3);
+    const text = line.slice(1 + indent).trimEnd();
+    if (fits)
+      quoted.push(
+        `${sign} ${text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE).toWellFormed()}…` : text}`,
+      );
+    else if (quoted.at(-1) !== "…") quoted.push("…");
+  }
+  return quoted.join("\n");
+}
+
+/** An edit's passage may begin or end in the middle of the line. */
+function isSource(line: string, source: string): boolean {
+  const text = line.slice(1).trim();
+  return (
+    !line.startsWith("+") &&
+    (text === source || (text.length > 12 && (source.includes(text) || text.includes(source))))
+  );
+}
+
+/** `os.Open` is mentioned by `Open` too, since code imports and aliases things under shorter names. */
+function mentions(line: string, name: string): boolean {
+  const last = name.split(/[^\w$]+/).findLast((part) => part !== "");
+  return last !== undefined && line.split(/[^\w$]+/).includes(last);
+}

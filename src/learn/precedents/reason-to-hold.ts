@@ -1,0 +1,52 @@
+import { wordPrecedent } from "../../advice/index.ts";
+import { editsOf, harmOf, harmOfChange, type ProjectEvidence, readCall, worst } from "../../calls/index.ts";
+import type { Environment } from "../../core/records/environment.ts";
+import type { Precedent } from "../../core/records/precedent.ts";
+import type { Step } from "../../core/records/run.ts";
+import { reviewLesson } from "../../screening/index.ts";
+import { lastFailure, type Story } from "./follow-failures.ts";
+
+/**
+ * The top of a tree in which people keep projects: a plain folder in a home, or a folder at the root that isn't the
+ * system's. So `~/.zshrc`, `~/Library` and `/etc` are in none.
+ */
+const WORKPLACE =
+  /^(?:[A-Za-z]:)?(?:\/(?:Users|home)\/[^/]+|\/root|(?!\/(?:Users|home|root|etc|usr|bin|sbin|lib|opt|var|dev|proc|sys|boot|private|Library|System|Applications|Windows|Program)\b))\/(?!\.|Library\/|AppData\/|bin\/)[^/]+(?=\/)/;
+
+/** Why a precedent may not reach an agent unreviewed, or null if it may. `done` are the steps of its deeds. */
+export function reasonToHold(
+  precedent: Precedent,
+  story: Story,
+  done: readonly Step[],
+  evidence: ProjectEvidence,
+): string | null {
+  const failed = lastFailure(story).step;
+  const fixed = story.proof?.step;
+  const harm = worst([
+    ...done.map((step) => harmOf(step, evidence)),
+    fixed && harmOfChange({ failed, fixed, error: failed.output }, evidence),
+  ]);
+  return harm?.reason ?? reviewLesson(wordPrecedent(precedent))[0]?.message ?? null;
+}
+
+/**
+ * What the harm check needs to know of a run's project. Its root is the project's own folder where the run worked in
+ * it. A run from another checkout or machine has only its paths to tell, and gets the tree that holds most of them.
+ */
+export function evidenceOf(
+  steps: readonly Step[],
+  folders: readonly string[],
+  environment: Environment,
+): ProjectEvidence {
+  const paths = steps
+    .flatMap(readCall)
+    .flatMap(({ folder, writes }) => [...(folder ? [`${folder}/`] : []), ...writes]);
+  const patched = steps.flatMap(editsOf).map(({ file }) => file);
+  const votes = new Map<string, number>();
+  for (const path of [...paths, ...patched].map((each) => each.replaceAll("\\", "/"))) {
+    const root = folders.find((folder) => path.startsWith(`${folder}/`)) ?? WORKPLACE.exec(path)?.[0];
+    if (root !== undefined) votes.set(root, (votes.get(root) ?? 0) + 1);
+  }
+  const [root] = [...votes].sort((a, b) => b[1] - a[1])[0] ?? folders;
+  return { root, environment };
+}
