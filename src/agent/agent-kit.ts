@@ -1,4 +1,5 @@
 import type { Clock } from "../core/clock.ts";
+import type { Viewer } from "../core/records/owner.ts";
 import type { OperationName } from "../operations/catalogue.ts";
 import type { AgentOptions } from "./agent-options.ts";
 import type { Caller } from "./caller.ts";
@@ -36,15 +37,16 @@ export interface AgentKit extends Session {
   session(options?: SessionOptions): Session;
 }
 
-/** All that an agent's author needs, on a connection that must not hold the maintainer role. */
+/** All that an agent's author needs. `callerFor` gives a connection bound to a user, without the maintainer role. */
 export function agentKit(
-  memory: Caller,
+  callerFor: (user: Viewer) => Caller,
   {
     now = () => new Date(),
     ...home
   }: { project?: string | undefined; cwd?: string | undefined; now?: Clock } = {},
 ): AgentKit {
   function session(options: SessionOptions = {}): Session {
+    const memory = callerFor(options.user_id?.trim() ?? null);
     // The connection's folder says nothing about another project.
     const isElsewhere = options.project !== undefined && options.project !== home.project;
     const conversation = new ToolSession(memory, { ...(!isElsewhere && home), ...options }, now);
@@ -56,5 +58,5 @@ export function agentKit(
     };
   }
 
-  return { ...session(), session, agent: (options) => createAgent(memory, options, now) };
+  return { ...session(), session, agent: (options) => createAgent(callerFor(options.user_id?.trim() ?? null), options, now) };
 }

@@ -6,7 +6,7 @@ import type { Caller, Workplace } from "./caller.ts";
 
 const DEFAULT_TOOLS: readonly OperationName[] = ["recall", "retain", "playbook_recall", "playbook_save"];
 
-/** The program says whose memory this is, and no model may reach another's. */
+/** The program says where a model works and for whom, so these are not offered to it. */
 const FIXED_FIELDS = ["project", "cwd", "user_id", "agent_id", "session_id"];
 
 /** A tool that any model API can be given. `parameters` is JSON Schema. */

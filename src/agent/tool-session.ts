@@ -10,7 +10,7 @@ import type { Caller, Workplace } from "./caller.ts";
 type SessionEvent = NonNullable<InputOf<"session_record">["events"]>[number];
 export type Guidance = NonNullable<OutputOf<"advise">["guidance"]>[number];
 
-/** `user_id` and `agent_id` say whose memories the briefing and the model's tools reach. Tool calls are the project's. */
+/** With a `user_id`, what the session records and learns is that user's. It never reaches another user's records. */
 export interface SessionOptions extends Workplace {
   /** Hears of trouble with the memory, which never stops a tool. The default is a process warning. */
   onWarning?: ((warning: Warning) => void) | undefined;
@@ -48,7 +48,7 @@ export class ToolSession {
   async ask(moment: Moment, cautions: readonly Guidance[] = []): Promise<Guidance[]> {
     const cautioned = cautions.flatMap(({ items }) => items.map(({ id }) => id));
     const listener = { told: [], cautioned, notes: this.#notes, files: [] };
-    const { user_id, agent_id, ...place } = this.place;
+    const { agent_id, ...place } = this.place;
     const answer = await this.#despiteTrouble(() =>
       this.#memory.call("advise", { ...place, ...moment, listener, dry_run: true }),
     );

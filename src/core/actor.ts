@@ -19,7 +19,7 @@ export interface Actor {
 }
 
 /** The same actor, bound to `user`. One that has a user keeps it, and is refused any other. */
-export function actingFor(actor: Actor, user: Viewer): Actor {
+export function actingFor<Caller extends Pick<Actor, "user">>(actor: Caller, user: Viewer): Caller {
   if (user === undefined || user === actor.user || (user === null && actor.user !== undefined)) return actor;
   if (actor.user === undefined) return { ...actor, user };
   throw new HardwonError(

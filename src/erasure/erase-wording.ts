@@ -1,7 +1,7 @@
 import type { Store } from "../core/ports/store.ts";
 import { contentOf } from "../core/records/lesson-content.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
-import { termsOf } from "../text/index.ts";
+import { termsIn } from "../text/index.ts";
 import { idsOf } from "./reach.ts";
 
 /** A memory or a run that a lesson may have taken words from. */
@@ -78,12 +78,6 @@ export class WordingTest {
   }
 }
 
-/** Every string and number in a JSON value, without its keys. */
-export function wordingIn(value: unknown): string[] {
-  if (typeof value === "string" || typeof value === "number") return [String(value)];
-  return value !== null && typeof value === "object" ? Object.values(value).flatMap(wordingIn) : [];
-}
-
 /** Its project's name is no word of its evidence, even where that mentions it. */
 function ownTerms(version: StoredLesson): string[] {
   const { kind, ...content } = contentOf(version);
@@ -92,10 +86,6 @@ function ownTerms(version: StoredLesson): string[] {
   const quotes = version.checks.security.findings.map(({ quote }) => quote);
   const given = new Set(termsIn(version.project));
   return termsIn([content, keys, quotes]).filter((term) => !given.has(term));
-}
-
-function termsIn(value: unknown): string[] {
-  return termsOf(wordingIn(value).join("\n"));
 }
 
 function termSet(witnesses: readonly Witness[]): Set<string> {

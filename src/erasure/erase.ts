@@ -14,8 +14,9 @@ import {
   SUMMARIES_LOCK,
   tombstonesOfEvents,
 } from "../memory/index.ts";
+import { wordingIn } from "../text/index.ts";
 import { dropNotes } from "./drop-notes.ts";
-import { WordingTest, wordingIn } from "./erase-wording.ts";
+import { WordingTest } from "./erase-wording.ts";
 import { fits, idsOf, reachOf, type Selection, valuesOf } from "./reach.ts";
 
 /** An erasure, worked out without changing anything. */
@@ -136,12 +137,7 @@ async function revelationsOf({ store }: Context, lessonIds: readonly string[]): 
 
 async function selectedLessons({ store }: Context, { id, ...filter }: Selection): Promise<string[]> {
   const { project_id } = filter;
-  const candidates =
-    id !== undefined
-      ? await store.lessons.versions(id)
-      : fits({ project_id: project_id ?? null }, filter)
-        ? await store.lessons.list({ project_id })
-        : [];
+  const candidates = id === undefined ? await store.lessons.list({ project_id }) : await store.lessons.versions(id);
   return candidates.filter((lesson) => fits(lesson, filter)).map((lesson) => lesson.id);
 }
 
@@ -149,8 +145,11 @@ async function selectedLessons({ store }: Context, { id, ...filter }: Selection)
 async function shapingSteps({ store }: Context, erased: ReadonlySet<string>): Promise<Map<string, string[]>> {
   const steps = new Map<string, string[]>();
   for (const failure of await store.cases.failuresAt([...erased])) {
-    const lesson = await store.lessons.byKey(failure.project_id, failure.topic);
-    if (lesson) steps.set(lesson.id, [...(steps.get(lesson.id) ?? []), failure.memory_id]);
+    const [step] = await store.memories.get([failure.memory_id]);
+    for (const user_id of new Set([null, step?.user_id ?? null])) {
+      const lesson = await store.lessons.byKey(failure.project_id, failure.topic, user_id);
+      if (lesson) steps.set(lesson.id, [...(steps.get(lesson.id) ?? []), failure.memory_id]);
+    }
   }
   return steps;
 }

@@ -1,17 +1,43 @@
+import { actingFor } from "../core/actor.ts";
 import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { Store } from "../core/ports/store.ts";
+import type { Viewer } from "../core/records/owner.ts";
 import { resolveProject } from "../memory/index.ts";
 import { lessonShare } from "./contracts/review.ts";
 import type { Operation } from "./operation.ts";
 
 type Input = Record<string, unknown>;
 
+/** Holds a call to its actor's user and projects, and returns its input with those filled in. */
+export async function confine(context: Context, operation: Operation, given: Input): Promise<Input> {
+  const { projects, user } = context.actor;
+  const input = user === undefined ? given : confineToUser(context, operation, given);
+  return projects ? confineToProjects(context, operation, input, projects) : input;
+}
+
+/**
+ * The store that a bound actor is given shows no other user's records, so only what it names and changes is held here.
+ * A maintainer's rights reach its own user's records, and never the lessons or settings that everyone depends on.
+ */
+function confineToUser({ actor }: Context, operation: Operation, input: Input): Input {
+  const takesUser = "user_id" in operation.input.shape;
+  if (operation.role === "maintainer" && (!takesUser || actor.user === null)) {
+    throw new HardwonError(
+      "forbidden",
+      `${operation.name} reaches beyond one user's records, and this connection is bound to a user.`,
+      "Use a connection that is not.",
+    );
+  }
+  const { user } = actingFor(actor, input.user_id as Viewer);
+  return takesUser && user !== null ? { ...input, user_id: user } : input;
+}
+
 /**
  * Holds a call to the `allowed` projects, and returns its input with the project filled in. It goes by the ids in
  * the input, so a new operation is covered as it stands, and one that names no project or record is refused.
  */
-export async function confine(
+async function confineToProjects(
   context: Context,
   operation: Operation,
   input: Input,

@@ -1,6 +1,7 @@
-import { hasRole } from "../core/actor.ts";
+import { actingFor, hasRole } from "../core/actor.ts";
 import type { Context, Progress } from "../core/context.ts";
 import { HardwonError, type Warning } from "../core/errors.ts";
+import type { Viewer } from "../core/records/owner.ts";
 import { type Handlers, OPERATIONS_BY_METHOD } from "./catalogue.ts";
 import { confine } from "./confine.ts";
 import * as handlers from "./handlers/index.ts";
@@ -22,13 +23,18 @@ export async function invoke(runtime: Runtime, operation: Operation, given: unkn
   const warnings = new Map<string, Warning>();
   const context: Context = {
     ...runtime,
+    store: runtime.store.seenBy(runtime.actor.user),
     warn: (warning) => warnings.set(`${warning.code} ${warning.message}`, warning),
     progress: (progress) => runtime.onProgress?.(progress),
   };
-  const { projects } = runtime.actor;
-  const confined = projects ? await confine(context, operation, input, projects) : input;
+  const confined = await confine(context, operation, input);
   const output = operation.output.parse(await handlerOf(operation)(context, confined));
   return warnings.size === 0 ? output : { ...output, warnings: [...warnings.values()] };
+}
+
+/** The same runtime, bound to `user`. Throws `forbidden` if it is bound to another. */
+export function boundTo(runtime: Runtime, user: Viewer): Runtime {
+  return { ...runtime, actor: actingFor(runtime.actor, user) };
 }
 
 type AnyHandler = (context: Context, input: unknown) => Promise<unknown>;

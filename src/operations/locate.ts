@@ -47,14 +47,15 @@ export async function locate(context: Context, input: Whereabouts, intent: "read
     project,
     owner: {
       project_id: project?.id ?? null,
-      user_id: user_id ?? null,
+      user_id: user_id ?? context.actor.user ?? null,
       agent_id: agent_id ?? null,
       session_id: session_id ?? null,
     },
     filter: {
       project_id: project?.id,
       ...(detected && { or_no_project: true }),
-      user_id,
+      // A bound caller's store shows its user's records and those of no user, and it is to read both.
+      user_id: context.actor.user === undefined ? user_id : undefined,
       agent_id,
       session_id,
     },

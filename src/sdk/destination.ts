@@ -4,7 +4,7 @@ import { Spool, type SpooledCall } from "../adapters/spool.ts";
 import { nameOf } from "../conditions/index.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { ProjectIdentity } from "../core/records/project.ts";
-import { resend, spoolFor } from "./remote/outbox.ts";
+import { resend, spoolFor, unlessDenied } from "./remote/outbox.ts";
 
 // Hooks are bundled with this file, so it opens nothing. open-destination.ts does.
 
@@ -103,6 +103,6 @@ function remoteStore(url: string, token: string): RemoteStore {
     spool: () => spoolFor({ url, token }),
     // A client's queued write shares the spool. Through `store` it would take that role, or be queued again.
     deliver: (call, store, timeout_ms) =>
-      "role" in call ? resend({ url, token, timeout_ms }, call as SpooledCall) : store(call),
+      "role" in call ? resend({ url, token, timeout_ms }, call as SpooledCall) : unlessDenied(store(call)),
   };
 }

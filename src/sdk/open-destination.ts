@@ -31,11 +31,12 @@ export async function openDestination(
     );
   }
   const { connect } = await import("./remote/connect.ts");
-  const { cwd, project, role, onProgress } = options;
+  const { cwd, project, role, user_id, onProgress } = options;
   return connect({
     url: destination.url,
     token: token || destination.token,
     role: role === "maintainer" ? undefined : role,
+    user_id,
     cwd,
     project,
     onProgress,

@@ -1,11 +1,13 @@
 import { localMachine } from "../adapters/local-machine.ts";
 import { type AgentKit, agentKit } from "../agent/agent-kit.ts";
 import { atMost } from "../core/actor.ts";
-import { invoke, type Runtime } from "../operations/invoke.ts";
+import { boundTo, invoke, type Runtime } from "../operations/invoke.ts";
+import type { Viewer } from "../core/records/owner.ts";
+import type { Operations } from "./bind-operations.ts";
 import { LOCAL_TENANT } from "./destination.ts";
 import { openBackend } from "./open-backend.ts";
 import type { OpenOptions } from "./options.ts";
-import { type Connection, trackCalls } from "./track-calls.ts";
+import { CallTracker, type Connection } from "./track-calls.ts";
 
 export interface Hardwon extends Connection, AgentKit {}
 
@@ -14,9 +16,11 @@ export async function open(options: OpenOptions = {}): Promise<Hardwon> {
   const { runtime, close } = await openRuntime(options);
   // Whatever acts for an agent gets a way in of its own, which never holds the maintainer role.
   const held = { ...runtime, actor: atMost(runtime.actor, "agent") };
-  const forAgents = trackCalls((operation, input) => invoke(held, operation, input), close);
+  const calls = new CallTracker(close);
+  const forAgents = (user: Viewer): Operations =>
+    calls.bind((operation, input) => invoke(boundTo(held, user), operation, input));
   return {
-    ...trackCalls((operation, input) => invoke(runtime, operation, input), forAgents.close),
+    ...calls.connection((operation, input) => invoke(runtime, operation, input)),
     ...agentKit(forAgents, { ...runtime.defaults, now: runtime.now }),
   };
 }
@@ -31,7 +35,7 @@ export async function openRuntime(options: OpenOptions): Promise<OpenRuntime> {
   const { database, runtimeFor } = await openBackend(options);
   const { tenant = LOCAL_TENANT, role = "maintainer", actor = role, project, cwd } = options;
   try {
-    const runtime = await runtimeFor(tenant, { name: actor, role });
+    const runtime = await runtimeFor(tenant, { name: actor, role, user: options.user_id });
     return {
       runtime: { ...runtime, machine: localMachine(), defaults: { project, cwd } },
       close: () => database.close(),

@@ -17,6 +17,8 @@ export interface OpenOptions extends RetrievalOptions {
   cwd?: string | undefined;
   /** `"maintainer"` unless given. */
   role?: Role | undefined;
+  /** Binds every call to this user, whose records it sees beside those of no user. `null` sees no user's. */
+  user_id?: string | null | undefined;
   /** The name under which writes and audit events are recorded. The default is the role. */
   actor?: string | undefined;
   /** It can tighten the stored policy, never loosen it. A new store keeps it. */
@@ -37,6 +39,7 @@ const optionsSchema = z.strictObject({
   project: text,
   cwd: text,
   role: z.enum(ROLES).optional(),
+  user_id: z.string().trim().min(1).nullish(),
   actor: text,
   policy: z.enum(POLICIES).optional(),
   embedder: checkedByItsAdapter,

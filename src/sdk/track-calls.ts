@@ -8,25 +8,36 @@ export interface Connection extends Operations {
   close(): Promise<void>;
 }
 
-export function trackCalls(
-  send: (operation: Operation, input: unknown) => Promise<Result>,
-  release: () => Promise<void>,
-): Connection {
-  const underWay = new Set<Promise<unknown>>();
-  let closing: Promise<void> | undefined;
+type Send = (operation: Operation, input: unknown) => Promise<Result>;
 
-  const operations = bindOperations(async (operation, input) => {
-    if (closing) throw new HardwonError("unavailable", "This memory has been closed.", "Open it again.");
-    const call = send(operation, input);
-    underWay.add(call);
-    return call.finally(() => underWay.delete(call));
-  });
+export function trackCalls(send: Send, release: () => Promise<void>): Connection {
+  return new CallTracker(release).connection(send);
+}
 
-  return {
-    ...operations,
-    close() {
-      closing ??= Promise.allSettled(underWay).then(release);
-      return closing;
-    },
-  };
+/** The calls under way on one connection, through any of its ways in. */
+export class CallTracker {
+  private readonly underWay = new Set<Promise<unknown>>();
+  private readonly release: () => Promise<void>;
+  private closing: Promise<void> | undefined;
+
+  constructor(release: () => Promise<void>) {
+    this.release = release;
+  }
+
+  bind(send: Send): Operations {
+    return bindOperations(async (operation, input) => {
+      if (this.closing) throw new HardwonError("unavailable", "This memory has been closed.", "Open it again.");
+      const call = send(operation, input);
+      this.underWay.add(call);
+      return call.finally(() => this.underWay.delete(call));
+    });
+  }
+
+  connection(send: Send): Connection {
+    const close = (): Promise<void> => {
+      this.closing ??= Promise.allSettled(this.underWay).then(this.release);
+      return this.closing;
+    };
+    return { ...this.bind(send), close };
+  }
 }

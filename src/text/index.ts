@@ -39,5 +39,5 @@ export {
 export { wordMap, wordSet } from "./lexicon/word-list.ts";
 export { inUnicodeForm, plainName, wordsOfName } from "./normal-forms.ts";
 export { splitSentences } from "./sentences.ts";
-export { distinctTermsOf, searchTermsOf, TermIndex, termsOf } from "./terms.ts";
+export { distinctTermsOf, searchTermsOf, TermIndex, termsIn, termsOf, wordingIn } from "./terms.ts";
 export { estimateTokens } from "./tokens.ts";

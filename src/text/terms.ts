@@ -202,3 +202,13 @@ export class TermIndex<Item> {
     return latest;
   }
 }
+
+/** Every string and number in a JSON value, without its keys. */
+export function wordingIn(value: unknown): string[] {
+  if (typeof value === "string" || typeof value === "number") return [String(value)];
+  return value !== null && typeof value === "object" ? Object.values(value).flatMap(wordingIn) : [];
+}
+
+export function termsIn(value: unknown): string[] {
+  return termsOf(wordingIn(value).join("\n"));
+}

@@ -15,13 +15,14 @@ export function isServing({ now }: Context, lesson: StoredLesson): boolean {
 
 /**
  * The newest version in use that a maintainer approved, of each of the project's lessons and the shared ones.
- * An exported lesson is beyond the gate's reach, so one that released itself is only named, in `unreviewed`.
+ * An exported lesson is beyond the gate's reach, so one that released itself is only named, in `unreviewed`,
+ * and one that is a user's is left out.
  */
 export async function approvedLessons(
   context: Context,
   project_id: string | null,
 ): Promise<Release & { unreviewed: string[] }> {
-  const versions = await context.store.lessons.list({ project_id, status: LESSON_STATUSES });
+  const versions = await context.store.seenBy(null).lessons.list({ project_id, status: LESSON_STATUSES });
   const serving = versions
     .filter((lesson) => isServing(context, lesson))
     .sort((a, b) => a.version - b.version);

@@ -152,9 +152,9 @@ async function foldGroups<T extends Scored>(
   const grouped = facts.filter((fact) => fact.group_key !== null);
   if (grouped.length === 0) return results;
   const groups = new Map<string | null, { lesson_id: string; sources: string[] } | undefined>();
-  for (const { group_key, project_id } of grouped) {
+  for (const { group_key, project_id, user_id } of grouped) {
     if (group_key === null || groups.has(group_key)) continue;
-    const lesson = await store.lessons.byKey(project_id, group_key);
+    const lesson = await store.lessons.byKey(project_id, group_key, user_id);
     const sources = lesson?.sources.flatMap((source) => source.memory_id ?? []) ?? [];
     groups.set(
       group_key,

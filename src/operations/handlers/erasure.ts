@@ -30,7 +30,9 @@ const LEFTOVERS: Record<Exclude<Purge, "rewritten">, Warning> = {
   },
 };
 
-export const forget: Handler<"forget"> = async (context, { dry_run, compact, ...named }) => {
+export const forget: Handler<"forget"> = async (given, { dry_run, compact, ...named }) => {
+  // A bound caller's selection names its user. What was drawn from that must be found wherever it went.
+  const context = { ...given, store: given.store.seenBy(undefined) };
   const selection = await selectionOf(context, named);
   const plan = await (dry_run ? planErasure : erase)(context, selection);
   if (!dry_run) {

@@ -1,4 +1,5 @@
 import { acceptPreconditions, keysOf } from "../../conditions/index.ts";
+import { actingFor } from "../../core/actor.ts";
 import type { Context } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import { HardwonError, isBadInput } from "../../core/errors.ts";
@@ -116,7 +117,7 @@ async function readWrite(context: Context, item: unknown, owner: Owner, source: 
   const identity = [source, id ?? utterances[0]?.observed?.iso, said.text, agent_id, session_id];
   return {
     utterances,
-    owner: { ...owner, user_id: user_id ?? null, agent_id: agent_id ?? null, session_id: session_id ?? null },
+    owner: { ...owner, user_id: actingFor(context.actor, user_id).user ?? null, agent_id: agent_id ?? null, session_id: session_id ?? null },
     source,
     facts: [],
     infer: true,

@@ -156,7 +156,8 @@ export const sessionRecord: Handler<"session_record"> = async (
     "write",
   );
   const { session_id, events } = run;
-  const owner = { project_id: project?.id ?? null, user_id: null, agent_id: null, session_id };
+  const user_id = outer.actor.user ?? null;
+  const owner = { project_id: project?.id ?? null, user_id, agent_id: null, session_id };
   const task =
     events.flatMap((event) => (event.type === "message" && event.role === "user" ? event.text : []))[0] ?? "";
 
@@ -168,7 +169,7 @@ export const sessionRecord: Handler<"session_record"> = async (
       project: {},
       ...(events[0]?.at && { started_at: events[0].at }),
     } as const;
-    const tool_calls = events.length === 0 ? 0 : (await recordRun(context, whole, { project })).tool_calls;
+    const tool_calls = events.length === 0 ? 0 : (await recordRun(context, whole, { project, user_id })).tool_calls;
     for (const delivered of deliveries) await recordDelivery(context, owner, maskDeep(delivered));
     if (events.some(({ type }) => type === "step")) await creditSession(context, session_id);
     return { project: project?.name ?? null, tool_calls };

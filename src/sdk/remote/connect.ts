@@ -9,7 +9,10 @@ import type { Recording } from "../../memory/index.ts";
 import { transcriptImport } from "../../operations/contracts/index.ts";
 import type { Operation, Result } from "../../operations/operation.ts";
 import { readInput } from "../../operations/read-input.ts";
-import { type Connection, trackCalls } from "../track-calls.ts";
+import { actingFor } from "../../core/actor.ts";
+import type { Viewer } from "../../core/records/owner.ts";
+import type { Operations } from "../bind-operations.ts";
+import { CallTracker, type Connection } from "../track-calls.ts";
 import { Outbox, withWarnings } from "./outbox.ts";
 import { postCall, type Server } from "./post-call.ts";
 
@@ -23,6 +26,8 @@ export interface ConnectOptions {
   cwd?: string | undefined;
   /** Holds back from what the token may do, as MCP and hooks must. It can never add to it. */
   role?: "agent" | "reader" | undefined;
+  /** Binds every call to this user, as in `open()`. A token that is bound to a user needs none. */
+  user_id?: string | null | undefined;
   /** Keep writes on disk while the server is down. Such a write rejects with `Queued`. Off unless set. */
   spool?: boolean | undefined;
   timeout_ms?: number | undefined;
@@ -38,6 +43,7 @@ const optionsSchema = z.strictObject({
   project: z.string().optional(),
   cwd: z.string().optional(),
   role: z.enum(["agent", "reader"]).optional(),
+  user_id: z.string().trim().min(1).nullish(),
   spool: z.boolean().optional(),
   timeout_ms: z
     .number()
@@ -49,19 +55,19 @@ const optionsSchema = z.strictObject({
 /** The SDK's operations and agent kit, on a server. Nothing is sent until the first call. */
 export function connect(options: ConnectOptions = {}): Connection & AgentKit {
   const { url = process.env.HARDWON_URL, token = process.env.HARDWON_TOKEN, onProgress } = options;
-  const { project, cwd, role, spool, timeout_ms, ...address } = parseInput(
+  const { project, cwd, role, user_id, spool, timeout_ms, ...address } = parseInput(
     optionsSchema,
     { ...options, url, token },
     "options for connect() (or HARDWON_URL and HARDWON_TOKEN)",
   );
-  const server = { url: address.url, token: address.token, timeout_ms, role };
+  const server = { url: address.url, token: address.token, timeout_ms, role, user: user_id };
   const habits = { project, cwd, spool, onProgress };
   // Whatever acts for an agent gets a way in of its own, which never holds the maintainer role.
-  const forAgents = trackCalls(callsTo({ ...server, role: role ?? "agent" }, habits), () =>
-    Promise.resolve(),
-  );
+  const held = { ...server, role: role ?? "agent" };
+  const calls = new CallTracker(() => Promise.resolve());
+  const forAgents = (user: Viewer): Operations => calls.bind(callsTo(actingFor(held, user), habits));
   return {
-    ...trackCalls(callsTo(server, habits), forAgents.close),
+    ...calls.connection(callsTo(server, habits)),
     ...agentKit(forAgents, { project, cwd }),
   };
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { Spool, type SpooledCall } from "../../adapters/spool.ts";
-import type { Role } from "../../core/actor.ts";
 import { HardwonError, type Warning } from "../../core/errors.ts";
 import type { Result } from "../../operations/operation.ts";
 import { Denied, postCall, type Server } from "./post-call.ts";
@@ -9,8 +8,8 @@ import { Denied, postCall, type Server } from "./post-call.ts";
 const CAN_WAIT = new Set(["retain", "add_memory", "trajectory_record", "run_record", "outcome_report"]);
 const NEEDS_KEY = new Set(["retain", "add_memory"]);
 
-/** Another connection may send it, and must not lend it a higher role. What a hook queued has none: it is an agent's. */
-type QueuedCall = SpooledCall & { role?: Role };
+/** Another connection may send it, and must not lend it a higher role or its own user. What a hook queued has none: it is an agent's. */
+type QueuedCall = SpooledCall & Pick<Server, "role" | "user">;
 
 /** The write is safe on this computer and will be sent with a later call. There is no result yet. */
 export class Queued extends HardwonError {
@@ -43,6 +42,7 @@ export class Outbox {
     const call: QueuedCall = {
       operation,
       role: this.server.role ?? "maintainer",
+      user: this.server.user,
       input: NEEDS_KEY.has(operation) ? { idempotency_key: randomUUID(), ...input } : input,
     };
     const { refused } = await this.spool.drain((earlier) => resend(this.server, earlier));
@@ -69,15 +69,16 @@ export class Outbox {
 }
 
 /** Sends a queued write in the role that it was made in. It is never queued a second time. */
-export async function resend(
-  server: Server,
-  { operation, input, role = "agent" }: QueuedCall,
-): Promise<void> {
+export function resend(server: Server, { operation, input, role = "agent", user }: QueuedCall): Promise<void> {
+  return unlessDenied(postCall({ ...server, role, user }, operation, input));
+}
+
+/** A token's role and projects never change, so the spool must set a denied write aside, and not wait with it. */
+export async function unlessDenied(sending: Promise<unknown>): Promise<void> {
   try {
-    await postCall({ ...server, role }, operation, input);
+    await sending;
   } catch (error) {
     if (!(error instanceof Denied)) throw error;
-    // A token's role and projects never change, so the writes behind this one would wait for ever.
     throw new HardwonError("invalid_input", error.message, error.hint, { cause: error });
   }
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Role } from "../../core/actor.ts";
 import { SECOND } from "../../core/clock.ts";
 import { codeOf, type ErrorCode, HardwonError, messageOf, type Warning } from "../../core/errors.ts";
+import type { Viewer } from "../../core/records/owner.ts";
 
 export interface Server {
   url: string;
@@ -10,6 +11,8 @@ export interface Server {
   timeout_ms: number;
   /** Asks the server to hold the call to this role, if the token's own is higher. */
   role?: Role | undefined;
+  /** Asks the server to bind the call to this user, or to none. */
+  user?: Viewer;
 }
 
 type Reply = Record<string, unknown> & { warnings?: Warning[] };
@@ -30,7 +33,7 @@ export async function postCall(server: Server, operation: string, input: unknown
 }
 
 async function post(
-  { url, token, role }: Server,
+  { url, token, role, user }: Server,
   operation: string,
   json: string,
   deadline: number,
@@ -42,6 +45,7 @@ async function post(
         authorization: `Bearer ${token}`,
         "content-type": "application/json",
         ...(role && { "hardwon-role": role }),
+        ...(user !== undefined && { "hardwon-user": encodeURIComponent(user ?? "") }),
       },
       body: json,
       redirect: "manual",

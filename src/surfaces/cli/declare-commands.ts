@@ -184,6 +184,7 @@ function declareServers(program: Command): void {
     .description("Serve an agent over MCP on stdin and stdout.")
     .option("--tools <names...>", "operations to offer beside the default ones, or all")
     .option("--project <name>", "the project (default: the one in this folder)")
+    .option("--user <id>", "the user whose memories it reads and writes (default: no user's)")
     .action(lazily(async () => (await import("./commands/mcp.ts")).runMcp));
   program
     .command("serve")
@@ -215,6 +216,7 @@ function declareServers(program: Command): void {
     .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
     .option("--name <holder>", "the person or job that its actions are recorded under")
     .option("--project <names...>", "limit it to these projects")
+    .option("--user <id>", "bind it to this user")
     .option("--expires <when>", "a date, or a span such as 12h or 30d")
     .action(lazily(async () => (await import("./commands/token.ts")).runTokenCreate));
   token

@@ -1,5 +1,7 @@
+import { unescape as percentDecoded } from "node:querystring";
+import type { Viewer } from "../../core/records/owner.ts";
 import type { MiddlewareHandler } from "hono";
-import { atMost, ROLES } from "../../core/actor.ts";
+import { actingFor, atMost, ROLES } from "../../core/actor.ts";
 import { digest } from "../../core/digest.ts";
 import { invoke, type Runtime } from "../../operations/invoke.ts";
 import { bindOperations, type Operations } from "../../sdk/bind-operations.ts";
@@ -24,19 +26,24 @@ export interface Authenticated {
 /** mem0's clients say `Token` where everyone else says `Bearer`. */
 const AUTHORIZATION = /^(?:Bearer|Token) +(\S+) *$/i;
 
-/** A caller may give up some of its token's role with the header `Hardwon-Role`, as stdio MCP and hooks do. */
+/**
+ * A caller may give up some of its token's role with the header `Hardwon-Role`, as stdio MCP and hooks do, and bind
+ * itself to a user with `Hardwon-User`: the id, percent-encoded, or nothing for no user.
+ */
 export function authenticate(identify: Identify): MiddlewareHandler<Authenticated> {
   return async (request, next) => {
     const secret = AUTHORIZATION.exec(request.req.header("authorization") ?? "")?.[1];
     if (secret === undefined) throw unauthorised("The request has no token.");
     const caller = await identify(secret);
     const ceiling = ROLES.find((role) => role === request.req.header("hardwon-role")) ?? "maintainer";
-    request.set("caller", {
-      ...caller,
-      runtime: { ...caller.runtime, actor: atMost(caller.runtime.actor, ceiling) },
-    });
+    const actor = actingFor(atMost(caller.runtime.actor, ceiling), userIn(request.req.header("hardwon-user")));
+    request.set("caller", { ...caller, runtime: { ...caller.runtime, actor } });
     await next();
   };
+}
+
+function userIn(header: string | undefined): Viewer {
+  return header === undefined ? undefined : percentDecoded(header).trim() || null;
 }
 
 export function operationsOf(runtime: Runtime): Operations {
@@ -48,11 +55,12 @@ export function identifyByToken({ database, now, runtimeFor }: Backend): Identif
   return async (secret) => {
     const token = await database.tenancy.findToken(digest(secret));
     if (!token) throw unauthorised("The token is not known to this server.");
-    const { id, tenant, name, role, projects, expires_at, revoked_at } = token;
+    const { id, tenant, name, role, projects, user_id, expires_at, revoked_at } = token;
     if (revoked_at !== null) throw unauthorised(`The token was revoked at ${revoked_at}.`);
     if (expires_at !== null && expires_at <= now().toISOString())
       throw unauthorised(`The token expired at ${expires_at}.`);
-    return { id, tenant, runtime: await runtimeFor(tenant, { name, role, projects: projects ?? undefined }) };
+    const actor = { name, role, projects: projects ?? undefined, user: user_id ?? undefined };
+    return { id, tenant, runtime: await runtimeFor(tenant, actor) };
   };
 }
 

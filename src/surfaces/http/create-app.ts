@@ -4,7 +4,7 @@ import { type Handler, Hono, type MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { getPath } from "hono/utils/url";
 import { collectDefaultMetrics, Histogram, Registry } from "prom-client";
-import { atMost, hasRole } from "../../core/actor.ts";
+import { actingFor, atMost, hasRole } from "../../core/actor.ts";
 import { type Clock, MINUTE, SECOND } from "../../core/clock.ts";
 import { describeError, type ErrorReport, HardwonError } from "../../core/errors.ts";
 import { OPERATIONS } from "../../operations/catalogue.ts";
@@ -74,12 +74,12 @@ export function createApp(options: AppOptions): Hono<Authenticated> {
   return app;
 }
 
-/** MCP over streamable HTTP, with no session, so any instance can answer. `?tools=` is `--tools`. */
+/** MCP over streamable HTTP, with no session, so any instance can answer. `?tools=` and `?user=` are the flags. */
 function mcpRoute(maxRequestBodySize: number, log: Log): Handler<Authenticated> {
   return (request) => {
     const { runtime, tenant, id: caller } = request.get("caller");
     // Whoever's token it is, a model is at the other end.
-    const actor = atMost(runtime.actor, "agent");
+    const actor = actingFor(atMost(runtime.actor, "agent"), request.req.query("user")?.trim() || null);
     const memory = operationsOf({ ...runtime, actor });
     const tools = chooseTools(request.req.queries("tools")).filter((tool) => hasRole(actor, tool.role));
 

@@ -3,6 +3,8 @@ import { ROLES, type Role } from "../../core/actor.ts";
 import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import { parseInput } from "../../core/parse-input.ts";
+import { identifier } from "../../operations/fields.ts";
 import type { Store, Token } from "../../core/ports/store.ts";
 import type { Backend } from "../../sdk/open-backend.ts";
 
@@ -33,7 +35,8 @@ export async function createToken(
     );
   }
   const [id, secret, at] = [newId("tok"), newSecret(), backend.now().toISOString()];
-  const { tenant, role, name = id, projects = null, user_id = null, expires_at = null } = request;
+  const { tenant, role, name = id, projects = null, expires_at = null } = request;
+  const user_id = parseInput(identifier.nullable(), request.user_id ?? null, "user");
   const token = { id, tenant, name, role, projects, user_id, created_at: at, expires_at, revoked_at: null };
   await administer(backend, tenant).transaction(async ({ tokens, audit }) => {
     await tokens.insert(token, digest(secret));

@@ -21,7 +21,8 @@ interface McpOptions {
 }
 
 /**
- * Offers `tools` over MCP. `memory` must not hold the maintainer role. The low-level server is used so that
+ * Offers `tools` over MCP. `memory` must not hold the maintainer role, and must be bound to a user or to none.
+ * The low-level server is used so that
  * input is checked once, by `invoke`, and a refusal reads the same as on every other surface.
  */
 export function mcpServer(

@@ -3,7 +3,7 @@ import type { SelectQueryBuilder } from "kysely";
 import { digest } from "../../../core/digest.ts";
 import type { AuditRecords, NewAuditEvent } from "../../../core/ports/store.ts";
 import type { AuditEvent } from "../../../core/records/audit-event.ts";
-import { SqlRecords, type SqlScope, stamp } from "../sql-scope.ts";
+import { ownerInSight, SqlRecords, type SqlScope, stamp } from "../sql-scope.ts";
 import type { AuditRow, Tables } from "../tables.ts";
 import { atomically, lock } from "../transactions.ts";
 import { SqlStateRecords } from "./state.ts";
@@ -42,7 +42,7 @@ export class SqlAuditRecords extends SqlRecords implements AuditRecords {
   }
 
   async list({ subject_id, before, limit }: Parameters<AuditRecords["list"]>[0]): Promise<AuditEvent[]> {
-    let query = this.events().orderBy("sequence", "desc");
+    let query = this.events().where(ownerInSight(this.scope, "audit_events.subject_id", "lessons")).where(ownerInSight(this.scope, "audit_events.subject_id", "memories")).orderBy("sequence", "desc");
     if (subject_id !== undefined) query = query.where("subject_id", "=", subject_id);
     if (before !== undefined) query = query.where("sequence", "<", before);
     if (limit !== undefined) query = query.limit(limit);
@@ -56,16 +56,17 @@ export class SqlAuditRecords extends SqlRecords implements AuditRecords {
     ).map(toEvent);
   }
 
-  firstBreak(): Promise<number | null> {
-    return atomically(this.scope, async (scope) => {
-      await lock(scope, "audit");
-      let previous = START;
-      for await (const row of chain(scope)) {
-        if (!follows(row, previous)) return previous.sequence + 1;
-        previous = row;
-      }
-      return (await headOf(scope)).hash === previous.hash ? null : previous.sequence + 1;
-    });
+  /** It takes no lock. Events are only ever appended, so the chain must pass through the head that it reads first. */
+  async firstBreak(): Promise<number | null> {
+    const head = await headOf(this.scope);
+    let previous = START;
+    for await (const row of chain(this.scope)) {
+      if (!follows(row, previous)) return previous.sequence + 1;
+      if (row.sequence === head.sequence && row.hash !== head.hash) return row.sequence + 1;
+      previous = row;
+    }
+    const isWhole = previous.sequence >= head.sequence && previous.sequence <= (await headOf(this.scope)).sequence;
+    return isWhole ? null : previous.sequence + 1;
   }
 
   private events(): SelectQueryBuilder<Tables, "audit_events", AuditRow> {

@@ -1,7 +1,7 @@
 import type { Selectable } from "kysely";
 import type { ExposureFilter, ExposureRecords, ProblemFilter } from "../../../core/ports/lesson-records.ts";
 import type { Exposure, Problem } from "../../../core/records/exposure.ts";
-import { SqlRecords, stamp } from "../sql-scope.ts";
+import { inSight, SqlRecords, stamp } from "../sql-scope.ts";
 import type { ExposureRow, ProblemRow } from "../tables.ts";
 
 export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
@@ -80,6 +80,7 @@ export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
       .selectFrom("problems")
       .selectAll()
       .where("tenant", "=", this.scope.tenant)
+      .where(inSight(this.scope, "problems"))
       .orderBy("sequence", "desc");
     for (const column of ["receipt", "session_id", "project_id"] as const) {
       const value = filter[column];

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import type { FactRecords, FoundFact, Moment, NewFact, Shelf } from "../../../core/ports/fact-records.ts";
 import type { Claim, Fact, FactLink } from "../../../core/records/fact.ts";
-import type { OwnerFilter } from "../../../core/records/owner.ts";
+import { isInSight, type OwnerFilter } from "../../../core/records/owner.ts";
 import { batches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
 import { withRows } from "../statements.ts";
 
@@ -144,7 +144,7 @@ export class SqlFactRecords extends SqlRecords implements FactRecords {
 
   private async run(query: RawBuilder<unknown>): Promise<FoundFact[]> {
     const { rows } = await query.execute(this.scope.db);
-    return (rows as FoundRow[]).map((row) => ({
+    return (rows as FoundRow[]).filter((row) => isInSight(this.scope.viewer, row)).map((row) => ({
       ...row,
       sequence: Number(row.sequence),
       negated: row.negated === 1,

@@ -11,6 +11,7 @@ import { printWarnings } from "../output.ts";
 interface McpOptions extends GlobalOptions {
   tools?: string[];
   project?: string;
+  user?: string;
 }
 
 /** How long calls under way may take to finish once the client has gone. A model that hangs is not waited for. */
@@ -18,7 +19,7 @@ const GRACE_MS = 2000;
 
 export async function runMcp(options: McpOptions): Promise<void> {
   const tools = chooseTools(options.tools);
-  const memory = await connect(options, { role: "agent", project: options.project });
+  const memory = await connect(options, { role: "agent", project: options.project, user_id: options.user ?? null });
   const session = newId("mcp");
   printWarnings(noteInJobFile(session));
   const noting = notingSessions(memory);

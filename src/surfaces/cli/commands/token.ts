@@ -13,6 +13,7 @@ interface CreateOptions extends GlobalOptions {
   role: Role;
   name?: string;
   project?: string[];
+  user?: string;
   expires?: string;
 }
 
@@ -60,10 +61,10 @@ async function administer<Result extends object>(
 async function create(
   backend: Backend,
   tenant: string,
-  { role, name, project, expires }: CreateOptions,
+  { role, name, project, user, expires }: CreateOptions,
 ): ReturnType<typeof createToken> {
   const expires_at = expires === undefined ? undefined : await expiry(expires, backend.now());
-  return createToken(backend, { tenant, role, name, projects: project, expires_at });
+  return createToken(backend, { tenant, role, name, projects: project, user_id: user, expires_at });
 }
 
 async function expiry(text: string, now: Date): Promise<string> {
@@ -74,10 +75,11 @@ async function expiry(text: string, now: Date): Promise<string> {
     : (await readDate("--expires", text, now)).iso;
 }
 
-function describe({ id, name, role, projects, expires_at, revoked_at }: Token): string {
+function describe({ id, name, role, projects, user_id, expires_at, revoked_at }: Token): string {
   const notes = [
     name !== id && name,
     projects && `only ${projects.join(", ")}`,
+    user_id && `for the user ${user_id}`,
     expires_at && `expires ${expires_at}`,
     revoked_at && "revoked",
   ];
