@@ -43,6 +43,7 @@ export interface Drained {
 }
 
 const NEVER_SUCCEEDS = new Set(["invalid_input", "not_found", "conflict", "too_large"]);
+const REFUSED = "refused";
 const LARGEST_BATCH = 50;
 
 /** Keeps the order of calls that one process adds within a millisecond. */
@@ -84,6 +85,17 @@ export class Spool {
   retryRefused(): void {
     for (const name of callsIn(this.refusedFolder))
       renameSync(join(this.refusedFolder, name), join(this.folder, name));
+  }
+
+  /** Deletes the calls that `isDoomed` picks, whether they wait or were set aside. */
+  discard(isDoomed: (call: SpooledCall) => boolean): void {
+    for (const name of [
+      ...callsIn(this.folder),
+      ...callsIn(this.refusedFolder).map((each) => join(REFUSED, each)),
+    ]) {
+      const call = this.read(name);
+      if (call && isDoomed(call)) rmSync(join(this.folder, name), { force: true });
+    }
   }
 
   /**
@@ -155,7 +167,7 @@ export class Spool {
   }
 
   private get refusedFolder(): string {
-    return join(this.folder, "refused");
+    return join(this.folder, REFUSED);
   }
 
   private unwritable(cause: unknown): HardwonError {

@@ -58,5 +58,9 @@ export function agentKit(
     };
   }
 
-  return { ...session(), session, agent: (options) => createAgent(callerFor(options.user_id?.trim() ?? null), options, now) };
+  return {
+    ...session(),
+    session,
+    agent: (options) => createAgent(callerFor(options.user_id?.trim() ?? null), options, now),
+  };
 }

@@ -137,7 +137,8 @@ async function revelationsOf({ store }: Context, lessonIds: readonly string[]): 
 
 async function selectedLessons({ store }: Context, { id, ...filter }: Selection): Promise<string[]> {
   const { project_id } = filter;
-  const candidates = id === undefined ? await store.lessons.list({ project_id }) : await store.lessons.versions(id);
+  const candidates =
+    id === undefined ? await store.lessons.list({ project_id }) : await store.lessons.versions(id);
   return candidates.filter((lesson) => fits(lesson, filter)).map((lesson) => lesson.id);
 }
 

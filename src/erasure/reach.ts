@@ -3,6 +3,7 @@ import type { Holding } from "../core/ports/erasure-records.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
 import type { Owner, OwnerFilter } from "../core/records/owner.ts";
 import { allVersions } from "../memory/index.ts";
+import { termsOf } from "../text/index.ts";
 
 const OWNERS = ["project_id", "user_id", "agent_id", "session_id"] as const;
 
@@ -37,6 +38,10 @@ export async function reachOf(context: Context, selection: Selection): Promise<R
     const fresh = memories.filter(({ id }) => !reached.has(`memory ${id}`));
     for (const memory of fresh) reached.set(`memory ${memory.id}`, holdingOf("memory", memory));
     sources = fresh.map(({ id }) => id);
+  }
+  if (selection.id !== undefined) {
+    for (const problem of await problemsQuoting(context, idsOf([...reached.values()], "memory")))
+      reached.set(`problem ${problem.id}`, problem);
   }
   for (const id of await derivedIds(context, [...sessions, ...valuesOf(holdings, "session_id")]))
     resting.add(id);
@@ -82,6 +87,23 @@ async function named(context: Context, id: string, filter: OwnerFilter): Promise
   const sources = await sourcesThatSayIt(context, found);
   const all = [...found, ...sources, ...(await versionsThatRepeat(context, found, sources))];
   return [...(run ? [holdingOf("run", run)] : []), ...all.map((memory) => holdingOf("memory", memory))];
+}
+
+/** A hook matches each prompt, call and error against the lessons, and the request keeps what it asked, cut short. */
+async function problemsQuoting({ store }: Context, memoryIds: readonly string[]): Promise<Holding[]> {
+  const memories = await store.memories.get(memoryIds);
+  const found: Holding[] = [];
+  for (const session_id of valuesOf(memories, "session_id")) {
+    const said = memories
+      .filter((each) => each.session_id === session_id)
+      .map(({ text }) => new Set(termsOf(text)));
+    for (const problem of await store.exposures.problems({ session_id })) {
+      const asked = termsOf(problem.query);
+      if (said.some((terms) => asked.filter((term) => terms.has(term)).length > asked.length / 2))
+        found.push(holdingOf("problem", { ...problem, id: problem.receipt, agent_id: null }));
+    }
+  }
+  return found;
 }
 
 /**

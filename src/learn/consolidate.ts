@@ -1,10 +1,10 @@
-import type { Context } from "../core/context.ts";
+import { acrossUsers, type Context } from "../core/context.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
 import type { Lesson } from "../core/records/lesson.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
 import type { Leftovers } from "../core/records/reports.ts";
 import { isReleased } from "../core/records/stored-lesson.ts";
-import type { Proposal } from "../gate/index.ts";
+import { type Proposal, presentLesson } from "../gate/index.ts";
 import { storeCases } from "./cases/store-cases.ts";
 import type { Learner, News } from "./learner.ts";
 import { corrections } from "./learners/corrections/corrections.ts";
@@ -33,16 +33,18 @@ const PAGE = 1000;
  * It has no model: a call would hold that transaction open, and spend tokens that no record would show.
  */
 export async function consolidate(
-  context: Context,
+  asking: Context,
   filter: OwnerFilter,
   { dry_run = false, learners = LEARNERS }: { dry_run?: boolean; learners?: readonly Learner[] } = {},
 ): Promise<Leftovers & { created: Lesson[] }> {
-  const { store } = context;
   if (dry_run)
-    return store.rehearse((store) =>
-      consolidate({ ...context, store, model: undefined }, filter, { learners }),
+    return asking.store.rehearse((store) =>
+      consolidate({ ...asking, store, model: undefined }, filter, { learners }),
     );
 
+  // The marks of how far it has read are everyone's, so it reads everyone's, and tells the caller of its own.
+  const context = acrossUsers(asking);
+  const { store } = context;
   const projects =
     filter.project_id === undefined
       ? [...(await store.projects.list()).map(({ id }) => id), null]
@@ -60,9 +62,13 @@ export async function consolidate(
     const unread = runs.filter(({ revision }) => revision > since);
     proposals.push(...(await catchUp(context, learner, { filter, projects, runs: unread })));
   }
-  const created = proposals.filter((proposal) => proposal.created).map(({ lesson }) => lesson);
+  const created: Lesson[] = [];
+  for (const { lesson } of proposals.filter((proposal) => proposal.created)) {
+    const stored = await asking.store.lessons.get(lesson.id, lesson.version);
+    if (stored) created.push(presentLesson(asking, stored));
+  }
   created.sort((a, b) => b.evidence.length - a.evidence.length);
-  return { created, ...(await leftovers(context, filter)) };
+  return { created, ...(await leftovers(asking, filter)) };
 }
 
 /** The new playbooks of a success, or the strategies for a failure. The rules' own comes first once it is released. */
@@ -100,7 +106,9 @@ async function catchUp(
     }
   }
 
-  const proposals = await runLearner(context, learner, { ...news, messages });
+  const users = new Set(news.runs.map(({ user_id }) => user_id));
+  const isConcerned = (user_id: string): boolean => users.has(user_id) || marks.size > 0;
+  const proposals = await runLearner(context, learner, { ...news, messages }, isConcerned);
   // Having read one user's, agent's or session's runs says nothing of the others'.
   const { user_id, agent_id, session_id } = news.filter;
   const last = (user_id ?? agent_id ?? session_id) === undefined ? news.runs.at(-1) : undefined;

@@ -49,6 +49,7 @@ export interface News {
 export interface NewRun {
   id: string;
   project_id: string | null;
+  user_id: string | null;
   revision: number;
   /** The programs that it called. */
   programs: string[];

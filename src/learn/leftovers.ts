@@ -28,7 +28,7 @@ export async function leftovers(context: Context, filter: OwnerFilter): Promise<
     const isWanted = fixed
       ? found.one_off_fixes.length < MOST_SHOWN
       : found.near_misses.length < MOST_SHOWN && isNearMiss(alike);
-    if (!first || !isWanted || (await store.lessons.byKey(first.project_id, first.topic))) continue;
+    if (!first || !isWanted || (await hasLesson(context, first))) continue;
     const project = projects.get(first.run_id) ?? null;
     if (fixed) {
       const advice = wordFix(fixed.fix?.parts.filter(({ evident }) => evident) ?? [], [fixed]);
@@ -48,6 +48,13 @@ export async function leftovers(context: Context, filter: OwnerFilter): Promise<
     }
   }
   return found;
+}
+
+async function hasLesson({ store }: Context, { project_id, topic, run_id }: Failure): Promise<boolean> {
+  const [run] = await store.runs.get([run_id]);
+  for (const user_id of new Set([null, run?.user_id ?? null]))
+    if (await store.lessons.byKey(project_id, topic, user_id)) return true;
+  return false;
 }
 
 function isOwned(run: RecordedRun, filter: OwnerFilter): boolean {

@@ -1,4 +1,4 @@
-import type { Context } from "../core/context.ts";
+import { acrossUsers, type Context, seenBy } from "../core/context.ts";
 import { canonicalJson } from "../core/digest.ts";
 import { contentOf, type LessonContent } from "../core/records/lesson-content.ts";
 import type { Origin } from "../core/records/memory.ts";
@@ -6,24 +6,53 @@ import { atGate, endPause, type Proposal, propose, reportContradiction } from ".
 import { askModel, rememberFacts } from "../memory/index.ts";
 import { standingVersion } from "./drafting/standing.ts";
 import type { Draft, Evidence, Finding, Learner } from "./learner.ts";
+import { ownerOfDraft } from "./owner-of-draft.ts";
 
 type Author = Omit<Learner, "learn">;
 
 /**
  * Runs one learner and acts on what it finds. Each finding is a short transaction of its own, so none is open while
  * the learner drafts or waits for a model. Acting on a finding twice changes nothing.
+ *
+ * A learner knows nothing of users. A draft that mixes several users' words is dropped, and the learner is run again
+ * on what each of them may see. `isConcerned` spares the users whom the news is not about.
  */
 export async function runLearner<Occasion>(
   context: Context,
   learner: Learner<Occasion>,
   news: Occasion,
+  isConcerned: (user_id: string) => boolean = () => true,
 ): Promise<Proposal[]> {
   const proposals: Proposal[] = [];
+  const mixed = new Set<string | null>();
   for await (const finding of learner.learn(evidenceFor(context, learner), news)) {
-    if (finding.type === "draft") proposals.push(...(await proposeDraft(context, learner, finding.draft)));
-    else await record(context, finding);
+    if (finding.type !== "draft") await record(context, finding);
+    else {
+      const outcome = await proposeToOwner(context, learner, finding.draft);
+      if ("mixes" in outcome) for (const user_id of outcome.mixes) mixed.add(user_id);
+      else proposals.push(...outcome);
+    }
+  }
+  for (const user_id of mixed) {
+    if (user_id === null || isConcerned(user_id))
+      proposals.push(...(await runLearner(seenBy(context, user_id), learner, news)));
   }
   return proposals;
+}
+
+/** The gate sees what the lesson's owner may see, so that its checks quote nobody else. */
+async function proposeToOwner(
+  context: Context,
+  learner: Author,
+  draft: Draft,
+): Promise<Proposal[] | { mixes: (string | null)[] }> {
+  if ("id" in draft) return proposeDraft(context, learner, draft);
+  const owner = await ownerOfDraft(context.store, draft);
+  if ("user_id" in owner) return proposeDraft(seenBy(context, owner.user_id), learner, draft);
+  if ("pooled" in owner)
+    return proposeDraft(acrossUsers(context), learner, { ...draft, sources: owner.pooled });
+  // Within one user's sight, the only other words are those of no user.
+  return context.store.viewer === undefined ? owner : proposeDraft(context, learner, draft);
 }
 
 function evidenceFor(context: Context, learner: Author): Evidence {

@@ -23,7 +23,7 @@ export async function invoke(runtime: Runtime, operation: Operation, given: unkn
   const warnings = new Map<string, Warning>();
   const context: Context = {
     ...runtime,
-    store: runtime.store.seenBy(runtime.actor.user),
+    store: runtime.store.seenBy(viewerOf(runtime, input)),
     warn: (warning) => warnings.set(`${warning.code} ${warning.message}`, warning),
     progress: (progress) => runtime.onProgress?.(progress),
   };
@@ -35,6 +35,11 @@ export async function invoke(runtime: Runtime, operation: Operation, given: unkn
 /** The same runtime, bound to `user`. Throws `forbidden` if it is bound to another. */
 export function boundTo(runtime: Runtime, user: Viewer): Runtime {
   return { ...runtime, actor: actingFor(runtime.actor, user) };
+}
+
+/** A call that names a user sees no other's records, just as one that is bound to that user. */
+function viewerOf({ actor }: Runtime, { user_id }: Record<string, unknown>): Viewer {
+  return actor.user === undefined && typeof user_id === "string" ? user_id : actor.user;
 }
 
 type AnyHandler = (context: Context, input: unknown) => Promise<unknown>;

@@ -1,12 +1,15 @@
 import { cleanText } from "../core/clean-text.ts";
 import { withoutFrames } from "./frame.ts";
 import { maskSecrets } from "./mask-secrets.ts";
+import { withoutPrivate } from "./without-private.ts";
 
 /** Masking reads this far past each cut, which is further than a secret reaches. */
 const MARGIN = 8000;
 
 /** The text cleaned, masked and without Hardwon's own frames. Of a longer one, its start and its end. */
-export function fitToKeep(text: string, longest: number): string {
+export function fitToKeep(whole: string, longest: number): string {
+  // A cut could part a private passage from its tags.
+  const text = withoutPrivate(whole);
   const screen = (part: string): string => maskSecrets(withoutFrames(cleanText(part))).trim();
   const half = Math.floor(longest / 2);
   if (text.length <= longest) return screen(text);

@@ -8,3 +8,4 @@ export { fieldName, findSecrets, isMasked, MASK, maskDeep, maskField, maskSecret
 export { reviewLesson, reviewText } from "./review-text.ts";
 export { secrecyOf } from "./secrets/secret-name.ts";
 export { looksRandom } from "./secrets/secret-value.ts";
+export { withoutPrivate } from "./without-private.ts";

@@ -4,6 +4,7 @@ import { logins, urlPasswords } from "./secrets/logins.ts";
 import { secrecyOf } from "./secrets/secret-name.ts";
 import { isSecretValue, MASK, type Secret } from "./secrets/secret-value.ts";
 import { toldSecrets } from "./secrets/told-secrets.ts";
+import { withoutPrivate } from "./without-private.ts";
 
 export { MASK, type Secret };
 
@@ -36,9 +37,9 @@ export function findSecrets(text: string): Secret[] {
   return merged;
 }
 
-/** The text with `MASK` in place of each secret. Masking it again changes nothing. */
+/** The text with `MASK` in place of each secret, and without what is marked private. Masking it again changes nothing. */
 export function maskSecrets(text: string): string {
-  let masked = text;
+  let masked = withoutPrivate(text);
   for (let reading = 0; reading < MOST_READINGS; reading++) {
     const secrets = findSecrets(masked);
     if (secrets.length === 0) break;

@@ -1,14 +1,20 @@
 import { openDatabase } from "../adapters/db/open-database.ts";
+import { replacedCopies } from "../adapters/db/sqlite/open-file.ts";
 import { chooseRetrieval } from "../adapters/embedders/choose-retrieval.ts";
 import { defaultStore } from "../adapters/files/user-folders.ts";
 import { chooseModel } from "../adapters/models/choose-model.ts";
 import type { Actor, Policy } from "../core/actor.ts";
 import type { Clock } from "../core/clock.ts";
+import { messageOf, type Warning } from "../core/errors.ts";
 import { parseInput } from "../core/parse-input.ts";
+import type { Named } from "../core/ports/erasure-records.ts";
 import type { Database } from "../core/ports/store.ts";
 import { settingsSchema } from "../core/settings.ts";
 import { settlePolicy } from "../gate/index.ts";
-import type { Runtime } from "../operations/invoke.ts";
+import { forget } from "../operations/contracts/index.ts";
+import { invoke, type Runtime } from "../operations/invoke.ts";
+import { destinationOf } from "./destination.ts";
+import { forgetQueued } from "./forget-queued.ts";
 import { checkOptions, type OpenOptions } from "./options.ts";
 
 /** An open database and the models beside it, which many callers can share. */
@@ -26,7 +32,8 @@ export async function openBackend(options: OpenOptions): Promise<Backend> {
   const settings = parseInput(settingsSchema, options.settings ?? {}, "settings");
   const model = await chooseModel(options.model, settings);
   const retrieval = await chooseRetrieval(options, settings);
-  const database = await openDatabase(options.db ?? defaultStore());
+  const db = options.db ?? defaultStore();
+  const database = await openDatabase(db);
   const storedFor = new Set<string>();
 
   async function runtimeFor(tenant: string, actor: Actor): Promise<Runtime> {
@@ -37,8 +44,41 @@ export async function openBackend(options: OpenOptions): Promise<Backend> {
     storedFor.add(tenant);
     // Settings belong to one user or project, so they tighten this connection and are never stored.
     const policy = settings.policy === "team" ? "team" : settled;
-    return { store, actor, policy, settings, now, model, ...retrieval, defaults: {}, onProgress };
+    const copies = { forget: (input: Named) => forgetInCopies({ db, tenant }, actor, input) };
+    return { store, copies, actor, policy, settings, now, model, ...retrieval, defaults: {}, onProgress };
   }
 
   return { database, now, runtimeFor };
+}
+
+async function forgetInCopies(
+  store: { db: string; tenant: string },
+  actor: Actor,
+  input: Named,
+): Promise<Warning[]> {
+  const destination = destinationOf(store);
+  const warnings = forgetQueued(destination.spool(), input);
+  for (const db of destination.file ? replacedCopies(destination.file) : []) {
+    const obstacle = await forgetIn({ ...store, db }, actor, input).catch(messageOf);
+    if (obstacle === undefined) continue;
+    const message = `The records are erased, but ${db}, which a restore set aside, may still hold them. Delete it. ${obstacle}`;
+    warnings.push({ code: "copy_remains", message });
+  }
+  return warnings;
+}
+
+/** Says what stood in the way, if anything did. */
+async function forgetIn(
+  { db, tenant }: { db: string; tenant: string },
+  actor: Actor,
+  input: Named,
+): Promise<string | undefined> {
+  const { database, runtimeFor } = await openBackend({ db });
+  try {
+    // The store itself has found the call to be within the caller's projects.
+    const runtime = await runtimeFor(tenant, { ...actor, projects: undefined });
+    return (await invoke(runtime, forget, { ...input, compact: true })).warnings?.[0]?.message;
+  } finally {
+    await database.close();
+  }
 }

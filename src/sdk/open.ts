@@ -1,8 +1,8 @@
 import { localMachine } from "../adapters/local-machine.ts";
 import { type AgentKit, agentKit } from "../agent/agent-kit.ts";
 import { atMost } from "../core/actor.ts";
-import { boundTo, invoke, type Runtime } from "../operations/invoke.ts";
 import type { Viewer } from "../core/records/owner.ts";
+import { boundTo, invoke, type Runtime } from "../operations/invoke.ts";
 import type { Operations } from "./bind-operations.ts";
 import { LOCAL_TENANT } from "./destination.ts";
 import { openBackend } from "./open-backend.ts";

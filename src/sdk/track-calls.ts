@@ -26,7 +26,8 @@ export class CallTracker {
 
   bind(send: Send): Operations {
     return bindOperations(async (operation, input) => {
-      if (this.closing) throw new HardwonError("unavailable", "This memory has been closed.", "Open it again.");
+      if (this.closing)
+        throw new HardwonError("unavailable", "This memory has been closed.", "Open it again.");
       const call = send(operation, input);
       this.underWay.add(call);
       return call.finally(() => this.underWay.delete(call));

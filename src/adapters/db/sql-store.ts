@@ -47,6 +47,7 @@ export function sqlStore(scope: SqlScope): Store {
     deliveries: new SqlDeliveryRecords(scope),
     sessionNotes: new SqlSessionNoteRecords(scope),
     totals: new SqlTotalRecords(scope),
+    viewer: scope.viewer,
     seenBy: (viewer) => (viewer === scope.viewer ? store : sqlStore({ ...scope, viewer })),
     transaction: (work) => atomically(scope, (inner) => work(inner === scope ? store : sqlStore(inner))),
     rehearse: (work) => atomically(scope, (inner) => thenUndo(inner, () => work(sqlStore(inner)))),

@@ -198,6 +198,7 @@ export interface LessonRow extends Stamped, Pick<StoredLesson, Fixed>, StandingC
 type Encoded = "anonymous" | "randomised" | "verified" | "followed" | "environment" | "position";
 
 export interface ExposureRow extends Stamped, Omit<Exposure, Encoded> {
+  user_id: string | null;
   sequence: Generated<number>;
   anonymous: number;
   randomised: number;

@@ -1,3 +1,4 @@
+import type { Warning } from "../errors.ts";
 import type { Owner, OwnerFilter } from "../records/owner.ts";
 import type { EventMark } from "./run-records.ts";
 
@@ -60,6 +61,17 @@ export interface ErasureRecords {
   bury(tombstones: readonly Tombstone[]): Promise<void>;
   /** For each name, whether it has a tombstone. */
   buried(names: readonly unknown[]): Promise<boolean[]>;
+}
+
+/** What to erase, as a caller names it. */
+export type Named = Partial<
+  Record<"id" | "project" | "user_id" | "agent_id" | "session_id", string | undefined>
+>;
+
+/** The files that Hardwon keeps beside a store: writes that wait for it, and what a restore replaced. */
+export interface Copies {
+  /** Erases the same in each. A warning names any that it could not clear. */
+  forget(input: Named): Promise<Warning[]>;
 }
 
 export interface Derivation {

@@ -41,6 +41,8 @@ export interface Store {
 
   /** The same store, whose reads leave out the memories, runs, cases, lessons and requests of other users. */
   seenBy(viewer: Viewer): Store;
+  /** Lessons and outcomes that are written through it are this user's. */
+  readonly viewer: Viewer;
 
   /**
    * Runs `work` atomically, or as part of the transaction that this store is already in.

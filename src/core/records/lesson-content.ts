@@ -59,7 +59,8 @@ export const sourceSchema = z.object({
   quote: z.string().optional().describe("A substring of that memory's text"),
 });
 
-export type Source = z.infer<typeof sourceSchema>;
+/** On a lesson that is everyone's, `user_id` marks the evidence that is one user's. */
+export type Source = z.infer<typeof sourceSchema> & { user_id?: string };
 
 export const learnerIdSchema = z.object({ name: z.string(), version: z.string() });
 
@@ -70,7 +71,7 @@ export interface LessonDraft {
   content: LessonContent;
   /** `null` makes it a shared lesson. */
   project_id: string | null;
-  /** The only user who is to be told of a new lesson. The default is the user that the caller is bound to. */
+  /** The only user who is to be told of a new lesson. The default is the user that the call is made for. */
   user_id?: string | null | undefined;
   /** `rule` only when Hardwon's own rules derived every word from recorded evidence. */
   origin: Origin;

@@ -1,5 +1,6 @@
 import type { EvaluationReport, Lesson, LessonStatus } from "./lesson.ts";
-import type { LessonContent } from "./lesson-content.ts";
+import type { LessonContent, Source } from "./lesson-content.ts";
+import { isInSight, type Viewer } from "./owner.ts";
 
 /** How a released lesson has fared where it was followed. */
 export interface Health {
@@ -40,7 +41,8 @@ export interface Tally {
 
 /** One version of a lesson as the store keeps it. */
 export interface StoredLesson
-  extends Omit<Lesson, "evidence" | "next_step" | "age_days" | "uses" | "success_rate"> {
+  extends Omit<Lesson, "evidence" | "sources" | "next_step" | "age_days" | "uses" | "success_rate"> {
+  sources: Source[];
   /** Names what it is about within its project, so that proposing it again finds it. */
   key: string;
   /** New at each release. It salts the canary's assignment, and exposures count only towards their own. */
@@ -72,4 +74,9 @@ export interface LiveLesson
 
 export function isReleased({ status }: { status: LessonStatus }): boolean {
   return status === "canary" || status === "active";
+}
+
+/** A lesson's evidence, without what is another user's. */
+export function sourcesSeenBy(viewer: Viewer, { sources }: StoredLesson): Lesson["sources"] {
+  return sources.flatMap(({ user_id = null, ...source }) => (isInSight(viewer, { user_id }) ? source : []));
 }

@@ -2,11 +2,11 @@ import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import type { Check, Lesson } from "../../core/records/lesson.ts";
 import { doubtsAbout } from "../../core/records/lesson-view.ts";
-import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson, sourcesSeenBy } from "../../core/records/stored-lesson.ts";
 import { nextStep } from "./next-step.ts";
 
 /** A version as callers see it, in full. */
-export function presentLesson({ policy, now }: Context, stored: StoredLesson): Lesson {
+export function presentLesson({ policy, now, store }: Context, stored: StoredLesson): Lesson {
   const {
     key,
     release_id,
@@ -21,11 +21,13 @@ export function presentLesson({ policy, now }: Context, stored: StoredLesson): L
     ...lesson
   } = stored;
   const { successes, deviations } = tally.health;
+  const sources = sourcesSeenBy(store.viewer, stored);
   const uses = successes + deviations;
   const since = Date.parse(stored.verified_at ?? stored.released_at ?? stored.proposed_at);
   return {
     ...lesson,
-    evidence: [...new Set(stored.sources.map((source) => source.session_id))],
+    sources,
+    evidence: [...new Set(sources.map((source) => source.session_id))],
     proven: stored.proven && doubtsAbout(stored).length === 0,
     next_step: nextStep(stored, policy),
     age_days: Math.max(0, Math.floor((now().getTime() - since) / DAY)),

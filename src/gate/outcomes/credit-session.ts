@@ -101,7 +101,15 @@ async function exposureOf(
     (await context.store.exposures.list({ release_id: offer.release_id, session_id }))[0];
   if (!(await find())) {
     await recordProblem(context, {
-      ...{ session_id, project_id, at, environment, user_id: context.actor.user ?? null, offers: [offer], blocked: [] },
+      ...{
+        session_id,
+        project_id,
+        at,
+        environment,
+        user_id: context.store.viewer ?? null,
+        offers: [offer],
+        blocked: [],
+      },
       ...{ receipt: newId("rcp"), kind: "call", query: "A lesson from the briefing" },
     });
   }

@@ -34,7 +34,7 @@ export function propose(context: Context, submitted: LessonDraft): Promise<Propo
     await expireDue(inner);
     const { lesson, created } = await admit(inner, {
       ...submitted,
-      user_id: submitted.user_id ?? inner.actor.user ?? null,
+      user_id: submitted.user_id === undefined ? (inner.store.viewer ?? null) : submitted.user_id,
       content: withTrueKind(inner, submitted.content),
     });
     const versions = await inner.store.lessons.versions(lesson.id);

@@ -36,6 +36,8 @@ export async function submit(
   { content, evidence, edits, projectId }: Submission,
 ): Promise<Lesson> {
   const base = edits && (await editedVersion(context, edits));
+  // What a user's agent makes of everyone's lesson is in that user's words, so it becomes a lesson of their own.
+  const forks = base?.user_id === null && typeof context.store.viewer === "string";
   const complete = completed(context, content, base);
   await validateBody(complete);
   const { lesson, created } = await propose(context, {
@@ -46,7 +48,7 @@ export async function submit(
       base?.sources ??
       [],
     project_id: base ? base.project_id : await projectId(),
-    ...(base && { id: base.id, based_on: base.version }),
+    ...(base && !forks && { id: base.id, based_on: base.version }),
   });
   if (!created) {
     context.warn({

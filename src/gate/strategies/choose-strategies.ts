@@ -28,7 +28,7 @@ export async function chooseStrategies(context: Context, occasion: Occasion): Pr
   const { store, now } = context;
   const { task, project, session_id } = occasion;
   const knowledge = storedKnowledge(context, {
-    owner: { project_id: project.id, user_id: context.actor.user ?? null, session_id },
+    owner: { project_id: project.id, user_id: store.viewer ?? null, session_id },
     environment: async (keys) => ({ ...(await occasion.environment(keys)), ...taskFacts(task) }),
   });
   const audience = { ...knowledge.audience, exploration_share: 0 };

@@ -1,3 +1,5 @@
+import { withoutPrivate } from "../../screening/index.ts";
+
 // These lists hold for every format, since a converted or replayed transcript keeps the wording of the host that made it.
 
 /** Elements that hosts add to the user's turn. */
@@ -82,9 +84,9 @@ const IDE_REQUEST = /^## My request(?: for [\w ]{1,20})?:/m;
 const IDE_CONTEXT = /^# (?:Context from my IDE setup|Files mentioned by the user|Selected text):/;
 const ATTACHED_FILES = "--- Content from referenced files ---";
 
-/** What the person wrote in a user message, without what a host or a harness put there. May be empty. */
+/** What the person wrote in a user message, without what a host or a harness put there or they marked private. May be empty. */
 export function ownWords(message: string): string {
-  const text = withoutElements(message, INJECTED).trim();
+  const text = withoutPrivate(withoutElements(message, INJECTED), "hides").trim();
   if (NOTIFICATION.test(message) || HOST_MESSAGES.some((opening) => text.startsWith(opening))) return "";
   // A slash command's wrapper is the host's, and its arguments are the person's.
   if (text.startsWith("<command-name>"))

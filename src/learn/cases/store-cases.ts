@@ -30,7 +30,14 @@ function storeCasesOf(context: Context, run: RecordedRun): Promise<NewRun> {
       ),
     );
     const programs = [...new Set(cases.map(({ program }) => program))];
-    return { id: run.id, project_id: run.project_id, revision: run.revision, programs, verdicts };
+    return {
+      id: run.id,
+      project_id: run.project_id,
+      user_id: run.user_id,
+      revision: run.revision,
+      programs,
+      verdicts,
+    };
   });
 }
 

@@ -1,6 +1,6 @@
 import { isFuture } from "../../core/clock.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
-import { canonicalJson } from "../../core/digest.ts";
+import { canonicalJson, digest } from "../../core/digest.ts";
 import { newId } from "../../core/ids.ts";
 import type { EventMark, NewEvent, NewRun, RunChanges } from "../../core/ports/run-records.ts";
 import type { Project } from "../../core/records/project.ts";
@@ -37,9 +37,10 @@ export interface Recording {
 
 /** Stores what is new in a run, or in its next part, atomically. Recording the same events again adds nothing. */
 export function recordRun(outer: Context, given: Run, overrides: RunOverrides = {}): Promise<Recording> {
-  const whole = withoutFutureDates(outer, screenRun(given));
+  const screened = withoutFutureDates(outer, screenRun(given));
   return inTransaction(outer, async (context) => {
     await context.store.lock(RUNS_LOCK);
+    const whole = await apartFromOthers(context, screened);
     const known = await findRun(context, whole);
     const run = await withoutBuried(context, whole);
     if (!run) return { id: known?.id, change: "none", ...countCalls([]) };
@@ -82,6 +83,15 @@ function withoutFutureDates(context: Context, run: Run): Run {
 
 function lastDateOf({ events, started_at }: Run): string | undefined {
   return events.findLast(({ at }) => at)?.at ?? started_at;
+}
+
+/** Two users may give the same session id. The later one's events go in a thread of their own, and so stay theirs. */
+async function apartFromOthers({ store }: Context, run: Run): Promise<Run> {
+  const { viewer } = store;
+  if (viewer === undefined) return run;
+  const holder = await store.seenBy(undefined).runs.byThread(run.session_id, run.thread ?? "");
+  if (!holder || holder.user_id === viewer) return run;
+  return { ...run, thread: `${run.thread ?? ""}@${digest(viewer).slice(0, 16)}` };
 }
 
 async function freshEvents(context: Context, run: Run, known?: RecordedRun): Promise<FreshEvent[]> {

@@ -17,7 +17,7 @@ import type { Outcome } from "../../core/records/exposure.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import type { Owner } from "../../core/records/owner.ts";
 import { NOTE_LIFETIME_DAYS } from "../../core/records/session-note.ts";
-import type { LiveLesson } from "../../core/records/stored-lesson.ts";
+import { type LiveLesson, sourcesSeenBy } from "../../core/records/stored-lesson.ts";
 import {
   type Credit,
   expireDue,
@@ -117,7 +117,7 @@ async function sourced(
       sessions: (await store.precedents.list({ id }, 1)).map(({ session_id }) => session_id),
     };
   const lesson = kind === "lesson" ? await store.lessons.get(id, version) : undefined;
-  const sources = lesson?.sources ?? (await store.memories.get([id]));
+  const sources = lesson ? sourcesSeenBy(store.viewer, lesson) : await store.memories.get([id]);
   const sessions = [...new Set(sources.flatMap(({ session_id }) => session_id ?? []))];
   return { kind: lesson?.kind ?? "memory", id, sessions };
 }

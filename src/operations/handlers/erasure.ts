@@ -1,11 +1,9 @@
-import type { Context } from "../../core/context.ts";
+import { acrossUsers, type Context } from "../../core/context.ts";
 import type { Warning } from "../../core/errors.ts";
-import type { Purge } from "../../core/ports/erasure-records.ts";
+import type { Named, Purge } from "../../core/ports/erasure-records.ts";
 import { countsOf, erase, hide, planErasure, type Selection } from "../../erasure/index.ts";
 import type { Handler } from "../catalogue.ts";
 import { locate } from "../locate.ts";
-
-type Named = Partial<Record<"id" | "project" | "user_id" | "agent_id" | "session_id", string | undefined>>;
 
 const LEFTOVERS: Record<Exclude<Purge, "rewritten">, Warning> = {
   in_use: {
@@ -30,14 +28,15 @@ const LEFTOVERS: Record<Exclude<Purge, "rewritten">, Warning> = {
   },
 };
 
-export const forget: Handler<"forget"> = async (given, { dry_run, compact, ...named }) => {
-  // A bound caller's selection names its user. What was drawn from that must be found wherever it went.
-  const context = { ...given, store: given.store.seenBy(undefined) };
+export const forget: Handler<"forget"> = async (given, input) => {
+  const { dry_run, compact, ...named } = input;
+  const context = acrossUsers(given);
   const selection = await selectionOf(context, named);
   const plan = await (dry_run ? planErasure : erase)(context, selection);
   if (!dry_run) {
     const purge = await context.store.erasures.purge({ force: compact });
     if (purge !== "rewritten") context.warn(LEFTOVERS[purge]);
+    for (const warning of (await context.copies?.forget(input)) ?? []) context.warn(warning);
   }
   const records = countsOf(plan);
   const erased = Object.values(records).reduce((sum, each) => sum + each);
@@ -45,7 +44,7 @@ export const forget: Handler<"forget"> = async (given, { dry_run, compact, ...na
 };
 
 export const retract: Handler<"retract"> = async (context, input) => {
-  const retraction = await hide(context, await selectionOf(context, input));
+  const retraction = await hide(acrossUsers(context), await selectionOf(context, input));
   return { retracted: retraction.memory_ids.length, ...retraction };
 };
 

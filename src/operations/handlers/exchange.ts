@@ -117,7 +117,12 @@ async function readWrite(context: Context, item: unknown, owner: Owner, source: 
   const identity = [source, id ?? utterances[0]?.observed?.iso, said.text, agent_id, session_id];
   return {
     utterances,
-    owner: { ...owner, user_id: actingFor(context.actor, user_id).user ?? null, agent_id: agent_id ?? null, session_id: session_id ?? null },
+    owner: {
+      ...owner,
+      user_id: actingFor(context.actor, user_id).user ?? null,
+      agent_id: agent_id ?? null,
+      session_id: session_id ?? null,
+    },
     source,
     facts: [],
     infer: true,

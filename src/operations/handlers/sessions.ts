@@ -4,7 +4,7 @@ import { explainClause } from "../../conditions/index.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import { newId } from "../../core/ids.ts";
 import type { DeliveredItem, Delivery } from "../../core/records/delivery.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { type StoredLesson, sourcesSeenBy } from "../../core/records/stored-lesson.ts";
 import {
   creditSession,
   expireDue,
@@ -83,7 +83,7 @@ async function explainItem(
   if (lesson) {
     const { followed, outcome } =
       (await store.exposures.list({ lesson_id: item.id, session_id })).at(-1) ?? {};
-    const sessions = [...new Set(lesson.sources.map((source) => source.session_id))];
+    const sessions = [...new Set(sourcesSeenBy(store.viewer, lesson).map((source) => source.session_id))];
     return { ...item, title: lesson.title, origin: lesson.origin, sessions, followed, outcome };
   }
   if (item.kind === "session")
@@ -169,7 +169,8 @@ export const sessionRecord: Handler<"session_record"> = async (
       project: {},
       ...(events[0]?.at && { started_at: events[0].at }),
     } as const;
-    const tool_calls = events.length === 0 ? 0 : (await recordRun(context, whole, { project, user_id })).tool_calls;
+    const tool_calls =
+      events.length === 0 ? 0 : (await recordRun(context, whole, { project, user_id })).tool_calls;
     for (const delivered of deliveries) await recordDelivery(context, owner, maskDeep(delivered));
     if (events.some(({ type }) => type === "step")) await creditSession(context, session_id);
     return { project: project?.name ?? null, tool_calls };

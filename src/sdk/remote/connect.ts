@@ -1,19 +1,20 @@
 import { z } from "zod";
 import { type AgentKit, agentKit } from "../../agent/agent-kit.ts";
+import { actingFor } from "../../core/actor.ts";
 import { MINUTE } from "../../core/clock.ts";
 import type { Progress } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { parseInput } from "../../core/parse-input.ts";
 import type { Machine } from "../../core/ports/machine.ts";
+import type { Viewer } from "../../core/records/owner.ts";
 import type { Recording } from "../../memory/index.ts";
-import { transcriptImport } from "../../operations/contracts/index.ts";
+import { forget, transcriptImport } from "../../operations/contracts/index.ts";
 import type { Operation, Result } from "../../operations/operation.ts";
 import { readInput } from "../../operations/read-input.ts";
-import { actingFor } from "../../core/actor.ts";
-import type { Viewer } from "../../core/records/owner.ts";
 import type { Operations } from "../bind-operations.ts";
+import { forgetQueued } from "../forget-queued.ts";
 import { CallTracker, type Connection } from "../track-calls.ts";
-import { Outbox, withWarnings } from "./outbox.ts";
+import { Outbox, spoolFor, withWarnings } from "./outbox.ts";
 import { postCall, type Server } from "./post-call.ts";
 
 export interface ConnectOptions {
@@ -106,6 +107,11 @@ function callsTo(
         (await postCall(server, "run_record", run)) as unknown as Recording;
       const { uploadTranscripts } = await import("./upload-transcripts.ts");
       return uploadTranscripts({ machine: await thisMachine(), send: record, onProgress }, sanitised);
+    }
+    if (operation === forget && sanitised.dry_run === false) {
+      const result = await send(operation.name, sanitised);
+      const user_id = server.user ?? (sanitised.user_id as string | undefined);
+      return withWarnings(result, forgetQueued(spoolFor(server), { ...sanitised, user_id }));
     }
     const { cwd: folder, ...fields } = sanitised;
     if (typeof folder !== "string") return send(operation.name, sanitised);

@@ -69,7 +69,10 @@ export class Outbox {
 }
 
 /** Sends a queued write in the role that it was made in. It is never queued a second time. */
-export function resend(server: Server, { operation, input, role = "agent", user }: QueuedCall): Promise<void> {
+export function resend(
+  server: Server,
+  { operation, input, role = "agent", user }: QueuedCall,
+): Promise<void> {
   return unlessDenied(postCall({ ...server, role, user }, operation, input));
 }
 

@@ -1,8 +1,8 @@
 import { unescape as percentDecoded } from "node:querystring";
-import type { Viewer } from "../../core/records/owner.ts";
 import type { MiddlewareHandler } from "hono";
 import { actingFor, atMost, ROLES } from "../../core/actor.ts";
 import { digest } from "../../core/digest.ts";
+import type { Viewer } from "../../core/records/owner.ts";
 import { invoke, type Runtime } from "../../operations/invoke.ts";
 import { bindOperations, type Operations } from "../../sdk/bind-operations.ts";
 import type { Backend } from "../../sdk/open-backend.ts";
@@ -36,7 +36,10 @@ export function authenticate(identify: Identify): MiddlewareHandler<Authenticate
     if (secret === undefined) throw unauthorised("The request has no token.");
     const caller = await identify(secret);
     const ceiling = ROLES.find((role) => role === request.req.header("hardwon-role")) ?? "maintainer";
-    const actor = actingFor(atMost(caller.runtime.actor, ceiling), userIn(request.req.header("hardwon-user")));
+    const actor = actingFor(
+      atMost(caller.runtime.actor, ceiling),
+      userIn(request.req.header("hardwon-user")),
+    );
     request.set("caller", { ...caller, runtime: { ...caller.runtime, actor } });
     await next();
   };

@@ -4,8 +4,8 @@ import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { parseInput } from "../../core/parse-input.ts";
-import { identifier } from "../../operations/fields.ts";
 import type { Store, Token } from "../../core/ports/store.ts";
+import { identifier } from "../../operations/fields.ts";
 import type { Backend } from "../../sdk/open-backend.ts";
 
 export interface TokenRequest {

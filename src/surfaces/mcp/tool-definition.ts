@@ -6,7 +6,14 @@ import type { Operation } from "../../operations/operation.ts";
 const HELPFUL = new Set(["description", "enum", "const", "default", "required"]);
 
 /** Fields that are accepted for the sake of programs, and that a model has no use for. */
-const FOR_PROGRAMS = new Set(["tool_calls", "tool_call_id", "timestamp", "idempotency_key", "explain", "user_id"]);
+const FOR_PROGRAMS = new Set([
+  "tool_calls",
+  "tool_call_id",
+  "timestamp",
+  "idempotency_key",
+  "explain",
+  "user_id",
+]);
 
 /** Nearly every tool has these, and the server's instructions explain them once. */
 const EXPLAINED_ONCE = new Set(["project", "cwd"]);

@@ -42,7 +42,10 @@ export class SqlAuditRecords extends SqlRecords implements AuditRecords {
   }
 
   async list({ subject_id, before, limit }: Parameters<AuditRecords["list"]>[0]): Promise<AuditEvent[]> {
-    let query = this.events().where(ownerInSight(this.scope, "audit_events.subject_id", "lessons")).where(ownerInSight(this.scope, "audit_events.subject_id", "memories")).orderBy("sequence", "desc");
+    let query = this.events()
+      .where(ownerInSight(this.scope, "audit_events.subject_id", "lessons"))
+      .where(ownerInSight(this.scope, "audit_events.subject_id", "memories"))
+      .orderBy("sequence", "desc");
     if (subject_id !== undefined) query = query.where("subject_id", "=", subject_id);
     if (before !== undefined) query = query.where("sequence", "<", before);
     if (limit !== undefined) query = query.limit(limit);
@@ -65,7 +68,8 @@ export class SqlAuditRecords extends SqlRecords implements AuditRecords {
       if (row.sequence === head.sequence && row.hash !== head.hash) return row.sequence + 1;
       previous = row;
     }
-    const isWhole = previous.sequence >= head.sequence && previous.sequence <= (await headOf(this.scope)).sequence;
+    const isWhole =
+      previous.sequence >= head.sequence && previous.sequence <= (await headOf(this.scope)).sequence;
     return isWhole ? null : previous.sequence + 1;
   }
 

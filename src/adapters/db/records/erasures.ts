@@ -80,7 +80,7 @@ const HOLDERS: { type: Holding["type"]; table: string; id: string; lacks: OwnerC
   { type: "memory", table: "memories", id: "id", lacks: [] },
   { type: "run", table: "runs", id: "id", lacks: [] },
   { type: "problem", table: "problems", id: "receipt", lacks: ["agent_id"] },
-  { type: "exposure", table: "exposures", id: "sequence", lacks: ["user_id", "agent_id"] },
+  { type: "exposure", table: "exposures", id: "sequence", lacks: ["agent_id"] },
 ];
 
 async function holdings(scope: SqlScope, filter: OwnerFilter): Promise<Holding[]> {

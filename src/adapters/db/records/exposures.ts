@@ -17,7 +17,7 @@ export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
     };
     await this.scope.db
       .insertInto("exposures")
-      .values({ ...stamp(this.scope), ...row })
+      .values({ ...stamp(this.scope), user_id: this.scope.viewer ?? null, ...row })
       .onConflict((conflict) => conflict.columns(["tenant", "release_id", "session_id"]).doUpdateSet(row))
       .execute();
   }
@@ -96,6 +96,8 @@ export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
       const value = filter[column];
       if (value !== undefined) query = query.where(column, "=", value);
     }
+    // The gate judges a release by everyone's uses of it.
+    if (filter.release_id === undefined) query = query.where(inSight(this.scope, "exposures"));
     if (filter.anonymous !== undefined) query = query.where("anonymous", "=", Number(filter.anonymous));
     if (filter.reported !== undefined)
       query = query.where("outcome", filter.reported ? "is not" : "is", null);
@@ -115,6 +117,7 @@ function toExposure({
   tenant,
   actor,
   sequence,
+  user_id,
   outcome_position,
   ...row
 }: Selectable<ExposureRow>): Exposure {

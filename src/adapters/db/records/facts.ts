@@ -144,13 +144,15 @@ export class SqlFactRecords extends SqlRecords implements FactRecords {
 
   private async run(query: RawBuilder<unknown>): Promise<FoundFact[]> {
     const { rows } = await query.execute(this.scope.db);
-    return (rows as FoundRow[]).filter((row) => isInSight(this.scope.viewer, row)).map((row) => ({
-      ...row,
-      sequence: Number(row.sequence),
-      negated: row.negated === 1,
-      observation_date_assumed: row.observation_date_assumed === 1,
-      contested: row.contested === 1,
-    }));
+    return (rows as FoundRow[])
+      .filter((row) => isInSight(this.scope.viewer, row))
+      .map((row) => ({
+        ...row,
+        sequence: Number(row.sequence),
+        negated: row.negated === 1,
+        observation_date_assumed: row.observation_date_assumed === 1,
+        contested: row.contested === 1,
+      }));
   }
 }
 

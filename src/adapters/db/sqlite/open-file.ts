@@ -96,3 +96,13 @@ export function moveStore(from: string, to: string): void {
     if (existsSync(from + suffix)) renameSync(from + suffix, to + suffix);
   }
 }
+
+/** Where a restore at `time` keeps what the store held. */
+export function replacedCopy(store: string, time: string): string {
+  return `${store}.${time}.replaced`;
+}
+
+export function replacedCopies(store: string): string[] {
+  const paths = readdirSync(dirname(store)).map((name) => join(dirname(store), name));
+  return paths.filter((path) => path.startsWith(`${store}.`) && /^[\dTZ:-]+(?:\.\d+Z)?\.replaced$/.test(path.slice(store.length + 1)));
+}

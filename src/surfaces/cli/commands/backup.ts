@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { backUp, restoreBackup } from "../../../adapters/db/sqlite/backups.ts";
+import { replacedCopy } from "../../../adapters/db/sqlite/open-file.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { requireLocal } from "../../../sdk/destination.ts";
 import type { GlobalOptions } from "../options.ts";
@@ -31,7 +32,7 @@ export async function runBackup(file: string | undefined, options: BackupOptions
     throw new HardwonError("invalid_input", message, "To restore into another file, name it with --db.");
   }
   requirePerson("Restoring a backup", options);
-  const { kept } = await restoreBackup(options.restore, { store, aside: `${store}.${time}.replaced` });
+  const { kept } = await restoreBackup(options.restore, { store, aside: replacedCopy(store, time) });
   printResult(
     { store, kept },
     () => `Restored ${store}.${kept ? ` What it held is now in ${kept}.` : ""}`,

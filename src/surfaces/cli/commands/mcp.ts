@@ -19,7 +19,11 @@ const GRACE_MS = 2000;
 
 export async function runMcp(options: McpOptions): Promise<void> {
   const tools = chooseTools(options.tools);
-  const memory = await connect(options, { role: "agent", project: options.project, user_id: options.user ?? null });
+  const memory = await connect(options, {
+    role: "agent",
+    project: options.project,
+    user_id: options.user ?? null,
+  });
   const session = newId("mcp");
   printWarnings(noteInJobFile(session));
   const noting = notingSessions(memory);

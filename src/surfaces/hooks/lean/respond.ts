@@ -81,7 +81,10 @@ export async function respond(
     });
     return true;
   });
-  if (!kept) new SessionLog(LOSSES).add({ type: "loss" });
+  if (!kept) {
+    faults.noteLoss();
+    new SessionLog(LOSSES).add({ type: "loss" });
+  }
   if (happening.type === "turn_end") await settle(settleTurn);
 
   const text = textOf(guidance);

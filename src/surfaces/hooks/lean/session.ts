@@ -133,6 +133,7 @@ const LONGEST_CAUSE = 600;
 /** What went wrong in one hook. None of it may stop the agent, and none of it may go unmentioned. */
 export class Faults {
   private readonly causes = new Set<string>();
+  private hasLost = false;
 
   add(...causes: string[]): void {
     for (const cause of causes) this.causes.add(cause);
@@ -149,11 +150,22 @@ export class Faults {
     }
   }
 
-  /** The session's one warning, unless it has had it. Where that can't be remembered, only its start warns. */
+  /** This hook's events could be kept nowhere. */
+  noteLoss(): void {
+    this.hasLost = true;
+  }
+
+  /**
+   * The session's one warning, unless it has had it, and one more at its first loss. Where that can't be remembered,
+   * as on a full disk, only its start and its losses warn.
+   */
   warning(log: SessionLog, isStart: boolean): string | undefined {
-    if (this.causes.size === 0 || log.count("warning") > 0) return undefined;
-    if (!log.add({ type: "warning" }) && !isStart) return undefined;
+    const isFirstLoss = this.hasLost && log.count("loss") === 0;
+    if (this.causes.size === 0 || (log.count("warning") > 0 && !isFirstLoss)) return undefined;
+    if (isFirstLoss) log.add({ type: "loss" });
+    if (!log.add({ type: "warning" }) && !isStart && !isFirstLoss) return undefined;
+    const outlook = isFirstLoss ? "but it is not being remembered" : "and what can be kept waits for later";
     const causes = excerpt(maskSecrets(cleanText([...this.causes].join(" "))), LONGEST_CAUSE);
-    return `Hardwon warning: ${causes} Your work is not held up, and what can be kept waits for later. \`hardwon doctor\` says more.`;
+    return `Hardwon warning: ${causes} Your work is not held up, ${outlook}. \`hardwon doctor\` says more.`;
   }
 }

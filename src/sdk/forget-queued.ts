@@ -1,0 +1,30 @@
+import type { Spool, SpooledCall } from "../adapters/spool.ts";
+import { nameOf } from "../conditions/index.ts";
+import { messageOf, type Warning } from "../core/errors.ts";
+import type { Named } from "../core/ports/erasure-records.ts";
+import type { ProjectIdentity } from "../core/records/project.ts";
+
+/** Deletes the queued and set-aside writes of an owner that was erased, which would bring its records back. */
+export function forgetQueued(spool: Spool, { id, ...named }: Named): Warning[] {
+  // A write has no id until it is stored.
+  if (id !== undefined) return [];
+  try {
+    spool.discard((call) => isOf(named, call));
+    return [];
+  } catch (error) {
+    const message = `The records are erased, but writes that wait in ${spool.folder} may hold them (${messageOf(error)}). Repeat this call.`;
+    return [{ code: "copy_remains", message }];
+  }
+}
+
+function isOf(named: Named, { input, user }: SpooledCall & { user?: unknown }): boolean {
+  const given = input.app_id ?? input.project;
+  const identity = (typeof given === "string" ? { name: given } : (input.identity ?? {})) as ProjectIdentity;
+  const pairs = [
+    [named.user_id, input.user_id ?? user],
+    [named.agent_id, input.agent_id],
+    [named.session_id, input.run_id ?? input.session_id],
+    [named.project && nameOf({ name: named.project }), nameOf(identity)],
+  ];
+  return pairs.every(([wanted, actual]) => wanted === undefined || wanted === actual);
+}
