@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { z } from "zod";
 import { ROLES, type Role } from "../../core/actor.ts";
 import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
@@ -36,7 +37,7 @@ export async function createToken(
   }
   const [id, secret, at] = [newId("tok"), newSecret(), backend.now().toISOString()];
   const { tenant, role, name = id, projects = null, expires_at = null } = request;
-  const user_id = parseInput(identifier.nullable(), request.user_id ?? null, "user");
+  const { user_id = null } = parseInput(z.object({ user_id: identifier.optional() }), request, "token");
   const token = { id, tenant, name, role, projects, user_id, created_at: at, expires_at, revoked_at: null };
   await administer(backend, tenant).transaction(async ({ tokens, audit }) => {
     await tokens.insert(token, digest(secret));

@@ -4,6 +4,7 @@ import {
   existsSync,
   mkdirSync,
   openSync,
+  readdirSync,
   realpathSync,
   renameSync,
   statSync,
@@ -104,5 +105,8 @@ export function replacedCopy(store: string, time: string): string {
 
 export function replacedCopies(store: string): string[] {
   const paths = readdirSync(dirname(store)).map((name) => join(dirname(store), name));
-  return paths.filter((path) => path.startsWith(`${store}.`) && /^[\dTZ:-]+(?:\.\d+Z)?\.replaced$/.test(path.slice(store.length + 1)));
+  return paths.filter(
+    (path) =>
+      path.startsWith(`${store}.`) && /^[\dTZ:-]+(?:\.\d+Z)?\.replaced$/.test(path.slice(store.length + 1)),
+  );
 }
