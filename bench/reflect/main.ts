@@ -47,6 +47,7 @@ async function real(): Promise<void> {
     () => auditLocomo(data),
     () => auditRuns("Claude runs", join(data, "claude-stream")),
     () => auditRuns("SWE-bench runs", join(data, "swe-bench", "runs")),
+    ...["entire-cli", "cyspbot"].map((name) => () => auditRuns(name, join(data, "sessions", name), name)),
   ];
   for (const audit of audits) {
     const { name, facts, unread, reports } = await audit();

@@ -38,9 +38,9 @@ export async function auditLocomo(data: string): Promise<RealAudit> {
   return audit("LoCoMo", memory);
 }
 
-export async function auditRuns(name: string, folder: string): Promise<RealAudit> {
+export async function auditRuns(name: string, folder: string, project?: string): Promise<RealAudit> {
   const memory = await open({ db: ":memory:" });
-  await memory.transcriptImport({ paths: [folder] });
+  await memory.transcriptImport({ paths: [folder], project });
   return audit(name, memory);
 }
 

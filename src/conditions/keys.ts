@@ -13,6 +13,13 @@ export const FIXED_KEYS = [
   "renderer",
 ] as const;
 
+/** The keys for which detection knows every value. A condition on another value could never hold. */
+export const CLOSED_KEYS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["renderer", ["dom", "canvas", "webgl"]],
+  ["module_type", ["esm", "commonjs"]],
+  ["os", ["linux", "macos", "windows", "freebsd", "openbsd", "netbsd", "sunos", "aix", "android"]],
+]);
+
 /** The families of keys that detection supplies, such as `dep.react`. */
 export const KEY_FAMILIES = ["runtime", "dep", "tool", "file"] as const;
 

@@ -20,7 +20,7 @@ function parse(source: string): Condition {
 }
 
 function parseTest(key: string, test: string): CheckableCondition | undefined {
-  const operator = /^(?:[<>]=?|=|in(?=[\s(])|matches(?=\s)|exists$)/i.exec(test)?.[0].toLowerCase();
+  const operator = /^(?:[<>]=?|==?|in(?=[\s(])|matches(?=\s)|exists$)/i.exec(test)?.[0].toLowerCase();
   if (operator === undefined) return undefined;
   const operand = test.slice(operator.length).trim();
   switch (operator) {
@@ -30,7 +30,8 @@ function parseTest(key: string, test: string): CheckableCondition | undefined {
       const range = unquote(operand).replace(/\s+/g, " ");
       return readRange(range) && { kind: "matches", key, range };
     }
-    case "=": {
+    case "=":
+    case "==": {
       const values = parseValues(operand);
       return values?.length === 1 ? { kind: "in", key, values } : undefined;
     }

@@ -56,7 +56,7 @@ describe("saving preconditions", () => {
 
   it.each([
     ["the page is DOM-based", "renderer = dom"],
-    ["os == linux", "os = linux"],
+    ["os is linux", "os = linux"],
     ["os: linux or macos", "os in (linux, macos)"],
     ["os in [linux, macos]", "os in (linux, macos)"],
     ["os != windows", "os = windows, in must_not"],
@@ -82,5 +82,25 @@ describe("saving preconditions", () => {
     expect(accept([condition]).warnings).toEqual([
       { code: "unknown_key", message: expect.stringContaining(`nearest known key is ${key}.`) },
     ]);
+  });
+});
+
+describe("a value that no place can have", () => {
+  const saving = (condition, typical_env = {}) =>
+    acceptPreconditions({ must: ["lang = typescript"], must_not: [condition], typical_env });
+
+  it.each(["renderer = canvas|webgl", "renderer = Canvas2D", "renderer in (canvas, 3d)"])(
+    "%s is refused with the valid values",
+    (condition) => expect(() => saving(condition)).toThrow("dom, canvas, webgl"),
+  );
+
+  it("a bar is refused for any detected key, and == is read as =", () => {
+    expect(() => saving("package_manager = npm|yarn")).toThrow("never npm|yarn");
+    expect(saving("renderer == Canvas").warnings).toEqual([]);
+    expect(() => saving("renderer == canvas", { renderer: "canvas" })).toThrow("contradicts");
+  });
+
+  it("a caller that supplies the key may use values of its own", () => {
+    expect(saving("renderer = svg", { renderer: "native" }).warnings).toEqual([]);
   });
 });

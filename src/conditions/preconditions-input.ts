@@ -4,8 +4,9 @@ import { nearest } from "../core/nearest.ts";
 import { environmentSchema, type Preconditions } from "../core/records/environment.ts";
 import { checkPreconditions, explainClause, PARTS, type Part } from "./check-preconditions.ts";
 import { GRAMMAR } from "./condition.ts";
+import { factOf } from "./facts.ts";
 import { findContradictions } from "./find-contradictions.ts";
-import { FIXED_KEYS, familyOf, isDetectable, KEY_FAMILIES } from "./keys.ts";
+import { CLOSED_KEYS, FIXED_KEYS, familyOf, isDetectable, KEY_FAMILIES } from "./keys.ts";
 import { conditionFor, parseCondition, printCondition } from "./parse.ts";
 import { readRange } from "./version-range.ts";
 
@@ -28,7 +29,8 @@ const EXAMPLE =
 
 /**
  * Preconditions in their stored form, with a warning for each condition that detection can't settle.
- * Throws `invalid_input` for a missing part, an empty `must`, a contradiction or an atypical `typical_env`.
+ * Throws `invalid_input` for a missing part, an empty `must`, an impossible value, a contradiction or an atypical
+ * `typical_env`.
  */
 export function acceptPreconditions(input: Partial<PreconditionsInput> | undefined): {
   preconditions: Preconditions;
@@ -43,6 +45,7 @@ export function acceptPreconditions(input: Partial<PreconditionsInput> | undefin
   if (preconditions.must.length === 0) {
     refuse("preconditions.must is empty, so nothing says where the lesson applies", EXAMPLE);
   }
+  for (const part of PARTS) for (const text of preconditions[part]) refuseImpossibleValue(text, typical_env);
   refuseContradictions(preconditions);
   const warnings = PARTS.flatMap((part) =>
     preconditions[part].flatMap((text) => warningFor(part, text) ?? []),
@@ -52,6 +55,25 @@ export function acceptPreconditions(input: Partial<PreconditionsInput> | undefin
 
 function asList(given: string | string[]): string[] {
   return [...new Set([given].flat().map((text) => text.trim()))].filter(Boolean);
+}
+
+/** In `must_not`, a value that no place has would let the lesson apply just where it was meant not to. */
+function refuseImpossibleValue(text: string, typical: Preconditions["typical_env"]): void {
+  const parsed = parseCondition(text);
+  if (parsed.kind !== "in") return;
+  const { key, values } = parsed;
+  const valid = CLOSED_KEYS.get(key);
+  // A caller whose own environment has another value supplies this key itself.
+  const own = typeof typical === "string" ? [] : [factOf(typical, key) ?? []].flat().map(String);
+  const isValid = (value: string): boolean => valid?.includes(value.toLowerCase()) ?? true;
+  const wrong = values.find(
+    (value) => (own.every(isValid) && !isValid(value)) || (isDetectable(key) && value.includes("|")),
+  );
+  if (wrong === undefined) return;
+  refuse(
+    `In "${text}", ${key} is never ${wrong}${valid ? `. Its values are: ${valid.join(", ")}` : ""}`,
+    `For alternatives write ${key} in (A, B).`,
+  );
 }
 
 function refuseContradictions(preconditions: Preconditions): void {
@@ -135,7 +157,7 @@ function asPresence(text: string): string | undefined {
   return `${isDetectable(name) ? name : nearestKey(name.toLowerCase())} exists`;
 }
 
-/** "os == linux", "os in [linux, macos]", "react >= 18.2.0". */
+/** "os is linux", "os in [linux, macos]", "react >= 18.2.0". */
 function asAttempt(text: string): string | undefined {
   const [, written, operator = "", operand] = ATTEMPT.exec(text) ?? [];
   if (!written || !operand) return undefined;

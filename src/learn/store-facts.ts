@@ -2,16 +2,16 @@ import type { Context } from "../core/context.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
 import type { StatedFact } from "../core/records/fact.ts";
 import {
-  categoryOf,
   evidenceIn,
   isReply,
+  LONGEST_REMARK,
   readMemory,
   recordFacts,
   similarStatements,
-  standsAlone,
   type Unread,
 } from "../memory/index.ts";
-import { isSettled, PROJECT, termsOf, VERBS } from "../text/index.ts";
+import { isInstruction } from "../screening/index.ts";
+import { categoryOf, isSettled, PROJECT, standsAlone, termsOf } from "../text/index.ts";
 
 /** A fact must come up in so many sessions to become a lesson. */
 export const SESSIONS_NEEDED = 3;
@@ -20,12 +20,11 @@ const PAGE = 1000;
 const NEIGHBOURS = 20;
 const FEWEST_TERMS = 3;
 
-/** A longer message is a brief or a pasted document, which recurs without being a fact. */
-const LONGEST_MESSAGE = 400;
 const SPEAKER = /\b(?:I|[Mm][ey])\b/;
-const SPEAKERS = /\b(?:[Ww]e|[Oo]ur)\b/;
-const ORDER =
-  /^(?:always|never|do|don't|fix|add|look|find|check|continue|implement|create|show|tell|help|explain|see|thanks?|hi|hey)$/;
+/** A task, as in "Fix the build", or a greeting. */
+const REQUEST =
+  /^(?:\w+ (?:the|an?|all|my|our)|fix|look|find|continue|implement|create|show|help|thanks?|hi|hey)\b/i;
+const STATES_SOMETHING = /\b(?:is|are|has|have|gets?|we|\w{3,}(?:s|ed))\b/i;
 
 /** Records the facts in the project's episodes that were written since the last time. */
 export async function storeFacts(context: Context, project_id: string | null): Promise<void> {
@@ -50,7 +49,7 @@ async function takeIn(context: Context, episodes: readonly StoredMemory[]): Prom
 
   const entries = readings
     .filter(({ source }) => !drawn.has(source.id))
-    .map(({ source, facts }) => ({ source, facts: facts.filter((fact) => mayLast(source, fact)) }));
+    .map(({ source, facts }) => ({ source, facts: facts.filter(mayLast) }));
   await recordFacts(context, entries, { origin: "rule" });
 
   for (const { source, facts, unread } of readings) {
@@ -70,30 +69,23 @@ function isWorthReading(episode: StoredMemory): boolean {
   return episode.origin !== "tool" && !isReply(episode) && !isStray;
 }
 
-/**
- * A transcript doesn't say who "I" is, so of a speaker only a choice among known kinds counts ("I use vim").
- * In a long message only what its writers say of themselves counts.
- */
-function mayLast({ text }: StoredMemory, { entity, value, quote = "" }: StatedFact): boolean {
+/** A transcript doesn't say who "I" is, so of a speaker only a choice among known kinds counts ("I use vim"). */
+function mayLast({ entity, value, quote = "" }: StatedFact): boolean {
   const personal = /^user\b/.test(entity) || SPEAKER.test(quote);
-  if (personal && categoryOf(String(value)) === undefined) return false;
-  return text.length <= LONGEST_MESSAGE || personal || SPEAKERS.test(quote);
+  return !personal || categoryOf(String(value)) !== undefined;
 }
 
 /** Whether a sentence that the rules can't take apart still says, on its own, that something is so. */
 function isClaim({ source, sentence }: Unread): boolean {
-  if (source.origin !== "person" || source.session_id === null || source.text.length > LONGEST_MESSAGE)
+  if (source.origin !== "person" || source.session_id === null || source.text.length > LONGEST_REMARK)
     return false;
-  const [first = "", ...rest] = sentence.toLowerCase().split(" ");
-  const order =
-    ORDER.test(first) ||
-    (VERBS.get(first)?.form === "base" && /^(?:the|an?|all|my|our)$/.test(rest[0] ?? ""));
-  const content = sentence.toLowerCase().replace(/\b(?:is|are|we|all)\b/g, "");
   return (
-    !order &&
+    !REQUEST.test(sentence) &&
     !SPEAKER.test(sentence) &&
+    STATES_SOMETHING.test(sentence) &&
     isSettled(sentence) &&
-    standsAlone(content.trim(), 30) &&
+    standsAlone(sentence) &&
+    !isInstruction(sentence) &&
     termsOf(sentence).length >= FEWEST_TERMS
   );
 }

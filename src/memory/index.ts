@@ -38,11 +38,10 @@ export { recordScreened, withoutRepeats } from "./extraction/record-screened.ts"
 export type { ScreenedFact } from "./extraction/screen-fact.ts";
 export { claimOf } from "./facts/claim-of.ts";
 export { describeFact } from "./facts/describe-fact.ts";
-export { drawFacts, isReply, readMemory } from "./facts/draw-facts.ts";
+export { drawFacts, isReply, LONGEST_REMARK, readMemory } from "./facts/draw-facts.ts";
 export { ownProse } from "./facts/own-prose.ts";
-export { standsAlone } from "./facts/readings/reading.ts";
-export { categoryOf } from "./facts/readings/usage.ts";
 export { recordFacts } from "./facts/record-facts.ts";
+export { currentText } from "./facts/staleness.ts";
 export { loadTimelines, type Timeline, timelinesOf } from "./facts/timeline.ts";
 export { markOutdated } from "./facts/with-currency.ts";
 export { askModel, requireModel, spendingDay } from "./model/ask-model.ts";

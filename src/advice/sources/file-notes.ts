@@ -26,7 +26,7 @@ export async function fileNotes(knowledge: Knowledge, ask: Ask): Promise<Entry[]
 
 function linesOf({ intent, constraints, rejected }: CodeChange, reverted: boolean): string[] {
   return [
-    ...constraints.map((constraint) => `Constraint: ${constraint}`),
+    ...constraints.map((constraint) => `Constraint: ${constraint}${reverted ? " [reverted]" : ""}`),
     ...rejected.map(({ approach, reason }) => `Rejected: ${approach} (${reason})`),
     ...(reverted ? [`Tried and reverted: ${intent}`] : []),
   ];

@@ -8,7 +8,7 @@ export interface StoredMemory extends Memory {
   state: MemoryState;
 }
 
-export type NewMemory = Omit<StoredMemory, "sequence" | "project" | "outdated">;
+export type NewMemory = Omit<StoredMemory, "sequence" | "project" | "outdated" | "outdated_parts">;
 
 export interface MemoryFilter extends OwnerFilter {
   kinds?: readonly MemoryKind[] | undefined;

@@ -19,7 +19,11 @@ export const memorySchema = z.object({
   speaker: z.string().nullable().describe("The name of whoever said it"),
   source: z.string().nullable(),
   metadata: z.record(z.string(), z.unknown()),
-  outdated: z.boolean().describe("A newer statement has taken its place"),
+  outdated: z.boolean().describe("Newer statements have replaced all that it says"),
+  outdated_parts: z
+    .array(z.string())
+    .optional()
+    .describe("The clauses that were replaced, where the rest holds"),
   ...ownerSchema.shape,
 });
 

@@ -41,9 +41,16 @@ export async function excavate(context: Context, dig: Dig): Promise<History> {
     chain,
     last_intents: (recorded.length > 0 ? recorded : chain).slice(0, LAST_INTENTS).map(({ intent }) => intent),
     rolled_back: chain.some(({ reverted_by }) => reverted_by !== null),
-    constraints: [...new Set(chain.flatMap(({ constraints }) => constraints))],
+    constraints: constraintsOf(chain),
     rejected: [...new Map(rejected.map((one) => [`${one.approach}\n${one.reason}`, one])).values()],
   };
+}
+
+/** A constraint that only reverted changes named binds no longer, and says so. */
+function constraintsOf(chain: readonly ChainLink[]): string[] {
+  const standing = new Set(chain.flatMap(({ constraints, reverted_by }) => (reverted_by ? [] : constraints)));
+  const named = new Set(chain.flatMap(({ constraints }) => constraints));
+  return [...named].map((constraint) => (standing.has(constraint) ? constraint : `${constraint} [reverted]`));
 }
 
 function commitsOf({ repository, symbol }: Dig, path: string | undefined): Promise<FileCommit[]> | undefined {

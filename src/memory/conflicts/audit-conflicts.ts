@@ -5,7 +5,7 @@ import type { OwnerFilter } from "../../core/records/owner.ts";
 import { count } from "../../core/wording.ts";
 import { evidenceIn } from "../extraction/evidence-in.ts";
 import { claimOf } from "../facts/claim-of.ts";
-import { readMemory, unrecordedFact } from "../facts/draw-facts.ts";
+import { isReply, readMemory, unrecordedFact } from "../facts/draw-facts.ts";
 import { drawAndRecordFacts } from "../facts/record-facts.ts";
 import { type Conflict, type Timeline, timelinesOf } from "../facts/timeline.ts";
 import { linkConflicts, stepsFor } from "./plan.ts";
@@ -94,7 +94,7 @@ async function* survey(context: Context, filter: OwnerFilter, after = 0): AsyncI
     });
     reached = episodes.at(-1)?.sequence ?? reached;
     const spoken = episodes
-      .filter(({ origin }) => origin !== "tool")
+      .filter((episode) => episode.origin !== "tool" && !isReply(episode))
       .flatMap((episode) => evidenceIn([episode]));
     const drawn = new Set(
       (await store.facts.drawnFrom(spoken.map(({ id }) => id))).map((fact) => fact.source_id),

@@ -19,12 +19,11 @@ export function undoUpdate(context: Context, id: string): Promise<PlanStep[]> {
   });
 }
 
-/** Settles a memory's flagged conflicts in its favour, or lets both sides stand. */
+/** Settles a memory's flagged conflicts in its favour, or lets both sides stand. What is decided already stays so. */
 export function settleConflict(context: Context, id: string, keepBoth: boolean): Promise<PlanStep[]> {
   return decide(context, id, "conflict_settled", (conflicts) =>
     conflicts
-      .filter(({ stands, linked }) => stands === "undecided" || (linked && !keepBoth))
-      .filter(({ kind }) => kind !== "scope_difference")
+      .filter(({ stands }) => stands === "undecided")
       .map((conflict) => ({
         ...conflict,
         stands: keepBoth ? "both" : isSide(conflict.newer, id) ? "newer" : "older",
@@ -55,7 +54,7 @@ function decide(
       throw new HardwonError(
         "conflict",
         `${id} is part of no ${action === "conflict_undone" ? "update" : "conflict that waits for review"}.`,
-        "fact_history shows where it stands. An imported message takes part once an audit has been applied.",
+        "It may have been settled meanwhile: fact_history shows where it stands. An imported message takes part once an audit has been applied.",
       );
     }
     await linkConflicts(inner, decided, action);

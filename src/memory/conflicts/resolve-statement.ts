@@ -112,7 +112,8 @@ function matterOf({ entity, predicate, source_id }: Fact): string {
 async function unreadStep(context: Context, source: StoredMemory): Promise<PlanStep> {
   const common = { kind: null, entity: null, predicate: null, needs_review: false };
   const [nearest] = await similarStatements(context, { source, sentence: source.text }, 5);
-  if (nearest?.same && !nearest.source.outdated && nearest.overlap === 1) {
+  // Word for word, since "turned on" and "turned off" have the same search terms.
+  if (nearest && !nearest.source.outdated && wordsIn(nearest.sentence) === wordsIn(source.text)) {
     return {
       ...common,
       action: "NOOP",
@@ -126,6 +127,13 @@ async function unreadStep(context: Context, source: StoredMemory): Promise<PlanS
       "The rules read no fact in the text, so a conflict would be missed. Pass it as a fact to have it compared.",
   });
   return { ...common, action: "ADD", memory_ids: [], reason: "It states no fact that the rules can read." };
+}
+
+function wordsIn(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[\s.,!]+/g, " ")
+    .trim();
 }
 
 /** The episode that the write would make. */

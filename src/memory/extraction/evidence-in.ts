@@ -27,9 +27,14 @@ export function evidenceIn(memories: readonly StoredMemory[]): StoredMemory[] {
             .filter((sentence) => !isEcho(sentence))
             .join("")
         : own;
-    if (text.length <= LONGEST_PLEASANTRY && PLEASANTRY.test(text)) return [];
+    if (isPleasantry(text)) return [];
     return text === memory.text ? memory : { ...memory, text };
   });
+}
+
+/** Whether a text only greets, thanks or agrees. */
+export function isPleasantry(text: string): boolean {
+  return text.length <= LONGEST_PLEASANTRY && PLEASANTRY.test(text);
 }
 
 function instructs({ role }: StoredMemory): boolean {

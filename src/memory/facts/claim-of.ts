@@ -2,21 +2,21 @@ import type { Claim, Holds, StatedFact } from "../../core/records/fact.ts";
 import type { Vocabulary } from "../../core/settings.ts";
 import {
   ATTRIBUTES,
-  clausesOf,
   PROJECT,
   SEVERAL,
   STATES,
   singular,
   spellingsOf,
   topicOf,
-  VERBS,
   valueKey,
   wordsOf,
 } from "../../text/index.ts";
-import { readClause } from "./readings/read-clause.ts";
-import type { Reading } from "./readings/reading.ts";
-import { versioned } from "./readings/usage.ts";
-import { predicateNamed } from "./readings/vocabulary.ts";
+import { readClause } from "./read-clause.ts";
+import { versioned } from "./shapes.ts";
+
+type Reading = StatedFact & { value: string };
+
+const LONGEST_SENTENCE = 200;
 
 export interface Interpretation {
   vocabulary?: Vocabulary | undefined;
@@ -95,19 +95,31 @@ function interpret(fact: Reading, vocabulary: Vocabulary | undefined, unknown: H
   return versioned({ ...fact, holds: several ? "many" : ATTRIBUTES.has(singular(head)) ? "one" : unknown });
 }
 
+/** The predicate of the settings' vocabulary that a phrase names, if any. */
+function predicateNamed(
+  phrase: string,
+  vocabulary: Vocabulary = {},
+): Pick<Reading, "predicate" | "holds"> | undefined {
+  const spelled = (name: string): string => name.toLowerCase().replaceAll("_", " ");
+  for (const [predicate, { phrasings = [], values = "one" }] of Object.entries(vocabulary)) {
+    if ([predicate, ...phrasings].some((name) => spelled(name) === spelled(phrase)))
+      return { predicate, holds: values };
+  }
+  return undefined;
+}
+
 function isVerbal([first = "", ...rest]: string[]): boolean {
   if (/^(?:is|are|was|has|does)$/.test(first) || /^(?:in|on|at|to|by|for|with|of)$/.test(rest.at(-1) ?? ""))
     return true;
   if (rest.length > 0 || ATTRIBUTES.has(singular(first))) return false;
-  return VERBS.get(first)?.form === "third" || /^(?:knows|wants|\w{3,}ed)$/.test(first);
+  return /^(?:uses|prefers|likes|owns|supports|costs|\w{3,}ed)$/.test(first);
 }
 
 /** Reads ("Dana", "lives_in", "Oslo") as "Dana lives in Oslo". */
 function asSentence(fact: Reading, words: string[]): Reading | undefined {
-  const participle = words.length > 1 && VERBS.get(words[0] ?? "")?.form === "past";
-  const sentence = `${fact.entity} ${participle ? "is " : ""}${words.join(" ")} ${fact.value}`;
-  const [clause, ...more] = sentence.length <= 200 ? clausesOf(sentence) : [];
-  const [reading] = clause?.subject && more.length === 0 ? readClause(clause, "user") : [];
+  const verb = words.join(" ").replace(/^(?=(?!moved|switched)\w+ed |allergic |written )/, "is ");
+  const sentence = `${fact.entity} ${verb} ${fact.value}`;
+  const reading = sentence.length <= LONGEST_SENTENCE && readClause(sentence, { speaker: "user" });
   if (!reading || (reading.holds === "many" && /^[\d.]+$/.test(fact.value))) return undefined;
   // A caller who writes "prefers" without saying for what still means it as a key.
   const holds = reading.predicate === "preference" ? "one" : reading.holds;

@@ -20,13 +20,17 @@ test.each([
   ["Staging: timeout 30s", ["project", "timeout", "30s"]],
   ["Revenue is $4.2M.", ["project", "revenue", "$4.2M"]],
   ["The API has switched to port 9090.", ["API", "port", "9090"]],
-  ["The API stores sessions in Redis.", ["API", "sessions location", "Redis"]],
   ["Our default branch is called main", ["project", "default branch", "main"]],
   ["These days Sam prefers coffee.", ["Sam", "preferred drink", "coffee"]],
-  ["Alex would rather be contacted by phone.", ["Alex", "preferred contact", "phone"]],
-  ["The migration is in progress.", ["migration", "status", "in-progress"]],
+  ["My sister moved to Lyon, France last week.", ["user sister", "location", "Lyon, France"]],
+  ["Dana is the tech lead", ["project", "tech lead", "Dana"]],
+  ["The cluster has 3 nodes", ["cluster", "nodes", "3"]],
+  ["We use Redis for caching", ["project", "cache", "Redis"]],
+  ["We switched to Vitest", ["project", "test runner", "Vitest"]],
+  ["I no longer work at Acme", ["user", "employer", "Acme"]],
+  ["The docs are hosted on Netlify", ["docs", "host", "Netlify"]],
+  ["The SDK doesn't support streaming", ["SDK", "supports", "streaming"]],
   ["- **db.pool** = 20", ["db", "pool", "20"]],
-  ["My sister moved to Lyon, France last year.", ["user sister", "location", "Lyon, France"]],
 ])("%s", (text, triple) => {
   expect(triples(text)).toEqual([triple]);
 });
@@ -57,6 +61,14 @@ test.each([
   "Plan:\n- The port is 8080",
   "Price: $5\nPrice: $9",
   "It is 8080.",
+  "I joined Planet Fitness.",
+  "I moved to Boston in 2009.",
+  "I moved to Boston in May.",
+  "I moved to Boston when I was six.",
+  "In 2009 I moved to Boston.",
+  "I was six, and we moved to Boston.",
+  "I have 2 questions.",
+  "The default branch is protected.",
   "Go",
   "Step 2",
   "Choices:\n- Postgres 15\n- Postgres 16",
@@ -90,7 +102,7 @@ test.each([
 });
 
 test("a word that every object has as a property is an ordinary word", () => {
-  expect(triples("We constructor widgets")).toEqual([["project", "constructors", "widgets"]]);
+  expect(triples("I prefer constructor")).toEqual([["user", "preference", "constructor"]]);
 });
 
 test("a list that was cut off gives no fact for its missing part", () => {

@@ -7,8 +7,7 @@ import type { Owner } from "../../core/records/owner.ts";
 import { appendMemories, limitWrite, type MemoryDraft } from "../retain/append-memories.ts";
 import { claimOf } from "./claim-of.ts";
 import { describeFact } from "./describe-fact.ts";
-import { isReply, readMemory, unrecordedFact } from "./draw-facts.ts";
-import { loadTimelines } from "./timeline.ts";
+import { readMemory } from "./draw-facts.ts";
 
 export interface FactEntry {
   source: StoredMemory;
@@ -25,8 +24,6 @@ interface Drawn {
   claim: Claim;
   text: string;
 }
-
-const ECHO_DEPTH = 50;
 
 /** Records each fact as a memory of kind `fact`, derived from its source. No source states one fact twice. */
 export function recordFacts(
@@ -60,7 +57,7 @@ export async function drawAndRecordFacts(
       "facts in one write",
       drawn.map(({ source }) => source.metadata),
     );
-  return record(context, await withoutEchoes(context, drawn), { origin: "rule" }, unread);
+  return record(context, drawn, { origin: "rule" }, unread);
 }
 
 function claimsIn({ settings }: Context, { source, facts }: FactEntry, origin: Origin): Drawn[] {
@@ -74,16 +71,6 @@ function claimsIn({ settings }: Context, { source, facts }: FactEntry, origin: O
       origin === "rule" && [facts[at - 1], facts[at + 1]].every((other) => other?.quote !== fact.quote);
     return { source, claim, text: (alone && fact.quote) || describeFact(claim) };
   });
-}
-
-/** An assistant that repeats what stands adds no fact. */
-async function withoutEchoes(context: Context, drawn: Drawn[]): Promise<Drawn[]> {
-  if (!drawn.some(({ source }) => isReply(source))) return drawn;
-  const facts = drawn.map(({ source, claim }) => unrecordedFact(source, claim));
-  const replies = facts.filter((fact) => fact.stated_by === "model");
-  const timelines = await loadTimelines(context, replies, { including: facts, depth: ECHO_DEPTH });
-  const repeats = new Set(timelines.flatMap((timeline) => [...timeline.repeats.keys()]));
-  return drawn.filter(({ source }, at) => !(isReply(source) && facts[at] && repeats.has(facts[at])));
 }
 
 async function record(

@@ -113,3 +113,19 @@ test("a retracted statement replaces nothing, and its facts are not drawn again"
   expect(await read()).toMatchObject([{ id: older.id, outdated: false }]);
   expect(await drawAndRecordFacts(context, [newer])).toEqual([]);
 });
+
+test.each([
+  ["I live in Austin. I'm allergic to peanuts.", "I live in Austin."],
+  ["I live in Austin and peanuts give me hives.", "I live in Austin"],
+])("a move outdates only the city in %j", async (text, part) => {
+  const memory = await openMemory();
+  await memory.retain({ text, observation_date: "2025-01-01" });
+  await memory.retain({ text: "I moved to Denver.", observation_date: "2025-02-01" });
+  const marked = { text, outdated: false, outdated_parts: [part] };
+  expect((await memory.recall({ query: "peanuts" })).results).toMatchObject([marked]);
+  expect((await memory.recall({ query: "Where do I live?" })).results).toMatchObject([
+    { text: "I moved to Denver." },
+    marked,
+  ]);
+  expect((await memory.memoryList({ kinds: ["episode"] })).memories[1]).toMatchObject(marked);
+});

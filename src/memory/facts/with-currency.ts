@@ -5,13 +5,18 @@ import type { Fact } from "../../core/records/fact.ts";
 import type { LessonStatus } from "../../core/records/lesson.ts";
 import type { MemoryKind } from "../../core/records/memory.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
-import { spellingsOf } from "../../text/index.ts";
+import { distinctTermsOf, spellingsOf } from "../../text/index.ts";
+import { type Staleness, stalenessOf } from "./staleness.ts";
 import { currentOf, loadTimelines } from "./timeline.ts";
 
 export interface CurrencyOptions extends Moment {
   filter: OwnerFilter;
   /** The kinds that the caller asked for. With facts among them, facts stay facts. */
   kinds?: readonly MemoryKind[] | undefined;
+  /** What was asked. A message that is only partly outdated gives way only if that part is what was asked about. */
+  query?: string | undefined;
+  /** Whether a statement that wasn't found may be fetched. */
+  wanted?: ((memory: StoredMemory) => boolean) | undefined;
 }
 
 /** So much of a topic's history is read. An older statement is held against these. */
@@ -35,11 +40,12 @@ export async function withCurrency<T extends Scored>(
 
   const folded = options.kinds?.includes("fact") ? results : await foldIntoSources(context, results, facts);
   const successors = await successorsOf(context, facts, options);
-  const ordered = successors.size === 0 ? folded : await currentFirst(context, folded, successors, options);
+  const ordered =
+    successors.size === 0 ? folded : await currentFirst(context, folded, { facts, successors }, options);
   return foldGroups(context, ordered, facts);
 }
 
-/** The facts that now stand in place of what each outdated memory says, by that memory's id. */
+/** The facts that now stand in place of what a memory says, by the id of that fact or episode. */
 async function successorsOf(
   context: Context,
   facts: FoundFact[],
@@ -70,8 +76,8 @@ async function successorsOf(
 async function currentFirst<T extends Scored>(
   context: Context,
   results: T[],
-  successors: Map<string, Fact[]>,
-  { filter, kinds }: CurrencyOptions,
+  { facts, successors }: { facts: Fact[]; successors: Map<string, Fact[]> },
+  { filter, kinds, query = "", wanted: isWanted = () => true }: CurrencyOptions,
 ): Promise<T[]> {
   const found = new Map<string, StoredMemory>(results.map((result) => [result.id, result]));
   const wanted = results.flatMap(({ id }) => successors.get(id) ?? []).filter((fact) => admits(filter, fact));
@@ -87,21 +93,32 @@ async function currentFirst<T extends Scored>(
       : own;
   };
 
+  const marksOf = (memory: StoredMemory): Staleness => {
+    if (memory.kind === "fact" || !successors.has(memory.id)) return { outdated: successors.has(memory.id) };
+    const stated = facts.filter(({ source_id }) => source_id === memory.id);
+    return stalenessOf(memory.text, stated, ({ memory_id }) => successors.has(memory_id));
+  };
+
   const ordered = new Map<string, T>();
   for (const result of results) {
-    for (const fact of successors.get(result.id) ?? []) {
+    const marks = marksOf(result);
+    const givesWay = marks.outdated || asksAbout(query, result.text, marks.outdated_parts ?? []);
+    for (const fact of (givesWay && successors.get(result.id)) || []) {
       const current = admits(filter, fact) ? standIn(fact, result) : undefined;
-      if (!current || ordered.has(current.id)) continue;
-      ordered.set(current.id, {
-        ...result,
-        ...current,
-        score: result.score,
-        outdated: successors.has(current.id),
-      });
+      if (!current || ordered.has(current.id) || !isWanted(current)) continue;
+      ordered.set(current.id, { ...result, ...current, score: result.score, ...marksOf(current) });
     }
-    if (!ordered.has(result.id)) ordered.set(result.id, { ...result, outdated: successors.has(result.id) });
+    if (!ordered.has(result.id)) ordered.set(result.id, { ...result, ...marks });
   }
   return [...ordered.values()];
+}
+
+/** Whether the query has at least as many words in these parts of a text as in the rest of it. */
+function asksAbout(query: string, text: string, parts: readonly string[]): boolean {
+  if (parts.length === 0) return false;
+  const asked = new Set(distinctTermsOf(query));
+  const matches = (words: string): number => distinctTermsOf(words).filter((term) => asked.has(term)).length;
+  return matches(parts.join(" ")) >= matches(parts.reduce((rest, part) => rest.replace(part, " "), text));
 }
 
 /** A timeline is within one project and user already, but may span agents and sessions. */
@@ -182,15 +199,17 @@ export async function markOutdated(
   memories: readonly StoredMemory[],
   filter: OwnerFilter,
 ): Promise<StoredMemory[]> {
-  const outdated = new Set<string>();
+  const marked = new Map<string, StoredMemory>();
   // Kind by kind, so that no fact is folded into its episode.
   for (const kind of new Set(memories.map((memory) => memory.kind))) {
     const ofKind = memories
       .filter((memory) => memory.kind === kind)
       .map((memory) => ({ score: 1, ...memory }));
-    for (const memory of await withCurrency(context, ofKind, { filter, kinds: [kind] })) {
-      if (memory.outdated) outdated.add(memory.id);
-    }
+    for (const memory of await withCurrency(context, ofKind, { filter, kinds: [kind] }))
+      marked.set(memory.id, memory);
   }
-  return memories.map((memory) => ({ ...memory, outdated: outdated.has(memory.id) }));
+  return memories.map((memory) => {
+    const { outdated = false, outdated_parts } = marked.get(memory.id) ?? {};
+    return { ...memory, outdated, ...(outdated_parts && { outdated_parts }) };
+  });
 }

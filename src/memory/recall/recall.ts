@@ -89,7 +89,13 @@ async function currentMemories(
           request.explain ? { explanation: explain(result, question) } : {},
         );
       });
-    const current = await withCurrency(context, scored, { filter, kinds, as_of, known_at });
+    const current = await withCurrency(context, scored, {
+      filter,
+      kinds,
+      as_of,
+      known_at,
+      query: request.query,
+    });
     if (current.length >= limit || count >= ranked.length) return current.slice(0, limit);
   }
 }

@@ -179,7 +179,8 @@ function renderMemory(memory: Memory & { age_days: number }, ...notes: string[])
     ...(memory.outdated ? ["outdated"] : []),
     ...notes,
   ];
-  return frame(label.join(", "), memory.text);
+  const replaced = (memory.outdated_parts ?? []).map((part) => `\n[Outdated since: ${part}]`);
+  return frame(label.join(", "), `${memory.text}${replaced.join("")}`);
 }
 
 function ageInWords(days: number): string {

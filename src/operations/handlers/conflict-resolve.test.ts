@@ -173,7 +173,10 @@ describe("an audit", () => {
 
     expect((await memory.conflictResolve({ dry_run: false })).plan).toHaveLength(1);
     expect((await memory.conflictResolve({ dry_run: false })).plan).toEqual([]);
-    expect(await current(memory, "port")).toEqual(["The port is 2222."]);
+    expect((await memory.recall({ query: "port" })).results).toMatchObject([
+      { text: "The port is 2222." },
+      { outdated: false, outdated_parts: ["The port is 1111."] },
+    ]);
   });
 });
 
@@ -254,4 +257,35 @@ test.each([
   expect((await memory.conflictResolve({ text, source, observation_date: JAN })).plan).toMatchObject([
     { kind },
   ]);
+});
+
+test("settling an old dispute leaves a later value current, and a second decision is refused", async () => {
+  const memory = await openMemory();
+  const say = async (port, observation_date) =>
+    (await memory.retain({ text: `The API port is ${port}.`, observation_date })).memories[0].id;
+  const [first, second] = [await say(8080, JAN), await say(8081, JAN), await say(9090, MAY)];
+  await memory.conflictApply({});
+  await memory.conflictSettle({ id: first });
+  expect(await current(memory, "API port")).toEqual(["The API port is 9090."]);
+  await expect(memory.conflictSettle({ id: second })).rejects.toMatchObject({ code: "conflict" });
+});
+
+test("a text with the same search terms and another meaning is no repeat", async () => {
+  const memory = await openMemory();
+  await memory.retain({ text: "Autoscaling is turned on." });
+  const { plan } = await memory.conflictResolve({ text: "Autoscaling is turned off." });
+  expect(plan).toMatchObject([{ action: "ADD" }]);
+});
+
+test("tasks and an assistant's replies are not held against each other", async () => {
+  const memory = await openMemory();
+  for (const version of ["3.8", "3.9"]) {
+    const task = `${"The parser drops a row. ".repeat(20)}\nPython version: ${version}\nI use Python ${version}.`;
+    const messages = [
+      { role: "user", content: task },
+      { role: "assistant", content: `The timeout is ${version} s.` },
+    ];
+    await memory.retain({ messages });
+  }
+  expect(await memory.conflictResolve({})).toMatchObject({ plan: [], facts: 0 });
 });

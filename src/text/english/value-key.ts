@@ -87,9 +87,9 @@ function withUnits(text: string): string {
 
 const MONTH = anyOf(`january february march april may june july august september october november december
   jan feb mar apr jun jul aug sept? oct nov dec`);
-export const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
+const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 const ORDINAL = "\\d\\d?(?:st|nd|rd|th)?";
-export const DATE = `(?:\\d{4}-\\d\\d-\\d\\d|(?:(?:the )?${ORDINAL} (?:of )?${MONTH}|${MONTH} ${ORDINAL})(?:,? \\d{4})?|${MONTH}(?: \\d{4})?)`;
+const DATE = `(?:\\d{4}-\\d\\d-\\d\\d|(?:(?:the )?${ORDINAL} (?:of )?${MONTH}|${MONTH} ${ORDINAL})(?:,? \\d{4})?|${MONTH}(?: \\d{4})?)`;
 
 const ROUGHLY = anyOf(
   "about around roughly approximately nearly almost exactly only just at_least at_most up_to",
@@ -118,11 +118,9 @@ const PATTERNS = {
 
 type QuantityKind = keyof typeof PATTERNS;
 
-export interface Quantity {
+interface Quantity {
   kind: QuantityKind;
   text: string;
-  before: string;
-  after: string;
 }
 
 const KINDS = Object.keys(PATTERNS) as QuantityKind[];
@@ -131,14 +129,12 @@ const QUANTITY = new RegExp(
   "i",
 );
 
-/** The first measure, time or other typed value in a phrase, with the words on either side. */
+/** The first measure, time or other typed value in a phrase. */
 export function quantityIn(phrase: string): Quantity | undefined {
   const match = QUANTITY.exec(phrase);
   if (!match) return undefined;
   return {
     kind: KINDS[match.findIndex((group, at) => at > 0 && group !== undefined) - 1] ?? "count",
     text: match[0],
-    before: phrase.slice(0, match.index).trim(),
-    after: phrase.slice(match.index + match[0].length).trim(),
   };
 }

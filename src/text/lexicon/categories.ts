@@ -90,9 +90,6 @@ export const SUBSTITUTES = [
   wordSet("tabs spaces"),
   wordSet("maven gradle"),
   wordSet("git mercurial subversion"),
-  wordSet("pending in-progress complete cancelled"),
-  wordSet("pending approved rejected"),
-  wordSet("pending shipped delivered cancelled"),
 ];
 
 /** Other spellings of one name. */
@@ -128,3 +125,11 @@ export const SPELLINGS = wordMap({
   "12:00": "noon midday",
   "0:00": "midnight",
 });
+
+const VERSION = /(?: version | v| |@)\d+(?:\.[\dx]+)*(?: lts)?$| (?:mode|theme)$/;
+
+/** The role that a well-known thing fills, whatever version is named: "database" for "PostgreSQL 16". */
+export function categoryOf(phrase: string): string | undefined {
+  const name = phrase.toLowerCase().replace(VERSION, "").replace("_case", "case");
+  return /^\w+ spaces$/.test(name) ? "indentation" : CATEGORIES.get(SPELLINGS.get(name) ?? name);
+}

@@ -3,8 +3,8 @@ import type { FoundFact } from "../../../core/ports/fact-records.ts";
 import type { Fact } from "../../../core/records/fact.ts";
 import type { Source } from "../../../core/records/lesson-content.ts";
 import { excerpt } from "../../../core/wording.ts";
-import { categoryOf, describeFact, timelinesOf } from "../../../memory/index.ts";
-import { clausesOf, PROJECT } from "../../../text/index.ts";
+import { describeFact, timelinesOf } from "../../../memory/index.ts";
+import { categoryOf, PROJECT } from "../../../text/index.ts";
 import type { Draft, Evidence, Learner } from "../../learner.ts";
 import { SESSIONS_NEEDED } from "../../store-facts.ts";
 
@@ -12,6 +12,7 @@ const LONGEST_TITLE = 120;
 
 const LISTED = /^[\w.-]{1,60} ?[:=] ?\S{1,60}$/;
 const PASTED_LINES = 20;
+const NEEDS_ITS_SPEAKER = /\b(?:I|[Mm]y)\b|^(?:[Uu]se|\w+ with) /;
 
 /** A lesson for each current fact that was stated in several of a project's sessions, unless it rests on all of them already. */
 export const recurringFacts: Learner = {
@@ -117,8 +118,7 @@ async function draftOf({ store }: Evidence, key: string, witnesses: Fact[]): Pro
 /** Someone's own sentence where one makes sense alone, so not an order and not in the first person. */
 function wordingOf(earliest: readonly Fact[]): string {
   const plain = earliest.find(
-    ({ text, predicate }) =>
-      predicate === "states" || (clausesOf(text)[0]?.subject && !/\b(?:I|[Mm]y)\b/.test(text)),
+    ({ text, predicate }) => predicate === "states" || !NEEDS_ITS_SPEAKER.test(text),
   );
   return plain?.text ?? earliest.map((fact) => describeFact(fact))[0] ?? "";
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { HardwonError } from "../../../core/errors.ts";
 import type { Memory } from "../../../core/records/memory.ts";
+import { currentText } from "../../../memory/index.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { isMem0Memory, type Mem0Memory, toMem0 } from "./mem0-memory.ts";
 import { unsupported } from "./read-request.ts";
@@ -50,7 +51,7 @@ export async function searchSelected(
 async function asMem0(memory: Operations, found: Memory[], latestOnly: boolean): Promise<Mem0Memory[]> {
   const shown: Mem0Memory[] = [];
   for (const each of found.filter((one) => isMem0Memory(one) && !(latestOnly && one.outdated))) {
-    const view = toMem0(each);
+    const view = toMem0(latestOnly ? { ...each, text: currentText(each) } : each);
     const [first = each] = view.id === each.id ? [] : (await memory.memoryVersions({ id: each.id })).versions;
     shown.push({ ...view, created_at: first.observation_date });
   }

@@ -1,0 +1,40 @@
+import type { Fact } from "../../core/records/fact.ts";
+import type { Memory } from "../../core/records/memory.ts";
+import { clausesOf, distinctTermsOf, splitSentences } from "../../text/index.ts";
+import { isPleasantry } from "../extraction/evidence-in.ts";
+
+export type Staleness = Pick<Memory, "outdated" | "outdated_parts">;
+
+/**
+ * How much of a message has been replaced, given the facts that it states. After a move, "I live in Austin. I'm
+ * allergic to peanuts." has one outdated part. A clause in which no replaced fact is found still holds.
+ */
+export function stalenessOf(
+  text: string,
+  facts: readonly Fact[],
+  isReplaced: (fact: Fact) => boolean,
+): Staleness {
+  const replaced = facts.filter(isReplaced);
+  // A rule and a model may both have read one statement, and it is enough that one reading was replaced.
+  const standing = facts.filter((fact) => !replaced.some(({ value_key }) => value_key === fact.value_key));
+  const clauses = splitSentences(text)
+    .flatMap(clausesOf)
+    .filter((clause) => !isPleasantry(clause));
+  if (clauses.length === 1) return { outdated: replaced.length > 0 && standing.length === 0 };
+
+  const parts = clauses.filter((clause) => {
+    const terms = new Set(distinctTermsOf(clause));
+    const isStated = ({ value }: Fact): boolean => {
+      const wanted = distinctTermsOf(value);
+      return wanted.length > 0 && wanted.every((term) => terms.has(term));
+    };
+    return replaced.some(isStated) && !standing.some(isStated);
+  });
+  if (parts.length === 0) return { outdated: false };
+  return parts.length === clauses.length ? { outdated: true } : { outdated: false, outdated_parts: parts };
+}
+
+/** A memory's text with an ellipsis in place of each outdated part. */
+export function currentText({ text, outdated_parts = [] }: Pick<Memory, "text" | "outdated_parts">): string {
+  return outdated_parts.reduce((rest, part) => rest.replace(part, "…"), text);
+}
