@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{src,test,bench}/**/*.test.ts"],
+    exclude: ["test/real-hosts/**", "**/node_modules/**"],
     globalSetup: ["test/support/postgres-template.ts"],
     setupFiles: ["test/support/temporary-home.ts"],
     // Loading the package again for every file would take longer than the tests do.
