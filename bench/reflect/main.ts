@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { describeSummary } from "../../src/core/records/summary.ts";
 import { count } from "../../src/core/wording.ts";
 import { timeAudit } from "./audit-scale.ts";
+import { replayContinuity } from "./continuity.ts";
 import { readPairs, scorePairs } from "./pairs.ts";
 import { auditLocomo, auditRuns } from "./real-conflicts.ts";
 import { measureSummaries, summaryRows } from "./summaries.ts";
@@ -13,10 +14,12 @@ const { values } = parseArgs({
     only: { type: "string" },
     misses: { type: "boolean" },
     show: { type: "string", default: "0" },
+    sessions: { type: "string", multiple: true },
+    seed: { type: "string", default: "1" },
   },
 });
 
-const PARTS: Record<string, () => Promise<void>> = { pairs, real, summaries, scale };
+const PARTS: Record<string, () => Promise<void>> = { pairs, real, summaries, continuity, scale };
 
 async function pairs(): Promise<void> {
   const first = readPairs("first");
@@ -68,6 +71,11 @@ async function summaries(): Promise<void> {
       console.log(`== ${one.session_id}, ${one.session_size} characters\n${describeSummary(one.summary)}\n`);
   }
   for (const { measure, result } of summaryRows(measured)) console.log(`${measure}: ${result}`);
+}
+
+async function continuity(): Promise<void> {
+  if (!values.sessions) return console.log("Pass --sessions DIR to replay one project's transcripts.");
+  for (const folder of values.sessions) await replayContinuity(folder, Number(values.show), values.seed);
 }
 
 async function scale(): Promise<void> {

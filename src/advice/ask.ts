@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../calls/index.ts";
 import type { DeliveredItem, LessonMark } from "../core/records/delivery.ts";
 import type { Environment } from "../core/records/environment.ts";
+import type { History } from "../core/records/excerpt.ts";
 import type { CodeChange } from "../core/records/memory.ts";
 import type { PrecedentCue, StoredPrecedent } from "../core/records/precedent.ts";
 import type { ToolCall } from "../core/records/run.ts";
@@ -54,7 +55,8 @@ export interface Knowledge {
   /** The session so far, oldest first: what the person said of commands, or the calls that ran. */
   session<Type extends SessionNote["type"]>(type: Type): Promise<NoteOf<Type>[]>;
   environment(keys: string[]): Promise<Environment>;
-  /** The project's unfinished work, newest first. */
+  history: History;
+  /** The project's work that is surely unfinished, newest first. */
   openItems(limit: number): Promise<{ id: string; text: string; observation_date: string }[]>;
   /** The recorded changes that are indexed under these handles, newest first. */
   changes(handles: string[]): Promise<CodeChange[]>;

@@ -22,5 +22,6 @@ export { factsNeededBy } from "./select/cited-files.ts";
 export { EVERYONE } from "./select/reach.ts";
 export { type Applicable, offerOf, type Selection } from "./select/select-lessons.ts";
 export { callNote, joinNotes, saidIn } from "./session-so-far.ts";
+export { factNeededBy, knowHowIn } from "./sources/know-how.ts";
 export { wordLesson } from "./sources/lessons.ts";
 export { keepsFailing, saidAgainst } from "./sources/this-session.ts";

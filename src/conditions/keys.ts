@@ -51,3 +51,8 @@ export function isOpenEnded(key: string): boolean {
 export function isDetectable(key: string): boolean {
   return isOpenEnded(key) || FIXED_KEYS.some((fixed) => fixed === key);
 }
+
+/** The fact that a project's CLAUDE.md, AGENTS.md or GEMINI.md gives a command. */
+export function documentedKey(command: string): string {
+  return canonicalKey(`documented.${command}`);
+}

@@ -5,6 +5,7 @@ import type { OwnerFilter } from "../core/records/owner.ts";
 import type { Leftovers } from "../core/records/reports.ts";
 import { isReleased } from "../core/records/stored-lesson.ts";
 import { type Proposal, presentLesson } from "../gate/index.ts";
+import { reviewBriefedItems, takeExcerpts } from "../memory/index.ts";
 import { storeCases } from "./cases/store-cases.ts";
 import type { Learner, News } from "./learner.ts";
 import { corrections } from "./learners/corrections/corrections.ts";
@@ -53,6 +54,8 @@ export async function consolidate(
     learners.map(async (learner) => ({ learner, since: await runsRead(context, learner, filter) })),
   );
   for (const project_id of projects) await storeFacts(context, project_id);
+  for (const project_id of projects) await takeExcerpts(context, project_id);
+  await reviewBriefedItems(context, filter);
   const earliest = Math.min(...readers.map(({ since }) => since));
   const runs = await storeCases(context, await store.runs.changedSince(earliest, filter));
   await storePrecedents(context, filter);

@@ -29,6 +29,7 @@ export { factHistory, type Subject } from "./conflicts/fact-history.ts";
 export { linkConflicts, stepsFor } from "./conflicts/plan.ts";
 export { resolveStatement } from "./conflicts/resolve-statement.ts";
 export { similarStatements } from "./conflicts/similar-statements.ts";
+export { takeExcerpts } from "./excerpts/take-excerpts.ts";
 export { evidenceIn } from "./extraction/evidence-in.ts";
 export { extractFacts } from "./extraction/extract-facts.ts";
 export { claimExtraction, countByStatus } from "./extraction/extraction-jobs.ts";
@@ -64,7 +65,7 @@ export { nextRevision, type Recording, RUNS_LOCK, type RunOverrides, recordRun }
 export { screenEvent, screenRun } from "./runs/screen-run.ts";
 export { findSession } from "./summaries/find-session.ts";
 export { closeByHand, SUMMARIES_LOCK } from "./summaries/open-items.ts";
-export { reviewOpenItems } from "./summaries/review-open-items.ts";
+export { reviewBriefedItems, reviewOpenItems } from "./summaries/review-open-items.ts";
 export { type Sentence, sentencesIn } from "./summaries/sentences.ts";
 export { summarizeSession } from "./summaries/summarize-session.ts";
 export { keyOf, topicOf } from "./summaries/topic.ts";

@@ -7,6 +7,7 @@ import { SqlDatasetRecords } from "./records/datasets.ts";
 import { SqlDeliveryRecords } from "./records/deliveries.ts";
 import { SqlDerivationRecords } from "./records/derivations.ts";
 import { SqlErasureRecords } from "./records/erasures.ts";
+import { SqlExcerptRecords } from "./records/excerpts.ts";
 import { SqlExposureRecords } from "./records/exposures.ts";
 import { SqlExtractionRecords } from "./records/extractions.ts";
 import { SqlFactRecords } from "./records/facts.ts";
@@ -42,6 +43,7 @@ export function sqlStore(scope: SqlScope): Store {
     datasets: new SqlDatasetRecords(scope),
     changes: new SqlChangeRecords(scope),
     summaries: new SqlSummaryRecords(scope),
+    excerpts: new SqlExcerptRecords(scope),
     erasures: new SqlErasureRecords(scope),
     tokens: new SqlTokenRecords(scope),
     deliveries: new SqlDeliveryRecords(scope),

@@ -73,7 +73,13 @@ export interface Tables {
 
   summaries: Stamped & { memory_id: string; version: number; content: string };
   open_items: Stamped &
-    Partial<Closing> & { memory_id: string; source_id: string; checked_through: number; details: string };
+    Partial<Closing> & {
+      memory_id: string;
+      source_id: string;
+      checked_through: number;
+      certain: number;
+      details: string;
+    };
 
   tombstones: Stamped & { mark: string; memory_id: string | null };
 

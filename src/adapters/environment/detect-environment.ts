@@ -5,6 +5,7 @@ import { canonicalKey, familyOf } from "../../conditions/index.ts";
 import type { Detection } from "../../core/ports/machine.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import { realPath, statOf } from "../files/paths.ts";
+import { documentedIn } from "./agent-instructions.ts";
 import { packageFacts } from "./package-facts.ts";
 import { foldersToTop, MANIFESTS } from "./project-top.ts";
 import { branchOf, findRepository } from "./repository.ts";
@@ -43,6 +44,11 @@ export async function detectKeys(path: string, keys: Iterable<string>): Promise<
   for (const key of wanted) {
     const fact = lookUp(key, folder, folders);
     if (fact !== undefined) environment[key] = fact;
+  }
+  const commands = wanted.filter((key) => familyOf(key) === "documented");
+  if (commands.length > 0) {
+    const isDocumented = documentedIn(folders);
+    for (const key of commands) environment[key] = isDocumented(key.slice("documented.".length)) || null;
   }
   return { environment, warnings: found?.warnings ?? [] };
 }

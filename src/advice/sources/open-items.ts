@@ -1,11 +1,11 @@
 import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
 
-/** An item stays open in doubt, so the older ones are mostly done. */
+/** More would be a backlog, which `open_item_list` is for. */
 const MOST_GIVEN = 5;
 const MOST_READ = 1000;
 
-/** The project's unfinished work, for a context that has no task yet. */
+/** What people put off and no work has touched since, for a context that has no task yet. */
 export async function openItems(knowledge: Knowledge, ask: Ask): Promise<Entry[]> {
   if (ask.about !== "context" || ask.query !== undefined) return [];
   const items = (await knowledge.openItems(MOST_READ)).filter(({ id }) => !ask.in_view?.includes(id));

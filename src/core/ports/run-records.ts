@@ -1,11 +1,19 @@
 import type { Case, Failure, Success, Verdict } from "../records/case.ts";
+import type { History, NewExcerpt } from "../records/excerpt.ts";
 import type { CodeChange, CodeChangeDetails, MemoryState } from "../records/memory.ts";
 import type { Owner, OwnerFilter } from "../records/owner.ts";
 import type { RecordedRun, RecordedStep, RunOutcome, Step } from "../records/run.ts";
 import type { SessionNote } from "../records/session-note.ts";
 import type { Anchor, Awaited, OpenItem, SummaryContent } from "../records/summary.ts";
 
-export interface NewRun extends Omit<RecordedRun, "project"> {
+/** Where a run took place, on the machine that it ran on. */
+export interface RunFolders {
+  top_folder?: string | null | undefined;
+  /** The subfolder or worktree that it began in, when that isn't the project's top. */
+  start_folder?: string | null | undefined;
+}
+
+export interface NewRun extends Omit<RecordedRun, "project">, RunFolders {
   /** Empty for a session's main line of work. */
   thread: string;
   label: string | null;
@@ -137,6 +145,8 @@ export interface NewOpenItem extends Awaited {
   anchors: Anchor[];
   /** Memories up to this `sequence` have been searched for evidence. */
   checked_through: number;
+  /** A person put it off in so many words, and no work since has come near it. Only such an item is briefed. */
+  certain: boolean;
 }
 
 export interface StoredOpenItem extends OpenItem, NewOpenItem {
@@ -151,6 +161,8 @@ export interface OpenItemFilter extends OwnerFilter {
   ids?: readonly string[] | undefined;
   /** Only items that were closed by a memory which has since been retracted or erased. */
   unfounded?: boolean | undefined;
+  /** Only certain items, without those whose words a maintainer turned down as a rule. */
+  certain?: true | undefined;
   /** Only items whose `sequence` is less. */
   before?: number | undefined;
   limit?: number | undefined;
@@ -172,11 +184,13 @@ export interface SessionActivity extends SessionKey {
 }
 
 /** A message or step of a recorded run. */
-export interface RunEntry {
+export interface RunEntry extends RunFolders {
   memory_id: string;
   outcome: RunOutcome;
   /** It is the message that states the run's task. */
   is_task: boolean;
+  /** Its run is beside the main line of its session. */
+  by_subagent: boolean;
   step?: RecordedStep;
 }
 
@@ -200,5 +214,12 @@ export interface SummaryRecords {
   insertOpenItems(items: readonly NewOpenItem[]): Promise<void>;
   /** A closing of nulls opens the item again. */
   setClosing(id: string, closing: Closing): Promise<void>;
+  setInDoubt(ids: readonly string[]): Promise<void>;
   setChecked(ids: readonly string[], sequence: number): Promise<void>;
+}
+
+export interface ExcerptRecords {
+  /** No two of them may have the same slot. */
+  put(excerpts: readonly NewExcerpt[]): Promise<void>;
+  historyOf(asker: Pick<Owner, "project_id" | "user_id">): History;
 }

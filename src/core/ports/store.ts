@@ -10,6 +10,7 @@ import type { PrecedentRecords } from "./precedent-records.ts";
 import type {
   CaseRecords,
   ChangeRecords,
+  ExcerptRecords,
   RunRecords,
   SessionNoteRecords,
   SummaryRecords,
@@ -33,6 +34,7 @@ export interface Store {
   readonly datasets: DatasetRecords;
   readonly changes: ChangeRecords;
   readonly summaries: SummaryRecords;
+  readonly excerpts: ExcerptRecords;
   readonly erasures: ErasureRecords;
   readonly totals: TotalRecords;
   readonly tokens: TokenRecords;

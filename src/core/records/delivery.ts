@@ -11,7 +11,16 @@ export const DEFAULT_LIMIT = 3;
 export const OCCASIONS = ["briefing", "prompt", "caution", "denial", "failure", "repeat", "edit"] as const;
 export type Occasion = (typeof OCCASIONS)[number];
 
-export const ITEM_KINDS = ["lesson", "open_item", "change", "session", "precedent"] as const;
+export const ITEM_KINDS = [
+  "lesson",
+  "open_item",
+  "change",
+  "know_how",
+  "recap",
+  "memory",
+  "session",
+  "precedent",
+] as const;
 
 export interface DeliveredItem {
   kind: (typeof ITEM_KINDS)[number];

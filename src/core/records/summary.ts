@@ -59,9 +59,9 @@ export type OpenItem = z.infer<typeof openItemSchema>;
 
 /**
  * What settles an open item, besides a person's word or a verdict: a `change` to files, a passing `check`, an
- * `action` such as a deployment, an `answer`, the agent's `next_step`, or the end of a `plan` entry or a `ticket`.
+ * `action` such as a deployment, an `answer`, or the end of a `plan` entry or a `ticket`.
  */
-export type Need = "change" | "check" | "action" | "answer" | "next_step" | "plan" | "ticket";
+export type Need = "change" | "check" | "action" | "answer" | "plan" | "ticket";
 
 export interface Awaited {
   need: Need;
@@ -91,10 +91,6 @@ export interface Bookmark {
   evidence_ids: string[];
   /** Some work has been done since the person last asked for something. */
   worked: boolean;
-  /** The kinds of outward action that were taken, such as `deploy`. */
-  feats: string[];
-  /** A check has passed, and none has failed since. */
-  passing: boolean;
   /** The request being worked on, and whether a file was changed that no other item accounts for. */
   focus?: { id: string; edited: boolean } | undefined;
 }

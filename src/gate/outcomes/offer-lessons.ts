@@ -40,11 +40,12 @@ export function storedKnowledge(
     environment,
     lessons: () => store.lessons.live(owner.project_id, statuses),
     session: storedSession(store, owner, notes),
+    history: store.excerpts.historyOf({ project_id: owner.project_id, user_id }),
     marks: () => store.deliveries.marks(),
     offersPrecedents: () => store.state.get(precedentSwitch(owner.project_id)),
     precedents: (cues) => store.precedents.find(owner.project_id, cues),
     changes: (handles) => store.changes.find(handles, inProject),
-    openItems: (limit) => store.summaries.openItems({ ...inProject, status: "open", limit }),
+    openItems: (limit) => store.summaries.openItems({ ...inProject, status: "open", certain: true, limit }),
     async deviations() {
       const deviations = new Map<string, number>();
       for (const { lesson_id, deviations: more } of await store.exposures.list({ session_id })) {

@@ -9,6 +9,7 @@ import type { Origin } from "../../core/records/memory.ts";
 import type { Owner } from "../../core/records/owner.ts";
 import { withoutFrames } from "../../screening/index.ts";
 import { datesIn, type WrittenDate } from "../../text/index.ts";
+import { takeNotes } from "../excerpts/take-excerpts.ts";
 import { evidenceIn } from "../extraction/evidence-in.ts";
 import { groundFact, nearestSource } from "../extraction/ground-fact.ts";
 import { recordScreened } from "../extraction/record-screened.ts";
@@ -40,6 +41,7 @@ export async function retainWrite(context: Context, write: Write): Promise<Retai
     const memories = await appendMemories(inner, drafts);
     if (key)
       await inner.store.extractions.addKeyedWrite({ ...key, memory_ids: memories.map(({ id }) => id) });
+    await takeNotes(inner, memories);
     const given = await recordGivenFacts(inner, memories, facts);
     const evidence = write.infer ? evidenceIn(memories) : [];
     if (inner.model && evidence.length > 0) await queueExtraction(inner, memories);

@@ -111,6 +111,8 @@ async function createRun(context: Context, run: Run, overrides: RunOverrides): P
     session_id: run.session_id,
     thread: run.thread ?? "",
     label: run.label ?? null,
+    top_folder: run.project.path,
+    start_folder: run.project.folder,
     source: run.source,
     task: run.task,
     task_class: run.task_class,

@@ -65,36 +65,24 @@ export const GOAL = cue(
   `\\b(?:goal|aim|objective|task|mission)(?: \\w+){0,3} is\\b`,
   "^(?:goal|objective|task|aim):",
   `^${WE}(?:'m|'re| am| are) (?:trying|planning|looking|hoping|working on|building|organi[sz]ing|preparing|writing|migrating)\\b`,
-);
-export const WISH = cue(
   `\\b${WE}(?:'d| would)? (?:want|need|like to|have to|plan to|hope to)\\b`,
-  "\\bhelp (?:me|us)\\b",
 );
-
-export const POSTPONED = cue(
-  `\\b${WE}(?:'ll| will) .{0,100}\\b(?:later|tomorrow|afterwards|next (?:time|week|session)|follow up|get back to you)\\b`,
+/** A person's own word that a task is for later. "Remember to" is not among them, since it as often sets a rule. */
+export const PUT_OFF = cue(
+  "^(?:to-?do|fixme|action item|follow[- ]up|still to do|left to do|reminder)s? ?[:—-] ?\\S|^TODO \\S",
+  `^${WE} still (?:need|have) to\\b|^remind (?:me|us) to\\b`,
+  `^(?:${WE}(?:'ll| will| should| need to)|let'?s) .{10,100}\\b(?:tomorrow|next (?:time|week|session))\\b`,
 );
 export const LEFT_TO_DO = cue(
-  "^(?:to-?do|fixme|action item|open (?:item|question)|follow[- ]up|next steps?|remaining|outstanding|pending|still (?:to do|open)|left to do|reminder)s?\\b ?[:—-]",
-  "^TODO\\b|^open:",
-  "\\bneeds? (?:\\w+ing|to be (?!able|done with)\\w+(?:ed|en))\\b",
-  `^${WE} (?:have|did)(?:n'?t| not) (?:yet )?(?:${DONE}|${VERB}|tested|decided|started)\\b`,
-  "\\bstill (?:needs?|ha(?:ve|s) to|to (?:do|be)|open|pending|missing|outstanding|waiting|owe|unresolved|undecided)\\b",
-  `\\b(?:remember to|${NOT} forget(?: to)?|remind (?:me|us)|yet to|remains? to be|left to do|next step is|TBD)\\b`,
-  "\\b(?:have|has|did|is|are)(?:n'?t| not) .{0,80}\\byet\\b",
-  "\\bnot (?:yet \\w+ed|(?:yet )?done|\\w+ed yet)\\b",
-  `\\b${WE} (?:have|did)(?:n'?t| not) (?:get|got|gotten|had time|have time) (?:a?round )?to\\b`,
-  POSTPONED.source,
+  PUT_OFF.source,
+  "\\bneeds? \\w+ing\\b|\\bstill (?:needs?|ha(?:ve|s)) to\\b",
+  `\\b(?:remember to|${NOT} forget to|next step is)\\b`,
 );
 export const NOTHING_LEFT = /\b(?:nothing|none|no longer)\b|\bno \w+ (?:is |are )?(?:still|left)\b/i;
 export const LIST_OF_OPEN =
   /^(?:to-?dos?|next steps|remaining|still to do|open items|action items|outstanding)\b.{0,20}$/i;
 export const LIST_OF_CONSTRAINTS = /^(?:\w+ ){0,2}(?:constraints|requirements|rules)\b.{0,20}$/i;
 export const INTENT = cue(`^(?:let me|let's|I'll|I will|I'm going to|I need to)(?! know) \\w`);
-
-/** How an agent that was given no task says what it has taken on. */
-export const UNDERTAKING =
-  /\b(?:I'll|I will|let me|I'm going to) (?:implement|work on|tackle|fix)\b.{20}|\b(?:issue|ticket|task) #?\d+\W{0,3}(?:[:(-]|which is|is about|about|asks|for\b).{15}/i;
 
 export const CONSTRAINT = cue(
   `^(?:never|always|${NOT}(?! (?:worry|forget|know|think))|avoid|only|keep|make sure|ensure|stay|stick (?:to|with)|under no circumstances|leave .{1,60} (?:alone|as is|untouched)|no (?!problem|worries|thanks|idea|need|rush|luck)\\w+|nothing)\\b`,
@@ -120,20 +108,35 @@ export const PREFERENCE = cue(
   "^keep (?:your |the )?(?:answers|replies|responses|explanations)\\b",
 );
 
-export const DECISION = cue(
-  `\\b(?:decided|agreed (?:to|on|that)|settled on|opted (?:for|to)|chose|chosen|went with|going with|${WE}(?:'ve| have)? picked)\\b`,
-  "^(?:decision|decided|agreed):|\\b(?:the|our|my) decision is\\b",
-  `\\b(?:let'?s|${WE}(?:'ll| will)|${WE}(?:'re|'m| are| am) going to) (?:just )?(?:go (?:with|for)|stick (?:with|to)|switch to|settle on|stay (?:with|at|in))\\b`,
-  `\\b(?:let'?s|we(?:'ll| will|'re going to)) (?:just )?(?:use|keep|take|store|pick|adopt)\\b`,
-  "^(?!(?:here|there|I|what|how|that)\\b)(?:\\S{1,30} ){1,4}it is(?:, then)?[.!]?$",
-  "^we(?:'ll| will) (?!need|have to|see)\\w.{3,200}\\b(?:because|since|using|with|via)\\b",
-  "^(?:go with|we(?:'re| are) (?:using|switching|moving))\\b",
-  "^(?:use|I'll|I will|let me|let's|we'll|switching|I switched|I used)\\b.{3,200}\\b(?:instead|rather than)\\b",
-  "^(?:I'll|I will) (?:use|keep|store)\\b.{3,200}\\b(?:because|since|so that)\\b",
+/** Says in so many words that something was decided. */
+const DECIDED = cue(
+  `\\b${WE}(?:'ve| have| had)?(?: \\w+ly| all| also| just| already)? (?:decided|agreed (?:to|on|that)|settled on|opted|chose|chosen|went with|picked|standardi[sz]ed on)\\b`,
+  "^(?:decision|decided|agreed):|^decided (?:to|on|against)\\b|\\b(?:the|our|my) decision (?:is|was)\\b|\\b(?:team|it was) (?:decided|agreed)\\b",
+  `^(?:let'?s|we(?:'ll| will|'re| are)?) (?:going to )?(?:go(?:ing)? with|stick(?:ing)? (?:with|to)|us(?:e|ing)|keep|store|switch(?:ed|ing)? to)\\b.{3,200}\\b(?:because|since|so that)\\b`,
+  "\\bwir haben (?:uns )?(?:entschieden|beschlossen)|\\b(?:decidimos|hemos decidido|avons décidé)|我们决定",
 );
+/** Settles the matter in hand, which may be one that only this session cares about. */
+const CHOSEN = cue(
+  `\\b(?:let'?s|${WE}(?:'ll| will|'re|'m| are| am)) (?:just )?(?:go(?:ing)? (?:with|for)|stick (?:with|to)|switch to|settle on)\\b`,
+  `\\b(?:let'?s|we(?:'ll| will|'re going to)) (?:just )?(?:use|keep|store|pick|adopt)\\b`,
+  "^(?:use|I'll use|I switched|I used)\\b.{3,200}\\b(?:instead|rather than)\\b",
+);
+/** Asks for a statement to be kept. */
+export const TO_REMEMBER = cue(
+  "^(?:remember(?: that\\b| this\\b| ?[:,]| (?!to\\b|also\\b|when\\b|how\\b|what\\b))|(?:keep|bear) in mind|don'?t forget(?: that\\b|:)|(?:make a note|take note)(?: that\\b|:)|for (?:future reference|the record|next time)\\b|fyi\\b)",
+  "^(?:merke? dir|denk daran|recuerda que|lembre-se|souviens-toi|retiens que|запомни|请?记住)|覚えておいて",
+);
+
+/** Whether a sentence settles something. A `lasting` decision is one that later sessions should hear of. */
+export function isDecision(gist: string, scope?: "lasting"): boolean {
+  return (
+    (DECIDED.test(gist) || (!scope && CHOSEN.test(gist))) && !UNDECIDED.test(gist) && !gist.endsWith("?")
+  );
+}
+
 /** What a person can say outright, while an agent says it of every tool that it picks up. */
 export const CHOICE = /^(?:use|(?:I'll|I will) (?:use|take))\b/i;
-export const UNDECIDED =
+const UNDECIDED =
   /\b(?:n't|not|never|yet to) (?:yet |been )?(?:decided|agreed|chosen|settled)|n't (?:yet )?(?:decided|agreed|chosen)|\b(?:maybe|perhaps|if we|whether)\b/i;
 
 export const FAILURE = cue(
@@ -150,20 +153,6 @@ export const NOT_A_FAILURE =
 export const CHECKS_PASS = cue(
   "\\b(?:tests?|suite|specs?|build|CI|lint(?:er)?|checks?|typecheck|everything)(?: \\w+){0,3} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed))\\b",
 );
-export const CLAIM = cue(
-  `^${WE}(?:'ve| have)?(?: now| just| also| already| successfully){0,2} ${DONE}\\b`,
-  `^(?:all |successfully )?${DONE}\\b(?! (?:by|is|are)\\b)`,
-  `\\b(?:is|are|has been|have been|'s)(?: now| all| fully| successfully){0,2} ${anyOf("done fixed finished completed? implemented deployed resolved booked sent updated added created migrated cancell?ed in_place ready")}\\b`,
-  "\\b(?:now works|works now|should (?:now )?(?:work|be fixed))\\b",
-);
-/** Claims that no edit can bear out, each with the calls that can. */
-export const FEATS: Record<string, { claim: RegExp; call: RegExp }> = {
-  deploy: { claim: /\bdeployed\b/i, call: /deploy|kubectl|helm|terraform|vercel|push/i },
-  publish: { claim: /\b(?:published|released)\b/i, call: /publish|release|upload|push/i },
-  commit: { claim: /\bcommitted\b/i, call: /commit/i },
-  push: { claim: /\bpushed\b/i, call: /push/i },
-  send: { claim: /\b(?:sent|e-?mailed)\b/i, call: /send|mail|post|curl/i },
-};
 export const CONFIRMATION = cue(
   `\\b${DONE}\\b`,
   "\\b(?:works|worked|working now|passes|passed|passing|green|looks (?:good|great|right)|lgtm|confirmed|verified|arrived|received|went (?:through|out)|is live|did (?:it|the trick))\\b",

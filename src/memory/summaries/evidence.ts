@@ -62,6 +62,7 @@ const LONGEST_DETAIL = 2000;
 const LONGEST_ERROR = 180;
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\"]{1,300})/g;
 const SCRATCH_FILE = /^\/(?:dev|tmp)\//;
+const COMMIT = /^\[[^\]\n]{1,100} [0-9a-f]{7,40}\] .+/m;
 const CHECKING = /^(?:test|build|lint)$/;
 
 export function deedsOf(step: Step): Deed[] {
@@ -78,6 +79,24 @@ export function deedsOf(step: Step): Deed[] {
   const line = error?.line ?? errorLine(step.output);
   const failure = { command: commandOf(failed), line: line && clip(line, LONGEST_ERROR) };
   return [...deeds, { kind: "failure", ...failure, is_check: checkOf(failed) !== undefined }];
+}
+
+/** The files that a step's calls write to, as the calls spell them. */
+export function filesEditedBy(step: Step): string[] {
+  const editing = readCall(step).filter((invocation) => roleOf(invocation) === "edits");
+  const patched = editing.length > 0 ? readInput(step).patched : [];
+  return editing.flatMap((invocation) =>
+    editedFiles(invocation, patched)
+      .map((file) => (invocation.folder && !file.startsWith("/") ? `${invocation.folder}/${file}` : file))
+      .filter((file) => !isShell(invocation) || !(SCRATCH_FILE.test(file) || /[$*{]/.test(file))),
+  );
+}
+
+/** The line by which git reports a commit that the step made. */
+export function commitIn(step: Step): string | undefined {
+  const line = COMMIT.exec(step.output)?.[0];
+  const commits = ({ program, args }: Invocation): boolean => program === "git" && args.includes("commit");
+  return line && readCall(step).some(commits) ? clip(line, LONGEST_ERROR) : undefined;
 }
 
 function readInput({ input }: Step): CallInput {

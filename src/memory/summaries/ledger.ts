@@ -12,6 +12,7 @@ export interface PendingItem extends Awaited {
   /** Absent for an item that is stored already. */
   source?: StoredMemory;
   by_model?: true;
+  certain?: boolean;
 }
 
 const FIRST_PAGE: Bookmark = {
@@ -19,12 +20,10 @@ const FIRST_PAGE: Bookmark = {
   outcomes: {},
   evidence_ids: [],
   worked: false,
-  feats: [],
-  passing: false,
 };
 
-/** What open items can be looked up by. A `claim` is something that an agent said was done. */
-type Label = `need ${Need}` | `id ${string}` | `handle ${string}` | `source ${string}` | "claim";
+/** What open items can be looked up by. */
+type Label = `need ${Need}` | `id ${string}` | `handle ${string}` | `source ${string}`;
 
 /** A summary while its session is being read. Notes are only ever added, and items are opened and closed. */
 export class Ledger {
@@ -67,10 +66,6 @@ export class Ledger {
     return [...(this.labelled.get(label) ?? [])];
   }
 
-  awaits(need: Need): boolean {
-    return Boolean(this.labelled.get(`need ${need}`)?.size);
-  }
-
   /** The open items that share a term with `topic`. */
   openAbout(topic: readonly string[]): PendingItem[] {
     return this.waiting.about(topic);
@@ -90,7 +85,7 @@ export class Ledger {
   raise(
     source: StoredMemory,
     quote: string,
-    item: Awaited & Partial<Pick<PendingItem, "text" | "by_model">>,
+    item: Awaited & Partial<Pick<PendingItem, "text" | "by_model" | "certain">>,
   ): string {
     const [known] = this.labelled.get(matterOf(item)) ?? [];
     if (known) return known.id;
@@ -108,7 +103,7 @@ export class Ledger {
       this.waiting.delete(item);
       for (const label of labelsOf(item)) this.labelled.get(label)?.delete(item);
     }
-    if (settled.some(({ need }) => need !== "next_step")) this.bookmark.evidence_ids.push(evidence.id);
+    if (settled.length > 0) this.bookmark.evidence_ids.push(evidence.id);
   }
 
   private addNote(note: Note): void {
@@ -125,11 +120,10 @@ export class Ledger {
 }
 
 function labelsOf(item: PendingItem): string[] {
-  const { id, need, handle, source, text } = item;
+  const { id, need, handle, source } = item;
   const labels: Label[] = [`id ${id}`, `need ${need}`];
   if (handle !== undefined) labels.push(`handle ${handle}`);
   if (source) labels.push(`source ${source.id}`);
-  if (text.startsWith("Claimed")) labels.push("claim");
   return [...labels, matterOf(item)];
 }
 

@@ -40,7 +40,11 @@ export async function storeOpenItems(context: Context, items: readonly PendingIt
     }),
   );
   await summaries.insertOpenItems(
-    fresh.map(({ source, ...item }) => ({ ...item, checked_through: source.sequence })),
+    fresh.map(({ source, ...item }) => ({
+      ...item,
+      certain: item.certain === true,
+      checked_through: source.sequence,
+    })),
   );
 }
 

@@ -1,8 +1,9 @@
 import type { Awaited } from "../../core/records/summary.ts";
+import { isPasted, requestIn } from "../excerpts/read-words.ts";
 import * as cues from "./cues.ts";
 import { wasInVain } from "./evidence.ts";
 import type { Ledger } from "./ledger.ts";
-import { gistOf, type Sentence, sentencesIn } from "./sentences.ts";
+import { clip, gistOf, type Sentence, sentencesIn } from "./sentences.ts";
 import { topicOfItem } from "./settles.ts";
 import { coverage, topicOf } from "./topic.ts";
 import type { MessageTurn } from "./turns.ts";
@@ -11,18 +12,38 @@ import type { MessageTurn } from "./turns.ts";
 const NO_TASK =
   /^(?:get (?:started|going|back)|make sense|move on|call me|put simply|check out|(?:go|carry) on)\b/i;
 
+const LONGEST_QUOTE = 200;
+/** With fewer terms, a message only steers: "continue", "yes, do that". */
+const FEWEST_GOAL_TERMS = 2;
+
 export function readUserMessage(ledger: Ledger, turn: MessageTurn): void {
   const sentences = sentencesIn(turn.text);
   const raised: string[] = [];
-  for (const [index, sentence] of sentences.entries()) {
+  // The steps of a pasted plan or review are not so many requests.
+  for (const [index, sentence] of isPasted(turn.text) ? [] : sentences.entries()) {
     noteOutcomes(ledger, turn, sentence);
-    if (isQuestion(sentence))
-      ledger.raise(turn.memory, sentence.quote, { need: "answer", subject: sentence.quote });
+    const { quote } = sentence;
+    if (isQuestion(sentence)) ledger.raise(turn.memory, quote, { need: "answer", subject: quote });
     else raised.push(...readStatement(ledger, turn, sentence, sentences[index - 1]));
   }
-  if (turn.is_task && sentences[0]) raised.push(...readTask(ledger, turn, sentences[0], raised.length > 0));
+  if (turn.is_task) raised.push(...readTask(ledger, turn, sentences[0], raised.length > 0));
+  else if (!ledger.has("goal") && setsOut(turn, sentences, raised.length > 0)) noteGoal(ledger, turn);
   const [id] = raised;
   if (id) Object.assign(ledger.bookmark, { worked: false, focus: { id, edited: false } });
+}
+
+/** Notes a message as the goal, in the words that a recap would quote. */
+export function noteGoal(ledger: Ledger, { memory, text }: MessageTurn): void {
+  const [line = ""] = text.trim().split("\n", 1);
+  ledger.note("goal", memory, clip(line, LONGEST_QUOTE), { text: requestIn(text) });
+}
+
+/** Whether a message says what is wanted: it asks, wishes, reports a fault or brings a plan. */
+function setsOut({ text }: MessageTurn, sentences: readonly Sentence[], hasAsked: boolean): boolean {
+  const signs = [cues.QUESTION, cues.GOAL, cues.FAILURE];
+  const wants =
+    hasAsked || isPasted(text) || sentences.some(({ gist }) => signs.some((cue) => cue.test(gist)));
+  return wants && (hasAsked || topicOf(text).length >= FEWEST_GOAL_TERMS);
 }
 
 /** Returns the ids of the items that it asks for. */
@@ -36,7 +57,7 @@ function readStatement(
   const isConstraint = cues.CONSTRAINT.test(gist) || cues.LIST_OF_CONSTRAINTS.test(heading);
   const isChoice = cues.CHOICE.test(gist) && !isConstraint;
   const isPreference = cues.PREFERENCE.test(gist) || (isChoice && /\bplease\b/i.test(quote));
-  const isDecision = isDecided(gist) || (isChoice && !isPreference);
+  const isDecision = cues.isDecision(gist) || (isChoice && !isPreference);
   if (isPreference) ledger.note("preferences", memory, quote);
   if (isConstraint && !cues.WITHDRAWAL.test(gist)) ledger.note("constraints", memory, quote);
   if (isDecision) ledger.note("decisions", memory, quote);
@@ -46,22 +67,24 @@ function readStatement(
     isVague(part) ? before?.quote : part,
   );
   const asked = requests.filter((request) => request !== undefined);
-  const setsOut = asked.length > 0 || (cues.WISH.test(gist) && !isPreference && !isConstraint);
-  if (cues.GOAL.test(gist)) ledger.note("goal", memory, quote);
-  else if (setsOut && !isLeftToDo(sentence) && !ledger.has("goal"))
-    ledger.note("goal", memory, isVague(quote) ? (asked[0] ?? quote) : quote);
-  return asked.map((request) => ledger.raise(memory, request, awaited(request)));
+  const certain = memory.origin === "person" && cues.PUT_OFF.test(gist) && !isConstraint;
+  return asked.map((request) => ledger.raise(memory, request, { ...awaited(request), certain }));
 }
 
 /** A run's task is a goal and a request however it is worded, as when it only describes a fault. */
-function readTask(ledger: Ledger, turn: MessageTurn, first: Sentence, hasAsked: boolean): string[] {
-  const { memory, outcome } = turn;
+function readTask(
+  ledger: Ledger,
+  turn: MessageTurn,
+  first: Sentence | undefined,
+  hasAsked: boolean,
+): string[] {
+  const { memory, outcome, text } = turn;
+  if (topicOf(text).length > 0) noteGoal(ledger, turn);
+  if (!first) return [];
   const { quote } = first;
-  const isNoted = ledger.notesOf("goal").at(-1)?.anchors[0]?.memory_id === memory.id;
-  if (!isNoted) ledger.note("goal", memory, quote);
   if (wasInVain(turn))
     ledger.note("failures", memory, quote, { text: `Outcome ${outcome.replace("_", " ")}: ${quote}` });
-  return hasAsked || isQuestion(first) ? [] : [ledger.raise(memory, quote, awaited(quote))];
+  return hasAsked || isQuestion(first) || isPasted(text) ? [] : [ledger.raise(memory, quote, awaited(quote))];
 }
 
 function isQuestion({ gist }: Sentence): boolean {
@@ -83,53 +106,16 @@ function requestsIn(sentence: Sentence): string[] {
   return tail && cues.REQUEST.test(gistOf(tail)) && !cues.CONSTRAINT.test(gist) ? [quote] : [];
 }
 
-/** An agent answers questions, decides, reports and announces. It sets no constraint, and its word closes no task. */
+/** An agent answers, decides and reports. It sets no constraint, and its word closes no task. */
 export function readAgentMessage(ledger: Ledger, turn: MessageTurn): void {
   const { memory } = turn;
-  const sentences = sentencesIn(turn.text);
-  const last = sentences.at(-1);
-  const isUnderWay = last !== undefined && cues.INTENT.test(last.gist);
-  const choosesItsWork = !ledger.bookmark.focus && !ledger.has("titles");
-  const onlyPromises = isUnderWay && sentences.length <= 2;
-  ledger.close(memory, ledger.openWith("need next_step"));
-  if (!onlyPromises) ledger.close(memory, ledger.openWith("need answer"));
-
-  for (const sentence of sentences) {
-    const { quote, gist } = sentence;
-    if (isDecided(gist)) ledger.note("decisions", memory, quote);
-    if (choosesItsWork && cues.UNDERTAKING.test(gist)) ledger.note("goal", memory, quote);
+  ledger.close(memory, ledger.openWith("need answer"));
+  for (const sentence of sentencesIn(turn.text)) {
+    const { quote, gist, heading = "" } = sentence;
+    if (cues.isDecision(gist)) ledger.note("decisions", memory, quote);
     noteOutcomes(ledger, turn, sentence);
-    if (isLeftToDo(sentence)) {
-      // In the midst of work, what is still to do is the very next thing that the agent does.
-      if (!isUnderWay && !isKnown(ledger, quote)) ledger.raise(memory, quote, awaited(quote));
-    } else if (!/\?$|n't\b|\b(?:not|if|once|when|until|whether)\b/i.test(gist) && !cues.INTENT.test(gist)) {
-      doubtClaim(ledger, turn, sentence, isUnderWay);
-    }
-  }
-  if (isUnderWay && !isDecided(last.gist) && !isKnown(ledger, last.quote)) {
-    const need = cues.POSTPONED.test(last.gist) ? awaited(last.quote).need : "next_step";
-    ledger.raise(memory, last.quote, {
-      need,
-      subject: last.quote,
-      text: `Was about to: ${last.quote.replace(/:$/, "")}`,
-    });
-  }
-}
-
-/** Something said to be done is open, unless the session has work or a passing check to show for it. */
-function doubtClaim(ledger: Ledger, { memory }: MessageTurn, sentence: Sentence, isUnderWay: boolean): void {
-  const { quote, gist } = sentence;
-  const text = `Claimed, not shown: ${quote}`;
-  const { passing, worked, feats } = ledger.bookmark;
-  const isUnproven = Object.entries(cues.FEATS).some(
-    ([name, { claim }]) => claim.test(gist) && !feats.includes(name),
-  );
-  if (cues.CHECKS_PASS.test(gist)) {
-    if (!passing && !ledger.awaits("check"))
-      ledger.raise(memory, quote, { need: "check", subject: quote, text });
-  } else if (cues.CLAIM.test(gist) && (!worked || isUnproven) && !isUnderWay && !isKnown(ledger, quote)) {
-    if (topicOf(quote).length > 0)
-      ledger.raise(memory, quote, { need: isUnproven ? "action" : "change", subject: quote, text });
+    if (cues.LIST_OF_OPEN.test(heading) && !isKnown(ledger, quote))
+      ledger.raise(memory, quote, awaited(quote));
   }
 }
 
@@ -155,10 +141,6 @@ export function awaited(subject: string): Awaited {
     return { need: "check", subject };
   if (cues.ANSWERED_VERB.test(verb) && !cues.LEFT_TO_DO.test(gist)) return { need: "answer", subject };
   return { need: cues.ACTING_VERB.test(verb) ? "action" : "change", subject };
-}
-
-function isDecided(gist: string): boolean {
-  return cues.DECISION.test(gist) && !cues.UNDECIDED.test(gist) && !gist.endsWith("?");
 }
 
 function isLeftToDo({ gist, heading = "" }: Sentence): boolean {

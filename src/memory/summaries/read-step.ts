@@ -1,13 +1,12 @@
 import { baseName, classifyError } from "../../calls/index.ts";
-import { FEATS } from "./cues.ts";
-import type { Deed } from "./evidence.ts";
+import { fieldsOf } from "../../core/fields.ts";
+import { commitIn, type Deed } from "./evidence.ts";
 import type { Ledger } from "./ledger.ts";
 import { clip } from "./sentences.ts";
 import type { StepTurn } from "./turns.ts";
 
 const LONGEST_LINE = 160;
 const PATH_PARTS_SHOWN = 4;
-const COMMIT = /^\[[^\]\n]{1,100} [0-9a-f]{7,40}\] .+/m;
 const LINK = /https:\/\/\S{1,200}\/(?:pull|merge_requests|issues|releases\/tag)\/[\w.-]*\d/;
 const MAKING_TOOL = /(?:^|_)(?:create|book|send|publish|upload|update|cancel|modify|exchange|return)(?:_|$)/i;
 
@@ -20,19 +19,14 @@ export function readStep(ledger: Ledger, turn: StepTurn, deeds: readonly Deed[])
     }
     if (deed.kind === "action") noteAction(ledger, turn, deed.command);
     if (deed.kind === "failure") noteFailure(ledger, turn, deed);
-    if (deed.kind === "check") ledger.bookmark.passing = true;
     if (deed.kind !== "failure") ledger.bookmark.worked = true;
   }
 }
 
 function noteAction(ledger: Ledger, turn: StepTurn, command: string): void {
-  const { feats } = ledger.bookmark;
-  feats.push(
-    ...Object.keys(FEATS).filter((name) => FEATS[name]?.call.test(command) && !feats.includes(name)),
-  );
   const { tool, output } = turn.step;
   const made = /^git commit/.test(command)
-    ? COMMIT.exec(output)?.[0]
+    ? commitIn(turn.step)
     : / create\b/.test(command) && LINK.exec(output)?.[0];
   if (made) ledger.note("artefacts", turn.memory, clip(made, LONGEST_LINE));
   else if (MAKING_TOOL.test(tool) && !/plan|todo|task/i.test(tool) && output.trim() !== "") {
@@ -51,10 +45,7 @@ function noteFailure(ledger: Ledger, turn: StepTurn, failure: Extract<Deed, { ki
     key: is_check ? command : (line ?? command),
     text: `\`${command}\` failed${cause}`,
   });
-  if (!is_check) return;
-
-  ledger.bookmark.passing = false;
-  if (outcome === "succeeded") return;
+  if (!is_check || outcome === "succeeded") return;
   const subject = `${command}${cause}`;
   ledger.close(
     memory,
@@ -82,10 +73,6 @@ function shortened(file: string, project: string | null): string {
 export function quoteOf({ memory }: StepTurn, wanted: string): string {
   const spelling = [wanted, JSON.stringify(wanted).slice(1, -1)].find((one) => memory.text.includes(one));
   return spelling || clip(memory.text.split("\n", 1).join(""), LONGEST_LINE);
-}
-
-export function fieldsOf(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
 }
 
 const LONGEST_TITLE = 200;

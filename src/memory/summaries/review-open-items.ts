@@ -1,6 +1,6 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
-import type { StoredOpenItem } from "../../core/ports/run-records.ts";
+import type { OpenItemFilter, StoredOpenItem } from "../../core/ports/run-records.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { deedsOf, evidenceOf, verdictOf } from "./evidence.ts";
 import { closeItem, reopenItem, SUMMARIES_LOCK } from "./open-items.ts";
@@ -22,15 +22,33 @@ export async function reviewOpenItems(context: Context, filter: OwnerFilter): Pr
       for (const item of unfounded) await reopenItem(inner, item);
     });
   }
+  if (await searchByOwner(context, filter)) return;
+  context.warn({
+    code: "evidence_pending",
+    message:
+      "More was recorded than one call searches, so some open items may be done. The next call carries on.",
+  });
+}
+
+/** The same for the few items that a briefing would give, through all that has been recorded. */
+export async function reviewBriefedItems(context: Context, { project_id }: OwnerFilter): Promise<void> {
+  for (let isThrough = false; !isThrough; )
+    isThrough = await searchByOwner(context, { project_id, certain: true });
+}
+
+/** Returns whether the search reached the newest episode for every owner. */
+async function searchByOwner(context: Context, filter: OpenItemFilter): Promise<boolean> {
   const byOwner = new Map<string, StoredOpenItem[]>();
-  for (const item of await summaries.openItems({ ...filter, status: "open" })) {
+  for (const item of await context.store.summaries.openItems({ ...filter, status: "open" })) {
     const owner = JSON.stringify([item.project_id, item.user_id]);
     if (!byOwner.get(owner)?.push(item)) byOwner.set(owner, [item]);
   }
-  for (const items of byOwner.values()) await searchForEvidence(context, items);
+  let isThrough = true;
+  for (const items of byOwner.values()) isThrough = (await searchForEvidence(context, items)) && isThrough;
+  return isThrough;
 }
 
-async function searchForEvidence(context: Context, items: StoredOpenItem[]): Promise<void> {
+async function searchForEvidence(context: Context, items: StoredOpenItem[]): Promise<boolean> {
   const episodes = await context.store.memories.list({
     project_id: items[0]?.project_id ?? undefined,
     user_id: items[0]?.user_id ?? undefined,
@@ -39,31 +57,31 @@ async function searchForEvidence(context: Context, items: StoredOpenItem[]): Pro
     limit: MOST_EPISODES,
   });
   const through = episodes.at(-1)?.sequence;
-  if (through === undefined) return;
+  if (through === undefined) return true;
 
-  const closers = closersAmong(await turnsOf(context, episodes), items);
+  const { closers, touched } = evidenceAmong(await turnsOf(context, episodes), items);
   await locked(context, async (inner) => {
     const { summaries } = inner.store;
     for (const item of await summaries.openItems({ ids: [...closers.keys()], status: "open" })) {
       await closeItem(inner, item, { evidence_id: closers.get(item.id) ?? "" });
     }
+    await summaries.setInDoubt([...touched]);
     const searched = items.filter((item) => item.checked_through < through && !closers.has(item.id));
     await summaries.setChecked(
       searched.map(({ id }) => id),
       through,
     );
   });
-  if (episodes.length === MOST_EPISODES) {
-    context.warn({
-      code: "evidence_pending",
-      message:
-        "More was recorded than one call searches, so some open items may be done. The next call carries on.",
-    });
-  }
+  return episodes.length < MOST_EPISODES;
 }
 
-/** The memory that settles each item, by the item's id. */
-function closersAmong(turns: readonly Turn[], items: readonly StoredOpenItem[]): Map<string, string> {
+/** The memory that settles each item, by the item's id, and the certain items that some work may have seen to. */
+function evidenceAmong(
+  turns: readonly Turn[],
+  items: readonly StoredOpenItem[],
+): { closers: Map<string, string>; touched: Set<string> } {
+  const touched = new Set<string>();
+  const certain = items.filter((item) => item.certain);
   const closers = new Map<string, string>();
   const waiting = new WaitingItems<StoredOpenItem>();
   const open = new Set<StoredOpenItem>();
@@ -78,7 +96,13 @@ function closersAmong(turns: readonly Turn[], items: readonly StoredOpenItem[]):
     if (!followsAny(memory, open)) continue;
     const deeds = turn.voice === "tool" ? deedsOf(turn.step) : [];
     for (const evidence of [...evidenceOf(turn, deeds), ...verdictOf(turn)]) {
-      for (const item of waiting.concernedBy(evidence)) {
+      const concerned = waiting.concernedBy(evidence);
+      // Within its own session, work may see to an item without sharing a word with it.
+      const near =
+        evidence.kind === "edit" ? certain.filter(({ session_id }) => session_id === memory.session_id) : [];
+      for (const item of [...concerned, ...near])
+        if (item.certain && open.has(item) && follows(memory, item)) touched.add(item.id);
+      for (const item of concerned) {
         if (!follows(memory, item) || !settles(item, evidence, item.session_id === memory.session_id))
           continue;
         closers.set(item.id, memory.id);
@@ -87,7 +111,7 @@ function closersAmong(turns: readonly Turn[], items: readonly StoredOpenItem[]):
       }
     }
   }
-  return closers;
+  return { closers, touched };
 }
 
 function followsAny(memory: StoredMemory, items: Iterable<StoredOpenItem>): boolean {

@@ -57,7 +57,7 @@ const topicOfEvidence = onceEach((evidence: Evidence): string[] => {
     case "check":
       return scopeOf(evidence.command);
     case "action":
-      return topicOf(evidence.command);
+      return topicOf(evidence.command.replace(/^mkdir\b/, "directory folder"));
   }
 });
 

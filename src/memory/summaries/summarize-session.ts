@@ -1,23 +1,23 @@
 import { type Context, inTransaction } from "../../core/context.ts";
+import { fieldsOf } from "../../core/fields.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { StoredSummary } from "../../core/ports/run-records.ts";
 import type { Step } from "../../core/records/run.ts";
 import type { Anchor, SessionSummary } from "../../core/records/summary.ts";
 import { reviewText } from "../../screening/index.ts";
 import { embedPending } from "../retain/embed-pending.ts";
-import * as cues from "./cues.ts";
-import { MAKING_VERB } from "./cues.ts";
+import { CHANGING_VERB, MAKING_VERB } from "./cues.ts";
 import { type Deed, deedsOf, type Evidence, evidenceOf, verdictOf } from "./evidence.ts";
 import type { Session } from "./find-session.ts";
 import { Ledger } from "./ledger.ts";
 import { closeItem, SUMMARIES_LOCK, storeOpenItems } from "./open-items.ts";
-import { readAgentMessage, readUserMessage } from "./read-message.ts";
-import { fieldsOf, quoteOf, readStep, readTicket } from "./read-step.ts";
+import { noteGoal, readAgentMessage, readUserMessage } from "./read-message.ts";
+import { quoteOf, readStep, readTicket } from "./read-step.ts";
 import { reviewOpenItems } from "./review-open-items.ts";
-import { clip, gistOf, sentencesIn } from "./sentences.ts";
+import { clip, gistOf } from "./sentences.ts";
 import { filesIn } from "./settles.ts";
 import { suggestItems, takeSuggestion } from "./suggest-items.ts";
-import { sharedTerms, topicOf } from "./topic.ts";
+import { topicOf } from "./topic.ts";
 import { type StepTurn, type Turn, turnsOf } from "./turns.ts";
 import { presentVersion, standingNotes, writeVersion } from "./versions.ts";
 
@@ -186,6 +186,7 @@ function readTurn(ledger: Ledger, turn: Turn): void {
   for (const evidence of evidenceOf(turn, deeds)) weigh(ledger, turn, evidence);
 
   if (turn.voice === "tool") readStep(ledger, turn, deeds);
+  else if (turn.by_subagent) return;
   else if (turn.voice === "user") readUserMessage(ledger, turn);
   else readAgentMessage(ledger, turn);
 
@@ -195,13 +196,6 @@ function readTurn(ledger: Ledger, turn: Turn): void {
 }
 
 function weigh(ledger: Ledger, { memory }: Turn, evidence: Evidence): void {
-  // Any command may be a mere look around, so only one that bears on the announced step ends it.
-  const done = evidence.kind === "action" ? topicOf(evidence.command) : undefined;
-  const announced = ledger.openWith("need next_step");
-  ledger.close(
-    memory,
-    announced.filter(({ subject }) => !done || sharedTerms(topicOf(subject), done) > 0),
-  );
   const settled = ledger.settledBy(evidence);
   ledger.close(memory, settled);
   // A build that is brought to pass is work, with or without an edit. Tests can pass on a second try by chance.
@@ -223,42 +217,21 @@ function weigh(ledger: Ledger, { memory }: Turn, evidence: Evidence): void {
       ),
     );
   }
-  if (evidence.kind === "word" && topicOf(evidence.text).length === 0) {
-    ledger.close(memory, [...inHand, ...ledger.openWith("claim")]);
-  }
+  if (evidence.kind === "word" && topicOf(evidence.text).length === 0) ledger.close(memory, inHand);
 }
 
-/**
- * Where no one stated a goal, the session's opening stands in for it: a question, a fault that was reported, or
- * what the agent set out to do. Its plan, the last ticket that it read or its last resolve says what that came to.
- */
+/** Where no one stated a goal, the agent's plan, the last ticket that it read or its first words stand in for one. */
 function assumeGoal(ledger: Ledger, turns: readonly Turn[]): void {
-  noteOpening(ledger, turns);
-  const isAsked = turns.some(({ voice }) => voice === "user");
-  if (!notePlannedChange(ledger, turns) && !noteLastTicket(ledger, turns) && !isAsked)
-    noteLastResolve(ledger, turns);
-}
-
-function noteOpening(ledger: Ledger, turns: readonly Turn[]): void {
-  for (const turn of turns) {
-    if (turn.voice === "tool") continue;
-    const signs = turn.voice === "user" ? [cues.QUESTION, cues.FAILURE] : [cues.INTENT];
-    const opening = sentencesIn(turn.text).find(({ gist }) => signs.some((cue) => cue.test(gist)));
-    if (!opening) continue;
-    ledger.note("goal", turn.memory, opening.quote);
-    ledger.close(
-      turn.memory,
-      ledger.openWith("need next_step").filter(({ subject }) => subject === opening.quote),
-    );
-    return;
-  }
+  if (notePlannedChange(ledger, turns) || noteLastTicket(ledger, turns)) return;
+  const opening = turns.find((turn) => turn.voice !== "tool");
+  if (opening && turns.some(({ voice }) => voice === "tool")) noteGoal(ledger, opening);
 }
 
 /** A plan often begins with reading and looking around, so its first change says what it is for. */
 function notePlannedChange(ledger: Ledger, turns: readonly Turn[]): boolean {
   for (const turn of turns) {
     if (turn.voice !== "tool") continue;
-    const change = planOf(turn.step)?.find(({ text }) => cues.CHANGING_VERB.test(text));
+    const change = planOf(turn.step)?.find(({ text }) => CHANGING_VERB.test(text));
     if (!change) continue;
     ledger.note("goal", turn.memory, quoteOf(turn, change.text), { text: change.text });
     return true;
@@ -273,17 +246,6 @@ function noteLastTicket(ledger: Ledger, turns: readonly Turn[]): boolean {
   const text = `Last looked at: #${ticket.key} ${ticket.text}`;
   ledger.note("goal", source, ticket.text, { text, anchors: ticket.anchors });
   return true;
-}
-
-/** An agent says "let me" of its next call, and "I'll" of a piece of work. */
-function noteLastResolve(ledger: Ledger, turns: readonly Turn[]): void {
-  for (const turn of turns.toReversed()) {
-    if (turn.voice !== "agent") continue;
-    const resolve = sentencesIn(turn.text).findLast(({ gist }) => /^I(?:'ll| will) /.test(gist));
-    if (!resolve) continue;
-    ledger.note("goal", turn.memory, resolve.quote);
-    return;
-  }
 }
 
 const LONGEST_ENTRY = 200;

@@ -1,14 +1,17 @@
 import { classifyError } from "../../calls/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import type { RunFolders } from "../../core/ports/run-records.ts";
 import { type RunOutcome, SHELL_TOOL, type Step } from "../../core/records/run.ts";
 import { withoutFrames } from "../../screening/index.ts";
 import { evidenceIn } from "../extraction/evidence-in.ts";
 
-interface TurnBase {
+interface TurnBase extends RunFolders {
   memory: StoredMemory;
   /** The verdict on the run that it belongs to. */
   outcome: RunOutcome;
+  /** What a subagent is asked comes from the agent that started it, and not from a person. */
+  by_subagent: boolean;
 }
 
 export interface MessageTurn extends TurnBase {
@@ -41,15 +44,19 @@ export async function turnsOf({ store }: Context, episodes: readonly StoredMemor
     const {
       outcome = "unknown",
       is_task = false,
+      by_subagent = false,
+      top_folder,
+      start_folder,
       step = retainedStep(memory),
     } = entries.get(memory.id) ?? {};
+    const base = { memory, outcome, by_subagent, top_folder, start_folder };
     if (step) {
       const output = withoutFrames(step.output);
-      return step.aborted ? [] : [{ memory, outcome, voice: "tool", step: { ...step, output } }];
+      return step.aborted ? [] : [{ ...base, voice: "tool", step: { ...step, output } }];
     }
     const text = ownWords.get(memory.id);
     const voice = AGENT_ROLE.test(memory.role ?? "") ? "agent" : "user";
-    return text === undefined ? [] : [{ memory, outcome, voice, text, is_task }];
+    return text === undefined ? [] : [{ ...base, voice, text, is_task }];
   });
 }
 

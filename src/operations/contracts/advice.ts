@@ -174,7 +174,7 @@ export const advise = defineOperation({
     denied: z.boolean().describe("An enforced lesson forbids the call, so don't run it"),
     items: z.array(
       z.object({
-        kind: z.enum([...LESSON_KINDS, "precedent", "memory"]),
+        kind: z.enum([...LESSON_KINDS, "precedent", "know_how", "recap", "memory"]),
         id: z.string(),
         sessions: z.array(z.string()).describe("The sessions that it came from"),
       }),

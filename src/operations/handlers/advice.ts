@@ -3,6 +3,8 @@ import {
   adviseInTurn,
   asksAt,
   type Blocked,
+  type Knowledge,
+  knowHowIn,
   type Listener,
   type Moment,
   notesOn,
@@ -45,12 +47,9 @@ export const advise: Handler<"advise"> = async (context, input) => {
   const moment = momentOf(input);
   const place = await locate(context, input, dry_run ? "read" : "write");
   await expireDue(context);
+  const knowledge = storedKnowledge(context, { ...place, notes: listener?.notes });
   const asks = asksAt(moment, listener ?? (await listenerOf(context, session_id)));
-  const { guidance, blocked } = await adviseInTurn(
-    storedKnowledge(context, { ...place, notes: listener?.notes }),
-    asks,
-    max_tokens,
-  );
+  const { guidance, blocked } = await adviseInTurn(knowledge, asks, max_tokens);
   if (!dry_run) await noteMoment(context, { ...place.owner, session_id }, moment);
 
   let receipt: string | null = null;
@@ -62,7 +61,9 @@ export const advise: Handler<"advise"> = async (context, input) => {
   return {
     text: textOf(guidance),
     denied: guidance[0]?.occasion === "denial",
-    items: await Promise.all(guidance.flatMap(({ items }) => items).map((item) => sourced(context, item))),
+    items: await Promise.all(
+      guidance.flatMap(({ items }) => items).map((item) => sourced(context, knowledge, item)),
+    ),
     // A listener passes warnings on to its user, and has no use for what was blocked.
     blocked_by: listener ? [] : blocksOf(context, blocked, MOST_BLOCKED),
     receipt,
@@ -108,18 +109,27 @@ async function listenerOf({ store }: Context, session_id: string): Promise<Liste
 
 async function sourced(
   { store }: Context,
+  { history }: Knowledge,
   { kind, id, version }: DeliveredItem,
-): Promise<{ kind: LiveLesson["kind"] | "precedent" | "memory"; id: string; sessions: string[] }> {
+): Promise<{
+  kind: LiveLesson["kind"] | "precedent" | "know_how" | "recap" | "memory";
+  id: string;
+  sessions: string[];
+}> {
   if (kind === "precedent")
     return {
       kind,
       id,
       sessions: (await store.precedents.list({ id }, 1)).map(({ session_id }) => session_id),
     };
+  if (kind === "know_how") {
+    const standing = (await knowHowIn(history)).filter(({ withdrawn }) => !withdrawn);
+    return { kind, id, sessions: [...new Set(standing.flatMap(({ sessions }) => sessions))] };
+  }
   const lesson = kind === "lesson" ? await store.lessons.get(id, version) : undefined;
   const sources = lesson ? sourcesSeenBy(store.viewer, lesson) : await store.memories.get([id]);
   const sessions = [...new Set(sources.flatMap(({ session_id }) => session_id ?? []))];
-  return { kind: lesson?.kind ?? "memory", id, sessions };
+  return { kind: lesson?.kind ?? (kind === "recap" ? kind : "memory"), id, sessions };
 }
 
 function blocksOf(

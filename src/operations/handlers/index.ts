@@ -20,6 +20,7 @@ export {
   extractorRollback,
 } from "./extractors.ts";
 export { healthReport, lessonEffects, lessonHistory, modelSpend, requestList, whoami } from "./health.ts";
+export { knowHowList, knowHowWithdraw } from "./know-how.ts";
 export { lessonEdit, lessonGet, lessonList, lessonPropose, playbookSave } from "./lessons.ts";
 export { memoryEmbed, memoryGet, memoryList, memoryRevise, memoryVersions, recall } from "./memories.ts";
 export { diagnose, playbookPreview } from "./preview.ts";

@@ -36,8 +36,7 @@ describe("what a conversation leaves open", () => {
       ["Please add a retry to the uploader."],
     ],
     [["Add tests for the parser.", "agent: Done, I added the tests."], ["Add tests for the parser."]],
-    [["agent: All tests pass now."], ["Claimed, not shown: All tests pass now."]],
-    [["agent: I've deployed the fix to staging."], ["Claimed, not shown: I've deployed the fix to staging."]],
+    [["agent: All tests pass now. Let me check the logs."], []],
     [
       ["Fix the login bug and update the changelog.", "The login bug is fixed, thanks."],
       ["update the changelog."],
@@ -171,20 +170,6 @@ describe("what work leaves open", () => {
     await say(memory, "s1", ["The login page is broken on Safari.", "agent: The cause was a polyfill."]);
     const { summary } = await memory.sessionSummarize({ session_id: "s1" });
     expect(texts(summary.goal)).toEqual(["The login page is broken on Safari."]);
-  });
-
-  it("doubts a deployment that only an edit stands behind", async () => {
-    const memory = await openMemory();
-    await work(memory, "Update a.ts.", [edit("a.ts")]);
-    await say(memory, "s1", ["agent: I updated the parser. I deployed it to staging."]);
-    expect(await left(memory)).toEqual(["Claimed, not shown: I deployed it to staging."]);
-  });
-
-  it("believes a claim that a passing run bears out", async () => {
-    const memory = await openMemory();
-    await work(memory, "Run the tests.", [shell("npm test", "12 passed")]);
-    await say(memory, "s1", ["agent: All tests pass."]);
-    expect(await left(memory)).toEqual([]);
   });
 });
 

@@ -1,4 +1,4 @@
-import { factsNeededBy } from "../../advice/index.ts";
+import { factNeededBy, factsNeededBy, knowHowIn } from "../../advice/index.ts";
 import { otherNames, PROJECT_ALIASES } from "../../conditions/index.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Handler } from "../catalogue.ts";
@@ -25,6 +25,7 @@ export const projectList: Handler<"project_list"> = async ({ store }) => {
 export const conditionKeys: Handler<"condition_keys"> = async (context, input) => {
   const { project } = await locate(context, input, "read");
   const lessons = await context.store.lessons.live(project?.id ?? null, ["canary", "active"]);
-  const keys = lessons.flatMap(factsNeededBy);
+  const history = context.store.excerpts.historyOf({ project_id: project?.id ?? null, user_id: null });
+  const keys = [...lessons.flatMap(factsNeededBy), ...(await knowHowIn(history)).map(factNeededBy)];
   return { keys: [...new Set(keys)].sort() };
 };

@@ -25,6 +25,7 @@ export const TABLE_RULES: Record<string, TableRule> = {
   code_change_handles: { cascadesFrom: "memories" },
   summaries: { cascadesFrom: "memories" },
   open_items: { cascadesFrom: "memories" },
+  excerpts: { cascadesFrom: "memories" },
   tombstones: { cascadesFrom: "memories" },
   facts: { deleteBy: { memory_id: "memories" } },
   fact_links: { deleteBy: { older_id: "memories", newer_id: "memories" } },

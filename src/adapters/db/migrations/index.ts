@@ -17,6 +17,7 @@ import { learners } from "./016-learners.ts";
 import { users } from "./017-users.ts";
 import { sessionNotes } from "./018-session-notes.ts";
 import { precedents } from "./019-precedents.ts";
+import { excerpts } from "./020-excerpts.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -40,6 +41,7 @@ export const MIGRATIONS: readonly Migration[] = [
   users,
   sessionNotes,
   precedents,
+  excerpts,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

@@ -12,11 +12,15 @@ import type {
   SummaryRecords,
 } from "../../../core/ports/run-records.ts";
 import type { SummaryContent } from "../../../core/records/summary.ts";
+import { isNotTurnedDown } from "../read-history.ts";
 import { batches, ownedBy, SqlRecords, type SqlScope, stamp } from "../sql-scope.ts";
 import { toStep } from "./runs.ts";
 import { SqlSearchRecords } from "./search.ts";
 
 const OWNER = ["memories.project_id", "memories.user_id", "memories.session_id"] as const;
+
+/** A trajectory has a thread of its own too, and is nobody's subagent. */
+const BESIDE_MAIN_RUN = sql<SqlBool>`(runs.thread <> '' and runs.source <> 'trajectory')`;
 
 export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
   sessions(filter: SessionFilter): Promise<SessionActivity[]> {
@@ -32,14 +36,18 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
         .innerJoin("memories", "memories.id", "run_events.memory_id")
         .selectAll("run_events")
         .select(["runs.outcome", "runs.task_memory_id", "memories.text", "memories.observation_date"])
+        .select(["runs.top_folder", "runs.start_folder", BESIDE_MAIN_RUN.as("by_subagent")])
         .where("run_events.tenant", "=", this.scope.tenant)
         .where("run_events.memory_id", "in", batch)
         .execute();
       for (const row of rows) {
-        const { memory_id, outcome, task_memory_id, tool } = row;
+        const { memory_id, outcome, task_memory_id, tool, top_folder, start_folder } = row;
         entries.push({
           memory_id,
           outcome,
+          top_folder,
+          start_folder,
+          by_subagent: Boolean(row.by_subagent),
           is_task: task_memory_id === memory_id,
           ...(tool !== null && { step: toStep(row) }),
         });
@@ -110,6 +118,7 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
     status,
     ids,
     unfounded,
+    certain,
     before,
     limit,
     ...owner
@@ -121,7 +130,7 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
       .leftJoin("projects", "projects.id", "memories.project_id")
       .select([...OWNER, "memories.agent_id", "memories.id", "memories.text", "memories.origin"])
       .select(["memories.sequence", "memories.observation_date", "memories.observation_date_assumed"])
-      .select(["projects.name as project", "details", "checked_through"])
+      .select(["projects.name as project", "details", "checked_through", "certain"])
       .select(["closed_at", "closed_by", "evidence_id", "reason"])
       .where("open_items.tenant", "=", this.scope.tenant)
       .where(ownedBy(this.scope, "memories", owner))
@@ -131,6 +140,10 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
     if (status) listing = listing.where("closed_by", status === "open" ? "is" : "is not", null);
     if (before !== undefined) listing = listing.where("memories.sequence", "<", before);
     if (limit !== undefined) listing = listing.limit(limit);
+    if (certain)
+      listing = listing
+        .where("certain", "=", 1)
+        .where(sql.raw<SqlBool>(isNotTurnedDown("open_items", "source_id")));
     if (unfounded) {
       listing = listing
         .where("closed_by", "=", "evidence")
@@ -147,6 +160,7 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
       ...JSON.parse(details),
       ...row,
       status: row.closed_by === null ? "open" : "closed",
+      certain: Number(row.certain) === 1,
       sequence: Number(row.sequence),
       checked_through: Number(row.checked_through),
       observation_date_assumed: row.observation_date_assumed === 1,
@@ -155,11 +169,12 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
 
   async insertOpenItems(items: readonly NewOpenItem[]): Promise<void> {
     for (const batch of batches(items)) {
-      const rows = batch.map(({ id, checked_through, anchors, need, subject, handle }) => ({
+      const rows = batch.map(({ id, checked_through, certain, anchors, need, subject, handle }) => ({
         ...stamp(this.scope),
         memory_id: id,
         source_id: anchors[0]?.memory_id ?? id,
         checked_through,
+        certain: Number(certain),
         details: JSON.stringify({ anchors, need, subject, handle }),
       }));
       await this.scope.db.insertInto("open_items").values(rows).execute();
@@ -170,13 +185,17 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
     return this.update([id], closing);
   }
 
+  setInDoubt(ids: readonly string[]): Promise<void> {
+    return this.update(ids, { certain: 0 });
+  }
+
   setChecked(ids: readonly string[], checked_through: number): Promise<void> {
     return this.update(ids, { checked_through });
   }
 
   private async update(
     ids: readonly string[],
-    changes: Closing | { checked_through: number },
+    changes: Closing | { checked_through: number } | { certain: 0 },
   ): Promise<void> {
     for (const batch of batches(ids)) {
       await this.scope.db

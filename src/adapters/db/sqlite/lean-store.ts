@@ -1,12 +1,14 @@
 import type BetterSqlite3 from "better-sqlite3";
 import type { Policy } from "../../../core/actor.ts";
 import type { LessonMark } from "../../../core/records/delivery.ts";
+import type { History } from "../../../core/records/excerpt.ts";
 import type { CodeChange } from "../../../core/records/memory.ts";
 import { type PrecedentCue, precedentSwitch, type StoredPrecedent } from "../../../core/records/precedent.ts";
 import type { KnownFacts, Project } from "../../../core/records/project.ts";
 import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
 import { type FoundRow, lookUps, precedentsIn } from "../precedent-queries.ts";
+import { isNotTurnedDown, readHistory } from "../read-history.ts";
 import { openFile } from "./open-file.ts";
 import { explainSqliteError } from "./sqlite-errors.ts";
 
@@ -125,7 +127,8 @@ export class LeanStore {
     return this.all(
       `select memories.id, memories.text, memories.observation_date from open_items
        cross join memories on memories.id = memory_id cross join memories source on source.id = source_id
-       where open_items.tenant = @tenant and closed_by is null and source.state = 'visible' and ${IN_PROJECT}
+       where open_items.tenant = @tenant and closed_by is null and certain = 1
+         and ${isNotTurnedDown("open_items", "source_id")} and source.state = 'visible' and ${IN_PROJECT}
        order by memories.sequence desc limit @limit`,
       { project, limit },
     );
@@ -156,6 +159,13 @@ export class LeanStore {
   precedents(project: string, cues: readonly PrecedentCue[]): StoredPrecedent[] {
     const statements = lookUps({ tenant: this.tenant, viewer: null }, project, cues);
     return precedentsIn(statements.flatMap(([sql, parameters]) => this.all<FoundRow>(sql, parameters)));
+  }
+
+  /** A project that is not stored yet has none, and is not to be given what belongs to no project. */
+  history(project: string | null): History {
+    const select = async <Row>(sql: string, parameters: unknown[]): Promise<Row[]> =>
+      project === null ? [] : this.all(sql, parameters);
+    return readHistory(select, this.tenant, { project_id: project, user_id: null });
   }
 
   close(): void {

@@ -52,6 +52,11 @@ test.each(["solo", "team"] as const)(
     });
     await memory.retain({ text: "We still need to rotate the certificate.", session_id: "old" });
     await memory.sessionSummarize({ session_id: "old" });
+    await memory.retain({ text: "Remember that staging listens on 5433." });
+    const steps = [{ tool: "shell", input: { command: "make lint" }, ok: true }];
+    for (const session_id of ["first", "second"])
+      await memory.trajectoryRecord({ session_id, task: "Tidy the footer", steps, outcome: "unknown" });
+    await memory.memoryConsolidate({});
     await lastYear.lessonApprove({ id: (await author.lessonPropose(lapsing)).id });
 
     const store = openLean(db, "local") ?? expect.fail("The store is not in today's format.");
@@ -89,6 +94,7 @@ test.each(["solo", "team"] as const)(
       }
 
       await bothSay({ moment: "start" });
+      await bothSay({ moment: "prompt", prompt: "Which port is staging on?" });
       await bothSay({ moment: "before_call", tool: "Edit", input: { file_path: "src/cart.js" } });
       for (const command of COMMANDS) {
         const call = { tool: "shell", input: { command } };
@@ -113,6 +119,9 @@ test.each(["solo", "team"] as const)(
     const expected = [
       "briefing lesson",
       "briefing open_item",
+      "briefing know_how",
+      "briefing recap",
+      "prompt memory",
       "caution lesson",
       "edit change",
       ...(policy === "solo" ? ["failure lesson"] : []),

@@ -35,6 +35,7 @@ export function leanKnowledge(
   return {
     audience: { session_id, policy, exploration_share: settings.exploration_share ?? 0 },
     session: async (type) => notes.filter((note): note is NoteOf<typeof type> => note.type === type),
+    history: store.history(id),
     marks: async () => store.marks(),
     deviations: async () => store.deviations(session_id),
     openItems: async (limit) => store.openItems(id, limit),

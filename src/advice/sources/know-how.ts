@@ -1,0 +1,158 @@
+import { documentedKey, factOf } from "../../conditions/index.ts";
+import { digest } from "../../core/digest.ts";
+import { type Excerpt, type History, JOBS, type Job } from "../../core/records/excerpt.ts";
+import { frame } from "../../screening/index.ts";
+import type { Ask, Entry, Knowledge } from "../ask.ts";
+
+/** How many of the newest commands are read. What has not been run within them is no longer how things are done. */
+const WINDOW = 800;
+const SESSIONS_NEEDED = 2;
+/** A task whose name doesn't say what it is for needs more to speak for it. */
+const SESSIONS_NEEDED_UNNAMED = 3;
+const MOST_FOR_A_JOB = 4;
+const MOST_GIVEN = 14;
+/** A command counts half as much after this many later sessions, so a new tool overtakes the one that it replaced. */
+const HALF_LIFE = 40;
+/** A second way to run a command is given when it has this share of the first one's sessions. */
+const COMMON_VARIANT = 0.3;
+
+type Run = Excerpt<"command">;
+
+/** A command that keeps working in a project. */
+export interface KnowHow {
+  /** The same for every way of running one task in one folder. */
+  id: string;
+  job: Job;
+  command: string;
+  /** The command without its options and operands. */
+  head: string;
+  folder: string;
+  sessions: string[];
+  last_worked: string;
+  /** The step in which it last worked. */
+  memory_id: string;
+  withdrawn: boolean;
+}
+
+/** How the project is built and checked, for a context that has no task yet, less what its own instructions say. */
+export async function knowHow(knowledge: Knowledge, ask: Ask): Promise<Entry[]> {
+  if (ask.about !== "context" || ask.query !== undefined) return [];
+  const standing = (await knowHowIn(knowledge.history)).filter(({ withdrawn }) => !withdrawn);
+  if (standing.length === 0) return [];
+  const facts = await knowledge.environment(standing.map(factNeededBy));
+  const given = standing.filter((each) => factOf(facts, factNeededBy(each)) !== true).slice(0, MOST_GIVEN);
+  const [newest] = given.toSorted((a, b) => Date.parse(b.last_worked) - Date.parse(a.last_worked));
+  if (!newest) return [];
+
+  const lines = JOBS.flatMap((job) => {
+    const commands = given.filter((each) => each.job === job).map(wordCommand);
+    return commands.length === 0 ? [] : `${job}: ${commands.join(", ")}`;
+  });
+  const title = "commands that keep working here";
+  const text = frame(`${title}, unreviewed, ${newest.last_worked.slice(0, 10)}`, lines.join("\n"));
+  return [{ kind: "know_how", id: newest.memory_id, title, pinned: false, text }];
+}
+
+/** The key of the fact that says whether the project's instructions give this command already. */
+export function factNeededBy({ command }: KnowHow): string {
+  return documentedKey(command.replace(/ <.*/, ""));
+}
+
+/** A project's know-how. Each job's most used command comes before any job's second. */
+export async function knowHowIn(history: History): Promise<KnowHow[]> {
+  const runs = await history.latest("command", WINDOW);
+  if (runs.length === 0) return [];
+  const withdrawn = await history.withdrawn();
+  const age = new Map(sessionsOf(runs).map((session, index) => [session, index]));
+  const weightOf = ({ sessions }: KnowHow): number =>
+    sessions.reduce((sum, session) => sum + 0.5 ** ((age.get(session) ?? 0) / HALF_LIFE), 0);
+
+  const harmless = runs.filter(({ details }) => details.harmless);
+  const found = grouped(harmless, ({ details }) => `${details.folder} ${details.head}`)
+    .filter((task) => !hasStoppedWorking(task))
+    .flatMap((task) => waysToRun(task, withdrawn))
+    .sort((a, b) => weightOf(b) - weightOf(a));
+  const byJob = grouped(found, (each) => `${each.job} ${each.withdrawn}`);
+  return Array.from({ length: MOST_FOR_A_JOB }, (_, rank) => byJob.flatMap((all) => all[rank] ?? [])).flat();
+}
+
+function wordCommand({ command, folder }: KnowHow): string {
+  return `\`${command}\`${folder === "" ? "" : ` in ${folder}/`}`;
+}
+
+/** Since it last worked, the usual form of it could not start, or it has failed in several sessions. */
+function hasStoppedWorking(runs: readonly Run[]): boolean {
+  const lastWorked = runs.findIndex(worked);
+  if (lastWorked < 0) return true;
+  const since = runs.slice(0, lastWorked);
+  const forms = new Set(runs.filter(worked).map(formOf));
+  const isBroken = since.some((run) => run.details.result === "broken" && forms.has(formOf(run)));
+  return isBroken || sessionsOf(since).length > SESSIONS_NEEDED;
+}
+
+/** The usual way to run one task, and a second one if that is common and has an option of its own. */
+function waysToRun(runs: readonly Run[], withdrawn: readonly string[]): KnowHow[] {
+  const working = runs.filter(worked);
+  const needed = working[0]?.details.job === "other" ? SESSIONS_NEEDED_UNNAMED : SESSIONS_NEEDED;
+  if (sessionsOf(working).length < needed) return [];
+  const general = withoutOneOffs(working);
+  const [usual = [], ...others] = grouped(general, formOf).sort(
+    (a, b) => sessionsOf(b).length - sessionsOf(a).length || formOf(a[0]).length - formOf(b[0]).length,
+  );
+  const [first] = usual;
+  if (!first) return [];
+  const enough = Math.max(needed, COMMON_VARIANT * sessionsOf(usual).length);
+  const isOwnOption = (word: string): boolean => /^-|=/.test(word) && !wordsOf(first).includes(word);
+  const second = others.find((way) => sessionsOf(way).length >= enough && wordsOf(way[0]).some(isOwnOption));
+
+  const { job, head, folder } = first.details;
+  const id = `how_${digest([folder, head]).slice(0, 12)}`;
+  const describe = (run: Run, evidence: readonly Run[]): KnowHow => ({
+    ...{ id, job, head, folder, command: formOf(run), sessions: sessionsOf(evidence) },
+    last_worked: (evidence[0] ?? run).observation_date,
+    memory_id: (evidence[0] ?? run).memory_id,
+    withdrawn: withdrawn.includes(id),
+  });
+  return [describe(first, working), ...(second ? [describe(second[0], second)] : [])];
+}
+
+/** A word that only a few of a task's sessions used belongs to their work: `cargo test -p cart` gives `-p <name>`. */
+function withoutOneOffs(runs: readonly Run[]): Run[] {
+  const users = new Map<string, Set<string>>();
+  for (const run of runs) {
+    for (const word of wordsOf(run)) users.set(word, (users.get(word) ?? new Set()).add(run.session_id));
+  }
+  const enough = Math.max(SESSIONS_NEEDED, (COMMON_VARIANT * sessionsOf(runs).length) / 2);
+  const recurs = (word = ""): boolean => (users.get(word)?.size ?? 0) >= enough;
+  return runs.map((run) => {
+    const after = run.details.after.flatMap((word, index, words) => {
+      if (recurs(word) || word === "<path>") return word;
+      const option = words[index - 1];
+      return /^-|=/.test(word) || (option?.startsWith("-") && !recurs(option)) ? [] : "<name>";
+    });
+    const before = run.details.before.filter((word) => recurs(word));
+    return { ...run, details: { ...run.details, before, after } };
+  });
+}
+
+function worked({ details }: Run): boolean {
+  return details.result === "passed" || details.result === "ran";
+}
+
+function wordsOf({ details }: Run): string[] {
+  return [...details.before, details.head, ...details.after];
+}
+
+function formOf(run: Run): string {
+  return wordsOf(run).join(" ");
+}
+
+function sessionsOf(runs: readonly Run[]): string[] {
+  return [...new Set(runs.map(({ session_id }) => session_id))];
+}
+
+function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return [...groups.values()];
+}

@@ -1,0 +1,58 @@
+import type { Excerpt } from "../../core/records/excerpt.ts";
+import { frame } from "../../screening/index.ts";
+import { distinctTermsOf } from "../../text/index.ts";
+import type { Ask, Entry, Knowledge } from "../ask.ts";
+import { subjectOf } from "../match/subject.ts";
+
+const MOST_GIVEN = 3;
+const MOST_CANDIDATES = 50;
+const MOST_PROMPT_TERMS = 40;
+/** How many of the project's latest requests show which words are its everyday ones. */
+const REQUESTS_READ = 300;
+/** A word that is in this share of them, and in several, counts half. One that is far more common counts a quarter. */
+const EVERYDAY = { share: 0.01, least: 3, far_more: 4 };
+/** A note that matches far less than the best one is about something else. */
+const SHARE_OF_BEST = 0.6;
+
+/** The decisions and notes from other sessions that bear on a prompt, newest first. */
+export async function notes({ history, audience }: Knowledge, ask: Ask): Promise<Entry[]> {
+  if (ask.about !== "context" || ask.query === undefined) return [];
+  const subject = subjectOf(distinctTermsOf(ask.query));
+  const asked = subject.slice(0, MOST_PROMPT_TERMS);
+  const candidates = await history.notesWith(asked, MOST_CANDIDATES);
+  if (candidates.length === 0) return [];
+
+  const requests = await history.latest("request", REQUESTS_READ);
+  const weights = new Map(asked.map((term) => [term, weightOf(term, requests)]));
+  const bearing = candidates
+    .map((note) => ({ note, score: note.terms.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0) }))
+    .filter(({ note, score }) => score >= scoreNeeded(subject.length, subjectOf(note.terms).length))
+    .sort((a, b) => b.score - a.score);
+  const best = bearing
+    .filter(({ score }) => score >= SHARE_OF_BEST * (bearing[0]?.score ?? 0))
+    .map(({ note }) => note)
+    .filter((note, index, all) => all.findIndex((other) => isSame(note, other)) === index)
+    .slice(0, MOST_GIVEN);
+  return best
+    .filter((note) => note.session_id !== audience.session_id && !ask.in_view?.includes(note.memory_id))
+    .sort((a, b) => Date.parse(b.observation_date) - Date.parse(a.observation_date))
+    .map(({ memory_id: id, text, origin, observation_date }) => {
+      const label = `note ${id}, by ${origin}, unreviewed, ${observation_date.slice(0, 10)}`;
+      return { kind: "memory", id, title: text, pinned: false, text: frame(label, text) };
+    });
+}
+
+function weightOf(term: string, requests: readonly Excerpt[]): number {
+  const uses = requests.filter(({ terms }) => terms.includes(term)).length;
+  const everyday = Math.max(EVERYDAY.least, EVERYDAY.share * requests.length);
+  return uses > everyday * EVERYDAY.far_more ? 0.25 : uses > everyday ? 0.5 : 1;
+}
+
+/** Longer texts share more words by chance. One rare word ties a short prompt to a short note. */
+function scoreNeeded(promptTerms: number, noteTerms: number): number {
+  return Math.max(Math.min(1, promptTerms / 4 + 0.25), Math.sqrt(promptTerms * noteTerms) / 7);
+}
+
+function isSame(one: Excerpt, other: Excerpt): boolean {
+  return one.text.toLowerCase() === other.text.toLowerCase();
+}

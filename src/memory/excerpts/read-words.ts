@@ -1,0 +1,110 @@
+import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import { excerpt } from "../../core/wording.ts";
+import { isInstruction } from "../../screening/index.ts";
+import { distinctTermsOf, splitSentences } from "../../text/index.ts";
+import { isDecision, TO_REMEMBER } from "../summaries/cues.ts";
+import { sentencesIn } from "../summaries/sentences.ts";
+
+const LONGEST = { request: 260, report: 420, note: 400 };
+/** Nothing that is shown comes from further into a message. */
+const READ = 6000;
+/** A longer message is a plan or a pasted document, whose "we" is not its sender. */
+const LONGEST_OWN_MESSAGE = 1500;
+/** A longer plain text is a document, which `recall` serves better. */
+const LONGEST_NOTE_TEXT = 2000;
+const FEWEST_NOTE_TERMS = 2;
+
+const FENCED = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))/gm;
+const TITLE = /^#{1,3} +(\S.*)/;
+const GIVES_REASON = /^(?:because|since|otherwise|the reason|that way|that's because|reason:)/i;
+/** A line of output: it opens with a time, a level, a prompt, a stack frame or a mark that prose doesn't open with. */
+const OUTPUT =
+  /^(?:\d{4}[-/]\d\d|\d\d:\d\d|[A-Z]{4,}\b[ :]|at \S+ \(|File "|Traceback |\S+:\d+[: ]|"[\w.-]+":|[$%❯>|│{}[\]+=⎿✗✓](?:\s|$|")|[-=_─]{3})/;
+
+/**
+ * What a person's message asks for, in their words: a pasted plan by its title, and otherwise the prose around
+ * whatever was pasted. Of a long message that is its first and its last line, since a request stands at either end.
+ */
+export function requestIn(message: string): string {
+  const ends = message.length > READ ? `${message.slice(0, READ)}\n${message.slice(-READ / 10)}` : message;
+  const lines = linesOf(ends.replace(/<(\w+_id)>[^<]*<\/\1>|^\s*<\/?[\w-]+>|<\/[\w-]+>\s*$/gm, ""));
+  const [lead = "", next = ""] = lines;
+  const title = TITLE.exec(lead)?.[1] ?? (lead.endsWith(":") ? TITLE.exec(next)?.[1] : undefined);
+  if (title !== undefined) {
+    const gist = lines.slice(1).find((line) => !line.startsWith("#")) ?? "";
+    return excerpt(`${TITLE.test(lead) ? "" : `${lead} `}${title}. ${gist}`, LONGEST.request);
+  }
+  const prose = lines.filter((line) => !OUTPUT.test(line) && /\p{L}{2}/u.test(line));
+  const whole = prose.join(" ");
+  if (whole.length > LONGEST.request && prose.length > 1) {
+    const last = prose.at(-1) ?? "";
+    const closing = last.length < LONGEST.request / 2 && !/^[-*\d]/.test(last) ? ` ${last}` : "";
+    return `${excerpt(prose.slice(0, -1).join(" "), LONGEST.request - closing.length)}${closing}`;
+  }
+  // "Why does this fail?" says little without the start of what was pasted.
+  const pasted = whole.length < LONGEST.request / 3 ? message.slice(0, READ).split("\n") : [];
+  const rest = pasted.filter((line) => OUTPUT.test(line.trim())).join(" ");
+  return excerpt(`${whole} ${rest}`.trim() || message.slice(0, READ), LONGEST.request);
+}
+
+/** Whether a message is a plan or a document, whose sentences are not each its sender's own statement. */
+export function isPasted(message: string): boolean {
+  return message.length > LONGEST_OWN_MESSAGE && /^#{1,3} \S/m.test(message);
+}
+
+/** How an agent's message begins, and the question that it ends on. Code, tables and orders are left out. */
+export function reportIn(message: string): string {
+  const sentences = linesOf(message.slice(0, READ))
+    .filter((line) => !/^(?:\||[-=_*]{3,}$|::)/.test(line))
+    .map((line) => line.replace(/^#+ +(.*?):?$/, "$1:").replace(/^(?:[-*•]|\d+[.)]) +(.*?)[.;]?$/, "$1;"))
+    .flatMap((line) => splitSentences(line.replace(/\[([^\]\n]+)\]\([^)\s]+\)/g, "$1")))
+    .map((sentence) => sentence.trim());
+  const last = sentences.at(-1) ?? "";
+  const isAsking = message.length <= READ && sentences.length > 1 && /[?？]$/.test(last);
+  const question = isAsking && !isInstruction(last) ? excerpt(last, LONGEST.report / 3) : "";
+
+  let report = "";
+  for (const sentence of isAsking ? sentences.slice(0, -1) : sentences) {
+    if (report.length > LONGEST.report) break;
+    report += isInstruction(sentence) ? (report.endsWith("… ") ? "" : "… ") : `${sentence} `;
+  }
+  return /\p{L}/u.test(report)
+    ? `${excerpt(report, LONGEST.report - question.length)} ${question}`.trim()
+    : "";
+}
+
+/**
+ * What is worth bringing up again: all of a plain text that was retained, and of a message the decisions and what
+ * it asks to have remembered. A model's order is never a note.
+ */
+export function notesIn({ role, origin }: StoredMemory, said: string): string[] {
+  if (said.length > (role === null ? LONGEST_NOTE_TEXT : LONGEST_OWN_MESSAGE)) return [];
+  return (role === null ? passagesOf(said) : markedIn(said))
+    .filter((note) => distinctTermsOf(note.replace(TO_REMEMBER, "")).length >= FEWEST_NOTE_TERMS)
+    .filter((note) => origin === "person" || !isInstruction(note))
+    .map((note) => excerpt(note, LONGEST.note));
+}
+
+/** Whole sentences, as many to a passage as a note has room for. */
+function passagesOf(text: string): string[] {
+  const passages: string[] = [];
+  for (const sentence of splitSentences(text)) {
+    const fits = (passages.at(-1)?.length ?? LONGEST.note) + sentence.length <= LONGEST.note;
+    passages.push(fits ? `${passages.pop()}${sentence}` : sentence);
+  }
+  return passages;
+}
+
+function markedIn(message: string): string[] {
+  const sentences = sentencesIn(message);
+  return sentences.flatMap(({ quote, gist }, index) => {
+    if (/[?？]$/.test(quote) || !(TO_REMEMBER.test(gist) || isDecision(gist, "lasting"))) return [];
+    const next = sentences[index + 1]?.quote ?? "";
+    return quote.endsWith(":") || GIVES_REASON.test(next) ? `${quote} ${next}` : quote;
+  });
+}
+
+function linesOf(text: string): string[] {
+  const lines = text.replace(FENCED, "").replaceAll("**", "").split("\n");
+  return lines.map((line) => line.trim()).filter(Boolean);
+}

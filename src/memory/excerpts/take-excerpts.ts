@@ -1,0 +1,115 @@
+import { type Context, inTransaction } from "../../core/context.ts";
+import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import type { ExcerptContent, NewExcerpt } from "../../core/records/excerpt.ts";
+import { reviewLesson, reviewText, withoutFrames } from "../../screening/index.ts";
+import { distinctTermsOf } from "../../text/index.ts";
+import { SUMMARIES_LOCK } from "../summaries/open-items.ts";
+import { type MessageTurn, type StepTurn, type Turn, turnsOf } from "../summaries/turns.ts";
+import { notesIn, reportIn, requestIn } from "./read-words.ts";
+import { changesIn, commandsIn } from "./read-work.ts";
+
+const PAGE = 1000;
+const MOST_TERMS = 60;
+
+/** Most drafts lose their slot to a later one, so only those that stay are worded and screened. */
+interface Draft {
+  source: StoredMemory;
+  kind: ExcerptContent["kind"];
+  slot: string;
+  content(): ExcerptContent;
+}
+
+/** Takes the excerpts of the project's episodes that were written since the last time. */
+export async function takeExcerpts(context: Context, project_id: string | null): Promise<void> {
+  const { state, memories } = context.store;
+  const mark = `messages_read:excerpts:${project_id ?? "none"}`;
+  const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
+  for (;;) {
+    const after = (await state.get<number>(mark)) ?? 0;
+    const episodes = await memories.list({ ...owner, kinds: ["episode"], after, limit: PAGE });
+    const through = episodes.at(-1)?.sequence;
+    if (through === undefined) return;
+    const excerpts = excerptsOf((await turnsOf(context, episodes)).flatMap(draftsOf));
+
+    await inTransaction(context, async ({ store }) => {
+      await store.lock(SUMMARIES_LOCK);
+      // Another process may have read further meanwhile, or erased some of these memories.
+      if (((await store.state.get<number>(mark)) ?? 0) !== after) return;
+      const visible = await store.summaries.visible(excerpts.map(({ memory_id }) => memory_id));
+      await store.excerpts.put(excerpts.filter(({ memory_id }) => visible.has(memory_id)));
+      await store.state.set(mark, through);
+    });
+  }
+}
+
+/** Lets the texts of one `retain` answer the very next prompt, with no consolidation between. */
+export async function takeNotes({ store }: Context, written: readonly StoredMemory[]): Promise<void> {
+  const spoken = written.filter(({ role }) => role === null || role === "user");
+  await store.excerpts.put(excerptsOf(spoken.flatMap((each) => noteDrafts(each, withoutFrames(each.text)))));
+}
+
+function excerptsOf(drafts: readonly Draft[]): NewExcerpt[] {
+  const staying = new Map<string, Draft>();
+  for (const draft of drafts) {
+    const { source, kind, slot } = draft;
+    const key = JSON.stringify([source.user_id, source.session_id, kind, slot]);
+    if (kind !== "opening" || !staying.has(key)) staying.set(key, draft);
+  }
+  return [...staying.values()].flatMap(({ source, slot, content }) => {
+    const { id: memory_id, project_id, user_id, session_id, observation_date } = source;
+    const excerpt = { ...content(), slot, memory_id, project_id, user_id, session_id, observation_date };
+    const review = source.origin === "model" ? reviewLesson : reviewText;
+    if (excerpt.text !== "" && review(excerpt.text).length === 0) return excerpt;
+    // Without its ending, a session would seem to have stopped at an earlier point.
+    return excerpt.kind === "ending" ? { ...excerpt, text: "" } : [];
+  });
+}
+
+function draftsOf(turn: Turn): Draft[] {
+  const { memory, voice, by_subagent } = turn;
+  const notes = voice === "user" && !by_subagent ? noteDrafts(memory, turn.text) : [];
+  // Sessions outside any project need have nothing to do with each other, and a plain text is no turn of one.
+  if (memory.project_id === null || memory.session_id === null || memory.role === null) return notes;
+  if (voice === "tool") return stepDrafts(turn);
+  return by_subagent ? [] : [...notes, ...messageDrafts(turn)];
+}
+
+function noteDrafts(source: StoredMemory, said: string): Draft[] {
+  return notesIn(source, said).map((text) =>
+    draft(source, `${source.id} ${text}`, { kind: "note", text, terms: termsOf(text) }),
+  );
+}
+
+function messageDrafts({ memory: source, voice, text: said }: MessageTurn): Draft[] {
+  if (voice === "agent") {
+    const ending = () => ({ kind: "ending", text: reportIn(said), details: { by: "reply" } }) as const;
+    return [
+      { source, kind: "opening", slot: "", content: () => ({ kind: "opening", text: reportIn(said) }) },
+      { source, kind: "ending", slot: "", content: ending },
+    ];
+  }
+  const text = requestIn(said);
+  return [
+    draft(source, source.id, { kind: "request", text, terms: termsOf(text) }),
+    draft(source, "", { kind: "ending", text, details: { by: "request" } }),
+  ];
+}
+
+function stepDrafts(turn: StepTurn): Draft[] {
+  const { memory, by_subagent } = turn;
+  const commands = commandsIn(turn).map((command) => {
+    const { folder, before, head, after, result } = command.details;
+    return draft(memory, [folder, ...before, head, ...after, result].join(" "), command);
+  });
+  const changes = changesIn(turn).map((change) => draft(memory, change.text, change));
+  const ending = draft(memory, "", { kind: "ending", text: "", details: { by: "call" } });
+  return [...commands, ...changes, ...(by_subagent ? [] : [ending])];
+}
+
+function draft(source: StoredMemory, slot: string, content: ExcerptContent): Draft {
+  return { source, kind: content.kind, slot, content: () => content };
+}
+
+function termsOf(text: string): string[] {
+  return distinctTermsOf(text).slice(0, MOST_TERMS);
+}
