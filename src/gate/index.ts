@@ -41,6 +41,7 @@ export { readStep } from "./outcomes/read-step.ts";
 export { posesProblem, recordDelivery } from "./outcomes/record-delivery.ts";
 export { reportOutcome } from "./outcomes/report-outcome.ts";
 export { writeBack } from "./outcomes/write-back.ts";
+export { discredit } from "./propose/discredit.ts";
 export { lessonImporter, type Offer } from "./propose/import-lesson.ts";
 export { type Proposal, propose } from "./propose/propose.ts";
 export { proposeOffered } from "./propose/propose-offered.ts";

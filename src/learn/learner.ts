@@ -27,7 +27,7 @@ export interface Learner<Occasion = News> extends LearnerId {
 }
 
 /** All that a learner can reach. */
-export interface Evidence extends Pick<Context, "settings" | "progress"> {
+export interface Evidence extends Pick<Context, "settings" | "progress" | "now"> {
   store: StoreReader;
   /** The words in which a draft would be proposed: the standing ones, if they have the same substance. */
   wordingOf(draft: Draft): Promise<LessonContent>;
@@ -57,8 +57,8 @@ export interface NewRun {
 }
 
 /** A lesson under its key, or a revision of one version, which is dropped if a later version exists by then. */
-export type Draft = Pick<LessonDraft, "content" | "project_id" | "sources" | "narrows"> & {
-  /** Given when it carries words that are not the learner's own. */
+export type Draft = Pick<LessonDraft, "content" | "project_id" | "sources" | "narrows" | "doubt"> & {
+  /** Whose words it carries. Left out, it is a model's if it cites anything that a model wrote. */
   origin?: Origin;
 } & ({ key: string } | { id: string; based_on: number });
 
@@ -67,6 +67,8 @@ export type Finding =
   | { type: "draft"; draft: Draft }
   /** What a lesson speaks against has worked. */
   | { type: "contradiction"; lesson_id: string; source: Source }
+  /** Runs that a lesson rests on have since been judged failed. */
+  | { type: "discredited"; lesson_id: string; version: number }
   /** The task that a lesson pauses has worked. */
   | { type: "pause_over"; lesson_id: string; version: number }
   | { type: "project_facts"; project_id: string; facts: Environment; at: string }

@@ -2,7 +2,7 @@ import { acrossUsers, type Context, seenBy } from "../core/context.ts";
 import { canonicalJson } from "../core/digest.ts";
 import { contentOf, type LessonContent } from "../core/records/lesson-content.ts";
 import type { Origin } from "../core/records/memory.ts";
-import { atGate, endPause, type Proposal, propose, reportContradiction } from "../gate/index.ts";
+import { atGate, discredit, endPause, type Proposal, propose, reportContradiction } from "../gate/index.ts";
 import { askModel, rememberFacts } from "../memory/index.ts";
 import { standingVersion } from "./drafting/standing.ts";
 import type { Draft, Evidence, Finding, Learner } from "./learner.ts";
@@ -56,9 +56,9 @@ async function proposeToOwner(
 }
 
 function evidenceFor(context: Context, learner: Author): Evidence {
-  const { store, settings, progress, model } = context;
+  const { store, settings, progress, now, model } = context;
   return {
-    ...{ store, settings, progress },
+    ...{ store, settings, progress, now },
     wordingOf: (draft) => wordingOf(context, learner, draft),
     ...(model && { askModel: (request, reply) => askModel(context, request, reply) }),
   };
@@ -71,30 +71,41 @@ function proposeDraft(outer: Context, learner: Author, draft: Draft): Promise<Pr
     const proposal = await propose(context, {
       ...draft,
       content: await wordingOf(context, learner, draft),
-      origin: originOf(learner, draft),
+      origin: await originOf(context, learner, draft),
       learner: { name: learner.name, version: learner.version },
     });
     return [proposal];
   });
 }
 
-async function wordingOf({ store }: Context, learner: Author, draft: Draft): Promise<LessonContent> {
+async function wordingOf(context: Context, learner: Author, draft: Draft): Promise<LessonContent> {
   const { substanceOf } = learner;
   if (!substanceOf || !("key" in draft)) return draft.content;
-  const standing = await standingVersion(store, draft.project_id, draft.key, originOf(learner, draft));
+  const standing = await standingVersion(
+    context.store,
+    draft.project_id,
+    draft.key,
+    await originOf(context, learner, draft),
+  );
   const isSame =
     standing && canonicalJson(substanceOf(standing)) === canonicalJson(substanceOf(draft.content));
   return isSame ? contentOf(standing) : draft.content;
 }
 
-function originOf(learner: Author, draft: Draft): Origin {
-  return learner.origin === "model" ? "model" : (draft.origin ?? "rule");
+/** The rules only rearrange their evidence, so what they draw from a model's words is still the model's. */
+async function originOf({ store }: Context, learner: Author, draft: Draft): Promise<Origin> {
+  if (learner.origin === "model") return "model";
+  if (draft.origin) return draft.origin;
+  const cited = await store.memories.get(draft.sources.flatMap(({ memory_id }) => memory_id ?? []));
+  return cited.some(({ origin }) => origin === "model") ? "model" : "rule";
 }
 
 function record(context: Context, finding: Exclude<Finding, { type: "draft" }>): Promise<void> {
   switch (finding.type) {
     case "contradiction":
       return reportContradiction(context, finding.lesson_id, finding.source);
+    case "discredited":
+      return discredit(context, finding.lesson_id, finding.version);
     case "pause_over":
       return endPause(context, finding.lesson_id, finding.version);
     case "project_facts":

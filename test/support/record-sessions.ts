@@ -1,4 +1,5 @@
 import type { Environment } from "../../src/core/records/environment.ts";
+import type { RunOutcome } from "../../src/core/records/run.ts";
 import type { Hardwon } from "../../src/index.ts";
 
 export interface ScriptedStep {
@@ -29,7 +30,11 @@ let recorded = 0;
 export async function recordSessions(
   memory: Hardwon,
   sessions: ScriptedStep[][],
-  { project = "shop", environment }: { project?: string; environment?: Environment } = {},
+  {
+    project = "shop",
+    environment,
+    outcome = "unknown",
+  }: { project?: string; environment?: Environment; outcome?: RunOutcome } = {},
 ): Promise<void> {
   for (const steps of sessions) {
     recorded++;
@@ -39,7 +44,7 @@ export async function recordSessions(
       session_id: `session-${recorded}`,
       task: "Carry on with the work",
       steps,
-      outcome: "unknown",
+      outcome,
       observation_date: new Date(Date.UTC(2025, 0, 1, 0, recorded)).toISOString(),
     });
   }

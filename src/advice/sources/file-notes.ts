@@ -19,9 +19,23 @@ export async function fileNotes(knowledge: Knowledge, ask: Ask): Promise<Entry[]
     const { id, intent, origin, observation_date } = change;
     const lines = linesOf(change, reverted.has(id));
     if (lines.length === 0) return [];
+    if (origin === "model") return [pointerTo(change, file)];
     const label = `change ${id} to ${file}, by ${origin}, unreviewed, ${observation_date.slice(0, 10)}`;
     return [{ kind: "change", id, title: intent, pinned: false, text: frame(label, lines.join("\n")) }];
   });
+}
+
+/** A model's own notes would read as orders to the next agent, so that one is only told that they exist. */
+function pointerTo({ id, observation_date }: CodeChange, file: string): Entry {
+  const title = "An agent left notes on an earlier change to this file";
+  const label = `change ${id} to ${file}, by model, unreviewed, ${observation_date.slice(0, 10)}`;
+  return {
+    kind: "change",
+    id,
+    title,
+    pinned: false,
+    text: frame(label, `${title}. code_archaeology shows them.`),
+  };
 }
 
 function linesOf({ intent, constraints, rejected }: CodeChange, reverted: boolean): string[] {

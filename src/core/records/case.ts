@@ -97,5 +97,5 @@ export interface Verdict extends Omit<CaseBase, "position" | "program" | "call">
   jobs: string[];
 }
 
-/** A case with what its run knew of its surroundings, the project included. */
-export type Situated<C extends Case> = C & { environment: Environment };
+/** A case with what its run knew of its surroundings, the project included, and with how the run was judged. */
+export type Situated<C extends Case> = C & { environment: Environment; outcome?: RunOutcome };

@@ -84,6 +84,8 @@ export interface LessonDraft {
   based_on?: number;
   /** It narrows that version to where it has worked. That is a guess at a cause, so it always waits for review. */
   narrows?: boolean;
+  /** Why its evidence is too weak for it to release itself, in words for its reviewer. */
+  doubt?: string | undefined;
   /** Names what a derived lesson is about within its project, so that deriving it again finds the same one. */
   key?: string;
 }

@@ -9,6 +9,7 @@ export type FlagCode =
   | "ready"
   | "contradicted"
   | "evidence_lost"
+  | "weak_evidence"
   | "missing_file"
   | "failed_evaluation";
 

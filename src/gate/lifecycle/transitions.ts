@@ -32,7 +32,7 @@ export async function enterCanary(
   const displaced = [...lesson.displaced, ...(await displace(context, lesson, "canary"))];
   await outdate(context, lesson, (other) => lesson.status === "candidate" || other.version < lesson.version);
   const released: StoredLesson = {
-    ...withoutFlags(lesson, "withdrawn", "unproven", "undecided", "ready", "contradicted"),
+    ...withoutFlags(lesson, "withdrawn", "unproven", "undecided", "ready", "contradicted", "weak_evidence"),
     status: "canary",
     proven: false,
     release_id: newId("rel"),

@@ -11,7 +11,7 @@ import { findVersions } from "../lessons/find-lesson.ts";
 import { presentLesson } from "../lessons/present-lesson.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
-import { flagOf, withoutFlags } from "../lifecycle/flags.ts";
+import { flagOf, withFlag, withoutFlags } from "../lifecycle/flags.ts";
 import { enterCanary, requeue } from "../lifecycle/transitions.ts";
 import { creditOutcome } from "../outcomes/credit-outcome.ts";
 import { failedChecks, isDerived, needsMaintainer, releasesItself } from "../rules/release-policy.ts";
@@ -32,11 +32,12 @@ export interface Proposal<Version = Lesson> {
 export function propose(context: Context, submitted: LessonDraft): Promise<Proposal> {
   return atGate(context, async (inner) => {
     await expireDue(inner);
-    const { lesson, created } = await admit(inner, {
+    const { lesson: admitted, created } = await admit(inner, {
       ...submitted,
       user_id: submitted.user_id === undefined ? (inner.store.viewer ?? null) : submitted.user_id,
       content: withTrueKind(inner, submitted.content),
     });
+    const lesson = await noteDoubt(inner, admitted, submitted);
     const versions = await inner.store.lessons.versions(lesson.id);
     const unreviewed = submitted.origin === "rule" && releasesItself(lesson, versions, inner.policy);
     const settled = unreviewed
@@ -44,6 +45,19 @@ export function propose(context: Context, submitted: LessonDraft): Promise<Propo
       : lesson;
     return { lesson: presentLesson(inner, settled), created };
   });
+}
+
+/** A learner's doubt holds its candidate back, until the learner drafts it again without one. */
+async function noteDoubt(
+  { store }: Context,
+  lesson: StoredLesson,
+  { doubt, learner }: LessonDraft,
+): Promise<StoredLesson> {
+  if (!learner || lesson.status !== "candidate" || doubt === flagOf(lesson, "weak_evidence")?.message)
+    return lesson;
+  const noted = doubt ? withFlag(lesson, "weak_evidence", doubt) : withoutFlags(lesson, "weak_evidence");
+  await store.lessons.update(noted);
+  return noted;
 }
 
 async function admit(context: Context, submitted: LessonDraft): Promise<Proposal<StoredLesson>> {

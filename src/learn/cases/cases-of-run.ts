@@ -16,6 +16,7 @@ import { digest } from "../../core/digest.ts";
 import type { Case, Diagnosis, Failure, Fix, FixPart, Success } from "../../core/records/case.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
 import { invocationOf } from "../../memory/index.ts";
+import { isTaskValue } from "../drafting/task-values.ts";
 import { type Aftermath, findFix, HORIZON } from "./find-fix.ts";
 
 type RunKeys = Pick<RecordedRun, "id" | "session_id" | "project_id" | "approach" | "outcome">;
@@ -80,8 +81,22 @@ function findingsOn(
     error.cause === "other" && (isMisguided || ["test", "lint"].includes(purposeOf(invocation) ?? ""));
   const amid_faults = mayBeTheCode || rest.shows("code_fault", "failed_tests");
   const mustRepair = error.cause === "other" && rest.shows("failed_tests");
-  const fix = found && !isReckless(found) && (!mustRepair || repairsSetUp(found)) ? found : undefined;
+  const fix =
+    found && !isReckless(found) && !swapsTaskValue(found, invocation) && (!mustRepair || repairsSetUp(found))
+      ? found
+      : undefined;
   return { topic: topicOf(error, invocation), error, amid_faults, scratch, fix, tried };
+}
+
+/** Going for another button or another order is another job. Writing the same one in another notation is a fix. */
+function swapsTaskValue({ parts }: Fix, failed: Invocation): boolean {
+  return (
+    !isShell(failed) &&
+    parts.every(({ kind, key, text }) => {
+      const [, name = "", value = ""] = /^(.*?)=(.*)$/s.exec(text) ?? [];
+      return kind === "add" && !key.includes("~") && name in failed.settings && isTaskValue(name, value);
+    })
+  );
 }
 
 /** A missing thing is one problem whatever needed it. Any other error means something only for its program. */

@@ -4,6 +4,7 @@ import type { Failure, Situated } from "../../core/records/case.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import { groundsOf, patternsOf, projectConditions, triedInVain, unaided } from "../../memory/index.ts";
 import { doomedCalls } from "./doomed-calls.ts";
+import { doubtAbout } from "./doubts.ts";
 import type { TopicEvidence, Worded } from "./recurring-errors.ts";
 import { type RecurringFix, recurringFixes, splitsOf } from "./recurring-fixes.ts";
 import { causeOf, sentence, symptomOf } from "./word-error.ts";
@@ -35,7 +36,7 @@ export function draftPlaybook(
     trigger: { calls, signatures: [error.signature], ...patterns },
     ...(Object.keys(grounds.absent).length > 0 && { lifetime_ms: LIFETIME_WHILE_MISSING }),
   };
-  return { content, cited: cured };
+  return { content, cited: cured, doubt: doubtAbout(cured, cured, parts) };
 }
 
 /** The recurring fixes. One that is made in different ways in different environments counts once for each. */

@@ -1,27 +1,23 @@
 import { fits } from "../../calls/index.ts";
-import { DAY } from "../../core/clock.ts";
 import type { Cause, Failure } from "../../core/records/case.ts";
 import type { CallPattern, LessonContent } from "../../core/records/lesson-content.ts";
 import { groundsOf, invocationOf, patternsOf, projectConditions } from "../../memory/index.ts";
 import { doomedCalls } from "./doomed-calls.ts";
+import { doubtAbout } from "./doubts.ts";
 import { code } from "./examples.ts";
+import { LIFETIMES } from "./lifetimes.ts";
 import type { TopicEvidence, Worded } from "./recurring-errors.ts";
 import { causeOf, failedCallName, sentence, symptomOf } from "./word-error.ts";
 import { wordFix } from "./word-fix.ts";
-
-/** A ban is never put to the test while it holds, so one whose cause may pass has to lapse. */
-export const LIFETIMES: Partial<Record<Cause, number>> = {
-  passing: DAY,
-  missing_tool: 14 * DAY,
-  missing_module: 14 * DAY,
-  missing_file: 14 * DAY,
-  missing_variable: 14 * DAY,
-};
 
 /** How GitHub, GitLab, Bitbucket, Gerrit and Azure DevOps refuse a push to a branch that takes only reviewed changes. */
 const PROTECTED_BRANCH = /protected branch|\bGH0(?:06|13)\b|pull requests?\b|prohibited by Gerrit/i;
 
 export const ANOTHER_WAY = "Take another approach, or first show that the cause no longer holds.";
+
+const HEED_THE_ERROR = "Deal with the cause that the error names first. Repeating the call has not helped.";
+
+const UNKNOWN_ERROR = "Its only advice is to heed the program's own output, which Hardwon can't vouch for.";
 
 const SEEN_ONCE = "That has worked in one session so far, so check its result.";
 
@@ -54,7 +50,14 @@ export function draftTaboo({ failures, successes }: TopicEvidence): Worded[] {
     },
     ...(LIFETIMES[error.cause] && { lifetime_ms: LIFETIMES[error.cause] }),
   };
-  return [{ content, cited }];
+  const defersToOutput = !fixed && generalAdvice(first) === HEED_THE_ERROR;
+  return [
+    {
+      content,
+      cited,
+      doubt: defersToOutput ? UNKNOWN_ERROR : doubtAbout(cited, fixed ? [fixed] : [], parts),
+    },
+  ];
 }
 
 /** The call, with the option or parameter that it is banned with. */
@@ -81,8 +84,5 @@ function generalAdvice(failure: Failure): string {
     usage: `Look up what ${code(failedCallName([failure]).split(` ${failure.error.subject}`)[0] ?? failure.program)} accepts here, and use that in place of ${subject}.`,
     passing: "Check that the service is up first, or do other work and try later.",
   };
-  return (
-    advice[failure.error.cause] ??
-    "Deal with the cause that the error names first. Repeating the call has not helped."
-  );
+  return advice[failure.error.cause] ?? HEED_THE_ERROR;
 }

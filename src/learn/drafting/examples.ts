@@ -1,6 +1,7 @@
 import { headOf, type Invocation, isFlag, isPath, isShell } from "../../calls/index.ts";
 import { excerpt } from "../../core/wording.ts";
 import { common } from "../../memory/index.ts";
+import { isTaskValue } from "./task-values.ts";
 
 const LONGEST_CODE = 160;
 export const LONGEST_TASK = 200;
@@ -57,7 +58,9 @@ function wordsOf(invocation: Invocation): string[] {
   if (isShell(invocation)) return invocation.words;
   return [
     invocation.program,
-    ...Object.entries(invocation.settings).map(([name, value]) => `${name}=${value}`),
+    ...Object.entries(invocation.settings).map(
+      ([name, value]) => `${name}=${isTaskValue(name, value) ? "<value>" : value}`,
+    ),
   ];
 }
 

@@ -1,6 +1,8 @@
 import { fits } from "../../calls/index.ts";
 import type { Failure, Situated, Success } from "../../core/records/case.ts";
 import type { LessonContent, Source } from "../../core/records/lesson-content.ts";
+import { wasJudgedWrong } from "../../core/records/run.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import {
   absentFacts,
   groupBy,
@@ -11,6 +13,7 @@ import {
   unaided,
 } from "../../memory/index.ts";
 import type { Evidence, Finding, News } from "../learner.ts";
+import { isOver } from "./lifetimes.ts";
 import { standingVersion } from "./standing.ts";
 
 /** All that one project's runs show about one error. */
@@ -26,6 +29,7 @@ export interface TopicEvidence {
 export interface Worded {
   content: LessonContent;
   cited: Situated<Failure>[];
+  doubt?: string | undefined;
 }
 
 /** The errors that the new runs bear on, by project: those of every program that they called. */
@@ -74,7 +78,7 @@ export async function* recurringErrors(
  * against a taboo, and against a playbook for something missing. Any other playbook is still the right answer.
  */
 export async function* findingsOn(
-  { store }: Evidence,
+  { store, now }: Evidence,
   { runs }: News,
   error: TopicEvidence,
   word: (error: TopicEvidence) => (Worded & { key?: string })[],
@@ -94,10 +98,29 @@ export async function* findingsOn(
       };
     return;
   }
-  for (const { key = topic, content, cited } of word(error)) {
+  if (standing && isDiscredited(standing, failures, runs))
+    yield { type: "discredited", lesson_id: standing.id, version: standing.version };
+  for (const { key = topic, content, cited, doubt } of word(error)) {
+    const last = cited.at(-1);
+    if (content.kind === "taboo" && last && isOver(last.error, last.at, now())) continue;
     yield* presence(error, content, null, failures.at(-1)?.at);
-    yield { type: "draft", draft: { key, content, project_id, sources: cited.flatMap(sourcesOf) } };
+    yield { type: "draft", draft: { key, content, project_id, doubt, sources: cited.flatMap(sourcesOf) } };
   }
+}
+
+/** Whether one of the `fresh` runs was judged wrong, and that leaves a playbook with too few sessions that show its fix. */
+function isDiscredited(
+  { kind, sources }: StoredLesson,
+  failures: readonly Situated<Failure>[],
+  fresh: News["runs"],
+): boolean {
+  const cited = failures.filter((failure) =>
+    sources.some(({ memory_id }) => memory_id === failure.memory_id),
+  );
+  const isNews = cited.some(
+    ({ run_id, outcome }) => wasJudgedWrong(outcome) && fresh.some(({ id }) => id === run_id),
+  );
+  return kind === "playbook" && isNews && sessionsOf(cited.filter(({ fix }) => fix)) < RECURRING;
 }
 
 export function programsOf(failures: readonly Failure[]): string[] {

@@ -1,9 +1,8 @@
 import type { Diagnosis, Failure } from "../../core/records/case.ts";
-import { excerpt } from "../../core/wording.ts";
 import { groupBy, invocationOf } from "../../memory/index.ts";
 import { code, nameOf } from "./examples.ts";
-
-const LONGEST_ERROR = 200;
+import { quoteOutput } from "./quote-output.ts";
+import { taskValuesOf } from "./task-values.ts";
 
 /** The call that failed most often. A script that was written for the occasion goes by its interpreter. */
 export function failedCallName(failures: readonly Failure[]): string {
@@ -18,21 +17,23 @@ export function failedCallName(failures: readonly Failure[]): string {
   );
 }
 
-/** The error as it was most often worded, without the shell's prefix and the folders of one machine. */
+/** The error as it was most often worded, without the shell's prefix, one machine's folders and one task's values. */
 export function symptomOf(failures: readonly Failure[]): string {
-  const wordings = groupBy(failures, ({ error }) => [plainLine(error)]);
+  const wordings = groupBy(failures, (failure) => [plainLine(failure)]);
   const [[line] = [""]] = [...wordings].sort((a, b) => b[1].length - a[1].length);
   return `${code(failedCallName(failures))} fails with: ${line}`;
 }
 
-function plainLine({ line }: Diagnosis): string {
-  const plain = line
+function plainLine(failure: Failure): string {
+  const plain = taskValuesOf(invocationOf(failure))
+    .filter((value) => value.length > 2)
+    .reduce((line, value) => line.replaceAll(value, "<value>"), failure.error.line)
     .replace(/<\/?tool_use_error>/g, "")
     .replace(/^\S*sh: (?:(?:line )?\d+: )?/, "")
     .replace(/(?<![\w:/.])\/(?:[\w.@-]+\/)+/g, "")
     // GNU tools quote `like this', and the lone backtick would garble every command that the lesson quotes after it.
     .replace(/`([^`'\s]+)'(?![\w`])/g, "'$1'");
-  return excerpt(plain, LONGEST_ERROR);
+  return quoteOutput(plain);
 }
 
 /** A clause that says what is wrong, where the error's form shows it. */

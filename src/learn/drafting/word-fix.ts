@@ -2,6 +2,7 @@ import { type Invocation, isFlag, isInterpreter, isPath, isShell } from "../../c
 import type { Failure, FixPart } from "../../core/records/case.ts";
 import { common, invocationOf } from "../../memory/index.ts";
 import { code, exampleOf, mostUsual, nameOf } from "./examples.ts";
+import { taskValuesOf } from "./task-values.ts";
 import { causeOf, failedCallName } from "./word-error.ts";
 
 export interface Advice {
@@ -19,7 +20,7 @@ export function wordFix(parts: readonly FixPart[], cured: readonly Failure[]): A
   const steps = preparing.map((part) => preparingStep(part, versionsOf(part)));
   const changes = parts
     .filter(({ kind }) => kind !== "prepare")
-    .map((part) => ({ ...part, text: usualText(versionsOf(part)) }));
+    .map((part) => ({ ...part, text: usualText(versionsOf(part), workedIn(cured)) }));
   const { title, steps: last } =
     changes.length > 0
       ? wordChanges(changes, cured)
@@ -34,7 +35,7 @@ function wordRepeat(mainStep: string | undefined, cured: readonly Failure[]): Ad
   const worked = workedIn(cured);
   return {
     title: `${mainStep} before ${code(failedCallName(cured))}`,
-    steps: [`${verbFor(worked)} ${code(exampleOf(worked))} again.`],
+    steps: [`${verbFor(worked)} ${code(exampleOf(withoutIds(worked, cured)))} again.`],
   };
 }
 
@@ -42,7 +43,9 @@ function wordChanges(changes: readonly FixPart[], cured: readonly Failure[]): Ad
   const worked = workedIn(cured);
   const verb = verbFor(worked);
   const moved = changes.find(({ key }) => key.startsWith("in:"));
-  const example = code(`${moved ? `${moved.text} && ` : ""}${exampleOf(withoutTargets(worked, cured))}`);
+  const example = code(
+    `${moved ? `${moved.text} && ` : ""}${exampleOf(withoutIds(withoutTargets(worked, cured), cured))}`,
+  );
   const [better, worse] = contrast(changes, worked, cured).map(code);
   if (better !== worse)
     return { title: `Use ${better} instead of ${worse}`, steps: [`${verb} ${example} instead of ${worse}.`] };
@@ -66,6 +69,15 @@ function withoutTargets(worked: Invocation[], cured: readonly Failure[]): Invoca
   return worked.map((one) => ({
     ...one,
     words: one.words.map((word) => (isPath(word) && only.args.includes(word) ? "<path>" : word)),
+  }));
+}
+
+/** An id that the failed call had too is the task's, and no part of the fix. */
+function withoutIds(worked: Invocation[], cured: readonly Failure[]): Invocation[] {
+  const ids = new Set(cured.map(invocationOf).flatMap(taskValuesOf));
+  return worked.map((one) => ({
+    ...one,
+    words: one.words.map((word) => (ids.has(word) ? "<value>" : word)),
   }));
 }
 
@@ -105,11 +117,12 @@ function lostWords(failure: Failure): string[] {
   return invocationOf(failure).args.filter((arg) => !isFlag(arg) && !kept.includes(arg));
 }
 
-/** An option as most sessions wrote it, or with one of its values as an example if they didn't agree. */
-function usualText(versions: readonly FixPart[]): string {
+/** An option as most sessions wrote it, or with a placeholder if they didn't agree or its value is one task's. */
+function usualText(versions: readonly FixPart[], worked: readonly Invocation[]): string {
   const texts = versions.filter(({ kind }) => kind !== "prepare").map(({ text }) => text);
   const usual = texts.find((text) => texts.filter((other) => other === text).length > texts.length / 2);
-  if (usual !== undefined) return usual;
+  const isTasks = worked.flatMap(taskValuesOf).includes(usual?.replace(/^.*?[= ]/s, "") ?? "");
+  if (usual !== undefined && !isTasks) return usual;
   const shape = /~(.*)/.exec(versions[0]?.key ?? "")?.[1];
   const value =
     shape === undefined ? "<value>" : shape.startsWith("9") ? `<${shape.replaceAll("9", "N")}>` : `${shape}…`;

@@ -11,7 +11,7 @@ import type { StoreReader } from "../../core/ports/store.ts";
 import type { Case, Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { CallPattern, Trigger } from "../../core/records/lesson-content.ts";
-import type { RecordedRun } from "../../core/records/run.ts";
+import { type RecordedRun, wasJudgedWrong } from "../../core/records/run.ts";
 
 /** Something has to happen in this many sessions before it is a lesson. */
 export const RECURRING = 2;
@@ -98,14 +98,19 @@ export function common(lists: readonly (readonly string[])[]): string[] {
   return [...new Set(lists[0])].filter((item) => lists.every((list) => list.includes(item)));
 }
 
-/** Gives each case the environment of its run. */
+/** Gives each case the environment and the verdict of its run. A run that was judged wrong has fixed nothing. */
 export async function situate<C extends Case>(
   { store }: { store: StoreReader },
   cases: readonly C[],
 ): Promise<Situated<C>[]> {
   const runs = await store.runs.get([...new Set(cases.map(({ run_id }) => run_id))]);
-  const environments = new Map(runs.map((run) => [run.id, environmentOf(run)]));
-  return cases.map((item) => ({ ...item, environment: environments.get(item.run_id) ?? {} }));
+  const known = new Map(
+    runs.map((run) => [run.id, { environment: environmentOf(run), outcome: run.outcome }]),
+  );
+  return cases.map((item) => {
+    const run = known.get(item.run_id);
+    return { ...item, environment: {}, ...run, ...(wasJudgedWrong(run?.outcome) && { fix: undefined }) };
+  });
 }
 
 export function environmentOf({ environment, project }: RecordedRun): Environment {

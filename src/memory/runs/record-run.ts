@@ -23,6 +23,8 @@ export interface RunOverrides {
   project?: Project | null | undefined;
   user_id?: string | null | undefined;
   agent_id?: string | null | undefined;
+  /** A model gave this account of the run, so every word of it is the model's, the tools' output included. */
+  told_by_model?: boolean;
 }
 
 export interface Recording {
@@ -50,7 +52,7 @@ export function recordRun(outer: Context, given: Run, overrides: RunOverrides = 
     if (fresh.length === 0 && unchanged) return { id: known?.id, change: "none", ...countCalls([]) };
 
     const stored = known ?? (await createRun(context, run, overrides));
-    const memoryIds = await appendEvents(context, stored, fresh, run.started_at);
+    const memoryIds = await appendEvents(context, stored, fresh, run.started_at, overrides);
     const taskAt = fresh.findIndex(({ event }) => event.type === "message" && event.text === run.task);
     await context.store.runs.update(stored.id, {
       ...changes,
@@ -198,6 +200,7 @@ async function appendEvents(
   run: RunOwner,
   fresh: readonly FreshEvent[],
   since: string | undefined,
+  { told_by_model }: RunOverrides,
 ): Promise<string[]> {
   const { runs } = context.store;
   const { id: run_id, source, session_id, project_id, user_id, agent_id } = run;
@@ -212,6 +215,7 @@ async function appendEvents(
     at = event.at ?? at;
     drafts.push({
       ...content,
+      ...(told_by_model && { origin: "model" }),
       ...{ id, source, session_id, project_id, user_id, agent_id },
       observation_date: at,
       derived_from: completes && [completes.memory_id],

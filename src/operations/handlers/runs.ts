@@ -46,7 +46,7 @@ export const trajectoryRecord: Handler<"trajectory_record"> = async (context, in
   const { id = "", change } = await recordRun(
     context,
     { ...facts, source: "trajectory", thread, project: {}, environment, events },
-    { ...place.owner, project: place.project },
+    { ...place.owner, project: place.project, told_by_model: context.actor.role !== "maintainer" },
   );
   if (change === "created" && context.embedder) {
     await embedPending(context, await context.store.memories.get(await context.store.runs.memoryIds(id)));

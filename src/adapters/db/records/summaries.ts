@@ -16,6 +16,7 @@ import { isNotTurnedDown } from "../read-history.ts";
 import { batches, ownedBy, SqlRecords, type SqlScope, stamp } from "../sql-scope.ts";
 import { toStep } from "./runs.ts";
 import { SqlSearchRecords } from "./search.ts";
+import { IS_WITNESSED } from "./witnessed.ts";
 
 const OWNER = ["memories.project_id", "memories.user_id", "memories.session_id"] as const;
 
@@ -143,6 +144,7 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
     if (certain)
       listing = listing
         .where("certain", "=", 1)
+        .where(sql.raw<SqlBool>(IS_WITNESSED))
         .where(sql.raw<SqlBool>(isNotTurnedDown("open_items", "source_id")));
     if (unfounded) {
       listing = listing

@@ -9,6 +9,7 @@ import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
 import { type FoundRow, lookUps, precedentsIn } from "../precedent-queries.ts";
 import { isNotTurnedDown, readHistory } from "../read-history.ts";
+import { IS_WITNESSED } from "../records/witnessed.ts";
 import { openFile } from "./open-file.ts";
 import { explainSqliteError } from "./sqlite-errors.ts";
 
@@ -127,7 +128,7 @@ export class LeanStore {
     return this.all(
       `select memories.id, memories.text, memories.observation_date from open_items
        cross join memories on memories.id = memory_id cross join memories source on source.id = source_id
-       where open_items.tenant = @tenant and closed_by is null and certain = 1
+       where open_items.tenant = @tenant and closed_by is null and certain = 1 and ${IS_WITNESSED}
          and ${isNotTurnedDown("open_items", "source_id")} and source.state = 'visible' and ${IN_PROJECT}
        order by memories.sequence desc limit @limit`,
       { project, limit },

@@ -375,15 +375,17 @@ test.each(Object.entries(FIXES))(
   "two sessions teach %s",
   async (_, { steps, title, also = [], doomed = [], fine = [] }) => {
     const memory = await openMemory({ project: "shop" });
-    await recordSessions(memory, [steps(1)]);
+    // Only a verdict proves a fix for a tool that is no shell.
+    const outcome = steps(1)[0].tool === "shell" ? "unknown" : "succeeded";
+    await recordSessions(memory, [steps(1)], { outcome });
     expect((await memory.call("memory_consolidate", {})).created).toEqual([]);
-    await recordSessions(memory, [steps(2)]);
+    await recordSessions(memory, [steps(2)], { outcome });
     const { created } = await memory.call("memory_consolidate", {});
     expect(created.map((lesson) => lesson.title)).toContainEqual(
       typeof title === "string" ? title : expect.stringMatching(title),
     );
     expect(created.map(({ kind }) => kind).sort()).toEqual(["playbook", ...also]);
-    expect(created.filter(({ status }) => status !== "canary")).toEqual([]);
+    expect(created.filter(({ kind, status }) => kind === "playbook" && status !== "canary")).toEqual([]);
 
     const query = steps(3)[0].output;
     expect((await memory.call("playbook_recall", { query })).applicable[0]?.title).toMatch(title);

@@ -1,3 +1,4 @@
+import { attemptsOf, isShell } from "../../../calls/index.ts";
 import { digest } from "../../../core/digest.ts";
 import type { FoundFact } from "../../../core/ports/fact-records.ts";
 import type { Fact } from "../../../core/records/fact.ts";
@@ -9,6 +10,9 @@ import type { Draft, Evidence, Learner } from "../../learner.ts";
 import { SESSIONS_NEEDED } from "../../store-facts.ts";
 
 const LONGEST_TITLE = 120;
+
+const CUSTOMER_TALK =
+  "It was said to an agent that serves people, so it may hold for them and not for the project.";
 
 const LISTED = /^[\w.-]{1,60} ?[:=] ?\S{1,60}$/;
 const PASTED_LINES = 20;
@@ -31,7 +35,9 @@ export const recurringFacts: Learner = {
         const cited = new Set(lesson?.sources.map((source) => source.session_id));
         if (witnesses.every(({ session_id }) => cited.has(session_id ?? ""))) continue;
         const draft = await draftOf(evidence, key, witnesses);
-        if (!(await isTaskWording(evidence, draft))) yield { type: "draft", draft };
+        if (await isTaskWording(evidence, draft)) continue;
+        const doubt = (await isCustomerTalk(evidence, draft)) ? CUSTOMER_TALK : undefined;
+        yield { type: "draft", draft: { ...draft, doubt } };
       }
     }
   },
@@ -113,6 +119,22 @@ async function draftOf({ store }: Evidence, key: string, witnesses: Fact[]): Pro
     origin: memories.some(({ origin }) => origin === "model") ? "model" : "rule",
     sources,
   };
+}
+
+/**
+ * Whether it was said to an agent that serves people through tools of its own, with no shell. What customers tell
+ * such an agent is about their own orders, however many say the same.
+ */
+async function isCustomerTalk({ store }: Evidence, { sources }: Draft): Promise<boolean> {
+  let usesTools = false;
+  for (const { session_id } of sources) {
+    for (const run of await store.runs.bySession(session_id)) {
+      const attempts = attemptsOf(await store.runs.steps(run.id));
+      if (attempts.some(({ invocation, role }) => isShell(invocation) || role === "edits")) return false;
+      usesTools ||= attempts.length > 0;
+    }
+  }
+  return usesTools;
 }
 
 /** Someone's own sentence where one makes sense alone, so not an order and not in the first person. */

@@ -11,6 +11,7 @@ import {
   RECURRING,
   sessionsOf,
 } from "../../../memory/index.ts";
+import { isOver } from "../../drafting/lifetimes.ts";
 import { reachOf } from "../../drafting/standing.ts";
 import { SEVERAL_PROJECTS } from "../../drafting/widen.ts";
 import type { Evidence, Finding, Learner } from "../../learner.ts";
@@ -63,12 +64,22 @@ async function* settle(
 ): AsyncIterable<Finding> {
   const { draft, unexplained } = conclusion;
   if (unexplained.length > 0) return yield* refuse(evidence, conclusion);
+  if (
+    draft.content.kind === "taboo" &&
+    runs.every((run) => hasSucceeded(run) || metPastOutage(run, evidence.now()))
+  )
+    return;
   const content = await evidence.wordingOf(draft);
   const missed = runs.filter((run) => matchQuery(content, queryOf(content, run)) === 0);
   const missedIds = new Set(missed.flatMap((run) => [run, ...run.steps].map(({ memory_id }) => memory_id)));
   const sources = draft.sources.filter(({ memory_id = "" }) => !missedIds.has(memory_id));
   if (sessionsOf(sources) >= (content.kind === "taboo" ? 1 : RECURRING))
     yield { type: "draft", draft: { ...draft, sources } };
+}
+
+function metPastOutage({ outcome, attempts, at }: JudgedRun, now: Date): boolean {
+  const error = attempts.findLast((attempt) => attempt.error)?.error;
+  return outcome === "failed" && error !== undefined && isOver(error, at, now);
 }
 
 async function* refuse({ store }: Evidence, { draft, unexplained }: Conclusion): AsyncIterable<Finding> {

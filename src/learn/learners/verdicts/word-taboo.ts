@@ -4,8 +4,10 @@ import type { RecordedStep } from "../../../core/records/run.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { approachOf, isRepeatable, isRoutine, type JudgedRun } from "../../../memory/index.ts";
 import { plainName } from "../../../text/index.ts";
-import { ANOTHER_WAY, LIFETIMES } from "../../drafting/draft-taboo.ts";
+import { ANOTHER_WAY } from "../../drafting/draft-taboo.ts";
 import { LONGEST_TASK } from "../../drafting/examples.ts";
+import { LIFETIMES } from "../../drafting/lifetimes.ts";
+import { quoteOutput } from "../../drafting/quote-output.ts";
 import { wordStep } from "./word-way.ts";
 
 const FATES: Record<string, string> = { rolled_back: "was rolled back", reverted: "was reverted" };
@@ -85,7 +87,7 @@ function causeIn({ output }: RecordedStep): string {
   const report = classifyError(output);
   const lines = report.lines();
   const isShort = lines.join(" ").length <= LONGEST_TASK;
-  return excerpt(isShort ? lines.join(" ") : (report.unknown()?.line ?? lines.at(-1) ?? ""), LONGEST_TASK);
+  return quoteOutput(isShort ? lines.join(" ") : (report.unknown()?.line ?? lines.at(-1) ?? ""));
 }
 
 /** A verdict is on the approach, so only a command that the approach spells out draws a caution. */

@@ -1,0 +1,22 @@
+import { type Invocation, isRecord, isShell } from "../../calls/index.ts";
+
+/** Parameters that say which thing, whose, or how much: `order_id`, `selector`, `amount`. */
+const POINTING =
+  /(?:^|_)(?:u?u?ids?|names?|selector|xpath|locator|ref|element|text|query|amount|price|total|quantity|email|phone|address|user|customer|account|number)$/;
+
+/** What a setting looks like: `utf-8`, `false`, `5000`, `application/json`. */
+const SETTING = /^(?:\w[\w./:+-]{0,60})?$/;
+
+/** Whether the value of a tool's parameter belongs to one task, however many sessions were given that task. */
+export function isTaskValue(name: string, value: string): boolean {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/\W/g, "_");
+  return POINTING.test(words.toLowerCase()) || isRecord(value) || !SETTING.test(value);
+}
+
+/** The values in a call that belong to its task. On a command line only an id can be told for one. */
+export function taskValuesOf(invocation: Invocation): string[] {
+  if (isShell(invocation)) return invocation.args.filter((arg) => /^\w[\w-]*$/.test(arg) && isRecord(arg));
+  return Object.entries(invocation.settings).flatMap(([name, value]) =>
+    isTaskValue(name, value) ? value : [],
+  );
+}
