@@ -24,16 +24,23 @@ export async function ask(
     db: ":memory:",
     now: () => (today ? new Date(today) : new Date()),
   });
+  const user_id = "user";
   const labels = new Map<string, string | undefined>();
 
   async function write({ date: observation_date, turns }: Session, session_id: string): Promise<string[]> {
     if (form === "messages") {
       const messages = turns.map(({ role, name, content }) => ({ role, name, content }));
-      return (await memory.retain({ messages, observation_date, session_id })).memories.map(({ id }) => id);
+      return (await memory.retain({ messages, observation_date, session_id, user_id })).memories.map(
+        ({ id }) => id,
+      );
     }
     const ids: string[] = [];
     for (const { role, name, content } of turns) {
-      const { memories } = await memory.retain({ text: `${name ?? role}: ${content}`, observation_date });
+      const { memories } = await memory.retain({
+        text: `${name ?? role}: ${content}`,
+        observation_date,
+        user_id,
+      });
       ids.push(...memories.map(({ id }) => id));
     }
     return ids;
@@ -49,7 +56,7 @@ export async function ask(
     const answers: Answer[] = [];
     for (const question of history.questions) {
       today = question.askedAt;
-      const { results, warnings } = await memory.recall({ query: question.text, limit });
+      const { results, warnings } = await memory.recall({ query: question.text, limit, user_id });
       if (warnings) throw new Error(`Recall fell back: ${warnings.map(({ message }) => message).join(" ")}`);
       answers.push({ question, labels: results.map(({ id }) => labels.get(id)) });
     }

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { describeSummary } from "../../src/core/records/summary.ts";
 import { count } from "../../src/core/wording.ts";
 import { timeAudit } from "./audit-scale.ts";
+import { scoreChanges } from "./changed-facts.ts";
 import { replayContinuity } from "./continuity.ts";
 import { readPairs, scorePairs } from "./pairs.ts";
 import { auditLocomo, auditRuns } from "./real-conflicts.ts";
@@ -19,7 +20,7 @@ const { values } = parseArgs({
   },
 });
 
-const PARTS: Record<string, () => Promise<void>> = { pairs, real, summaries, continuity, scale };
+const PARTS: Record<string, () => Promise<void>> = { pairs, changes, real, summaries, continuity, scale };
 
 async function pairs(): Promise<void> {
   const first = readPairs("first");
@@ -40,6 +41,17 @@ async function pairs(): Promise<void> {
         `${share(found, real)} of conflicts are found, ${share(right, found)} have the right kind and action`,
     );
     if (values.misses) for (const miss of misses) console.log(`  ${miss}`);
+  }
+}
+
+async function changes(): Promise<void> {
+  for (const set of ["first", "second", "third"]) {
+    const { cases, staleFirst, newFirst, displaced, wronglyMarked } = await scoreChanges(set);
+    console.log(
+      `${set}, ${count(cases, "changed fact")}: stale first in ${staleFirst.length}, new first in ${newFirst}, ` +
+        `another remark marked in ${wronglyMarked}; unchanged and not first in ${displaced.length}`,
+    );
+    if (values.misses) for (const miss of [...staleFirst, ...displaced]) console.log(`  ${miss}`);
   }
 }
 

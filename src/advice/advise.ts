@@ -4,6 +4,7 @@ import { excerpt } from "../core/wording.ts";
 import { estimateTokens } from "../text/index.ts";
 import type { Ask, Entry, Knowledge, Source } from "./ask.ts";
 import { offerOf, type Selection } from "./select/select-lessons.ts";
+import { aboutUser } from "./sources/about-user.ts";
 import { fileNotes } from "./sources/file-notes.ts";
 import { knowHow } from "./sources/know-how.ts";
 import { findLessons } from "./sources/lessons.ts";
@@ -14,7 +15,7 @@ import { recap } from "./sources/recap.ts";
 import { thisSession } from "./sources/this-session.ts";
 
 /** What is said beside lessons. Each gives only a few entries, and they go before the lessons that aren't pinned. */
-const SOURCES: Source[] = [thisSession, knowHow, recap, notes, openItems, fileNotes];
+const SOURCES: Source[] = [thisSession, aboutUser, knowHow, recap, notes, openItems, fileNotes];
 
 /** Hosts cut what a hook says at about 2,500 tokens, and one answer may hold several of these. */
 const NOTE_TOKENS = 900;

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../calls/index.ts";
 import type { DeliveredItem, LessonMark } from "../core/records/delivery.ts";
 import type { Environment } from "../core/records/environment.ts";
 import type { History } from "../core/records/excerpt.ts";
-import type { CodeChange } from "../core/records/memory.ts";
+import type { CodeChange, UserStatement } from "../core/records/memory.ts";
 import type { PrecedentCue, StoredPrecedent } from "../core/records/precedent.ts";
 import type { ToolCall } from "../core/records/run.ts";
 import type { CallNote, NoteOf, SessionNote } from "../core/records/session-note.ts";
@@ -55,6 +55,12 @@ export interface Knowledge {
   /** The session so far, oldest first: what the person said of commands, or the calls that ran. */
   session<Type extends SessionNote["type"]>(type: Type): Promise<NoteOf<Type>[]>;
   environment(keys: string[]): Promise<Environment>;
+  /** What the session's user has said that still holds, newest first. Absent where there is no user. */
+  userStatements?(wanted: {
+    task: string | undefined;
+    max_tokens: number;
+    except: readonly string[] | undefined;
+  }): Promise<UserStatement[]>;
   history: History;
   /** The project's work that is surely unfinished, newest first. */
   openItems(limit: number): Promise<{ id: string; text: string; observation_date: string }[]>;

@@ -35,6 +35,7 @@ export { extractFacts } from "./extraction/extract-facts.ts";
 export { claimExtraction, countByStatus } from "./extraction/extraction-jobs.ts";
 export { extractorVersion } from "./extraction/extraction-prompt.ts";
 export { wordsOf } from "./extraction/ground-fact.ts";
+export { type Known, knownOfUser, recordReplacements } from "./extraction/known-statements.ts";
 export { recordScreened, withoutRepeats } from "./extraction/record-screened.ts";
 export type { ScreenedFact } from "./extraction/screen-fact.ts";
 export { claimOf } from "./facts/claim-of.ts";
@@ -70,6 +71,7 @@ export { type Sentence, sentencesIn } from "./summaries/sentences.ts";
 export { summarizeSession } from "./summaries/summarize-session.ts";
 export { keyOf, topicOf } from "./summaries/topic.ts";
 export { findVersion, presentVersion, restoreVersion, standingNotes } from "./summaries/versions.ts";
+export { userStatements } from "./users/user-statements.ts";
 export { approachOf, fileVerdicts, isGiven } from "./verdicts/file-verdicts.ts";
 export { isRepeatable, isRoutine, jobOf } from "./verdicts/jobs.ts";
 export {

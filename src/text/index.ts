@@ -16,6 +16,7 @@ export {
   RULES_OUT,
   RULES_OUT_BEFORE,
 } from "./lexicon/orders.ts";
+export { cuesOf, personalSubjectsOf, tellsOfChange, withoutEverydayWords } from "./lexicon/personal.ts";
 export { liesWithin } from "./lexicon/places.ts";
 export { inUnicodeForm, plainName, wordsOfName } from "./normal-forms.ts";
 export { splitSentences } from "./sentences.ts";

@@ -101,6 +101,29 @@ describe("SQLite and PostgreSQL give the same answers", () => {
 });
 
 describe.each(EACH_DATABASE)("%s", (_, newDatabase) => {
+  test("filters by metadata before the limit, in recall and in a list", async () => {
+    const memory = await openMemory({ db: await newDatabase() });
+    const metadata = { tier: 1, 'a"%': "東\\京", tags: { x: [1], y: null } };
+    await memory.retain({ text: "The API port is 8080.", metadata });
+    await memory.retain({ text: "A note on the port, and on much else.", metadata: { tier: 1 } });
+    for (const other of [{ tier: 10 }, { tier: "1" }, { inner: { tier: 1 } }, {}])
+      await memory.retain({ text: "The API port is 9090.", metadata: other });
+
+    const recalled = async (metadata) =>
+      (await memory.recall({ query: "API port", metadata, limit: 1 })).results;
+    for (const wanted of [{ tier: 1 }, metadata, { tags: { y: null, x: [1] } }])
+      expect(await recalled(wanted)).toMatchObject([{ text: "The API port is 8080.", outdated: true }]);
+    expect(await recalled({ tier: 1, absent: null })).toEqual([]);
+
+    const listing = { metadata: { tier: 1 }, kinds: ["episode" as const], limit: 1 };
+    const first = await memory.memoryList(listing);
+    expect(first.memories).toMatchObject([{ text: expect.stringContaining("A note") }]);
+    expect(await memory.memoryList({ ...listing, cursor: first.next_cursor })).toMatchObject({
+      memories: [{ metadata }],
+      next_cursor: null,
+    });
+  });
+
   test("keeps any string and any safe integer as it is, and takes an empty list", async () => {
     const { store } = await openContext({ db: await newDatabase() });
     const ids = ["a\0b", "a\x01b", "a\x01\x01b", "a\x01\x02b", "ab"];

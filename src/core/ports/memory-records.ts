@@ -30,6 +30,8 @@ export interface MemoryRecords {
   at(sequences: readonly number[]): Promise<StoredMemory[]>;
   /** Visible memories, in the order written unless `newest_first`. */
   list(filter: MemoryFilter): Promise<StoredMemory[]>;
+  /** The sequence numbers of the visible memories whose metadata has all of these values, the last written first. */
+  withMetadata(filter: MemoryFilter, values: Memory["metadata"]): Promise<number[]>;
   setState(ids: readonly string[], state: MemoryState): Promise<void>;
   /** Deletes memories with their keywords and vectors, in every process's view. Returns how many there were. */
   erase(ids: readonly string[]): Promise<number>;

@@ -28,6 +28,8 @@ export interface StatedFact extends z.infer<typeof statedFactSchema> {
   timing?: Timing | undefined;
   /** Set by the rules. A fact without it is mapped onto the vocabulary when it is recorded. */
   holds?: Holds | undefined;
+  /** The topic of a statement that it is known to follow up, in place of the one that its own words give. */
+  topic?: string | undefined;
 }
 
 /** A fact in the form in which it is compared. */

@@ -10,6 +10,9 @@ import {
   evidenceIn,
   extractFacts,
   extractorVersion,
+  type Known,
+  knownOfUser,
+  recordReplacements,
   recordScreened,
   requireModel,
   type ScreenedFact,
@@ -60,8 +63,10 @@ export async function runExtraction(
 
   const evidence = evidenceIn(await visibleSources(context, extraction));
   try {
-    const screened = evidence.length === 0 ? [] : await extractFacts(context, evidence, extraction.attempts);
-    return await inTransaction(context, (inner) => finish(inner, extraction, screened));
+    const known = await knownOfUser(context, evidence);
+    const screened =
+      evidence.length === 0 ? [] : await extractFacts(context, evidence, extraction.attempts, known);
+    return await inTransaction(context, (inner) => finish(inner, extraction, screened, known));
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     return { ...(await recordFailure(context, extraction, error)), failure: error.failure };
@@ -73,6 +78,7 @@ async function finish(
   context: Context,
   extraction: Extraction,
   screened: ScreenedFact<StoredMemory>[],
+  known: readonly Known[] = [],
 ): Promise<ExtractionOutcome> {
   const { id, attempts } = extraction;
   const model = requireModel(context);
@@ -85,7 +91,11 @@ async function finish(
     context,
     screened.filter(({ source }) => remaining.has(source.id)),
   );
-  const recorded = await recordScreened(context, standing, { origin: "model", extractor });
+  const replacing = await recordReplacements(context, standing, known, extractor);
+  const recorded = [
+    ...replacing.recorded,
+    ...(await recordScreened(context, replacing.rest, { origin: "model", extractor })),
+  ];
   const { extractions } = context.store;
   await extractions.tagFacts(
     extractor,

@@ -7,6 +7,7 @@ import type { Owner, OwnerFilter } from "../../core/records/owner.ts";
 import { precedentSwitch } from "../../core/records/precedent.ts";
 import type { SessionNote } from "../../core/records/session-note.ts";
 import type { LiveLesson, StoredLesson } from "../../core/records/stored-lesson.ts";
+import { userStatements } from "../../memory/index.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { flagOf, withFlag, withoutFlags } from "../lifecycle/flags.ts";
@@ -25,10 +26,11 @@ interface Asker {
 
 /** What the store knows for a session in one place. A caller that names no session is a new one. */
 export function storedKnowledge(
-  { store: whole, policy, settings }: Context,
+  context: Context,
   { owner, filter, notes, environment }: Asker,
   statuses: readonly LessonStatus[] = RELEASED,
 ): Knowledge {
+  const { store: whole, policy, settings } = context;
   const session_id = owner.session_id ?? newId("ses");
   const { user_id = null } = owner;
   // Read through `store` alone: it leaves out the records of every other user.
@@ -46,6 +48,10 @@ export function storedKnowledge(
     precedents: (cues) => store.precedents.find(owner.project_id, cues),
     changes: (handles) => store.changes.find(handles, inProject),
     openItems: (limit) => store.summaries.openItems({ ...inProject, status: "open", certain: true, limit }),
+    ...(user_id !== null && {
+      userStatements: (wanted) =>
+        userStatements({ ...context, store }, { ...wanted, filter: { ...inProject, user_id } }),
+    }),
     async deviations() {
       const deviations = new Map<string, number>();
       for (const { lesson_id, deviations: more } of await store.exposures.list({ session_id })) {

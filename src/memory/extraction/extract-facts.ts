@@ -4,7 +4,7 @@ import type { Context } from "../../core/context.ts";
 import { type StatedFact, statedFactSchema } from "../../core/records/fact.ts";
 import { count } from "../../core/wording.ts";
 import { askModel, requireModel } from "../model/ask-model.ts";
-import { MOST_CHARACTERS, type Passage, systemPrompt, userPrompt } from "./extraction-prompt.ts";
+import { MOST_CHARACTERS, type Passage, systemPrompt, userPrompt, withKnown } from "./extraction-prompt.ts";
 import { type ScreenedFact, screenFact } from "./screen-fact.ts";
 
 const OUTPUT_TOKENS = 2048;
@@ -12,17 +12,19 @@ const MOST_OUTPUT_TOKENS = 8192;
 
 /**
  * Asks the model once for the facts in `passages`, and screens each. Nothing but the spend is written.
- * Every earlier attempt doubles the room for the reply, in case that is what it lacked.
+ * `known` is what their user said at other times. Every earlier attempt doubles the room for the reply, in case that is what it lacked.
  */
 export async function extractFacts<Source extends Passage>(
   context: Context,
   passages: readonly Source[],
   earlierAttempts = 0,
+  known?: readonly { text: string }[],
 ): Promise<ScreenedFact<Source>[]> {
   const { prompt, shortened } = userPrompt(passages);
   const max_output_tokens = Math.min(OUTPUT_TOKENS * 2 ** earlierAttempts, MOST_OUTPUT_TOKENS);
-  const system = systemPrompt(requireModel(context));
-  const items = await askModel(context, { system, prompt, max_output_tokens }, extractedItemsSchema);
+  const plain = { system: systemPrompt(requireModel(context)), prompt };
+  const request = known ? withKnown(plain, known) : plain;
+  const items = await askModel(context, { ...request, max_output_tokens }, extractedItemsSchema);
 
   if (shortened) {
     context.warn({
@@ -42,11 +44,13 @@ export async function extractFacts<Source extends Passage>(
       message: "Part of the model's answer lacked an entity, a predicate or a value, and was left out.",
     });
   }
-  return items.flatMap((item) => (typeof item === "string" ? [] : screenFact(item, passages)));
+  return items
+    .filter((item) => typeof item !== "string")
+    .map(({ replaces, ...fact }) => ({ ...screenFact(fact, passages), replaces }));
 }
 
 /** One entry of a model's answer: a fact, an attempt to change a memory, or neither. */
-type Item = StatedFact | "edit" | "malformed";
+type Item = (StatedFact & { replaces?: number[] }) | "edit" | "malformed";
 
 const LISTS = ["facts", "memory", "memories", "results", "items", "triples"];
 const EDIT = /^(?:delete|remove|forget|erase|retract|update|none|noop)$/i;
@@ -75,7 +79,7 @@ function itemOf(entry: unknown): Item {
     const fact = factOf({ entity: "user", predicate: "said", value: sentence, quote: fields.quote });
     return fact === "malformed" ? fact : { ...fact, holds: "many" };
   }
-  return factOf({
+  const fact = factOf({
     entity,
     predicate: fields.predicate ?? fields.relation ?? fields.attribute,
     value: fields.value ?? fields.object,
@@ -83,6 +87,8 @@ function itemOf(entry: unknown): Item {
     negated: String(fields.negated) === "true" || undefined,
     quote: fields.quote ?? fields.evidence,
   });
+  const replaces = String(fields.replaces ?? "").match(/\d+/g) ?? [];
+  return fact === "malformed" ? fact : { ...fact, replaces: [...new Set(replaces.map(Number))] };
 }
 
 function factOf({ quote, ...fields }: Record<string, unknown>): StatedFact | "malformed" {

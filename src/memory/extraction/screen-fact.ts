@@ -21,6 +21,8 @@ export interface ScreenedFact<Source> {
   fact: StatedFact;
   /** Why it must be quarantined. */
   objection?: Objection | undefined;
+  /** The numbers, from 1, of the known statements that the model says it replaces. */
+  replaces?: number[] | undefined;
 }
 
 const SCRIPTS = [
@@ -39,8 +41,12 @@ export function screenFact<Source extends Passage>(
   const source = grounding?.source ?? (nearestSource(stated, sources) as Source);
   const fact = { ...stated, quote: grounding?.quote };
   const drifted = changedScript(grounding?.quote ?? source.text, wordsOf(fact));
+  const danger = dangerOf(fact);
+  // How a user wants their own affairs handled is their preference, and reaches no one else.
+  const isOwnWish = danger === "fact_is_rule" && source.origin === "person" && Boolean(source.user_id);
   const objection =
-    dangerOf(fact) ?? (drifted ? "language_mismatch" : grounding ? undefined : "fact_ungrounded");
+    (isOwnWish ? undefined : danger) ??
+    (drifted ? "language_mismatch" : grounding ? undefined : "fact_ungrounded");
   return { source, fact: maskDeep(fact), objection };
 }
 

@@ -44,7 +44,7 @@ export function claimOf(
   const placed =
     scope_key !== "" && wordsOf(meant.entity.replace(/ environment$/, "")).join(" ") === scope_key;
   const entity = placed ? PROJECT : meant.entity.replace(/^(?:I|me|my)(?= |$)/i, "user");
-  const topic = topicOf(entity, meant.predicate, member);
+  const topic = fact.topic ?? topicOf(entity, meant.predicate, member);
   return {
     entity: fact.entity,
     predicate: fact.predicate,

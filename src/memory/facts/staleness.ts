@@ -16,22 +16,27 @@ export function stalenessOf(
 ): Staleness {
   const replaced = facts.filter(isReplaced);
   // A rule and a model may both have read one statement, and it is enough that one reading was replaced.
-  const standing = facts.filter((fact) => !replaced.some(({ value_key }) => value_key === fact.value_key));
+  const standing = facts.filter((fact) => !replaced.some((other) => other.value_key === fact.value_key));
   const clauses = splitSentences(text)
     .flatMap(clausesOf)
     .filter((clause) => !isPleasantry(clause));
-  if (clauses.length === 1) return { outdated: replaced.length > 0 && standing.length === 0 };
+  if (clauses.length === 1 && standing.length === 0) return { outdated: replaced.length > 0 };
 
-  const parts = clauses.filter((clause) => {
-    const terms = new Set(distinctTermsOf(clause));
-    const isStated = ({ value }: Fact): boolean => {
-      const wanted = distinctTermsOf(value);
-      return wanted.length > 0 && wanted.every((term) => terms.has(term));
-    };
-    return replaced.some(isStated) && !standing.some(isStated);
+  const parts = clauses.flatMap((clause) => {
+    const stale = replaced.filter((fact) => isStatedIn(clause, fact));
+    if (!standing.some((fact) => isStatedIn(clause, fact))) return stale.length > 0 ? [clause] : [];
+    // The clause says more, as in "Vivo en Madrid y tengo dos gatos", so only the value is outdated.
+    return [...new Set(stale.map(({ value }) => value))].filter((value) => clause.includes(value));
   });
   if (parts.length === 0) return { outdated: false };
-  return parts.length === clauses.length ? { outdated: true } : { outdated: false, outdated_parts: parts };
+  const isWhole = clauses.every((clause) => parts.includes(clause));
+  return isWhole ? { outdated: true } : { outdated: false, outdated_parts: parts };
+}
+
+/** Whether a text has all the words of a fact's value. */
+export function isStatedIn(text: string, { value }: Pick<Fact, "value">): boolean {
+  const [wanted, terms] = [distinctTermsOf(value), distinctTermsOf(text)];
+  return wanted.length > 0 && wanted.every((term) => terms.includes(term));
 }
 
 /** A memory's text with an ellipsis in place of each outdated part. */

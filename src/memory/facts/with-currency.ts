@@ -38,7 +38,9 @@ export async function withCurrency<T extends Scored>(
   const facts = await context.store.facts.of(stating.map(({ id }) => id));
   if (facts.length === 0) return results;
 
-  const folded = options.kinds?.includes("fact") ? results : await foldIntoSources(context, results, facts);
+  const folded = options.kinds?.includes("fact")
+    ? results
+    : await foldIntoSources(context, results, facts, options);
   const successors = await successorsOf(context, facts, options);
   const ordered =
     successors.size === 0 ? folded : await currentFirst(context, folded, { facts, successors }, options);
@@ -139,6 +141,7 @@ async function foldIntoSources<T extends Scored>(
   { store }: Context,
   results: T[],
   facts: readonly FoundFact[],
+  { wanted = () => true }: CurrencyOptions,
 ): Promise<T[]> {
   if (!results.some(({ kind }) => kind === "fact")) return results;
   const byId = new Map(facts.map((fact) => [fact.memory_id, fact]));
@@ -154,7 +157,8 @@ async function foldIntoSources<T extends Scored>(
     const source = fact && found.get(fact.source_id);
     const spelledOut =
       result.origin === "rule" || (fact && source?.text.toLowerCase().includes(fact.value.toLowerCase()));
-    const hit = source && spelledOut ? { ...result, ...source, score: result.score } : result;
+    const hit =
+      source && spelledOut && wanted(source) ? { ...result, ...source, score: result.score } : result;
     if (!folded.has(hit.id)) folded.set(hit.id, hit);
   }
   return [...folded.values()];

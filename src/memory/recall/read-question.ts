@@ -115,6 +115,10 @@ const PHRASING: ReadonlySet<string> = new Set(
     conversation chat previous earlier recent recently current currently`),
 );
 
+export function isPhrasing(term: string): boolean {
+  return PHRASING.has(term);
+}
+
 const RELATED_GROUPS = `mother mom mum, father dad, child kid son daughter, grandmother grandma,
   grandfather grandpa, husband wife partner spouse, sibling brother sister, family fam, friend buddy pal,
   colleague coworker teammate, boss manager, doctor physician, dog puppy pup, cat kitten,

@@ -6,8 +6,9 @@ import type { MemoryKind, ScoreExplanation } from "../../core/records/memory.ts"
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { count } from "../../core/wording.ts";
 import { estimateTokens } from "../../text/index.ts";
-import { withCurrency } from "../facts/with-currency.ts";
+import { type CurrencyOptions, withCurrency } from "../facts/with-currency.ts";
 import { fitForModel, TRAIT } from "./analyse.ts";
+import { newerFirst } from "./newer-first.ts";
 import { explain, type Ranked, rank } from "./rank.ts";
 import { type Question, readQuestion } from "./read-question.ts";
 import { inFirstPerson, speechOf } from "./speakers.ts";
@@ -22,6 +23,8 @@ export interface RecallRequest {
   limit: number;
   max_tokens?: number | undefined;
   kinds?: readonly MemoryKind[] | undefined;
+  /** Values that a memory's metadata must have. */
+  metadata?: Record<string, unknown> | undefined;
   /** ISO 8601 in UTC: only what had been observed by then, and only what had been recorded by then. */
   as_of?: string | undefined;
   known_at?: string | undefined;
@@ -36,11 +39,14 @@ export interface Recalled extends StoredMemory {
 
 /** The memories that best answer a query, by its words, its dates and, with an embedder, its meaning. */
 export async function recallMemories(context: Context, request: RecallRequest): Promise<Recalled[]> {
-  const { query, filter, limit, max_tokens, as_of } = request;
+  const { query, filter, limit, max_tokens, as_of, metadata } = request;
   const depth = Math.max(limit * RANKED_PER_RESULT, RERANKED);
 
   const collection = await context.store.search.collection(filter);
-  const admits = admission(request, collection);
+  const matching = metadata && new Set(await context.store.memories.withMetadata(filter, metadata));
+  const wanted = ({ sequence }: { sequence: number }): boolean => matching?.has(sequence) ?? true;
+  const isAdmitted = admission(request, collection);
+  const admits = (entry: Entry): boolean => isAdmitted(entry) && wanted(entry);
   const question = await readQuestion(
     query,
     collection,
@@ -50,8 +56,12 @@ export async function recallMemories(context: Context, request: RecallRequest): 
   const closeness = await closenessTo(context, meant, collection, { limit: depth, admits });
   const ranked = rank({ question, entries: collection.entries, closeness, admits }, depth);
   const best = context.reranker ? await rerank(context, context.reranker, query, ranked) : ranked;
+  const ordered =
+    filter.user_id === undefined
+      ? best
+      : await newerFirst(context, best, { query, question, collection, admits });
 
-  const results = await currentMemories(context, best, question, request);
+  const results = await currentMemories(context, ordered, question, { ...request, wanted });
   return max_tokens === undefined ? results : withinBudget(context, results, max_tokens);
 }
 
@@ -73,9 +83,9 @@ async function currentMemories(
   context: Context,
   ranked: Ranked[],
   question: Question,
-  request: RecallRequest,
+  request: RecallRequest & CurrencyOptions,
 ): Promise<Recalled[]> {
-  const { filter, kinds, as_of, known_at, limit } = request;
+  const { limit } = request;
   for (let count = limit + SPARE_RESULTS; ; count *= 2) {
     const wanted = new Map(ranked.slice(0, count).map((result) => [result.entry.sequence, result]));
     const memories = await context.store.memories.at([...wanted.keys()]);
@@ -89,13 +99,7 @@ async function currentMemories(
           request.explain ? { explanation: explain(result, question) } : {},
         );
       });
-    const current = await withCurrency(context, scored, {
-      filter,
-      kinds,
-      as_of,
-      known_at,
-      query: request.query,
-    });
+    const current = await withCurrency(context, scored, request);
     if (current.length >= limit || count >= ranked.length) return current.slice(0, limit);
   }
 }

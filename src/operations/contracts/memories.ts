@@ -5,6 +5,7 @@ import {
   memorySchema,
   type ScoreExplanation,
   scoreExplanationSchema,
+  userStatementSchema,
 } from "../../core/records/memory.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
@@ -12,6 +13,11 @@ import { identifier, ownerFields, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 
 const kindsField = z.array(z.enum(MEMORY_KINDS)).min(1).optional().describe("Only these kinds");
+
+const metadataField = z
+  .record(z.string(), z.unknown())
+  .optional()
+  .describe("Only memories whose metadata has all of these values");
 
 const agedMemorySchema = memorySchema.extend({
   age_days: z.number().describe("Whole days since it was observed"),
@@ -71,6 +77,7 @@ export const memoryList = defineOperation({
       .optional()
       .describe("The next_cursor of the page before"),
     kinds: kindsField,
+    metadata: metadataField,
     ...ownerFields,
   }),
   output: z.object({
@@ -98,6 +105,7 @@ export const recall = defineOperation({
     limit: z.int().min(1).max(100_000).default(10),
     max_tokens: z.int().min(1).optional().describe("The most text to return"),
     kinds: kindsField,
+    metadata: metadataField,
     as_of: wording.optional().describe("What held at this date"),
     known_at: wording.optional().describe("What had been recorded by this date"),
     explain: z.boolean().optional().describe("Say how each score came about"),
@@ -132,6 +140,24 @@ function scoreInWords({ matched, factors, ...parts }: ScoreExplanation): string 
   const multipliers = Object.entries(factors).map(([name, value]) => `${name} ×${value.toFixed(2)}`);
   return `  Matched ${matched.join(", ") || "no word"}; ${[...amounts, ...multipliers].join(", ")}.`;
 }
+
+export const userProfile = defineOperation({
+  name: "user_profile",
+  summary: "Read what is true of a user now, in their own dated words, the newest first.",
+  role: "reader",
+  input: z.strictObject({
+    user_id: identifier,
+    max_tokens: z.int().min(1).default(2000).describe("The most text to return"),
+    ...projectFields,
+  }),
+  output: z.object({
+    text: z.string().describe("For a prompt. Empty when nothing is known"),
+    facts: z.array(userStatementSchema),
+  }),
+  command: { words: "profile", positional: ["user_id"] },
+
+  render: ({ text }) => text || "Nothing is known of this user.",
+});
 
 export const memoryRevise = defineOperation({
   name: "memory_revise",

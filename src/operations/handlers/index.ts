@@ -22,7 +22,15 @@ export {
 export { healthReport, lessonEffects, lessonHistory, modelSpend, requestList, whoami } from "./health.ts";
 export { knowHowList, knowHowWithdraw } from "./know-how.ts";
 export { lessonEdit, lessonGet, lessonList, lessonPropose, playbookSave } from "./lessons.ts";
-export { memoryEmbed, memoryGet, memoryList, memoryRevise, memoryVersions, recall } from "./memories.ts";
+export {
+  memoryEmbed,
+  memoryGet,
+  memoryList,
+  memoryRevise,
+  memoryVersions,
+  recall,
+  userProfile,
+} from "./memories.ts";
 export { diagnose, playbookPreview } from "./preview.ts";
 export { conditionKeys, environmentDetect, projectList } from "./projects.ts";
 export {

@@ -1,6 +1,6 @@
 import { DAY } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
-import type { Memory } from "../../core/records/memory.ts";
+import { attributionOf, type Memory } from "../../core/records/memory.ts";
 import {
   embedBacklog,
   embedPending,
@@ -8,8 +8,10 @@ import {
   markOutdated,
   recallMemories,
   revise,
+  userStatements,
   versionsOf,
 } from "../../memory/index.ts";
+import { frame } from "../../screening/index.ts";
 import { readDate } from "../../text/index.ts";
 import type { Handler } from "../catalogue.ts";
 import { locate } from "../locate.ts";
@@ -44,17 +46,15 @@ export const memoryGet: Handler<"memory_get"> = async (context, input) => {
 
 export const memoryList: Handler<"memory_list"> = async (
   context,
-  { limit, cursor, kinds, ...whereabouts },
+  { limit, cursor, kinds, metadata, ...whereabouts },
 ) => {
   const { filter } = await locate(context, whereabouts, "read");
   const before = cursor === undefined ? undefined : Number(cursor);
-  const found = await context.store.memories.list({
-    ...filter,
-    kinds,
-    before,
-    newest_first: true,
-    limit: limit + 1,
-  });
+  const { memories } = context.store;
+  const among = { ...filter, kinds, before };
+  const found = metadata
+    ? await memories.at((await memories.withMetadata(among, metadata)).slice(0, limit + 1))
+    : await memories.list({ ...among, newest_first: true, limit: limit + 1 });
   const page = await markOutdated(context, found.slice(0, limit), filter);
   return {
     memories: page.map((memory) => withAge(memory, context.now())),
@@ -70,6 +70,18 @@ export const recall: Handler<"recall"> = async (context, input) => {
   const { filter } = await locate(context, input, "read");
   const results = await recallMemories(context, { ...input, filter, as_of, known_at });
   return { results: results.map((result) => withAge(result, now)) };
+};
+
+export const userProfile: Handler<"user_profile"> = async (context, { max_tokens, ...whereabouts }) => {
+  const { filter } = await locate(context, whereabouts, "read");
+  const statements = await userStatements(context, {
+    filter: { ...filter, user_id: whereabouts.user_id },
+    max_tokens,
+  });
+  return {
+    text: statements.map((statement) => frame(attributionOf(statement), statement.text)).join("\n"),
+    facts: statements.map(({ memory, facts, ...statement }) => statement),
+  };
 };
 
 export const memoryRevise: Handler<"memory_revise"> = async (

@@ -1,4 +1,5 @@
-import type { Selectable } from "kysely";
+import { isDeepStrictEqual } from "node:util";
+import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import type {
   MemoryFilter,
   MemoryRecords,
@@ -6,12 +7,12 @@ import type {
   StoredMemory,
 } from "../../../core/ports/memory-records.ts";
 import type { Captured, TotalRecords } from "../../../core/ports/store.ts";
-import type { MemoryState } from "../../../core/records/memory.ts";
+import type { Memory, MemoryState } from "../../../core/records/memory.ts";
 import { isInSight, type OwnerFilter } from "../../../core/records/owner.ts";
 import { noteChanges } from "../search/head.ts";
 import { batches, ownedBy, SqlRecords } from "../sql-scope.ts";
 import { among, query, withRows } from "../statements.ts";
-import type { MemoryRow, Stamped } from "../tables.ts";
+import type { MemoryRow, Stamped, Tables } from "../tables.ts";
 import { atomically, lock } from "../transactions.ts";
 import { SqlSearchRecords } from "./search.ts";
 
@@ -74,20 +75,41 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
   }
 
   async list(filter: MemoryFilter): Promise<StoredMemory[]> {
-    let listing = this.scope.db
-      .selectFrom("memories")
+    let listing = this.visible(filter)
       .leftJoin("projects", "projects.id", "memories.project_id")
       .select(["sequence" as const, ...COLUMNS].map((column) => `memories.${column}` as const))
       .select("projects.name as project")
-      .where(ownedBy(this.scope, "memories", filter))
-      .where("state", "=", "visible")
       .orderBy("sequence", filter.newest_first ? "desc" : "asc");
+    if (filter.limit !== undefined) listing = listing.limit(filter.limit);
+    return (await listing.execute()).map(toMemory);
+  }
+
+  async withMetadata(filter: MemoryFilter, values: Memory["metadata"]): Promise<number[]> {
+    // The two databases compare JSON differently, so they only narrow the rows by their text.
+    const position = sql.raw(this.scope.dialect === "sqlite" ? "instr" : "strpos");
+    let listing = this.visible(filter).select(["sequence", "metadata"]).orderBy("sequence", "desc");
+    for (const [key, value] of Object.entries(values)) {
+      const member = `${JSON.stringify(key)}:${typeof value === "object" ? "" : JSON.stringify(value)}`;
+      listing = listing.where(sql<boolean>`${position}(metadata, ${member}) > 0`);
+    }
+    return (await listing.execute())
+      .filter(({ metadata }) => {
+        const stored = JSON.parse(metadata);
+        return Object.entries(values).every(([key, value]) => isDeepStrictEqual(stored[key], value));
+      })
+      .map(({ sequence }) => Number(sequence));
+  }
+
+  private visible(filter: MemoryFilter): SelectQueryBuilder<Tables, "memories", object> {
+    let listing = this.scope.db
+      .selectFrom("memories")
+      .where(ownedBy(this.scope, "memories", filter))
+      .where("state", "=", "visible");
     if (filter.kinds) listing = listing.where("kind", "in", filter.kinds);
     if (filter.origin) listing = listing.where("origin", "=", filter.origin);
     if (filter.after !== undefined) listing = listing.where("sequence", ">", filter.after);
     if (filter.before !== undefined) listing = listing.where("sequence", "<", filter.before);
-    if (filter.limit !== undefined) listing = listing.limit(filter.limit);
-    return (await listing.execute()).map(toMemory);
+    return listing;
   }
 
   async setState(ids: readonly string[], state: MemoryState): Promise<void> {
