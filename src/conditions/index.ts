@@ -20,12 +20,15 @@ export {
 export {
   aliasesOf,
   aliasKind,
+  hasPartedFrom,
   isAbsolutePath,
-  isBetterName,
+  isRenamedBy,
+  locatorOf,
   matchProjects,
   nameOf,
   normaliseRemote,
   otherNames,
+  readLocator,
 } from "./project-aliases.ts";
 export { isCallersOwn, keysIn } from "./shared-traits.ts";
 export { typicality } from "./typicality.ts";

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Project, ProjectIdentity } from "../core/records/project.ts";
 
 /** From the worst name for a project to the best. An alias's kind shows in its form. */
-const ALIAS_KINDS = ["checkout", "path", "root_commit", "name", "remote"] as const;
+const ALIAS_KINDS = ["checkout", "root_commit", "path", "name", "remote"] as const;
 export type AliasKind = (typeof ALIAS_KINDS)[number];
 
 const CHECKOUT = "checkout:";
@@ -14,12 +14,15 @@ export function aliasKind(alias: string): AliasKind {
   return normaliseRemote(alias) ? "remote" : "name";
 }
 
-export function isBetterName(name: string, than: string): boolean {
+function isBetterName(name: string, than: string): boolean {
   return ALIAS_KINDS.indexOf(aliasKind(name)) > ALIAS_KINDS.indexOf(aliasKind(than));
 }
 
-/** An identity with each part as it is stored. `name` is `owner/repo` when there is a remote. */
-export type Aliases = Partial<Record<AliasKind | "folder", string | undefined>>;
+/**
+ * An identity with each part as it is stored. `name` is `owner/repo` when there is a remote, and `sighting` records
+ * that this checkout had this remote.
+ */
+export type Aliases = Partial<Record<AliasKind | "folder" | "sighting", string | undefined>>;
 
 export function aliasesOf({ name, remote, root_commit, checkout, path, folder }: ProjectIdentity): Aliases {
   const address = remote === undefined ? undefined : normaliseRemote(remote);
@@ -28,15 +31,35 @@ export function aliasesOf({ name, remote, root_commit, checkout, path, folder }:
     name: address?.slice(address.indexOf("/") + 1) ?? name?.toLowerCase(),
     root_commit: root_commit?.toLowerCase(),
     checkout: checkout && `${CHECKOUT}${checkout}`,
+    sighting: checkout && address && `${CHECKOUT}${checkout} ${address}`,
     path: path && normalisePath(path),
     folder: folder && normalisePath(folder),
   };
 }
 
-/** What a project of this identity is called: its remote, else its given name, its root commit or its path. */
+/** What a project of this identity is called: its remote, else its given name, its path or its root commit. */
 export function nameOf(identity: ProjectIdentity): string | undefined {
   const { remote, root_commit, path } = aliasesOf(identity);
-  return remote ?? identity.name ?? root_commit ?? path;
+  return remote ?? identity.name ?? path ?? root_commit;
+}
+
+const LOCATOR = /^(.+?)(?:#checkout:([\w.-]+))?(?:#([\da-f]{40}|[\da-f]{64}))?$/s;
+
+/**
+ * What to give a server as `project`, since it can't look at the checkout: the name, and then what outlasts a change
+ * of name, as in `example.com/acme/shop#checkout:5f1c09ab.2kx-9d`. The part before the dot stands for the computer.
+ */
+export function locatorOf(identity: ProjectIdentity, computer: string): string | undefined {
+  const name = nameOf(identity);
+  const { remote, checkout, root_commit } = identity;
+  const marks = [checkout && `${CHECKOUT}${computer}.${checkout}`, !remote && root_commit];
+  return name && [name, ...marks.filter(Boolean)].join("#");
+}
+
+/** The parts of what `locatorOf` wrote. Any other text is only a name. */
+export function readLocator(locator: string): ProjectIdentity & { name: string } {
+  const [, name = locator, checkout, root_commit] = LOCATOR.exec(locator) ?? [];
+  return { name, ...(checkout && { checkout }), ...(root_commit && { root_commit }) };
 }
 
 /** The aliases that a person might call the project by, other than its name. */
@@ -47,8 +70,8 @@ export function otherNames({ name, aliases }: Project): string[] {
 }
 
 /**
- * The known projects that a place with these aliases is, surest first. Forks share a root commit, and a path
- * may pass from one repository to another, so those count only while nothing surer speaks against them.
+ * The known projects that a place with these aliases is, surest first. All that began from one starter share a root
+ * commit, and a path may pass from one repository to another, so those count only while nothing speaks against them.
  */
 export function matchProjects(aliases: Aliases, known: Project[]): Project[] {
   const shares = (project: Project, kind: keyof Aliases): boolean =>
@@ -65,16 +88,49 @@ export function matchProjects(aliases: Aliases, known: Project[]): Project[] {
     (shares(project, "root_commit") || agrees(project, "checkout"));
 
   const rules: ((project: Project) => boolean)[] = [
+    (project) => shares(project, "remote") && shares(project, "checkout"),
     (project) => shares(project, "remote"),
     (project) => shares(project, "checkout"),
     (project) => shares(project, "root_commit") && shares(project, "path") && agrees(project, "checkout"),
     (project) =>
       shares(project, "name") && agrees(project, "remote") && (!aliases.remote || isOwnerAndRepo(aliases)),
-    (project) => shares(project, "root_commit") && agrees(project, "remote"),
+    (project) => shares(project, "root_commit") && agrees(project, "remote", "checkout", "path"),
     (project) => shares(project, "path") && isUnopposed(project),
     (project) => shares(project, "folder") && isUnopposed(project),
   ];
-  return [...new Set(rules.flatMap((rule) => known.filter(rule)))];
+  const candidates = known.filter((project) => !hasPartedFrom(project, aliases));
+  return [...new Set(rules.flatMap((rule) => candidates.filter(rule)))];
+}
+
+/**
+ * Whether a checkout and a project only began alike. Git can't tell a renamed remote from a starter's clone that was
+ * given its own, and to mistake the second for the first would show one client's records to another.
+ */
+export function hasPartedFrom(project: Project, { checkout, remote }: Aliases): boolean {
+  if (!checkout || !remote || aliasKind(project.name) !== "remote") return false;
+  const { aliases, name } = project;
+  const checkouts = aliases.filter((alias) => alias.startsWith(CHECKOUT) && !alias.includes(" "));
+  const had = (one: string, address: string): boolean => aliases.includes(`${one} ${address}`);
+
+  // A new clone of an address that the project has left.
+  if (!checkouts.includes(checkout))
+    return remote !== name && checkouts.some((one) => had(one, remote) && had(one, name));
+  if (aliases.includes(remote)) return false;
+
+  // A new remote, after another checkout took the project elsewhere, or while the same computer has another clone.
+  const isBehind = !had(checkout, name) && aliases.some((alias) => alias.startsWith(`${checkout} `));
+  const isInOneFolder = aliases.filter(isAbsolutePath).length === 1;
+  const computerOf = (one: string): string => one.slice(0, one.indexOf(".") + 1);
+  const clones = checkouts.filter((one) => computerOf(one) === computerOf(checkout));
+  return isBehind || (clones.length > 1 && !isInOneFolder);
+}
+
+/** Whether the project takes the name that this identity gives it. An old transcript or a stale clone has a former one. */
+export function isRenamedBy(project: Project, identity: ProjectIdentity): boolean {
+  const [name = project.name, { checkout }] = [nameOf(identity), aliasesOf(identity)];
+  if (isBetterName(name, project.name)) return true;
+  if (!checkout || isBetterName(project.name, name)) return false;
+  return !project.aliases.includes(name) || project.aliases.includes(`${checkout} ${project.name}`);
 }
 
 /** A bare word is too common a name to be taken for the repository at `host/word`. */

@@ -32,7 +32,7 @@ export {
 } from "./lifecycle/maintainer-steps.ts";
 export { markLesson } from "./lifecycle/mark-lesson.ts";
 export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
-
+export { retireDuplicates } from "./lifecycle/retire-duplicates.ts";
 export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-evidence.ts";
 export type { Credit } from "./outcomes/credit-outcome.ts";
 export { creditSession } from "./outcomes/credit-session.ts";

@@ -79,9 +79,9 @@ test("runs that were judged failed give no playbook", async () => {
 test("a playbook goes back to review when its runs are judged failed afterwards", async () => {
   const memory = await openMemory();
   await learnTwice(memory, GENERATE_FIRST);
-  expect(await briefing(memory)).toContain("npm run generate");
+  expect(await briefing(memory)).toContain("before `npm test`");
   await learnTwice(memory, GENERATE_FIRST, "failed");
-  expect(await briefing(memory)).not.toContain("npm run generate");
+  expect(await briefing(memory)).not.toContain("before `npm test`");
 });
 
 test("a fix for a tool that changes things is in doubt until verdicts prove it, and names no record", async () => {

@@ -55,7 +55,8 @@ async function confineToProjects(
   if (named !== undefined) {
     const project = await resolveProject(quiet, { name: named }, "read");
     // One that is not stored yet has no lasting id, so names are compared.
-    if (!projects.some((one) => one?.name === project?.name))
+    const by = (await context.store.projects.get(project?.id ?? "")) ? "id" : "name";
+    if (!projects.some((one) => one?.[by] === project?.[by]))
       throw outside(allowed, "The call names another project");
   }
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
 import { openContext } from "../../test/support/open-memory.ts";
@@ -23,6 +23,13 @@ function repository({ remote = "", at = temporaryFolder(), commit = true } = {})
   git(at, "init", "-b", "trunk");
   if (commit) git(at, "commit", "--allow-empty", "-m", randomUUID());
   if (remote) git(at, "remote", "add", "origin", remote);
+  return at;
+}
+
+function cloneOf(starter: string, address: string) {
+  const at = temporaryFolder();
+  git(at, "clone", starter, ".");
+  if (address) git(at, "remote", "set-url", "origin", address);
   return at;
 }
 
@@ -51,7 +58,7 @@ describe("one project", () => {
     git(top, "worktree", "add", "-b", "fix", worktree);
     const { id, name } = await write({ cwd: join(top, "src") });
     const place = await locate(context, { cwd: worktree }, "read");
-    expect([place.project.id, name]).toEqual([id, git(top, "rev-parse", "HEAD")]);
+    expect([place.project.id, name]).toEqual([id, realpathSync(top)]);
     expect(await place.environment()).toMatchObject({ "git.branch": "fix" });
   });
 
@@ -103,6 +110,33 @@ describe("different projects", () => {
     for (const cwd of [origin, fork, ...folders]) await write({ cwd });
     await write({ project: "example.org/acme/shop" });
     expect(await context.store.projects.list()).toHaveLength(5);
+  });
+
+  it.each(["", SSH])(
+    "are two clones of a starter (at %j) that are used, and then given their own remotes",
+    async (address) => {
+      const clones = [repository()].flatMap((starter) => [
+        cloneOf(starter, address),
+        cloneOf(starter, address),
+      ]);
+      for (const cwd of clones) await write({ cwd });
+      for (const [client, cwd] of clones.entries())
+        git(cwd, "remote", "set-url", "origin", `git@example.com:client${client}/site`);
+      const [second, first] = [await write({ cwd: clones[1] }), await write({ cwd: clones[0] })];
+      expect([first.name, second.name]).toEqual(["example.com/client0/site", "example.com/client1/site"]);
+      expect(first.id).not.toBe(second.id);
+      expect((await read({ cwd: clones[1] })).id).toBe(second.id);
+    },
+  );
+
+  it("are a starter's clone that was given its own remote, and the next clone", async () => {
+    const starter = repository();
+    const [first, next] = [cloneOf(starter, SSH), cloneOf(starter, SSH)];
+    const { id } = await write({ cwd: first });
+    git(first, "remote", "set-url", "origin", "git@example.com:client/site");
+    expect((await write({ cwd: first })).id).toBe(id);
+    expect((await write({ cwd: next })).id).not.toBe(id);
+    expect(context.warnings).toMatchObject([{ code: "project_split" }]);
   });
 
   it("are two repositories that held one path, which then leads to the later", async () => {

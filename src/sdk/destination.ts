@@ -1,10 +1,10 @@
 import { realPath } from "../adapters/files/paths.ts";
 import { defaultStore } from "../adapters/files/user-folders.ts";
 import { Spool, type SpooledCall } from "../adapters/spool.ts";
-import { nameOf } from "../conditions/index.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { ProjectIdentity } from "../core/records/project.ts";
 import { resend, spoolFor, unlessDenied } from "./remote/outbox.ts";
+import { projectLocator } from "./remote/project-locator.ts";
 
 // Hooks are bundled with this file, so it opens nothing. open-destination.ts does.
 
@@ -41,7 +41,7 @@ interface Behaviour {
   /** The options, and the environment, that lead another process here from any folder. */
   options: StoreOptions;
   env: NodeJS.ProcessEnv;
-  /** A server can't look at a checkout, and knows a project by its name alone. */
+  /** A server can't look at a checkout, so it has to be told all that tells one from another. */
   needsProjectName: boolean;
   /** The fields that file a write under the project of this checkout. */
   placeOf(identity: ProjectIdentity): object;
@@ -99,7 +99,7 @@ function remoteStore(url: string, token: string): RemoteStore {
     options: {},
     env: {},
     needsProjectName: true,
-    placeOf: (identity) => ({ project: nameOf(identity) }),
+    placeOf: (identity) => ({ project: projectLocator(identity) }),
     spool: () => spoolFor({ url, token }),
     // A client's queued write shares the spool. Through `store` it would take that role, or be queued again.
     deliver: (call, store, timeout_ms) =>

@@ -1,5 +1,5 @@
 import type { Spool, SpooledCall } from "../adapters/spool.ts";
-import { nameOf } from "../conditions/index.ts";
+import { nameOf, readLocator } from "../conditions/index.ts";
 import { messageOf, type Warning } from "../core/errors.ts";
 import type { Named } from "../core/ports/erasure-records.ts";
 import type { ProjectIdentity } from "../core/records/project.ts";
@@ -19,7 +19,9 @@ export function forgetQueued(spool: Spool, { id, ...named }: Named): Warning[] {
 
 function isOf(named: Named, { input, user }: SpooledCall & { user?: unknown }): boolean {
   const given = input.app_id ?? input.project;
-  const identity = (typeof given === "string" ? { name: given } : (input.identity ?? {})) as ProjectIdentity;
+  const identity = (
+    typeof given === "string" ? readLocator(given) : (input.identity ?? {})
+  ) as ProjectIdentity;
   const pairs = [
     [named.user_id, input.user_id ?? user],
     [named.agent_id, input.agent_id],

@@ -30,6 +30,8 @@ export interface LessonRecords {
   insert(lesson: StoredLesson): Promise<void>;
   /** Writes where the version stands. Its content and authorship can't change. */
   update(lesson: StoredLesson): Promise<void>;
+  /** Files all its versions under another key. */
+  rekey(id: string, key: string): Promise<void>;
   /** The newest version unless one is named. */
   get(id: string, version?: number): Promise<StoredLesson | undefined>;
   /** Newest first. */

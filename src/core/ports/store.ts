@@ -133,6 +133,8 @@ export interface ProjectRecords {
   rename(id: string, name: string): Promise<void>;
   /** Gives the project these aliases, ahead of any other project that has them. */
   claim(id: string, aliases: string[]): Promise<void>;
+  /** Gives all rows of one project to another, and deletes it. Call it in a transaction. Counts the rows, by table. */
+  move(from: string, into: string): Promise<Record<string, number>>;
   facts(id: string): Promise<KnownFacts>;
   setFacts(id: string, facts: KnownFacts): Promise<void>;
 }

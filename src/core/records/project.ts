@@ -13,6 +13,8 @@ export interface ProjectIdentity {
   name?: string | undefined;
   /** A git remote, as written there or normalised. */
   remote?: string | undefined;
+  /** The remote that git printed in a session. It counts only where nothing else says which repository that was. */
+  shown_remote?: string | undefined;
   root_commit?: string | undefined;
   /** Tells one `.git` folder from any other, wherever it is moved and whatever its remotes become. */
   checkout?: string | undefined;

@@ -1,11 +1,13 @@
 import {
   aliasesOf,
   aliasKind,
+  hasPartedFrom,
   isAbsolutePath,
-  isBetterName,
+  isRenamedBy,
   matchProjects,
   nameOf,
   normaliseRemote,
+  readLocator,
 } from "../../conditions/index.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import { newId } from "../../core/ids.ts";
@@ -19,6 +21,8 @@ interface Resolution {
   unclaimed: string[];
   /** Other stored projects that the identity fits. */
   rivals: Project[];
+  /** For a new project, the stored one that its checkout or its remote once belonged to. */
+  former?: Project | undefined;
 }
 
 /**
@@ -34,7 +38,11 @@ export async function resolveProject(
   const name = nameOf(identity);
   if (name === undefined) return null;
   const resolution = await resolve(context, identity, name);
-  await warnOfLookalikes(context, name, resolution);
+  await warnOfLookalikes(context, identity, name, resolution);
+  // A token that is limited to a project could otherwise claim any other name for it.
+  const { stored: found } = resolution;
+  if (context.actor.projects && found && !found.aliases.includes(aliasesOf(identity).name ?? name))
+    return found;
   if (intent === "read" || isSettled(resolution)) return resolution.project;
 
   return inTransaction(context, async (inner) => {
@@ -53,18 +61,19 @@ async function resolve({ store }: Context, identity: ProjectIdentity, name: stri
   const aliases = Object.values(lasting).filter((alias) => alias !== undefined);
   const known = await store.projects.byAliases(folder ? [...aliases, folder] : aliases);
   const [stored, ...rivals] = matchProjects({ ...lasting, folder }, known);
-  if (!stored) return { project: { id: newId("prj"), name, aliases }, stored, unclaimed: aliases, rivals };
+  if (!stored) {
+    const former = known.find((project) => hasPartedFrom(project, lasting));
+    return { project: { id: newId("prj"), name, aliases }, stored, unclaimed: aliases, rivals, former };
+  }
 
   const unclaimed = aliases.filter((alias) => !stored.aliases.includes(alias));
   if (lasting.path && known.length > 1 && !unclaimed.includes(lasting.path)) {
     const [holder] = await store.projects.byAliases([lasting.path]);
     if (holder?.id !== stored.id) unclaimed.push(lasting.path);
   }
-  // A checkout says what the project is called today. An old transcript or a caller may use a former name.
-  const follows = isBetterName(name, stored.name) || (identity.checkout && !isBetterName(stored.name, name));
   const project = {
     id: stored.id,
-    name: follows ? name : stored.name,
+    name: isRenamedBy(stored, identity) ? name : stored.name,
     aliases: [...new Set([...stored.aliases, ...aliases])],
   };
   return { project, stored, unclaimed, rivals };
@@ -76,19 +85,27 @@ function isSettled({ project, stored, unclaimed }: Resolution): boolean {
 
 async function warnOfLookalikes(
   context: Context,
+  { shown_remote }: ProjectIdentity,
   name: string,
-  { project, stored, rivals }: Resolution,
+  { project, stored, rivals, former }: Resolution,
 ): Promise<void> {
+  if (former) {
+    context.warn({
+      code: "project_split",
+      message: `${name} began as a clone of the same repository as ${former.name}, and is kept apart from it. If the remote was only renamed, join the two with project_merge.`,
+    });
+  }
   const isName = aliasKind(name) === "name";
   const namesOf = (projects: Project[]): string => projects.map((other) => other.name).join(" or ");
   // A path that has merely passed from one project to the next is no cause for doubt.
   const others = rivals.filter(
     (rival) => isName || (aliasKind(name) !== "path" && aliasKind(rival.name) !== "remote"),
   );
-  if (others.length > 0) {
+  // The import that showed a folder's remote goes on to merge the two.
+  if (others.length > 0 && !shown_remote) {
     context.warn({
       code: "project_ambiguous",
-      message: `Took ${name} for the project ${project.name}. It also fits ${namesOf(others)}, whose records are kept apart: name it as project to reach them.`,
+      message: `Took ${name} for the project ${project.name}. It also fits ${namesOf(others)}, whose records are kept apart: name it as project to reach them, or join the two with project_merge.`,
     });
   }
   if (stored || !isName || name.includes("/")) return;
@@ -106,22 +123,42 @@ async function warnOfLookalikes(
  */
 async function completeIdentity({ machine }: Context, given: ProjectIdentity): Promise<ProjectIdentity> {
   const identity = withNameRead(given);
-  if (!machine || !identity.path || identity.checkout) return identity;
-  const found = await machine.workspaces.identify(identity.path);
+  if (!identity.path || identity.checkout) return identity;
+  const found = (await machine?.workspaces.identify(identity.path)) ?? { path: identity.path };
   const [said, seen] = [aliasesOf(identity), aliasesOf(found)];
   if (said.root_commit && seen.root_commit && said.root_commit !== seen.root_commit) return identity;
   if (said.remote && seen.remote && said.remote !== seen.remote) return identity;
-  return { ...found, remote: said.remote ?? seen.remote, root_commit: said.root_commit ?? seen.root_commit };
+  const whole = {
+    ...found,
+    remote: said.remote ?? seen.remote,
+    root_commit: said.root_commit ?? seen.root_commit,
+  };
+  if (found.checkout ?? seen.remote ?? seen.root_commit) return whole;
+  const { shown_remote } = identity;
+  return {
+    ...whole,
+    ...outOfWorktree(whole.path),
+    ...(!whole.remote && { remote: shown_remote, shown_remote }),
+  };
+}
+
+const WORKTREE = /^(.+?)[\\/](?:\.claude[\\/]worktrees|\.worktrees)[\\/]./;
+const HOME = /^(?:[a-z]:)?[\\/](?:root|(?:users|home)[\\/][^\\/]+)$/i;
+
+/** A repository keeps its own worktrees in a folder of this name. One in a home folder holds those of many. */
+function outOfWorktree(path = ""): ProjectIdentity {
+  const top = WORKTREE.exec(path)?.[1];
+  return top === undefined || HOME.test(top) ? {} : { path: top, folder: path };
 }
 
 function withNameRead({ name: written, ...rest }: ProjectIdentity): ProjectIdentity {
-  const name = written?.trim();
-  if (!name) return rest;
+  if (!written?.trim()) return rest;
+  const { name, ...marks } = readLocator(written.trim());
   const address = normaliseRemote(name);
   const known = aliasesOf(rest);
   if (known.remote && (known.remote === address || known.name === name.toLowerCase())) return rest;
-  if (isAbsolutePath(name) || /^(?:\.{1,2}|~)(?:[\\/]|$)/.test(name)) return { path: name };
-  if (address) return { remote: address };
+  if (isAbsolutePath(name) || /^(?:\.{1,2}|~)(?:[\\/]|$)/.test(name)) return { path: name, ...marks };
+  if (address) return { remote: address, ...marks };
   if (aliasKind(name) === "root_commit") return { root_commit: name };
   return { name: name.includes("/") ? name.replace(/(?:\.git)?\/?$/, "") : name };
 }

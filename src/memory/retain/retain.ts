@@ -15,6 +15,7 @@ import { groundFact, nearestSource } from "../extraction/ground-fact.ts";
 import { recordScreened } from "../extraction/record-screened.ts";
 import { dangerOf } from "../extraction/screen-fact.ts";
 import { drawAndRecordFacts } from "../facts/record-facts.ts";
+import { mergedIds } from "../projects/merged-ids.ts";
 import { appendMemories, limitWrite, type MemoryDraft } from "./append-memories.ts";
 import { withoutReplays } from "./tombstones.ts";
 
@@ -30,7 +31,7 @@ export interface Retained {
  */
 export async function retainWrite(context: Context, write: Write): Promise<Retained> {
   const drafted = await draftEpisodes(context, write);
-  const key = writeKey(write);
+  const key = await writeKey(context, write);
 
   return inTransaction(context, async (inner) => {
     const earlier = key && (await earlierResult(inner, key));
@@ -151,13 +152,19 @@ async function draftEpisodes(context: Context, write: Write): Promise<MemoryDraf
 
 type Key = Omit<KeyedWrite, "memory_ids">;
 
-/** A key belongs to one project and user, so that two of them who both count from 1 never collide. */
-export function writeKey({ once, owner }: Write): Key | undefined {
+/**
+ * A key belongs to one project and user, so that two of them who both count from 1 never collide. One that was used
+ * in a project that has since been merged into this one is still known.
+ */
+export async function writeKey({ store }: Context, { once, owner }: Write): Promise<Key | undefined> {
   if (!once) return undefined;
-  return {
-    key_digest: digest([owner.project_id, owner.user_id, once.key]),
-    content_digest: digest([owner, once.content]),
-  };
+  const keyIn = (project_id: string | null): Key => ({
+    key_digest: digest([project_id, owner.user_id, once.key]),
+    content_digest: digest([{ ...owner, project_id }, once.content]),
+  });
+  for (const key of (await mergedIds(store, owner.project_id)).map(keyIn))
+    if (await store.extractions.keyedWrite(key.key_digest)) return key;
+  return keyIn(owner.project_id);
 }
 
 /** What the first write with this key stored. The key stays locked until the caller's transaction ends. */

@@ -3,6 +3,7 @@ import type { Tombstone } from "../../core/ports/erasure-records.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { StatedFact } from "../../core/records/fact.ts";
 import type { Run, RunEvent } from "../../core/records/run.ts";
+import { mergedIds } from "../projects/merged-ids.ts";
 import { callFingerprint } from "../runs/call-fingerprint.ts";
 import { screenEvent } from "../runs/screen-run.ts";
 import type { MemoryDraft } from "./append-memories.ts";
@@ -102,8 +103,12 @@ export async function withoutReplays(
   facts: StatedFact[],
 ): Promise<{ drafts: MemoryDraft[]; facts: StatedFact[] }> {
   const known = drafts.filter(writeName);
-  const buried = await store.erasures.buried(known.map(writeName));
-  const replays = new Set(known.filter((_, index) => buried[index]));
+  const replays = new Set<MemoryDraft>();
+  const current = known[0]?.project_id;
+  for (const project_id of [current, ...(await mergedIds(store, current))]) {
+    const buried = await store.erasures.buried(known.map((draft) => writeName({ ...draft, project_id })));
+    for (const draft of known.filter((_, index) => buried[index])) replays.add(draft);
+  }
   if (replays.size === 0) return { drafts, facts };
   warn({ code: "retracted", message: "What repeats a retracted write is left out." });
   const said = [...replays].map(({ text }) => text.toLowerCase()).join("\n");

@@ -13,6 +13,7 @@ import {
 } from "../../core/records/run.ts";
 import { rememberFacts } from "../projects/project-facts.ts";
 import { resolveProject } from "../projects/resolve-project.ts";
+import { remoteShownBy } from "../projects/shown-remote.ts";
 import { appendMemories, type MemoryDraft } from "../retain/append-memories.ts";
 import { withoutBuried } from "../retain/tombstones.ts";
 import { callFingerprint, fingerprintsOf } from "./call-fingerprint.ts";
@@ -107,7 +108,9 @@ async function freshEvents(context: Context, run: Run, known?: RecordedRun): Pro
 
 async function createRun(context: Context, run: Run, overrides: RunOverrides): Promise<NewRun> {
   const project =
-    overrides.project === undefined ? await resolveProject(context, run.project, "write") : overrides.project;
+    overrides.project === undefined
+      ? await resolveProject(context, { ...run.project, shown_remote: remoteShownBy(run) }, "write")
+      : overrides.project;
   const created: NewRun = {
     id: newId("run"),
     session_id: run.session_id,

@@ -32,7 +32,7 @@ export {
   userProfile,
 } from "./memories.ts";
 export { diagnose, playbookPreview } from "./preview.ts";
-export { conditionKeys, environmentDetect, projectList } from "./projects.ts";
+export { conditionKeys, environmentDetect, projectList, projectMerge } from "./projects.ts";
 export {
   lessonApprove,
   lessonConfirm,

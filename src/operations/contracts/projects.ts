@@ -41,6 +41,37 @@ export const projectList = defineOperation({
   },
 });
 
+export const projectMerge = defineOperation({
+  name: "project_merge",
+  summary:
+    "Join two projects that are really one. It can't be undone, and only previews unless dry_run is false.",
+  role: "maintainer",
+  input: z.strictObject({
+    from: identifier.describe("The name or id of the project that goes. Its names then lead to the other"),
+    into: identifier.describe("The name or id of the project that stays"),
+    dry_run: z.boolean().default(true),
+  }),
+  output: z.object({
+    from: z.string(),
+    into: z.string(),
+    dry_run: z.boolean(),
+    memories: z.number(),
+    runs: z.number(),
+    lessons: z.number(),
+    duplicate_lessons: z
+      .number()
+      .describe("How many lessons both had learned. One of each pair is superseded"),
+  }),
+
+  render({ from, into, dry_run, memories, runs, lessons, duplicate_lessons }) {
+    return [
+      `${dry_run ? "Would merge" : "Merged"} ${from} into ${into}.`,
+      `Memories: ${memories}. Runs: ${runs}. Lessons: ${lessons}. Learned in both: ${duplicate_lessons}.`,
+      ...(dry_run ? ["Nothing was changed. Repeat with dry_run false to merge them."] : []),
+    ].join("\n");
+  },
+});
+
 export const conditionKeys = defineOperation({
   name: "condition_keys",
   summary:

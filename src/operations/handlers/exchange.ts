@@ -134,7 +134,7 @@ async function importMemory(context: Context, write: Write, dry_run: boolean): P
   const findings = write.utterances.flatMap(({ text }) => reviewText(text));
   if (findings.length > 0)
     return { outcome: "rejected", reason: findings.map(({ message }) => message).join(" ") };
-  const key = writeKey(write);
+  const key = await writeKey(context, write);
   const earlier = key && (await context.store.extractions.keyedWrite(key.key_digest));
   if (earlier) return { outcome: "known", id: earlier.memory_ids[0] };
   if (dry_run) return { outcome: "added" };

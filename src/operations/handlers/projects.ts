@@ -1,6 +1,10 @@
 import { factNeededBy, factsNeededBy, knowHowIn } from "../../advice/index.ts";
 import { otherNames, PROJECT_ALIASES } from "../../conditions/index.ts";
+import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
+import type { Project } from "../../core/records/project.ts";
+import { mergeProjects } from "../../learn/index.ts";
+import { resolveProject } from "../../memory/index.ts";
 import type { Handler } from "../catalogue.ts";
 import { locate } from "../locate.ts";
 
@@ -21,6 +25,36 @@ export const projectList: Handler<"project_list"> = async ({ store }) => {
   const projects = await store.projects.list();
   return { projects: projects.map((project) => ({ ...project, aliases: otherNames(project) })) };
 };
+
+export const projectMerge: Handler<"project_merge"> = async (context, { dry_run, ...named }) => {
+  const [from, into] = [await stored(context, "from", named.from), await stored(context, "into", named.into)];
+  if (from.id === into.id) {
+    throw new HardwonError(
+      "invalid_input",
+      `from and into are the same project, ${into.name}.`,
+      "Name two that project_list shows apart, by id if they share a name.",
+    );
+  }
+  const counts = await (dry_run
+    ? context.store.rehearse((store) => mergeProjects({ ...context, store }, from, into))
+    : mergeProjects(context, from, into));
+  return { from: from.name, into: into.name, dry_run, ...counts };
+};
+
+async function stored(context: Context, field: string, name: string): Promise<Project> {
+  const { projects } = context.store;
+  const project =
+    (await projects.get(name)) ??
+    (await projects.get(
+      (await resolveProject({ ...context, warn: () => undefined }, { name }, "read"))?.id ?? "",
+    ));
+  if (project) return project;
+  throw new HardwonError(
+    "not_found",
+    `${field}: no project is named ${name}.`,
+    "Take a name or an id from project_list.",
+  );
+}
 
 export const conditionKeys: Handler<"condition_keys"> = async (context, input) => {
   const { project } = await locate(context, input, "read");

@@ -6,6 +6,7 @@ import { HardwonError } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import { normaliseCall, type RunEvent, type Step } from "../../core/records/run.ts";
+import { mergeShownFolders } from "../../learn/index.ts";
 import {
   applyVerdicts,
   chooseTranscripts,
@@ -95,6 +96,7 @@ export const transcriptImport: Handler<"transcript_import"> = async (context, in
   const { project, owner } = await locate(context, input, chosen.files.length === 0 ? "read" : "write");
   const overrides = { ...owner, project: project ?? undefined };
   const { runIds, ...counts } = await importTranscripts(context, chosen, overrides);
+  if (!project && counts.runs > 0) await mergeShownFolders(context);
   for (const warning of chosen.warnings()) context.warn(warning);
   const verdicts = chosen.verdicts ? await applyVerdicts(context, chosen.verdicts, runIds) : 0;
   if (counts.runs + counts.updated > 0) await embedPending(context);

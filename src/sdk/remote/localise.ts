@@ -1,9 +1,10 @@
-import { mergeEnvironments, nameOf } from "../../conditions/index.ts";
+import { mergeEnvironments } from "../../conditions/index.ts";
 import { HardwonError, type Warning } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import { projectPath } from "../../memory/index.ts";
 import type { Operation } from "../../operations/operation.ts";
+import { projectLocator } from "./project-locator.ts";
 
 type Input = Record<string, unknown>;
 
@@ -27,7 +28,8 @@ export async function localise(
       "Give a folder that exists, or name the project instead.",
     );
   }
-  const project = (input.project as string | undefined) ?? nameOf(await machine.workspaces.identify(cwd));
+  const project =
+    (input.project as string | undefined) ?? projectLocator(await machine.workspaces.identify(cwd));
   const located = { ...input, ...codePaths(machine, cwd, input), project };
   if (!("environment" in operation.input.shape)) return { input: located, warnings: [] };
 

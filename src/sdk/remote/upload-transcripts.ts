@@ -1,4 +1,3 @@
-import { nameOf } from "../../conditions/index.ts";
 import type { Progress } from "../../core/context.ts";
 import type { Warning } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
@@ -12,6 +11,7 @@ import {
   screenRun,
 } from "../../memory/index.ts";
 import type { InputOf, OutputOf } from "../../operations/catalogue.ts";
+import { projectLocator } from "./project-locator.ts";
 
 interface Uploader {
   machine: Machine;
@@ -53,7 +53,8 @@ export async function uploadTranscripts(
 
 async function projectOf({ workspaces }: Machine, { project }: Run): Promise<string | undefined> {
   const found = project.path === undefined ? {} : await workspaces.identify(project.path);
-  return nameOf({ ...project, ...found, ...(project.remote && { remote: project.remote }) });
+  // The checkout that is there now may be another repository than the one that the transcript names.
+  return projectLocator(project.remote ? project : { ...project, ...found });
 }
 
 function verdictOn(

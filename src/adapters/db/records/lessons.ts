@@ -39,6 +39,15 @@ export class SqlLessonRecords extends SqlRecords implements LessonRecords {
       .execute();
   }
 
+  async rekey(id: string, lesson_key: string): Promise<void> {
+    await this.scope.db
+      .updateTable("lessons")
+      .set({ lesson_key })
+      .where("tenant", "=", this.scope.tenant)
+      .where("id", "=", id)
+      .execute();
+  }
+
   async get(id: string, version?: number): Promise<StoredLesson | undefined> {
     let query = this.select().where("lessons.id", "=", id).orderBy("version", "desc").limit(1);
     if (version !== undefined) query = query.where("version", "=", version);

@@ -1,5 +1,6 @@
 import type { ProjectRecords } from "../../../core/ports/store.ts";
 import type { KnownFacts, Project } from "../../../core/records/project.ts";
+import { moveProject } from "../move-project.ts";
 import { SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlProjectRecords extends SqlRecords implements ProjectRecords {
@@ -55,6 +56,10 @@ export class SqlProjectRecords extends SqlRecords implements ProjectRecords {
         .onConflict((conflict) => conflict.columns(["tenant", "alias", "project_id"]).doUpdateSet({ claim }))
         .execute();
     }
+  }
+
+  move(from: string, into: string): Promise<Record<string, number>> {
+    return moveProject(this.scope, from, into);
   }
 
   async facts(id: string): Promise<KnownFacts> {

@@ -15,13 +15,13 @@ import {
   probeOf,
   saidAgainst,
 } from "../../../advice/index.ts";
-import { nameOf } from "../../../conditions/index.ts";
 import { SECOND } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
 import type { Guidance } from "../../../core/records/delivery.ts";
 import { fitToKeep, maskDeep } from "../../../screening/index.ts";
 import type { LocalStore, RemoteStore } from "../../../sdk/destination.ts";
 import { postCall } from "../../../sdk/remote/post-call.ts";
+import { projectLocator } from "../../../sdk/remote/project-locator.ts";
 import { type AdviceRequest, type HookSettings, patience, runJob } from "../job.ts";
 import { CallFilter } from "./call-filter.ts";
 import { fitStep, LONGEST_OUTPUT } from "./capture.ts";
@@ -88,7 +88,7 @@ async function askServer(
 ): Promise<Guidance[]> {
   if (log.happenedWithin("silence", REST_AFTER_SILENCE)) return [];
   const server = { url, token, timeout_ms: SERVER_PATIENCE, role: "agent" } as const;
-  const project = nameOf(identity);
+  const project = projectLocator(identity);
   const started = performance.now();
   try {
     const { keys } = await postCall(server, "condition_keys", { project });
