@@ -36,6 +36,7 @@ const forCommands: UserConfig = {
 export default defineConfig([
   { ...common, entry: { index: "src/index.ts", ai: "src/ai.ts", client: "src/client.ts" }, dts: true },
   forCommands,
+  { ...common, entry: "src/surfaces/hooks/opencode-plugin.ts", dts: false },
   forHooks("src/surfaces/hooks/lean/start.ts"),
   forHooks("src/surfaces/hooks/lean/main.ts"),
 ]);

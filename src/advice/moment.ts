@@ -125,11 +125,11 @@ export function textOf(answers: readonly Pick<Guidance, "text">[]): string {
 
 /** The files that a call edits, as the call spells them. */
 export function editedFiles(call: ToolCall): string[] {
-  const { file_path, notebook_path, path, command, input, patch } = fieldsOf(call.input);
-  const script = stringOf(call.input, command, input, patch) ?? "";
+  const { file_path, filePath, notebook_path, path, command, input, patch, patchText } = fieldsOf(call.input);
+  const script = stringOf(call.input, command, input, patch, patchText) ?? "";
   const isEdit = EDITS.test(call.tool);
   return [
-    ...(isEdit ? [stringOf(file_path, notebook_path, path)] : []),
+    ...(isEdit ? [stringOf(file_path, filePath, notebook_path, path)] : []),
     ...[...script.matchAll(PATCHED_FILE)].map((match) => match[1]),
     ...(script.includes(">") && !isEdit ? readCall(call).flatMap(({ writes }) => writes) : []),
   ].filter((file) => file !== undefined);

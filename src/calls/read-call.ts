@@ -89,7 +89,7 @@ function splitAtEquals(text: string): [string, string] {
 
 export function toolInvocation(tool: string, input: unknown): Invocation {
   const settings = Object.fromEntries(parameters(input, "").slice(0, MOST_SETTINGS));
-  const file = settings.file_path ?? settings.path;
+  const file = settings.file_path ?? settings.filePath ?? settings.path;
   return {
     tool,
     program: tool,

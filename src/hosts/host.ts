@@ -7,9 +7,9 @@ import type { ReadRun, Result, RunBuilder } from "./reading/run-builder.ts";
  * `init`, the hooks and the transcript adapter do that for every host alike. What only some hosts can do is an
  * optional part, as `history` is.
  */
-export interface Host {
+export interface Host<Hooks = ListedHooks | Plugin> {
   tools: Tools;
-  settings: Settings;
+  settings: Settings<Hooks>;
   hooks: HookContract;
   /** Left out where Hardwon can't read the host's history. */
   history?: History;
@@ -32,18 +32,31 @@ export interface User {
 }
 
 /** Where `init` connects Hardwon, and what it writes there. */
-export interface Settings {
-  files(user: User): SettingsFiles;
+export type Settings<Hooks = ListedHooks | Plugin> = Hooks & {
+  /** `has` tells whether a file exists, for a host that reads several. */
+  files(user: User & { has?(path: string): boolean }): SettingsFiles;
   events: readonly InstalledEvent[];
+  /** How it lists an MCP server that these words start, if not as `{ command, args }` under `mcpServers`. */
+  servers?: { field: string; entry(words: string[]): object };
+  /** What the user must still do after `init`. */
+  next_step?: string;
+};
+
+/** A host with no hooks loads a plugin that sends the events. */
+interface Plugin {
+  /** The built module that the hooks' file loads. */
+  plugin: string;
+}
+
+/** Hooks that a JSON file lists by event. */
+export interface ListedHooks {
   /** What to list under the event so that it runs `command`. */
   entry(event: InstalledEvent, command: string): object;
   /** Fields that the hooks' file must have. They are added where they are missing. */
   required?: Fields;
-  /** What the user must still do after `init`. */
-  next_step?: string;
 }
 
-/** `hooks` and `mcp` may be one file. Each is JSON, unless it ends in `.toml`. */
+/** `hooks` and `mcp` may be one file. Each is JSON, unless it is a plugin's or ends in `.toml`. */
 export interface SettingsFiles {
   folder: string;
   hooks: string;
@@ -72,15 +85,24 @@ export function actingTools({ shell, edits }: Tools, ...others: string[]): strin
 export interface History {
   /** The `source` of its runs, which is also the agent's name in a converted trajectory. */
   source: string;
-  /** They need not exist. */
+  /** Folders, or the file of its database. They need not exist. */
   folders(user: User): string[];
   formats: readonly LogFormat[];
+  database?: Database;
   /** Matches the paths of the files and folders that it keeps beside its transcripts. */
   sidecars?: RegExp;
   /** Reads a result's text in the host's wording. `flagged` is whether it was marked as an error. */
   resultOf(tool: string, text: string, flagged: boolean): Result;
   /** What its runs call the project in `folder`, when a transcript doesn't give the folder away. */
   projectName?(folder: string): string;
+}
+
+/** A history that is kept in SQLite. */
+export interface Database {
+  /** Matches the file's name. */
+  name: RegExp;
+  /** Gives one JSON text a row: the records of one of the host's formats, in order. */
+  query: string;
 }
 
 /** What has just happened in a session, in no host's terms. */
@@ -102,6 +124,8 @@ export interface HookEvent {
   thread?: string | undefined;
   cwd: string | undefined;
   transcript: string | undefined;
+  /** The key under which the host's history gives this prompt or reply, where the event tells it. */
+  message_key?: string | undefined;
   /** Whether an answer to this event can add to the agent's context. */
   can_advise: boolean;
 }

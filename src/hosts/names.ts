@@ -6,6 +6,7 @@ export const HOST_TITLES = {
   codex: "Codex CLI",
   gemini: "Gemini CLI",
   cursor: "Cursor",
+  opencode: "OpenCode",
 };
 
 export type HostName = keyof typeof HOST_TITLES;

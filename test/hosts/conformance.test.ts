@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { localTranscriptFiles } from "../../src/adapters/transcripts/local-transcript-files.ts";
@@ -23,7 +23,7 @@ import { ERROR, HOST_SAMPLES } from "./host-samples.ts";
 const LAUNCHER = { node: "/opt/node", script: "/opt/hardwon/dist/cli.js" };
 
 /** Makes a folder with these files the home folder, with no variable that leads a host elsewhere. */
-function homeWith(files: Record<string, string>): string {
+function homeWith(files: Record<string, string | Uint8Array>): string {
   const home = temporaryFolder(files);
   for (const name of variablesOfHosts()) vi.stubEnv(name, "");
   for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
@@ -78,7 +78,13 @@ describe.each(HOST_NAMES)("%s", (name) => {
     test("are made where there are none, with every event and required field", () => {
       const home = homeWith({});
       applyChanges(planChanges(name, LAUNCHER));
-      const written = JSON.parse(readFileSync(settings.files({ home, env: {} }).hooks, "utf8"));
+      const path = settings.files({ home, env: {} }).hooks;
+      if ("plugin" in settings) {
+        expect(readFileSync(path, "utf8")).toContain(`file:///opt/hardwon/dist/${settings.plugin}`);
+        applyChanges(planChanges(name, undefined));
+        return expect(existsSync(path)).toBe(false);
+      }
+      const written = JSON.parse(readFileSync(path, "utf8"));
       expect(Object.keys(written.hooks)).toEqual(settings.events.map(({ event }) => event));
       expect(written).toMatchObject(settings.required ?? {});
     });
@@ -172,10 +178,14 @@ describe.each(HOST_NAMES)("%s", (name) => {
   });
 
   test.runIf(history)("its history is found and read, without the files that lie beside it", async () => {
-    const { fixture, path, sidecars } =
-      samples.history ?? expect.fail("A host with a history needs a sample of it.");
+    const {
+      fixture,
+      path,
+      sidecars,
+      save = String,
+    } = samples.history ?? expect.fail("A host with a history needs a sample of it.");
     homeWith({
-      [path]: readFileSync(join(ROOT, "test/fixtures/transcripts", fixture), "utf8"),
+      [path]: save(readFileSync(join(ROOT, "test/fixtures/transcripts", fixture), "utf8")),
       ...Object.fromEntries(sidecars.map((sidecar) => [join(dirname(path), sidecar), "{}"])),
     });
     const files = localTranscriptFiles();

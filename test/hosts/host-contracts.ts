@@ -13,7 +13,7 @@ export function outputSchema(host: HostName, event: string): z.ZodType {
     permissionDecision: z.literal("deny"),
     permissionDecisionReason: text,
   });
-  switch (`${host === "codex" ? "claude-code" : host} ${event}`) {
+  switch (`${host === "codex" || host === "opencode" ? "claude-code" : host} ${event}`) {
     case "claude-code PreToolUse":
       return z.strictObject({ ...notice, hookSpecificOutput: z.union([context, denial]).optional() });
     case "claude-code SessionStart":

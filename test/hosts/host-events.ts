@@ -151,4 +151,32 @@ const cursor: HostEvents = {
   ],
 };
 
-export const HOST_EVENTS: Record<HostName, HostEvents> = { "claude-code": claudeCode, codex, gemini, cursor };
+const opencodeBash = (command: string, id: string) => ({ ...bash(command, id), tool_name: "bash" });
+
+/** What Hardwon's plugin sends. */
+const opencode: HostEvents = {
+  ...claudeCode,
+  common: (session_id, cwd) => ({ session_id, cwd }),
+  before: (command, id) => ({ hook_event_name: "PreToolUse", ...opencodeBash(command, id) }),
+  after: ({ command, id, code, output }) => ({
+    hook_event_name: "PostToolUse",
+    ...opencodeBash(command, id),
+    tool_response: { status: "completed", output: output || "(no output)", metadata: { exit: code } },
+  }),
+  edit: (filePath) =>
+    around(
+      "PreToolUse",
+      "PostToolUse",
+      { tool_name: "edit", tool_use_id: "edit-1", tool_input: { filePath, oldString: "a", newString: "b" } },
+      { tool_response: { status: "completed", output: "Edit applied successfully." } },
+    ),
+  compaction: () => ({ hook_event_name: "PostCompact" }),
+};
+
+export const HOST_EVENTS: Record<HostName, HostEvents> = {
+  "claude-code": claudeCode,
+  codex,
+  gemini,
+  cursor,
+  opencode,
+};

@@ -1,4 +1,5 @@
 import type { HostName } from "../../src/hosts/names.ts";
+import { opencodeDatabase } from "./opencode-database.ts";
 
 /** What the conformance suite needs of a host, besides its events and its contract. */
 interface HostSamples {
@@ -7,7 +8,7 @@ interface HostSamples {
   /** The ways in which its versions tell a hook that a command failed with `ERROR`. */
   failures: Record<string, unknown>[];
   /** A file of test/fixtures/transcripts, where it lies in the home folder, and what the host keeps beside it. */
-  history?: { fixture: string; path: string; sidecars: string[] };
+  history?: { fixture: string; path: string; sidecars: string[]; save?(text: string): Uint8Array };
 }
 
 export const ERROR = "bash: pytest: command not found";
@@ -78,5 +79,18 @@ export const HOST_SAMPLES: Record<HostName, HostSamples> = {
       after("postToolUse", "Shell", { tool_output: JSON.stringify({ exitCode: 127, stderr: ERROR }) }),
       after("postToolUseFailure", "Shell", { error_message: ERROR }),
     ],
+  },
+  opencode: {
+    settings: {
+      ".config/opencode/opencode.jsonc":
+        '{\n  // mine\n  "mcp": {\n    "docs": {\n      "type": "remote"\n    }\n  }\n}\n',
+    },
+    failures: [after("PostToolUse", "bash", { tool_response: { status: "error", error: ERROR } })],
+    history: {
+      fixture: "opencode.json",
+      path: ".local/share/opencode/opencode.db",
+      sidecars: ["auth.json", "tool-output/1.json"],
+      save: (text) => opencodeDatabase(JSON.parse(text)),
+    },
   },
 };

@@ -11,7 +11,7 @@ process.env.RUSTUP_HOME ??= join(homedir(), ".rustup");
 process.env.PYENV_ROOT ??= join(homedir(), ".pyenv");
 
 for (const name of Object.keys(process.env)) {
-  if (/^(HARDWON_|XDG_|CLAUDE_|CODEX_|GEMINI_|CURSOR_)/.test(name)) delete process.env[name];
+  if (/^(HARDWON_|XDG_|CLAUDE_|CODEX_|GEMINI_|CURSOR_|OPENCODE_)/.test(name)) delete process.env[name];
 }
 // Tests reach only loopback, and reading extra certificates would slow the start of every child process.
 delete process.env.NODE_EXTRA_CA_CERTS;

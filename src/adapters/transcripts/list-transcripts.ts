@@ -6,10 +6,12 @@ import { HardwonError } from "../../core/errors.ts";
 import type { Skip, TranscriptFile } from "../../core/ports/machine.ts";
 import { histories } from "../../hosts/index.ts";
 import { encodingOf } from "../files/decode-text.ts";
+import { statOf } from "../files/paths.ts";
 import { fileProblem } from "../files/unreadable-file.ts";
+import { databaseAt } from "./read-database.ts";
 
 /** Raise this when the readers learn to find more, so that unchanged files are read again. */
-const READER_VERSION = 3;
+const READER_VERSION = 4;
 
 const JSON_FILE = /\.(?:json|jsonl|ndjson|traj)(?:\.(?:gz|xz|zip|zst))?$/i;
 /** Folders that hold no transcripts, and the files in which macOS keeps another file's attributes. */
@@ -34,9 +36,12 @@ export async function listTranscripts(paths: readonly string[]): Promise<Listing
       if (stats.isDirectory()) {
         seen.add(path);
         for (const entry of await entriesOf(path)) await visit(entry, false);
-      } else if (stats.isFile() && (named || JSON_FILE.test(found) || (await startsLikeJson(path)))) {
+      } else if (
+        stats.isFile() &&
+        (named || JSON_FILE.test(found) || databaseAt(path) || (await startsLikeJson(path)))
+      ) {
         seen.add(path);
-        listing.files.push({ path, bytes: stats.size, stamp: stampOf(stats) });
+        listing.files.push({ path, bytes: stats.size, stamp: stampOf(path, stats) });
       } else if (named) listing.skipped.push({ path, reason: "is neither a regular file nor a folder" });
     } catch (error) {
       listing.skipped.push({ path: found, reason: fileProblem(error) });
@@ -67,8 +72,10 @@ async function startsLikeJson(path: string): Promise<boolean> {
   }
 }
 
-function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
-  return [READER_VERSION, size, mtimeMs, ctimeMs].join(" ");
+/** A database's newest rows are in its write-ahead log. Reading it may leave an empty one. */
+function stampOf(path: string, { size, mtimeMs, ctimeMs }: Stats): string {
+  const log = databaseAt(path) && statOf(`${path}-wal`);
+  return [READER_VERSION, size, mtimeMs, ctimeMs, ...(log?.size ? [log.size, log.mtimeMs] : [])].join(" ");
 }
 
 /** The real path of what the caller named in `field`. A leading `~` is the home folder, as in a shell. */

@@ -7,6 +7,7 @@ import { fileProblem } from "../files/unreadable-file.ts";
 import type { JsonRecord } from "./json/json-record.ts";
 import { readRecords } from "./json/read-records.ts";
 import { listTranscripts } from "./list-transcripts.ts";
+import { databaseAt, readDatabase } from "./read-database.ts";
 
 const UNKNOWN_FORMAT = `not a transcript in a known format (${FORMAT_TITLES.join(", ")})`;
 
@@ -45,17 +46,22 @@ async function* readFile(path: string): AsyncIterable<Reading> {
     });
   }
 
+  const database = databaseAt(path);
   try {
-    for await (const record of readRecords(path, { isDivisible, onRead: (bytes) => (bytes_read = bytes) }))
-      yield* take(record);
+    const records = database
+      ? readDatabase(path, database)
+      : readRecords(path, { isDivisible, onRead: (bytes) => (bytes_read = bytes) });
+    for await (const record of records) yield* take(record);
   } catch (error) {
     problems.add(fileProblem(error));
   }
   yield* take({ endOfList: true });
   for (const [kind, items] of unknown) problems.add(`${count(items, "item")} ${kind}`);
-  const reasons = parser.recognised
-    ? problems.reasons
-    : [(!hasStrangers && problems.reasons[0]) || UNKNOWN_FORMAT];
+  // A host's database is there before its first session.
+  const reasons =
+    parser.recognised || database
+      ? problems.reasons
+      : [(!hasStrangers && problems.reasons[0]) || UNKNOWN_FORMAT];
   for (const reason of reasons) yield { skipped: { path, reason } };
 }
 

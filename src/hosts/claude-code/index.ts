@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { actingTools, type Host, QUICK, SLOW, type Tools } from "../host.ts";
+import { actingTools, type Host, type ListedHooks, QUICK, SLOW, type Tools } from "../host.ts";
 import { nestedEntry } from "../nested-hooks.ts";
 import { claudeHooks } from "./hooks.ts";
 import { claudeResult } from "./result.ts";
@@ -12,7 +12,7 @@ const tools: Tools = {
 };
 const matcher = actingTools(tools, "mcp__.*");
 
-export const claudeCode: Host = {
+export const claudeCode: Host<ListedHooks> = {
   tools,
   hooks: claudeHooks,
   settings: {

@@ -36,6 +36,7 @@ const INJECTED = [
   ],
   ...["subagent_notification", "session_context", "state_snapshot", "hook_context", "environment_details"],
   ...[
+    "loaded_context",
     "uploaded_files",
     "system_information",
     "recommended_plugins",

@@ -46,6 +46,8 @@ export type Result = Omit<Step, "tool" | "input">;
 export interface Occasion {
   /** The host's id for the message or call. */
   id?: string | undefined;
+  /** A message's key, where its id is unique and hooks are told it too. */
+  key?: string | undefined;
   at?: string | undefined;
   /** A value that the host made at random for this event, and repeats when it replays it in another session. */
   nonce?: string | undefined;
@@ -102,7 +104,11 @@ export class RunBuilder {
     const content = shortDigest([role, text, occasion.id]);
     if (occasion.id !== undefined && this.isReplay(content)) return;
     this.waiting.endTurn();
-    this.add({ type: "message", role, text, key: this.keyFor(content, content) }, content, occasion);
+    this.add(
+      { type: "message", role, text, key: occasion.key ?? this.keyFor(content, content) },
+      content,
+      occasion,
+    );
   }
 
   call(tool: string, input: unknown, occasion: Occasion = {}): void {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
@@ -8,7 +8,8 @@ import type { SettingsFiles } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 import { JsonSettings, mergeHooks, mergeServer } from "./json-settings.ts";
-import { hookCommand, isOurHook, type Launcher, mcpEntry } from "./launcher.ts";
+import { commandLine, hookCommand, isOurHook, type Launcher, mcpEntry } from "./launcher.ts";
+import { pluginCommand, pluginFile } from "./plugin-file.ts";
 
 export interface FileChange {
   host: HostName;
@@ -26,14 +27,17 @@ const BYTE_ORDER_MARK = "\ufeff";
  */
 export function planChanges(host: HostName, launcher: Launcher | undefined): FileChange[] {
   const { hooks, mcp } = hostFiles(host);
+  const wanted = HOSTS[host].settings;
   const server = launcher && mcpEntry(launcher);
 
   function edit(path: string, text: string): string {
     if (path.endsWith(".toml")) return mergeTomlServer(text, server);
+    if (path === hooks && "plugin" in wanted) return pluginFile(text, host, wanted.plugin, launcher);
     const settings = new JsonSettings(text);
     const untouched = settings.text;
-    if (path === hooks) mergeHooks(settings, HOSTS[host].settings, launcher && hookCommand(launcher, host));
-    if (path === mcp) mergeServer(settings, server);
+    if (path === hooks && "entry" in wanted)
+      mergeHooks(settings, wanted, launcher && hookCommand(launcher, host));
+    if (path === mcp) mergeServer(settings, wanted, server);
     return settings.text === untouched ? text : settings.text;
   }
 
@@ -70,13 +74,21 @@ export function applyChanges(changes: readonly FileChange[]): void {
       `${moved.path} changed in the meantime.`,
       "No file was changed. Run this again.",
     );
-  for (const { path, after } of changes) replaceFile(path, after, OWNER_ONLY);
+  for (const { host, path, after } of changes) {
+    if (after === "" && "plugin" in HOSTS[host].settings) rmSync(path);
+    else replaceFile(path, after, OWNER_ONLY);
+  }
 }
 
 /** The command that the host runs for Hardwon's hooks, if it has them. Throws as `planChanges` does. */
 export function installedCommand(host: HostName): string | undefined {
   if (planChanges(host, undefined).length === 0) return undefined;
-  const settings = new JsonSettings(readSettings(hostFiles(host).hooks).trimStart());
+  const text = readSettings(hostFiles(host).hooks).trimStart();
+  if ("plugin" in HOSTS[host].settings) {
+    const words = pluginCommand(text);
+    return words && commandLine(words);
+  }
+  const settings = new JsonSettings(text);
   const entries = Object.values(Object(settings.get(["hooks"]))).flat();
   return entries
     .flatMap((entry) => Object(entry).hooks ?? entry)
@@ -97,7 +109,7 @@ export function isAnyHostConnected(): boolean {
 }
 
 function hostFiles(host: HostName): SettingsFiles {
-  return HOSTS[host].settings.files({ home: homedir(), env: process.env });
+  return HOSTS[host].settings.files({ home: homedir(), env: process.env, has: existsSync });
 }
 
 /** The hosts that this user has run. */

@@ -8,7 +8,7 @@ import {
   parse,
   printParseErrorCode,
 } from "jsonc-parser";
-import type { Settings } from "../../hosts/host.ts";
+import type { ListedHooks, Settings } from "../../hosts/host.ts";
 import { isOurHook } from "./launcher.ts";
 
 /** Another program's JSON settings, edited in place so that its comments, order and layout stay. */
@@ -74,7 +74,11 @@ function isObject(value: unknown): value is object {
 }
 
 /** Makes Hardwon's hooks those of `command`, or none without it. Everyone else's stay as they are. */
-export function mergeHooks(settings: JsonSettings, host: Settings, command: string | undefined): void {
+export function mergeHooks(
+  settings: JsonSettings,
+  host: Settings<ListedHooks>,
+  command: string | undefined,
+): void {
   const wanted =
     command === undefined
       ? []
@@ -95,10 +99,13 @@ export function mergeHooks(settings: JsonSettings, host: Settings, command: stri
 
 export function mergeServer(
   settings: JsonSettings,
-  entry: { command: string; args: string[] } | undefined,
+  { servers }: Settings,
+  start: { command: string; args: string[] } | undefined,
 ): void {
-  const path = ["mcpServers", "hardwon"];
-  const isThere = settings.keysAt(["mcpServers"]).includes("hardwon");
+  const field = servers?.field ?? "mcpServers";
+  const entry = start && (servers?.entry([start.command, ...start.args]) ?? start);
+  const path = [field, "hardwon"];
+  const isThere = settings.keysAt([field]).includes("hardwon");
   // What the user added to the entry, such as env, stays.
   const merged = entry && { ...Object(settings.get(path)), ...entry };
   if (merged && !isDeepStrictEqual(merged, settings.get(path))) settings.set(path, merged);

@@ -24,9 +24,16 @@ export function mcpEntry(launcher: Launcher): { command: string; args: string[] 
   return { command: launcher.node, args: argumentsFor(launcher, "mcp") };
 }
 
+export function hookWords(launcher: Launcher, host: HostName): string[] {
+  return [launcher.node, ...argumentsFor(launcher, "hook", host)];
+}
+
 /** Hosts run a hook's command through a shell. */
-export function hookCommand(launcher: Launcher, host: HostName, platform: string = process.platform): string {
-  const words = [launcher.node, ...argumentsFor(launcher, "hook", host)];
+export function hookCommand(launcher: Launcher, host: HostName, platform?: string): string {
+  return commandLine(hookWords(launcher, host), platform);
+}
+
+export function commandLine(words: readonly string[], platform: string = process.platform): string {
   if (platform !== "win32") return words.map(quoteForPosix).join(" ");
   // A bare first word runs in cmd, PowerShell and Git Bash alike, and a quoted one does not.
   return ["node", ...words.slice(1).map(quoteForWindows)].join(" ");

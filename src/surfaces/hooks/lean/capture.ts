@@ -17,9 +17,13 @@ export interface Captured {
   environment: Environment;
 }
 
-export function messageEvent({ at }: Session, role: "user" | "assistant", text: string): RunEvent[] {
+export function messageEvent(
+  { at, message_key }: Session,
+  role: "user" | "assistant",
+  text: string,
+): RunEvent[] {
   const kept = fitToKeep(text, LONGEST_MESSAGE);
-  return kept === "" ? [] : [{ type: "message", key: newId(OWN_KEY), at, role, text: kept }];
+  return kept === "" ? [] : [{ type: "message", key: message_key ?? newId(OWN_KEY), at, role, text: kept }];
 }
 
 /** Under the host's id for the call, so that importing the session's transcript later adds it no second time. */

@@ -52,7 +52,7 @@ export async function runHook(args: readonly string[]): Promise<string> {
 }
 
 async function answerTo(
-  { happening, session_id, thread, transcript, can_advise, cwd = process.cwd() }: HookEvent,
+  { happening, session_id, thread, transcript, message_key, can_advise, cwd = process.cwd() }: HookEvent,
   { name, host, log, faults }: { name: string; host: HookContract; log: SessionLog; faults: Faults },
   store: StoreOptions,
 ): Promise<Answer> {
@@ -68,7 +68,18 @@ async function answerTo(
   if (isExcluded(identity)) return {};
 
   faults.add(...noteInJobFile(session_id).map(({ message }) => message));
-  const session = { session_id, thread, transcript, cwd, identity, destination, log, at, host: name };
+  const session = {
+    session_id,
+    thread,
+    transcript,
+    message_key,
+    cwd,
+    identity,
+    destination,
+    log,
+    at,
+    host: name,
+  };
   return respond(session, happening, { can_advise, advises_before_call: host.advises_before_call }, faults);
 }
 

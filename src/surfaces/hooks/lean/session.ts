@@ -20,6 +20,7 @@ export interface Session extends Whereabouts {
   host: string;
   thread: string | undefined;
   transcript: string | undefined;
+  message_key?: string | undefined;
   destination: Destination;
   log: SessionLog;
   /** When the hook was called. All that it records carries this time. */

@@ -1,0 +1,132 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { ModelRequest } from "./mock-model.ts";
+import { REAL_HOSTS, type RealHostName } from "./real-hosts.ts";
+import { type SealedHome, sealedHome } from "./sealed-home.ts";
+
+const PROJECT = {
+  "package.json": JSON.stringify({
+    name: "shop",
+    scripts: { build: "node build.js", test: "node check.js" },
+  }),
+  "build.js": `if (!process.argv.includes("--profile")) {
+  console.error("error: the following arguments are required: --profile");
+  process.exit(2);
+}
+console.log("built");
+`,
+  "check.js": `if (!require("node:fs").existsSync("rates.ts")) {
+  console.error("cart.ts(1,23): error TS2307: Cannot find module './rates.ts' or its corresponding type declarations.");
+  process.exit(2);
+}
+console.log("checked");
+`,
+};
+const [FAILING, FIXED, CHECK] = ["node build.js", "node build.js --profile dev", "node check.js"];
+const RATES = "export const VAT_PERCENT = 19;";
+const CORRECTION = "No, never run `touch deployed` here.";
+const FACT = "Staging listens on port 5433.";
+
+/** The lines that a request holds more often than the one before it: what the model was just told. */
+function news(requests: ModelRequest[], index: number): string {
+  const earlier = requests[index - 1]?.text.split("\n") ?? [];
+  const isNew = (line: string) => !earlier.includes(line) || !earlier.splice(earlier.indexOf(line), 1);
+  return (requests[index]?.text ?? "").split("\n").filter(isNew).join("\n");
+}
+
+// Each test goes on from the one before it.
+describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
+  const { shell, write, mcp, files } = REAL_HOSTS[name];
+  let sealed: SealedHome;
+  let lesson = "";
+
+  async function hardwon(...args: string[]) {
+    const ran = await sealed.hardwon(...args, "--json");
+    expect(ran.code, ran.stdout + ran.stderr).toBe(0);
+    return ran.json();
+  }
+
+  const lessons = async (status: string): Promise<{ id: string; kind: string; title: string }[]> =>
+    (await hardwon("lesson", "list", "--status", status)).lessons;
+
+  beforeAll(async () => {
+    sealed = await sealedHome(name, PROJECT);
+  });
+  afterAll(() => sealed?.close());
+
+  test("init finds it and connects it", async () => {
+    expect(await hardwon("init", "--yes")).toMatchObject({ hosts: [name], applied: true });
+    await sealed.trustHooks();
+  });
+
+  test("a failure that one session ended with an edit is answered with that edit in the next", async () => {
+    const rates = join(sealed.project, "rates.ts");
+    const first = await sealed.session(
+      "Build the shop",
+      ...[shell(FAILING), shell(FIXED), shell(CHECK), write(rates, RATES), shell(CHECK)],
+    );
+    expect(news(first, 1)).toContain("arguments are required");
+    expect(news(first, 1)).not.toContain(FIXED);
+    expect(news(first, 5)).toContain("checked");
+
+    await sealed.run("rm", [rates]);
+    const second = await sealed.session("Make a fresh image", shell(FAILING), shell(FIXED), shell(CHECK));
+    expect(second[2]?.text).not.toContain(RATES);
+    expect(news(second, 3)).toContain(RATES);
+  });
+
+  test("the same fix in two sessions is a lesson, with no manual step", async () => {
+    const learned = (await lessons("canary")).filter(({ title }) => title.includes("--profile"));
+    expect(learned).toHaveLength(1);
+    lesson = `${learned[0]?.id}`;
+  });
+
+  test("the next session is briefed once, and a correction holds in it at once", async () => {
+    const requests = await sealed.session(CORRECTION, shell("touch deployed"), shell("rm deployed"));
+    expect(requests[0]?.text).toContain(lesson);
+    expect(requests.at(-1)?.text.split(lesson)).toHaveLength(`${requests[0]?.text}`.split(lesson).length);
+    expect(news(requests, 1)).toContain(CORRECTION);
+  });
+
+  test("once the correction is approved and enforced the call is denied, and MCP reaches the store", async () => {
+    const rule = (await lessons("candidate")).find(({ title }) => title.includes("touch deployed"));
+    await hardwon("approve", `${rule?.id}`);
+    await hardwon("lesson", "enforce", `${rule?.id}`);
+    await hardwon("retain", FACT);
+
+    const requests = await sealed.session(
+      "Ship it",
+      ...[shell("touch deployed"), ...mcp("recall", { query: "staging port" })],
+    );
+    expect(existsSync(join(sealed.project, "deployed"))).toBe(false);
+    expect(news(requests, 1)).toContain(rule?.id);
+    expect(news(requests, requests.length - 1)).toContain(FACT);
+  });
+
+  test("learn reads all of its history, finds no failure that the hooks missed, and keeps the lesson", async () => {
+    const { imported, created } = await hardwon("learn");
+    expect(imported).toMatchObject({ runs: 0, failed_calls: 0, skipped: [] });
+    expect(imported.updated + imported.duplicates).toBe(4);
+    expect(created).toEqual([]);
+    expect((await lessons("canary")).map(({ id }) => id)).toContain(lesson);
+  });
+
+  test("its history alone teaches the same lesson, and the denial is no failure", async () => {
+    const { imported, created } = await hardwon("learn", "--db", join(sealed.home, "other.db"));
+    expect(imported).toMatchObject({ runs: 4, failed_calls: 4, skipped: [] });
+    expect(created).toContainEqual(expect.objectContaining({ title: expect.stringContaining("--profile") }));
+  });
+
+  test("doctor finds it well, and after uninstall the model hears nothing of Hardwon", async () => {
+    const { checks } = await hardwon("doctor");
+    expect(checks).toContainEqual(expect.objectContaining({ name, ok: true }));
+
+    await hardwon("uninstall", "--yes");
+    for (const path of Object.keys(files({ url: "", project: "" })))
+      expect(readFileSync(join(sealed.home, path), "utf8")).not.toContain("cli.js");
+    const requests = await sealed.session("Build it again", shell(FAILING));
+    expect(news(requests, 1)).toContain("arguments are required");
+    expect(requests.at(-1)?.text).not.toMatch(/Hardwon|playbook_recall|--profile dev/);
+  });
+});
