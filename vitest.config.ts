@@ -9,6 +9,7 @@ export default defineConfig({
     setupFiles: ["test/support/temporary-home.ts"],
     // Loading the package again for every file would take longer than the tests do.
     isolate: false,
+    experimental: { fsModuleCache: true },
     // Many tests wait on child processes, so more workers than cores finish sooner.
     maxWorkers: availableParallelism() + 1,
     unstubEnvs: true,

@@ -1,5 +1,6 @@
 // The only way by which a lesson is stored, released, judged or withdrawn.
 
+export { objectionsTo } from "./checks/objections-to.ts";
 export { replayRecorded } from "./checks/replay-recorded.ts";
 export { findFault } from "./diagnosis/find-fault.ts";
 export { evaluate } from "./evaluation/evaluate.ts";
@@ -10,6 +11,7 @@ export { extractorNextStep } from "./extractors/extractor-register.ts";
 export { approveExtractor, promoteExtractor, rollBackExtractor } from "./extractors/release-extractor.ts";
 export { retryExtractions } from "./extractors/retry-extractions.ts";
 export { runExtraction } from "./extractors/run-extraction.ts";
+export { learnerRecords } from "./health/learner-records.ts";
 export { reportHealth } from "./health/report-health.ts";
 export { approvedLessons, isServing } from "./lessons/approved-lessons.ts";
 export { findLesson, findVersions, type LessonReference } from "./lessons/find-lesson.ts";
@@ -19,7 +21,6 @@ export { stillHolds } from "./lessons/still-holds.ts";
 export { atGate } from "./lifecycle/at-gate.ts";
 export { expireDue } from "./lifecycle/expire-due.ts";
 export { flagLostEvidence } from "./lifecycle/flag-lost-evidence.ts";
-
 export {
   approve,
   confirm,
@@ -32,7 +33,9 @@ export {
 } from "./lifecycle/maintainer-steps.ts";
 export { markLesson } from "./lifecycle/mark-lesson.ts";
 export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
+export { proposeRetirement } from "./lifecycle/propose-retirement.ts";
 export { retireDuplicates } from "./lifecycle/retire-duplicates.ts";
+export { withdrawWorkOf } from "./lifecycle/withdraw-work.ts";
 export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-evidence.ts";
 export type { Credit } from "./outcomes/credit-outcome.ts";
 export { creditSession } from "./outcomes/credit-session.ts";

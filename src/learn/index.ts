@@ -1,4 +1,13 @@
 // The learners, and the runner that takes their drafts to the gate.
 
 export { consolidate, learnFromAttempt } from "./consolidate.ts";
+export { REFLECTION } from "./learners/reflection/reflection.ts";
 export { mergeProjects, mergeShownFolders } from "./merge-projects.ts";
+export {
+  askForDrafts,
+  prepareReflection,
+  projectOfDigest,
+  reflectAnew,
+  submitReflection,
+} from "./reflect.ts";
+export { reflectInTurn } from "./reflect-in-turn.ts";

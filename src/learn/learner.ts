@@ -6,6 +6,7 @@ import type { ModelRequest } from "../core/ports/model.ts";
 import type { StoreReader } from "../core/ports/store.ts";
 import type { Verdict } from "../core/records/case.ts";
 import type { Environment } from "../core/records/environment.ts";
+import type { Finding as Objection } from "../core/records/lesson.ts";
 import type { LearnerId, LessonContent, LessonDraft, Source } from "../core/records/lesson-content.ts";
 import type { Origin } from "../core/records/memory.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
@@ -31,6 +32,8 @@ export interface Evidence extends Pick<Context, "settings" | "progress" | "now">
   store: StoreReader;
   /** The words in which a draft would be proposed: the standing ones, if they have the same substance. */
   wordingOf(draft: Draft): Promise<LessonContent>;
+  /** What the gate would fail the draft for. It stores nothing. */
+  objectionsTo(draft: Draft): Promise<Objection[]>;
   /** Undefined with no model, and in a dry run. It throws a `ModelError` unless the reply fits the schema. */
   askModel?: <Reply extends z.ZodType>(request: ModelRequest, reply: Reply) => Promise<z.output<Reply>>;
 }
@@ -71,6 +74,8 @@ export type Finding =
   | { type: "discredited"; lesson_id: string; version: number }
   /** The task that a lesson pauses has worked. */
   | { type: "pause_over"; lesson_id: string; version: number }
+  /** A maintainer should take this version out of use. `reason` is in Hardwon's own words. */
+  | { type: "retirement"; lesson_id: string; version: number; reason: string }
   | { type: "project_facts"; project_id: string; facts: Environment; at: string }
   /** These facts say what the lesson under `key` does, so recall can show them as one. */
   | { type: "same_facts"; key: string; memory_ids: string[] }

@@ -1,8 +1,18 @@
 import { acrossUsers, type Context, seenBy } from "../core/context.ts";
 import { canonicalJson } from "../core/digest.ts";
+import type { Finding as Objection } from "../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../core/records/lesson-content.ts";
 import type { Origin } from "../core/records/memory.ts";
-import { atGate, discredit, endPause, type Proposal, propose, reportContradiction } from "../gate/index.ts";
+import {
+  atGate,
+  discredit,
+  endPause,
+  objectionsTo,
+  type Proposal,
+  propose,
+  proposeRetirement,
+  reportContradiction,
+} from "../gate/index.ts";
 import { askModel, rememberFacts } from "../memory/index.ts";
 import { standingVersion } from "./drafting/standing.ts";
 import type { Draft, Evidence, Finding, Learner } from "./learner.ts";
@@ -60,8 +70,18 @@ function evidenceFor(context: Context, learner: Author): Evidence {
   return {
     ...{ store, settings, progress, now },
     wordingOf: (draft) => wordingOf(context, learner, draft),
+    objectionsTo: (draft) => objectionsToDraft(context, learner, draft),
     ...(model && { askModel: (request, reply) => askModel(context, request, reply) }),
   };
+}
+
+async function objectionsToDraft(context: Context, learner: Author, draft: Draft): Promise<Objection[]> {
+  const owner = await ownerOfDraft(context.store, draft);
+  const revised = "id" in draft ? await context.store.lessons.get(draft.id) : undefined;
+  const isMisplaced = revised && "user_id" in owner && ![null, revised.user_id].includes(owner.user_id);
+  if ("mixes" in owner || isMisplaced)
+    return [{ code: "personal", message: "It would tell others what one user's records hold." }];
+  return objectionsTo(context, { ...draft, origin: originOf(learner, draft) });
 }
 
 /** What stands is looked up under the gate's lock, so two runs that draft the same lesson store it once. */
@@ -108,6 +128,8 @@ function record(context: Context, finding: Exclude<Finding, { type: "draft" }>):
       return discredit(context, finding.lesson_id, finding.version);
     case "pause_over":
       return endPause(context, finding.lesson_id, finding.version);
+    case "retirement":
+      return proposeRetirement(context, finding.lesson_id, finding.version, finding.reason);
     case "project_facts":
       return rememberFacts(context, { id: finding.project_id }, finding.facts, finding.at);
     case "same_facts":

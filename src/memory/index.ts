@@ -48,6 +48,7 @@ export { loadTimelines, type Timeline, timelinesOf } from "./facts/timeline.ts";
 export { markOutdated } from "./facts/with-currency.ts";
 export { askModel, requireModel, spendingDay } from "./model/ask-model.ts";
 export { probeModel } from "./model/probe-model.ts";
+export { readReply } from "./model/read-reply.ts";
 export { absorbProject } from "./projects/absorb-project.ts";
 export { lastKnownFacts, rememberFacts } from "./projects/project-facts.ts";
 export { resolveProject } from "./projects/resolve-project.ts";

@@ -3,6 +3,7 @@ import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { Store } from "../core/ports/store.ts";
 import type { Viewer } from "../core/records/owner.ts";
+import { projectOfDigest } from "../learn/index.ts";
 import { resolveProject } from "../memory/index.ts";
 import { lessonShare } from "./contracts/review.ts";
 import type { Operation } from "./operation.ts";
@@ -122,7 +123,7 @@ interface Reference {
 /** What callers word themselves. It is stored or matched, and never followed to a record. */
 const FREE_FORM = new Set([
   ...["metadata", "messages", "environment", "task", "steps", "events", "input"],
-  ...["text", "query", "lessons", "memories", "idempotency_key"],
+  ...["text", "reply", "query", "lessons", "memories", "idempotency_key"],
 ]);
 const RECORD_ID = /^(?:mem|les|run)_[\w.]+$/;
 
@@ -137,6 +138,8 @@ async function recordsNamedIn(store: Store, input: object): Promise<Reference[]>
     if (lesson) records.push({ project_id: lesson.project_id, isLesson: true });
   }
   for (const { field, text } of texts) {
+    const project_id = projectOfDigest(text);
+    if (project_id !== undefined) records.push({ project_id });
     if (field === "receipt") records.push(...(await store.exposures.problems({ receipt: text })));
   }
   return records;

@@ -30,16 +30,21 @@ export function probeOf(ask: Ask): Probe | undefined {
 }
 
 /** Whether the lesson would be offered, or would caution, at that moment. */
-export function firesOn(lesson: LessonContent, { query, call, environment }: EvaluationCase): boolean {
+export function firesOn(
+  lesson: LessonContent,
+  { query, stated, call, environment }: EvaluationCase,
+): boolean {
   const matches =
-    (query !== undefined && answers(lesson, query)) || (call !== undefined && matchCall(lesson, call));
+    (query !== undefined && answers(lesson, query, stated)) ||
+    (call !== undefined && matchCall(lesson, call));
   return matches && checkPreconditions(lesson.preconditions, environment, favourableAnswers(lesson)).applies;
 }
 
-/** A fact's sources state it in whatever words, so a term in common is all that can be asked of them. */
-function answers(lesson: LessonContent, query: string): boolean {
-  if (lesson.kind !== "fact") return matchQuery(lesson, query) > 0;
-  const { terms } = meaningOf(`${lesson.title} ${lesson.body ?? ""}`);
+/** People state a fact or a rule in whatever words, so a term in common is all that can be asked of a statement. */
+function answers(lesson: LessonContent, query: string, isStatement = lesson.kind === "fact"): boolean {
+  if (!isStatement) return matchQuery(lesson, query) > 0;
+  const { title, body, root_cause, steps = [] } = lesson;
+  const { terms } = meaningOf([title, body, root_cause, ...steps].join(" "));
   return [...meaningOf(query).terms].some((term) => terms.has(term));
 }
 

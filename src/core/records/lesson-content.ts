@@ -66,6 +66,11 @@ export const learnerIdSchema = z.object({ name: z.string(), version: z.string() 
 
 export type LearnerId = z.infer<typeof learnerIdSchema>;
 
+/** The one name of a learner's version, such as `playbooks@1`. */
+export function learnerVersion({ name, version }: LearnerId): string {
+  return `${name}@${version}`;
+}
+
 /** A lesson on its way to the gate. */
 export interface LessonDraft {
   content: LessonContent;

@@ -98,6 +98,7 @@ export interface Arrival {
 const evaluationCaseSchema = z.object({
   expect: z.enum(["fire", "silent"]).describe("fire for a source case, silent for a counter-case"),
   query: z.string().optional().describe("The task or the error's text"),
+  stated: z.boolean().optional().describe("The query is a person's own statement of the lesson"),
   call: z.object({ tool: z.string(), input: z.unknown() }).optional(),
   environment: environmentSchema,
   session_id: z.string().optional(),

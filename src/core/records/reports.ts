@@ -46,11 +46,26 @@ const aboutLesson = z.object({
   next_step: z.string(),
 });
 
+const learnerRecordSchema = z.object({
+  version: z.string().describe("A learner and its version, which for a model is its prompt and its name"),
+  drafted: z.number(),
+  waiting: z.number(),
+  in_use: z.number(),
+  released: z.number(),
+  rejected: z.number(),
+  approval_rate: z.number().nullable().describe("The share that was released, of those released or rejected"),
+  uses: z.number(),
+  success_rate: z.number().nullable(),
+});
+
+export type LearnerRecord = z.infer<typeof learnerRecordSchema>;
+
 export const healthSchema = z.object({
   dogma: dogmaSchema,
   over_abstraction: z.array(aboutLesson.extend({ covered: z.number(), total: z.number() })),
   degrading: z.array(aboutLesson.extend(decaySchema.shape)),
   stale: z.array(aboutLesson.extend({ reason: z.string() })),
+  learners: z.array(learnerRecordSchema),
   queue: z.object({ pending: z.number(), groups: z.number(), oldest: z.string().nullable() }),
 });
 

@@ -20,18 +20,18 @@ export async function citedCases(
   const cases: EvaluationCase[] = [];
   for (const session_id of [...new Set(sources.map((source) => source.session_id))].sort()) {
     const runs = await context.store.runs.bySession(session_id);
-    const statement = sources.find(
-      (source) => source.session_id === session_id && source.shows === "statement",
-    );
-    if (statement?.quote !== undefined) {
-      const project = runs[0]?.project;
-      const environment = { ...typicalOf(content), ...(project && { project }) };
+    const quoted = sources.filter((source) => source.session_id === session_id && source.quote !== undefined);
+    const statement = quoted.find(({ shows }) => shows === "statement");
+    const failure = content.trigger && quoted.find(({ shows }) => shows === "failure");
+    // What a person said of a failure supports a lesson on it, but is not the moment that the lesson answers.
+    if (!failure && statement && content.trigger?.signatures.length) continue;
+    const cited = failure ?? statement;
+    if (cited) {
+      const [run] = runs;
+      const known = failure && run ? environmentOf(run) : run?.project ? { project: run.project } : {};
       cases.push({
-        expect: "fire",
-        query: statement.quote,
-        environment,
-        session_id,
-        memory_id: statement.memory_id,
+        ...{ expect: "fire", query: cited.quote, environment: { ...typicalOf(content), ...known } },
+        ...{ session_id, memory_id: cited.memory_id, ...(!failure && { stated: true }) },
       });
       continue;
     }

@@ -34,7 +34,11 @@ export async function evaluationCases(context: Context, draft: LessonDraft): Pro
     context,
     cited.filter(({ error }) => trigger?.signatures.includes(error.signature)),
   );
-  if (!trigger || sources.length === 0) return citedCases(context, draft);
+  if (!trigger) return citedCases(context, draft);
+  if (sources.length === 0) {
+    const worked = await whereTheCallWorked(context, draft, trigger, draft.sources, {});
+    return [...(await citedCases(context, draft)), ...worked];
+  }
 
   const absent = absentFacts(sources);
   const topics = [...new Set(sources.map(({ topic }) => topic))];
@@ -62,7 +66,7 @@ async function whereTheCallWorked(
   context: Context,
   { content, project_id }: LessonDraft,
   { calls, preparations = [] }: Trigger,
-  failures: readonly Failure[],
+  failures: readonly { session_id: string }[],
   absent: EvaluationCase["environment"],
 ): Promise<EvaluationCase[]> {
   if (calls.length === 0) return [];

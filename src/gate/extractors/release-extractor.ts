@@ -2,7 +2,7 @@ import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Extractor } from "../../core/records/fact.ts";
 import { countByStatus } from "../../memory/index.ts";
-import { flagLostEvidence } from "../lifecycle/flag-lost-evidence.ts";
+import { withdrawWorkOf } from "../lifecycle/withdraw-work.ts";
 import { extractorIn, extractorNextStep, lockedExtractors, recordStep } from "./extractor-register.ts";
 
 interface Decision {
@@ -71,15 +71,7 @@ export function rollBackExtractor(context: Context, { version, reason }: Decisio
     const extractor = extractorIn(extractors, version);
     if (extractor.status === "rolled_back") throw outOfOrder(extractor, "is already rolled back");
 
-    const factIds = await store.extractions.dropClaims(version);
-    const { visible: withdrawn } = await store.extractions.countFacts(version);
-    await store.memories.setState(factIds, "retracted");
-    const builtOn = await store.derivations.derivedFrom(factIds);
-    await flagLostEvidence(
-      inner,
-      builtOn.map(({ derived_id }) => derived_id),
-      builtOn.map(({ source_id }) => source_id),
-    );
+    const { facts: withdrawn } = await withdrawWorkOf(inner, version, reason);
     const requeued = await store.extractions.requeue(version, "extractor_rolled_back");
 
     const rolledBack: Extractor = { ...extractor, status: "rolled_back" };

@@ -12,9 +12,11 @@ import { isReplayJudge, replayJudge } from "../evaluation/replay-judge.ts";
 import { reportOn } from "../evaluation/report.ts";
 import { presentLesson } from "../lessons/present-lesson.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
+import { flagOf } from "../lifecycle/flags.ts";
 import { rankCandidates } from "../queue/rank-candidates.ts";
 import { RELEASED } from "../rules/release-policy.ts";
 import { findDecay } from "./decay.ts";
+import { learnerRecords } from "./learner-records.ts";
 import { usesOf } from "./uses-of.ts";
 
 type Worked = Pick<Problem, "query" | "at" | "outcome" | "followed" | "steps">;
@@ -132,6 +134,7 @@ export async function reportHealth(context: Context, project_id: string | undefi
     over_abstraction: [],
     degrading: [],
     stale: lessons.filter(isReleased).flatMap((lesson) => staleness(context, lesson)),
+    learners: await learnerRecords(context, project_id),
     queue: {
       pending: candidates.length,
       groups: rankCandidates(candidates).length,
@@ -182,6 +185,8 @@ function againstDecay({ id, status }: StoredLesson, { changed: [fact] }: Decay):
 function staleness(context: Context, lesson: StoredLesson): HealthReport["stale"] {
   const { age_days } = presentLesson(context, lesson);
   const reasons = doubtsAbout(lesson).map(({ message }) => message);
+  const retirement = flagOf(lesson, "retirement_proposed");
+  if (retirement) reasons.push(retirement.message);
   if (age_days > FRESH_DAYS) reasons.push(`Nothing has confirmed it for ${count(age_days, "day")}.`);
   const next_step = `If it still holds, run \`hardwon confirm ${lesson.id}\`. If not, edit it or roll it back.`;
   return reasons.length === 0 ? [] : [{ ...named(lesson), reason: reasons.join(" "), next_step }];

@@ -11,6 +11,7 @@ export type FlagCode =
   | "evidence_lost"
   | "weak_evidence"
   | "missing_file"
+  | "retirement_proposed"
   | "failed_evaluation";
 
 /** The lesson with this flag, in place of any of the same code. */

@@ -51,7 +51,7 @@ export const promote = step("promoted", ["canary"], async (context, lesson, { fo
 
 /** Says that a released lesson which was queued for a re-check still holds. */
 export const confirm = step("confirmed", RELEASED, (context, lesson, { reason }) => {
-  const confirmed = withoutFlags(lesson, ...DOUBTS);
+  const confirmed = withoutFlags(lesson, ...DOUBTS, "retirement_proposed");
   return takeStep(
     context,
     "lesson_confirmed",

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { POLICIES, ROLES } from "../../core/actor.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { lessonSchema } from "../../core/records/lesson.ts";
-import { healthSchema } from "../../core/records/reports.ts";
+import { healthSchema, type LearnerRecord } from "../../core/records/reports.ts";
 import { count, excerpt, percent } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import { identifier, projectFields } from "../fields.ts";
@@ -17,7 +17,7 @@ export const healthReport = defineOperation({
   output: healthSchema,
   command: { words: "health" },
 
-  render({ dogma, over_abstraction, degrading, stale, queue }) {
+  render({ dogma, over_abstraction, degrading, stale, learners, queue }) {
     const rates = `${percent(dogma.reuse_rate)} reuse and ${percent(dogma.exploration_rate)} exploration in ${count(dogma.problems, "problem")}`;
     return [
       `Dogma: ${dogma.flagged ? "found" : "none"}, with ${rates}. ${dogma.next_step}`,
@@ -29,12 +29,22 @@ export const healthReport = defineOperation({
           `Success fell from ${percent(each.success_before)} to ${percent(each.success_since)} on ${each.since.slice(0, 10)}.`,
       ),
       section("Stale", stale, ({ reason }) => reason),
+      ...(learners.length > 0 ? ["Learners:", ...learners.map(renderLearner)] : []),
       queue.pending === 0
         ? "Queue: empty."
         : `Queue: ${count(queue.pending, "candidate")} in ${count(queue.groups, "group")}. Run \`hardwon review\`.`,
     ].join("\n");
   },
 });
+
+function renderLearner({ version, drafted, in_use, uses, ...rates }: LearnerRecord): string {
+  const approved = rates.approval_rate === null ? "none decided" : `${percent(rates.approval_rate)} approved`;
+  const worked =
+    rates.success_rate === null
+      ? "not used yet"
+      : `${percent(rates.success_rate)} of ${count(uses, "use")} worked`;
+  return `  ${version}: ${drafted} drafted, ${approved}, ${in_use} in use, ${worked}`;
+}
 
 function section<Finding extends { id: string; title: string; next_step: string }>(
   name: string,

@@ -33,6 +33,7 @@ export {
 } from "./memories.ts";
 export { diagnose, playbookPreview } from "./preview.ts";
 export { conditionKeys, environmentDetect, projectList, projectMerge } from "./projects.ts";
+export { learnerRollback, reflectionPrepare, reflectionRun, reflectionSubmit } from "./reflection.ts";
 export {
   lessonApprove,
   lessonConfirm,

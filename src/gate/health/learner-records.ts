@@ -1,0 +1,41 @@
+import type { Context } from "../../core/context.ts";
+import { LESSON_STATUSES } from "../../core/records/lesson.ts";
+import { learnerVersion } from "../../core/records/lesson-content.ts";
+import type { LearnerRecord } from "../../core/records/reports.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+
+/** How the lessons of each learner's version have fared, with maintainers and then with agents. */
+export async function learnerRecords(
+  { store }: Context,
+  project_id: string | undefined,
+): Promise<LearnerRecord[]> {
+  const byVersion = new Map<string, StoredLesson[]>();
+  for (const lesson of await store.lessons.list({ project_id, status: LESSON_STATUSES })) {
+    if (!lesson.learner) continue;
+    const version = learnerVersion(lesson.learner);
+    const drafts = byVersion.get(version) ?? [];
+    drafts.push(lesson);
+    byVersion.set(version, drafts);
+  }
+  return [...byVersion].map(([version, drafts]) => recordOf(version, drafts));
+}
+
+function recordOf(version: string, drafts: readonly StoredLesson[]): LearnerRecord {
+  const released = drafts.filter(({ release_id }) => release_id !== null).length;
+  const rejected = drafts.filter(
+    ({ status, release_id }) => status === "rejected" && release_id === null,
+  ).length;
+  const successes = drafts.reduce((sum, { tally }) => sum + tally.health.successes, 0);
+  const uses = drafts.reduce((sum, { tally }) => sum + tally.health.deviations, successes);
+  return {
+    version,
+    drafted: drafts.length,
+    waiting: drafts.filter(({ status }) => status === "candidate").length,
+    in_use: drafts.filter(isReleased).length,
+    released,
+    rejected,
+    approval_rate: released + rejected === 0 ? null : released / (released + rejected),
+    uses,
+    success_rate: uses === 0 ? null : successes / uses,
+  };
+}
