@@ -31,6 +31,7 @@ interface Turn {
   number: number;
   id: string | null;
   refused: string[];
+  runs: number;
 }
 
 const history = project === "tau-bench" ? join(data, project) : join(data, "sessions", project);
@@ -38,18 +39,19 @@ const file = (name: string): string => join(replies, name);
 mkdirSync(replies, { recursive: true });
 const memory = await open({ db: file("store.db"), project });
 try {
-  if (await goOn(memory)) await score(memory, join(data, "sessions"));
+  const last = await goOn(memory);
+  if (last) await score(memory, join(data, "sessions"), last.runs);
 } finally {
   await memory.close();
 }
 
-/** Takes the replies that are there, and says whether the whole history has been answered. */
-async function goOn(memory: Hardwon): Promise<boolean> {
+/** Takes the replies that are there, and returns the last turn once the whole history has been answered. */
+async function goOn(memory: Hardwon): Promise<Turn | undefined> {
   const turn: Turn = existsSync(file("turn.json"))
     ? JSON.parse(readFileSync(file("turn.json"), "utf8"))
-    : { number: 0, id: null, refused: [] };
+    : { number: 0, id: null, refused: [], runs: 0 };
   if (turn.number === 0) {
-    await memory.transcriptImport({ paths: [history], project });
+    turn.runs = (await memory.transcriptImport({ paths: [history], project })).runs;
     await memory.memoryConsolidate({ project });
   }
   for (;;) {
@@ -58,7 +60,7 @@ async function goOn(memory: Hardwon): Promise<boolean> {
       const reply = file(`${turn.number}.reply.txt`);
       if (!existsSync(reply)) {
         console.log(`Answer ${file(`${turn.number}.prompt.txt`)} in ${reply}, and run this again.`);
-        return false;
+        return undefined;
       }
       const submitted = await memory.reflectionSubmit({ id: turn.id, reply: readFileSync(reply, "utf8") });
       turn.refused.push(
@@ -75,20 +77,19 @@ async function goOn(memory: Hardwon): Promise<boolean> {
     if (turn.id !== null) continue;
     console.log(`${turn.refused.length} refusals, repairs included`);
     if (verbose) console.log(turn.refused.join("\n"));
-    return true;
+    return turn;
   }
 }
 
-async function score(memory: Hardwon, sessions: string): Promise<void> {
+async function score(memory: Hardwon, sessions: string, runs: number): Promise<void> {
   const { lessons } = await memory.lessonList({ project, limit: 1000 });
   const standing = lessons.filter(({ status }) => ["candidate", "canary", "active"].includes(status));
   const drafts = standing.filter(({ learner }) => learner?.name === "reflection");
   const prompts = readdirSync(file(".")).filter((name) => name.endsWith(".prompt.txt"));
   const tokens = prompts.reduce((sum, name) => sum + estimateTokens(readFileSync(file(name), "utf8")), 0);
-  const { sessions: read } = await memory.storeTotals({ project });
   console.log(`${drafts.length} drafts passed, from ${prompts.length} prompts`);
   console.log(
-    `${Math.round((100 * tokens) / read)} input tokens for each 100 sessions, at four characters a token`,
+    `${Math.round((100 * tokens) / runs)} input tokens for each 100 sessions, at four characters a token`,
   );
   if (verbose) console.log(drafts.map((draft) => `\n${lessonView(draft).text}`).join("\n"));
 

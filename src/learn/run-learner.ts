@@ -81,7 +81,7 @@ async function objectionsToDraft(context: Context, learner: Author, draft: Draft
   const isMisplaced = revised && "user_id" in owner && ![null, revised.user_id].includes(owner.user_id);
   if ("mixes" in owner || isMisplaced)
     return [{ code: "personal", message: "It would tell others what one user's records hold." }];
-  return objectionsTo(context, { ...draft, origin: originOf(learner, draft) });
+  return objectionsTo(context, { ...draft, origin: await originOf(context, learner, draft) });
 }
 
 /** What stands is looked up under the gate's lock, so two runs that draft the same lesson store it once. */
