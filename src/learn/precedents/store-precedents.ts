@@ -1,19 +1,13 @@
-import type { ProjectEvidence } from "../../calls/index.ts";
-import { induceConditions, isAbsolutePath } from "../../conditions/index.ts";
+import { isAbsolutePath } from "../../conditions/index.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
-import { digest } from "../../core/digest.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
-import type { Precedent } from "../../core/records/precedent.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
-import { excerpt } from "../../core/wording.ts";
-import { keysNamedIn } from "../../memory/index.ts";
-import { explain } from "./explain.ts";
-import { followFailures, lastFailure, type Story } from "./follow-failures.ts";
-import { evidenceOf, reasonToHold } from "./reason-to-hold.ts";
+import { followFailures, type Story } from "./follow-failures.ts";
+import { precedentOf } from "./precedent-of.ts";
+import { evidenceOf } from "./reason-to-hold.ts";
 
 /** Raise it when runs would give other precedents than before, and the next consolidation reads them all again. */
 const VERSION = 1;
-const LONGEST_ERROR = 240;
 
 /** Stores the precedents of each run that is new or has grown, and the outcomes of those that its session was shown. */
 export async function storePrecedents(context: Context, filter: OwnerFilter): Promise<void> {
@@ -60,44 +54,4 @@ async function readRun({ store }: Context, run: RecordedRun): Promise<void> {
 function outcomeOf(story: Story | undefined): "helped" | "failed" | null {
   if (story && story.failures.length > 1) return "failed";
   return story?.proof ? "helped" : null;
-}
-
-function precedentOf(
-  run: RecordedRun,
-  story: Story,
-  evidence: ProjectEvidence,
-): Precedent & { memory_ids: string[] } {
-  const { diagnostic, failures } = story;
-  const { key, wording, about, names, file, line } = diagnostic;
-  const { step, invocations } = failures[0];
-  const { done, ...explanation } = explain(story);
-  const precedent: Precedent = {
-    id: `pre_${digest([step.memory_id, key, wording, file ?? ""]).slice(0, 16)}`,
-    run_id: run.id,
-    session_id: run.session_id,
-    project_id: run.project_id,
-    user_id: run.user_id,
-    memory_id: step.memory_id,
-    at: step.at,
-    ...{ key, wording, about, names, file },
-    ...explanation,
-    held: null,
-    error: excerpt(line, LONGEST_ERROR),
-    programs: [...new Set(invocations.map(({ program }) => program))],
-    failures: failures.length,
-    must: [],
-  };
-  const quoted = [step, lastFailure(story).step, ...done, story.proof?.step];
-  const memory_ids = [...new Set(quoted.flatMap((each) => each?.memory_id ?? []))];
-  if (precedent.ending === "unexplained") return { ...precedent, memory_ids };
-  const held = reasonToHold(precedent, story, done, evidence);
-  return { ...precedent, held, must: conditionsOf(precedent, run), memory_ids };
-}
-
-/** The run's facts that the error or the fix speaks of, such as its package manager or a dependency's version. */
-function conditionsOf({ error, deeds, proof }: Precedent, { environment }: RecordedRun): string[] {
-  const texts = deeds.map((deed) => (deed.did === "edit" ? deed.hunk : deed.call));
-  const relevant = keysNamedIn([error, ...texts, proof?.call ?? ""], environment);
-  if (relevant.length === 0) return [];
-  return induceConditions({ worked: [environment], failed: [], relevant, given: [] })?.must ?? [];
 }
