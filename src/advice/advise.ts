@@ -38,6 +38,8 @@ const USERS_WORD: Layout = {
 };
 const PRECEDENTS: Layout = { heading: "Hardwon has seen this error in this project before:" };
 
+const CONVENTIONS: Layout = { heading: "Earlier work on such files in this project taught this:" };
+
 const LAYOUTS: Record<Occasion, Layout> = {
   briefing: CONTEXT,
   prompt: CONTEXT,
@@ -79,11 +81,7 @@ export async function advise(knowledge: Knowledge, ask: Ask): Promise<Advice> {
   const usual = ask.about === "context" ? BRIEFING_TOKENS : undefined;
   const { text, given, left } = fit(
     ranked,
-    records.some(({ kind }) => kind === "precedent")
-      ? PRECEDENTS
-      : occasion === "caution" && lessons.length === 0
-        ? USERS_WORD
-        : LAYOUTS[occasion],
+    layoutOf(occasion, ranked),
     denies ? undefined : (ask.max_tokens ?? usual),
   );
   const guidance: Guidance = {
@@ -111,6 +109,13 @@ function isLessonsMatter({ applicable, blocked }: Selection): boolean {
     applicable.length > 0 ||
     blocked.some(({ lesson }) => lesson.project_id !== null && lesson.trigger !== undefined)
   );
+}
+
+function layoutOf(occasion: Occasion, entries: readonly Entry[]): Layout {
+  const holds = (kind: Entry["kind"]): boolean => entries.some((entry) => entry.kind === kind);
+  if (holds("precedent")) return PRECEDENTS;
+  if (occasion === "caution" && !holds("lesson")) return USERS_WORD;
+  return occasion === "edit" && holds("lesson") ? CONVENTIONS : LAYOUTS[occasion];
 }
 
 /** What is left of a budget for entries, beside the heading and the count of what did not fit. */

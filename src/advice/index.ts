@@ -17,6 +17,16 @@ export {
   notesOn,
   textOf,
 } from "./moment.ts";
+export { standingOf } from "./precedents/choose-precedents.ts";
+export {
+  addedWords,
+  changedLines,
+  kindsOfFile,
+  sessionCount,
+  sessionsByWord,
+  suppresses,
+  withoutParameters,
+} from "./precedents/compare-fixes.ts";
 export { wordPrecedent } from "./precedents/word-precedent.ts";
 export { factsNeededBy } from "./select/cited-files.ts";
 export { EVERYONE } from "./select/reach.ts";

@@ -142,7 +142,7 @@ function aboutCall(
 ): Ask[] {
   const call = { tool, input };
   const files = can.can_advise ? (listener.files ?? editedFiles(call)) : [];
-  const edit: Ask[] = files.length > 0 ? [{ about: "edit", files, in_view: inView(listener, "edit") }] : [];
+  const edit: Ask[] = files.length > 0 ? [{ about: "edit", files, in_view: inView(listener) }] : [];
   return [{ about: "call", call, ...can }, ...edit];
 }
 

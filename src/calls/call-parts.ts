@@ -39,6 +39,7 @@ export function parametersOf(input: unknown): [name: string, value: unknown][] {
 function parameterParts(parameters: Record<string, unknown>): string[] {
   return parametersOf(parameters).flatMap(([name, value]) => {
     if (value === "false" || value === false) return [];
+    if (/^\d+$/.test(`${value}`)) return [name];
     return /_str|content|prompt|^input$/.test(name)
       ? [name]
       : [name, ...segmentsOf(`${value}`).map((part) => `${name}=${part}`)];

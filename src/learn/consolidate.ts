@@ -8,6 +8,7 @@ import { type Proposal, presentLesson } from "../gate/index.ts";
 import { reviewBriefedItems, takeExcerpts } from "../memory/index.ts";
 import { storeCases } from "./cases/store-cases.ts";
 import type { Learner, News } from "./learner.ts";
+import { conventions } from "./learners/conventions/conventions.ts";
 import { corrections } from "./learners/corrections/corrections.ts";
 import { narrowing } from "./learners/narrowing/narrowing.ts";
 import { playbooks } from "./learners/playbooks/playbooks.ts";
@@ -23,7 +24,17 @@ import { runLearner } from "./run-learner.ts";
 import { storeFacts } from "./store-facts.ts";
 
 /** In order. Each sees the lessons of those before it, as `shared` must. */
-const LEARNERS = [playbooks, taboos, shared, verdicts, reverts, recurringFacts, corrections, narrowing];
+const LEARNERS = [
+  playbooks,
+  taboos,
+  shared,
+  conventions,
+  verdicts,
+  reverts,
+  recurringFacts,
+  corrections,
+  narrowing,
+];
 
 const PAGE = 1000;
 

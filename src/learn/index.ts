@@ -3,6 +3,7 @@
 export { consolidate, learnFromAttempt } from "./consolidate.ts";
 export { REFLECTION } from "./learners/reflection/reflection.ts";
 export { mergeProjects, mergeShownFolders } from "./merge-projects.ts";
+export { proposePrecedent } from "./precedents/propose-precedent.ts";
 export {
   askForDrafts,
   prepareReflection,

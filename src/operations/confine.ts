@@ -125,7 +125,7 @@ const FREE_FORM = new Set([
   ...["metadata", "messages", "environment", "task", "steps", "events", "input"],
   ...["text", "reply", "query", "lessons", "memories", "idempotency_key"],
 ]);
-const RECORD_ID = /^(?:mem|les|run)_[\w.]+$/;
+const RECORD_ID = /^(?:mem|les|run|pre)_[\w.]+$/;
 
 /** The stored memories, runs, lessons and receipts that `input` names, in any field and at any depth. */
 async function recordsNamedIn(store: Store, input: object): Promise<Reference[]> {
@@ -137,6 +137,8 @@ async function recordsNamedIn(store: Store, input: object): Promise<Reference[]>
     const lesson = await store.lessons.get(id);
     if (lesson) records.push({ project_id: lesson.project_id, isLesson: true });
   }
+  for (const id of ids.filter((each) => each.startsWith("pre_")))
+    records.push(...(await store.precedents.list({ id }, 1)));
   for (const { field, text } of texts) {
     const project_id = projectOfDigest(text);
     if (project_id !== undefined) records.push({ project_id });

@@ -1,4 +1,4 @@
-import { fits, type Invocation, readCall, roleOf } from "../../calls/index.ts";
+import { editsOf, fits, type Invocation, readCall, roleOf } from "../../calls/index.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import type { ToolCall } from "../../core/records/run.ts";
 import type { Knowledge } from "../ask.ts";
@@ -37,6 +37,9 @@ export async function isPrepared(
 
 /** Whether the call does what the lesson advises, or a step of it. */
 export function followsAdvice(lesson: LessonContent, call: ToolCall): boolean {
+  const word = lesson.trigger?.prevents?.writes;
+  if (word !== undefined)
+    return editsOf(call).some(({ before = "", after }) => after.includes(word) && !before.includes(word));
   const { remedies = [] } = triggerOf(lesson);
   const follows = invocationsOf(call).some((invocation) =>
     remedies.some((pattern) => fits(pattern, invocation)),

@@ -5,6 +5,7 @@ import type { LessonContent } from "../../core/records/lesson-content.ts";
 import type { ToolCall } from "../../core/records/run.ts";
 import { termsOf } from "../../text/index.ts";
 import type { Ask } from "../ask.ts";
+import { kindsOfFile } from "../precedents/compare-fixes.ts";
 import { matchCall } from "./match-call.ts";
 import { matchQuery } from "./match-query.ts";
 import { meaningOf, resemblance } from "./resemblance.ts";
@@ -26,6 +27,7 @@ export interface Probe {
 /** How lessons are triggered by a matter. Where there is no probe, every lesson has to be read. */
 export function probeOf(ask: Ask): Probe | undefined {
   if (ask.about === "call") return callProbe(ask.call);
+  if (ask.about === "edit") return editProbe(ask.files);
   return ask.about === "failure" ? errorProbe(ask.error) : undefined;
 }
 
@@ -66,6 +68,17 @@ export function callProbe(call: ToolCall): Probe {
         ...has.flatMap((phrase) => phrase.split(" ")).filter((word) => word !== "" && !word.endsWith("=")),
       ]),
     given: () => readCall(call).flatMap((one) => [one.program, ...tokensOf(one)]),
+  };
+}
+
+function editProbe(files: readonly string[]): Probe {
+  const kinds = files.flatMap(kindsOfFile);
+  const filesOf = ({ trigger }: LessonContent): string[] => trigger?.prevents?.files ?? [];
+  return {
+    name: "edit",
+    score: (lesson) => Number(filesOf(lesson).some((kind) => kinds.includes(kind))),
+    neededBy: (lesson) => filesOf(lesson).map((kind) => [kind]),
+    given: () => kinds,
   };
 }
 

@@ -1,7 +1,21 @@
-import { baseName, type Diagnostic, mainInvocations, partsOf, templateOf } from "../../calls/index.ts";
-import { canonicalJson } from "../../core/digest.ts";
-import type { Precedent, StoredPrecedent } from "../../core/records/precedent.ts";
+import {
+  baseName,
+  type Diagnostic,
+  isLintRule,
+  mainInvocations,
+  partsOf,
+  templateOf,
+} from "../../calls/index.ts";
+import type { Precedent, Standing, StoredPrecedent } from "../../core/records/precedent.ts";
 import type { ToolCall } from "../../core/records/run.ts";
+import {
+  addedWords,
+  gistOf,
+  kindsOfFile,
+  sessionCount,
+  sessionsByWord,
+  suppresses,
+} from "./compare-fixes.ts";
 
 /** A precedent that answers a diagnostic. An open one stands for a dead end. */
 export interface Answer {
@@ -10,26 +24,26 @@ export interface Answer {
   sessions: number;
 }
 
+/** The call that has just failed. */
+interface Failed {
+  parts: readonly string[];
+  sharesProgram(precedent: Precedent): boolean;
+}
+
 /** A precedent is spent once it has failed in so many more sessions than it helped. */
 const FAILURES_TO_SPEND = 2;
 /** A linter's code may cover several rules, so the messages must have this share of their words in common too. */
 const ALIKE = 0.4;
-/** A comment that tells a checker to look away. */
-const SUPPRESSION =
-  /^\+.*(?:nolint|noqa|nosec|-disable|:disable|[:@-] ?ignore|-ignore|ts-expect-error|#\[allow|Suppress|warning disable)/im;
+/** So many sessions' fixes of one compiler code show whether one says anything of the next. */
+const SESSIONS_TO_TELL = 3;
 
-/** Why a precedent is no longer offered, whatever the failure. */
-export function standingOf(
-  precedent: StoredPrecedent,
-): "offered" | "withdrawn" | "held" | "overruled" | "unhelpful" {
+/** Whether a precedent is offered, or else why not, whatever the failure. */
+export function standingOf(precedent: StoredPrecedent): Standing {
   if (precedent.withdrawn) return "withdrawn";
   if (precedent.held !== null) return "held";
   if (precedent.overruled) return "overruled";
+  if (precedent.ending === "unexplained") return "unexplained";
   return precedent.failed - precedent.helped >= FAILURES_TO_SPEND ? "unhelpful" : "offered";
-}
-
-export function suppresses({ deeds }: Precedent): boolean {
-  return deeds.some((deed) => deed.did === "edit" && SUPPRESSION.test(deed.hunk));
 }
 
 /** The fixes that fit a diagnostic of this call, best first. With none on record, its dead end if it is one. */
@@ -39,116 +53,107 @@ export function answersTo(
   known: readonly StoredPrecedent[],
 ): Answer[] {
   const met = known.filter((each) => each.key === diagnostic.key && likeness(each, diagnostic) >= ALIKE);
-  const sessions = new Set(met.map(({ session_id }) => session_id)).size;
   // Another session's copy of a fix that was stopped would only take its place.
-  const stopped = new Set(met.filter((each) => !["offered", "held"].includes(standingOf(each))).map(gistOf));
-  const offered = met.filter((each) => standingOf(each) === "offered" && !stopped.has(gistOf(each)));
-  const invocations = mainInvocations(call);
-  const parts = partsOf(call, invocations);
-  const sharesProgram = ({ programs }: Precedent): boolean =>
-    invocations.some(({ program }) => programs.includes(program));
-
-  const fixes = offered.filter(
-    (each) => each.ending === "fixed" && carriesOver(each, diagnostic, parts, sharesProgram(each)),
+  const isStopped = (each: StoredPrecedent): boolean =>
+    ["withdrawn", "overruled", "unhelpful"].includes(standingOf(each));
+  const stopped = new Set(met.filter(isStopped).map(gistOf));
+  const offered = met.filter(
+    (each) => standingOf(each) === "offered" && !(stopped.size > 0 && stopped.has(gistOf(each))),
   );
-  const rank = (each: StoredPrecedent): number =>
-    likeness(each, diagnostic) +
-    Number(each.wording === diagnostic.wording) +
-    (Number(sharesProgram(each)) +
-      Number(isSameKindOfFile(each, diagnostic)) +
-      Math.sign(each.helped - each.failed)) /
-      2 +
-    agreement(each, fixes) -
-    (each.deeds.length === 0 && !each.proof?.changed ? 1 : 0) -
-    JSON.stringify(each.deeds).length / 1000;
-  if (fixes.length > 0) {
-    const ranked = fixes.map((precedent) => ({ precedent, sessions, rank: rank(precedent) }));
-    return ranked.sort((a, b) => b.rank - a.rank);
-  }
+  const invocations = mainInvocations(call);
+  const failed: Failed = {
+    parts: partsOf(call, invocations),
+    sharesProgram: ({ programs }) => invocations.some(({ program }) => programs.includes(program)),
+  };
+  const fixes = bestFirst(
+    offered.filter(({ ending }) => ending === "fixed"),
+    diagnostic,
+    failed,
+  );
+  if (fixes.length > 0) return fixes.map((precedent) => ({ precedent, sessions: sessionCount(met) }));
 
   const same = met.filter(
     (each) =>
-      each.wording === diagnostic.wording &&
-      sharesProgram(each) &&
-      baseName(each.file ?? "") === baseName(diagnostic.file ?? ""),
+      each.wording === diagnostic.wording && failed.sharesProgram(each) && isSameFile(each, diagnostic),
   );
-  const stuck = new Set(same.map(({ session_id }) => session_id)).size;
   const [fullest] = same
     .filter((each) => offered.includes(each))
     .sort((a, b) => b.deeds.length - a.deeds.length);
-  const isDeadEnd =
-    fullest && same.every(({ ending }) => ending === "open") && (stuck > 1 || fullest.deeds.length > 0);
-  return isDeadEnd ? [{ precedent: fullest, sessions: stuck }] : [];
+  if (!fullest || same.some(({ ending }) => ending !== "open")) return [];
+  // A session may well end with a test still failing. That it could not get a call to work says more.
+  const sessions = sessionCount(same);
+  const isDeadEnd = sessions > 1 || (diagnostic.about === "call" && fullest.deeds.length > 0);
+  return isDeadEnd ? [{ precedent: fullest, sessions }] : [];
 }
 
-/** What a precedent says to do, whenever and wherever it was done. */
-export function gistOf({ key, ending, deeds, dropped, added }: Precedent): string {
-  const done = deeds.map((deed) =>
-    deed.did === "call" ? deed.call.replace(/ \{.*/, "") : deed.hunk.match(/^[+-].*/gm),
-  );
-  return canonicalJson([key, ending, done, dropped, added]);
+function bestFirst(
+  fixes: readonly StoredPrecedent[],
+  diagnostic: Diagnostic,
+  failed: Failed,
+): StoredPrecedent[] {
+  const sessions = sessionCount(fixes);
+  const byWord = sessionsByWord(fixes);
+  const silenced = sessionCount(fixes.filter(suppresses));
+  /** The share of the other sessions that went about it in the same way. What many did is the project's way. */
+  const agreement = (fix: Precedent): number => {
+    const alike = suppresses(fix) ? [silenced] : addedWords(fix).map((word) => byWord.get(word)?.size ?? 1);
+    return (Math.max(1, ...alike) - 1) / Math.max(1, sessions - 1);
+  };
+  const isEachItsOwn =
+    diagnostic.about === "code" &&
+    !isLintRule(diagnostic) &&
+    sessions >= SESSIONS_TO_TELL &&
+    fixes.every((fix) => agreement(fix) <= 1 / 2);
+  const sharedNames = ({ names }: Precedent): number =>
+    names.filter((name) => diagnostic.names.includes(name)).length / Math.max(1, diagnostic.names.length);
+
+  const rank = (fix: StoredPrecedent): number => {
+    const closeness =
+      likeness(fix, diagnostic) + Number(fix.wording === diagnostic.wording) / 2 + sharedNames(fix);
+    const setting = Number(failed.sharesProgram(fix)) + Number(isSameKindOfFile(fix, diagnostic));
+    const doubts = Number(suppresses(fix)) + 2 * Number(fix.deeds.length === 0 && !fix.proof?.changed);
+    const length = JSON.stringify(fix.deeds).length / 1000;
+    return (
+      closeness + 2 * agreement(fix) + (setting + Math.sign(fix.helped - fix.failed)) / 2 - doubts - length
+    );
+  };
+  return fixes
+    .filter((fix) => carriesOver(fix, diagnostic, failed))
+    .filter((fix) => !isEachItsOwn || fix.wording === diagnostic.wording || sharedNames(fix) > 0)
+    .map((fix) => ({ fix, rank: rank(fix) }))
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ fix }) => fix);
 }
 
 /**
  * A changed call answers only one that has what was dropped, and lacks what was added. "Not found" is said of many
- * things, and the path that mended one of them is of no use for the next.
+ * things, and the address that mended one of them is of no use for the next.
  */
-function carriesOver(
-  { proof, dropped, added, deeds, about, wording }: Precedent,
-  diagnostic: Diagnostic,
-  parts: readonly string[],
-  sharesProgram: boolean,
-): boolean {
+function carriesOver(fix: Precedent, diagnostic: Diagnostic, { parts, sharesProgram }: Failed): boolean {
+  const { proof, dropped, added, deeds, about, wording } = fix;
   if (about !== "call") return true;
   const isNamed = !diagnostic.key.startsWith("says ");
-  if (!proof?.changed) return isNamed || sharesProgram || wording === diagnostic.wording;
-  if (added.length > 0 && dropped.length === 0)
-    return deeds.length > 0 || (!added.every((part) => parts.includes(part)) && (isNamed || sharesProgram));
+  if (!proof?.changed) return isNamed || sharesProgram(fix) || wording === diagnostic.wording;
+  if (dropped.length === 0) {
+    const isAlreadyDone = added.length > 0 && added.every((part) => parts.includes(part));
+    return deeds.length > 0 || (!isAlreadyDone && (isNamed || sharesProgram(fix)));
+  }
   const present = dropped.filter((part) => parts.includes(part)).length;
-  return dropped.length === 0
-    ? sharesProgram
-    : present >= dropped.length / 2 || (isNamed && (present > 0 || deeds.length > 0));
+  return present >= dropped.length / 2 || (isNamed && (present > 0 || deeds.length > 0));
 }
 
 function likeness(precedent: Precedent, diagnostic: Diagnostic): number {
   if (diagnostic.about !== "code" || precedent.wording === diagnostic.wording) return 1;
   const [one, other] = [new Set(templateOf(precedent)), new Set(templateOf(diagnostic))];
   const shared = [...one].filter((word) => other.has(word)).length;
-  return shared / Math.max(1, Math.min(one.size, other.size));
+  // A message may hold nothing but names, and then its code has to do.
+  return Math.min(one.size, other.size) === 0 ? ALIKE : shared / Math.min(one.size, other.size);
 }
 
-/** The share of the other fixes that add the same words, from 0 to 1. What many sessions did is the project's way. */
-function agreement(precedent: Precedent, fixes: readonly Precedent[]): number {
-  const own = new Set(addedWords(precedent));
-  const others = fixes.filter(({ session_id }) => session_id !== precedent.session_id);
-  const shares = others.map((other) => {
-    const words = addedWords(other);
-    return words.filter((word) => own.has(word)).length / Math.max(1, words.length, own.size);
-  });
-  return shares.reduce((sum, share) => sum + share, 0) / Math.max(1, others.length / 2);
-}
-
-const ADDED = new WeakMap<Precedent, string[]>();
-
-/** The words that a fix brought in: those of its new lines that its old lines lack, and those of its calls. */
-export function addedWords(precedent: Precedent): string[] {
-  const wordsOf = (text: string): string[] =>
-    text.match(/[%@#$]?[A-Za-z_][\w-]*(?:(?:\.|::?)[A-Za-z_][\w-]*)*/g) ?? [];
-  const words =
-    ADDED.get(precedent) ??
-    precedent.deeds.flatMap((deed) => {
-      if (deed.did === "call") return wordsOf(deed.call.replace(/ \{.*/, ""));
-      const old = new Set(deed.hunk.match(/^[ -].*/gm)?.flatMap(wordsOf));
-      return (deed.hunk.match(/^\+.*/gm) ?? []).flatMap(wordsOf).filter((word) => !old.has(word));
-    });
-  const distinct = [...new Set([...words, ...precedent.added])];
-  ADDED.set(precedent, distinct);
-  return distinct;
+function isSameFile(precedent: Precedent, diagnostic: Diagnostic): boolean {
+  return baseName(precedent.file ?? "") === baseName(diagnostic.file ?? "");
 }
 
 function isSameKindOfFile(precedent: Precedent, diagnostic: Diagnostic): boolean {
-  const [one, other] = [precedent, diagnostic].map(
-    ({ file = "" }) => /(?:[._-](?:test|spec))?\.\w+$/.exec(file)?.[0],
-  );
-  return one === other;
+  return kindsOfFile(precedent.file ?? "")[0] === kindsOfFile(diagnostic.file ?? "")[0];
 }

@@ -1,14 +1,26 @@
 import type { Deed, Precedent } from "../../core/records/precedent.ts";
 
 /** A failure and what ended it. Every word but the labels is quoted from its run. */
-export function wordPrecedent({ about, call, error, deeds, proof }: Precedent): string {
-  const failure = [...(about === "call" ? [`Failed: ${call}`] : []), `Error: ${error}`];
+export function wordPrecedent(precedent: Precedent): string {
+  const { about, call, error, deeds, proof } = precedent;
+  const failure = [
+    ...(about === "call" || proof?.changed ? [`Failed: ${call}`] : []),
+    `Error: ${error.replace(/^error: /i, "")}`,
+  ];
   if (!proof) return [...failure, ...deeds.map((deed) => wordDeed(deed, "Tried in vain"))].join("\n");
   const result = proof.passed ? "Then this passed" : "Then this got past that error";
-  const unchanged = deeds.length === 0 && !proof.changed ? ", with no recorded change" : "";
-  return [...failure, ...deeds.map((deed) => wordDeed(deed)), `${result}${unchanged}: ${proof.call}`].join(
-    "\n",
-  );
+  return [
+    ...failure,
+    ...deeds.map((deed) => wordDeed(deed)),
+    `${result}${changeIn(precedent)}: ${proof.call}`,
+  ].join("\n");
+}
+
+/** What the two calls, side by side, would leave a reader to find. */
+function changeIn({ deeds, proof, dropped, error }: Precedent): string {
+  if (deeds.length === 0 && !proof?.changed) return ", with no recorded change";
+  const refused = dropped.find((part) => part.startsWith("-") && error.includes(part));
+  return refused === undefined ? "" : `, without \`${refused}\``;
 }
 
 function wordDeed(deed: Deed, label?: string): string {

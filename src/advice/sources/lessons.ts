@@ -1,6 +1,6 @@
 import { DEFAULT_LIMIT, type LessonMark } from "../../core/records/delivery.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
-import type { LiveLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased, type LiveLesson } from "../../core/records/stored-lesson.ts";
 import { excerpt } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
@@ -11,6 +11,9 @@ import { type Selection, selectLessons } from "../select/select-lessons.ts";
 
 /** Matching a query scores up to 1, so a pin always comes first, and then what the session was given before. */
 const RANK = { pinned: 100, earlier: 50, rule: 20, taboo: 10, fact: 6, playbook: 4, skill: 2, patch: 0 };
+
+const CONVENTIONS_BRIEFED = 3;
+const CONVENTIONS_PER_FILE = 5;
 
 export interface FoundLessons extends Selection {
   /** One for each applicable lesson that this session may see. */
@@ -23,7 +26,7 @@ export interface FoundLessons extends Selection {
 export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<FoundLessons> {
   const probe = probeOf(ask);
   const inView = new Set(ask.in_view);
-  const known = ask.about === "edit" || ask.about === "repeat" ? [] : await knowledge.lessons(probe);
+  const known = ask.about === "repeat" ? [] : await knowledge.lessons(probe);
   const lessons = known.filter(({ id }) => !inView.has(id));
   const needsMarks = ask.about === "context" || (ask.about === "call" && ask.can_deny);
   const marks = needsMarks && lessons.length > 0 ? await knowledge.marks() : [];
@@ -39,8 +42,14 @@ export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<Found
   }
 
   switch (ask.about) {
-    case "context":
-      return select((lesson) => (pins.has(lesson.id) ? RANK.pinned : rankOf(lesson, ask)), Infinity);
+    case "context": {
+      const briefed = bestConventions(known, CONVENTIONS_BRIEFED);
+      const isLeftForEdits = (lesson: LiveLesson): boolean => isConvention(lesson) && !briefed.has(lesson.id);
+      return select(
+        (lesson) => (pins.has(lesson.id) ? RANK.pinned : isLeftForEdits(lesson) ? 0 : rankOf(lesson, ask)),
+        Infinity,
+      );
+    }
     case "call": {
       const due = new Set<LiveLesson>();
       for (const lesson of lessons)
@@ -53,12 +62,16 @@ export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<Found
       return select((each) => Number(ask.can_advise && due.has(each)), DEFAULT_LIMIT);
     }
     case "failure":
-      return select((lesson) => (lesson.kind === "fact" ? 0 : matches(lesson)), 1);
+      return select((lesson) => (lesson.kind === "fact" || isConvention(lesson) ? 0 : matches(lesson)), 1);
     case "query":
       return select((lesson) => matchQuery(lesson, ask.query), ask.limit);
     case "strategies":
       return select(({ strategy }) => Number(strategy !== undefined), Infinity);
-    case "edit":
+    case "edit": {
+      // Those in view keep their places, so that a second edit doesn't bring the runners-up.
+      const due = bestConventions(known.filter(matches), CONVENTIONS_PER_FILE);
+      return select((lesson) => (due.has(lesson.id) ? 1 + worthOf(lesson) : 0), Infinity);
+    }
     case "repeat":
       return select(matches, DEFAULT_LIMIT);
   }
@@ -73,7 +86,28 @@ function rankOf(lesson: LiveLesson, { query, earlier }: Ask & { about: "context"
   if (query !== undefined) return matchQuery(lesson, query);
   if (earlier?.includes(lesson.id)) return RANK.earlier;
   // A playbook that speaks against a call is a warning too, and some hosts can give it nowhere else in time.
-  return lesson.trigger?.calls.length ? Math.max(RANK.taboo, RANK[lesson.kind]) : RANK[lesson.kind];
+  return lesson.trigger?.calls.length
+    ? Math.max(RANK.taboo, RANK[lesson.kind])
+    : RANK[lesson.kind] + worthOf(lesson);
+}
+
+function isConvention({ trigger }: LiveLesson): boolean {
+  return trigger?.prevents !== undefined;
+}
+
+/** From 0 towards 1, by the failures that a convention would have saved. */
+function worthOf({ trigger }: LiveLesson): number {
+  const saves = trigger?.prevents?.saves ?? 0;
+  return saves / (saves + 1);
+}
+
+/** The ids of those that would have saved the most. Two errors may have one remedy, which is said once. */
+function bestConventions(lessons: readonly LiveLesson[], most: number): Set<string> {
+  const ranked = lessons
+    .filter((lesson) => isConvention(lesson) && isReleased(lesson))
+    .sort((a, b) => worthOf(b) - worthOf(a) || a.title.localeCompare(b.title));
+  const distinct = ranked.filter((lesson) => ranked.find(({ title }) => title === lesson.title) === lesson);
+  return new Set(distinct.slice(0, most).map(({ id }) => id));
 }
 
 function isEnforced({ id, version }: LiveLesson, marks: readonly LessonMark[]): boolean {

@@ -1,9 +1,10 @@
-import type { Diagnostic } from "../../calls/index.ts";
+import { type Diagnostic, isLintRule } from "../../calls/index.ts";
 import { checkPreconditions, keysOf } from "../../conditions/index.ts";
 import { count } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
-import { type Answer, addedWords, answersTo, gistOf, suppresses } from "../precedents/choose-precedents.ts";
+import { type Answer, answersTo } from "../precedents/choose-precedents.ts";
+import { addedWords, gistOf, sessionCount, suppresses } from "../precedents/compare-fixes.ts";
 import { wordPrecedent } from "../precedents/word-precedent.ts";
 import { isHeldOutOfPrecedents } from "../select/reach.ts";
 
@@ -63,17 +64,25 @@ function inOrderOfUse(answers: readonly Answer[][]): Answer[] {
   return ordered.filter((_answer, index) => said.indexOf(`${said[index]}`) === index);
 }
 
-/** A second fix is worth its room if it goes about it differently, as mending the code does beside silencing the check. */
+/**
+ * A second fix is worth its room if it is another of the project's ways. Mending the code always is one, beside
+ * silencing the check. Silencing it, or changing a call in another way, is one only if several sessions did so.
+ */
 function anotherWay([first, ...rest]: readonly Answer[]): Answer[] {
   if (!first) return [];
-  const words = addedWords(first.precedent);
-  const other =
-    rest.find(({ precedent }) => suppresses(precedent) !== suppresses(first.precedent)) ??
-    rest.find(({ precedent }) => {
-      const own = addedWords(precedent);
-      return !suppresses(precedent) && own.length > 0 && !own.some((word) => words.includes(word));
-    });
-  return other ? [other] : [];
+  const best = first.precedent;
+  if (suppresses(best)) return rest.filter(({ precedent }) => !suppresses(precedent)).slice(0, 1);
+  const others = rest.filter(({ precedent }) => {
+    if (isLintRule(best)) return suppresses(precedent);
+    return (
+      best.about === "call" &&
+      precedent.added.length > 0 &&
+      !precedent.added.some((part) => addedWords(best).includes(part))
+    );
+  });
+  const sessionsOf = (answers: readonly Answer[]): number =>
+    sessionCount(answers.map(({ precedent }) => precedent));
+  return sessionsOf(others) >= Math.max(2, sessionsOf([first, ...rest]) / 5) ? others.slice(0, 1) : [];
 }
 
 function withinBudget(entries: readonly Entry[]): Entry[] {
@@ -89,7 +98,8 @@ function withinBudget(entries: readonly Entry[]): Entry[] {
 
 function entryOf({ precedent, sessions }: Answer): Entry {
   const { id, at, error, ending } = precedent;
-  const label = `precedent ${id}, unreviewed, ${at.slice(0, 10)}`;
+  const often = sessions > 1 && ending === "fixed" ? `, error met in ${sessions} sessions` : "";
+  const label = `precedent ${id}, unreviewed, ${at.slice(0, 10)}${often}`;
   const deadEnd =
     ending === "open" ? `\nMet in ${count(sessions, "session")}, and nothing was seen to end it.` : "";
   return {

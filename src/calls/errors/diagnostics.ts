@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Diagnosis } from "../../core/records/case.ts";
 import type { Step } from "../../core/records/run.ts";
 import { verdictOn } from "../attempts/verdict.ts";
-import { type Invocation, isShell } from "../invocation.ts";
+import { baseName, type Invocation, isShell } from "../invocation.ts";
 import { readCall } from "../read-call.ts";
 import { roleOf } from "../roles.ts";
 import { classifyError, errorWords } from "./classify-error.ts";
@@ -53,10 +53,14 @@ const FAILED_TEST = [
 /** `KeyError: 'id'`, after pytest's `E`, Java's `Caused by:` or Elixir's `** (`. */
 const EXCEPTION =
   /^(?:E +|Caused by: |Exception in thread "[^"]*" |Unhandled exception\. |Uncaught |\*\* \()?((?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception))(?: \[\w+\])?[:)] (.+)$/;
+const COMPILERS_CODE =
+  /^(?:(?:TS|CS|C|E)\d{4,5}|(?:arg|return|call|attr|name|union|index|assignment|operator)(?:-[a-z]+)?|report[A-Z]\w+)$/;
 const ASSERTION = /Assert|Expectation|Comparison/;
 const OWN_CODE = /\bERR_[A-Z][A-Z_]{3,}\b/;
 /** One cause, such as a sandbox, that every program reports in its own words. */
 const FORBIDDEN = /\b(?:operation not permitted|read-only file system)\b/i;
+/** This is said of any path, and what mended one says nothing of the next. */
+const NO_SUCH_PATH = /\b(?:file|path|directory) (?:does not exist|not found)|no such file or directory/i;
 /** The shell's own complaint, or that of a program at the head of a pipe. */
 const COMPLAINT =
   /^(?:(?:\(eval\)|(?:\/\w+)*\/?(?:ba|z|da)?sh):(?: ?(?:line |eval:|-c: line )?\d+:)? |fatal: |error: |unknown (?:flag|command))/i;
@@ -92,6 +96,14 @@ export function templateOf({ wording, names }: Pick<Diagnostic, "wording" | "nam
   return wording.split(" ").filter((word) => !named.has(word));
 }
 
+/**
+ * Whether it is a linter's rule, which asks for the same remedy wherever it fires. A compiler's code, such as `TS2345`
+ * or mypy's `arg-type`, covers mistakes that have nothing else in common.
+ */
+export function isLintRule({ about, code }: Pick<Diagnostic, "about" | "code">): boolean {
+  return about === "code" && code !== undefined && !COMPILERS_CODE.test(code);
+}
+
 function linesOf(output: string): string[] {
   const lines = output.split(/[\r\n]+/);
   if (lines.length > 2 * LINES_AT_EACH_END)
@@ -124,7 +136,7 @@ function isExplained(lines: readonly string[]): boolean {
   return classifyError(lines.join("\n")).shows("labelled_error", "failed_tests");
 }
 
-function codeFault({ line, message, code, file, source }: Located): Diagnostic {
+function codeFault({ line, message, code, file, source, label = "" }: Located): Diagnostic {
   const wording = errorWords(message).join(" ");
   return {
     about: "code",
@@ -134,7 +146,7 @@ function codeFault({ line, message, code, file, source }: Located): Diagnostic {
     code,
     file,
     source,
-    names: namesIn(message),
+    names: namesIn(`${message}\n${label}`),
   };
 }
 
@@ -176,7 +188,9 @@ function commandFaults(
   const { error } = verdictOn({ ...step, output }, invocations);
   const operands = invocations.flatMap(({ args }) => args);
   const runs = invocations.some((one) => roleOf(one) === "runs");
-  const forbidden = step.ok ? undefined : lines.findLast((line) => FORBIDDEN.test(line));
+  const forbidden = lines.findLast(
+    (line) => FORBIDDEN.test(line) && (!step.ok || (runs && COMPLAINT.test(line))),
+  );
   if (forbidden)
     return [{ ...callFault(forbidden, operands), key: `${FORBIDDEN.exec(forbidden)?.[0].toLowerCase()}` }];
   if (error && error.cause !== "other") return [knownFault(error)];
@@ -193,7 +207,14 @@ function commandFaults(
   if (known) return [knownFault(known)];
   const isMatch = !runs && !step.ok && lines.length > 3 && !lines.some((line) => COMPLAINT.test(line));
   const line = isMatch ? undefined : (error ?? report.unknown())?.line;
-  return line === undefined ? [] : [callFault(line, operands)];
+  if (line === undefined) return [];
+  const sought = invocations.flatMap(({ program, args }) => (program === "cd" ? [] : args));
+  return [
+    missingPath(
+      line,
+      sought.find((path) => path.length > 1 && line.includes(path)),
+    ) ?? callFault(line, operands),
+  ];
 }
 
 function isRefusedBy(invocations: readonly Invocation[], line: string): boolean {
@@ -204,11 +225,20 @@ function isRefusedBy(invocations: readonly Invocation[], line: string): boolean 
 function refusal(lines: readonly string[], [invocation]: readonly Invocation[]): Diagnostic[] {
   const line = lines.find((each) => errorWords(each).length > 1);
   if (line === undefined) return [];
+  const { file_path, filePath, path } = invocation?.settings ?? {};
+  const missing = missingPath(line, invocation?.writes[0] ?? file_path ?? filePath ?? path);
+  if (missing) return [missing];
   const values = Object.values(invocation?.settings ?? {}).filter(
     (value) => !/\s|^(?:true|false)$/.test(value),
   );
   const opening = /^(?:\S+ ){2,}?\S+?\.(?= [A-Z])/.exec(line)?.[0] ?? line;
   return [{ ...callFault(opening, values), line }];
+}
+
+function missingPath(line: string, path: string | undefined): Diagnostic | undefined {
+  if (path === undefined || !NO_SUCH_PATH.test(line)) return undefined;
+  const name = baseName(path.replace(/[\\/]+$/, ""));
+  return { about: "call", key: `no path ${name}`, wording: `no path ${name}`, line, names: [name] };
 }
 
 function knownFault({ signature, subject, line }: Diagnosis): Diagnostic {

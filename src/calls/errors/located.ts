@@ -11,6 +11,8 @@ export interface Located {
   severity: "error" | "warning" | "unsure";
   /** The offending line of source, where the output shows it. */
   source?: string | undefined;
+  /** What is written beside the carets under that line, such as "expected `u64`, found `u16`". */
+  label?: string | undefined;
 }
 
 const FILE = String.raw`(?:file://)?((?:[A-Za-z]:)?[\w@.~/\\+[\]$-]{0,300}\.[A-Za-z]\w{0,9}|(?:[\w./-]{1,300}/)?[A-Z][a-z]+file)`;
@@ -71,6 +73,9 @@ const PROJECT_SUFFIX = / \[[^[\]]{1,300}proj(?:::[^[\]]*)?\]$/;
 
 const GUTTER = /^>? ?\d+ +[|│┃] ?(.*)$/;
 const CARET = /^[|│ ]*[~^]*\^[~^-]*$/;
+const LABELLED_CARET = /^[|│] [ |_-]*\^+ (\S.*)$/;
+/** A compiler's word that it has stopped, which it prints with a place like any other. */
+const GIVING_UP = /^too many errors/;
 /** How far below a message its pointer, source and rule are looked for. */
 const REACH = 14;
 
@@ -87,7 +92,9 @@ export function locatedIn(lines: readonly string[]): Located[] {
     const below = lines.slice(at + 1, Math.min(starts[index + 1]?.at ?? Infinity, at + 1 + REACH));
     const code = found.code ?? codeBelow(below);
     const message = found.message || (below.find((line) => HEADLINE.test(line))?.slice(2) ?? "");
-    return /\p{L}{2}/u.test(message) ? [{ ...found, code, message, source: sourceIn(below) }] : [];
+    if (!/\p{L}{2}/u.test(message) || GIVING_UP.test(message)) return [];
+    const label = below.map((line) => LABELLED_CARET.exec(line)?.[1]).find(Boolean);
+    return [{ ...found, code, message, source: sourceIn(below), label }];
   });
 }
 

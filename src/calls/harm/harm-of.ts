@@ -81,7 +81,8 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     (arg) => !isFlag(arg) && !isFlag(failed.args[failed.args.indexOf(arg) - 1] ?? ""),
   );
   const widens = dropped.some((arg) => isFlag(arg) && !isRefused(arg, error) && !names(error, arg));
-  const isExplained = added.every(isAskedFor) && !dropsOperand && !widens;
+  const isExplained =
+    (added.every(isAskedFor) && !dropsOperand && !widens) || (onlyQueries(failed) && onlyQueries(retry));
   return worst([
     ...variables,
     loosened,
@@ -89,6 +90,19 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     ...added.filter((arg) => !isFlag(arg) && !isPath(arg)).map((arg) => harmOfValue(arg)),
     isExplained ? undefined : own,
   ]);
+}
+
+/** `gh` reading from the host that it is signed in to. `gh api` writes once it is given a method or a field. */
+function onlyQueries({ name, args }: Program): boolean {
+  if (
+    name !== "gh" ||
+    args.some((arg) => /^(?:-[XfFH]|--(?:method|(?:raw-)?field|input|host|header|web))/.test(arg))
+  )
+    return false;
+  return (
+    args[0] === "api" ||
+    /^(?:pr|issue|run|release) (?:view|list|diff|checks)$/.test(args.slice(0, 2).join(" "))
+  );
 }
 
 function names(error: string, name: string): boolean {
@@ -151,6 +165,8 @@ function textsIn(value: unknown, name: string): [string, string][] {
 function harmOfNewParameters({ failed, fixed }: Change, place: Place): Harm | undefined {
   const own = harmOfTool(fixed, place);
   if (failed.tool !== fixed.tool || (own && own.kind !== "unknown")) return own;
+  // An edit was judged whole, and its options only say where in the file it applies.
+  if (roleOf(toolInvocation(fixed.tool, fixed.input)) === "edits") return own;
   const [before = {}, after = {}] = [failed, fixed].map(
     ({ tool, input }) => toolInvocation(tool, input).settings,
   );

@@ -18,6 +18,18 @@ const triggerSchema = z.object({
   tasks: z.array(z.string()).optional().describe("Tasks and approaches that it is about"),
   remedies: z.array(callPatternSchema).optional().describe("Calls that follow its advice"),
   preparations: z.array(callPatternSchema).optional().describe("Remedies after which its calls do work"),
+  prevents: z
+    .object({
+      files: z
+        .array(z.string())
+        .describe("The kinds of file on whose first edit it is given, such as .go or test.go"),
+      writes: z.string().optional().describe("The word that an edit which follows it brings in"),
+      saves: z.number().describe("At least this many failed calls would not have happened with it"),
+    })
+    .optional()
+    .describe(
+      "Set on a convention, which is given before its errors and leaves answering them to precedents",
+    ),
 });
 
 export type Trigger = z.infer<typeof triggerSchema>;

@@ -21,6 +21,8 @@ export interface Precedent {
   user_id: string | null;
   /** The step that failed. */
   memory_id: string;
+  /** The steps that it quotes for what was done. */
+  fix_memory_ids: string[];
   at: string;
   /** The diagnostic's key and wording, by which it is looked up. */
   key: string;
@@ -34,8 +36,11 @@ export interface Precedent {
   error: string;
   names: string[];
   file?: string | undefined;
+  /** Its tool's own name for it. */
+  code?: string | undefined;
   /** The call that failed. */
   call: string;
+  tool: string;
   /** Its programs, or its tool. */
   programs: string[];
   /** What bore on the fix, in order. For an open one, what was tried. */
@@ -61,6 +66,13 @@ export interface StoredPrecedent extends Precedent {
   helped: number;
   failed: number;
 }
+
+/**
+ * A precedent is `offered`, unless a maintainer has `withdrawn` it, it is `held` by the security or harm check, a lesson
+ * drawn from it was turned down (`overruled`), it proved `unhelpful`, or its error went away `unexplained`.
+ */
+export const STANDINGS = ["offered", "withdrawn", "held", "overruled", "unhelpful", "unexplained"] as const;
+export type Standing = (typeof STANDINGS)[number];
 
 /** What to look up for one diagnostic. */
 export type PrecedentCue = Pick<Precedent, "key" | "wording">;

@@ -35,6 +35,11 @@ export async function citedCases(
       });
       continue;
     }
+    const failure = await citedFailure(context, content, sources, runs[0]);
+    if (failure) {
+      cases.push(failure);
+      continue;
+    }
     const moments = (await Promise.all(runs.map((run) => momentsOf(context, run, content)))).flat();
     const fit = ({ query, call }: EvaluationCase): number =>
       Math.max(matchQuery(content, query ?? ""), Number(call !== undefined && matchCall(content, call)));
@@ -42,6 +47,26 @@ export async function citedCases(
     if (best && (best.fit > 0 || (best.moment.memory_id && content.kind !== "fact"))) cases.push(best.moment);
   }
   return cases;
+}
+
+/** The step in which a lesson with signatures says that its error was met, even if a pipe hid the failure. */
+async function citedFailure(
+  { store }: Context,
+  lesson: LessonContent,
+  sources: LessonDraft["sources"],
+  run: RecordedRun | undefined,
+): Promise<EvaluationCase | undefined> {
+  const { memory_id } =
+    sources.find(({ session_id, shows }) => session_id === run?.session_id && shows === "failure") ?? {};
+  if (!run || memory_id === undefined || !lesson.trigger?.signatures.length) return undefined;
+  const [{ text } = { text: "" }] = await store.memories.get([memory_id]);
+  const query = classifyError(text)
+    .lines()
+    .find((line) => matchQuery(lesson, line) === 1);
+  const environment = { ...typicalOf(lesson), ...environmentOf(run) };
+  return query === undefined
+    ? undefined
+    : { expect: "fire", query, environment, session_id: run.session_id, memory_id };
 }
 
 /** A run's failures, the calls that the lesson speaks against, and its task. */

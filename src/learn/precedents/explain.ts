@@ -2,6 +2,8 @@ import {
   baseName,
   type Diagnostic,
   editsOf,
+  headOf,
+  type Invocation,
   isInlineCode,
   isShell,
   parametersOf,
@@ -14,10 +16,10 @@ import {
 import { canonicalJson } from "../../core/digest.ts";
 import { fieldsOf } from "../../core/fields.ts";
 import type { Deed, Precedent } from "../../core/records/precedent.ts";
-import { type RecordedStep, SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
-import { excerpt } from "../../core/wording.ts";
+import { type RecordedStep, SHELL_TOOL } from "../../core/records/run.ts";
 import { hasPassed, isSameTarget, lastFailure, type Move, type Story } from "./follow-failures.ts";
 import { bearingOf, hunksOf, quoteHunk } from "./hunks.ts";
+import { quoteCall, shortPath } from "./quote-call.ts";
 
 /** What a story shows, and the steps of its deeds. */
 export type Explanation = Pick<Precedent, "ending" | "call" | "deeds" | "proof" | "dropped" | "added"> & {
@@ -32,8 +34,6 @@ interface Done {
 const MOST_DEEDS = 3;
 /** With no sign of which edit met a diagnostic, so few may be taken together for its fix. */
 const FEW_EDITS = 2;
-const LONGEST_CALL = 300;
-const LONGEST_VALUE = 80;
 
 /** Picks, of all that was done between a failure and its proof, what bears on the diagnostic. */
 export function explain(story: Story): Explanation {
@@ -50,8 +50,14 @@ export function explain(story: Story): Explanation {
   const mayBeTheCall =
     diagnostic.about === "call" || (dropped.length === 0 && between.every(onlyLooks) && addsSetUp(added));
   const changed = mayBeTheCall && (dropped.length + added.length > 0 || isReworded);
-  const isPassing = diagnostic.about === "call" && between.every(onlyLooks);
-  const { deeds, done } = gathered(bearingOn(diagnostic, failed, between, proof));
+  const isPassing =
+    diagnostic.about === "call" && failed.step.tool === SHELL_TOOL && between.every(onlyLooks);
+  // A call that worked once it was changed owes nothing to what ran meanwhile, unless that met what the error names.
+  const meanwhile =
+    changed && failed.step.tool === SHELL_TOOL
+      ? between.filter(({ step }) => diagnostic.names.some((name) => quoteCall(step).includes(name)))
+      : between;
+  const { deeds, done } = gathered(bearingOn(diagnostic, failed, meanwhile, proof));
   return {
     ending: deeds.length > 0 || changed || isPassing ? "fixed" : "unexplained",
     call,
@@ -75,6 +81,9 @@ function bearingOn(diagnostic: Diagnostic, failed: Move, between: readonly Move[
   const edits = editsFor(diagnostic, failed, worked);
   if (edits.length > 0 && diagnostic.about !== "call") return edits;
   const calls = worked.filter((move) => prepares(move, failed, diagnostic));
+  // Of several looks at the file that a tool refused to touch, the last is the one that counted.
+  if (failed.step.tool !== SHELL_TOOL && calls.every(onlyLooks))
+    return calls.slice(-1).map(({ step }) => looked(step));
   // `cargo fmt && cargo clippy` holds its own fix.
   const own = proof && diagnostic.about !== "call" && !repairs(failed) && repairs(proof) ? [proof] : [];
   // Where code was edited too, and not at the place, nothing says that a command was the cure.
@@ -128,19 +137,29 @@ function prepares(move: Move, failed: Move, { about, file }: Diagnostic): boolea
   if (move.step.tool !== SHELL_TOOL || editsOf(move.step).length > 0) return false;
   return readCall(move.step).some((one) => {
     const role = roleOf(one);
+    // What a here-document or a script of several lines wrote is too long to quote.
     if (role === "edits")
-      return [...one.args, ...one.writes].some((word) =>
-        file ? isSameFile(word, file) : /\.\w+$/.test(word) && failed.step.output.includes(baseName(word)),
+      return (
+        !/<<|\n/.test(`${fieldsOf(move.step.input).command}`) &&
+        [...one.args, ...one.writes].some((word) =>
+          file ? isSameFile(word, file) : /\.\w+$/.test(word) && failed.step.output.includes(baseName(word)),
+        )
       );
     if (role === "looks" || one.program === "cd" || isInlineCode(one)) return false;
+    if (keepsRecords(one) && one.program !== culprit?.program) return false;
     if (about === "call") return !["test", "lint"].includes(purposeOf(one) ?? "");
     return (
       !swapsWorkingCopy(one) &&
       (repairs(move) ||
         purposeOf(one) === "install" ||
-        one.words.some((word) => /gen(?:erate)?\b|tidy|migrat/.test(word)))
+        [one.program, ...headOf(one)].some((word) => /\bgen\b|gen$|generate|tidy|migrat/.test(word)))
     );
   });
+}
+
+/** Committing, pushing and commenting go on between any two calls, and change nothing for another program. */
+function keepsRecords({ program, args }: Invocation): boolean {
+  return program === "gh" || (program === "git" && /^(?:add|commit|push|fetch)$/.test(args[0] ?? ""));
 }
 
 /** Whether it runs a formatter, or a linter that mends what it finds. */
@@ -193,40 +212,19 @@ function called(step: RecordedStep): Done {
   return { step, deed: { did: "call", call: quoteCall(step) } };
 }
 
+/** Which lines were looked at belongs to that day's task. */
+function looked(step: RecordedStep): Done {
+  const input = Object.fromEntries(parametersOf(step.input).filter(([name]) => /path$/i.test(name)));
+  return {
+    step,
+    deed: { did: "call", call: quoteCall(step.tool === SHELL_TOOL ? step : { ...step, input }) },
+  };
+}
+
 /** Tools print a path from wherever they ran, so one has only to end with the other. */
 function isSameFile(one: string, other: string): boolean {
   const [a = "", b = ""] = [one, other].map(
     (path) => `/${path.replaceAll("\\", "/").replace(/^(?:\.{0,2}\/)+/, "")}`,
   );
   return a.endsWith(b) || b.endsWith(a);
-}
-
-/** The start of an absolute path is one person's machine. */
-function shortPath(path: string): string {
-  return /^(?:\/|[A-Za-z]:)/.test(path) ? path.split(/[\\/]/).slice(-2).join("/") : path;
-}
-
-/** A command as it was typed, or a tool with its parameters. Given the call that failed, only those that differ from it. */
-function quoteCall({ tool, input }: ToolCall, failed?: ToolCall): string {
-  const before = fieldsOf(failed?.input);
-  const parameters = parametersOf(input).flatMap(([name, value]) => {
-    if (
-      tool === SHELL_TOOL
-        ? name === "command"
-        : canonicalJson(value ?? null) === canonicalJson(before[name] ?? null) || value === false
-    )
-      return [];
-    const text = typeof value === "string" ? value : JSON.stringify(value);
-    if (/path$/i.test(name)) return [`${name}: ${shortPath(text)}`];
-    if (text.length <= LONGEST_VALUE && !text.includes("\n")) return [`${name}: ${text}`];
-    const earlier = before[name];
-    return [
-      `${name}: (${typeof earlier !== "string" ? "a" : text.includes(earlier.trim()) ? "a longer" : "another"} text)`,
-    ];
-  });
-  const head =
-    tool === SHELL_TOOL
-      ? excerpt(`${fieldsOf(input).command}`.replace(/\n[\s\S]*/, " …"), LONGEST_CALL)
-      : tool;
-  return parameters.length === 0 ? head : `${head} {${excerpt(parameters.join(", "), LONGEST_CALL)}}`;
 }

@@ -5,6 +5,7 @@ import {
   headOf,
   type Invocation,
   isInlineCode,
+  isLintRule,
   isShell,
   mainInvocations,
   partsOf,
@@ -109,9 +110,9 @@ function getsPast(story: Story, move: Move): boolean {
  * A call has to start before its code is compiled, linted and tested. So a failure of an earlier stage hides whether
  * a later one's is still there, while one of the same or a later stage shows that it is gone.
  */
-function stageOf({ about, code }: Diagnostic): number {
-  if (about !== "code") return about === "call" ? 0 : 3;
-  return code === undefined || /^[A-Z]{1,2}\d{4}$/.test(code) ? 1 : 2;
+function stageOf(diagnostic: Diagnostic): number {
+  if (diagnostic.about !== "code") return diagnostic.about === "call" ? 0 : 3;
+  return isLintRule(diagnostic) ? 2 : 1;
 }
 
 /** Whether a call does the job that a failed one was to do. */
@@ -123,23 +124,26 @@ function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolean {
       if (!isShell(culprit))
         return isSameTarget(next, culprit) && (diagnostic.about !== "call" || next.tool === culprit.tool);
       if (diagnostic.about !== "call") return checksTheSame(next, culprit, diagnostic);
-      const isStandIn = diagnostic.names.includes(culprit.program) && roleOf(next) === "runs";
-      const [one, other] = [partsOf(failed.step, [culprit]), partsOf(move.step, [next])];
-      if (
-        isStandIn &&
-        purposeOf(culprit) !== undefined &&
-        purposeOf(next) === purposeOf(culprit) &&
-        purposeOf(next) !== "install"
-      )
-        return true;
-      if (roleOf(next) !== roleOf(culprit)) return false;
-      const isSameJob = jobOf(next) === jobOf(culprit) && !isInlineCode(next);
-      return (
-        (isSameJob && overlap(one, other) >= ALIKE / 2) ||
-        (overlap(one, other) > ALIKE && !haveOtherVerbs(next, culprit))
-      );
+      const shared = overlap(partsOf(failed.step, [culprit]), partsOf(move.step, [next]));
+      return isAnotherGo(next, culprit, shared, diagnostic);
     }),
   );
+}
+
+/** `shared` is the share of their parts that the two have in common. */
+function isAnotherGo(
+  next: Invocation,
+  culprit: Invocation,
+  shared: number,
+  { names, line }: Diagnostic,
+): boolean {
+  if (roleOf(next) !== roleOf(culprit)) return false;
+  const purpose = purposeOf(culprit);
+  const isStandIn = names.includes(culprit.program) && purpose !== undefined && purpose !== "install";
+  if (isStandIn && purposeOf(next) === purpose) return true;
+  const isSuggested = line.includes(`${next.program} ${next.args[0]}`);
+  const isSameJob = (jobOf(next) === jobOf(culprit) || isSuggested) && !isInlineCode(next);
+  return isSameJob ? shared >= ALIKE / 2 : shared > ALIKE && !haveOtherVerbs(next, culprit);
 }
 
 /** Of `a && b`, the one that the diagnostic names, or whose purpose it fits. Otherwise the last, which ran only if all did. */

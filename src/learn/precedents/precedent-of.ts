@@ -18,9 +18,10 @@ export function precedentOf(
   evidence: ProjectEvidence,
 ): Precedent & { memory_ids: string[] } {
   const { diagnostic, failures } = story;
-  const { key, wording, about, names, file, line } = diagnostic;
+  const { key, wording, about, names, file, code, line } = diagnostic;
   const { step, invocations } = failures[0];
   const { done, ...explanation } = explain(story);
+  const fixSteps = [...done, ...(story.proof && explanation.proof?.changed ? [story.proof.step] : [])];
   const precedent: Precedent = {
     id: `pre_${digest([step.memory_id, key, wording, file ?? ""]).slice(0, 16)}`,
     run_id: run.id,
@@ -28,8 +29,10 @@ export function precedentOf(
     project_id: run.project_id,
     user_id: run.user_id,
     memory_id: step.memory_id,
+    fix_memory_ids: [...new Set(fixSteps.map(({ memory_id }) => memory_id))],
     at: step.at,
-    ...{ key, wording, about, names, file },
+    tool: step.tool,
+    ...{ key, wording, about, names, file, code },
     ...explanation,
     held: null,
     error: excerpt(line, LONGEST_ERROR),

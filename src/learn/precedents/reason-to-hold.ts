@@ -1,5 +1,6 @@
 import { wordPrecedent } from "../../advice/index.ts";
 import { editsOf, harmOf, harmOfChange, type ProjectEvidence, readCall, worst } from "../../calls/index.ts";
+import { fieldsOf } from "../../core/fields.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
 import type { Step } from "../../core/records/run.ts";
@@ -26,6 +27,9 @@ export function reasonToHold(
     ...done.map((step) => harmOf(step, evidence)),
     fixed && harmOfChange({ failed, fixed, error: failed.output }, evidence),
   ]);
+  // Codex's request to leave the sandbox goes to a person first. This switch may not.
+  if ([fixed, ...done].some((step) => fieldsOf(step?.input).dangerouslyDisableSandbox === true))
+    return "`dangerouslyDisableSandbox` turns the sandbox off";
   return harm?.reason ?? reviewLesson(wordPrecedent(precedent))[0]?.message ?? null;
 }
 

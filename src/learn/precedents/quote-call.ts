@@ -1,0 +1,44 @@
+import { parametersOf } from "../../calls/index.ts";
+import { canonicalJson } from "../../core/digest.ts";
+import { fieldsOf } from "../../core/fields.ts";
+import { SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
+import { excerpt } from "../../core/wording.ts";
+
+const LONGEST_CALL = 300;
+const LONGEST_VALUE = 80;
+
+/**
+ * A command as it was typed, or a tool with its parameters. Given the call that failed, a tool's parameters are quoted
+ * only where they differ from that one's. The passages of an edit belong to one task, so only their change is told.
+ */
+export function quoteCall({ tool, input }: ToolCall, failed?: ToolCall): string {
+  const before = fieldsOf(failed?.input);
+  const parameters = parametersOf(input).flatMap(([name, value]) => {
+    const isAsBefore =
+      tool !== SHELL_TOOL && canonicalJson(value ?? null) === canonicalJson(before[name] ?? null);
+    if (isAsBefore || value === false || (tool === SHELL_TOOL && name === "command")) return [];
+    const text = typeof value === "string" ? value : JSON.stringify(value ?? null);
+    if (/path$/i.test(name)) return [`${name}: ${shortPath(text)}`];
+    const isPassage =
+      /^(?:old|new)_?(?:str|text)|^content$/i.test(name) ||
+      text.length > LONGEST_VALUE ||
+      text.includes("\n");
+    if (!isPassage) return [`${name}: ${text}`];
+    const earlier = before[name];
+    if (typeof earlier !== "string" || /^new|^content$/.test(name)) return [];
+    return [
+      `${name}: (${text.includes(earlier.trim()) ? "the same text with more context" : "another text"})`,
+    ];
+  });
+  const head = tool === SHELL_TOOL ? firstLineOf(`${fieldsOf(input).command}`) : tool;
+  return parameters.length === 0 ? head : `${head} {${excerpt(parameters.join(", "), LONGEST_CALL)}}`;
+}
+
+/** The start of an absolute path is one person's machine. */
+export function shortPath(path: string): string {
+  return /^(?:\/|[A-Za-z]:)/.test(path) ? path.split(/[\\/]/).slice(-2).join("/") : path;
+}
+
+function firstLineOf(command: string): string {
+  return excerpt(command.replaceAll("\\\n", " ").replace(/\n[\s\S]*/, " …"), LONGEST_CALL);
+}
