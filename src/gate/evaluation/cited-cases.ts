@@ -35,9 +35,9 @@ export async function citedCases(
       });
       continue;
     }
-    const failure = await citedFailure(context, content, sources, runs[0]);
-    if (failure) {
-      cases.push(failure);
+    const shown = await citedFailure(context, content, sources, runs[0]);
+    if (shown) {
+      cases.push(shown);
       continue;
     }
     const moments = (await Promise.all(runs.map((run) => momentsOf(context, run, content)))).flat();
