@@ -8,6 +8,7 @@ import { type Check, type Finding, LESSON_STATUSES } from "../core/records/lesso
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { evaluationCheck, flagLostEvidence, replayRecorded } from "../gate/index.ts";
 import {
+  commonFacts,
   nextRevision,
   RUNS_LOCK,
   rememberFacts,
@@ -192,8 +193,8 @@ async function unlearnFacts(
   const remaining = await runs.changedSince(0, { project_id });
   remaining.sort((a, b) => a.started_at.localeCompare(b.started_at));
   const newestOfEach = new Map(remaining.map((run) => [canonicalJson(run.environment), run]));
-  for (const { environment, started_at } of newestOfEach.values()) {
-    await rememberFacts(context, { id: project_id }, environment, started_at);
+  for (const { user_id, environment, started_at } of newestOfEach.values()) {
+    await rememberFacts(context, { id: project_id }, commonFacts(user_id, environment), started_at);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Store } from "../core/ports/store.ts";
 import type { Failure } from "../core/records/case.ts";
-import type { LessonDraft, Source } from "../core/records/lesson-content.ts";
+import type { LessonDraft } from "../core/records/lesson-content.ts";
+import type { Viewer } from "../core/records/owner.ts";
 import { termsIn } from "../text/index.ts";
 
 /** Something that a draft may have taken words from. */
@@ -10,10 +11,8 @@ interface Witness {
 }
 
 type Ownership =
-  /** It rests on one user's records, or with `null` on no user's. */
-  | { user_id: string | null }
-  /** It is everyone's, though users' records went into it. These sources say whose each is. */
-  | { pooled: Source[] }
+  /** It rests on one user's records, on no user's, or on several owners' with nothing of any one of them in it. */
+  | { viewer: Viewer }
   /** It mixes these owners' words, so it can be nobody's. */
   | { mixes: (string | null)[] };
 
@@ -27,7 +26,7 @@ export async function ownerOfDraft(
 ): Promise<Ownership> {
   const witnesses = await witnessesOf(store, draft);
   const owners = [...new Set(witnesses.map(({ user_id }) => user_id))];
-  if (owners.length <= 1) return { user_id: owners[0] ?? null };
+  if (owners.length <= 1) return { viewer: owners[0] ?? null };
 
   const suppliers = new Map<string, Set<string | null>>();
   for (const { user_id, said } of witnesses) {
@@ -35,14 +34,7 @@ export async function ownerOfDraft(
   }
   const isPersonal = (term: string): boolean =>
     suppliers.get(term)?.size === 1 && !suppliers.get(term)?.has(null);
-  if (termsIn(draft.content).some(isPersonal)) return { mixes: owners };
-
-  const pooled: Source[] = [];
-  for (const source of draft.sources) {
-    const [{ user_id } = { user_id: null }] = await store.memories.get([source.memory_id ?? ""]);
-    pooled.push(user_id === null ? source : { ...source, user_id });
-  }
-  return { pooled };
+  return termsIn(draft.content).some(isPersonal) ? { mixes: owners } : { viewer: undefined };
 }
 
 /** What the draft cites, and the other failures on its topics: a learner reads them all, and cites only some. */

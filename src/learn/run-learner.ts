@@ -1,4 +1,4 @@
-import { acrossUsers, type Context, seenBy } from "../core/context.ts";
+import { type Context, seenBy } from "../core/context.ts";
 import { canonicalJson } from "../core/digest.ts";
 import type { Finding as Objection } from "../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../core/records/lesson-content.ts";
@@ -58,9 +58,7 @@ async function proposeToOwner(
 ): Promise<Proposal[] | { mixes: (string | null)[] }> {
   if ("id" in draft) return proposeDraft(context, learner, draft);
   const owner = await ownerOfDraft(context.store, draft);
-  if ("user_id" in owner) return proposeDraft(seenBy(context, owner.user_id), learner, draft);
-  if ("pooled" in owner)
-    return proposeDraft(acrossUsers(context), learner, { ...draft, sources: owner.pooled });
+  if ("viewer" in owner) return proposeDraft(seenBy(context, owner.viewer), learner, draft);
   // Within one user's sight, the only other words are those of no user.
   return context.store.viewer === undefined ? owner : proposeDraft(context, learner, draft);
 }

@@ -50,7 +50,7 @@ export { askModel, requireModel, spendingDay } from "./model/ask-model.ts";
 export { probeModel } from "./model/probe-model.ts";
 export { readReply } from "./model/read-reply.ts";
 export { absorbProject } from "./projects/absorb-project.ts";
-export { lastKnownFacts, rememberFacts } from "./projects/project-facts.ts";
+export { commonFacts, lastKnownFacts, ownFacts, rememberFacts } from "./projects/project-facts.ts";
 export { resolveProject } from "./projects/resolve-project.ts";
 export { analyse } from "./recall/analyse.ts";
 export { getMemory } from "./recall/get-memory.ts";

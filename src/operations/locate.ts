@@ -5,7 +5,7 @@ import type { Workspaces } from "../core/ports/machine.ts";
 import type { Environment } from "../core/records/environment.ts";
 import type { Owner, OwnerFilter } from "../core/records/owner.ts";
 import type { Project } from "../core/records/project.ts";
-import { lastKnownFacts, resolveProject } from "../memory/index.ts";
+import { lastKnownFacts, ownFacts, resolveProject } from "../memory/index.ts";
 
 /** The owner and place fields of an operation's input. */
 export interface Whereabouts {
@@ -61,11 +61,11 @@ export async function locate(context: Context, input: Whereabouts, intent: "read
     },
 
     async environment(keys) {
-      const lastKnown = project ? await lastKnownFacts(context, project) : {};
+      const lastKnown = project ? [await lastKnownFacts(context, project), await ownFacts(context, project)] : [];
       const detection = await folder?.workspaces.detect(folder.cwd, keys);
       for (const warning of detection?.warnings ?? []) context.warn(warning);
       const names = [undefined, name].includes(projectIn(input.environment)) ? namesOf(project) : {};
-      return mergeEnvironments(lastKnown, detection?.environment, input.environment, names);
+      return mergeEnvironments(...lastKnown, detection?.environment, input.environment, names);
     },
   };
 }

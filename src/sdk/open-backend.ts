@@ -1,5 +1,5 @@
 import { openDatabase } from "../adapters/db/open-database.ts";
-import { replacedCopies } from "../adapters/db/sqlite/open-file.ts";
+import { copiesBeside } from "../adapters/db/sqlite/open-file.ts";
 import { chooseRetrieval } from "../adapters/embedders/choose-retrieval.ts";
 import { defaultStore } from "../adapters/files/user-folders.ts";
 import { chooseModel } from "../adapters/models/choose-model.ts";
@@ -58,7 +58,12 @@ async function forgetInCopies(
 ): Promise<Warning[]> {
   const destination = destinationOf(store);
   const warnings = forgetQueued(destination.spool(), input);
-  for (const db of destination.file ? replacedCopies(destination.file) : []) {
+  if (!destination.file) return warnings;
+  for (const backup of copiesBeside(destination.file, "backup")) {
+    const message = `The records are erased, but the backup ${backup} is left as it is, and may hold them.`;
+    warnings.push({ code: "copy_remains", message });
+  }
+  for (const db of copiesBeside(destination.file, "replaced")) {
     const obstacle = await forgetIn({ ...store, db }, actor, input).catch(messageOf);
     if (obstacle === undefined) continue;
     const message = `The records are erased, but ${db}, which a restore set aside, may still hold them. Delete it. ${obstacle}`;
@@ -77,7 +82,8 @@ async function forgetIn(
   try {
     // The store itself has found the call to be within the caller's projects.
     const runtime = await runtimeFor(tenant, { ...actor, projects: undefined });
-    return (await invoke(runtime, forget, { ...input, compact: true })).warnings?.[0]?.message;
+    const { warnings = [] } = await invoke(runtime, forget, { ...input, compact: true });
+    return warnings.find(({ code }) => code === "bytes_remain")?.message;
   } finally {
     await database.close();
   }

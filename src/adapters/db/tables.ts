@@ -230,6 +230,7 @@ export interface TokenRow extends Stamped, Omit<Token, "projects"> {
 }
 
 interface DeliveryRow extends Stamped, Omit<Delivery, "items" | "offers"> {
+  user_id: string | null;
   sequence: Generated<number>;
   items: string;
   offers: string;

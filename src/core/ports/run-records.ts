@@ -59,6 +59,8 @@ export interface RunRecords {
     revision: number,
     filter?: OwnerFilter & { limit?: number | undefined },
   ): Promise<RecordedRun[]>;
+  /** The one that changed last. */
+  newest(filter: OwnerFilter): Promise<RecordedRun | undefined>;
   /** Oldest first. A session has one run for each subagent and each trajectory recorded in it. */
   bySession(session_id: string): Promise<RecordedRun[]>;
   byThread(session_id: string, thread: string): Promise<RecordedRun | undefined>;

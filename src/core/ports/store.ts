@@ -43,7 +43,7 @@ export interface Store {
 
   /** The same store, whose reads leave out the memories, runs, cases, lessons and requests of other users. */
   seenBy(viewer: Viewer): Store;
-  /** Lessons and outcomes that are written through it are this user's. */
+  /** Lessons, deliveries and outcomes that are written through it are this user's. */
   readonly viewer: Viewer;
 
   /**

@@ -1,4 +1,4 @@
-import type { EvaluationReport, Lesson, LessonStatus } from "./lesson.ts";
+import type { Check, EvaluationReport, Lesson, LessonStatus } from "./lesson.ts";
 import type { LessonContent, Source } from "./lesson-content.ts";
 import { isInSight, type Viewer } from "./owner.ts";
 
@@ -79,4 +79,16 @@ export function isReleased({ status }: { status: LessonStatus }): boolean {
 /** A lesson's evidence, without what is another user's. */
 export function sourcesSeenBy(viewer: Viewer, { sources }: StoredLesson): Lesson["sources"] {
   return sources.flatMap(({ user_id = null, ...source }) => (isInSight(viewer, { user_id }) ? source : []));
+}
+
+/** Whose records a lesson is judged on, whoever asks: its user's, or everyone's if users' records went into it. */
+export function sightOf({ user_id, sources }: StoredLesson): Viewer {
+  return user_id ?? (sources.some((source) => source.user_id !== undefined) ? undefined : null);
+}
+
+/** An evaluation of a lesson, without findings that may quote another user's calls. */
+export function evaluationSeenBy<Report extends Check>(viewer: Viewer, lesson: StoredLesson, report: Report): Report {
+  if (viewer === undefined || sightOf(lesson) !== undefined) return report;
+  const message = "It may be about another user's records, so only a maintainer is shown it.";
+  return { ...report, findings: report.findings.map(({ code }) => ({ code, message })) };
 }

@@ -14,7 +14,7 @@ import type {
 } from "../../core/records/lesson.ts";
 import { contentOf, type LessonContent } from "../../core/records/lesson-content.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
-import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+import { evaluationSeenBy, isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import type { CommandJudge } from "../../core/settings.ts";
 import { askModel, requireModel } from "../../memory/index.ts";
 import { frame, maskSecrets } from "../../screening/index.ts";
@@ -87,7 +87,7 @@ async function evaluateOnRecord(context: Context, lesson: StoredLesson): Promise
         checks: { ...current.checks, evaluation: evaluationCheck(evaluations) },
       };
     });
-    return recorded;
+    return evaluationSeenBy(context.store.viewer, lesson, recorded);
   });
 }
 

@@ -17,12 +17,19 @@ export async function givenDataset(context: Context, given: string | EvaluationC
   if (!HASH.test(given)) return datasetOf(await readCases(context, given));
   const empty = datasetOf([]);
   const frozen = given === empty.hash ? empty : await context.store.datasets.get(given);
-  if (frozen) return frozen;
+  if (frozen) return context.store.viewer === undefined ? frozen : inSight(context, frozen);
   throw new HardwonError(
     "not_found",
     `There is no dataset ${given}.`,
     "Pass the dataset_hash of an earlier report.",
   );
+}
+
+/** A frozen dataset may copy other users' calls, which a report would quote. */
+async function inSight({ store }: Context, { cases }: Dataset): Promise<Dataset> {
+  const seen = await store.memories.get(cases.flatMap(({ memory_id }) => memory_id ?? []));
+  const ids = new Set([undefined, ...seen.map(({ id }) => id)]);
+  return datasetOf(cases.filter(({ memory_id }) => ids.has(memory_id)));
 }
 
 async function readCases({ machine, actor }: Context, path: string): Promise<EvaluationCase[]> {

@@ -43,7 +43,8 @@ export async function displacements({ store }: Context, lesson: StoredLesson): P
     );
     if (lost) {
       const message = `It would push ${other.id} out of the answer to a case where that lesson was right.`;
-      findings.push({ code: "displaces_lesson", message, quote: describeCase(lost) });
+      const isQuotable = (await store.memories.get([lost.memory_id ?? ""])).length > 0 || !lost.memory_id;
+      findings.push({ code: "displaces_lesson", message, ...(isQuotable && { quote: describeCase(lost) }) });
     }
   }
   return findings;

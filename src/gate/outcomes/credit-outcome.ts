@@ -3,6 +3,7 @@ import { newId } from "../../core/ids.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { Exposure, Outcome } from "../../core/records/exposure.ts";
 import type { StoredLesson, Tally } from "../../core/records/stored-lesson.ts";
+import { commonFacts } from "../../memory/index.ts";
 import { takeStep } from "../lifecycle/at-gate.ts";
 import { flagOf, withFlag } from "../lifecycle/flags.ts";
 import { activate, rollBack, withdraw } from "../lifecycle/transitions.ts";
@@ -51,7 +52,7 @@ export async function creditOutcome(
     outcome: report.outcome,
     followed: report.followed && (before.arm === "shown" || before.arm === "unoffered"),
     verified: report.verified,
-    environment: { ...before.environment, ...report.environment },
+    environment: { ...before.environment, ...commonFacts(context.store.viewer, report.environment ?? {}) },
     note: report.note ?? null,
     reported_by: context.actor.name,
     reported_at: context.now().toISOString(),

@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { Exposure, Offer, Problem } from "../../core/records/exposure.ts";
+import { commonFacts } from "../../memory/index.ts";
 import { atGate } from "../lifecycle/at-gate.ts";
 import { withFlag } from "../lifecycle/flags.ts";
 import { requeue } from "../lifecycle/transitions.ts";
@@ -20,7 +21,9 @@ interface Occasion {
 export async function recordProblem(context: Context, problem: NewProblem): Promise<void> {
   const open = { ...problem, outcome: null, followed: null, steps: null };
   if (problem.offers.length === 0) return context.store.exposures.addProblem(open);
-  const { receipt, session_id, project_id, environment, at } = problem;
+  const { receipt, session_id, project_id, at } = problem;
+  // Exposures narrow a lesson and explain its decay, for everyone who uses it.
+  const environment = commonFacts(problem.user_id, problem.environment);
   const occasion = { session_id, anonymous: session_id === receipt, project_id, environment, at };
   await atGate(context, async (inner) => {
     await inner.store.exposures.addProblem(open);

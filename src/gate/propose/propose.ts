@@ -17,7 +17,7 @@ import { creditOutcome } from "../outcomes/credit-outcome.ts";
 import { failedChecks, isDerived, needsMaintainer, releasesItself } from "../rules/release-policy.ts";
 import { withTrueKind } from "./accept-content.ts";
 import { addVersion } from "./add-version.ts";
-import { freshSources, keptSources, tieToSources } from "./sources.ts";
+import { freshSources, keptSources, tieToSources, withOwners } from "./sources.ts";
 
 export interface Proposal<Version = Lesson> {
   lesson: Version;
@@ -65,7 +65,9 @@ async function admit(context: Context, submitted: LessonDraft): Promise<Proposal
   const hash = digest(content);
   const key = submitted.key ?? `content:${hash}`;
   const versions = await versionsOf(context, submitted, key);
-  const sources = maskDeep(submitted.sources);
+  const isEveryones = (versions[0] ?? submitted).user_id === null;
+  const masked = maskDeep(submitted.sources);
+  const sources = isEveryones ? await withOwners(context, masked) : masked;
 
   const vetted = versions.filter((version) => version.checks.security.verdict === "passed");
   const unseen = freshSources(sources, vetted);

@@ -15,6 +15,22 @@ export function keptSources(sources: readonly Source[], projectId: string | null
   );
 }
 
+/** Says whose each source is, so that a lesson which is everyone's shows a user's evidence to that user alone. */
+export async function withOwners({ store }: Context, sources: readonly Source[]): Promise<Source[]> {
+  const cited = await store.memories.get(sources.flatMap(({ memory_id }) => memory_id ?? []));
+  const owners = new Map(cited.map(({ id, user_id }) => [id, user_id]));
+  const marked: Source[] = [];
+  for (const source of sources) {
+    const { session_id, memory_id } = source;
+    const user_id =
+      memory_id === undefined
+        ? (await store.erasures.holdings({ session_id })).find((each) => each.user_id !== null)?.user_id
+        : owners.get(memory_id);
+    marked.push(user_id ? { ...source, user_id } : source);
+  }
+  return marked;
+}
+
 /** Records what a lesson rests on, for retraction and erasure to walk: each cited memory, and each session. */
 export function tieToSources(
   { store }: Context,

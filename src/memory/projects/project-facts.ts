@@ -1,8 +1,9 @@
-import { familyOf, mergeEnvironments } from "../../conditions/index.ts";
+import { familyOf, isDetectable, mergeEnvironments } from "../../conditions/index.ts";
 import { isFuture } from "../../core/clock.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoreReader } from "../../core/ports/store.ts";
 import type { Environment } from "../../core/records/environment.ts";
+import type { Viewer } from "../../core/records/owner.ts";
 import type { KnownFacts, Project } from "../../core/records/project.ts";
 
 /** Keeps what a run revealed of its project. The newest observation of a key wins, in whatever order they come. */
@@ -27,6 +28,22 @@ export async function rememberFacts(
     }
     await store.projects.setFacts(project.id, withoutOutdated(known));
   });
+}
+
+/**
+ * The part of a caller's environment that everyone may know. What detection supplies describes the project, while a
+ * key that a user's application made up, such as `plan`, may describe that user.
+ */
+export function commonFacts(user: Viewer, environment: Environment): Environment {
+  if (typeof user !== "string") return environment;
+  return Object.fromEntries(Object.entries(mergeEnvironments(environment)).filter(([key]) => isDetectable(key)));
+}
+
+/** The rest of it, as the viewer's newest run in the project showed it. */
+export async function ownFacts({ store }: Context, project: Pick<Project, "id">): Promise<Environment> {
+  if (typeof store.viewer !== "string") return {};
+  const run = await store.runs.newest({ project_id: project.id, user_id: store.viewer });
+  return Object.fromEntries(Object.entries(mergeEnvironments(run?.environment)).filter(([key]) => !isDetectable(key)));
 }
 
 /** The project's environment as its recorded runs last showed it. */

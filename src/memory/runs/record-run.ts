@@ -11,7 +11,7 @@ import {
   SHELL_TOOL,
   type ToolCall,
 } from "../../core/records/run.ts";
-import { rememberFacts } from "../projects/project-facts.ts";
+import { commonFacts, rememberFacts } from "../projects/project-facts.ts";
 import { resolveProject } from "../projects/resolve-project.ts";
 import { remoteShownBy } from "../projects/shown-remote.ts";
 import { appendMemories, type MemoryDraft } from "../retain/append-memories.ts";
@@ -152,7 +152,7 @@ async function rememberEnvironment(
 ): Promise<void> {
   if (stored.project_id === null || Object.keys(run.environment).length === 0) return;
   const project = await context.store.projects.get(stored.project_id);
-  if (project) await rememberFacts(context, project, run.environment, at ?? stored.started_at);
+  await rememberFacts(context, project ?? null, commonFacts(stored.user_id, run.environment), at ?? stored.started_at);
 }
 
 function countCalls(fresh: readonly FreshEvent[]): Pick<Recording, "tool_calls" | "failed_calls"> {

@@ -110,6 +110,7 @@ function callsTo(
     }
     if (operation === forget && sanitised.dry_run === false) {
       const result = await send(operation.name, sanitised);
+      (await thisMachine()).dropLoggedWords();
       const user_id = server.user ?? (sanitised.user_id as string | undefined);
       return withWarnings(result, forgetQueued(spoolFor(server), { ...sanitised, user_id }));
     }

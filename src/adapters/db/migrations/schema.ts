@@ -1,4 +1,4 @@
-import { type Kysely, sql } from "kysely";
+import { type Kysely, type RawBuilder, sql } from "kysely";
 import type { SqlDialect } from "../sql-scope.ts";
 
 /** What a migration changes the database through. */
@@ -26,6 +26,11 @@ export class Schema {
 
   async run(...statements: string[]): Promise<void> {
     for (const statement of statements) await sql.raw(statement).execute(this.db);
+  }
+
+  /** For a change to what rows hold that SQL can't make in both dialects. */
+  async rows<Row>(query: RawBuilder<Row>): Promise<Row[]> {
+    return (await query.execute(this.db)).rows;
   }
 
   /** Creates a table with the `tenant` and `actor` columns that every row has. */

@@ -1,6 +1,6 @@
 import type { DeliveryFilter, DeliveryRecords } from "../../../core/ports/lesson-records.ts";
 import type { Delivery, LessonMark } from "../../../core/records/delivery.ts";
-import { ownerInSight, SqlRecords, stamp } from "../sql-scope.ts";
+import { inSight, SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlDeliveryRecords extends SqlRecords implements DeliveryRecords {
   async add({ items, offers, ...plain }: Delivery): Promise<void> {
@@ -9,6 +9,7 @@ export class SqlDeliveryRecords extends SqlRecords implements DeliveryRecords {
       .values({
         ...stamp(this.scope),
         ...plain,
+        user_id: this.scope.viewer ?? null,
         items: JSON.stringify(items),
         offers: JSON.stringify(offers),
       })
@@ -20,7 +21,7 @@ export class SqlDeliveryRecords extends SqlRecords implements DeliveryRecords {
       .selectFrom("deliveries")
       .select(["receipt", "session_id", "project_id", "occasion", "at", "items", "omitted", "offers"])
       .where("tenant", "=", this.scope.tenant)
-      .where(ownerInSight(this.scope, "deliveries.receipt", "problems", "receipt"))
+      .where(inSight(this.scope, "deliveries"))
       .orderBy("sequence", "desc");
     for (const column of ["receipt", "session_id", "project_id"] as const) {
       const value = filter[column];

@@ -80,6 +80,8 @@ const HOLDERS: { type: Holding["type"]; table: string; id: string; lacks: OwnerC
   { type: "memory", table: "memories", id: "id", lacks: [] },
   { type: "run", table: "runs", id: "id", lacks: [] },
   { type: "problem", table: "problems", id: "receipt", lacks: ["agent_id"] },
+  // A briefing is a request too, though it poses no problem.
+  { type: "problem", table: "deliveries", id: "receipt", lacks: ["agent_id"] },
   { type: "exposure", table: "exposures", id: "sequence", lacks: ["agent_id"] },
 ];
 

@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import { type Selectable, sql } from "kysely";
 import type { ExposureFilter, ExposureRecords, ProblemFilter } from "../../../core/ports/lesson-records.ts";
 import type { Exposure, Problem } from "../../../core/records/exposure.ts";
 import { inSight, SqlRecords, stamp } from "../sql-scope.ts";
@@ -15,10 +15,14 @@ export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
       environment: JSON.stringify(exposure.environment),
       outcome_position: position,
     };
+    const user_id = this.scope.viewer ?? null;
+    // Users who give the same session id share its exposure. It is then the one's who wrote its note.
+    const owner = sql<string | null>`case when exposures.note is not distinct from excluded.note
+      then exposures.user_id else coalesce(excluded.user_id, exposures.user_id) end`;
     await this.scope.db
       .insertInto("exposures")
-      .values({ ...stamp(this.scope), user_id: this.scope.viewer ?? null, ...row })
-      .onConflict((conflict) => conflict.columns(["tenant", "release_id", "session_id"]).doUpdateSet(row))
+      .values({ ...stamp(this.scope), user_id, ...row })
+      .onConflict((conflict) => conflict.columns(["tenant", "release_id", "session_id"]).doUpdateSet({ ...row, user_id: owner }))
       .execute();
   }
 

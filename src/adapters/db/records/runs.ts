@@ -30,6 +30,11 @@ export class SqlRunRecords extends SqlRecords implements RunRecords {
     return (await query.execute()).map(toRun);
   }
 
+  async newest(filter: OwnerFilter): Promise<RecordedRun | undefined> {
+    const row = await this.runs(filter).orderBy("runs.revision", "desc").limit(1).executeTakeFirst();
+    return row && toRun(row);
+  }
+
   async bySession(session_id: string): Promise<RecordedRun[]> {
     const query = this.runs({ session_id }).orderBy("runs.started_at").orderBy("runs.revision");
     return (await query.execute()).map(toRun);

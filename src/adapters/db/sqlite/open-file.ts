@@ -10,7 +10,7 @@ import {
   statSync,
 } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type BetterSqlite3 from "better-sqlite3";
 import { codeOf, HardwonError } from "../../../core/errors.ts";
 import { corruptStore, explainSqliteError } from "./sqlite-errors.ts";
@@ -98,15 +98,15 @@ export function moveStore(from: string, to: string): void {
   }
 }
 
-/** Where a restore at `time` keeps what the store held. */
-export function replacedCopy(store: string, time: string): string {
-  return `${store}.${time}.replaced`;
+/** What a restore replaced, or a backup that was given no name. */
+type CopyKind = "replaced" | "backup";
+
+export function copyBeside(store: string, kind: CopyKind, at: Date): string {
+  return `${store}.${at.toISOString().replace(/[-:.]/g, "")}.${kind}`;
 }
 
-export function replacedCopies(store: string): string[] {
-  const paths = readdirSync(dirname(store)).map((name) => join(dirname(store), name));
-  return paths.filter(
-    (path) =>
-      path.startsWith(`${store}.`) && /^[\dTZ:-]+(?:\.\d+Z)?\.replaced$/.test(path.slice(store.length + 1)),
-  );
+export function copiesBeside(store: string, kind: CopyKind): string[] {
+  return readdirSync(dirname(store))
+    .filter((name) => name.replace(/\.\d{8}T\d{9}Z\./, "/") === `${basename(store)}/${kind}`)
+    .map((name) => join(dirname(store), name));
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { backUp, restoreBackup } from "../../../adapters/db/sqlite/backups.ts";
-import { replacedCopy } from "../../../adapters/db/sqlite/open-file.ts";
+import { copyBeside } from "../../../adapters/db/sqlite/open-file.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { requireLocal } from "../../../sdk/destination.ts";
 import type { GlobalOptions } from "../options.ts";
@@ -17,9 +17,8 @@ export async function runBackup(file: string | undefined, options: BackupOptions
     message: "backup copies a SQLite file, and this store is none.",
     hint: "For a server, use pg_dump or `hardwon export`.",
   });
-  const time = new Date().toISOString().replace(/[-:.]/g, "");
   if (options.restore === undefined) {
-    const path = resolve(file ?? `${store}.${time}.backup`);
+    const path = resolve(file ?? copyBeside(store, "backup", new Date()));
     await backUp(store, path);
     return printResult(
       { path },
@@ -32,7 +31,7 @@ export async function runBackup(file: string | undefined, options: BackupOptions
     throw new HardwonError("invalid_input", message, "To restore into another file, name it with --db.");
   }
   requirePerson("Restoring a backup", options);
-  const { kept } = await restoreBackup(options.restore, { store, aside: replacedCopy(store, time) });
+  const { kept } = await restoreBackup(options.restore, { store, aside: copyBeside(store, "replaced", new Date()) });
   printResult(
     { store, kept },
     () => `Restored ${store}.${kept ? ` What it held is now in ${kept}.` : ""}`,
