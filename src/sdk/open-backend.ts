@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { openDatabase } from "../adapters/db/open-database.ts";
 import { copiesBeside } from "../adapters/db/sqlite/open-file.ts";
 import { chooseRetrieval } from "../adapters/embedders/choose-retrieval.ts";
@@ -60,7 +61,7 @@ async function forgetInCopies(
   const warnings = forgetQueued(destination.spool(), input);
   if (!destination.file) return warnings;
   for (const backup of copiesBeside(destination.file, "backup")) {
-    const message = `The records are erased, but the backup ${backup} is left as it is, and may hold them.`;
+    const message = `The records are erased, but the backup ${backup} is left as it is, and may hold them. Delete it once you can do without it.`;
     warnings.push({ code: "copy_remains", message });
   }
   for (const db of copiesBeside(destination.file, "replaced")) {
@@ -86,5 +87,7 @@ async function forgetIn(
     return warnings.find(({ code }) => code === "bytes_remain")?.message;
   } finally {
     await database.close();
+    // Opening a copy of an older format has backed it up.
+    for (const backup of copiesBeside(db, "backup")) rmSync(backup);
   }
 }

@@ -12,7 +12,7 @@ import { claudeLines, jsonLines } from "../support/claude-lines.ts";
 import { connectMcp } from "../support/connect-mcp.ts";
 import { ON_DOM, XPATH } from "../support/lessons.ts";
 import { EACH_DATABASE, newSqlite } from "../support/new-store.ts";
-import { openMemory } from "../support/open-memory.ts";
+import { openContext, openMemory } from "../support/open-memory.ts";
 import { fails, works } from "../support/record-sessions.ts";
 import { startTeam } from "../support/start-team.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
@@ -55,7 +55,9 @@ describe.each(EACH_DATABASE)("on %s, what was learned under a user", (_name, new
   });
 
   test("includes the facts that their application made up, and their note in a session that they share", async () => {
-    const memory = await openMemory({ db: await newStore() });
+    const db = await newStore();
+    const memory = await openMemory({ db });
+    const { store } = await openContext({ db });
     const { id } = await memory.playbookSave({ project, ...XPATH });
     await memory.lessonApprove({ id });
     const environment = { renderer: "dom", plan: "platinum" };
@@ -64,15 +66,16 @@ describe.each(EACH_DATABASE)("on %s, what was learned under a user", (_name, new
     await memory.playbookSave({ id, user_id: "ada", session_id: "1", outcome: "succeeded", note: "Austin" });
 
     expect((await memory.environmentDetect({ project })).environment).toEqual({ project, renderer: "dom" });
-    expect(citiesIn(await memory.lessonHistory({ id }))).toEqual(["Austin"]);
+    const notes = async (viewer?: string) => citiesIn(await store.seenBy(viewer).exposures.list({ lesson_id: id }));
+    expect([await notes("ada"), await notes("bo")]).toEqual([["Austin"], []]);
     await memory.forget({ user_id: "ada", dry_run: false });
-    expect(citiesIn(await memory.lessonHistory({ id }))).toEqual([]);
+    expect(await notes()).toEqual([]);
   });
 });
 
 test("a user's later calls still assume the facts that their last run gave", async () => {
   const memory = await openMemory({ project });
-  const preconditions = { must: ["plan = platinum"], typical_env: { plan: "platinum" } };
+  const preconditions = { must: ["plan = platinum"], must_not: [], typical_env: { plan: "platinum" } };
   await memory.lessonApprove({ id: (await memory.playbookSave({ ...XPATH, preconditions })).id });
   const run = { session_id: "1", task: "Pay", steps: [works("ls")], outcome: "unknown" as const };
   await memory.trajectoryRecord({ ...run, user_id: "ada", environment: { plan: "platinum" } });
@@ -133,7 +136,7 @@ describe("forget reaches", () => {
     for (const word of ["zanzibar", "quixotic"]) {
       const { results } = await memory.recall({ query: word });
       expect(results).not.toEqual([]);
-      for (const { id } of results) await place.cli("forget", "--id", id, "--no-dry-run");
+      for (const { id } of results) expect(await place.cli("forget", id, "--no-dry-run")).toMatchObject({ code: 0 });
       expect(tracesIn(place.home, [word])).toEqual([]);
     }
   });

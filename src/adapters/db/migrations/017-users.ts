@@ -10,7 +10,6 @@ export async function users(schema: Schema): Promise<void> {
     ...["lessons", "exposures", "deliveries", "tokens"].map(
       (table) => `alter table ${table} add column ${schema.typed("user_id text")}`,
     ),
-    "create index runs_by_user on runs (tenant, user_id, project_id, revision) where user_id is not null",
     `update lessons set user_id = (select min(memories.user_id) ${CITED})
      where (select count(distinct coalesce(memories.user_id, '')) ${CITED}) = 1`,
     ...["exposures", "deliveries"].map(

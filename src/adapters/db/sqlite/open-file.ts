@@ -98,7 +98,7 @@ export function moveStore(from: string, to: string): void {
   }
 }
 
-/** What a restore replaced, or a backup that was given no name. */
+/** What a restore replaced, or a backup that was given no name, as the one before an upgrade is. */
 type CopyKind = "replaced" | "backup";
 
 export function copyBeside(store: string, kind: CopyKind, at: Date): string {
@@ -107,6 +107,6 @@ export function copyBeside(store: string, kind: CopyKind, at: Date): string {
 
 export function copiesBeside(store: string, kind: CopyKind): string[] {
   return readdirSync(dirname(store))
-    .filter((name) => name.replace(/\.\d{8}T\d{9}Z\./, "/") === `${basename(store)}/${kind}`)
+    .filter((name) => name.replace(/\.(?:\d{8}T\d{9}Z|format-\d+)\.(?=[a-z]+$)/, "/") === `${basename(store)}/${kind}`)
     .map((name) => join(dirname(store), name));
 }
