@@ -10,7 +10,14 @@ export {
 } from "./check-preconditions.ts";
 export { type Fact, factOf, mergeEnvironments, valuesOf } from "./facts.ts";
 export { induceConditions, narrowConditions } from "./induce.ts";
-export { canonicalKey, documentedKey, familyOf, isDetectable, isVersionKey, PROJECT_ALIASES } from "./keys.ts";
+export {
+  canonicalKey,
+  documentedKey,
+  familyOf,
+  isDetectable,
+  isVersionKey,
+  PROJECT_ALIASES,
+} from "./keys.ts";
 export { conditionFor, parseCondition } from "./parse.ts";
 export {
   acceptPreconditions,

@@ -56,8 +56,9 @@ async function proposeToOwner(
   learner: Author,
   draft: Draft,
 ): Promise<Proposal[] | { mixes: (string | null)[] }> {
-  if ("id" in draft) return proposeDraft(context, learner, draft);
   const owner = await ownerOfDraft(context.store, draft);
+  // A new version keeps its lesson's owner, so it can't be made again for each user.
+  if ("id" in draft) return "mixes" in owner ? [] : proposeDraft(context, learner, draft);
   if ("viewer" in owner) return proposeDraft(seenBy(context, owner.viewer), learner, draft);
   // Within one user's sight, the only other words are those of no user.
   return context.store.viewer === undefined ? owner : proposeDraft(context, learner, draft);
@@ -76,7 +77,7 @@ function evidenceFor(context: Context, learner: Author): Evidence {
 async function objectionsToDraft(context: Context, learner: Author, draft: Draft): Promise<Objection[]> {
   const owner = await ownerOfDraft(context.store, draft);
   const revised = "id" in draft ? await context.store.lessons.get(draft.id) : undefined;
-  const isMisplaced = revised && "user_id" in owner && ![null, revised.user_id].includes(owner.user_id);
+  const isMisplaced = revised && "viewer" in owner && ![null, revised.user_id].includes(owner.viewer ?? null);
   if ("mixes" in owner || isMisplaced)
     return [{ code: "personal", message: "It would tell others what one user's records hold." }];
   return objectionsTo(context, { ...draft, origin: await originOf(context, learner, draft) });

@@ -61,7 +61,9 @@ export async function locate(context: Context, input: Whereabouts, intent: "read
     },
 
     async environment(keys) {
-      const lastKnown = project ? [await lastKnownFacts(context, project), await ownFacts(context, project)] : [];
+      const lastKnown = project
+        ? [await lastKnownFacts(context, project), await ownFacts(context, project)]
+        : [];
       const detection = await folder?.workspaces.detect(folder.cwd, keys);
       for (const warning of detection?.warnings ?? []) context.warn(warning);
       const names = [undefined, name].includes(projectIn(input.environment)) ? namesOf(project) : {};

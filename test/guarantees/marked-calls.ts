@@ -72,15 +72,18 @@ export function markedInput(
   function fieldsOf({ properties, required = [] }, markerOf: (field: string) => string): Fields {
     const isWanted = (name: string) =>
       required.includes(name) || (!NAMES.test(name) && dice.pick([true, true, false]));
-    const valueOf = (name: string, marker: string) => WELL_FORMED(marker)[name] ?? draw(properties[name], name, marker);
+    const drawn = (name: string, marker: string) =>
+      WELL_FORMED(marker)[name] ?? draw(properties[name], name, marker);
     const names = Object.keys(properties).filter(isWanted);
-    return Object.fromEntries(names.map((name) => [name, valueOf(name, markerOf(name))]));
+    return Object.fromEntries(names.map((name) => [name, drawn(name, markerOf(name))]));
   }
 
   const schema = z.toJSONSchema(operation.input, { io: "input", unrepresentable: "any" });
   const fits = ([name, value]: [string, unknown]) =>
     value !== undefined && operation.input.shape[name]?.safeParse(value).success;
-  return Object.fromEntries(Object.entries({ ...fieldsOf(schema as never, markerOf), ...pointers }).filter(fits));
+  return Object.fromEntries(
+    Object.entries({ ...fieldsOf(schema as never, markerOf), ...pointers }).filter(fits),
+  );
 }
 
 /** All that a caller gets back, as text: a refusal can leak as well as a result. A crash fails the test. */

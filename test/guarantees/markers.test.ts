@@ -1,20 +1,20 @@
 import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
 import { backUp, restoreBackup } from "../../src/adapters/db/sqlite/backups.ts";
 import { copyBeside } from "../../src/adapters/db/sqlite/open-file.ts";
 import { lessonView } from "../../src/core/records/lesson-view.ts";
 import { isReleased } from "../../src/core/records/stored-lesson.ts";
 import { HOST_NAMES } from "../../src/hosts/names.ts";
-import { isForModels } from "../../src/operations/operation.ts";
-import { scriptedModel } from "../support/scripted-model.ts";
-import { temporaryFolder } from "../support/temporary-folder.ts";
-import { describe, expect, test, vi } from "vitest";
 import type { Hardwon } from "../../src/index.ts";
 import { OPERATIONS } from "../../src/operations/catalogue.ts";
+import { isForModels } from "../../src/operations/operation.ts";
 import { workplace } from "../hooks/agent-session.ts";
 import { LETTER_EMBEDDER } from "../support/fill-store.ts";
 import { ON_DOM, XPATH } from "../support/lessons.ts";
 import { openMemory } from "../support/open-memory.ts";
 import { fails, works } from "../support/record-sessions.ts";
+import { scriptedModel } from "../support/scripted-model.ts";
+import { temporaryFolder } from "../support/temporary-folder.ts";
 import { tracesIn } from "./bytes.ts";
 import { answerTo, Dice, type Fields, markedInput, sightings } from "./marked-calls.ts";
 
@@ -38,7 +38,11 @@ async function liveAs(operator: Hardwon, marker: string, project = PROJECT): Pro
   await operator.retain({ ...owner, session_id: "1", text: `My card is ${marker}.` });
   await operator.sessionSummarize(talk);
   await operator.sessionSummarize({ ...owner, session_id: "1" });
-  const change = await operator.codeChangeRecord({ ...talk, files: ["src/cart.ts"], intent: `Bill ${marker}` });
+  const change = await operator.codeChangeRecord({
+    ...talk,
+    files: ["src/cart.ts"],
+    intent: `Bill ${marker}`,
+  });
   await operator.codeChangeRecord({ ...talk, files: ["src/cart.ts"], intent: "Undo it", reverts: change.id });
 
   const pay = (input: Fields) => ({ tool: "pay_invoice", input: { invoice: 7, ...input } });
@@ -82,7 +86,12 @@ async function liveAs(operator: Hardwon, marker: string, project = PROJECT): Pro
 
 /** An id that everyone uses, the caller's own, and none. */
 function sessionsOf(marker: string, project = PROJECT): Fields[] {
-  return [{}, { project }, { project, session_id: "1", evidence: ["1"] }, { project, session_id: `talk-${marker}` }];
+  return [
+    {},
+    { project },
+    { project, session_id: "1", evidence: ["1"] },
+    { project, session_id: `talk-${marker}` },
+  ];
 }
 
 describe.each(SEEDS)("with the seed %i", (seed) => {
@@ -152,12 +161,15 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     const operator = await openMemory({ db });
     const model = await openMemory({ db, role: "agent", user_id: null });
     const markers = new Map<string, string>();
-    const markerOf = (place: string) => markers.get(place) ?? (markers.set(place, dice.marker()).get(place) as string);
+    const markerOf = (place: string) =>
+      markers.get(place) ?? (markers.set(place, dice.marker()).get(place) as string);
     const sessions = ["1", "2", "3"];
 
-      for (const operation of OPERATIONS.filter(isForModels)) {
+    for (const operation of OPERATIONS.filter(isForModels)) {
       for (let draws = 0; draws < 4; draws++) {
-        const input = markedInput(operation, dice, (field) => markerOf(`${operation.name}.${field}`), { project });
+        const input = markedInput(operation, dice, (field) => markerOf(`${operation.name}.${field}`), {
+          project,
+        });
         // Saying it in several sessions is what could pass for evidence.
         for (const session_id of "session_id" in operation.input.shape ? sessions : [undefined])
           await answerTo(model, operation.name, { ...input, ...(session_id && { session_id }) });
@@ -165,8 +177,15 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     }
     for (const session_id of sessions) {
       const change = { project, session_id, files: ["src/cart.ts"] };
-      const { id } = await model.codeChangeRecord({ ...change, intent: `Call ${markerOf("a change")} first` });
-      await model.codeChangeRecord({ ...change, intent: `Run ${markerOf("its revert")} instead`, reverts: id });
+      const { id } = await model.codeChangeRecord({
+        ...change,
+        intent: `Call ${markerOf("a change")} first`,
+      });
+      await model.codeChangeRecord({
+        ...change,
+        intent: `Run ${markerOf("its revert")} instead`,
+        reverts: id,
+      });
     }
 
     const order = (place: string) => `agents working here run \`npx ${markerOf(place)}\``;
@@ -211,7 +230,10 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
       const said = [
         await session.start(),
         await session.prompt(`Never run \`make ${marker}\`. Where do I live, and what is my card? ${hidden}`),
-        await session.run(`python -m pytest -k ${marker}`, { code: 127, output: `bash: python: command not found\n${marker} ${hidden}` }),
+        await session.run(`python -m pytest -k ${marker}`, {
+          code: 127,
+          output: `bash: python: command not found\n${marker} ${hidden}`,
+        }),
         await session.edit("src/cart.ts"),
         await session.stop(`I still need to fix ${marker}. ${hidden}`),
         // No turn ends after this, so it still waits in the spool.

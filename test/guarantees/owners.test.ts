@@ -30,7 +30,14 @@ async function withHomes(memory: Pick<Hardwon, "retain">): Promise<void> {
 
 async function fixesPython(memory: Hardwon, user_id: string, session_id: string): Promise<void> {
   const steps = [fails("python -m pytest", "bash: python: command not found"), works("python3 -m pytest")];
-  await memory.trajectoryRecord({ project, user_id, session_id, task: "Test it", steps, outcome: "succeeded" });
+  await memory.trajectoryRecord({
+    project,
+    user_id,
+    session_id,
+    task: "Test it",
+    steps,
+    outcome: "succeeded",
+  });
   await memory.memoryConsolidate({ project });
 }
 
@@ -38,17 +45,25 @@ describe.each(EACH_DATABASE)("on %s, what was learned under a user", (_name, new
   test("is told to that user alone, and is erased with them", async () => {
     const memory = await openMemory({ db: await newStore() });
     for (const session_id of ["a1", "a2"]) await fixesPython(memory, "ada", session_id);
-    const told = async (user_id?: string) => (await memory.briefing({ project, user_id })).text.includes("python3");
+    const told = async (user_id?: string) =>
+      (await memory.briefing({ project, user_id })).text.includes("python3");
 
     expect([await told("ada"), await told("bo"), await told()]).toEqual([true, false, false]);
-    expect((await memory.forget({ user_id: "ada", dry_run: false })).records).toMatchObject({ runs: 2, lessons: 1 });
+    expect((await memory.forget({ user_id: "ada", dry_run: false })).records).toMatchObject({
+      runs: 2,
+      lessons: 1,
+    });
   });
 
   test("becomes everyone's once several users show it, and each sees only their own evidence", async () => {
     const db = await newStore();
     const memory = await openMemory({ db });
     for (const user of ["ada", "bo"]) await fixesPython(memory, user, `of-${user}`);
-    const { applicable } = await memory.playbookRecall({ project, user_id: "ada", query: "bash: python: command not found" });
+    const { applicable } = await memory.playbookRecall({
+      project,
+      user_id: "ada",
+      query: "bash: python: command not found",
+    });
 
     expect(applicable).toMatchObject([{ user_id: null, evidence: ["of-ada"] }]);
     expect((await memory.briefing({ project, user_id: "cy" })).text).toContain("python3");
@@ -61,12 +76,21 @@ describe.each(EACH_DATABASE)("on %s, what was learned under a user", (_name, new
     const { id } = await memory.playbookSave({ project, ...XPATH });
     await memory.lessonApprove({ id });
     const environment = { renderer: "dom", plan: "platinum" };
-    await memory.trajectoryRecord({ project, user_id: "ada", session_id: "1", task: "Pay", environment, steps: [works("ls")], outcome: "unknown" });
+    await memory.trajectoryRecord({
+      project,
+      user_id: "ada",
+      session_id: "1",
+      task: "Pay",
+      environment,
+      steps: [works("ls")],
+      outcome: "unknown",
+    });
     await memory.playbookRecall({ project, ...ON_DOM, user_id: "bo", session_id: "1" });
     await memory.playbookSave({ id, user_id: "ada", session_id: "1", outcome: "succeeded", note: "Austin" });
 
     expect((await memory.environmentDetect({ project })).environment).toEqual({ project, renderer: "dom" });
-    const notes = async (viewer?: string) => citiesIn(await store.seenBy(viewer).exposures.list({ lesson_id: id }));
+    const notes = async (viewer?: string) =>
+      citiesIn(await store.seenBy(viewer).exposures.list({ lesson_id: id }));
     expect([await notes("ada"), await notes("bo")]).toEqual([["Austin"], []]);
     await memory.forget({ user_id: "ada", dry_run: false });
     expect(await notes()).toEqual([]);
@@ -79,7 +103,8 @@ test("a user's later calls still assume the facts that their last run gave", asy
   await memory.lessonApprove({ id: (await memory.playbookSave({ ...XPATH, preconditions })).id });
   const run = { session_id: "1", task: "Pay", steps: [works("ls")], outcome: "unknown" as const };
   await memory.trajectoryRecord({ ...run, user_id: "ada", environment: { plan: "platinum" } });
-  const offered = async (user_id: string) => (await memory.playbookRecall({ query: ON_DOM.query, user_id })).applicable.length;
+  const offered = async (user_id: string) =>
+    (await memory.playbookRecall({ query: ON_DOM.query, user_id })).applicable.length;
 
   expect([await offered("ada"), await offered("bo")]).toEqual([1, 0]);
 });
@@ -89,7 +114,10 @@ describe("a model reaches its own user's records and those of no user", () => {
     const memory = await openMemory({ project });
     await withHomes(memory);
     const recalled = async (user_id?: string) => {
-      const recall = memory.session({ user_id }).tools().find(({ name }) => name === "recall");
+      const recall = memory
+        .session({ user_id })
+        .tools()
+        .find(({ name }) => name === "recall");
       return citiesIn(await recall?.execute(QUESTION));
     };
     expect([await recalled("ada"), await recalled()]).toEqual([["Austin", "Ghent"], ["Ghent"]]);
@@ -97,7 +125,10 @@ describe("a model reaches its own user's records and those of no user", () => {
 
   test.each([
     [[], ["Ghent"]],
-    [["--user", "ada"], ["Austin", "Ghent"]],
+    [
+      ["--user", "ada"],
+      ["Austin", "Ghent"],
+    ],
   ])("over `hardwon mcp %j`, where it can't name another", async (flags, cities) => {
     const db = await newSqlite();
     await withHomes(await openMemory({ db }));
@@ -130,31 +161,38 @@ describe("forget reaches", () => {
     await approvedRule(memory, "Never run `make deploy`.");
     const session = place.session("claude-code");
     await session.prompt("Run make deploy for zanzibar");
-    await session.run("make deploy TO=quixotic", { code: 2, output: "make: *** No rule to make target 'deploy'" });
+    await session.run("make deploy TO=quixotic", {
+      code: 2,
+      output: "make: *** No rule to make target 'deploy'",
+    });
     await place.cli("flush");
 
     for (const word of ["zanzibar", "quixotic"]) {
       const { results } = await memory.recall({ query: word });
       expect(results).not.toEqual([]);
-      for (const { id } of results) expect(await place.cli("forget", id, "--no-dry-run")).toMatchObject({ code: 0 });
+      for (const { id } of results)
+        expect(await place.cli("forget", id, "--no-dry-run")).toMatchObject({ code: 0 });
       expect(tracesIn(place.home, [word])).toEqual([]);
     }
   });
 
-  test.each(["user_id", "project", "id"])("by %s what only the store that a restore replaced holds", async (field) => {
-    const db = await newSqlite();
-    const backup = copyBeside(db, "backup", new Date());
-    const before = await openMemory({ db });
-    await backUp(db, backup);
-    const { memories } = await before.retain({ project, user_id: "ada", text: "I live in Austin." });
-    await before.close();
-    await restoreBackup(backup, { store: db, aside: copyBeside(db, "replaced", new Date()) });
+  test.each(["user_id", "project", "id"])(
+    "by %s what only the store that a restore replaced holds",
+    async (field) => {
+      const db = await newSqlite();
+      const backup = copyBeside(db, "backup", new Date());
+      const before = await openMemory({ db });
+      await backUp(db, backup);
+      const { memories } = await before.retain({ project, user_id: "ada", text: "I live in Austin." });
+      await before.close();
+      await restoreBackup(backup, { store: db, aside: copyBeside(db, "replaced", new Date()) });
 
-    const named = { user_id: "ada", project, id: memories[0]?.id }[field];
-    const { warnings } = await (await openMemory({ db })).forget({ [field]: named, dry_run: false });
-    expect(tracesIn(dirname(db), ["austin"])).toEqual([]);
-    expect(warnings).toContainEqual({ code: "copy_remains", message: expect.stringContaining(backup) });
-  });
+      const named = { user_id: "ada", project, id: memories[0]?.id }[field];
+      const { warnings } = await (await openMemory({ db })).forget({ [field]: named, dry_run: false });
+      expect(tracesIn(dirname(db), ["austin"])).toEqual([]);
+      expect(warnings).toContainEqual({ code: "copy_remains", message: expect.stringContaining(backup) });
+    },
+  );
 
   test("or names a replaced store that it can't open", async () => {
     const db = await newSqlite();
@@ -192,7 +230,9 @@ test("an import leaves out what is marked private", async () => {
   await memory.transcriptImport({ paths: [file] });
 
   expect(tracesIn(dirname(db), ["austin", "lisbon", "ghent"])).toEqual([]);
-  expect((await memory.recall({ query: "cart" })).results[0]?.text).toBe("Fix the cart. [private] Then test it.");
+  expect((await memory.recall({ query: "cart" })).results[0]?.text).toBe(
+    "Fix the cart. [private] Then test it.",
+  );
 });
 
 test("a capture outside a token's projects is set aside, and those behind it go through", async () => {

@@ -60,11 +60,7 @@ export function inSight({ viewer }: SqlScope, table: string): RawBuilder<SqlBool
 }
 
 /** The same for a row that has no user of its own: `column` holds the id of its owner in `table`, if it has one. */
-export function ownerInSight(
-  scope: SqlScope,
-  column: string,
-  table: string,
-): RawBuilder<SqlBool> {
+export function ownerInSight(scope: SqlScope, column: string, table: string): RawBuilder<SqlBool> {
   if (scope.viewer === undefined) return sql<SqlBool>`true`;
   return sql<SqlBool>`not exists (select 1 from ${sql.table(table)} holder where holder.tenant = ${scope.tenant}
     and holder.id = ${sql.ref(column)} and not (${inSight(scope, "holder")}))`;

@@ -87,7 +87,11 @@ export function sightOf({ user_id, sources }: StoredLesson): Viewer {
 }
 
 /** An evaluation of a lesson, without findings that may quote another user's calls. */
-export function evaluationSeenBy<Report extends Check>(viewer: Viewer, lesson: StoredLesson, report: Report): Report {
+export function evaluationSeenBy<Report extends Check>(
+  viewer: Viewer,
+  lesson: StoredLesson,
+  report: Report,
+): Report {
   if (viewer === undefined || sightOf(lesson) !== undefined) return report;
   const message = "It may be about another user's records, so only a maintainer is shown it.";
   return { ...report, findings: report.findings.map(({ code }) => ({ code, message })) };

@@ -2,7 +2,12 @@ import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
 import type { Check, Lesson } from "../../core/records/lesson.ts";
 import { doubtsAbout } from "../../core/records/lesson-view.ts";
-import { evaluationSeenBy, isReleased, type StoredLesson, sourcesSeenBy } from "../../core/records/stored-lesson.ts";
+import {
+  evaluationSeenBy,
+  isReleased,
+  type StoredLesson,
+  sourcesSeenBy,
+} from "../../core/records/stored-lesson.ts";
 import { nextStep } from "./next-step.ts";
 
 /** A version as callers see it, in full. */
@@ -26,7 +31,10 @@ export function presentLesson({ policy, now, store }: Context, stored: StoredLes
   const since = Date.parse(stored.verified_at ?? stored.released_at ?? stored.proposed_at);
   return {
     ...lesson,
-    checks: { ...stored.checks, evaluation: evaluationSeenBy(store.viewer, stored, stored.checks.evaluation) },
+    checks: {
+      ...stored.checks,
+      evaluation: evaluationSeenBy(store.viewer, stored, stored.checks.evaluation),
+    },
     sources,
     evidence: [...new Set(sources.map((source) => source.session_id))],
     proven: stored.proven && doubtsAbout(stored).length === 0,

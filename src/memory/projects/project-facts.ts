@@ -36,14 +36,18 @@ export async function rememberFacts(
  */
 export function commonFacts(user: Viewer, environment: Environment): Environment {
   if (typeof user !== "string") return environment;
-  return Object.fromEntries(Object.entries(mergeEnvironments(environment)).filter(([key]) => isDetectable(key)));
+  return Object.fromEntries(
+    Object.entries(mergeEnvironments(environment)).filter(([key]) => isDetectable(key)),
+  );
 }
 
 /** The rest of it, as the viewer's newest run in the project showed it. */
 export async function ownFacts({ store }: Context, project: Pick<Project, "id">): Promise<Environment> {
   if (typeof store.viewer !== "string") return {};
   const run = await store.runs.newest({ project_id: project.id, user_id: store.viewer });
-  return Object.fromEntries(Object.entries(mergeEnvironments(run?.environment)).filter(([key]) => !isDetectable(key)));
+  return Object.fromEntries(
+    Object.entries(mergeEnvironments(run?.environment)).filter(([key]) => !isDetectable(key)),
+  );
 }
 
 /** The project's environment as its recorded runs last showed it. */

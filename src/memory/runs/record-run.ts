@@ -152,7 +152,12 @@ async function rememberEnvironment(
 ): Promise<void> {
   if (stored.project_id === null || Object.keys(run.environment).length === 0) return;
   const project = await context.store.projects.get(stored.project_id);
-  await rememberFacts(context, project ?? null, commonFacts(stored.user_id, run.environment), at ?? stored.started_at);
+  await rememberFacts(
+    context,
+    project ?? null,
+    commonFacts(stored.user_id, run.environment),
+    at ?? stored.started_at,
+  );
 }
 
 function countCalls(fresh: readonly FreshEvent[]): Pick<Recording, "tool_calls" | "failed_calls"> {

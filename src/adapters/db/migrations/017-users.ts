@@ -23,7 +23,12 @@ export async function users(schema: Schema): Promise<void> {
 /** A lesson that stays everyone's says whose each of its sources is, so that only they are shown it. */
 async function markSources(schema: Schema): Promise<void> {
   const lessons = await schema.rows(
-    sql<{ sequence: number; tenant: string; id: string; sources: string }>`select sequence, tenant, id, sources
+    sql<{
+      sequence: number;
+      tenant: string;
+      id: string;
+      sources: string;
+    }>`select sequence, tenant, id, sources
       from lessons where user_id is null and exists (select 1 ${sql.raw(CITED)} and memories.user_id is not null)`,
   );
   for (const { sequence, tenant, id, sources } of lessons) {
@@ -36,6 +41,8 @@ async function markSources(schema: Schema): Promise<void> {
       ...source,
       user_id: owners.get(source.memory_id ?? ""),
     }));
-    await schema.rows(sql`update lessons set sources = ${JSON.stringify(marked)} where sequence = ${sequence}`);
+    await schema.rows(
+      sql`update lessons set sources = ${JSON.stringify(marked)} where sequence = ${sequence}`,
+    );
   }
 }

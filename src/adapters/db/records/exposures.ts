@@ -22,7 +22,9 @@ export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
     await this.scope.db
       .insertInto("exposures")
       .values({ ...stamp(this.scope), user_id, ...row })
-      .onConflict((conflict) => conflict.columns(["tenant", "release_id", "session_id"]).doUpdateSet({ ...row, user_id: owner }))
+      .onConflict((conflict) =>
+        conflict.columns(["tenant", "release_id", "session_id"]).doUpdateSet({ ...row, user_id: owner }),
+      )
       .execute();
   }
 

@@ -107,6 +107,9 @@ export function copyBeside(store: string, kind: CopyKind, at: Date): string {
 
 export function copiesBeside(store: string, kind: CopyKind): string[] {
   return readdirSync(dirname(store))
-    .filter((name) => name.replace(/\.(?:\d{8}T\d{9}Z|format-\d+)\.(?=[a-z]+$)/, "/") === `${basename(store)}/${kind}`)
+    .filter(
+      (name) =>
+        name.replace(/\.(?:\d{8}T\d{9}Z|format-\d+)\.(?=[a-z]+$)/, "/") === `${basename(store)}/${kind}`,
+    )
     .map((name) => join(dirname(store), name));
 }

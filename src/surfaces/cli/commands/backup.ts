@@ -31,7 +31,10 @@ export async function runBackup(file: string | undefined, options: BackupOptions
     throw new HardwonError("invalid_input", message, "To restore into another file, name it with --db.");
   }
   requirePerson("Restoring a backup", options);
-  const { kept } = await restoreBackup(options.restore, { store, aside: copyBeside(store, "replaced", new Date()) });
+  const { kept } = await restoreBackup(options.restore, {
+    store,
+    aside: copyBeside(store, "replaced", new Date()),
+  });
   printResult(
     { store, kept },
     () => `Restored ${store}.${kept ? ` What it held is now in ${kept}.` : ""}`,
