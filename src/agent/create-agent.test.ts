@@ -146,6 +146,44 @@ describe("pauses", () => {
     expect(minutesUntil((await agent.run({ host: "a" })).retry_at)).toBe(10);
   });
 
+  it.each([
+    [503, 0],
+    [503, 3],
+    [500, 0],
+  ])("hardly slows a service that answers every fourth call with %i, from call %i", async (status, first) => {
+    const { memory } = await openWithClock();
+    let calls = 0;
+    const execute = () => new Response("", { status: calls++ % 4 === first ? status : 200 });
+    const agent = memory.agent({ execute });
+    let successes = 0;
+    for (let run = 0; run < 60; run++)
+      successes += Number((await agent.run({ id: 1 })).status === "succeeded");
+    // With no memory, 45 succeed.
+    expect(successes).toBe(first === 0 ? 42 : 45);
+  });
+
+  it.each([
+    [0, 3],
+    [10, 5],
+  ])(
+    "skips a host that stays down after %i successes, but for %i calls in 60 runs",
+    async (successes, calls) => {
+      const { memory } = await openWithClock();
+      for (let run = 0; run < successes; run++)
+        await memory.agent({ execute: () => "up" }).run({ host: "a" });
+      const execute = failing(hostDown);
+      for (let run = 0; run < 60; run++) await memory.agent({ execute }).run({ host: "a" });
+      expect(execute).toHaveBeenCalledTimes(calls);
+    },
+  );
+
+  it("sends no probe during a wait that the other side asked for", async () => {
+    const { memory } = await openWithClock();
+    const execute = failing(() => httpError(429, "", { "retry-after": "120" }));
+    for (let run = 0; run < 6; run++) await memory.agent({ execute }).run({});
+    expect(execute).toHaveBeenCalledTimes(1);
+  });
+
   it("never stops another target, and sees through secrets and volatile values", async () => {
     const { memory } = await openWithClock();
     const agent = memory.agent({ execute: failing(hostDown) });

@@ -56,6 +56,7 @@ export function createAgent<Task, Result>(
     };
     let next: Plan<Task> | undefined = await planFor(current, await lessonsFor(current));
     let ending: Ending<Result> = skipped(next);
+    if (next.skip) await noteSkip(current, ending.lesson);
     let attempts = 0;
     while (next && !next.skip) {
       ending = await attempt(current, next);
@@ -74,6 +75,13 @@ export function createAgent<Task, Result>(
   /** `execute` may write into its task, and the lesson must be about the task that was given. */
   function asItStands(task: Task): unknown {
     return bank instanceof ReasoningBank ? plainData(task) : task;
+  }
+
+  async function noteSkip({ filed, session_id, warnings }: Run<Task>, pause?: Lesson): Promise<void> {
+    if (pause && bank instanceof ReasoningBank)
+      await despiteTrouble(warnings, "The skip was not recorded", () =>
+        bank.skip(filed, pause.id, session_id),
+      );
   }
 
   async function plan(task: Task): Promise<Plan<Task>> {
@@ -234,7 +242,7 @@ export interface RunResult<Result> {
   error?: unknown;
   /** Why it failed or was skipped, with no secret in it. */
   reason?: string;
-  /** Until when the task will be skipped. */
+  /** Until when the task will be skipped, at the latest. */
   retry_at?: string;
   /** The lesson that a failure taught, or the one that a success or a skip followed. */
   lesson?: Lesson;

@@ -107,6 +107,16 @@ export class ReasoningBank {
     });
   }
 
+  /** Notes that a pause held a task back. A pause that has held back enough runs lets the next one through. */
+  async skip(task: unknown, lesson_id: string, session_id?: string): Promise<{ warnings?: Warning[] }> {
+    const { view } = readTask(task, this.#options);
+    return this.#memory.call("task_record", {
+      ...this.#place(session_id),
+      task: view,
+      skipped_by: lesson_id,
+    });
+  }
+
   #hidden(...tasks: unknown[]): string[] {
     return [...new Set(tasks)].flatMap((task) => readTask(task, this.#options).hidden);
   }

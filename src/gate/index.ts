@@ -16,7 +16,12 @@ export { reportHealth } from "./health/report-health.ts";
 export { approvedLessons, isServing } from "./lessons/approved-lessons.ts";
 export { findLesson, findVersions, type LessonReference } from "./lessons/find-lesson.ts";
 export { nextStep } from "./lessons/next-step.ts";
-export { presentLesson, presentToReader, withoutSourceQuotes } from "./lessons/present-lesson.ts";
+export {
+  presentLesson,
+  presentToReader,
+  titleForAgents,
+  withoutSourceQuotes,
+} from "./lessons/present-lesson.ts";
 export { stillHolds } from "./lessons/still-holds.ts";
 export { atGate } from "./lifecycle/at-gate.ts";
 export { expireDue } from "./lifecycle/expire-due.ts";
@@ -36,6 +41,8 @@ export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
 export { proposeRetirement } from "./lifecycle/propose-retirement.ts";
 export { retireDuplicates } from "./lifecycle/retire-duplicates.ts";
 export { withdrawWorkOf } from "./lifecycle/withdraw-work.ts";
+export { recheckReleases } from "./lifecycle/recheck-releases.ts";
+
 export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-evidence.ts";
 export type { Credit } from "./outcomes/credit-outcome.ts";
 export { creditSession } from "./outcomes/credit-session.ts";
@@ -55,5 +62,6 @@ export { reviewCards } from "./queue/review-card.ts";
 export { RELEASED } from "./rules/release-policy.ts";
 export { chooseStrategies, type Occasion } from "./strategies/choose-strategies.ts";
 export { creditStrategies } from "./strategies/credit-strategies.ts";
+export { countSkip, trackAttempt } from "./strategies/pauses.ts";
 export { recordAttempt } from "./strategies/record-attempt.ts";
 export { describeTask, kindOfTask, type Scope, taskConditions } from "./strategies/task-conditions.ts";

@@ -11,12 +11,14 @@ import { parseInput } from "../core/parse-input.ts";
 import type { Named } from "../core/ports/erasure-records.ts";
 import type { Database } from "../core/ports/store.ts";
 import { settingsSchema } from "../core/settings.ts";
-import { settlePolicy } from "../gate/index.ts";
+import { recheckReleases, settlePolicy } from "../gate/index.ts";
 import { forget } from "../operations/contracts/index.ts";
 import { invoke, type Runtime } from "../operations/invoke.ts";
 import { destinationOf } from "./destination.ts";
 import { forgetQueued } from "./forget-queued.ts";
 import { checkOptions, type OpenOptions } from "./options.ts";
+
+const UPGRADER: Actor = { name: "upgrade", role: "maintainer" };
 
 /** An open database and the models beside it, which many callers can share. */
 export interface Backend {
@@ -42,11 +44,17 @@ export async function openBackend(options: OpenOptions): Promise<Backend> {
     // Nothing is stricter than team, so a server that asks for it need not read the stored policy on each request.
     const settled: Policy =
       asked === "team" && storedFor.has(tenant) ? asked : await settlePolicy({ store, now }, asked);
-    storedFor.add(tenant);
     // Settings belong to one user or project, so they tighten this connection and are never stored.
     const policy = settings.policy === "team" ? "team" : settled;
     const copies = { forget: (input: Named) => forgetInCopies({ db, tenant }, actor, input) };
-    return { store, copies, actor, policy, settings, now, model, ...retrieval, defaults: {}, onProgress };
+    const runtime = { store, copies, actor, policy, settings, now, model, ...retrieval, defaults: {}, onProgress };
+    if (!storedFor.has(tenant)) {
+      // The first caller may be limited to one project or user, and the whole tenant is checked.
+      const whole = { store: database.store({ tenant, actor: UPGRADER.name }), actor: UPGRADER };
+      await recheckReleases({ ...runtime, ...whole, warn: () => undefined, progress: () => undefined });
+    }
+    storedFor.add(tenant);
+    return runtime;
   }
 
   return { database, now, runtimeFor };

@@ -4,7 +4,7 @@ import type { Context } from "../core/context.ts";
 import { HardwonError, type Warning } from "../core/errors.ts";
 import type { Loaded } from "../core/ports/store.ts";
 import { count } from "../core/wording.ts";
-import { proposeOffered } from "../gate/index.ts";
+import { proposeOffered, recheckReleases } from "../gate/index.ts";
 import { analyse } from "../memory/index.ts";
 import { LOCAL_TENANT } from "./destination.ts";
 import { type Backend, openBackend } from "./open-backend.ts";
@@ -66,6 +66,12 @@ export async function importStore(
     const loaded = await database.loadTenant({ tenant, actor }, dump, {
       foreign,
       analyse,
+      async afterRestore(store) {
+        const recalled = await recheckReleases({ ...context, store });
+        if (recalled === 0) return;
+        const message = `${count(recalled, "lesson")} that earlier rules released unreviewed went back to review.`;
+        warnings.push({ code: "lessons_rechecked", message });
+      },
       async afterMerge(store, offered, added) {
         lessons = await proposeOffered({ ...context, store }, offered);
         if (!hasGained({ added, ...lessons })) return;

@@ -204,6 +204,8 @@ export interface LoadOptions {
   /** Merge, even into an empty tenant. */
   foreign: boolean;
   analyse(memory: StoredMemory): Analysis;
+  /** Runs last in a restore's transaction, so that nothing reads the tenant before it. */
+  afterRestore(store: Store): Promise<void>;
   /** Runs last in a merge's transaction, which is all undone if it throws. */
   afterMerge(store: Store, lessons: OfferedLesson[], added: Loaded["added"]): Promise<void>;
 }

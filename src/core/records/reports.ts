@@ -109,6 +109,7 @@ export type Moment = z.infer<typeof momentSchema>;
 /** All that a reviewer needs on one screen. */
 export const reviewCardSchema = z.object({
   lesson: lessonSchema,
+  waits_because: z.string().describe("Why it did not release itself"),
   approvable: z.boolean(),
   recurrence: z.number().describe("The sessions that show it, or the times that it was proposed"),
   risk: z.enum(RISKS),

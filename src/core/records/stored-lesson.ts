@@ -37,6 +37,8 @@ export interface Tally {
   trial: Trial;
   verified_successes: number;
   proof?: Proof;
+  /** The runs of the agent loop that a pause has held back. */
+  skips?: number;
 }
 
 /** One version of a lesson as the store keeps it. */
@@ -71,6 +73,12 @@ export interface LiveLesson
       StoredLesson,
       "id" | "version" | "status" | "project_id" | "release_id" | "canary_share" | "flags"
     > {}
+
+/**
+ * The mark in a store's state that says which rules its unreviewed lessons were held against. Raise `version` when
+ * the rules get stricter, and every store is checked again.
+ */
+export const RELEASE_RULES = { name: "release_rules", version: 1 } as const;
 
 export function isReleased({ status }: { status: LessonStatus }): boolean {
   return status === "canary" || status === "active";

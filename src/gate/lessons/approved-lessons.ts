@@ -49,7 +49,7 @@ export async function approvedLessons(
 }
 
 /** Only what the rules derived can be released without a maintainer. */
-async function wasApproved({ store }: Context, lesson: StoredLesson): Promise<boolean> {
+export async function wasApproved({ store }: Context, lesson: StoredLesson): Promise<boolean> {
   if (!isDerived(lesson)) return true;
   const events = await store.audit.list({ subject_id: lesson.id });
   return events.some((event) => event.payload?.content_hash === lesson.content_hash && isApproval(event));

@@ -45,9 +45,11 @@ function describeCandidate(lesson: StoredLesson): string {
   if (failed.length > 0) {
     return `It failed the ${failed.join(" and ")} check, so it can't be approved. Edit it or reject it.`;
   }
-  const setback = flagOf(lesson, "unproven") ?? flagOf(lesson, "contradicted");
+  const setbacks = (["rechecked", "harm", "unproven", "contradicted"] as const).flatMap(
+    (code) => flagOf(lesson, code) ?? [],
+  );
   const untested = lesson.checks.evaluation.verdict === "insufficient" ? " No recorded case tests it." : "";
-  return `${setback ? `${setback.message} ` : ""}Waiting for a maintainer to approve it, in \`hardwon review\` or with lesson_approve.${untested}`;
+  return `${setbacks.map(({ message }) => `${message} `).join("")}Waiting for a maintainer to approve it, in \`hardwon review\` or with lesson_approve.${untested}`;
 }
 
 function describeCanary(lesson: StoredLesson, policy: Policy): string {

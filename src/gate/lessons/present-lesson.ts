@@ -8,6 +8,7 @@ import {
   type StoredLesson,
   sourcesSeenBy,
 } from "../../core/records/stored-lesson.ts";
+import { flagOf } from "../lifecycle/flags.ts";
 import { nextStep } from "./next-step.ts";
 
 /** A version as callers see it, in full. */
@@ -50,11 +51,17 @@ export function presentToReader(context: Context, stored: StoredLesson): Lesson 
   const lesson = presentLesson(context, stored);
   if (context.actor.role === "maintainer" || isReleased(lesson)) return lesson;
   const { steps, body, strategy, root_cause, trigger, ...rest } = lesson;
-  const outline = withoutSourceQuotes(rest);
+  const flags = lesson.flags.map(({ code, message }) => ({ code, message }));
+  const outline = withoutSourceQuotes({ ...rest, flags, title: titleForAgents(stored) });
   if (lesson.checks.security.verdict !== "failed") return outline;
   const { symptom, preconditions, ...bare } = outline;
   const checks = { ...lesson.checks, security: withoutQuotes(lesson.checks.security) };
   return { ...bare, title: "(withheld by the security check)", evidence: [], sources: [], checks };
+}
+
+/** A derived title names the fix, so it is withheld while the fix may do harm. */
+export function titleForAgents(lesson: StoredLesson): string {
+  return flagOf(lesson, "harm") ? "(withheld until a maintainer has read it)" : lesson.title;
 }
 
 /** Quotes are raw tool output, which the gate has not reviewed. */

@@ -3,6 +3,8 @@ import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 
 export type FlagCode =
   | "out_of_date"
+  | "harm"
+  | "rechecked"
   | "withdrawn"
   | "unproven"
   | "undecided"
@@ -15,8 +17,13 @@ export type FlagCode =
   | "failed_evaluation";
 
 /** The lesson with this flag, in place of any of the same code. */
-export function withFlag(lesson: StoredLesson, code: FlagCode, message: string): StoredLesson {
-  const flag: Finding = { code, message };
+export function withFlag(
+  lesson: StoredLesson,
+  code: FlagCode,
+  message: string,
+  quote?: string,
+): StoredLesson {
+  const flag: Finding = { code, message, ...(quote !== undefined && { quote }) };
   return { ...lesson, flags: [...withoutFlags(lesson, code).flags, flag] };
 }
 

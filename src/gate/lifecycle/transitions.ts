@@ -6,7 +6,7 @@ import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.
 import { proofOf, trialVerdict } from "../rules/sequential-test.ts";
 import { freshTally } from "../rules/tally.ts";
 import { takeStep } from "./at-gate.ts";
-import { withFlag, withoutFlags } from "./flags.ts";
+import { flagOf, withFlag, withoutFlags } from "./flags.ts";
 
 // The moves between statuses. Callers decide whether a move is allowed, and make it inside `atGate`.
 // A lesson never has more than one canary and one active version.
@@ -32,7 +32,17 @@ export async function enterCanary(
   const displaced = [...lesson.displaced, ...(await displace(context, lesson, "canary"))];
   await outdate(context, lesson, (other) => lesson.status === "candidate" || other.version < lesson.version);
   const released: StoredLesson = {
-    ...withoutFlags(lesson, "withdrawn", "unproven", "undecided", "ready", "contradicted", "weak_evidence"),
+    ...withoutFlags(
+      lesson,
+      "withdrawn",
+      "unproven",
+      "undecided",
+      "ready",
+      "contradicted",
+      "weak_evidence",
+      "harm",
+      "rechecked",
+    ),
     status: "canary",
     proven: false,
     release_id: newId("rel"),
@@ -74,7 +84,8 @@ export async function rollBack(
     const previous = versions.find((other) => other.version === version);
     const taken = versions.some((other) => other.status === status);
     if (previous?.status !== "superseded" || taken) continue;
-    await takeStep(context, "lesson_reinstated", { ...previous, status }, { after: lesson.version });
+    if (flagOf(previous, "harm")) await requeue(context, previous, "its successor was rolled back");
+    else await takeStep(context, "lesson_reinstated", { ...previous, status }, { after: lesson.version });
   }
   return rolledBack;
 }

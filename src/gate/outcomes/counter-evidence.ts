@@ -35,7 +35,13 @@ async function contradict(context: Context, lesson: StoredLesson, { session_id }
   await takeStep(context, "lesson_contradicted", marked, { contradicted_in: digest(session_id) });
   if (passing) await withdraw(context, marked, "expired", "the call works again");
   else if (!waiting)
-    await creditOutcome(context, marked, { session_id, outcome: "deviated", followed: true, verified: true });
+    await creditOutcome(context, marked, {
+      session_id,
+      outcome: "deviated",
+      followed: true,
+      verified: false,
+      observed: true,
+    });
 }
 
 /** Whether a version pauses a task that has not worked since. One that has lapsed still lengthens the next pause. */

@@ -16,8 +16,10 @@ export interface OutcomeReport {
   session_id?: string | undefined;
   outcome: Outcome;
   followed: boolean;
-  /** True for an exit code, or the verdict of a person or harness. An agent's own word is never verified. */
+  /** It is the word of a maintainer, or of a harness with that role. */
   verified: boolean;
+  /** It was read from a recorded call. Any agent's token can record one, so that verifies it only under `solo`. */
+  observed?: boolean | undefined;
   environment?: Environment | undefined;
   note?: string | undefined;
 }
@@ -40,8 +42,10 @@ export async function creditOutcome(
   const before = await exposureOf(context, lesson, release_id, report.session_id);
   const deviated = report.outcome === "deviated" && report.followed;
   const noted = { ...before, deviations: before.deviations + Number(deviated) };
+  const verified = report.verified || (report.observed === true && context.policy === "solo");
+  const isRefused = report.observed ? before.verified : before.arm === "unoffered" || before.outcome !== null;
 
-  if (!report.verified && (before.arm === "unoffered" || before.outcome !== null)) {
+  if (!verified && isRefused) {
     // The retry breaker only spares the session itself, so it takes the agent's word.
     if (deviated && report.session_id !== undefined) await exposures.save(noted);
     return { lesson, counted: false };
@@ -51,7 +55,7 @@ export async function creditOutcome(
     ...noted,
     outcome: report.outcome,
     followed: report.followed && (before.arm === "shown" || before.arm === "unoffered"),
-    verified: report.verified,
+    verified,
     environment: { ...before.environment, ...commonFacts(context.store.viewer, report.environment ?? {}) },
     note: report.note ?? null,
     reported_by: context.actor.name,
@@ -66,7 +70,7 @@ export async function creditOutcome(
   const worked = after.verified && after.followed && after.outcome === "succeeded";
   const counted = { ...lesson, tally, verified_at: worked ? after.reported_at : lesson.verified_at };
   await context.store.lessons.update(counted);
-  return { lesson: await followRules(context, counted, report.verified), counted: true };
+  return { lesson: await followRules(context, counted, verified), counted: true };
 }
 
 async function exposureOf(

@@ -69,9 +69,10 @@ async function creditOffer(
   const news = unreported(sightings, last, exposure);
   for (const sighting of news) {
     // What was inferred may replace an earlier inference, though an agent's second report could not.
-    if (!sighting.verified) await reopenInferred(context, exposure);
+    if (!sighting.observed) await reopenInferred(context, exposure);
     lesson = (await store.lessons.get(offer.lesson_id, offer.version)) ?? lesson;
-    await creditOutcome(context, lesson, { ...sighting, session_id, note: NOTE });
+    const verified = sighting.observed && context.actor.role === "maintainer";
+    await creditOutcome(context, lesson, { ...sighting, verified, session_id, note: NOTE });
   }
   for (const { receipt, offers, followed, steps } of news.length > 0
     ? await store.exposures.problems({ session_id })
@@ -150,7 +151,7 @@ interface Sighting {
   outcome: Outcome;
   followed: boolean;
   /** The host gave the result, and it was not read from the output. */
-  verified: boolean;
+  observed: boolean;
 }
 
 /**
@@ -175,7 +176,7 @@ function watchLesson(given: LessonContent, steps: readonly ReadStep[]): Sighting
     if (defies && given.kind !== "playbook") followed = false;
     followed ||= follows;
 
-    const seen = { followed, verified: step.exit_code !== undefined || step.tool !== SHELL_TOOL };
+    const seen = { followed, observed: step.exit_code !== undefined || step.tool !== SHELL_TOOL };
     // A rule says how things are done here, and never promised that they would work.
     const isBlameless = followed && given.kind === "rule";
     if (worked && (follows || defies || retries)) sightings.push({ ...seen, outcome: "succeeded" });

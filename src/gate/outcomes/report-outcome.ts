@@ -3,17 +3,15 @@ import { HardwonError } from "../../core/errors.ts";
 import type { Exposure, Outcome, Problem } from "../../core/records/exposure.ts";
 import { atGate } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
-import { type Credit, creditOutcome } from "./credit-outcome.ts";
+import { type Credit, creditOutcome, type OutcomeReport } from "./credit-outcome.ts";
 
-export interface TaskOutcome {
+export interface TaskOutcome extends Pick<OutcomeReport, "verified" | "observed"> {
   /** One request for lessons. Without it, the outcome is that of the whole session. */
   receipt?: string | undefined;
   session_id?: string | undefined;
   outcome: Outcome;
   /** Which of the lessons shown were followed: all (the default), none, or those with these ids. */
   followed?: boolean | readonly string[] | undefined;
-  /** True for an exit code, or the verdict of a person or harness. An agent's own word is never verified. */
-  verified: boolean;
   steps?: number | undefined;
   note?: string | undefined;
 }
@@ -27,7 +25,7 @@ export function reportOutcome(context: Context, task: TaskOutcome): Promise<Task
   return atGate(context, async (inner) => {
     await expireDue(inner);
     const { store } = inner;
-    const { outcome, verified, note, followed = true } = task;
+    const { outcome, verified, observed, note, followed = true } = task;
     const isFollowed = (id: string): boolean =>
       typeof followed === "boolean" ? followed : followed.includes(id);
     const problems = await problemsOf(inner, task);
@@ -45,6 +43,7 @@ export function reportOutcome(context: Context, task: TaskOutcome): Promise<Task
         session_id,
         outcome,
         verified,
+        observed,
         note,
         followed: arm === "shown" && isFollowed(lesson_id),
       };

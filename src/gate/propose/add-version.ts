@@ -4,6 +4,7 @@ import { newId } from "../../core/ids.ts";
 import type { Check } from "../../core/records/lesson.ts";
 import type { LessonDraft } from "../../core/records/lesson-content.ts";
 import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+import { harmCheck } from "../checks/harm-check.ts";
 import { replayRecorded } from "../checks/replay-recorded.ts";
 import { rollbackCheck } from "../checks/rollback-check.ts";
 import { datasetOf } from "../evaluation/datasets.ts";
@@ -54,7 +55,9 @@ export async function addVersion(
     evaluation: checks.evaluation.verdict,
     rollback: checks.rollback.verdict,
   };
-  return takeStep(context, "lesson_checked", { ...evaluated, checks }, { ...verdicts, dataset_hash, judge });
+  const harm = lesson.origin === "rule" ? await harmCheck(context, lesson) : undefined;
+  const checked = { ...evaluated, checks, flags: [...evaluated.flags, ...(harm ? [harm] : [])] };
+  return takeStep(context, "lesson_checked", checked, { ...verdicts, dataset_hash, judge });
 }
 
 /** The version that an edit starts from unless it says otherwise. */

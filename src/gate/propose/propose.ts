@@ -14,7 +14,7 @@ import { expireDue } from "../lifecycle/expire-due.ts";
 import { flagOf, withFlag, withoutFlags } from "../lifecycle/flags.ts";
 import { enterCanary, requeue } from "../lifecycle/transitions.ts";
 import { creditOutcome } from "../outcomes/credit-outcome.ts";
-import { failedChecks, isDerived, needsMaintainer, releasesItself } from "../rules/release-policy.ts";
+import { failedChecks, isDerived, needsMaintainer, reasonToWait } from "../rules/release-policy.ts";
 import { withTrueKind } from "./accept-content.ts";
 import { addVersion } from "./add-version.ts";
 import { freshSources, keptSources, tieToSources, withOwners } from "./sources.ts";
@@ -39,7 +39,10 @@ export function propose(context: Context, submitted: LessonDraft): Promise<Propo
     });
     const lesson = await noteDoubt(inner, admitted, submitted);
     const versions = await inner.store.lessons.versions(lesson.id);
-    const unreviewed = submitted.origin === "rule" && releasesItself(lesson, versions, inner.policy);
+    const unreviewed =
+      submitted.origin === "rule" &&
+      lesson.status === "candidate" &&
+      !reasonToWait(lesson, versions, inner.policy);
     const settled = unreviewed
       ? await enterCanary(inner, "lesson_released", lesson, { policy: inner.policy })
       : lesson;
@@ -177,7 +180,8 @@ async function joinEvidence(
 async function renew(context: Context, lesson: StoredLesson, origin: Origin): Promise<StoredLesson> {
   const reason = "fresh evidence";
   const lapsed =
-    lesson.release_id !== null && !flagOf(lesson, "unproven") && !flagOf(lesson, "evidence_lost");
+    lesson.release_id !== null &&
+    !(["unproven", "evidence_lost", "harm"] as const).some((code) => flagOf(lesson, code));
   if (origin !== "rule" || !lapsed || needsMaintainer(lesson) || failedChecks(lesson).length > 0) {
     return requeue(context, withoutFlags(lesson, "contradicted"), reason);
   }
@@ -197,7 +201,8 @@ async function creditRestatements(
       session_id,
       outcome: "succeeded",
       followed: true,
-      verified: true,
+      verified: false,
+      observed: true,
     }));
   }
   return lesson;

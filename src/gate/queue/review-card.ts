@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { firesOn, matchQuery } from "../../advice/index.ts";
 import { DAY } from "../../core/clock.ts";
@@ -9,9 +8,10 @@ import type { Source } from "../../core/records/lesson-content.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import type { Moment, momentsSchema, ReviewCard } from "../../core/records/reports.ts";
 import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isAdvised } from "../checks/harm-check.ts";
 import { describeCase } from "../evaluation/report.ts";
 import { presentLesson } from "../lessons/present-lesson.ts";
-import { failedChecks } from "../rules/release-policy.ts";
+import { failedChecks, reasonToWait } from "../rules/release-policy.ts";
 import type { CandidateGroup } from "./rank-candidates.ts";
 
 const LONGEST_MOMENT = 1200;
@@ -53,12 +53,6 @@ async function partsOf({ store }: Context, failure?: Place, fix?: Place): Promis
   if (failure?.memory_id === undefined || !fix) return [];
   const recorded = await store.cases.failuresAt([failure.memory_id]);
   return recorded.find((each) => each.fix?.memory_id === fix.memory_id)?.fix?.parts ?? [];
-}
-
-/** Whatever else the session did on the way, such as editing a file, is no part of the lesson. */
-function isAdvised({ trigger, steps = [] }: StoredLesson, { pattern, text }: FixPart): boolean {
-  const isRemedy = trigger?.remedies?.some((remedy) => isDeepStrictEqual(remedy, pattern));
-  return isRemedy || steps.some((step) => step.includes(text));
 }
 
 /** A written lesson cites whole sessions. Its fix is the first step after the failure that ran what it advises, and worked. */
@@ -171,13 +165,15 @@ async function cardOf(
   requests: readonly EvaluationCase[],
 ): Promise<ReviewCard> {
   const cases = (await context.store.datasets.get(lead.evaluations.recorded.dataset_hash))?.cases ?? [];
+  const versions = await context.store.lessons.versions(lead.id);
   return {
     lesson: presentLesson(context, lead),
+    waits_because: reasonToWait(lead, versions, context.policy) ?? "It was proposed under the team policy.",
     approvable: failedChecks(lead).length === 0,
     recurrence,
     risk,
     similar: similar.map(({ id, version, content_hash, title }) => ({ id, version, content_hash, title })),
-    diff: await diffFromLast(context, lead),
+    diff: await diffFromLast(lead, versions),
     ...(await momentsOf(context, lead, cases)),
     would_fire: wouldFire(lead, [...cases, ...requests]),
   };
@@ -197,8 +193,7 @@ function wouldFire(lesson: StoredLesson, cases: readonly EvaluationCase[]): Revi
 const DIFF_TIME_LIMIT = 1000;
 
 /** A lesson's lines against those of the version in use, or else the one it was made from. `null` for a new lesson. */
-async function diffFromLast({ store }: Context, lesson: StoredLesson): Promise<string | null> {
-  const versions = await store.lessons.versions(lesson.id);
+async function diffFromLast(lesson: StoredLesson, versions: readonly StoredLesson[]): Promise<string | null> {
   const before = versions.find(isReleased) ?? versions.find((version) => version.version === lesson.based_on);
   if (!before) return null;
   const { diffLines } = await import("diff");

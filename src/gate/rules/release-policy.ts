@@ -23,22 +23,29 @@ export function failedChecks({ checks }: Pick<StoredLesson, "checks">): string[]
 }
 
 /**
- * Whether a candidate enters its canary unreviewed. Once any version was written by someone else, turned down
- * or flagged, the rules no longer get to overrule that by deriving it again.
+ * Why a candidate may not enter its canary unreviewed, in words for its reviewer. Once any version was written by
+ * someone else, turned down or flagged, the rules no longer get to overrule that by deriving it again.
  */
-export function releasesItself(
+export function reasonToWait(
   candidate: StoredLesson,
   versions: readonly StoredLesson[],
   policy: Policy,
-): boolean {
-  return (
-    policy === "solo" &&
-    candidate.status === "candidate" &&
-    !needsMaintainer(candidate) &&
-    Object.values(candidate.checks).every((check) => check.verdict === "passed") &&
-    candidate.flags.length === 0 &&
-    [candidate, ...versions].every(isUndisputed)
-  );
+): string | undefined {
+  const { kind, project_id, checks, flags } = candidate;
+  const harm = flags.find(({ code }) => code === "harm");
+  const [failed] = failedChecks(candidate);
+  if (harm) return harm.quote === undefined ? harm.message : `${harm.quote}.`;
+  if (failed) return `It failed the ${failed} check.`;
+  if (candidate.narrows) return "It narrows the conditions of a released lesson.";
+  if (!isDerived(candidate)) return "The rules did not derive it from recorded runs.";
+  if (project_id === null) return "It would reach every project.";
+  if (needsMaintainer(candidate)) return `Only a maintainer releases a ${kind}.`;
+  if (policy === "team") return "Under the team policy, every lesson waits.";
+  if (Object.values(checks).some(({ verdict }) => verdict !== "passed")) return "No recorded case tests it.";
+  if (flags[0]) return flags[0].message;
+  return versions.every(isUndisputed)
+    ? undefined
+    : "A version of it was edited, turned down or put in doubt.";
 }
 
 function isUndisputed(version: StoredLesson): boolean {

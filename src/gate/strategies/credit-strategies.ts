@@ -14,6 +14,8 @@ export interface AttemptOutcome {
   followed: readonly string[];
   failure: TaskFailure | undefined;
   user_id: string | null;
+  /** The loop runs with a maintainer's role. */
+  verified: boolean;
 }
 
 /**
@@ -23,7 +25,7 @@ export interface AttemptOutcome {
 export async function creditStrategies(
   outer: Context,
   occasion: Occasion,
-  { followed, failure, user_id }: AttemptOutcome,
+  { followed, failure, user_id, verified }: AttemptOutcome,
 ): Promise<StoredLesson[]> {
   const { task, project, session_id } = occasion;
   const tried = (await chooseStrategies(outer, occasion)).filter(
@@ -42,7 +44,7 @@ export async function creditStrategies(
     });
     const lessons = tried.map(({ lesson }) => lesson);
     const outcome = outcomeOf(failure, lessons);
-    const credits = await reportOutcome(context, { receipt, outcome, followed, verified: true });
+    const credits = await reportOutcome(context, { receipt, outcome, followed, verified, observed: true });
     return credits.filter(({ arm }) => arm === "shown").map(({ lesson }) => lesson);
   });
 }

@@ -22,12 +22,13 @@ export const taskPlan = defineOperation({
 export const taskRecord = defineOperation({
   name: "task_record",
   summary:
-    "For the agent loop only: store what an attempt at a task really did, credit its strategies, and learn from it. The outcome counts as verified.",
+    "For the agent loop only: store what an attempt at a task really did, credit its strategies, and learn from it.",
   role: "agent",
   audience: "internal",
   input: z.strictObject({
     ...taskFields,
     failure: taskFailureSchema.optional().describe("Left out for a success"),
+    skipped_by: identifier.optional().describe("The lesson that held the task back, if it was not attempted"),
     followed: z.array(identifier).default([]).describe("The lessons whose strategies were applied"),
     reflection: reflectionSchema.optional().describe("A strategy of your own, for a maintainer to review"),
     own_strategies: z.array(identifier).default([]).describe("Further strategies that a model may choose"),

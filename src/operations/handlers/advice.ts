@@ -30,6 +30,7 @@ import {
   recordDelivery,
   reportOutcome,
   storedKnowledge,
+  titleForAgents,
   withoutSourceQuotes,
 } from "../../gate/index.ts";
 import type { Handler } from "../catalogue.ts";
@@ -185,7 +186,7 @@ export const playbookRecall: Handler<"playbook_recall"> = async (
     blocked_by: blocksOf(context, advice.blocked, Math.max(limit, MOST_BLOCKED)),
     pending: advice.pending.map((lesson) => ({
       id: lesson.id,
-      title: lesson.title,
+      title: titleForAgents(lesson),
       next_step: nextStep(lesson, context.policy),
     })),
     receipt: `${advice.receipt}`,

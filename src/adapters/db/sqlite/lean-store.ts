@@ -5,7 +5,7 @@ import type { History } from "../../../core/records/excerpt.ts";
 import type { CodeChange } from "../../../core/records/memory.ts";
 import { type PrecedentCue, precedentSwitch, type StoredPrecedent } from "../../../core/records/precedent.ts";
 import type { KnownFacts, Project } from "../../../core/records/project.ts";
-import type { LiveLesson } from "../../../core/records/stored-lesson.ts";
+import { type LiveLesson, RELEASE_RULES } from "../../../core/records/stored-lesson.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
 import { type FoundRow, lookUps, precedentsIn } from "../precedent-queries.ts";
 import { isNotTurnedDown, readHistory } from "../read-history.ts";
@@ -16,11 +16,15 @@ import { explainSqliteError } from "./sqlite-errors.ts";
 const READ_PATIENCE_MS = 250;
 const WRITE_PATIENCE_MS = 1000;
 
-/** Opens an existing store for reading. Undefined for a file in any format but today's, which is the full path's job. */
+/**
+ * Opens an existing store for reading. Undefined for a file in any format but today's, or whose lessons today's rules
+ * have yet to check. Both are the full path's job.
+ */
 export function openLean(path: string, tenant: string): LeanStore | undefined {
   return withFile(path, (file) => {
     file.exec(`pragma query_only = on; pragma busy_timeout = ${READ_PATIENCE_MS}`);
-    if (file.pragma("user_version", { simple: true }) === FORMAT_VERSION) return new LeanStore(file, tenant);
+    const store = new LeanStore(file, tenant);
+    if (file.pragma("user_version", { simple: true }) === FORMAT_VERSION && store.isChecked()) return store;
     file.close();
     return undefined;
   });
@@ -63,11 +67,12 @@ export class LeanStore {
     this.tenant = tenant;
   }
 
+  isChecked(): boolean {
+    return this.state(RELEASE_RULES.name) === RELEASE_RULES.version;
+  }
+
   policy(): Policy | undefined {
-    const [row] = this.all<{ value: string }>(
-      "select value from state where tenant = @tenant and name = 'policy'",
-    );
-    return row && JSON.parse(row.value);
+    return this.state("policy");
   }
 
   /** The projects that have any of `aliases`, the last to claim one first. */
@@ -171,6 +176,14 @@ export class LeanStore {
 
   close(): void {
     this.file.close();
+  }
+
+  private state<Value>(name: string): Value | undefined {
+    const [row] = this.all<{ value: string }>(
+      "select value from state where tenant = @tenant and name = @name",
+      { name },
+    );
+    return row && JSON.parse(row.value);
   }
 
   private all<Row>(sql: string, parameters: Record<string, unknown> | unknown[] = {}): Row[] {

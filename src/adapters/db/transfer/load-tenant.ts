@@ -47,8 +47,10 @@ async function load(scope: SqlScope, dump: Dump, options: LoadOptions): Promise<
   const renaming = await Renaming.plan(scope, dump);
   const batches = renamed(dump, renaming);
   const loader = new RowLoader(scope, await movedTables(scope), options.analyse);
-  if (mode === "restored") await restore(scope, batches, loader);
-  else await options.afterMerge(sqlStore(scope), await merge(scope, batches, loader), loader.added);
+  if (mode === "restored") {
+    await restore(scope, batches, loader);
+    await options.afterRestore(sqlStore(scope));
+  } else await options.afterMerge(sqlStore(scope), await merge(scope, batches, loader), loader.added);
 
   await state.set(mark, true);
   await beginEpoch(scope);

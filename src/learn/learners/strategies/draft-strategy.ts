@@ -91,7 +91,7 @@ function symptomOf(error: string): string {
   return reviewText(symptom).length === 0 ? symptom : "An error whose words the security check withheld.";
 }
 
-function scopeOf(strategy: string): Scope {
+export function scopeOf(strategy: string): Scope {
   return strategy === "log_and_skip" ? "exact" : "target";
 }
 

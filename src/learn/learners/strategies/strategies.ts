@@ -12,10 +12,10 @@ import {
   type TaskFailure,
   type TaskView,
 } from "../../../core/records/task.ts";
-import { isOpenPause, kindOfTask, type Occasion } from "../../../gate/index.ts";
+import { isOpenPause, kindOfTask, type Occasion, type Scope } from "../../../gate/index.ts";
 import { frame } from "../../../screening/index.ts";
 import type { Draft, Evidence, Finding, Learner } from "../../learner.ts";
-import { builtInReflection, draftStrategy, stepOf, strategyKey } from "./draft-strategy.ts";
+import { builtInReflection, draftStrategy, scopeOf, stepOf, strategyKey } from "./draft-strategy.ts";
 
 /** One attempt of the agent loop at a task, as it was just recorded. */
 export interface Attempt extends Occasion {
@@ -25,6 +25,8 @@ export interface Attempt extends Occasion {
   followed: readonly StoredLesson[];
   /** Undefined for a success. */
   failure?: TaskFailure | undefined;
+  /** Whether the failures of its target, and of this exact task, are more than flakiness explains. */
+  down: Record<Scope, boolean>;
   /** From the caller's `reflect` function. */
   reflection?: Reflection | undefined;
   own_strategies: readonly string[];
@@ -69,6 +71,8 @@ async function* afterFailure(
     if (isUnexplained && (await reflected())?.status !== "rejected") return;
   }
   const derived = builtInReflection(failure);
+  const { name, seconds } = derived.strategy;
+  if (isPause(name) && seconds === undefined && !attempt.down[scopeOf(name)]) return;
   yield drafted(strategyKey(task, derived.strategy), derived, "rule");
 }
 

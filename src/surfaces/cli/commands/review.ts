@@ -175,6 +175,7 @@ function showCard(card: ReviewCard): string {
   const fired = `in ${would_fire.count} of ${count(would_fire.of, "recorded moment")}`;
   return [
     showLesson(lesson),
+    ...labelled("Waits", [card.waits_because]),
     ...labelled("Changes", diff?.split("\n").map(paintChange) ?? []),
     ...labelled(stated ? "Said" : "Failure", gistOf(failure)),
     ...preparations.flatMap((step) => labelled("Fix", gistOf(step))),
