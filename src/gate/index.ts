@@ -1,5 +1,6 @@
 // The only way by which a lesson is stored, released, judged or withdrawn.
 
+export { isAdvised } from "./checks/harm-check.ts";
 export { objectionsTo } from "./checks/objections-to.ts";
 export { replayRecorded } from "./checks/replay-recorded.ts";
 export { findFault } from "./diagnosis/find-fault.ts";
@@ -20,6 +21,7 @@ export {
   presentLesson,
   presentToReader,
   titleForAgents,
+  withoutHarm,
   withoutSourceQuotes,
 } from "./lessons/present-lesson.ts";
 export { stillHolds } from "./lessons/still-holds.ts";
@@ -39,9 +41,9 @@ export {
 export { markLesson } from "./lifecycle/mark-lesson.ts";
 export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
 export { proposeRetirement } from "./lifecycle/propose-retirement.ts";
+export { recheckReleases } from "./lifecycle/recheck-releases.ts";
 export { retireDuplicates } from "./lifecycle/retire-duplicates.ts";
 export { withdrawWorkOf } from "./lifecycle/withdraw-work.ts";
-export { recheckReleases } from "./lifecycle/recheck-releases.ts";
 
 export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-evidence.ts";
 export type { Credit } from "./outcomes/credit-outcome.ts";

@@ -1,3 +1,4 @@
+import { harmOf, harmOfChange } from "../calls/index.ts";
 import type { Context } from "../core/context.ts";
 import type { Failure } from "../core/records/case.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
@@ -31,6 +32,7 @@ export async function leftovers(context: Context, filter: OwnerFilter): Promise<
     if (!first || !isWanted || (await hasLesson(context, first))) continue;
     const project = projects.get(first.run_id) ?? null;
     if (fixed) {
+      if (context.actor.role !== "maintainer" && mayHarm(fixed)) continue;
       const advice = wordFix(fixed.fix?.parts.filter(({ evident }) => evident) ?? [], [fixed]);
       found.one_off_fixes.push({
         project,
@@ -48,6 +50,12 @@ export async function leftovers(context: Context, filter: OwnerFilter): Promise<
     }
   }
   return found;
+}
+
+function mayHarm({ call, fix, error }: Failure): boolean {
+  if (!fix) return false;
+  const change = harmOfChange({ failed: call, fixed: fix.call, error: error.line });
+  return change !== undefined || fix.parts.some((part) => part.call && harmOf(part.call));
 }
 
 async function hasLesson({ store }: Context, { project_id, topic, run_id }: Failure): Promise<boolean> {

@@ -12,6 +12,7 @@ import type { Named } from "../core/ports/erasure-records.ts";
 import type { Database } from "../core/ports/store.ts";
 import { settingsSchema } from "../core/settings.ts";
 import { recheckReleases, settlePolicy } from "../gate/index.ts";
+import { doubtStored } from "../learn/index.ts";
 import { forget } from "../operations/contracts/index.ts";
 import { invoke, type Runtime } from "../operations/invoke.ts";
 import { destinationOf } from "./destination.ts";
@@ -47,11 +48,25 @@ export async function openBackend(options: OpenOptions): Promise<Backend> {
     // Settings belong to one user or project, so they tighten this connection and are never stored.
     const policy = settings.policy === "team" ? "team" : settled;
     const copies = { forget: (input: Named) => forgetInCopies({ db, tenant }, actor, input) };
-    const runtime = { store, copies, actor, policy, settings, now, model, ...retrieval, defaults: {}, onProgress };
+    const runtime = {
+      store,
+      copies,
+      actor,
+      policy,
+      settings,
+      now,
+      model,
+      ...retrieval,
+      defaults: {},
+      onProgress,
+    };
     if (!storedFor.has(tenant)) {
       // The first caller may be limited to one project or user, and the whole tenant is checked.
       const whole = { store: database.store({ tenant, actor: UPGRADER.name }), actor: UPGRADER };
-      await recheckReleases({ ...runtime, ...whole, warn: () => undefined, progress: () => undefined });
+      await recheckReleases(
+        { ...runtime, ...whole, warn: () => undefined, progress: () => undefined },
+        doubtStored,
+      );
     }
     storedFor.add(tenant);
     return runtime;

@@ -64,6 +64,13 @@ describe("a fix that two sessions made", () => {
     expect((await learn(session)).created).toMatchObject([{ status: "canary", flags: [] }]);
   });
 
+  it("is left out of what consolidating tells an agent", async () => {
+    const session = prepared("git pull", OVERWRITTEN, "git checkout -- .");
+    const { created } = await learn(session, { role: "agent" });
+    expect(created).toHaveLength(1);
+    expect(JSON.stringify(created)).not.toContain("checkout");
+  });
+
   it("is named to no agent until it is approved, however often it recurs", async () => {
     const session = prepared("git pull", OVERWRITTEN, "git checkout -- .");
     const { memory, created } = await learn(session);

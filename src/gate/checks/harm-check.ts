@@ -30,15 +30,14 @@ export async function harmCheck(context: Context, lesson: StoredLesson): Promise
   const { store } = context;
   const cited = lesson.sources.flatMap(({ shows, memory_id }) => (shows === "failure" && memory_id) || []);
   const failures = lesson.trigger?.signatures.length ? await store.cases.failuresAt(cited) : [];
-  const cured = failures.filter(
+  const cured = (await situate(context, failures)).filter(
     ({ fix }) => fix && (lesson.kind === "playbook" || fix.parts.some((part) => isAdvised(lesson, part))),
   );
   const project = lesson.project_id === null ? undefined : await store.projects.get(lesson.project_id);
   const roots = project?.aliases.filter(isAbsolutePath) ?? [];
 
   const harms = cured.length > 0 ? [] : (lesson.steps ?? []).map((step) => harmOfStep(step, roots));
-  for (const failure of await situate(context, cured))
-    harms.push(await harmOfFix(context, lesson, failure, roots));
+  for (const failure of cured) harms.push(await harmOfFix(context, lesson, failure, roots));
   const harm = worst(harms);
   return harm && { code: "harm", message: `What it advises ${describeHarm(harm.kind)}.`, quote: harm.reason };
 }

@@ -45,7 +45,7 @@ function describeCandidate(lesson: StoredLesson): string {
   if (failed.length > 0) {
     return `It failed the ${failed.join(" and ")} check, so it can't be approved. Edit it or reject it.`;
   }
-  const setbacks = (["rechecked", "harm", "unproven", "contradicted"] as const).flatMap(
+  const setbacks = (["rechecked", "harm", "weak_evidence", "unproven", "contradicted"] as const).flatMap(
     (code) => flagOf(lesson, code) ?? [],
   );
   const untested = lesson.checks.evaluation.verdict === "insufficient" ? " No recorded case tests it." : "";

@@ -51,16 +51,23 @@ export function presentToReader(context: Context, stored: StoredLesson): Lesson 
   const lesson = presentLesson(context, stored);
   if (context.actor.role === "maintainer" || isReleased(lesson)) return lesson;
   const { steps, body, strategy, root_cause, trigger, ...rest } = lesson;
-  const flags = lesson.flags.map(({ code, message }) => ({ code, message }));
-  const outline = withoutSourceQuotes({ ...rest, flags, title: titleForAgents(stored) });
+  const outline = withoutHarm(context, withoutSourceQuotes(rest));
   if (lesson.checks.security.verdict !== "failed") return outline;
   const { symptom, preconditions, ...bare } = outline;
   const checks = { ...lesson.checks, security: withoutQuotes(lesson.checks.security) };
   return { ...bare, title: "(withheld by the security check)", evidence: [], sources: [], checks };
 }
 
+/** Only a maintainer reads advice that may do harm. */
+export function withoutHarm({ actor }: Context, lesson: Lesson): Lesson {
+  if (actor.role === "maintainer" || !flagOf(lesson, "harm")) return lesson;
+  const { steps, body, trigger, ...rest } = withoutSourceQuotes(lesson);
+  const flags = lesson.flags.map(({ code, message }) => ({ code, message }));
+  return { ...rest, flags, title: titleForAgents(lesson) };
+}
+
 /** A derived title names the fix, so it is withheld while the fix may do harm. */
-export function titleForAgents(lesson: StoredLesson): string {
+export function titleForAgents(lesson: Pick<Lesson, "title" | "flags">): string {
   return flagOf(lesson, "harm") ? "(withheld until a maintainer has read it)" : lesson.title;
 }
 

@@ -84,7 +84,7 @@ export async function rollBack(
     const previous = versions.find((other) => other.version === version);
     const taken = versions.some((other) => other.status === status);
     if (previous?.status !== "superseded" || taken) continue;
-    if (flagOf(previous, "harm")) await requeue(context, previous, "its successor was rolled back");
+    if (flagOf(previous, "rechecked")) await requeue(context, previous, "its successor was rolled back");
     else await takeStep(context, "lesson_reinstated", { ...previous, status }, { after: lesson.version });
   }
   return rolledBack;

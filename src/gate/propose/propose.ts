@@ -181,7 +181,7 @@ async function renew(context: Context, lesson: StoredLesson, origin: Origin): Pr
   const reason = "fresh evidence";
   const lapsed =
     lesson.release_id !== null &&
-    !(["unproven", "evidence_lost", "harm"] as const).some((code) => flagOf(lesson, code));
+    !(["unproven", "evidence_lost", "rechecked"] as const).some((code) => flagOf(lesson, code));
   if (origin !== "rule" || !lapsed || needsMaintainer(lesson) || failedChecks(lesson).length > 0) {
     return requeue(context, withoutFlags(lesson, "contradicted"), reason);
   }

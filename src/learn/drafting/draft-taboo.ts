@@ -15,9 +15,11 @@ const PROTECTED_BRANCH = /protected branch|\bGH0(?:06|13)\b|pull requests?\b|pro
 
 export const ANOTHER_WAY = "Take another approach, or first show that the cause no longer holds.";
 
-const HEED_THE_ERROR = "Deal with the cause that the error names first. Repeating the call has not helped.";
+export const HEED_THE_ERROR =
+  "Deal with the cause that the error names first. Repeating the call has not helped.";
 
-const UNKNOWN_ERROR = "Its only advice is to heed the program's own output, which Hardwon can't vouch for.";
+export const UNKNOWN_ERROR =
+  "Its only advice is to heed the program's own output, which Hardwon can't vouch for.";
 
 const SEEN_ONCE = "That has worked in one session so far, so check its result.";
 

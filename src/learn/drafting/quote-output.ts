@@ -21,7 +21,12 @@ const DIRECTS = [
  * script controls what it prints, so what tells the reader to do something is left out, with all that follows.
  */
 export function quoteOutput(line: string): string {
-  const order = line.split(BREAK).find((clause) => DIRECTS.some((pattern) => pattern.test(clause)));
+  const order = line.split(BREAK).find(directsReader);
   const report = order === undefined ? line : `${line.slice(0, line.indexOf(order))}…`;
   return excerpt(report, LONGEST_QUOTE);
+}
+
+/** Whether `quoteOutput` would leave part of it out as an order. */
+export function directsReader(text: string): boolean {
+  return text.split(BREAK).some((clause) => DIRECTS.some((pattern) => pattern.test(clause)));
 }

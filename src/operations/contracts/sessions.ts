@@ -184,7 +184,7 @@ const identitySchema = z.strictObject({
 export const sessionRecord = defineOperation({
   name: "session_record",
   summary:
-    "For hooks and harnesses only: store what a session did and was shown, and credit its lessons. Exit codes given here count as verified. Repeats add nothing.",
+    "For hooks and harnesses only: store what a session did and was shown, and credit its lessons. Under team, only a maintainer's exit codes can promote one. Repeats add nothing.",
   role: "agent",
   audience: "internal",
   input: z.strictObject({

@@ -11,7 +11,7 @@ import { SESSIONS_NEEDED } from "../../store-facts.ts";
 
 const LONGEST_TITLE = 120;
 
-const CUSTOMER_TALK =
+export const CUSTOMER_TALK =
   "It was said to an agent that serves people, so it may hold for them and not for the project.";
 
 const LISTED = /^[\w.-]{1,60} ?[:=] ?\S{1,60}$/;
@@ -125,7 +125,10 @@ async function draftOf({ store }: Evidence, key: string, witnesses: Fact[]): Pro
  * Whether it was said to an agent that serves people through tools of its own, with no shell. What customers tell
  * such an agent is about their own orders, however many say the same.
  */
-async function isCustomerTalk({ store }: Evidence, { sources }: Draft): Promise<boolean> {
+export async function isCustomerTalk(
+  { store }: Pick<Evidence, "store">,
+  { sources }: Pick<Draft, "sources">,
+): Promise<boolean> {
   let usesTools = false;
   for (const { session_id } of sources) {
     for (const run of await store.runs.bySession(session_id)) {

@@ -1,0 +1,60 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { openDatabase } from "../../src/adapters/db/open-database.ts";
+import { openLean } from "../../src/adapters/db/sqlite/lean-store.ts";
+import type { Hardwon } from "../../src/index.ts";
+import { LOCAL_TENANT } from "../../src/sdk/destination.ts";
+import { importStore } from "../../src/sdk/transfer.ts";
+import { newStore } from "../support/new-store.ts";
+import { openMemory } from "../support/open-memory.ts";
+import { ROOT } from "../support/project-paths.ts";
+import { temporaryFolder } from "../support/temporary-folder.ts";
+import { FIXTURE_TIME } from "./read-back.ts";
+
+const now = () => FIXTURE_TIME;
+
+/** Written by the release of format 15. Five lessons released themselves, and a maintainer confirmed `rm -rf data`. */
+function fixture(extension: "db" | "jsonl"): string {
+  const path = join(temporaryFolder(), `old.${extension}`);
+  const packed = join(ROOT, "test", "fixtures", "released", `format-15-unreviewed.${extension}.gz`);
+  writeFileSync(path, gunzipSync(readFileSync(packed)));
+  return path;
+}
+
+async function expectRechecked(memory: Hardwon): Promise<void> {
+  const { lessons } = await memory.lessonList();
+  expect(
+    lessons
+      .filter(({ status }) => status === "canary")
+      .map(({ title }) => title)
+      .sort(),
+  ).toEqual(["Run `npm run codegen` before `npm run build`", "Run `rm -rf data` before `npm run migrate`"]);
+  const steps = lessons.flatMap(({ status, next_step }) => (status === "candidate" ? next_step : []));
+  for (const reason of ["may discard work", "judged failed", "belongs to one task"])
+    expect(steps).toContainEqual(expect.stringMatching(`released itself under earlier rules.*${reason}`));
+}
+
+test("an upgrade sends back to review what would now wait, and hooks read nothing until it has", async () => {
+  const db = fixture("db");
+  await (await openDatabase(db)).close();
+  expect(openLean(db, LOCAL_TENANT)).toBeUndefined();
+
+  const memory = await openMemory({ db, now });
+  await expectRechecked(memory);
+  await memory.memoryConsolidate({});
+  expect((await memory.briefing({ project: "shop" })).text).not.toMatch(/checkout|xpath|unittest/);
+  const lean = openLean(db, LOCAL_TENANT);
+  lean?.close();
+  expect(lean).toBeDefined();
+});
+
+test("so does restoring an older dump", async () => {
+  const db = await newStore();
+  const { warnings } = await importStore(fixture("jsonl"), { db, now });
+  expect(warnings).toMatchObject([
+    { code: "lessons_rechecked", message: expect.stringContaining("3 lessons") },
+  ]);
+  await expectRechecked(await openMemory({ db, now }));
+});
