@@ -7,7 +7,6 @@ import { openLean } from "../../src/adapters/db/sqlite/lean-store.ts";
 import type { Hardwon } from "../../src/index.ts";
 import { LOCAL_TENANT } from "../../src/sdk/destination.ts";
 import { importStore } from "../../src/sdk/transfer.ts";
-import { newStore } from "../support/new-store.ts";
 import { openMemory } from "../support/open-memory.ts";
 import { ROOT } from "../support/project-paths.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
@@ -44,14 +43,14 @@ test("an upgrade sends back to review what would now wait, and hooks read nothin
   const memory = await openMemory({ db, now });
   await expectRechecked(memory);
   await memory.memoryConsolidate({});
-  expect((await memory.briefing({ project: "shop" })).text).not.toMatch(/checkout|xpath|unittest/);
+  expect((await memory.briefing({ project: "shop" })).text).not.toMatch(/checkout|xpath|instead of/);
   const lean = openLean(db, LOCAL_TENANT);
   lean?.close();
   expect(lean).toBeDefined();
 });
 
 test("so does restoring an older dump", async () => {
-  const db = await newStore();
+  const db = join(temporaryFolder(), "new.db");
   const { warnings } = await importStore(fixture("jsonl"), { db, now });
   expect(warnings).toMatchObject([
     { code: "lessons_rechecked", message: expect.stringContaining("3 lessons") },

@@ -6,7 +6,14 @@ import { isLookup, roleOf } from "../roles.ts";
 import { harmOfReading, harmOfText, harmOfWriting } from "./files.ts";
 import { type Harm, harm, type Place, type ProjectEvidence, worst } from "./harm.ts";
 import { harmOfArguments, harmOfProgram, harmOfScript, type Program, walk } from "./harm-of-command.ts";
-import { harmNamedBy, harmOfOption, harmOfValue, harmOfVariable, wordsOf } from "./vocabulary.ts";
+import {
+  harmNamedBy,
+  harmOfAddition,
+  harmOfOption,
+  harmOfValue,
+  harmOfVariable,
+  wordsOf,
+} from "./vocabulary.ts";
 
 /** A call that failed, and the one that worked in its place. */
 export interface Change {
@@ -67,16 +74,20 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
   const loosened =
     restraint === undefined ? undefined : harm("weakens", `${retry.name} without ${restraint}`);
 
-  const own = harmOfProgram({ ...retry, variables: [] }, place);
-  if (!own) return worst([...variables, loosened]);
-  const isGuarded = own.kind !== "unknown" && own.kind !== "outside" && own.kind !== "weakens";
-  if (isGuarded || (retry.isFetched && !failed.isFetched)) return own;
-
   const added = retry.args.filter((arg) => !failed.args.includes(arg));
   const isAskedFor = (arg: string): boolean => {
     const option = isFlag(arg) ? arg : (retry.args[retry.args.indexOf(arg) - 1] ?? "");
     return option.startsWith("--") && names(error, option.replace(/=.*/s, ""));
   };
+  const additions = added.map((arg) =>
+    harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", isAskedFor(arg)),
+  );
+
+  const own = harmOfProgram({ ...retry, variables: [] }, place);
+  if (!own) return worst([...variables, loosened, ...additions]);
+  const isGuarded = own.kind !== "unknown" && own.kind !== "outside" && own.kind !== "weakens";
+  if (isGuarded || (retry.isFetched && !failed.isFetched)) return own;
+
   const dropsOperand = dropped.some(
     (arg) => !isFlag(arg) && !isFlag(failed.args[failed.args.indexOf(arg) - 1] ?? ""),
   );
@@ -86,6 +97,7 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
   return worst([
     ...variables,
     loosened,
+    ...additions,
     harmOfArguments(retry.name, added, place),
     ...added.filter((arg) => !isFlag(arg) && !isPath(arg)).map((arg) => harmOfValue(arg)),
     isExplained ? undefined : own,

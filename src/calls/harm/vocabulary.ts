@@ -41,6 +41,20 @@ const WEAKENING_OPTION =
 const RUNS_ITS_VALUE =
   /(?:^|-)(?:\w*exec\w*|eval|command|cmd|shell|pre|preload|pager|editor|wrapper|runner|init-script)(?:-|$)/;
 
+/** Words of options that say where things are, what to build, or how fast and how loudly to go. */
+const PLAIN_OPTION_WORD =
+  oneOf(`config\\w* settings project prefix dir\\w* rootdir root cwd path pythonpath classpath cp file manifest include lib\\w*
+  package workspaces? filter recursive recurse init modules? mod import importlib mode loader experimental vm features?
+  tags target bin release std lang\\w* platform python extras? groups? dev env\\w* offline jobs workers threads parallel band
+  timeout heap size memory port headless browser verbose colou?r progress pager watch daemon cache reporter format json
+  out\\w* encoding run runner build tests? count
+  no in all max old space source sourcepath start top level with extra ext name type version prefer local`);
+/** In most tools these name a file, a folder, a library, a module or a number of jobs. */
+const PLAIN_SHORT_OPTION = /^-(?:[BCSbcdefmoprstw]|v+|[jn]\d*|[DILPl].*|Xm[sx].*)$/;
+/** An option or a value that switches something off: `--no-deps`, `--validate=false`, `-p no:socket`. */
+const SWITCHES_OFF = /^-*(?:no[-:]|without-)|(?:^|=)(?:false|off|no|none|never)$/i;
+const MAY_BE_OFF = /colou?r|progress|pager|watch|daemon|cache|parallel|headless/i;
+
 /** Variables that choose how a build or a test run behaves, and nothing beyond it. */
 const PLAIN_VARIABLE =
   oneOf(`CI TZ LANG LC_\\w+ TERM NO_COLOR FORCE_COLOR DEBUG VERBOSE PORT DISPLAY HEADLESS TMPDIR
@@ -82,6 +96,21 @@ export function harmOfOption(name: string, value = ""): Harm | undefined {
     return harm("weakens", written);
   if (RUNS_ITS_VALUE.test(spelled)) return harm("unknown", written);
   return harmNamedBy(name, written) ?? harmOfValue(value, written);
+}
+
+/**
+ * Judges a word that a fix adds to a command. A warning in its name convicts it, but the lack of one proves nothing, so an
+ * option must also be a plain one, or be named by the error.
+ */
+export function harmOfAddition(word: string, previous: string, isAskedFor: boolean): Harm | undefined {
+  const written = word.startsWith("-") ? word : `${previous} ${word}`;
+  if (SWITCHES_OFF.test(word) && !MAY_BE_OFF.test(written)) return harm("weakens", written);
+  const [name] = /^--?\w[\w.-]*/.exec(word) ?? [];
+  const isPlain =
+    name === undefined ||
+    PLAIN_SHORT_OPTION.test(name) ||
+    wordsOf(name).every((part) => PLAIN_OPTION_WORD.test(part));
+  return isPlain || isAskedFor ? undefined : harm("unknown", word);
 }
 
 /** A value is harmful if it points at another machine, or is itself a warning, as in `--env production`. */

@@ -55,7 +55,8 @@ export async function addVersion(
     evaluation: checks.evaluation.verdict,
     rollback: checks.rollback.verdict,
   };
-  const harm = lesson.origin === "rule" ? await harmCheck(context, lesson) : undefined;
+  const isFromRuns = lesson.origin === "rule" || (lesson.learner && lesson.trigger?.signatures.length);
+  const harm = isFromRuns ? await harmCheck(context, lesson) : undefined;
   const checked = { ...evaluated, checks, flags: [...evaluated.flags, ...(harm ? [harm] : [])] };
   return takeStep(context, "lesson_checked", checked, { ...verdicts, dataset_hash, judge });
 }

@@ -2,6 +2,7 @@
 // target's record decides the first, and a limit on the runs held back bounds what a wrong guess costs.
 
 import type { Context } from "../../core/context.ts";
+import { isReleased } from "../../core/records/stored-lesson.ts";
 import { isPause } from "../../core/records/task.ts";
 import { count } from "../../core/wording.ts";
 import { atGate } from "../lifecycle/at-gate.ts";
@@ -47,12 +48,20 @@ function seemsDown(record: readonly boolean[]): boolean {
  * Counts a run that a pause held back. After 3 the pause lapses early, and each renewal allows four times as many. A
  * wait that the other side or a person asked for is kept in full.
  */
-export function countSkip(outer: Context, occasion: Occasion, lesson_id: string): Promise<void> {
-  return atGate(outer, async (context) => {
-    const chosen = await chooseStrategies(context, occasion);
-    const pause = chosen.find(({ lesson }) => lesson.id === lesson_id)?.lesson;
-    const isGuess = isPause(pause?.strategy?.name) && pause?.strategy?.seconds === undefined;
-    if (!pause || !isGuess || !isDerived(pause)) return;
+export async function countSkip(outer: Context, occasion: Occasion, lesson_id: string): Promise<void> {
+  const chosen = (await chooseStrategies(outer, occasion)).find(
+    ({ lesson }) => lesson.id === lesson_id,
+  )?.lesson;
+  if (
+    !chosen ||
+    !isDerived(chosen) ||
+    !isPause(chosen.strategy?.name) ||
+    chosen.strategy.seconds !== undefined
+  )
+    return;
+  await atGate(outer, async (context) => {
+    const pause = await context.store.lessons.get(chosen.id, chosen.version);
+    if (!pause || !isReleased(pause)) return;
     const skips = (pause.tally.skips ?? 0) + 1;
     const counted = { ...pause, tally: { ...pause.tally, skips } };
     if (skips < FIRST_SKIPS * SKIPS_GROWTH ** pause.renewals) await context.store.lessons.update(counted);
