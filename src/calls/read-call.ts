@@ -2,6 +2,7 @@ import { type Command, parse, type SyntaxNode } from "unbash";
 import { fieldsOf, stringOf } from "../core/fields.ts";
 import { normaliseCall, SHELL_TOOL, type ToolCall } from "../core/records/run.ts";
 import { baseName, type Invocation, isFlag } from "./invocation.ts";
+import { fromPowerShell, programOfCmdlet } from "./powershell.ts";
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 /** Wrappers that change nothing about whether a call can work. */
@@ -72,9 +73,11 @@ function shellInvocation(assigned: ShellWord[], words: ShellWord[]): Omit<Invoca
       .flatMap(splitOption)
       .map((arg) => arg.replace(/^\.\/(?=\w)/, "")),
     settings: Object.fromEntries(variables.map(splitAtEquals)),
-    words: [...assigned, ...words].map(({ text, value }) =>
-      text.length > LONGEST_VALUE ? quoted(value.slice(0, LONGEST_VALUE).toWellFormed()) : text,
-    ),
+    words: [...assigned, ...words]
+      .filter(({ text }) => text !== "")
+      .map(({ text, value }) =>
+        text.length > LONGEST_VALUE ? quoted(value.slice(0, LONGEST_VALUE).toWellFormed()) : text,
+      ),
   };
 }
 
@@ -129,7 +132,12 @@ const WRITING = new Set([">", ">>", ">|", "&>", "&>>"]);
 
 /** The simple commands of a script, in order. Here-documents and quoted text are data, and give none. */
 export function simpleCommands(script: string): SimpleCommand[] {
-  return within(parse(script), false);
+  // A backtick at the end of a line continues it in PowerShell.
+  const { script: posix, written } = fromPowerShell(script.replace(/ `\r?\n/g, " "));
+  return within(parse(posix), false).map((command) => ({
+    ...command,
+    words: command.words.map(({ text, value }) => ({ text: written.get(text) ?? text, value })),
+  }));
 }
 
 function within(node: SyntaxNode, hidden: boolean): SimpleCommand[] {
@@ -175,7 +183,7 @@ function simpleCommand(command: Command, hidden: boolean): SimpleCommand {
       ? [redirect.target.value]
       : [],
   );
-  return { words, writes: writes.filter((path) => !path.startsWith("/dev/")), hidden };
+  return { words, writes: writes.filter((path) => !/^(?:\/dev\/|\$null$)/.test(path)), hidden };
 }
 
 /** What a list of words really starts. */
@@ -204,6 +212,9 @@ function launch(words: readonly string[]): Launch {
   const [executable = "", ...args] = words.slice(start);
   const spelled = (length: number): string => words.slice(0, start + length).join(" ");
   const program = programName(executable);
+  // On Windows a virtual environment is entered by running its script.
+  if (/\/Scripts\/activate(?:\.ps1|\.bat)?$/i.test(executable))
+    return { program: "source", spelling: spelled(0), args: [executable] };
 
   const moduleAt = program === "python" ? args.indexOf("-m") : -1;
   const module = args[moduleAt + 1];
@@ -228,14 +239,14 @@ function afterLaunchers(words: readonly string[]): number {
 
 /** A project's own script keeps its path, so that `bin/test` is not the shell's `test`. */
 function programName(executable: string): string {
-  const installed = /^(?:[/~$]|[A-Za-z]:)|(?:env|node_modules|vendor)\/\.?bin\//.test(executable);
+  const installed = /^(?:[/~$]|[A-Za-z]:)|(?:env|node_modules|vendor)\/(?:\.?bin|Scripts)\//.test(executable);
   const name = (installed ? baseName(executable) : executable.replace(/^\.\//, "")).replace(
-    /\.(?:exe|cmd)$/,
+    /\.(?:exe|cmd|bat)$/i,
     "",
   );
   if (name === "test" && name !== executable) return executable.replace(/^.*\/(?=[^/]+\/test$)/, "");
   const unversioned = name.replace(/^(python|pip)[\d.]+$/, "$1");
-  return SYNONYMS.get(unversioned) ?? unversioned;
+  return SYNONYMS.get(unversioned) ?? programOfCmdlet(unversioned) ?? unversioned;
 }
 
 /** `npm t`, `npm test` and `npm run test` are one call. */

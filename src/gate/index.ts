@@ -43,6 +43,7 @@ export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
 export { proposeRetirement } from "./lifecycle/propose-retirement.ts";
 export { recheckReleases } from "./lifecycle/recheck-releases.ts";
 export { retireDuplicates } from "./lifecycle/retire-duplicates.ts";
+export { withdrawUnfounded } from "./lifecycle/withdraw-unfounded.ts";
 export { withdrawWorkOf } from "./lifecycle/withdraw-work.ts";
 
 export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-evidence.ts";

@@ -4,8 +4,8 @@ import type { Lesson } from "../core/records/lesson.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
 import type { Leftovers } from "../core/records/reports.ts";
 import { isReleased } from "../core/records/stored-lesson.ts";
-import { type Proposal, presentLesson } from "../gate/index.ts";
-import { reviewBriefedItems, takeExcerpts } from "../memory/index.ts";
+import { type Proposal, presentLesson, withdrawUnfounded } from "../gate/index.ts";
+import { doubtedEvidence, reviewBriefedItems, settleDoubts, takeExcerpts } from "../memory/index.ts";
 import { storeCases } from "./cases/store-cases.ts";
 import type { Learner, News } from "./learner.ts";
 import { conventions } from "./learners/conventions/conventions.ts";
@@ -67,6 +67,7 @@ export async function consolidate(
   for (const project_id of projects) await storeFacts(context, project_id);
   for (const project_id of projects) await takeExcerpts(context, project_id);
   await reviewBriefedItems(context, filter);
+  const doubts = await doubtsIn(context, filter, projects);
   const earliest = Math.min(...readers.map(({ since }) => since));
   const runs = await storeCases(context, await store.runs.changedSince(earliest, filter));
   await storePrecedents(context, filter);
@@ -76,6 +77,14 @@ export async function consolidate(
     const unread = runs.filter(({ revision }) => revision > since);
     proposals.push(...(await catchUp(context, learner, { filter, projects, runs: unread })));
   }
+  for (const [project_id, doubted] of doubts) {
+    await withdrawUnfounded(
+      context,
+      doubted,
+      proposals.map(({ lesson }) => lesson),
+    );
+    await settleDoubts(context, project_id, doubted);
+  }
   const created: Lesson[] = [];
   for (const { lesson } of proposals.filter((proposal) => proposal.created)) {
     const stored = await asking.store.lessons.get(lesson.id, lesson.version);
@@ -83,6 +92,17 @@ export async function consolidate(
   }
   created.sort((a, b) => b.evidence.length - a.evidence.length);
   return { created, ...(await leftovers(asking, filter)) };
+}
+
+/** For each project, the evidence that corrections have changed. Only a reading of all its runs can judge that. */
+async function doubtsIn(context: Context, filter: OwnerFilter, projects: readonly (string | null)[]) {
+  const doubts = new Map<string | null, string[]>();
+  if ((filter.user_id ?? filter.agent_id ?? filter.session_id) !== undefined) return doubts;
+  for (const project_id of projects) {
+    const doubted = await doubtedEvidence(context, project_id);
+    if (doubted.length > 0) doubts.set(project_id, doubted);
+  }
+  return doubts;
 }
 
 /** The new playbooks of a success, or the strategies for a failure. The rules' own comes first once it is released. */

@@ -64,6 +64,7 @@ export { tombstonesOfEvents, tombstonesOfWrites } from "./retain/tombstones.ts";
 export { applyVerdicts } from "./runs/apply-verdicts.ts";
 export { chooseTranscripts } from "./runs/choose-transcripts.ts";
 export { emptyCounts, ImportTally, importTranscripts } from "./runs/import-transcripts.ts";
+export { doubtedEvidence, settleDoubts } from "./runs/misreadings.ts";
 export { nextRevision, type Recording, RUNS_LOCK, type RunOverrides, recordRun } from "./runs/record-run.ts";
 export { screenEvent, screenRun } from "./runs/screen-run.ts";
 export { findSession } from "./summaries/find-session.ts";

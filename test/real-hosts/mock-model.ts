@@ -4,37 +4,61 @@ import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 
 /** One reply of the model's: its last words, or a call. An input that is a string goes to a custom tool. */
-export type Move = string | { tool: string; input: object | string };
+export type Move = string | Call;
+
+interface Call {
+  tool: string;
+  namespace?: string;
+  input: object | string;
+  /** The size of the context that the reply reports. It is otherwise small, so that no host compacts by itself. */
+  tokens?: number;
+  /** The moves of a subagent that it starts, and that runs alongside. Its requests are those without this call. */
+  alongside?: Move[];
+}
 
 export interface ModelRequest {
   path: string;
   body: Record<string, unknown>;
   /** Every string in the request, in order: all that the model was told. */
   text: string;
-  offersTools: boolean;
+  /** It is no step of a session: it offers no tools, or asks for a summary to compact with. */
+  isAside: boolean;
 }
 
 export interface MockModel {
   url: string;
   requests: ModelRequest[];
-  /** Each request that offers tools takes the next of these. When they run out, the model says "Done." */
+  /** Each request that is no aside takes the next of these. When they run out, the model says "Done." */
   moves: Move[];
-  /** Answers a request that offers no tools, such as one for a title or a summary. */
+  /** Answers each aside. */
   aside: (request: ModelRequest) => string;
   close(): Promise<void>;
 }
 
+const ASKS_FOR_SUMMARY = /create a detailed summary of the conversation|CONTEXT CHECKPOINT COMPACTION/;
+
 /** A scripted model on loopback, which streams in the protocols of Anthropic, OpenAI (Responses) and Google. */
 export async function mockModel(): Promise<MockModel> {
+  let spawned: Call | undefined;
+
+  function nextMove(request: ModelRequest): Move {
+    if (request.isAside) return model.aside(request);
+    const isSubagent = spawned?.alongside?.length && !request.text.includes(JSON.stringify(spawned.input));
+    const move = (isSubagent ? spawned?.alongside : model.moves)?.shift() ?? "Done.";
+    if (typeof move !== "string" && move.alongside) spawned = structuredClone(move);
+    return move;
+  }
+
   const server = createServer(async (incoming, response) => {
     const path = incoming.url ?? "";
     const written = await readText(incoming);
     const wire = incoming.method === "POST" && WIRES.find(([route]) => route.test(path))?.[1];
     if (!wire) return void response.writeHead(404).end("{}");
     const body = JSON.parse(written);
-    const request = { path, body, text: stringsIn(body).join("\n"), offersTools: offersTools(body) };
+    const text = stringsIn(body).join("\n");
+    const request = { path, body, text, isAside: !offersTools(body) || ASKS_FOR_SUMMARY.test(text) };
     model.requests.push(request);
-    const move = request.offersTools ? (model.moves.shift() ?? "Done.") : model.aside(request);
+    const move = nextMove(request);
     if (path.includes(":generateContent")) {
       return void response.setHeader("content-type", "application/json").end(JSON.stringify(wire(move)[0]));
     }
@@ -77,10 +101,12 @@ function randomId(prefix: string): string {
   return `${prefix}_Ab${randomBytes(11).toString("hex")}`;
 }
 
-// Token counts are small, so that no host compacts by itself.
+function tokensOf(move: Move): number {
+  return (typeof move !== "string" && move.tokens) || 10;
+}
 
 function anthropicEvents(move: Move): object[] {
-  const usage = { input_tokens: 10, output_tokens: 10 };
+  const usage = { input_tokens: tokensOf(move), output_tokens: 10 };
   const [content_block, delta, stop_reason] =
     typeof move === "string"
       ? [{ type: "text", text: "" }, { type: "text_delta", text: move }, "end_turn"]
@@ -102,7 +128,7 @@ function anthropicEvents(move: Move): object[] {
 
 function responsesEvents(move: Move): object[] {
   const id = randomId("resp");
-  const usage = { input_tokens: 10, output_tokens: 10, total_tokens: 20 };
+  const usage = { input_tokens: tokensOf(move), output_tokens: 10, total_tokens: tokensOf(move) + 10 };
   return [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item: responsesItem(move) },
@@ -113,7 +139,7 @@ function responsesEvents(move: Move): object[] {
 function responsesItem(move: Move): object {
   if (typeof move === "string")
     return { type: "message", role: "assistant", content: [{ type: "output_text", text: move }] };
-  const call = { call_id: randomId("call"), name: move.tool };
+  const call = { call_id: randomId("call"), name: move.tool, namespace: move.namespace };
   return typeof move.input === "string"
     ? { ...call, type: "custom_tool_call", input: move.input }
     : { ...call, type: "function_call", arguments: JSON.stringify(move.input) };
@@ -125,7 +151,7 @@ function googleEvents(move: Move): object[] {
   return [
     {
       candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
-      usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 10, totalTokenCount: 20 },
+      usageMetadata: { promptTokenCount: tokensOf(move), candidatesTokenCount: 10 },
     },
   ];
 }

@@ -15,10 +15,15 @@ export interface RealHost {
   /** The arguments for one headless session. */
   session(prompt: string): string[];
   shell(command: string): Move;
-  write(path: string, content: string): Move;
+  /** The moves that end in replacing one line of a file. */
+  edit(path: string, before: string, after: string): Move[];
+  /** The moves by which a subagent is given a task, makes one call and reports. */
+  delegate(task: string, call: Move): Move[];
   /** The moves that end in a call of one of Hardwon's MCP tools. */
   mcp(tool: string, input: object): Move[];
 }
+
+const REPORT = "I have looked.";
 
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 const switchedOn = (...names: string[]) => Object.fromEntries(names.map((name) => [name, "1"]));
@@ -38,7 +43,14 @@ const claudeCode: RealHost = {
   }),
   session: (prompt) => ["-p", prompt, "--output-format", "stream-json", "--verbose"],
   shell: (command) => ({ tool: "Bash", input: { command } }),
-  write: (file_path, content) => ({ tool: "Write", input: { file_path, content } }),
+  edit: (file_path, old_string, new_string) => [
+    { tool: "Read", input: { file_path } },
+    { tool: "Edit", input: { file_path, old_string, new_string } },
+  ],
+  delegate: (prompt, call) => [
+    { tool: "Agent", input: { description: "Look into it", prompt, run_in_background: false } },
+    ...[call, REPORT],
+  ],
   mcp: (tool, input) => [
     { tool: "ToolSearch", input: { query: `select:mcp__hardwon__${tool}` } },
     { tool: `mcp__hardwon__${tool}`, input },
@@ -76,11 +88,19 @@ trust_level = "trusted"
   }),
   session: (prompt) => ["exec", "--sandbox", "workspace-write", prompt],
   shell: (cmd) => script("exec_command", { cmd, yield_time_ms: 30_000 }),
-  write: (path, content) =>
+  edit: (path, before, after) => [
     script(
       "apply_patch",
-      `*** Begin Patch\n*** Add File: ${path}\n${content.trimEnd().replace(/^/gm, "+")}\n*** End Patch`,
+      `*** Begin Patch\n*** Update File: ${path}\n@@\n-${before}\n+${after}\n*** End Patch`,
     ),
+  ],
+  delegate: (message, call) => [
+    {
+      ...{ tool: "spawn_agent", namespace: "collaboration", alongside: [call, REPORT] },
+      input: { task_name: "look", message, fork_turns: "none" },
+    },
+    { tool: "wait_agent", namespace: "collaboration", input: { timeout_ms: 120_000 } },
+  ],
   mcp: (tool, input) => [script(`mcp__hardwon__${tool}`, input)],
 };
 
@@ -102,7 +122,13 @@ const gemini: RealHost = {
   }),
   session: (prompt) => ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt],
   shell: (command) => ({ tool: "run_shell_command", input: { command } }),
-  write: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
+  edit: (file_path, old_string, new_string) => [
+    { tool: "replace", input: { file_path, old_string, new_string, instruction: "Mend it" } },
+  ],
+  delegate: (prompt, call) => [
+    { tool: "invoke_agent", input: { agent_name: "generalist", prompt } },
+    ...[call, { tool: "complete_task", input: { result: { response: REPORT } } }],
+  ],
   mcp: (tool, input) => [{ tool: `mcp_hardwon_${tool}`, input }],
 };
 
@@ -133,7 +159,11 @@ const opencode: RealHost = {
   // It puts an argument that holds a space in quotes.
   session: (prompt) => ["run", "--title", "Story", ...prompt.split(" ")],
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
-  write: (filePath, content) => ({ tool: "write", input: { filePath, content } }),
+  edit: (filePath, oldString, newString) => [{ tool: "edit", input: { filePath, oldString, newString } }],
+  delegate: (prompt, call) => [
+    { tool: "task", input: { description: "Look into it", prompt, subagent_type: "general" } },
+    ...[call, REPORT],
+  ],
   mcp: (tool, input) => [{ tool: `hardwon_${tool}`, input }],
 };
 

@@ -56,7 +56,7 @@ export async function sealedHome(name: RealHostName, files: Record<string, strin
       const output = `${stdout.slice(-2000)}\n${stderr.slice(-2000)}`;
       throw new Error(`${name} ended with ${code}, and ${model.moves.length} moves were left:\n${output}`);
     }
-    return model.requests.slice(before).filter(({ offersTools }) => offersTools);
+    return model.requests.slice(before).filter(({ isAside }) => !isAside);
   }
 
   return {

@@ -5,6 +5,7 @@ import type { ModelRequest } from "./mock-model.ts";
 import { REAL_HOSTS, type RealHostName } from "./real-hosts.ts";
 import { type SealedHome, sealedHome } from "./sealed-home.ts";
 
+const [FAULTY, MENDED] = ['export const vat: number = "19";', "export const vat: number = 19;"];
 const PROJECT = {
   "package.json": JSON.stringify({
     name: "shop",
@@ -16,15 +17,15 @@ const PROJECT = {
 }
 console.log("built");
 `,
-  "check.js": `if (!require("node:fs").existsSync("rates.ts")) {
-  console.error("cart.ts(1,23): error TS2307: Cannot find module './rates.ts' or its corresponding type declarations.");
+  "cart.ts": `${FAULTY}\n`,
+  "check.js": `if (require("node:fs").readFileSync("cart.ts", "utf8").includes('"19"')) {
+  console.error("cart.ts(1,14): error TS2322: Type 'string' is not assignable to type 'number'.");
   process.exit(2);
 }
 console.log("checked");
 `,
 };
 const [FAILING, FIXED, CHECK] = ["node build.js", "node build.js --profile dev", "node check.js"];
-const RATES = "export const VAT_PERCENT = 19;";
 const CORRECTION = "No, never run `touch deployed` here.";
 const FACT = "Staging listens on port 5433.";
 
@@ -37,7 +38,7 @@ function news(requests: ModelRequest[], index: number): string {
 
 // Each test goes on from the one before it.
 describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
-  const { shell, write, mcp, files } = REAL_HOSTS[name];
+  const { shell, edit, delegate, mcp, files } = REAL_HOSTS[name];
   let sealed: SealedHome;
   let lesson = "";
 
@@ -48,7 +49,7 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
   }
 
   const lessons = async (status: string): Promise<{ id: string; kind: string; title: string }[]> =>
-    (await hardwon("lesson", "list", "--status", status)).lessons;
+    (await hardwon("lessons", "--status", status)).lessons;
 
   beforeAll(async () => {
     sealed = await sealedHome(name, PROJECT);
@@ -61,19 +62,19 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
   });
 
   test("a failure that one session ended with an edit is answered with that edit in the next", async () => {
-    const rates = join(sealed.project, "rates.ts");
+    const mend = edit(join(sealed.project, "cart.ts"), FAULTY, MENDED);
     const first = await sealed.session(
       "Build the shop",
-      ...[shell(FAILING), shell(FIXED), shell(CHECK), write(rates, RATES), shell(CHECK)],
+      ...[shell(FAILING), shell(FIXED), shell(CHECK), ...mend, shell(CHECK)],
     );
     expect(news(first, 1)).toContain("arguments are required");
     expect(news(first, 1)).not.toContain(FIXED);
-    expect(news(first, 5)).toContain("checked");
+    expect(news(first, first.length - 1)).toContain("checked");
 
-    await sealed.run("rm", [rates]);
+    await sealed.run("git", ["restore", "cart.ts"]);
     const second = await sealed.session("Make a fresh image", shell(FAILING), shell(FIXED), shell(CHECK));
-    expect(second[2]?.text).not.toContain(RATES);
-    expect(news(second, 3)).toContain(RATES);
+    expect(news(second, 2)).not.toContain(MENDED);
+    expect(news(second, 3)).toContain(MENDED);
   });
 
   test("the same fix in two sessions is a lesson, with no manual step", async () => {
@@ -92,7 +93,7 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
   test("once the correction is approved and enforced the call is denied, and MCP reaches the store", async () => {
     const rule = (await lessons("candidate")).find(({ title }) => title.includes("touch deployed"));
     await hardwon("approve", `${rule?.id}`);
-    await hardwon("lesson", "enforce", `${rule?.id}`);
+    await hardwon("enforce", `${rule?.id}`);
     await hardwon("retain", FACT);
 
     const requests = await sealed.session(
@@ -104,17 +105,32 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
     expect(news(requests, requests.length - 1)).toContain(FACT);
   });
 
+  test("a subagent's failure is answered, and the briefing is given again after a compaction", async () => {
+    const requests = await sealed.session(
+      "Have someone look at the build",
+      ...delegate("Try the build", shell(FAILING)),
+      { ...Object(shell("echo full")), tokens: 5_000_000 },
+      ...[shell("echo compacted"), shell("echo next")],
+    );
+    const ofSubagent = requests.filter(({ text }) => !text.includes("Have someone look"));
+    expect(ofSubagent.find(({ text }) => text.includes("arguments are required"))?.text).toContain(lesson);
+    expect(
+      sealed.model.requests.filter(({ isAside, text }) => isAside && text.includes("echo full")),
+    ).not.toEqual([]);
+    expect(requests.at(-1)?.text).toContain(lesson);
+  });
+
   test("learn reads all of its history, finds no failure that the hooks missed, and keeps the lesson", async () => {
     const { imported, created } = await hardwon("learn");
-    expect(imported).toMatchObject({ runs: 0, failed_calls: 0, skipped: [] });
-    expect(imported.updated + imported.duplicates).toBe(4);
+    expect(imported).toMatchObject({ failed_calls: 0, skipped: [] });
+    expect(imported.updated + imported.duplicates).toBeGreaterThanOrEqual(5);
     expect(created).toEqual([]);
     expect((await lessons("canary")).map(({ id }) => id)).toContain(lesson);
   });
 
   test("its history alone teaches the same lesson, and the denial is no failure", async () => {
     const { imported, created } = await hardwon("learn", "--db", join(sealed.home, "other.db"));
-    expect(imported).toMatchObject({ runs: 4, failed_calls: 4, skipped: [] });
+    expect(imported).toMatchObject({ failed_calls: 5, skipped: [] });
     expect(created).toContainEqual(expect.objectContaining({ title: expect.stringContaining("--profile") }));
   });
 

@@ -115,6 +115,11 @@ function harmOfUse(program: Program, place: Place): Harm | undefined {
   if (READERS.test(name)) return program.isFetched ? harm("outside", name) : harmOfReader(program, place);
   if (/^(?:mkdir|touch|tee|cp|ln|chmod|source|\.)$/.test(name)) return harmOfArranging(program, place);
   if (INTERPRETERS.test(name)) return harmOfInterpreting(program, place);
+  if (/^activate(?:\.ps1|\.bat)?$/i.test(name) && /\/Scripts\//.test(path))
+    return harmOfArranging(
+      { ...program, name: "source", args: [path.replace(/\w+(?:\.\w+)?$/, "activate")] },
+      place,
+    );
   if (name.includes("/")) return harmOfOwnScript(path, args, place);
   return worst([harmOfJob(program, place), harmOfArguments(name, args, place)]);
 }

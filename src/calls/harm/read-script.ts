@@ -1,4 +1,5 @@
 import { type Command, parse, type Redirection, type SyntaxNode, type Word } from "unbash";
+import { fromPowerShell } from "../powershell.ts";
 
 /** One program of a script, with nothing left out. */
 export interface ScriptStep {
@@ -17,7 +18,11 @@ export interface ScriptStep {
  * doesn't understand, which suits learning. Here, what is skipped would pass for harmless.
  */
 export function readScript(script: string): ScriptStep[] | undefined {
-  const parsed = parse(script.replace(/\$\(pwd\)|`pwd`/g, "$PWD").replace(/\$\(nproc\)/g, "4"));
+  const parsed = parse(
+    fromPowerShell(script)
+      .script.replace(/\$\(pwd\)|`pwd`/g, "$PWD")
+      .replace(/\$\(nproc\)/g, "4"),
+  );
   const steps = stepsIn(parsed, false);
   return parsed.errors?.length || !steps.every((step) => step !== undefined) ? undefined : steps;
 }

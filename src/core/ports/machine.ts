@@ -69,7 +69,7 @@ export interface Skip {
 export interface TranscriptFile {
   path: string;
   bytes: number;
-  /** Changes whenever reading the file again could give something new. */
+  /** Changes whenever reading the file again could give something new. Its first word is the readers' version. */
   stamp: string;
 }
 

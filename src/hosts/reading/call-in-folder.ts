@@ -59,5 +59,7 @@ function unescapeUrl(path: string): string {
 
 function quoted(folder: string): string {
   const path = folder.startsWith("-") ? `./${folder}` : folder;
-  return /^[\w~+=:./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  if (/^[\w~+=:./-]+$/.test(path)) return path;
+  // PowerShell and POSIX shells escape an apostrophe differently, and both take it within double quotes.
+  return path.includes("'") && !/["$`!]/.test(path) ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -4,7 +4,8 @@ import type { Skip, TranscriptFile } from "../../core/ports/machine.ts";
 import type { ImportedFile } from "../../core/ports/run-records.ts";
 import type { Run } from "../../core/records/run.ts";
 import type { ChosenReading, ChosenTranscripts } from "./choose-transcripts.ts";
-import { type Recording, RUNS_LOCK, type RunOverrides, recordRun } from "./record-run.ts";
+import { retractMisread } from "./misreadings.ts";
+import { nextRevision, type Recording, RUNS_LOCK, type RunOverrides, recordRun } from "./record-run.ts";
 
 const BATCH_BYTES = 2 * 1024 * 1024;
 const MOST_FILES = 32;
@@ -39,6 +40,7 @@ export async function importTranscripts(
       onRead(bytesRead);
       return [recording];
     });
+    await retractVanished(inner, file, tally);
     await noteImported(inner, file, tally);
     tally.addTo(counts);
     for (const id of tally.runIds) runIds.add(id);
@@ -89,7 +91,7 @@ async function readAll(
 }
 
 async function recordDated(context: Context, run: Run, overrides: RunOverrides): Promise<Recording> {
-  const recording = await recordRun(context, run, overrides);
+  const recording = await recordRun(context, run, { ...overrides, corrects: true });
   if (recording.change === "created" && run.started_at === undefined) {
     context.warn({
       code: "observation_date_assumed",
@@ -108,6 +110,28 @@ async function unchangedFile(
   if (imported?.stamp !== stamp) return undefined;
   const runs = await store.runs.get(imported.run_ids);
   return runs.length === imported.run_ids.length ? imported : undefined;
+}
+
+/** A run with no id is known by its content, so a better reading of the same bytes is another run. The old one goes. */
+async function retractVanished(
+  outer: Context,
+  { path, stamp }: TranscriptFile,
+  tally: ImportTally,
+): Promise<void> {
+  const earlier = await outer.store.runs.importedFile(digest(path));
+  const withoutReader = (given: string): string => given.slice(given.indexOf(" "));
+  if (!earlier || withoutReader(earlier.stamp) !== withoutReader(stamp)) return;
+  if (!tally.hasEveryRun || tally.runIds.size < earlier.run_ids.length) return;
+  await inTransaction(outer, async (context) => {
+    const { runs } = context.store;
+    await context.store.lock(RUNS_LOCK);
+    for (const run of await runs.get(earlier.run_ids.filter((id) => !tally.runIds.has(id)))) {
+      const memoryIds = await runs.memoryIds(run.id);
+      if (memoryIds.length === 0) continue;
+      await retractMisread(context, run, memoryIds);
+      await runs.update(run.id, { revision: await nextRevision(context) });
+    }
+  });
 }
 
 /** Any file that is not whole is read each time: its faults are named again, and what kept a run out may have passed. */
@@ -182,9 +206,13 @@ export class ImportTally {
     return this.changes.size;
   }
 
-  /** Whether nothing was left out, and each run is stored in its own right and not as a mere replay of another. */
+  /** Whether each run is stored in its own right, and not as a mere replay of another. */
+  get hasEveryRun(): boolean {
+    return !this.hasExcluded && this.runIds.size >= this.runCount;
+  }
+
   get isWhole(): boolean {
-    return this.skipped.length === 0 && !this.hasExcluded && this.runIds.size >= this.runCount;
+    return this.skipped.length === 0 && this.hasEveryRun;
   }
 
   addTo(counts: ImportCounts): void {

@@ -17,6 +17,7 @@ import { remoteShownBy } from "../projects/shown-remote.ts";
 import { appendMemories, type MemoryDraft } from "../retain/append-memories.ts";
 import { withoutBuried } from "../retain/tombstones.ts";
 import { callFingerprint, fingerprintsOf } from "./call-fingerprint.ts";
+import { findMisreadings, type Misreading, retractMisread } from "./misreadings.ts";
 import { screenEvent, screenRun } from "./screen-run.ts";
 
 /** Whose a new run is. A `project` of null means none; left out, it is the one that the run reveals. */
@@ -26,6 +27,8 @@ export interface RunOverrides {
   agent_id?: string | null | undefined;
   /** A model gave this account of the run, so every word of it is the model's, the tools' output included. */
   told_by_model?: boolean;
+  /** It was read from the host's own transcript, and replaces whatever is stored of it that says otherwise. */
+  corrects?: boolean;
 }
 
 export interface Recording {
@@ -44,13 +47,16 @@ export function recordRun(outer: Context, given: Run, overrides: RunOverrides = 
   return inTransaction(outer, async (context) => {
     await context.store.lock(RUNS_LOCK);
     const whole = await apartFromOthers(context, screened);
-    const known = await findRun(context, whole);
+    const found = await findRun(context, whole);
     const run = await withoutBuried(context, whole);
-    if (!run) return { id: known?.id, change: "none", ...countCalls([]) };
-    const fresh = await freshEvents(context, run, known);
+    if (!run) return { id: found?.id, change: "none", ...countCalls([]) };
+    const misread = found && overrides.corrects ? await findMisreadings(context, run, found.id) : [];
+    const known = found && misread.length > 0 ? await withoutMisread(context, found, misread) : found;
+    const fresh = inPlaceOf(misread, await freshEvents(context, run, known));
     const changes = known ? changesTo(known, run, fresh.length > 0) : {};
     const unchanged = known ? Object.keys(changes).length === 0 : run.events.length > 0;
-    if (fresh.length === 0 && unchanged) return { id: known?.id, change: "none", ...countCalls([]) };
+    if (fresh.length + misread.length === 0 && unchanged)
+      return { id: known?.id, change: "none", ...countCalls([]) };
 
     const stored = known ?? (await createRun(context, run, overrides));
     const memoryIds = await appendEvents(context, stored, fresh, run.started_at, overrides);
@@ -58,12 +64,31 @@ export function recordRun(outer: Context, given: Run, overrides: RunOverrides = 
     await context.store.runs.update(stored.id, {
       ...changes,
       revision: known ? await nextRevision(context) : stored.revision,
-      last_key: fresh.findLast(({ completes }) => !completes)?.event.key,
+      last_key: fresh.findLast(({ completes, corrects }) => !completes && !corrects)?.event.key,
       task_memory_id: known?.task ? undefined : memoryIds[taskAt],
     });
     await rememberEnvironment(context, stored, run, lastDateOf(given));
     return { id: stored.id, change: known ? "updated" : "created", ...countCalls(fresh) };
   });
+}
+
+/** The run as it stands once they are taken out: its task may have been among them. */
+async function withoutMisread(
+  context: Context,
+  run: RecordedRun,
+  misread: Misreading[],
+): Promise<RecordedRun> {
+  await retractMisread(
+    context,
+    run,
+    misread.map(({ memory_id }) => memory_id),
+  );
+  return (await context.store.runs.get([run.id]))[0] ?? run;
+}
+
+function inPlaceOf(misread: readonly Misreading[], fresh: readonly FreshEvent[]): FreshEvent[] {
+  const byKey = new Map(misread.map((each) => [each.key, each]));
+  return fresh.map((each) => ({ ...each, corrects: byKey.get(each.event.key) }));
 }
 
 /** A date in the future would outrank everything until then, so it counts as no date. */
@@ -162,7 +187,9 @@ async function rememberEnvironment(
 
 function countCalls(fresh: readonly FreshEvent[]): Pick<Recording, "tool_calls" | "failed_calls"> {
   return {
-    tool_calls: fresh.filter(({ event, completes }) => event.type === "step" && !completes).length,
+    tool_calls: fresh.filter(
+      ({ event, completes, corrects }) => event.type === "step" && !completes && !corrects,
+    ).length,
     failed_calls: fresh.filter(
       ({ event }) => event.type === "step" && !event.ok && !event.aborted && !event.pending,
     ).length,
@@ -201,7 +228,7 @@ type RunOwner = Pick<RecordedRun, "id" | "source" | "session_id" | "project_id" 
 /**
  * Writes screened events at the end of a run, each as a memory, and returns the memories' ids. An event with no
  * time takes that of the one before it, or `since`. A call that gains its result moves to the end, where
- * readers look for what is new.
+ * readers look for what is new. One that corrects another takes its place.
  */
 async function appendEvents(
   context: Context,
@@ -214,10 +241,14 @@ async function appendEvents(
   const { id: run_id, source, session_id, project_id, user_id, agent_id } = run;
   const drafts: MemoryDraft[] = [];
   const rows: NewEvent[] = [];
-  let position = await runs.lastPosition(run_id);
+  let position = fresh.reduce(
+    (last, { corrects }) => Math.max(last, corrects?.position ?? 0),
+    await runs.lastPosition(run_id),
+  );
   let at = since;
 
-  for (const { event, completes } of fresh) {
+  for (const { event, completes, corrects } of fresh) {
+    const earlier = completes ?? corrects;
     const id = newId("mem");
     const content = contentOf(event);
     at = event.at ?? at;
@@ -226,12 +257,12 @@ async function appendEvents(
       ...(told_by_model && { origin: "model" }),
       ...{ id, source, session_id, project_id, user_id, agent_id },
       observation_date: at,
-      derived_from: completes && [completes.memory_id],
+      derived_from: earlier && [earlier.memory_id],
     });
     rows.push({
       run_id,
       memory_id: id,
-      position: ++position,
+      position: corrects?.position ?? ++position,
       key: event.key,
       fingerprint: fingerprintsOf(event)[0] ?? null,
       pending: isPending(event),
@@ -271,6 +302,8 @@ interface FreshEvent {
   event: RunEvent;
   /** The stored call that had no result until this event. */
   completes?: EventMark;
+  /** What was stored in its place. */
+  corrects?: Misreading | undefined;
 }
 
 /** The events of `run` that neither the runs `siblingIds` nor, by fingerprint, any other session holds yet. */

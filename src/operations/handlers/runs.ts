@@ -25,7 +25,9 @@ export const runRecord: Handler<"run_record"> = async (
   { project: name, user_id, agent_id, ...run },
 ) => {
   const { project } = await locate(context, { project: maskDeep(name) }, "write");
-  return recordRun(context, { ...run, project: {} }, { project, user_id, agent_id });
+  // An agent's token could otherwise rewrite what others recorded, and so withdraw their lessons.
+  const corrects = context.actor.role === "maintainer";
+  return recordRun(context, { ...run, project: {} }, { project, user_id, agent_id, corrects });
 };
 
 export const trajectoryRecord: Handler<"trajectory_record"> = async (context, input) => {

@@ -61,5 +61,8 @@ function quoteForPosix(word: string): string {
 }
 
 function quoteForWindows(word: string): string {
-  return /^[\w-]+$/.test(word) ? word : `"${word.replaceAll("\\", "/")}"`;
+  if (/^[\w-]+$/.test(word)) return word;
+  // Within double quotes, PowerShell and Git Bash would take `$RECYCLE` for a variable.
+  const quote = /[$`]/.test(word) && !word.includes("'") ? "'" : '"';
+  return quote + word.replaceAll("\\", "/") + quote;
 }
