@@ -47,6 +47,8 @@ export function isShell({ tool }: Invocation): boolean {
 export function callOf(invocation: Invocation): ToolCall {
   if (!isShell(invocation)) return { tool: invocation.tool, input: invocation.settings };
   const { folder, words } = invocation;
-  const move = folder === undefined ? [] : ["cd", /\s/.test(folder) ? JSON.stringify(folder) : folder, "&&"];
+  // PowerShell takes no assignment after `&&`.
+  const then = words[0]?.startsWith("$env:") ? ";" : "&&";
+  const move = folder === undefined ? [] : ["cd", /\s/.test(folder) ? JSON.stringify(folder) : folder, then];
   return { tool: SHELL_TOOL, input: { command: [...move, ...words].join(" ") } };
 }

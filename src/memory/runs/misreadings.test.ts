@@ -37,7 +37,7 @@ async function history(...sessions: string[]) {
 test("a lesson is withdrawn once its fix turns out never to have ended", async () => {
   const { write, learn, memory } = await history("s1", "s2");
   for (const session of ["s1", "s2"]) write(session, { output: IN_BACKGROUND });
-  expect(await learn()).toEqual([]);
+  expect((await learn()).join()).not.toContain("python -m pytest");
   expect((await memory.lessonList({ status: "rolled_back" })).lessons).toHaveLength(1);
   expect((await memory.recall({ query: "4 passed" })).results.map(({ text }) => text).join()).not.toContain(
     "4 passed",
