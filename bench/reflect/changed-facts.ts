@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Model } from "../../src/core/ports/model.ts";
 import { open } from "../../src/index.ts";
+import { framedTexts } from "../../src/screening/index.ts";
 
 /** What every user also says, after the change, so that being newest is not enough to come first. */
 const OTHER_REMARKS = [
@@ -17,6 +18,8 @@ export interface ChangeScore {
   /** The cases in which the first result is the old statement, unmarked. */
   staleFirst: string[];
   newFirst: number;
+  /** The cases in which the old statement is marked as outdated. */
+  marked: number;
   /** With the change left out, the cases in which another remark comes before the statement that still holds. */
   displaced: string[];
   /** The cases in which one of the other remarks is marked as outdated. */
@@ -25,14 +28,13 @@ export interface ChangeScore {
 
 /** Retains each old statement, its change and some other remarks for a user of their own, and asks the question. */
 export async function scoreChanges(set: string, model?: Model): Promise<ChangeScore> {
-  const lines = readFileSync(new URL(`changes/${set}.txt`, import.meta.url), "utf8")
-    .trim()
-    .split("\n");
+  const lines = linesOf(set);
   const memory = await open({ db: ":memory:", ...(model && { model }) });
   const score: ChangeScore = {
     cases: lines.length,
     staleFirst: [],
     newFirst: 0,
+    marked: 0,
     displaced: [],
     wronglyMarked: 0,
   };
@@ -50,6 +52,7 @@ export async function scoreChanges(set: string, model?: Model): Promise<ChangeSc
     if (first?.text === before && !first.outdated && !first.outdated_parts) score.staleFirst.push(line);
     if (first?.text === after) score.newFirst++;
     const { memories } = await memory.memoryList({ user_id });
+    if (memories.some(({ text, outdated }) => outdated && text === before)) score.marked++;
     if (memories.some(({ text, outdated }) => outdated && OTHER_REMARKS.includes(text)))
       score.wronglyMarked++;
 
@@ -60,4 +63,29 @@ export async function scoreChanges(set: string, model?: Model): Promise<ChangeSc
   }
   await memory.close();
   return score;
+}
+
+/**
+ * Plays back what a model answered for each statement of a set, written as `entity;predicate;value;replaces;not`.
+ * The other remarks get no fact.
+ */
+export function recordedModel(set: string): Model {
+  const sides = (name: string): string[] => linesOf(name).flatMap((line) => line.split(" | ").slice(0, 2));
+  const replies = sides(`${set}-replies`);
+  const said = sides(set);
+  return {
+    name: "recorded",
+    async complete({ prompt }) {
+      const [quote = ""] = framedTexts(prompt);
+      const [entity, predicate, value, replaces, not] = replies[said.indexOf(quote)]?.split(";") ?? [];
+      const facts = entity ? [{ entity, predicate, value, quote, replaces, negated: not === "not" }] : [];
+      return { text: JSON.stringify({ facts }), tokens: 1 };
+    },
+  };
+}
+
+function linesOf(name: string): string[] {
+  return readFileSync(new URL(`changes/${name}.txt`, import.meta.url), "utf8")
+    .trim()
+    .split("\n");
 }

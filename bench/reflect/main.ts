@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { describeSummary } from "../../src/core/records/summary.ts";
 import { count } from "../../src/core/wording.ts";
 import { timeAudit } from "./audit-scale.ts";
-import { scoreChanges } from "./changed-facts.ts";
+import { recordedModel, scoreChanges } from "./changed-facts.ts";
 import { replayContinuity } from "./continuity.ts";
 import { readPairs, scorePairs } from "./pairs.ts";
 import { auditLocomo, auditRuns } from "./real-conflicts.ts";
@@ -45,11 +45,11 @@ async function pairs(): Promise<void> {
 }
 
 async function changes(): Promise<void> {
-  for (const set of ["first", "second", "third"]) {
-    const { cases, staleFirst, newFirst, displaced, wronglyMarked } = await scoreChanges(set);
+  for (const [set, model] of [["first"], ["second"], ["third"], ["third", recordedModel("third")]] as const) {
+    const { cases, staleFirst, newFirst, marked, displaced, wronglyMarked } = await scoreChanges(set, model);
     console.log(
-      `${set}, ${count(cases, "changed fact")}: stale first in ${staleFirst.length}, new first in ${newFirst}, ` +
-        `another remark marked in ${wronglyMarked}; unchanged and not first in ${displaced.length}`,
+      `${set}${model ? " with a model" : ""}, ${count(cases, "changed fact")}: stale first in ${staleFirst.length}, new first in ${newFirst}, ` +
+        `stale marked in ${marked}, another remark marked in ${wronglyMarked}; unchanged and not first in ${displaced.length}`,
     );
     if (values.misses) for (const miss of [...staleFirst, ...displaced]) console.log(`  ${miss}`);
   }

@@ -187,7 +187,7 @@ describe("forget", () => {
 
   it("leaves no byte of a fact, a step or a task that is named by its id", async () => {
     const { folder, memory } = await onDisk();
-    const { facts } = await memory.retain({ ...ALICE, text: `My hobby is ${MARKER}.` });
+    const { facts } = await memory.retain({ ...ALICE, text: `My favourite hobby is ${MARKER}.` });
     const steps = [
       ...recovery("yaml"),
       shell(`cat ${MARKER}`, `cat: ${MARKER}: No such file or directory`, false),

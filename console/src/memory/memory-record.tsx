@@ -24,6 +24,7 @@ export function MemoryRecord({ id }: { id: string }): ReactNode {
               <pre ref={revealQuote}>
                 <Highlighted text={memory.text} quotes={quote ? [quote] : []} />
               </pre>
+              {memory.outdated_parts && <p className="meta">Outdated: {memory.outdated_parts.join(" ")}</p>}
             </Panel>
             {memory.kind === "fact" && <FactHistory subject={{ id }} />}
             <Related title="Drawn from" ids={memory.links.sources} />

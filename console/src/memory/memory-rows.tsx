@@ -28,6 +28,7 @@ export function MemoryRows({ memories, query = "" }: MemoryRowsProps): ReactNode
           <div className="row small">
             <Badge tone={memory.kind === "episode" ? "plain" : "accent"}>{label(memory.kind)}</Badge>
             {memory.outdated && <Badge tone="warn">Outdated</Badge>}
+            {memory.outdated_parts && <Badge tone="warn">Partly outdated</Badge>}
             <p className="meta grow">
               <span>{memory.speaker ?? memory.role ?? `from a ${memory.origin}`}</span>
               {memory.project && <span>{projectName(memory.project)}</span>}

@@ -71,7 +71,14 @@ export function readHistory(
       const shared = terms.map(() => "cast(terms like ? as integer)").join(" + ");
       const rest = `and (${any}) and ${isNotTurnedDown("excerpts", "memory_id")}
         order by ${shared} desc, ${NEWEST_FIRST} limit ?`;
-      return visible("note", rest, [...patterns, ...patterns, limit]);
+      // A user's own notes reach them with their profile, which knows what has been replaced.
+      const shelf = [tenant, project, ""];
+      return excerpts(`${OWN} and excerpts.kind = 'note' ${rest}`, [
+        ...shelf,
+        ...patterns,
+        ...patterns,
+        limit,
+      ]);
     },
 
     async withdrawn() {

@@ -1,12 +1,11 @@
 import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Fact, StatedFact } from "../../core/records/fact.ts";
-import { clausesOf } from "../../text/index.ts";
 import { linkConflicts } from "../conflicts/plan.ts";
 import { claimOf } from "../facts/claim-of.ts";
 import { describeFact } from "../facts/describe-fact.ts";
 import { recordFacts } from "../facts/record-facts.ts";
-import { isStatedIn } from "../facts/staleness.ts";
+import { clausesAround, isStatedIn } from "../facts/staleness.ts";
 import { isUsersOwn } from "../users/own-words.ts";
 import { type Statement, userStatements } from "../users/user-statements.ts";
 import type { ScreenedFact } from "./screen-fact.ts";
@@ -44,11 +43,9 @@ export async function knownOfUser(
 }
 
 function partsOf({ text, facts, memory: source }: Statement): Known[] {
-  const clauses = clausesOf(text).filter((clause) => clause !== "…");
-  const stated = (clause: string): Fact[] => facts.filter((fact) => isStatedIn(clause, fact));
-  const isSplit = facts.every((fact) => clauses.some((clause) => isStatedIn(clause, fact)));
-  return (isSplit ? clauses : [text]).flatMap((clause) => {
-    const readings = isSplit ? stated(clause) : facts;
+  const clauses = clausesAround(text, facts).filter((clause) => clause !== "…");
+  return clauses.flatMap((clause) => {
+    const readings = facts.filter((fact) => clauses.length === 1 || isStatedIn(clause, fact));
     const values = [...new Set(readings.map(({ value_key }) => value_key))];
     if (values.length < 2) return { text: clause, source, facts: readings };
     return values.map((value) => {
@@ -91,7 +88,11 @@ export async function recordReplacements(
           ? facts
           : await record(other, { entity, predicate, value: text, holds: "many", quote: text });
       for (const rival of rivals) {
-        const readings = await record(source, { ...fact, holds: rival.holds, topic: rival.topic });
+        // "Engaged to Chris" would only repeat the value of "dating Chris", so its whole sentence stands for it.
+        const repeats =
+          rival.value_key === claimOf(fact).value_key && rival.negated === Boolean(fact.negated);
+        const value = repeats ? (fact.quote ?? fact.value) : fact.value;
+        const readings = await record(source, { ...fact, value, holds: rival.holds, topic: rival.topic });
         const reading = readings.find(({ topic }) => topic === rival.topic);
         if (reading) await linkInOrder(context, rival, reading);
       }

@@ -18,7 +18,7 @@ export function stalenessOf(
   // A rule and a model may both have read one statement, and it is enough that one reading was replaced.
   const standing = facts.filter((fact) => !replaced.some((other) => other.value_key === fact.value_key));
   const clauses = splitSentences(text)
-    .flatMap(clausesOf)
+    .flatMap((sentence) => clausesAround(sentence, facts))
     .filter((clause) => !isPleasantry(clause));
   if (clauses.length === 1 && standing.length === 0) return { outdated: replaced.length > 0 };
 
@@ -31,6 +31,14 @@ export function stalenessOf(
   if (parts.length === 0) return { outdated: false };
   const isWhole = clauses.every((clause) => parts.includes(clause));
   return isWhole ? { outdated: true } : { outdated: false, outdated_parts: parts };
+}
+
+/** A sentence's clauses, or all of it where a value runs across them, as "long and blonde" does. */
+export function clausesAround(sentence: string, facts: readonly Fact[]): string[] {
+  const clauses = clausesOf(sentence);
+  const isCut = (fact: Fact): boolean =>
+    isStatedIn(sentence, fact) && !clauses.some((clause) => isStatedIn(clause, fact));
+  return facts.some(isCut) ? [sentence.trim()] : clauses;
 }
 
 /** Whether a text has all the words of a fact's value. */

@@ -60,7 +60,7 @@ export async function newerFirst({ store }: Context, ranked: Ranked[], search: S
 
   const memories = await store.memories.at(later.map(({ sequence }) => sequence));
   const moved = memories
-    .filter((memory) => isRemark(memory) && memory.user_id === said.user_id)
+    .filter((memory) => isRemark(memory) && !looksBack(memory.text, said))
     .map(({ text, sequence }) => {
       const entry = later.find((one) => one.sequence === sequence) as Entry;
       return { entry, signs: signsIn(text, { text: said.text, subjects, rare }) };
@@ -92,6 +92,13 @@ function signsIn(later: string, earlier: { text: string; subjects: string[]; rar
     Number(personalSubjectsOf(telling).some((subject) => earlier.subjects.includes(subject))) +
     Number(distinctTermsOf(telling).some((term) => earlier.rare.has(term)));
   return signs > 0 && isChange ? signs + 1 : signs;
+}
+
+/** Whether a text tells of a time before the earlier remark, as "I moved to Boston in 2009" does. */
+function looksBack(text: string, earlier: StoredMemory): boolean {
+  const year = /\bin ((?:19|20)\d\d)\b/i.exec(text)?.[1];
+  if (year !== undefined) return year < earlier.observation_date.slice(0, 4);
+  return /\b(?:years ago|when I was|as a (?:child|kid)|grew up)\b/i.test(text);
 }
 
 function mayBeRemark({ kind, traits }: Entry): boolean {

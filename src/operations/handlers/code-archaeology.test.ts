@@ -6,6 +6,20 @@ const source = (line: string) =>
   `${Array.from({ length: 12 }, (_, n) => `// line ${n}`).join("\n")}\n${line}\n`;
 
 describe("from records alone", () => {
+  test("marks a constraint that only a reverted change named", async () => {
+    const memory = await openMemory({ project: "shop" });
+    const files = ["a.ts"];
+    await memory.codeChangeRecord({ files, intent: "price", constraints: ["no floats"] });
+    const { id } = await memory.codeChangeRecord({
+      files,
+      intent: "cache",
+      constraints: ["no floats", "warm it"],
+    });
+    await memory.codeChangeRecord({ files, intent: "undo", reverts: id });
+    const { constraints } = await memory.codeArchaeology({ file: "a.ts" });
+    expect(constraints).toEqual(["no floats", "warm it [reverted]"]);
+  });
+
   test("lists intents, constraints and rejected approaches, newest first by observation date", async () => {
     const memory = await openMemory({ project: "shop" });
     const change = (intent: string, month: number, more = {}) =>

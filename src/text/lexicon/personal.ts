@@ -12,7 +12,7 @@ const SUBJECTS = {
   address:
     "address street st ave avenue road rd lane ship deliver delivery deliveries orders packages postcode zip",
   work: `job work works working employer employed company career role position hired promoted promotion laid_off
-    resigned retired freelance freelancing occupation profession title startup quit fired offer gig started_at joined office remote`,
+    resigned retired freelance freelancing occupation profession title startup quit fired offer gig started_at office remote`,
   manager: "manager boss report_to reporting_to supervisor",
   study:
     "study studying student major degree university college school graduated phd learning lessons course",

@@ -53,6 +53,16 @@ describe("mem0's JavaScript client", () => {
     expect(JSON.stringify(history)).not.toContain("port");
   });
 
+  test("latest_only drops a replaced fact, and keeps the rest of its message", async () => {
+    const { client, add } = await team();
+    await add("I live in Austin. I'm allergic to peanuts.");
+    await add("I moved to Denver.");
+    expect(texts(await client.getAll({ ...mine, latestOnly: true }))).toEqual([
+      "I moved to Denver.",
+      "… I'm allergic to peanuts.",
+    ]);
+  });
+
   test("pages and filters", async () => {
     const { client, add } = await team();
     await add("note a", { timestamp: 1_700_000_000, metadata: { size: 1 } });
