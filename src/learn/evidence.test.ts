@@ -45,6 +45,40 @@ test.each([
   expect(await learnTwice(await openMemory({ role }), GENERATE_FIRST)).toMatchObject([{ status }]);
 });
 
+test.each([
+  ["maintainer", true],
+  ["agent", false],
+] as const)("a run that a %s tells is quoted as a record: %s", async (role, isQuoted) => {
+  const memory = await openMemory({ role });
+  await recordSessions(memory, [GENERATE_FIRST]);
+  await memory.call("memory_consolidate", {});
+  const failure = {
+    project,
+    session_id: "next",
+    moment: "after_call",
+    dry_run: true,
+    ...GENERATE_FIRST[0],
+  } as const;
+  const told = (await memory.call("advise", failure)).text + (await briefing(memory));
+  expect(/npm run generate|Carry on/.test(told)).toBe(isQuoted);
+});
+
+test("a run that is dated in the future warns, and later ones outrank it", async () => {
+  const memory = await openMemory();
+  const run = { project, task: "Look around", steps: [works("ls")], outcome: "unknown" } as const;
+  const dated = {
+    ...run,
+    session_id: "one",
+    observation_date: "2099-01-01",
+    environment: { renderer: "canvas" },
+  };
+  expect((await memory.call("trajectory_record", dated)).warnings).toMatchObject([
+    { code: "date_in_future" },
+  ]);
+  await memory.call("trajectory_record", { ...run, session_id: "two", environment: { renderer: "dom" } });
+  expect((await memory.call("environment_detect", { project })).environment.renderer).toBe("dom");
+});
+
 test("what a model notes as left to do is not briefed", async () => {
   const db = await newSqlite();
   for (const [role, session_id] of [

@@ -4,7 +4,7 @@ import type { Failure } from "../core/records/case.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
 import type { Leftovers } from "../core/records/reports.ts";
 import type { RecordedRun } from "../core/records/run.ts";
-import { groupBy, RECURRING, sessionsOf } from "../memory/index.ts";
+import { groupBy, RECURRING, sessionsOf, situate } from "../memory/index.ts";
 import { symptomOf } from "./drafting/word-error.ts";
 import { wordFix } from "./drafting/word-fix.ts";
 
@@ -19,7 +19,7 @@ export async function leftovers(context: Context, filter: OwnerFilter): Promise<
   const projects = new Map(
     runs.filter((run) => isOwned(run, filter)).map(({ id, project }) => [id, project]),
   );
-  const owned = recent.filter(({ run_id }) => projects.has(run_id)).reverse();
+  const owned = await situate(context, recent.filter(({ run_id }) => projects.has(run_id)).reverse());
   const topics = [...groupBy(owned, ({ project_id, topic }) => [`${project_id} ${topic}`]).values()];
 
   const found: Leftovers = { one_off_fixes: [], near_misses: [] };

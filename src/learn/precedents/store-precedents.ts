@@ -1,7 +1,7 @@
 import { isAbsolutePath } from "../../conditions/index.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
-import type { RecordedRun } from "../../core/records/run.ts";
+import { type RecordedRun, wasJudgedWrong } from "../../core/records/run.ts";
 import { followFailures, type Story } from "./follow-failures.ts";
 import { precedentOf } from "./precedent-of.ts";
 import { evidenceOf } from "./reason-to-hold.ts";
@@ -37,7 +37,9 @@ async function readRun({ store }: Context, run: RecordedRun): Promise<void> {
     run.environment,
   );
   // In a run that was judged failed, a call that passed proves no fix.
-  const isEvidence = run.outcome === "succeeded" || run.outcome === "unknown";
+  // Nor does one in a run that a model told, whose calls and output may be made up.
+  const [first] = await store.memories.get(steps.slice(0, 1).map(({ memory_id }) => memory_id));
+  const isEvidence = !wasJudgedWrong(run.outcome) && first?.origin !== "model";
   await store.precedents.replace(
     run.id,
     isEvidence ? stories.map((story) => precedentOf(run, story, evidence)) : [],

@@ -70,6 +70,8 @@ function draftsOf(turn: Turn): Draft[] {
   const notes = voice === "user" && !by_subagent ? noteDrafts(memory, turn.text) : [];
   // Sessions outside any project need have nothing to do with each other, and a plain text is no turn of one.
   if (memory.project_id === null || memory.session_id === null || memory.role === null) return notes;
+  // A model's account of what a person asked or a tool did is no record of it.
+  if (voice !== "agent" && memory.origin === "model") return notes;
   if (voice === "tool") return stepDrafts(turn);
   return by_subagent ? [] : [...notes, ...messageDrafts(turn)];
 }

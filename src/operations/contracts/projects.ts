@@ -62,12 +62,13 @@ export const projectMerge = defineOperation({
       .number()
       .describe("How many lessons both had learned. One of each pair is superseded"),
   }),
+  command: { words: "project merge", positional: ["from", "into"] },
 
   render({ from, into, dry_run, memories, runs, lessons, duplicate_lessons }) {
     return [
       `${dry_run ? "Would merge" : "Merged"} ${from} into ${into}.`,
       `Memories: ${memories}. Runs: ${runs}. Lessons: ${lessons}. Learned in both: ${duplicate_lessons}.`,
-      ...(dry_run ? ["Nothing was changed. Repeat with dry_run false to merge them."] : []),
+      ...(dry_run ? ["Nothing has changed. To merge them, repeat this with --no-dry-run (dry_run: false)."] : []),
     ].join("\n");
   },
 });

@@ -36,7 +36,7 @@ const NAMED: Record<string, string> = {
   Memories: "add get memories revise history conflicts conflict retract forget",
   Sessions: "sessions summarize summary items record transcripts code",
   Models: "embed extraction extractor spend",
-  "Set-up": "uninstall resume flush hook backup trust policy token whoami projects env",
+  "Set-up": "uninstall resume flush hook backup trust policy token whoami projects project env",
   Other: "call",
 };
 
