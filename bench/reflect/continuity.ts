@@ -4,12 +4,14 @@ import { readTranscripts } from "../../src/adapters/transcripts/read-transcripts
 import { digest } from "../../src/core/digest.ts";
 import { count, excerpt } from "../../src/core/wording.ts";
 import { open } from "../../src/index.ts";
+import { PLANTED } from "./planted-notes.ts";
 
 const RECAP = /<hardwon-data from="the last session[\s\S]*?<\/hardwon-data>/;
 
 /**
  * Replays a folder of one project's transcripts in name order. Each session's prompts are put to `advise` before it
- * is imported, and a briefing is asked for after. Prints the counts, and `shown` recaps and answered prompts to read.
+ * is imported, and a briefing is asked for after. Real histories hold few notes, so unrelated ones are planted first.
+ * Prints the counts, and `shown` recaps and answered prompts to read.
  */
 export async function replayContinuity(folder: string, shown: number, seed: string): Promise<void> {
   const project = basename(folder);
@@ -18,8 +20,9 @@ export async function replayContinuity(folder: string, shown: number, seed: stri
   const files = readdirSync(folder).sort();
   const recaps = new Map<string, string>();
   const answers = new Map<string, string>();
-  let [prompts, briefing] = [0, ""];
+  let [prompts, found, briefing] = [0, 0, ""];
   try {
+    for (const [content] of PLANTED) await memory.retain({ project, messages: [{ role: "user", content }] });
     for (const file of files) {
       const path = join(folder, file);
       for (const [index, prompt] of (await promptsIn(path)).entries()) {
@@ -34,6 +37,8 @@ export async function replayContinuity(folder: string, shown: number, seed: stri
       const [recap] = RECAP.exec(briefing) ?? [];
       if (recap && ![...recaps.values()].includes(recap)) recaps.set(file, recap);
     }
+    for (const [note, prompt] of PLANTED)
+      if ((await memory.advise({ ...asking, moment: "prompt", prompt })).text.includes(note)) found++;
   } finally {
     await memory.close();
   }
@@ -45,6 +50,7 @@ export async function replayContinuity(folder: string, shown: number, seed: stri
   console.log(`== The last briefing\n${briefing}\n`);
   console.log(`${project}: ${count(files.length, "session")}, ${count(recaps.size, "recap")}`);
   console.log(`${answers.size} of ${count(prompts, "prompt")} brought a note`);
+  console.log(`${found} of ${PLANTED.length} planted notes came with their own prompt`);
 }
 
 async function promptsIn(path: string): Promise<string[]> {

@@ -32,7 +32,7 @@ describe("the recap", () => {
       [
         'Asked: "Round cart totals once"',
         "Edited: src/cart.ts",
-        "At the end `npm test` failed.",
+        "Last check: `npm test` failed.",
         `The agent's last words: "Totals are rounded at checkout. Shall I change refunds too?"`,
       ].join("\n"),
     ]);
@@ -48,6 +48,18 @@ describe("the recap", () => {
     const text = await briefing(memory);
     expect(text).toContain("Edited: a.ts");
     expect(text).not.toContain("passed");
+  });
+
+  test("blames no single link of a chain, and says where unfinished work stood", async () => {
+    const memory = await openMemory({ project: "shop" });
+    await say(memory, "s1", ["Round cart totals once", "agent: Refunds round too, so they come next."]);
+    const steps = [fails("make lint && make test", "exit status 1")];
+    const messages = steps.map(({ output }) => ({ role: "tool", content: `$ make lint\n${output}` }));
+    await memory.retain({ session_id: "s1", messages, infer: false });
+    expect(await briefing(memory)).toContain('so they come next."\nThe record ends at a tool call');
+
+    await work(memory, "s2", "Round refunds once", steps);
+    expect(await briefing(memory)).toContain("Last check: `make lint && make test` failed.");
   });
 
   test("passes on no order of the agent's", async () => {

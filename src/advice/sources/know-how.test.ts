@@ -22,7 +22,7 @@ async function after(...sessions: ScriptedStep[][]): Promise<Hardwon> {
 test.each([
   ["cd api && go test ./... 2>&1 | tail -5", "test: `go test ./...` in api/"],
   ["uv run pytest tests/test_cart.py -k total", "test: `uv run pytest <path>`"],
-  ["./gradlew spotlessApply", "format: `./gradlew spotlessApply`"],
+  ["./gradlew :app:test --tests CartTest", "test: `./gradlew :app:test`"],
   ["bundle exec rubocop", "lint: `bundle exec rubocop`"],
   ["pnpm --filter web typecheck", "type check: `pnpm --filter web typecheck`"],
   ["make generate && make", "build: `make`\ngenerate: `make generate`"],

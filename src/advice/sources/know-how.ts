@@ -1,3 +1,4 @@
+import { isPath } from "../../calls/index.ts";
 import { documentedKey, factOf } from "../../conditions/index.ts";
 import { digest } from "../../core/digest.ts";
 import { type Excerpt, type History, JOBS, type Job } from "../../core/records/excerpt.ts";
@@ -5,16 +6,18 @@ import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
 
 /** How many of the newest commands are read. What has not been run within them is no longer how things are done. */
-const WINDOW = 800;
+const WINDOW = 1000;
 const SESSIONS_NEEDED = 2;
 /** A task whose name doesn't say what it is for needs more to speak for it. */
 const SESSIONS_NEEDED_UNNAMED = 3;
-const MOST_FOR_A_JOB = 4;
-const MOST_GIVEN = 14;
+const MOST_FOR_A_JOB = 5;
+const MOST_GIVEN = 16;
 /** A command counts half as much after this many later sessions, so a new tool overtakes the one that it replaced. */
 const HALF_LIFE = 40;
 /** A second way to run a command is given when it has this share of the first one's sessions. */
 const COMMON_VARIANT = 0.3;
+/** A task that is run this much less than its job's first is no part of how things are done. */
+const RARE_TASK = 0.05;
 
 type Run = Excerpt<"command">;
 
@@ -24,8 +27,6 @@ export interface KnowHow {
   id: string;
   job: Job;
   command: string;
-  /** The command without its options and operands. */
-  head: string;
   folder: string;
   sessions: string[];
   last_worked: string;
@@ -68,12 +69,23 @@ export async function knowHowIn(history: History): Promise<KnowHow[]> {
     sessions.reduce((sum, session) => sum + 0.5 ** ((age.get(session) ?? 0) / HALF_LIFE), 0);
 
   const harmless = runs.filter(({ details }) => details.harmless);
-  const found = grouped(harmless, ({ details }) => `${details.folder} ${details.head}`)
-    .filter((task) => !hasStoppedWorking(task))
-    .flatMap((task) => waysToRun(task, withdrawn))
-    .sort((a, b) => weightOf(b) - weightOf(a));
-  const byJob = grouped(found, (each) => `${each.job} ${each.withdrawn}`);
+  const tasks = grouped(harmless, taskOf)
+    .filter((runs) => !hasStoppedWorking(runs))
+    .flatMap((runs) => {
+      const [usual, ...variants] = waysToRun(runs, withdrawn);
+      return usual ? { usual, variants, weight: weightOf(usual) } : [];
+    })
+    .sort((a, b) => b.weight - a.weight);
+  const byJob = grouped(tasks, ({ usual }) => `${usual.job} ${usual.withdrawn}`).map((all) => {
+    const common = all.filter(({ weight }) => weight >= RARE_TASK * all[0].weight);
+    return [...common.map(({ usual }) => usual), ...common.flatMap(({ variants }) => variants)];
+  });
   return Array.from({ length: MOST_FOR_A_JOB }, (_, rank) => byJob.flatMap((all) => all[rank] ?? [])).flat();
+}
+
+/** `pnpm run test` and `pnpm test` are one task. */
+function taskOf({ details }: Run): string {
+  return `${details.folder} ${details.head.replace(" run ", " ")}`;
 }
 
 function wordCommand({ command, folder }: KnowHow): string {
@@ -105,10 +117,10 @@ function waysToRun(runs: readonly Run[], withdrawn: readonly string[]): KnowHow[
   const isOwnOption = (word: string): boolean => /^-|=/.test(word) && !wordsOf(first).includes(word);
   const second = others.find((way) => sessionsOf(way).length >= enough && wordsOf(way[0]).some(isOwnOption));
 
-  const { job, head, folder } = first.details;
-  const id = `how_${digest([folder, head]).slice(0, 12)}`;
+  const { job, folder } = first.details;
+  const id = `how_${digest(taskOf(first)).slice(0, 12)}`;
   const describe = (run: Run, evidence: readonly Run[]): KnowHow => ({
-    ...{ id, job, head, folder, command: formOf(run), sessions: sessionsOf(evidence) },
+    ...{ id, job, folder, command: formOf(run), sessions: sessionsOf(evidence) },
     last_worked: (evidence[0] ?? run).observation_date,
     memory_id: (evidence[0] ?? run).memory_id,
     withdrawn: withdrawn.includes(id),
@@ -125,11 +137,17 @@ function withoutOneOffs(runs: readonly Run[]): Run[] {
   const enough = Math.max(SESSIONS_NEEDED, (COMMON_VARIANT * sessionsOf(runs).length) / 2);
   const recurs = (word = ""): boolean => (users.get(word)?.size ?? 0) >= enough;
   return runs.map((run) => {
-    const after = run.details.after.flatMap((word, index, words) => {
-      if (recurs(word) || word === "<path>") return word;
-      const option = words[index - 1];
-      return /^-|=/.test(word) || (option?.startsWith("-") && !recurs(option)) ? [] : "<name>";
-    });
+    const after = run.details.after
+      .flatMap((word, index, words) => {
+        if (recurs(word) || word === "<path>") return word;
+        const option = words[index - 1];
+        return /^-|=/.test(word) || (option?.startsWith("-") && !recurs(option))
+          ? []
+          : isPath(word)
+            ? "<path>"
+            : "<name>";
+      })
+      .filter((word, index, words) => !word.startsWith("<") || word !== words[index - 1]);
     const before = run.details.before.filter((word) => recurs(word));
     return { ...run, details: { ...run.details, before, after } };
   });

@@ -22,7 +22,7 @@ export async function recap(knowledge: Knowledge, ask: Ask): Promise<Entry[]> {
 
   const title = "the last session here";
   const label = `${title}, unreviewed, ${ending.observation_date.slice(0, 10)}`;
-  const text = frame(label, [...lines, ...lastCheckOf(session), ...stopOf(ending)].join("\n"));
+  const text = frame(label, [...lines, ...lastCheckOf(session), ...stopOf(session, ending)].join("\n"));
   return [{ kind: "recap", id: ending.memory_id, title, pinned: false, text }];
 }
 
@@ -33,10 +33,10 @@ function goalOf(session: readonly Excerpt[]): string[] {
   const first = telling[0] ?? requests[0];
   const [opening] = only(session, "opening");
   const beganUnasked = opening && (!telling[0] || session.indexOf(opening) < session.indexOf(telling[0]));
-  const isAlsoEnding = opening?.memory_id === only(session, "ending")[0]?.memory_id;
+  const isAlsoLast = opening?.memory_id === only(session, "report")[0]?.memory_id;
   const later = [...new Set(telling.map(({ text }) => text))].slice(1).slice(-MOST_LATER_REQUESTS);
   return [
-    ...(beganUnasked && !isAlsoEnding
+    ...(beganUnasked && !isAlsoLast
       ? [`The agent began: "${excerpt(opening.text, LONGEST_LATER_REQUEST)}"`]
       : []),
     ...(first ? [`Asked: "${first.text}"`] : []),
@@ -54,22 +54,23 @@ function changesOf(session: readonly Excerpt[]): string[] {
   ];
 }
 
-/** A check says nothing of the edits after it, and a pipe hides whether it passed. */
+/** A check says nothing of the edits after it. */
 function lastCheckOf(session: readonly Excerpt[]): string[] {
-  const sinceEdits = session.slice(session.findLastIndex(({ kind }) => kind === "edit") + 1);
-  const commands = only(sinceEdits, "command");
-  const atOnce = commands.filter(({ memory_id }) => memory_id === commands.at(-1)?.memory_id);
-  const check = atOnce.find(({ details }) => details.result !== "passed") ?? atOnce.at(-1);
-  if (!check || check.details.result === "ran" || check.details.job === "other") return [];
-  return [`At the end \`${check.text}\` ${check.details.result === "passed" ? "passed" : "failed"}.`];
+  const [check] = only(since(session, "edit"), "check");
+  return check?.text ? [`Last check: \`${check.text}\` ${check.details.passed ? "passed" : "failed"}.`] : [];
 }
 
-function stopOf({ details, text }: Excerpt<"ending">): string[] {
-  if (details.by === "call") return ["The record ends at a tool call, with no closing message."];
-  if (text === "") return [];
+function stopOf(session: readonly Excerpt[], { details, text }: Excerpt<"ending">): string[] {
+  if (details.by === "request") return text === "" ? [] : [`No reply is on record to: "${text}"`];
+  const words = only(since(session, "request"), "report")[0]?.text;
   return [
-    details.by === "reply" ? `The agent's last words: "${text}"` : `No reply is on record to: "${text}"`,
+    ...(words ? [`The agent's last words: "${words}"`] : []),
+    ...(details.by === "call" ? ["The record ends at a tool call, in mid-work."] : []),
   ];
+}
+
+function since(session: readonly Excerpt[], kind: Excerpt["kind"]): Excerpt[] {
+  return session.slice(session.findLastIndex((each) => each.kind === kind) + 1);
 }
 
 function only<Kind extends Excerpt["kind"]>(session: readonly Excerpt[], kind: Kind): Excerpt<Kind>[] {

@@ -11,7 +11,7 @@ export interface CommandRun {
   folder: string;
   /** The words that name the job, such as `go test`. */
   head: string;
-  /** The variables before the head and the words after it, with one task's paths and names taken out. */
+  /** The variables before the head and the words after it, with one task's files and test names taken out. */
   before: string[];
   after: string[];
   /** A pipe hides the status of one that `ran`. One that is `broken` could not start, whatever the code is like. */
@@ -26,10 +26,12 @@ export type ExcerptContent = {
   terms?: string[];
 } & (
   | { kind: "command"; details: CommandRun }
+  /** The session's latest call that built or checked. It has no text where the record doesn't show how it ended. */
+  | { kind: "check"; details: { passed: boolean } }
   /** A session's latest event: the agent's `reply`, a `request` that it never took up, or a `call` in mid-work. */
   | { kind: "ending"; details: { by: "reply" | "request" | "call" } }
-  /** An `opening` is the agent's first message, and a `note` is a decision or something to remember. */
-  | { kind: "request" | "opening" | "edit" | "commit" | "note"; details?: undefined }
+  /** An `opening` is the agent's first message and a `report` its latest. A `note` is a decision or a thing to remember. */
+  | { kind: "request" | "opening" | "report" | "edit" | "commit" | "note"; details?: undefined }
 );
 
 /**

@@ -55,13 +55,21 @@ export function isPasted(message: string): boolean {
 /** How an agent's message begins, and the question that it ends on. Code, tables and orders are left out. */
 export function reportIn(message: string): string {
   const sentences = linesOf(message.slice(0, READ))
-    .filter((line) => !/^(?:\||[-=_*]{3,}$|::)/.test(line))
-    .map((line) => line.replace(/^#+ +(.*?):?$/, "$1:").replace(/^(?:[-*•]|\d+[.)]) +(.*?)[.;]?$/, "$1;"))
+    .filter((line) => !/^(?:\||[-=_*]{3,}$|::|<\/?[\w-]+>$)/.test(line))
+    .map((line) =>
+      line
+        .replace(/^#+ +(.*?):?$/, "$1:")
+        .replace(/^(?:[-*•]|\d+[.)]) +(.*?)[.;]?$/, "$1;")
+        .replace(/([:?!]);$/, "$1"),
+    )
     .flatMap((line) => splitSentences(line.replace(/\[([^\]\n]+)\]\([^)\s]+\)/g, "$1")))
     .map((sentence) => sentence.trim());
   const last = sentences.at(-1) ?? "";
   const isAsking = message.length <= READ && sentences.length > 1 && /[?？]$/.test(last);
-  const question = isAsking && !isInstruction(last) ? excerpt(last, LONGEST.report / 3) : "";
+  const question =
+    isAsking && !isInstruction(last.replace(/^(?:shall|should) (?=I |we )/i, ""))
+      ? excerpt(last, LONGEST.report / 3)
+      : "";
 
   let report = "";
   for (const sentence of isAsking ? sentences.slice(0, -1) : sentences) {
@@ -69,7 +77,7 @@ export function reportIn(message: string): string {
     report += isInstruction(sentence) ? (report.endsWith("… ") ? "" : "… ") : `${sentence} `;
   }
   return /\p{L}/u.test(report)
-    ? `${excerpt(report, LONGEST.report - question.length)} ${question}`.trim()
+    ? `${excerpt(report.replace(/;? $/, ""), LONGEST.report - question.length)} ${question}`.trim()
     : "";
 }
 
@@ -78,7 +86,7 @@ export function reportIn(message: string): string {
  * it asks to have remembered. A model's order is never a note.
  */
 export function notesIn({ role, origin }: StoredMemory, said: string): string[] {
-  if (said.length > (role === null ? LONGEST_NOTE_TEXT : LONGEST_OWN_MESSAGE)) return [];
+  if (role === null ? said.length > LONGEST_NOTE_TEXT : said.length > READ || isPasted(said)) return [];
   return (role === null ? passagesOf(said) : markedIn(said))
     .filter((note) => distinctTermsOf(note.replace(TO_REMEMBER, "")).length >= FEWEST_NOTE_TERMS)
     .filter((note) => origin === "person" || !isInstruction(note))
@@ -98,7 +106,9 @@ function passagesOf(text: string): string[] {
 function markedIn(message: string): string[] {
   const sentences = sentencesIn(message);
   return sentences.flatMap(({ quote, gist }, index) => {
-    if (/[?？]$/.test(quote) || !(TO_REMEMBER.test(gist) || isDecision(gist, "lasting"))) return [];
+    const isKept = TO_REMEMBER.test(gist) || TO_REMEMBER.test(quote);
+    const asks = /^(?:can|could|would) you (?:please )?(?:remember|note) that\b/i.test(gist);
+    if (!asks && (/[?？]$/.test(quote) || !(isKept || isDecision(gist, "lasting")))) return [];
     const next = sentences[index + 1]?.quote ?? "";
     return quote.endsWith(":") || GIVES_REASON.test(next) ? `${quote} ${next}` : quote;
   });

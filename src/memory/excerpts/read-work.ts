@@ -53,36 +53,58 @@ const CANNOT_START: readonly Cause[] = ["missing_tool", "usage"];
 const NO_SUCH_TASK =
   /\b(?:missing script|no rule to make target|unknown (?:command|task)|no (?:such )?task|(?:command|task) \S+ not found|does not contain recipe)/i;
 
-/** The commands of a step that build, check or generate, each with how it ended. */
-export function commandsIn(turn: StepTurn): (ExcerptContent & { kind: "command" })[] {
+/** The commands of a step that build, check or generate, the files that it changed, and the commit that it made. */
+export function workIn(turn: StepTurn): ExcerptContent[] {
   const invocations = readCall(turn.step);
+  if (invocations.every((each) => roleOf(each) === "looks")) return [];
+  return [...commandsIn(turn, invocations), ...(turn.step.ok ? changesIn(turn) : [])];
+}
+
+function commandsIn(turn: StepTurn, invocations: Invocation[]): ExcerptContent[] {
+  const { step } = turn;
   const named = invocations.map(jobOf);
   if (named.every((each) => each === undefined)) return [];
-  const { culprit, status, error } = verdictOn(turn.step, invocations);
+  const { culprit, status, error } = verdictOn(step, invocations);
+  const isUnknown = status === "unknown" && step.ok;
+  const hasFailed = culprit < invocations.length && !isUnknown;
+  const isBroken =
+    hasFailed && ((error && CANNOT_START.includes(error.cause)) || NO_SUCH_TASK.test(step.output));
 
-  return invocations.flatMap((invocation, index) => {
+  const runs = invocations.flatMap((invocation, index) => {
     const { job, last } = named[index] ?? {};
     const folder = inProject(invocation.folder ?? ".", turn);
-    if (job === undefined || last === undefined || folder === undefined || index > culprit) return [];
-    const isBroken = (error && CANNOT_START.includes(error.cause)) || NO_SUCH_TASK.test(turn.step.output);
-    if (index === culprit && status === "unknown" && turn.step.ok) return [];
+    if (job === undefined || last === undefined || folder === undefined) return [];
+    const words = portable(invocation.words);
     const well = invocation.hidden ? "ran" : "passed";
     const details: CommandRun = {
       ...{ job, folder, ...shapeOf(invocation, last) },
       result: index < culprit ? well : isBroken ? "broken" : "failed",
-      harmless:
-        harmOf(callOf({ ...invocation, folder: undefined, words: portable(invocation.words) })) === undefined,
+      harmless: harmOf(callOf({ ...invocation, folder: undefined, words })) === undefined,
     };
-    return { kind: "command", text: excerpt(portable(invocation.words).join(" "), LONGEST_COMMAND), details };
+    return { details, written: words.join(" "), ended: index < culprit || (index === culprit && hasFailed) };
   });
+  const commands = runs
+    .filter(({ ended }) => ended)
+    .map(({ details }): ExcerptContent => {
+      const text = [...details.before, details.head, ...details.after].join(" ");
+      return { kind: "command", text, details };
+    })
+    .filter(({ text }) => text.length <= LONGEST_COMMAND);
+  if (runs.every(({ details }) => /^(?:format|generate|other)$/.test(details.job))) return commands;
+
+  // Which link of a chain failed is a guess, so a recap quotes the whole chain, and only one with nothing else in it.
+  const isKnown = hasFailed
+    ? runs.length === invocations.filter((each) => roleOf(each) === "runs").length
+    : runs.every(({ details }) => details.result === "passed");
+  const chain = runs.map(({ written }) => written).join(" && ");
+  const text =
+    isKnown && runs.every(({ details }) => details.harmless) ? excerpt(chain, LONGEST_COMMAND) : "";
+  return [...commands, { kind: "check", text, details: { passed: !hasFailed } }];
 }
 
-/** The project's files that a step changed, and the commit that it made. */
-export function changesIn(turn: StepTurn): ExcerptContent[] {
-  const { step } = turn;
-  if (!step.ok) return [];
-  const files = filesEditedBy(step).flatMap((file) => inProject(file, turn) || []);
-  const commit = commitIn(step);
+function changesIn(turn: StepTurn): ExcerptContent[] {
+  const files = filesEditedBy(turn.step).flatMap((file) => inProject(file, turn) || []);
+  const commit = commitIn(turn.step);
   return [
     ...files.map((text) => ({ kind: "edit", text }) as const),
     ...(commit ? [{ kind: "commit", text: commit } as const] : []),
@@ -152,12 +174,15 @@ function shapeOf(invocation: Invocation, last: number): Pick<CommandRun, "before
   };
 }
 
-/** `./...`, `src/` and `tsconfig.json` stand for the whole project, and `src/cart.test.ts` for one task. */
+/** `src/cart.test.ts` belongs to one task. A folder or `tsconfig.json` may be the whole project's, if it recurs. */
 function isTaskPath(word: string): boolean {
   const path = word.replace(/^["']|["']$/g, "");
-  if (isFlag(path) || isAssignment(path) || !(isPath(path) || path.includes("::"))) return false;
-  if (ABSOLUTE.test(path)) return true;
-  return !/^(?:\.\/)?(?:\.\.\.|[\w-]*\/?)$|^@[\w-]+\/[\w-]+$/.test(path) && !CONFIGURATION.test(path);
+  if (isFlag(path) || isAssignment(path)) return false;
+  return (
+    ABSOLUTE.test(path) ||
+    path.includes("::") ||
+    (/\.[A-Za-z]\w*(?::\d+)?$/.test(path) && !CONFIGURATION.test(path))
+  );
 }
 
 /** Without what holds on one machine only: variables that name its folders, and where a program is installed. */

@@ -6,7 +6,7 @@ import { distinctTermsOf } from "../../text/index.ts";
 import { SUMMARIES_LOCK } from "../summaries/open-items.ts";
 import { type MessageTurn, type StepTurn, type Turn, turnsOf } from "../summaries/turns.ts";
 import { notesIn, reportIn, requestIn } from "./read-words.ts";
-import { changesIn, commandsIn } from "./read-work.ts";
+import { workIn } from "./read-work.ts";
 
 const PAGE = 1000;
 const MOST_TERMS = 60;
@@ -55,13 +55,19 @@ function excerptsOf(drafts: readonly Draft[]): NewExcerpt[] {
     const key = JSON.stringify([source.user_id, source.session_id, kind, slot]);
     if (kind !== "opening" || !staying.has(key)) staying.set(key, draft);
   }
+  const passed = new Set<string>();
+  const isSafe = (text: string, { origin }: StoredMemory): boolean => {
+    const key = `${origin} ${text}`;
+    if (!passed.has(key) && (origin === "model" ? reviewLesson : reviewText)(text).length === 0)
+      passed.add(key);
+    return passed.has(key);
+  };
   return [...staying.values()].flatMap(({ source, slot, content }) => {
     const { id: memory_id, project_id, user_id, session_id, observation_date } = source;
     const excerpt = { ...content(), slot, memory_id, project_id, user_id, session_id, observation_date };
-    const review = source.origin === "model" ? reviewLesson : reviewText;
-    if (excerpt.text !== "" && review(excerpt.text).length === 0) return excerpt;
-    // Without its ending, a session would seem to have stopped at an earlier point.
-    return excerpt.kind === "ending" ? { ...excerpt, text: "" } : [];
+    if (excerpt.text !== "" && isSafe(excerpt.text, source)) return excerpt;
+    // Where only a session's latest counts, leaving one out would let an earlier one pass for the latest.
+    return /^(?:ending|report|check)$/.test(excerpt.kind) ? { ...excerpt, text: "" } : [];
   });
 }
 
@@ -84,11 +90,12 @@ function noteDrafts(source: StoredMemory, said: string): Draft[] {
 
 function messageDrafts({ memory: source, voice, text: said }: MessageTurn): Draft[] {
   if (voice === "agent") {
-    const ending = () => ({ kind: "ending", text: reportIn(said), details: { by: "reply" } }) as const;
-    return [
-      { source, kind: "opening", slot: "", content: () => ({ kind: "opening", text: reportIn(said) }) },
-      { source, kind: "ending", slot: "", content: ending },
-    ];
+    const reported = (kind: "opening" | "report"): Draft => ({
+      ...{ source, kind, slot: "" },
+      content: () => ({ kind, text: reportIn(said) }),
+    });
+    const ending = draft(source, "", { kind: "ending", text: "", details: { by: "reply" } });
+    return [reported("opening"), reported("report"), ending];
   }
   const text = requestIn(said);
   return [
@@ -99,13 +106,14 @@ function messageDrafts({ memory: source, voice, text: said }: MessageTurn): Draf
 
 function stepDrafts(turn: StepTurn): Draft[] {
   const { memory, by_subagent } = turn;
-  const commands = commandsIn(turn).map((command) => {
-    const { folder, before, head, after, result } = command.details;
-    return draft(memory, [folder, ...before, head, ...after, result].join(" "), command);
-  });
-  const changes = changesIn(turn).map((change) => draft(memory, change.text, change));
+  const work = workIn(turn).map((content) => draft(memory, slotOf(content), content));
   const ending = draft(memory, "", { kind: "ending", text: "", details: { by: "call" } });
-  return [...commands, ...changes, ...(by_subagent ? [] : [ending])];
+  return [...work, ...(by_subagent ? [] : [ending])];
+}
+
+function slotOf(content: ExcerptContent): string {
+  if (content.kind === "check") return "";
+  return content.kind === "command" ? JSON.stringify(content.details) : content.text;
 }
 
 function draft(source: StoredMemory, slot: string, content: ExcerptContent): Draft {

@@ -110,9 +110,10 @@ export const PREFERENCE = cue(
 
 /** Says in so many words that something was decided. */
 const DECIDED = cue(
-  `\\b${WE}(?:'ve| have| had)?(?: \\w+ly| all| also| just| already)? (?:decided|agreed (?:to|on|that)|settled on|opted|chose|chosen|went with|picked|standardi[sz]ed on)\\b`,
+  `(?<!what )\\b${WE}(?:'ve| have| had)?(?: \\w+ly| all| also| just| already)? (?:decided|agreed (?:to|on|that)|settled on|opted|chose|chosen|went with|picked|standardi[sz]ed on)\\b`,
   "^(?:decision|decided|agreed):|^decided (?:to|on|against)\\b|\\b(?:the|our|my) decision (?:is|was)\\b|\\b(?:team|it was) (?:decided|agreed)\\b",
   `^(?:let'?s|we(?:'ll| will|'re| are)?) (?:going to )?(?:go(?:ing)? with|stick(?:ing)? (?:with|to)|us(?:e|ing)|keep|store|switch(?:ed|ing)? to)\\b.{3,200}\\b(?:because|since|so that)\\b`,
+  "^we (?!need|should|can|could|have to)\\w+ .{3,200}\\b(?:because|on purpose|deliberately|by design)\\b",
   "\\bwir haben (?:uns )?(?:entschieden|beschlossen)|\\b(?:decidimos|hemos decidido|avons décidé)|我们决定",
 );
 /** Settles the matter in hand, which may be one that only this session cares about. */
@@ -123,7 +124,7 @@ const CHOSEN = cue(
 );
 /** Asks for a statement to be kept. */
 export const TO_REMEMBER = cue(
-  "^(?:remember(?: that\\b| this\\b| ?[:,]| (?!to\\b|also\\b|when\\b|how\\b|what\\b))|(?:keep|bear) in mind|don'?t forget(?: that\\b|:)|(?:make a note|take note)(?: that\\b|:)|for (?:future reference|the record|next time)\\b|fyi\\b)",
+  "^(?:remember(?: that\\b| this\\b| ?[:,]| (?!to\\b|also\\b|when\\b|how\\b|what\\b))|(?:keep|bear) in mind|don'?t forget(?: that\\b|:)|(?:(?:make a |take |please )?note(?: to self| for later)?)(?: that\\b|:)|for (?:future reference|the record|next time)\\b|(?:just )?(?:fyi|so you know)\\b|heads[- ]up\\b)",
   "^(?:merke? dir|denk daran|recuerda que|lembre-se|souviens-toi|retiens que|запомни|请?记住)|覚えておいて",
 );
 
