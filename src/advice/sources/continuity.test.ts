@@ -97,6 +97,7 @@ describe("a note", () => {
     await memory.retain({ session_id: "s1", messages, observation_date: "2025-03-04" });
 
     expect(await answer(memory, "Center the logo in the footer")).toBe("");
+    expect(await answer(memory, "Store the result in a variable")).toBe("");
     expect(await answer(memory, prompt, { project: "blog" })).toBe("");
     expect(await answer(memory, prompt, { session_id: "s1" })).toBe("");
     const text = await answer(memory, prompt);

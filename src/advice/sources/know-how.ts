@@ -83,9 +83,9 @@ export async function knowHowIn(history: History): Promise<KnowHow[]> {
   return Array.from({ length: MOST_FOR_A_JOB }, (_, rank) => byJob.flatMap((all) => all[rank] ?? [])).flat();
 }
 
-/** `pnpm run test` and `pnpm test` are one task. */
+/** `pnpm run test` and `pnpm test` are one task, and so are `python3 check.py` and `./check.py`. */
 function taskOf({ details }: Run): string {
-  return `${details.folder} ${details.head.replace(" run ", " ")}`;
+  return `${details.folder} ${details.head.replace(" run ", " ").replace(/^(?:(?:python3?|bash|sh) )?(?:\.\/)?/, "")}`;
 }
 
 function wordCommand({ command, folder }: KnowHow): string {
@@ -147,10 +147,15 @@ function withoutOneOffs(runs: readonly Run[]): Run[] {
             ? "<path>"
             : "<name>";
       })
-      .filter((word, index, words) => !word.startsWith("<") || word !== words[index - 1]);
+      .filter((word, index, words) => !isRepeatedOperand(word, words.slice(0, index)));
     const before = run.details.before.filter((word) => recurs(word));
     return { ...run, details: { ...run.details, before, after } };
   });
+}
+
+/** `<path> <path>` says no more than `<path>`, unless the first is an option's value. */
+function isRepeatedOperand(word: string, before: readonly string[]): boolean {
+  return word.startsWith("<") && word === before.at(-1) && !before.at(-2)?.startsWith("-");
 }
 
 function worked({ details }: Run): boolean {

@@ -2,7 +2,7 @@ import type { Excerpt } from "../../core/records/excerpt.ts";
 import { frame } from "../../screening/index.ts";
 import { distinctTermsOf } from "../../text/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
-import { subjectOf } from "../match/subject.ts";
+import { isGeneral, subjectOf } from "../match/subject.ts";
 
 const MOST_GIVEN = 3;
 const MOST_CANDIDATES = 50;
@@ -11,6 +11,8 @@ const MOST_PROMPT_TERMS = 40;
 const REQUESTS_READ = 300;
 /** A word that is in this share of them, and in several, counts half. One that is far more common counts a quarter. */
 const EVERYDAY = { share: 0.01, least: 3, far_more: 4 };
+const GENERAL_WEIGHT = 0.4;
+const REASON = /(?<=\w,?) (?:because|since|so that) [^.]*/gi;
 /** A note that matches far less than the best one is about something else. */
 const SHARE_OF_BEST = 0.6;
 
@@ -25,7 +27,7 @@ export async function notes({ history, audience }: Knowledge, ask: Ask): Promise
   const requests = await history.latest("request", REQUESTS_READ);
   const weights = new Map(asked.map((term) => [term, weightOf(term, requests)]));
   const bearing = candidates
-    .map((note) => ({ note, score: note.terms.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0) }))
+    .map((note) => ({ note, score: scoreOf(note, weights) }))
     .filter(({ note, score }) => score >= scoreNeeded(subject.length, subjectOf(note.terms).length))
     .sort((a, b) => b.score - a.score);
   const best = bearing
@@ -45,7 +47,14 @@ export async function notes({ history, audience }: Knowledge, ask: Ask): Promise
 function weightOf(term: string, requests: readonly Excerpt[]): number {
   const uses = requests.filter(({ terms }) => terms.includes(term)).length;
   const everyday = Math.max(EVERYDAY.least, EVERYDAY.share * requests.length);
-  return uses > everyday * EVERYDAY.far_more ? 0.25 : uses > everyday ? 0.5 : 1;
+  if (uses > everyday * EVERYDAY.far_more) return 0.25;
+  return isGeneral(term) ? GENERAL_WEIGHT : uses > everyday ? 0.5 : 1;
+}
+
+/** A note is about what it states, and less about the reason that it gives. */
+function scoreOf({ text, terms }: Excerpt, weights: ReadonlyMap<string, number>): number {
+  const stated = distinctTermsOf(text.replace(REASON, ""));
+  return terms.reduce((sum, term) => sum + (weights.get(term) ?? 0) * (stated.includes(term) ? 1 : 0.5), 0);
 }
 
 /** Longer texts share more words by chance. One rare word ties a short prompt to a short note. */

@@ -37,7 +37,8 @@ const INSTALLED =
 /** Options whose value is the next word, and is no task. */
 const TAKES_VALUE =
   oneOf(`-[CFfprecwjPs] -pl --(?:filter|prefix|workspace|cwd|dir|directory|project|package|manifest-path)
-  --(?:file|extra|group|with|python|requirement|editable|configuration|config|jobs)`);
+  --(?:file|extra|group|with|python|requirement|editable|configuration|config|jobs)
+  -(?:scheme|destination|project|workspace|configuration|sdk)`);
 /** With these runners every operand is a task. With the rest, the first is, and the others are its arguments. */
 const RUNS_EACH = oneOf("g?make rake gradlew? mvnw? sbt ninja turbo task");
 const WRITES_ITS_VALUE = /^(?:-o|-B|--?(?:\w+-?)?(?:out(?:put)?(?:-?(?:dir|file))?|basetemp|target-dir))$/i;
@@ -98,7 +99,7 @@ function nameOf(path: string): string {
   const plain = path.replaceAll("\\", "/");
   const isInstalled =
     INSTALLED.test(plain) ||
-    /^(?:\.\.?\/)+(?:gradlew|mvnw|configure)$|^(?:\.\/)?bin\/(?:rails|rake|rspec)$/.test(plain);
+    /^(?:\.\.?\/)+(?:gradlew|mvnw|configure)$|^(?:\.\/)?bin\/(?:rails|rake|rspec|rubocop)$/.test(plain);
   return (isInstalled ? baseName(plain) : plain)
     .replace(/\.(?:exe|cmd)$/, "")
     .replace(/^(python|pip)[\d.]+$/, "$1");
@@ -172,6 +173,11 @@ function harmOfInterpreting({ name, args }: Program, place: Place): Harm | undef
   const [first = "", second] = args;
   if (SHELLS.test(name) && /^-[le]*c$/.test(first) && second !== undefined)
     return harmOfScript(second, place);
+  if (name === "node" && first === "--run")
+    return harmOfUse(
+      { name: "npm", path: "npm", args: ["run", ...args.slice(1)], variables: [], isFetched: false },
+      place,
+    );
   if (/^(?:--version|-V|--test|--check)$/.test(first)) return harmOfArguments(name, args, place);
   const at = args.findIndex(
     (arg) => !/^(?:-[uBx]|--(?:experimental-[\w-]+|max-old-space-size=\d+))$/.test(arg),

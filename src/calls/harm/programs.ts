@@ -30,7 +30,7 @@ export const CODE_TOOLS =
   knip esbuild rollup webpack tsup tsdown swc babel sass tailwindcss graphql-codegen openapi-typescript gofmt gofumpt
   goimports golangci-lint staticcheck gotestsum mockgen mockery stringer wire protoc rustfmt rustc gcc g\\+\\+ cc c\\+\\+
   clang clang\\+\\+ clang-format cmake ctest javac kotlinc ktlint rspec rubocop phpunit pest phpstan psalm php-cs-fixer
-  swiftlint shellcheck shfmt hadolint actionlint yamllint markdownlint configure`);
+  swiftlint swiftformat oxfmt ty pint standardrb shellcheck shfmt hadolint actionlint yamllint markdownlint configure`);
 
 /** They run whichever of the project's tasks they are given, so the task decides. */
 export const TASK_RUNNERS =

@@ -43,7 +43,9 @@ export function requestIn(message: string): string {
   }
   // "Why does this fail?" says little without the start of what was pasted.
   const pasted = whole.length < LONGEST.request / 3 ? message.slice(0, READ).split("\n") : [];
-  const rest = pasted.filter((line) => OUTPUT.test(line.trim())).join(" ");
+  const rest = pasted
+    .filter((line) => !prose.includes(line.replaceAll("**", "").trim()) && !/^\s*(?:```|~~~|<)/.test(line))
+    .join(" ");
   return excerpt(`${whole} ${rest}`.trim() || message.slice(0, READ), LONGEST.request);
 }
 
@@ -52,10 +54,13 @@ export function isPasted(message: string): boolean {
   return message.length > LONGEST_OWN_MESSAGE && /^#{1,3} \S/m.test(message);
 }
 
-/** How an agent's message begins, and the question that it ends on. Code, tables and orders are left out. */
+/** How an agent's message begins, and the question that it ends on. Code and orders are left out. */
 export function reportIn(message: string): string {
   const sentences = linesOf(message.slice(0, READ))
-    .filter((line) => !/^(?:\||[-=_*]{3,}$|::|<\/?[\w-]+>$)/.test(line))
+    .filter((line) => !/^(?:[-=_*|: ]{3,}$|::|<\/?[\w-]+>$)/.test(line))
+    .map((line) =>
+      line.replace(/^\|(.*)\|$/, (_, cells: string) => `- ${cells.trim().replaceAll(" | ", ", ")}`),
+    )
     .map((line) =>
       line
         .replace(/^#+ +(.*?):?$/, "$1:")

@@ -27,12 +27,12 @@ const WORKTREE = /^(?:\.[\w-]+\/|\.)worktrees\/[^/]+\/?/;
 
 /** Words that name a job in a task's or a program's name, beyond those that `purposeOf` knows. */
 const JOB_WORDS: [Job, RegExp][] = [
-  ["type check", /^(?:type-?check|check-?types|types|(?:vue-)?tsc|mypy|(?:based)?pyright|dialyzer|srb)$/],
+  ["type check", /^(?:type-?check|check-?types|types|(?:vue-)?tsc|mypy|ty|(?:based)?pyright|dialyzer|srb)$/],
   ["generate", /^(?:gen|generate|regen|codegen|protoc|proto|sqlc|mockgen|makemigrations|bindgen)$/],
   ["format", /^(?:\w*format\w*|\w*fmt|goimports|gofumpt|isort|spotless\w*|pint|stylua|csharpier)$/],
   [
     "lint",
-    /^(?:rubocop|standardrb|credo|phpstan|psalm|phpcs|detekt|analy[sz]e|\w+check|knip|tidy|pre-commit)$/,
+    /^(?:rubocop|standardrb|credo|phpstan|psalm|phpcs|detekt|analy[sz]e|\w*[cC]heck|knip|tidy|pre-commit)$/,
   ],
   ["test", /^(?:e2e|pest|bats|busted|behave|cucumber|\w+tests?|tests?[A-Z]\w*)$/],
   ["build", /^(?:xcodebuild|msbuild|ninja|cmake|(?:assemble|compile)\w+)$/],
@@ -57,7 +57,7 @@ const NO_SUCH_TASK =
 export function workIn(turn: StepTurn): ExcerptContent[] {
   const invocations = readCall(turn.step);
   if (invocations.every((each) => roleOf(each) === "looks")) return [];
-  return [...commandsIn(turn, invocations), ...(turn.step.ok ? changesIn(turn) : [])];
+  return [...commandsIn(turn, invocations), ...(turn.step.ok ? changesIn(turn, invocations) : [])];
 }
 
 function commandsIn(turn: StepTurn, invocations: Invocation[]): ExcerptContent[] {
@@ -102,8 +102,8 @@ function commandsIn(turn: StepTurn, invocations: Invocation[]): ExcerptContent[]
   return [...commands, { kind: "check", text, details: { passed: !hasFailed } }];
 }
 
-function changesIn(turn: StepTurn): ExcerptContent[] {
-  const files = filesEditedBy(turn.step).flatMap((file) => inProject(file, turn) || []);
+function changesIn(turn: StepTurn, invocations: Invocation[]): ExcerptContent[] {
+  const files = filesEditedBy(turn.step, invocations).flatMap((file) => inProject(file, turn) || []);
   const commit = commitIn(turn.step);
   return [
     ...files.map((text) => ({ kind: "edit", text }) as const),
@@ -119,9 +119,11 @@ function jobOf(invocation: Invocation): { job: Job; last: number } | undefined {
   const words = portable(invocation.words);
   const start = words.findIndex((word) => !isAssignment(word)) + Math.max(spelling.split(" ").length - 1, 0);
 
+  if (program === "node" && words[start + 1] === "--test") return { job: "test", last: start + 1 };
+
   let found: { job: Job; last: number } | undefined;
   for (const [index, word] of words.entries()) {
-    if (index < start || (index > start && (isFlag(word) || isAssignment(word)))) continue;
+    if (index < start || (index > start && (isFlag(word) || /^\+|=/.test(word)))) continue;
     const isScript = index === start + 1 && isInterpreter(program);
     if (!/^[\w:./@-]+$/.test(word) || (index > start && isPath(word) && !isScript)) break;
     const job = jobNamed(word, invocation);
@@ -147,10 +149,9 @@ function keepingVerb(found: { job: Job; last: number }, words: string[]): { job:
 
 function jobNamed(word: string, invocation: Invocation): Job | undefined {
   const name = baseName(word).replace(/\.\w+$/, "");
-  if (name === "check") return "lint";
-  for (const part of [name, ...name.split(/[:_-]/)]) {
-    const job = JOB_WORDS.find(([, pattern]) => pattern.test(part))?.[0];
-    const purpose = job ?? purposeOf({ ...invocation, program: part, args: [] });
+  const named = (part: string): Job | undefined => JOB_WORDS.find(([, pattern]) => pattern.test(part))?.[0];
+  for (const part of name.split(/[:_-]/)) {
+    const purpose = named(name) ?? named(part) ?? purposeOf({ ...invocation, program: part, args: [] });
     if (purpose && purpose !== "install") return purpose;
   }
   return undefined;

@@ -10,6 +10,8 @@ import { workIn } from "./read-work.ts";
 
 const PAGE = 1000;
 const MOST_TERMS = 60;
+/** After a request with this many terms, no recap needs the agent's opening to tell what the session was for. */
+const TERMS_OF_A_GOAL = 8;
 
 /** Most drafts lose their slot to a later one, so only those that stay are worded and screened. */
 interface Draft {
@@ -50,10 +52,13 @@ export async function takeNotes({ store }: Context, written: readonly StoredMemo
 
 function excerptsOf(drafts: readonly Draft[]): NewExcerpt[] {
   const staying = new Map<string, Draft>();
+  const asked = new Set<string | null>();
   for (const draft of drafts) {
     const { source, kind, slot } = draft;
     const key = JSON.stringify([source.user_id, source.session_id, kind, slot]);
-    if (kind !== "opening" || !staying.has(key)) staying.set(key, draft);
+    if (kind === "request" && (draft.content().terms?.length ?? 0) >= TERMS_OF_A_GOAL)
+      asked.add(source.session_id);
+    if (kind !== "opening" || !(staying.has(key) || asked.has(source.session_id))) staying.set(key, draft);
   }
   const passed = new Set<string>();
   const isSafe = (text: string, { origin }: StoredMemory): boolean => {

@@ -82,8 +82,8 @@ export function deedsOf(step: Step): Deed[] {
 }
 
 /** The files that a step's calls write to, as the calls spell them. */
-export function filesEditedBy(step: Step): string[] {
-  const editing = readCall(step).filter((invocation) => roleOf(invocation) === "edits");
+export function filesEditedBy(step: Step, invocations: readonly Invocation[]): string[] {
+  const editing = invocations.filter((invocation) => roleOf(invocation) === "edits");
   const patched = editing.length > 0 ? readInput(step).patched : [];
   return editing.flatMap((invocation) =>
     editedFiles(invocation, patched)
