@@ -62,6 +62,21 @@ describe("the recap", () => {
     expect(await briefing(memory)).toContain("Last check: `make lint && make test` failed.");
   });
 
+  test("is of the session that ended last, in whatever order a long history came", async () => {
+    const memory = await openMemory({ project: "shop" });
+    for (const day of [3, 7, 1, 2, 4, 5, 6]) {
+      const steps = Array.from({ length: day === 1 ? 1000 : 1 }, (_, index) => edit(`${day}/${index}.ts`));
+      const session = { session_id: `s${day}`, observation_date: `2025-03-0${day}` };
+      await memory.trajectoryRecord({
+        ...session,
+        task: `Round totals, day ${day}`,
+        steps,
+        outcome: "unknown",
+      });
+    }
+    expect(await briefing(memory)).toContain('Asked: "Round totals, day 7"\nEdited: 7/0.ts');
+  });
+
   test("passes on no order of the agent's", async () => {
     const memory = await openMemory({ project: "shop" });
     await say(memory, "s1", [
@@ -90,6 +105,7 @@ describe("a note", () => {
   test.each([
     ["We decided to store prices as cents because floats drift.", "How do we store prices?"],
     ["Remember that staging listens on 5433", "Connect to the staging database and count the orders"],
+    ["Note that feature flags live in flags.yaml.", "Put the new checkout page behind a feature flag"],
     ["Merk dir: Staging läuft auf Port 5433.", "Welchen Port hat Staging?"],
   ])("%s comes back with its date", async (content, prompt) => {
     const memory = await openMemory({ project: "shop" });

@@ -24,7 +24,7 @@ test.each([
   ["uv run pytest tests/test_cart.py -k total", "test: `uv run pytest <path>`"],
   ["./gradlew :app:test --tests CartTest", "test: `./gradlew :app:test`"],
   ["bundle exec rubocop", "lint: `bundle exec rubocop`"],
-  ["pnpm --filter web typecheck", "type check: `pnpm --filter web typecheck`"],
+  ["pnpm --filter @shop/web typecheck", "type check: `pnpm --filter @shop/web typecheck`"],
   ["make generate && make", "build: `make`\ngenerate: `make generate`"],
   ["node --run lint", "lint: `node --run lint`"],
   ["node --run deploy:test", ""],

@@ -12,6 +12,7 @@ const REQUESTS_READ = 300;
 /** A word that is in this share of them, and in several, counts half. One that is far more common counts a quarter. */
 const EVERYDAY = { share: 0.01, least: 3, far_more: 4 };
 const GENERAL_WEIGHT = 0.4;
+const PHRASE_WEIGHT = 0.5;
 const REASON = /(?<=\w,?) (?:because|since|so that) [^.]*/gi;
 /** A note that matches far less than the best one is about something else. */
 const SHARE_OF_BEST = 0.6;
@@ -51,10 +52,15 @@ function weightOf(term: string, requests: readonly Excerpt[]): number {
   return isGeneral(term) ? GENERAL_WEIGHT : uses > everyday ? 0.5 : 1;
 }
 
-/** A note is about what it states, and less about the reason that it gives. */
+/** A note is less about the reason that it gives. Two words that stand together in both texts are a phrase. */
 function scoreOf({ text, terms }: Excerpt, weights: ReadonlyMap<string, number>): number {
   const stated = distinctTermsOf(text.replace(REASON, ""));
-  return terms.reduce((sum, term) => sum + (weights.get(term) ?? 0) * (stated.includes(term) ? 1 : 0.5), 0);
+  const asked = [...weights.keys()];
+  return terms.reduce((sum, term, index) => {
+    const at = asked.indexOf(term);
+    const phrase = at > 0 && asked[at - 1] === terms[index - 1] ? PHRASE_WEIGHT : 0;
+    return sum + ((weights.get(term) ?? 0) + phrase) * (stated.includes(term) ? 1 : 0.5);
+  }, 0);
 }
 
 /** Longer texts share more words by chance. One rare word ties a short prompt to a short note. */

@@ -28,7 +28,7 @@ export async function recap(knowledge: Knowledge, ask: Ask): Promise<Entry[]> {
 
 /** A session drifts, so its latest requests stand beside its first. The agent's opening fills in for a vague one. */
 function goalOf(session: readonly Excerpt[]): string[] {
-  const requests = only(session, "request");
+  const requests = only(session, "request").filter(({ text }) => text !== "");
   const telling = requests.filter(({ terms }) => subjectOf(terms).length >= FEWEST_TERMS);
   const first = telling[0] ?? requests[0];
   const [opening] = only(session, "opening");

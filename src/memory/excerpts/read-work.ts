@@ -35,7 +35,7 @@ const JOB_WORDS: [Job, RegExp][] = [
     /^(?:rubocop|standardrb|credo|phpstan|psalm|phpcs|detekt|analy[sz]e|\w*[cC]heck|knip|tidy|pre-commit)$/,
   ],
   ["test", /^(?:e2e|pest|bats|busted|behave|cucumber|\w+tests?|tests?[A-Z]\w*)$/],
-  ["build", /^(?:xcodebuild|msbuild|ninja|cmake|(?:assemble|compile)\w+)$/],
+  ["build", /^(?:msbuild|ninja|cmake|(?:assemble|compile)\w+)$/],
 ];
 /** Programs that run the tasks that a project defines, whatever those are called. */
 const TASK_RUNNER =
@@ -125,7 +125,9 @@ function jobOf(invocation: Invocation): { job: Job; last: number } | undefined {
   for (const [index, word] of words.entries()) {
     if (index < start || (index > start && (isFlag(word) || /^\+|=/.test(word)))) continue;
     const isScript = index === start + 1 && isInterpreter(program);
-    if (!/^[\w:./@-]+$/.test(word) || (index > start && isPath(word) && !isScript)) break;
+    const isOperand = !/^[\w:./@-]+$/.test(word) || (index > start && isPath(word) && !isScript);
+    if (isOperand && !found && isFlag(words[index - 1] ?? "")) continue;
+    if (isOperand) break;
     const job = jobNamed(word, invocation);
     // In `ruff format` the subcommand says more than the program, and in `pytest tests` it is an operand.
     if (found)

@@ -1,6 +1,7 @@
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { ExcerptContent, NewExcerpt } from "../../core/records/excerpt.ts";
+import type { OwnerFilter } from "../../core/records/owner.ts";
 import { reviewLesson, reviewText, withoutFrames } from "../../screening/index.ts";
 import { distinctTermsOf } from "../../text/index.ts";
 import { SUMMARIES_LOCK } from "../summaries/open-items.ts";
@@ -10,8 +11,8 @@ import { workIn } from "./read-work.ts";
 
 const PAGE = 1000;
 const MOST_TERMS = 60;
-/** After a request with this many terms, no recap needs the agent's opening to tell what the session was for. */
-const TERMS_OF_A_GOAL = 8;
+/** How many of a user's latest sessions in a backlog get a recap. The spare ones stand in when the last is erased. */
+const RECAPPED = 5;
 
 /** Most drafts lose their slot to a later one, so only those that stay are worded and screened. */
 interface Draft {
@@ -26,12 +27,17 @@ export async function takeExcerpts(context: Context, project_id: string | null):
   const { state, memories } = context.store;
   const mark = `messages_read:excerpts:${project_id ?? "none"}`;
   const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
+  let overtaken: Set<string> | undefined;
   for (;;) {
     const after = (await state.get<number>(mark)) ?? 0;
     const episodes = await memories.list({ ...owner, kinds: ["episode"], after, limit: PAGE });
     const through = episodes.at(-1)?.sequence;
     if (through === undefined) return;
-    const excerpts = excerptsOf((await turnsOf(context, episodes)).flatMap(draftsOf));
+    if (episodes.length === PAGE) overtaken ??= await overtakenSessions(context, owner);
+    const drafts = (await turnsOf(context, episodes)).flatMap(draftsOf);
+    const excerpts = excerptsOf(
+      drafts.flatMap((each) => (overtaken?.has(keyOf(each.source)) ? withoutRecap(each) : each)),
+    );
 
     await inTransaction(context, async ({ store }) => {
       await store.lock(SUMMARIES_LOCK);
@@ -50,15 +56,35 @@ export async function takeNotes({ store }: Context, written: readonly StoredMemo
   await store.excerpts.put(excerptsOf(spoken.flatMap((each) => noteDrafts(each, withoutFrames(each.text)))));
 }
 
+/** Screening is most of the work, and of a long history only the last sessions can ever be recapped. */
+async function overtakenSessions({ store }: Context, owner: OwnerFilter): Promise<Set<string>> {
+  const sessions = await store.summaries.sessions(owner);
+  const later = new Map<string | null, number>();
+  const overtaken = new Set<string>();
+  for (const session of sessions.sort((a, b) => Date.parse(b.ended_at) - Date.parse(a.ended_at))) {
+    const count = later.get(session.user_id) ?? 0;
+    if (count >= RECAPPED) overtaken.add(keyOf(session));
+    later.set(session.user_id, count + 1);
+  }
+  return overtaken;
+}
+
+function keyOf({ user_id, session_id }: Pick<StoredMemory, "user_id" | "session_id">): string {
+  return JSON.stringify([user_id, session_id]);
+}
+
+/** A request's terms still show which words are the project's everyday ones. */
+function withoutRecap(each: Draft): Draft[] {
+  if (each.kind === "request") return [{ ...each, content: () => ({ ...each.content(), text: "" }) }];
+  return each.kind === "command" || each.kind === "note" ? [each] : [];
+}
+
 function excerptsOf(drafts: readonly Draft[]): NewExcerpt[] {
   const staying = new Map<string, Draft>();
-  const asked = new Set<string | null>();
   for (const draft of drafts) {
     const { source, kind, slot } = draft;
-    const key = JSON.stringify([source.user_id, source.session_id, kind, slot]);
-    if (kind === "request" && (draft.content().terms?.length ?? 0) >= TERMS_OF_A_GOAL)
-      asked.add(source.session_id);
-    if (kind !== "opening" || !(staying.has(key) || asked.has(source.session_id))) staying.set(key, draft);
+    const key = `${keyOf(source)} ${kind} ${slot}`;
+    if (kind !== "opening" || !staying.has(key)) staying.set(key, draft);
   }
   const passed = new Set<string>();
   const isSafe = (text: string, { origin }: StoredMemory): boolean => {
@@ -72,7 +98,7 @@ function excerptsOf(drafts: readonly Draft[]): NewExcerpt[] {
     const excerpt = { ...content(), slot, memory_id, project_id, user_id, session_id, observation_date };
     if (excerpt.text !== "" && isSafe(excerpt.text, source)) return excerpt;
     // Where only a session's latest counts, leaving one out would let an earlier one pass for the latest.
-    return /^(?:ending|report|check)$/.test(excerpt.kind) ? { ...excerpt, text: "" } : [];
+    return /^(?:ending|request|report|check)$/.test(excerpt.kind) ? { ...excerpt, text: "" } : [];
   });
 }
 
