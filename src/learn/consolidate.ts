@@ -1,6 +1,7 @@
 import { acrossUsers, type Context } from "../core/context.ts";
 import type { StoredMemory } from "../core/ports/memory-records.ts";
 import type { Lesson } from "../core/records/lesson.ts";
+import type { Origin } from "../core/records/memory.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
 import type { Leftovers } from "../core/records/reports.ts";
 import { isReleased } from "../core/records/stored-lesson.ts";
@@ -9,7 +10,7 @@ import { doubtedEvidence, reviewBriefedItems, settleDoubts, takeExcerpts } from 
 import { storeCases } from "./cases/store-cases.ts";
 import type { Learner, News } from "./learner.ts";
 import { conventions } from "./learners/conventions/conventions.ts";
-import { corrections } from "./learners/corrections/corrections.ts";
+import { instructions } from "./learners/instructions/instructions.ts";
 import { narrowing } from "./learners/narrowing/narrowing.ts";
 import { playbooks } from "./learners/playbooks/playbooks.ts";
 import { recurringFacts } from "./learners/recurring-facts/recurring-facts.ts";
@@ -32,7 +33,7 @@ const LEARNERS = [
   verdicts,
   reverts,
   recurringFacts,
-  corrections,
+  instructions,
   narrowing,
 ];
 
@@ -125,12 +126,12 @@ async function catchUp(
   const { state, memories } = context.store;
   const marks = new Map<string, number>();
 
-  async function* messages(project_id: string | null): AsyncIterable<StoredMemory> {
+  async function* messages(project_id: string | null, origin?: Origin): AsyncIterable<StoredMemory> {
     const mark = `messages_read:${learner.name}:${project_id ?? "none"}`;
     const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
     let after = (await state.get<number>(mark)) ?? 0;
     for (;;) {
-      const page = await memories.list({ ...owner, kinds: ["episode"], after, limit: PAGE });
+      const page = await memories.list({ ...owner, kinds: ["episode"], origin, after, limit: PAGE });
       if (page.length === 0) return;
       for (const message of page) {
         yield message;

@@ -45,8 +45,8 @@ export interface News {
   projects: (string | null)[];
   /** The runs that are new, or have grown. */
   runs: NewRun[];
-  /** A project's new episodes, oldest first. Those that the learner doesn't take stay new. */
-  messages(project_id: string | null): AsyncIterable<StoredMemory>;
+  /** A project's new episodes, or those of one origin, oldest first. Those that the learner doesn't take stay new. */
+  messages(project_id: string | null, origin?: Origin): AsyncIterable<StoredMemory>;
 }
 
 export interface NewRun {

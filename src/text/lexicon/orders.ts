@@ -39,7 +39,8 @@ export const REMINDS =
 
 /** Limits an order to the moment. */
 export const FOR_NOW =
-  anyPhrase(`for now, right now, this time, this once, today, tonight, yet, for the moment, until,
+  anyPhrase(`for now, right now, this time, this once, today, tonight, yet, for the moment,
+  until(?! (?:I|you're|you are) (?:say|ask|tell|told)),
   (?:for|in|on|during) this (?:task|one|PR|change|commit|session|run|step|file|function|case|test|ticket|issue|branch),
   noch nicht, erst ?mal, vorerst, diesmal, heute, pas encore, pour l'instant, pour le moment, cette fois, todavía, aún no,
   por ahora, esta vez, ainda não, por enquanto, per ora, non ancora, nog niet, пока, сейчас, 暂时, 先不, 先别, 这次, 今回, まだ,

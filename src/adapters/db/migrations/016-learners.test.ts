@@ -15,14 +15,12 @@ test("an upgraded store keeps how far it had read, and its lessons name no learn
   mark.run("cases.revision", "7");
   mark.run("cases.revision:prj_a", "9");
   mark.run("corrections.prj_a", '{"sequence":40,"drafted":[]}');
-  mark.run("corrections.prj_b", '{"sequence":50,"drafted":["mem_1"]}');
   file.close();
 
   const { state, lessons } = (await openContext({ db })).store;
 
   expect(await state.get("runs_read:playbooks")).toBe(7);
   expect(await state.get("runs_read:verdicts:prj_a")).toBe(9);
-  expect(await state.get("messages_read:corrections:prj_a")).toBe(40);
-  expect(await state.get("messages_read:corrections:prj_b")).toBeUndefined();
+  expect(await state.get("corrections.prj_a")).toBeUndefined();
   expect(new Set((await lessons.list({})).map(({ learner }) => learner))).toEqual(new Set([null]));
 });

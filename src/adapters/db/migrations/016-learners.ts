@@ -8,7 +8,6 @@ const LEARNERS = [
   "verdicts",
   "reverts",
   "recurring-facts",
-  "corrections",
   "narrowing",
 ];
 
@@ -22,10 +21,7 @@ export async function learners(schema: Schema): Promise<void> {
         select tenant, actor, replace(name, 'cases.revision', 'runs_read:${learner}'), value
         from state where name like 'cases.revision%'`,
     ),
-    // A mark that lists drafts is ahead of what has surely reached the gate, so those messages are read again.
-    `update state set name = replace(name, 'corrections.', 'messages_read:corrections:'),
-       value = replace(replace(value, '{"sequence":', ''), ',"drafted":[]}', '')
-     where name like 'corrections.%' and value like '{"sequence":%,"drafted":[]}'`,
+    // What people said is read again, by a learner that finds more in it.
     "delete from state where name like 'cases.revision%' or name like 'corrections.%'",
   );
 }
