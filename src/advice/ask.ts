@@ -49,6 +49,8 @@ export interface Knowledge {
   audience: Audience;
   /** The released versions, and any candidates to name as pending. It may leave out what the probe's cues rule out. */
   lessons(probe?: Probe): Promise<LiveLesson[]>;
+  /** With an embedder, how close in meaning each text is to the query, from 0 to 1. */
+  closeness?: (query: string, texts: readonly string[]) => Promise<number[]>;
   marks(): Promise<LessonMark[]>;
   /** How often each lesson, by id, has deviated in the session. */
   deviations(): Promise<ReadonlyMap<string, number>>;

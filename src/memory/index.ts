@@ -53,6 +53,7 @@ export { absorbProject } from "./projects/absorb-project.ts";
 export { commonFacts, lastKnownFacts, ownFacts, rememberFacts } from "./projects/project-facts.ts";
 export { resolveProject } from "./projects/resolve-project.ts";
 export { analyse } from "./recall/analyse.ts";
+export { closenessOfTexts } from "./recall/closeness.ts";
 export { getMemory } from "./recall/get-memory.ts";
 export { type Recalled, recallMemories } from "./recall/recall.ts";
 export { appendMemories, limitWrite } from "./retain/append-memories.ts";

@@ -39,3 +39,31 @@ test("the closer symptom ranks higher", () => {
     matchQuery(other, "element cannot be located"),
   );
 });
+
+const ELEMENT = "A front-end element fails to locate";
+const about = (symptom: string) => ({ kind: "playbook", title: "Ask Robin", symptom });
+
+test.each([
+  [ELEMENT, "locator.click: Timeout 30000ms exceeded.\nCall log:\n  - waiting for locator('#buy')"],
+  [ELEMENT, "selenium.common.exceptions.NoSuchElementException: Message: #buy"],
+  [ELEMENT, "NoSuchElementException"],
+  [ELEMENT, "Timed out retrying after 4000ms: Expected to find element: `#buy`, but never found it."],
+  ["The dev server's port is taken", "Error: listen EADDRINUSE :::3000"],
+  ["The build runs out of memory", "container was OOMKilled"],
+  ["The API throttles us", "HTTP 429"],
+  ["A Python package isn't installed", "ModuleNotFoundError: No module named 'yaml'"],
+  ["Our token has expired", "Error: request failed with status 401"],
+  ["Redis is unreachable", "redis: Error: connect ECONNREFUSED 127.0.0.1:6379"],
+])("%j answers an error of its family: %j", (symptom, error) => {
+  expect(matchQuery(about(symptom), error)).toBeGreaterThan(0);
+});
+
+test.each([
+  [ELEMENT, "front-end build fails"],
+  [ELEMENT, "Error: the front-end request timed out"],
+  ["The API times out", "Timeout 30000ms exceeded, waiting for locator('#buy')"],
+  ["Redis is unreachable", "Error: connect ECONNREFUSED 127.0.0.1:5432"],
+  ["The disk fills up", "ENOSPC: System limit for number of file watchers reached"],
+])("%j doesn't answer %j", (symptom, error) => {
+  expect(matchQuery(about(symptom), error)).toBe(0);
+});

@@ -1,6 +1,8 @@
 import { classifyError, errorWords } from "../../calls/index.ts";
+import type { Diagnosis } from "../../core/records/case.ts";
 import type { LessonContent, Trigger } from "../../core/records/lesson-content.ts";
 import { plainName, termsOf } from "../../text/index.ts";
+import { familiesIn, familyOf, isOtherFailure, sharesFamily } from "./match-family.ts";
 import { type Meaning, meaningOf, resemblance } from "./resemblance.ts";
 
 interface Query {
@@ -9,25 +11,44 @@ interface Query {
   lineWords: Set<string>[];
   isError: boolean;
   meaning: Meaning;
+  families(): string[];
 }
 
 /** A learned lesson found by its words ranks below one found by its error. */
 const BY_WORDS = 0.7;
 
+/** An error of the right family outranks a likeness of words, and those tell two of one family apart. */
+const BY_FAMILY = 0.6;
+const WORDS_WITHIN_FAMILY = 0.35;
+
 let lastQuery: Query | undefined;
 
 /** How well a lesson answers a task or an error's text, from 0 (unrelated) to 1 (the very error). */
 export function matchQuery(lesson: LessonContent, text: string): number {
-  // One query is matched against every lesson in turn, so it is read once.
-  if (lastQuery?.text !== text) lastQuery = readQuery(text);
+  const query = queryOf(text);
   const { trigger } = lesson;
-  if (trigger?.tasks) return matchTasks(trigger.tasks, lastQuery);
-  return trigger?.signatures.length
-    ? matchLearned(lesson, trigger, lastQuery)
-    : matchWritten(lesson, lastQuery);
+  if (trigger?.tasks) return matchTasks(trigger.tasks, query);
+  return trigger?.signatures.length ? matchLearned(lesson, trigger, query) : matchWritten(lesson, query);
+}
+
+/** Whether a lesson is hand-written, has a symptom, and is not plainly about another error. Then its meaning may decide. */
+export function mayMean(lesson: LessonContent, text: string): boolean {
+  if (lesson.trigger || lesson.symptom === undefined) return false;
+  const query = queryOf(text);
+  const isOfFamily = familyOf(lesson) !== undefined;
+  const isKnownAsOther =
+    isOfFamily && (query.families().length > 0 || isOtherFailure(lesson, [], query.meaning));
+  return !isKnownAsOther && !quotesAnother(lesson, query);
+}
+
+/** One query is matched against every lesson in turn, so it is read once. */
+function queryOf(text: string): Query {
+  if (lastQuery?.text !== text) lastQuery = readQuery(text);
+  return lastQuery;
 }
 
 function readQuery(text: string): Query {
+  let families: string[] | undefined;
   const report = classifyError(text);
   const lines = report.lines();
   const signatures = new Set(report.known().map(({ signature }) => signature));
@@ -37,6 +58,10 @@ function readQuery(text: string): Query {
     lineWords: lines.map((line) => new Set(errorWords(line, [], Number.POSITIVE_INFINITY))),
     isError: signatures.size > 0 || report.shows("labelled_error", "code_fault"),
     meaning: meaningOf(lines.join("\n")),
+    families() {
+      families ??= familiesIn(text);
+      return families;
+    },
   };
 }
 
@@ -64,13 +89,28 @@ function shows({ signatures, lineWords }: Query, signature: string): boolean {
   return lineWords.some((line) => words.every((word) => line.has(word)));
 }
 
-/** A symptom that quotes an error about one thing doesn't answer the same error about another. */
+/** By the error that its symptom quotes, else by that error's family, else by its words. */
 function matchWritten(lesson: LessonContent, query: Query): number {
-  if (query.signatures.size === 0 || lesson.symptom === undefined) return byWords(lesson, query);
-  const quoted = classifyError(lesson.symptom).known();
-  if (quoted.some(({ signature }) => query.signatures.has(signature))) return 1;
-  const isAboutAnother = quoted.some(({ subject }) => subject !== undefined && !query.text.includes(subject));
-  return isAboutAnother ? 0 : byWords(lesson, query);
+  if (quotedErrors(lesson, query).some(({ signature }) => query.signatures.has(signature))) return 1;
+  if (quotesAnother(lesson, query)) return 0;
+  if (!familyOf(lesson)) return byWords(lesson, query);
+  if (sharesFamily(lesson, query.families(), query.meaning))
+    return BY_FAMILY + WORDS_WITHIN_FAMILY * byWords(lesson, query);
+  // "The front-end build fails" shares words with "a front-end element fails to locate", and nothing else.
+  return isOtherFailure(lesson, query.families(), query.meaning) ? 0 : byWords(lesson, query);
+}
+
+/** A symptom that quotes an error about one thing doesn't answer the same error about another. */
+function quotesAnother(lesson: LessonContent, query: Query): boolean {
+  // In "a package isn't installed", "package" is the kind of thing and not its name.
+  const isName = (subject: string): boolean => !familyOf(lesson)?.words.split(" ").includes(subject);
+  return quotedErrors(lesson, query).some(
+    ({ subject }) => subject !== undefined && !query.text.includes(subject) && isName(subject),
+  );
+}
+
+function quotedErrors({ symptom }: LessonContent, { signatures }: Query): Diagnosis[] {
+  return signatures.size === 0 || symptom === undefined ? [] : classifyError(symptom).known();
 }
 
 function byWords({ symptom, title, body }: LessonContent, { meaning }: Query): number {

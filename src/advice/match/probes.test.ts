@@ -15,6 +15,7 @@ const LESSONS = [
   written("Install the maps plugin", "Error: Cannot find module 'maps'"),
   written("When port 3000 is already in use, stop the dev server"),
   written("Wait for the page", "the selector timed out"),
+  written("Use a full XPath", "An element fails to locate"),
   written("先に認証する", "認証に失敗しました"),
   learned("Install pytest", "missing pytest"),
   learned("Log in before deploying", "says error the session-token has expired"),
@@ -29,6 +30,7 @@ const OUTPUTS = [
   "bash: pytest: command not found",
   "Error: The session-token has expired.",
   "deploy gave up",
+  "page.click: 30000ms exceeded, waiting for getByRole('link')",
 ];
 
 const isNear = (lesson: LessonContent, output: string) => {

@@ -7,6 +7,7 @@ import { termsOf } from "../../text/index.ts";
 import type { Ask } from "../ask.ts";
 import { kindsOfFile } from "../precedents/compare-fixes.ts";
 import { matchCall } from "./match-call.ts";
+import { familiesIn, familyOf } from "./match-family.ts";
 import { matchQuery } from "./match-query.ts";
 import { meaningOf, resemblance } from "./resemblance.ts";
 import { writtenTrigger } from "./written-trigger.ts";
@@ -102,9 +103,11 @@ export function errorProbe(output: string): Probe {
       const quoted = classifyError(symptom).known();
       const bySignature = quoted.map(({ signature }) => [signature]);
       const subjects = quoted.flatMap(({ subject }) => subject ?? []);
+      const family = familyOf(lesson);
+      const byError = family ? [...bySignature, [familyCue(family.name)]] : bySignature;
       return subjects.length === 0
-        ? [...bySignature, ...byWords]
-        : [...bySignature, plainWords(subjects.join(" ")), ...unfamiliar(byWords)];
+        ? [...byError, ...byWords]
+        : [...byError, plainWords(subjects.join(" ")), ...unfamiliar(byWords)];
     },
 
     given() {
@@ -112,9 +115,19 @@ export function errorProbe(output: string): Probe {
       const lines = report.lines();
       const signatures = report.known().map(({ signature }) => signature);
       const { terms } = meaningOf(lines.join("\n"));
-      return [...(signatures.length > 0 ? signatures : [UNFAMILIAR]), ...terms, ...plainWords(output)];
+      const families = familiesIn(output).map(familyCue);
+      return [
+        ...(signatures.length > 0 ? signatures : [UNFAMILIAR]),
+        ...families,
+        ...terms,
+        ...plainWords(output),
+      ];
     },
   };
+}
+
+function familyCue(name: string): string {
+  return `family ${name}`;
 }
 
 function signatureCues(signature: string): string[] {

@@ -8,10 +8,11 @@ export interface Meaning {
 
 const SAME_THING: [RegExp, string][] = [
   [
-    /\b(?:not (?:be )?found|no such|(?:can(?:no|')t|could(?: not|n't)|unable to|failed to|not) (?:be )?(?:find|found|locate|located)|does(?: not|n't) exist)\b/gi,
+    /\b(?:not (?:be )?found|no such|(?:can(?:no|')t|could(?: not|n't)|unable to|fail(?:s|ed)? to|not) (?:be )?(?:find|found|locate|located)|does(?: not|n't) exist)\b/gi,
     "missing",
   ],
   [/\b(?:time[sd]?|timing)[ -]out\b|\bETIMEDOUT\b/gi, "timeout"],
+  [/\b(front|back)[ -]end\b/gi, "$1end"],
   [/\bECONNREFUSED\b/g, "connection refused"],
   [/\bEADDRINUSE\b/g, "port address already in use"],
   [/\bEACCES\b/g, "permission denied"],

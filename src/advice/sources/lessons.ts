@@ -5,6 +5,7 @@ import { excerpt } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
 import { isPrepared } from "../match/match-call.ts";
+import { closestInMeaning } from "../match/match-meaning.ts";
 import { matchQuery } from "../match/match-query.ts";
 import { probeOf } from "../match/probes.ts";
 import { type Selection, selectLessons } from "../select/select-lessons.ts";
@@ -41,6 +42,17 @@ export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<Found
     return { ...selection, entries, denies: false };
   }
 
+  async function answer(
+    error: string,
+    score: (lesson: LiveLesson) => number,
+    limit: number,
+  ): Promise<FoundLessons> {
+    const found = await select(score, limit);
+    if (!knowledge.closeness || found.applicable.length + found.blocked.length > 0) return found;
+    const guess = await closestInMeaning(knowledge, known, error);
+    return select((lesson) => score(lesson) || guess(lesson), limit);
+  }
+
   switch (ask.about) {
     case "context": {
       const briefed = bestConventions(known, CONVENTIONS_BRIEFED);
@@ -62,9 +74,9 @@ export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<Found
       return select((each) => Number(ask.can_advise && due.has(each)), DEFAULT_LIMIT);
     }
     case "failure":
-      return select((lesson) => (lesson.kind === "fact" || isConvention(lesson) ? 0 : matches(lesson)), 1);
+      return answer(ask.error, (lesson) => (lesson.kind === "fact" || isConvention(lesson) ? 0 : matches(lesson)), 1);
     case "query":
-      return select((lesson) => matchQuery(lesson, ask.query), ask.limit);
+      return answer(ask.query, (lesson) => matchQuery(lesson, ask.query), ask.limit);
     case "strategies":
       return select(({ strategy }) => Number(strategy !== undefined), Infinity);
     case "edit": {

@@ -7,7 +7,7 @@ import type { Owner, OwnerFilter } from "../../core/records/owner.ts";
 import { precedentSwitch } from "../../core/records/precedent.ts";
 import type { SessionNote } from "../../core/records/session-note.ts";
 import type { LiveLesson, StoredLesson } from "../../core/records/stored-lesson.ts";
-import { userStatements } from "../../memory/index.ts";
+import { closenessOfTexts, userStatements } from "../../memory/index.ts";
 import { atGate, takeStep } from "../lifecycle/at-gate.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { flagOf, withFlag, withoutFlags } from "../lifecycle/flags.ts";
@@ -43,6 +43,7 @@ export function storedKnowledge(
     lessons: () => store.lessons.live(owner.project_id, statuses),
     session: storedSession(store, owner, notes),
     history: store.excerpts.historyOf({ project_id: owner.project_id, user_id }),
+    ...(context.embedder && { closeness: (query, texts) => closenessOfTexts(context, query, texts) }),
     marks: () => store.deliveries.marks(),
     offersPrecedents: () => store.state.get(precedentSwitch(owner.project_id)),
     precedents: (cues) => store.precedents.find(owner.project_id, cues),

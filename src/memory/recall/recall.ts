@@ -8,6 +8,7 @@ import { count } from "../../core/wording.ts";
 import { estimateTokens } from "../../text/index.ts";
 import { type CurrencyOptions, withCurrency } from "../facts/with-currency.ts";
 import { fitForModel, TRAIT } from "./analyse.ts";
+import { USUALLY_UNRELATED } from "./closeness.ts";
 import { newerFirst } from "./newer-first.ts";
 import { explain, type Ranked, rank } from "./rank.ts";
 import { type Question, readQuestion } from "./read-question.ts";
@@ -131,8 +132,6 @@ function withinBudget<T extends { id: string; text: string }>(
   return kept;
 }
 
-/** About what most embedders give two unrelated texts. */
-const USUALLY_UNRELATED = 0.1;
 const FEWEST_COMPARED = 200;
 
 /**

@@ -1,15 +1,7 @@
 import type { Schema } from "./schema.ts";
 
 /** The learners of format 15, which shared one mark of how far the runs were read. */
-const LEARNERS = [
-  "playbooks",
-  "taboos",
-  "shared",
-  "verdicts",
-  "reverts",
-  "recurring-facts",
-  "narrowing",
-];
+const LEARNERS = ["playbooks", "taboos", "shared", "verdicts", "reverts", "recurring-facts", "narrowing"];
 
 /** A lesson records its learner, and each learner has its own marks of how far it has read. */
 export async function learners(schema: Schema): Promise<void> {

@@ -25,6 +25,8 @@ const SESSIONS_OF_A_HABIT = 3;
 const MOST_SESSIONS = 8;
 /** In a longer message, a sentence that keeps coming and isn't worded as an order was pasted: a bot's label, a banner. */
 const MOST_TYPED_LINES = 2;
+/** Anything shorter that keeps coming is talk, such as "weiter so" or "继续吧". Bytes are fair to dense scripts. */
+const SHORTEST_RULE_BYTES = 20;
 
 export interface Instruction {
   /** As typed. */
@@ -70,7 +72,8 @@ export class Hearing {
     };
     const repeats = await this.repeatsOf(statement);
     let weight = repeats.length * REPEAT_WEIGHT;
-    for (const [sign, worth] of Object.entries(WEIGHTS)) if (signs[sign as keyof typeof signs]) weight += worth;
+    for (const [sign, worth] of Object.entries(WEIGHTS))
+      if (signs[sign as keyof typeof signs]) weight += worth;
     return weight >= ENOUGH ? { words: text, statements: [...repeats, statement] } : undefined;
   }
 
@@ -99,8 +102,11 @@ export class Hearing {
     if (isOrder(marks)) return true;
     const conduct = await this.conductOf(statement);
     if (conduct.swapsProgram(text)) return true;
-    if (subject.isRoutine || message.text.split(/\n+/).length > MOST_TYPED_LINES) return false;
-    return marks.manner || !conduct.runsErrand(text);
+    if (subject.isRoutine || marks.reports || message.text.split(/\n+/).length > MOST_TYPED_LINES)
+      return false;
+    if (marks.manner) return true;
+    const isStockPhrase = !conduct.interrupted && Buffer.byteLength(text) < SHORTEST_RULE_BYTES;
+    return !isStockPhrase && !conduct.runsErrand(text);
   }
 
   /** In one session after another, people say a word and the agent passes it as an option: "a draft PR", `--draft`. */
@@ -113,7 +119,9 @@ export class Hearing {
       for (const other of mentions)
         if ((await this.conductOf(other)).optionGiven(stem) === order) statements.push(other);
       if (statements.length < SESSIONS_OF_A_HABIT || statements.length * 2 <= mentions.length) continue;
-      const [words = ""] = statements.map(({ text }) => text).sort((a, b) => termsOf(a).length - termsOf(b).length);
+      const [words = ""] = statements
+        .map(({ text }) => text)
+        .sort((a, b) => termsOf(a).length - termsOf(b).length);
       return { words, statements, option: { stem, order } };
     }
     return undefined;

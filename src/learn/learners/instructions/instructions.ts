@@ -50,16 +50,28 @@ export const instructions: Learner = {
   },
 };
 
-async function saidBefore({ memories }: StoreReader, { project_id, sequence }: StoredMemory): Promise<Statement[]> {
+async function saidBefore(
+  { memories }: StoreReader,
+  { project_id, sequence }: StoredMemory,
+): Promise<Statement[]> {
   const messages = await memories.list({
-    ...{ project_id: project_id ?? "", or_no_project: project_id === null, kinds: ["episode"], origin: "person" },
+    ...{
+      project_id: project_id ?? "",
+      or_no_project: project_id === null,
+      kinds: ["episode"],
+      origin: "person",
+    },
     ...{ before: sequence, newest_first: true, limit: MESSAGES_RECALLED },
   });
   return messages.reverse().flatMap(statementsIn);
 }
 
 async function knownRules({ lessons }: StoreReader, project_id: string | null): Promise<KnownRule[]> {
-  const all = await lessons.list({ project_id: project_id ?? undefined, kind: "rule", status: LESSON_STATUSES });
+  const all = await lessons.list({
+    project_id: project_id ?? undefined,
+    kind: "rule",
+    status: LESSON_STATUSES,
+  });
   return all
     .filter((lesson) => lesson.project_id === project_id)
     .map(({ key, title, body, origin, status, sources }) => ({
@@ -78,7 +90,9 @@ function ruleFor({ words, option, statements }: Instruction, rules: KnownRule[])
   const subject = subjectOf(body);
   const key = `instruction:${digest(option?.stem ?? [...subject.stems].sort()).slice(0, 32)}`;
   const saysThis = (rule: KnownRule): boolean =>
-    rule.key === key || restates(subject, rule.subject) || statements.some(({ text }) => rule.quotes.has(text));
+    rule.key === key ||
+    restates(subject, rule.subject) ||
+    statements.some(({ text }) => rule.quotes.has(text));
   let rule = rules.find(saysThis);
   if (!rule) {
     const content = { kind: "rule", title: excerpt(option?.order ?? words, LONGEST_TITLE), body } as const;
@@ -93,6 +107,11 @@ function ruleFor({ words, option, statements }: Instruction, rules: KnownRule[])
 function draftOf({ key, content }: KnownRule, { statements }: Instruction, project_id: string | null): Draft {
   const sources = statements
     .filter(({ text }) => matchQuery(content, text) > 0)
-    .map(({ message, text }) => ({ session_id: message.session_id, memory_id: message.id, shows: "statement" as const, quote: text }));
+    .map(({ message, text }) => ({
+      session_id: message.session_id,
+      memory_id: message.id,
+      shows: "statement" as const,
+      quote: text,
+    }));
   return { key, content, project_id, sources };
 }

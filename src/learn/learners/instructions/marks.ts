@@ -25,15 +25,19 @@ const LASTING = [
     (?:总|老|一直|经常|又)是?会?忘, 每次都要, 务必, 今後は, これからは, 必ず, 常に, 覚えておいて, 앞으로, 항상, 기억해`),
 ];
 
-const PROHIBITS_ABROAD = anyPhrase(`bitte (?:\\S+ )*?(?:nicht|keine?n?), ^keine?n?, ^(?:ne |n')\\S+ (?:pas|plus), évitez?,
+const PROHIBITS_ABROAD =
+  anyPhrase(`bitte (?:\\S+ )*?(?:nicht|keine?n?), ^keine?n?, ^(?:ne |n')\\S+ (?:pas|plus), évitez?,
   ^(?:por favor )?no (?:\\S+[ae]s|usar), ^(?:por favor )?não (?:use|faça), evita, ^non \\S+[aei]re, ^(?:пожалуйста\\W+)?не \\S+[йи](?:те)?,
   不要, 不准, 不许, 禁止, (?<![特分区类级识])别[用再在], ないで, 지 마`);
 
 /** Says how a thing is to be done. "Please" and "let's" are not here, since they open any task. */
-const MANNER = anyPhrase(`should(?:n't)?(?! have), must(?:n't)?, make sure, be sure, ensure, before, without, use, using,
-  (?:be)?nutze, verwende, utilisez?, usa, используй, 用,
+const MANNER =
+  anyPhrase(`should(?:n't)?(?! have), must(?:n't)?, make sure, be sure, ensure, before, without, use, using,
+  (?:be)?nutze, verwende, utilisez?, usa, используй, (?<![应调作费引信通])用(?![户例]),
   muss, müssen, soll(?:te|en)?, ohne, il faut, doit, sans, debes?, deve, нужно, надо, без, 必须, 应该`);
-const CONTRAST = anyPhrase("instead, rather than, (?:an)?statt, au lieu de, en (?:vez|lugar) de, вместо, 而不是");
+const CONTRAST = anyPhrase(
+  "instead, rather than, (?:an)?statt, au lieu de, en (?:vez|lugar) de, вместо, 而不是",
+);
 
 /** Extends an order to every case of its kind. */
 const EVERY_CASE = anyPhrase(`everywhere, wherever, whenever, (?:every|each|any) time,
@@ -46,12 +50,18 @@ const OF_A_KIND = anyPhrase(`any \\w+s, (?:for|in|before|after) every, here, hie
   (?:unless|until) (?:I|asked|told|explicitly), without (?:asking|my|permission),
   (?:in|for|to) (?:(?!the|this)\\w+ )?(?!this)\\w+[^su\\W]s, (?:don'?t|do not|no) \\w+ (?:(?!the )\\w+ )?\\w\\w+[^siu\\W]s`);
 
-const LEARNED_THE_HARD_WAY = anyPhrase(`last time, burn(?:ed|t), bitten, bit us, I (?:\\w+ )?(?:said|told you), letztes mal,
+const LEARNED_THE_HARD_WAY =
+  anyPhrase(`last time, burn(?:ed|t), bitten, bit us, I (?:\\w+ )?(?:said|told you), letztes mal,
   beim letzten mal, schon wieder, la dernière fois, la última vez, da última vez, в прошлый раз, 上次, 前回, 지난번`);
 
 /** Opens with what to use or to leave out, and means no one thing: "use rg", "no, don't add comments". */
 const DIRECTS =
   /^(?:(?:no|nope|ok|and|also|but|please|pls|just)\W+)*(?:(?:only )?use|(?:don'?t|do not|avoid|no more) \w+) (?!the |my |to |with |for |about )\S/i;
+
+/** Tells what went wrong, which people also do again and again. */
+const REPORTS =
+  anyPhrase(`still, same (?:error|problem|issue), (?:did|does|is|was)(?:n'?t| not), not working, nothing, fail(?:s|ed|ing),
+  appeared, happened, broken?, crash\\w*, immer noch, fehler, toujours pas, sigue, ainda, ошибка, 还是, 报错, 失败, 没有`);
 
 /** Points at something in view, or names one thing by its number or address. */
 const PARTICULAR =
@@ -73,6 +83,7 @@ export interface Marks {
   /** It opens as a bare order. */
   directs: boolean;
   particular: boolean;
+  reports: boolean;
 }
 
 /** `message` is all that was typed with the sentence, where its reason may stand. */
@@ -88,6 +99,7 @@ export function marksOf(sentence: string, message: string): Marks {
     contrasts,
     manner,
     general: (forbids || contrasts) && (OF_A_KIND.test(plain) || LEARNED_THE_HARD_WAY.test(message)),
+    reports: REPORTS.test(plain),
     directs: DIRECTS.test(plain),
     particular: PARTICULAR.test(plain) || LONG_IDENTIFIER.test(plain),
   };

@@ -13,7 +13,8 @@ const QUESTION =
   /[?？][^\p{L}]*$|^(?:can|could|would|why|what|how|is|are|does|did) (?:we|you|i|it|is|are|does|do|the|this|there)\b/iu;
 /** An order in the form of a question. */
 const POLITE_ORDER = /^(?:can|could|would) you (?:please )?(?:always|never|stop|avoid|remember)\b/i;
-const CLAUSE_END = /[,;，；、]|\s[-–—]\s|\s(?=instead of|rather than|(?:and|but) (?:never|not|don't|do not)\b)/i;
+const CLAUSE_END =
+  /[,;，；、]|\s[-–—]\s|\s(?=instead of|rather than|(?:and|but) (?:never|not|don't|do not)\b)/i;
 /** In most languages a word's first letters outlast its endings: "assume", "assumptions". */
 const STEM = 5;
 const LEAST_LIKENESS = 0.6;
@@ -49,7 +50,8 @@ export interface Subject {
 /** A rule is for everyone in its project, so what one user said is left out. */
 export function statementsIn(message: StoredMemory): Statement[] {
   const { origin, session_id, user_id, text } = message;
-  const isPasted = text.length > LONGEST_MESSAGE || HEADING.test(text) || text.split("\n").length > MOST_LINES;
+  const isPasted =
+    text.length > LONGEST_MESSAGE || HEADING.test(text) || text.split("\n").length > MOST_LINES;
   if (origin !== "person" || session_id === null || user_id !== null || isPasted) return [];
   return ownProse(text)
     .filter((sentence) => text.includes(sentence) && !NOT_AN_ORDER.test(sentence))
