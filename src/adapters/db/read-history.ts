@@ -60,7 +60,8 @@ export function readHistory(
         [...own, session_id],
       );
       if (!ending) return [];
-      const inOrder = `${OWN} and excerpts.session_id = ? order by sequence, excerpts.kind, slot`;
+      const inOrder = `${OWN} and excerpts.session_id = ?
+        and (origin <> 'person' or ${isNotTurnedDown("excerpts", "memory_id")}) order by sequence, excerpts.kind, slot`;
       return excerpts(inOrder, [...own, ending.session_id]);
     },
 
