@@ -11,6 +11,8 @@ const embedder = {
     }),
 };
 
+const preconditions = { must: ["project = shop"], must_not: [], typical_env: "a checkout" };
+
 async function titlesFor(output: string, options: object): Promise<string[]> {
   const memory = await openMemory({ project: "shop", ...options });
   const titles = new Map<string, string>();
@@ -18,7 +20,13 @@ async function titlesFor(output: string, options: object): Promise<string[]> {
     ["Ask for another way to pay", "The bank turns the payment down"],
     ["Use a full XPath", "A front-end element fails to locate"],
   ]) {
-    const { id } = await memory.lessonPropose({ kind: "playbook", title, symptom, body: `${title}.` });
+    const { id } = await memory.lessonPropose({
+      kind: "playbook",
+      title,
+      symptom,
+      body: `${title}.`,
+      preconditions,
+    });
     await memory.lessonApprove({ id });
     titles.set(id, title);
   }

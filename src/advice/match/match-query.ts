@@ -102,11 +102,13 @@ function matchWritten(lesson: LessonContent, query: Query): number {
 
 /** A symptom that quotes an error about one thing doesn't answer the same error about another. */
 function quotesAnother(lesson: LessonContent, query: Query): boolean {
-  // In "a package isn't installed", "package" is the kind of thing and not its name.
-  const isName = (subject: string): boolean => !familyOf(lesson)?.words.split(" ").includes(subject);
-  return quotedErrors(lesson, query).some(
-    ({ subject }) => subject !== undefined && !query.text.includes(subject) && isName(subject),
-  );
+  return subjectsOf(lesson, quotedErrors(lesson, query)).some((subject) => !query.text.includes(subject));
+}
+
+/** What the errors in a symptom are about. In "a package isn't installed", "package" is a kind of thing and no name. */
+export function subjectsOf(lesson: LessonContent, quoted: readonly Diagnosis[]): string[] {
+  const subjects = quoted.flatMap(({ subject }) => subject ?? []);
+  return subjects.filter((subject) => !familyOf(lesson)?.words.split(" ").includes(subject));
 }
 
 function quotedErrors({ symptom }: LessonContent, { signatures }: Query): Diagnosis[] {

@@ -8,7 +8,7 @@ import type { Ask } from "../ask.ts";
 import { kindsOfFile } from "../precedents/compare-fixes.ts";
 import { matchCall } from "./match-call.ts";
 import { familiesIn, familyOf } from "./match-family.ts";
-import { matchQuery } from "./match-query.ts";
+import { matchQuery, subjectsOf } from "./match-query.ts";
 import { meaningOf, resemblance } from "./resemblance.ts";
 import { writtenTrigger } from "./written-trigger.ts";
 
@@ -102,12 +102,12 @@ export function errorProbe(output: string): Probe {
       }
       const quoted = classifyError(symptom).known();
       const bySignature = quoted.map(({ signature }) => [signature]);
-      const subjects = quoted.flatMap(({ subject }) => subject ?? []);
+      const subjects = subjectsOf(lesson, quoted);
       const family = familyOf(lesson);
-      const byError = family ? [...bySignature, [familyCue(family.name)]] : bySignature;
+      const loosely = family ? [...byWords, [familyCue(family.name)]] : byWords;
       return subjects.length === 0
-        ? [...byError, ...byWords]
-        : [...byError, plainWords(subjects.join(" ")), ...unfamiliar(byWords)];
+        ? [...bySignature, ...loosely]
+        : [...bySignature, plainWords(subjects.join(" ")), ...unfamiliar(loosely)];
     },
 
     given() {

@@ -8,6 +8,8 @@ import { type Statement, stemOf } from "./statements.ts";
 
 const EVENTS_BEFORE = 3;
 const EVENTS_AFTER = 16;
+const EVENTS_OF_A_CHAT = 3;
+const WORK = /^(?:shell|read|grep|glob)|edit|write|patch/i;
 const LONGEST_CALL = 20_000;
 /** What a person has the agent run when a piece of work is done. */
 const HANDS_IN = new Set(["git", "gh", "glab", "jj", "hg"]);
@@ -18,6 +20,8 @@ export class Conduct {
   readonly interrupted: boolean;
   /** The agent had done something before it. The first message of a session sets the task. */
   readonly isReply: boolean;
+  /** The talk goes on with no command run and no file edited. */
+  readonly isChat: boolean;
   private readonly earlier: StoredMemory[];
   private readonly later: StoredMemory[];
 
@@ -29,15 +33,19 @@ export class Conduct {
       );
     const earlier = await list({ before: sequence, newest_first: true, limit: EVENTS_BEFORE });
     const later = await list({ after: sequence, limit: EVENTS_AFTER });
-    const nextMessage = later.findIndex(({ origin }) => origin === "person");
-    return new Conduct(earlier, nextMessage === -1 ? later : later.slice(0, nextMessage));
+    return new Conduct(earlier, later);
   }
 
   private constructor(earlier: StoredMemory[], later: StoredMemory[]) {
     this.interrupted = earlier[0]?.metadata.aborted === true;
     this.isReply = earlier.some(({ origin }) => origin !== "person");
+    const around = [...earlier, ...later];
+    this.isChat =
+      around.length >= EVENTS_OF_A_CHAT && !around.some(({ metadata }) => WORK.test(`${metadata.tool}`));
+    const nextMessage = later.findIndex(({ origin }) => origin === "person");
+    const response = nextMessage === -1 ? later : later.slice(0, nextMessage);
     // Of an event only its call is kept, since a whole history's outputs would fill the memory.
-    [this.earlier, this.later] = [callsAmong(earlier), callsAmong(later)];
+    [this.earlier, this.later] = [callsAmong(earlier), callsAmong(response)];
   }
 
   /** Whether the agent did the same job with another program, which the person named: `npm install x`, then `pnpm add x`. */

@@ -61,7 +61,8 @@ export class Hearing {
     if (isPassing) return undefined;
     const conduct = await this.conductOf(statement);
     const marks = marksOf(text, message.text);
-    const { interrupted, isReply } = conduct;
+    const { interrupted, isReply, isChat } = conduct;
+    if (isChat && marks.everyday) return undefined;
     const signs = {
       ...marks,
       interrupted,
@@ -101,6 +102,7 @@ export class Hearing {
     if (isPassing || marks.particular) return false;
     if (isOrder(marks)) return true;
     const conduct = await this.conductOf(statement);
+    if (conduct.isChat && !conduct.interrupted) return false;
     if (conduct.swapsProgram(text)) return true;
     if (subject.isRoutine || marks.reports || message.text.split(/\n+/).length > MOST_TYPED_LINES)
       return false;
@@ -111,8 +113,11 @@ export class Hearing {
 
   /** In one session after another, people say a word and the agent passes it as an option: "a draft PR", `--draft`. */
   private async asHabit(statement: Statement): Promise<Instruction | undefined> {
+    const conduct = await this.conductOf(statement);
+    // Outside work on a project, an option that is asked for is one customer's choice.
+    if (conduct.isChat) return undefined;
     for (const stem of statement.subject.stems) {
-      const order = stem.startsWith("-") ? undefined : (await this.conductOf(statement)).optionGiven(stem);
+      const order = stem.startsWith("-") ? undefined : conduct.optionGiven(stem);
       if (order === undefined) continue;
       const mentions = inOtherSessions(this.heard.holding([stem]), statement);
       const statements = [statement];

@@ -138,6 +138,18 @@ test.each([
   expect(await session(runs("make"), says(words))).toEqual([]);
 });
 
+test("a customer's wishes are no rules, however many customers have them", async () => {
+  const { session } = await project();
+  const books = { type: "step", tool: "book", input: { cabin: "economy" }, output: "", ok: true };
+  const talk = [
+    says("I prefer economy class."),
+    books,
+    says("That is everything for my trip, goodbye"),
+    books,
+  ];
+  for (let time = 0; time < 4; time++) expect(await session(...talk)).toEqual([]);
+});
+
 test("only a person's words count, and one user's stay theirs", async () => {
   const { session, memory } = await project();
   await memory.retain({ text: "Always answer me in Portuguese", user_id: "ana", session_id: "hers" });

@@ -63,6 +63,11 @@ const REPORTS =
   anyPhrase(`still, same (?:error|problem|issue), (?:did|does|is|was)(?:n'?t| not), not working, nothing, fail(?:s|ed|ing),
   appeared, happened, broken?, crash\\w*, immer noch, fehler, toujours pas, sigue, ainda, ошибка, 还是, 报错, 失败, 没有`);
 
+/** An order to someone at work. In a chat the same words are about life: "I prefer an aisle seat", "and never give up". */
+const EVERYDAY =
+  anyPhrase(`I(?! told you), they, it's, next time, don't (?:forget|give|let), remember(?!:), no worries,
+  (?:and|we|you|to) (?:always|never), always (?:here|good|great|nice), keep going`);
+
 /** Points at something in view, or names one thing by its number or address. */
 const PARTICULAR =
   /\b(?:this(?! (?:repo|project|codebase))|these|those|that one|(?:do|use|did|about) (?:that|it)|(?:any)?thing|now(?! on)|above)\b|https?:|#\d|\b[\da-f]{7,}\b|\b[a-z]+-\d\d+\b/i;
@@ -84,6 +89,8 @@ export interface Marks {
   directs: boolean;
   particular: boolean;
   reports: boolean;
+  /** In small talk it would be no order. */
+  everyday: boolean;
 }
 
 /** `message` is all that was typed with the sentence, where its reason may stand. */
@@ -100,6 +107,7 @@ export function marksOf(sentence: string, message: string): Marks {
     manner,
     general: (forbids || contrasts) && (OF_A_KIND.test(plain) || LEARNED_THE_HARD_WAY.test(message)),
     reports: REPORTS.test(plain),
+    everyday: EVERYDAY.test(plain),
     directs: DIRECTS.test(plain),
     particular: PARTICULAR.test(plain) || LONG_IDENTIFIER.test(plain),
   };
