@@ -74,7 +74,11 @@ export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<Found
       return select((each) => Number(ask.can_advise && due.has(each)), DEFAULT_LIMIT);
     }
     case "failure":
-      return answer(ask.error, (lesson) => (lesson.kind === "fact" || isConvention(lesson) ? 0 : matches(lesson)), 1);
+      return answer(
+        ask.error,
+        (lesson) => (lesson.kind === "fact" || isConvention(lesson) ? 0 : matches(lesson)),
+        1,
+      );
     case "query":
       return answer(ask.query, (lesson) => matchQuery(lesson, ask.query), ask.limit);
     case "strategies":
