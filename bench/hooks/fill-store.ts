@@ -2,8 +2,11 @@ import { open } from "../../src/index.ts";
 
 export const MEMORIES = 10_000;
 export const LESSONS = 1000;
+export const PRECEDENTS = 10_000;
 
 const BATCH = 100;
+const RULES = 200;
+const AT_ONCE = 20;
 const PARTS = ["cart", "invoice", "search", "login", "shipping", "catalogue", "review", "coupon"];
 
 /**
@@ -43,6 +46,12 @@ export async function fillStore(cwd: string): Promise<void> {
     // A canary that 20 sessions saw to no effect is withdrawn, and each round is a session.
     await memory.lessonPromote({ id, force: true, reason: "It must last for every round." });
   }
+  for (let run = 0; run < PRECEDENTS / RULES; run++) {
+    const steps = Array.from({ length: RULES / AT_ONCE }, (_, round) =>
+      mendedAtOnce(run, round * AT_ONCE),
+    ).flat();
+    await memory.trajectoryRecord({ session_id: `lint-${run}`, task: "Tidy up", outcome: "unknown", steps });
+  }
   await memory.codeChangeRecord({
     files: ["src/cart.js"],
     intent: "Round once",
@@ -50,4 +59,24 @@ export async function fillStore(cwd: string): Promise<void> {
   });
   await memory.memoryConsolidate();
   await memory.close();
+}
+
+export function complaint(file: string, rule: number): string {
+  return `${file}:3:7: legacy calls are forbidden here (rule${rule})\n  legacy${rule}(order, total)\n  ^`;
+}
+
+/** A linter's run that breaks so many rules, an edit for each that no other session makes, and a run that passes. */
+function mendedAtOnce(run: number, first: number) {
+  const rules = Array.from({ length: AT_ONCE }, (_, index) => first + index);
+  const file = `src/part${run}.js`;
+  const lint = { tool: "shell", input: { command: "npm run lint" } };
+  const edits = rules.map((rule) => ({
+    old_string: `legacy${rule}(order, total)`,
+    new_string: `modern${rule}x${run}(order, total)`,
+  }));
+  return [
+    { ...lint, ok: false, output: rules.map((rule) => complaint(file, rule)).join("\n") },
+    { tool: "MultiEdit", input: { file_path: file, edits }, ok: true, output: "Edited." },
+    { ...lint, ok: true, output: "No problems." },
+  ];
 }

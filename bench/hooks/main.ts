@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { HOST_EVENTS } from "../../test/hosts/host-events.ts";
-import { fillStore, LESSONS, MEMORIES } from "./fill-store.ts";
+import { complaint, fillStore, LESSONS, MEMORIES, PRECEDENTS } from "./fill-store.ts";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const events = HOST_EVENTS["claude-code"];
@@ -55,6 +55,12 @@ const ROWS: Row[] = [
     target: 4,
     payload: (round) => ran(round, 1, "Error: Cannot find module 'plugin501'"),
     says: "plugin501",
+  },
+  {
+    name: "capture of a failure, precedents",
+    target: 3.5,
+    payload: (round) => ran(round, 2, [7, 77, 177].map((rule) => complaint("src/cart.js", rule)).join("\n")),
+    says: "modern7x",
   },
   { name: "prompt", payload: () => events.prompt("Why does the checkout page load slowly?") },
   { name: "session start", payload: events.start, says: "more did not fit" },
@@ -120,7 +126,7 @@ function report(times: Map<Row, number[]>): void {
     all.toSorted((a, b) => a - b)[Math.ceil(all.length * share) - 1] ?? 0;
   const [bare = []] = times.values();
   console.log(
-    `${MEMORIES} memories, ${LESSONS} released lessons, ${bare.length} rounds, Node ${process.version}\n`,
+    `${MEMORIES} memories, ${LESSONS} released lessons, ${PRECEDENTS} precedents, ${bare.length} rounds, Node ${process.version}\n`,
   );
   console.log(
     "| Process | Fastest | Median | p95 | Median against a bare start | Target |\n|---|---|---|---|---|---|",

@@ -21,6 +21,7 @@ export { standingOf } from "./precedents/choose-precedents.ts";
 export {
   addedWords,
   changedLines,
+  isSuppression,
   kindsOfFile,
   sessionCount,
   sessionsByWord,

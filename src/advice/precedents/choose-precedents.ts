@@ -112,7 +112,7 @@ function bestFirst(
       likeness(fix, diagnostic) + Number(fix.wording === diagnostic.wording) / 2 + sharedNames(fix);
     const setting = Number(failed.sharesProgram(fix)) + Number(isSameKindOfFile(fix, diagnostic));
     const doubts = Number(suppresses(fix)) + 2 * Number(fix.deeds.length === 0 && !fix.proof?.changed);
-    const length = JSON.stringify(fix.deeds).length / 1000;
+    const length = JSON.stringify([fix.deeds, fix.about === "call" && fix.call]).length / 1000;
     return (
       closeness + 2 * agreement(fix) + (setting + Math.sign(fix.helped - fix.failed)) / 2 - doubts - length
     );

@@ -11,7 +11,11 @@ const added = new WeakMap<Precedent, string[]>();
 
 /** Whether it silenced the check, where another fix would mend the code. */
 export function suppresses({ deeds }: Precedent): boolean {
-  return deeds.some((deed) => deed.did === "edit" && SUPPRESSION.test(deed.hunk));
+  return deeds.some((deed) => deed.did === "edit" && isSuppression(deed.hunk));
+}
+
+export function isSuppression(hunk: string): boolean {
+  return SUPPRESSION.test(hunk);
 }
 
 /** What a precedent says to do, whenever and wherever it was done. */

@@ -8,11 +8,14 @@ export function wordPrecedent(precedent: Precedent): string {
     `Error: ${error.replace(/^error: /i, "")}`,
   ];
   if (!proof) return [...failure, ...deeds.map((deed) => wordDeed(deed, "Tried in vain"))].join("\n");
+  const again = proof.call.startsWith(`${call} {`)
+    ? `the same call with${proof.call.slice(call.length)}`
+    : proof.call;
   const result = proof.passed ? "Then this passed" : "Then this got past that error";
   return [
     ...failure,
     ...deeds.map((deed) => wordDeed(deed)),
-    `${result}${changeIn(precedent)}: ${proof.call}`,
+    `${result}${changeIn(precedent)}: ${again}`,
   ].join("\n");
 }
 

@@ -119,6 +119,12 @@ it.each(OUTPUTS)("reads `%s` behind a pipe", (command, output, key) => {
   expect(keysOf(`${command} 2>&1 | tail -20`, output, true)[0]).toBe(key);
 });
 
+it("takes a merge's conflicts for work to do, and not for a failure", () => {
+  expect(
+    keysOf("git merge main", "CONFLICT (content): Merge conflict in a.go\nAutomatic merge failed", false),
+  ).toEqual([]);
+});
+
 it.each([
   ["grep -rn error src", "src/a.go:3:7: error: not a diagnostic"],
   ["cat build.log", "src/a.ts(3,7): error TS2345: Argument of type 'string' is not assignable."],

@@ -24,6 +24,8 @@ export interface Diagnostic {
   source?: string | undefined;
   /** What it speaks of: the identifiers and the quoted text in its message. */
   names: string[];
+  /** A hook stopped the call, and `line` is its reason. */
+  refused?: boolean;
 }
 
 const MOST_DIAGNOSTICS = 40;
@@ -65,17 +67,22 @@ const NO_SUCH_PATH = /\b(?:file|path|directory) (?:does not exist|not found)|no 
 const COMPLAINT =
   /^(?:(?:\(eval\)|(?:\/\w+)*\/?(?:ba|z|da)?sh):(?: ?(?:line |eval:|-c: line )?\d+:)? |fatal: |error: |unknown (?:flag|command))/i;
 /** A call that a hook stopped has failed. One that a person stopped has not. */
-const HOOK_REFUSAL = /^.{0,80}\bhook\b/i;
+const HOOK_REFUSAL =
+  /^(?:Error: )?(?:PreToolUse:\S+ hook(?: \w+){0,3}|Hook PreToolUse:\S+ denied this tool|.{0,40}\b(?:blocked|denied) by (?:\S+ ){0,2}hook)\b[\s:-]*(?:(?:from command: )?(?:\[.*?\]|".*?"):\s*)?/i;
+/** A merge that stops for its conflicts has done its job, and no retry follows. */
+const CONFLICT = /^(?:CONFLICT \(|Automatic merge failed)/;
 const NAMED =
   /`[^`]{1,200}`|(?<!\w)'[^']{1,200}'|"[^"]{1,200}"|‘[^’]{1,200}’|[\w$]*(?:[a-z][A-Z]|\w[_.]\w|::)[\w$.:]*\w|(?<=: )\w+$/g;
 
 /** What a step complains of, in order, whether or not its host saw it fail. Empty for one that worked. */
 export function diagnosticsOf(step: Step): Diagnostic[] {
-  if (step.aborted && (step.ok || !HOOK_REFUSAL.test(step.output))) return [];
+  if (!step.ok && HOOK_REFUSAL.test(step.output)) return [hookRefusal(step.output)];
+  if (step.aborted) return [];
   const invocations = readCall(step);
   const isCommand = invocations.some(isShell);
   if (step.ok && !isCommand && !classifyError(step.output).shows("error_reply")) return [];
   const lines = linesOf(step.output);
+  if (lines.some((line) => CONFLICT.test(line))) return [];
   const onlyLooks = invocations.every((one) => roleOf(one) !== "runs");
   if (step.ok && onlyLooks && !isCommand) return [];
 
@@ -199,7 +206,7 @@ function commandFaults(
   // What `cat` or `grep` printed is a file's text, unless it opens the output.
   const said = step.ok
     ? (runs ? lines : lines.slice(0, 1)).filter(
-        (line) => COMPLAINT.test(line) || isRefusedBy(invocations, line),
+        (line) => !SUMMARY.test(line) && (COMPLAINT.test(line) || isRefusedBy(invocations, line)),
       )
     : [output];
   const report = classifyError(said.join("\n"));
@@ -235,9 +242,21 @@ function refusal(lines: readonly string[], [invocation]: readonly Invocation[]):
   return [{ ...callFault(opening, values), line }];
 }
 
+/** Hooks differ in their reasons, which follow the host's own words and may go on to quote the call. */
+function hookRefusal(output: string): Diagnostic {
+  const line = linesOf(output.replace(HOOK_REFUSAL, "") || output)
+    .slice(0, 3)
+    .join(" ");
+  const [opening = ""] = line.split(/(?<=\S+ \S+[.:!]) /, 1);
+  const wording = errorWords(opening.replace(NAMED, " ")).join(" ");
+  return { about: "call", key: `hook ${wording}`, wording, line, names: namesIn(line), refused: true };
+}
+
 function missingPath(line: string, path: string | undefined): Diagnostic | undefined {
   if (path === undefined || !NO_SUCH_PATH.test(line)) return undefined;
   const name = baseName(path.replace(/[\\/]+$/, ""));
+  // It may be the tool's own program that is missing.
+  if (line.includes("/") && !line.includes(name)) return undefined;
   return { about: "call", key: `no path ${name}`, wording: `no path ${name}`, line, names: [name] };
 }
 

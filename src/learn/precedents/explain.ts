@@ -11,14 +11,13 @@ import {
   purposeOf,
   readCall,
   roleOf,
-  swapsWorkingCopy,
 } from "../../calls/index.ts";
 import { canonicalJson } from "../../core/digest.ts";
 import { fieldsOf } from "../../core/fields.ts";
 import type { Deed, Precedent } from "../../core/records/precedent.ts";
 import { type RecordedStep, SHELL_TOOL } from "../../core/records/run.ts";
 import { hasPassed, isSameTarget, lastFailure, type Move, type Story } from "./follow-failures.ts";
-import { bearingOf, hunksOf, quoteHunk } from "./hunks.ts";
+import { bearingOf, hunksOf, mayMend, quoteHunk } from "./hunks.ts";
 import { quoteCall, shortPath } from "./quote-call.ts";
 
 /** What a story shows, and the steps of its deeds. */
@@ -106,7 +105,9 @@ function editsFor(diagnostic: Diagnostic, failed: Move, moves: readonly Move[]):
   const inFile = edits.filter(({ edit }) => isNamed(edit.file));
   const candidates = inFile.length > 0 || !isAlone || edits.length > FEW_EDITS ? inFile : edits;
   const hunks = candidates.flatMap(({ edit, step }) =>
-    hunksOf(edit).map((hunk) => ({ hunk, step, bearing: bearingOf(hunk, diagnostic) })),
+    hunksOf(edit)
+      .filter((hunk) => mayMend(hunk, diagnostic))
+      .map((hunk) => ({ hunk, step, bearing: bearingOf(hunk, diagnostic) })),
   );
   const atLine = hunks.filter(({ bearing }) => bearing === 2).slice(-1);
   // A name that is used all over a file marks no place. Beside the line itself, only a declaration of it counts.
@@ -149,7 +150,7 @@ function prepares(move: Move, failed: Move, { about, file }: Diagnostic): boolea
     if (keepsRecords(one) && one.program !== culprit?.program) return false;
     if (about === "call") return !["test", "lint"].includes(purposeOf(one) ?? "");
     return (
-      !swapsWorkingCopy(one) &&
+      one.program !== "git" &&
       (repairs(move) ||
         purposeOf(one) === "install" ||
         [one.program, ...headOf(one)].some((word) => /\bgen\b|gen$|generate|tidy|migrat/.test(word)))
@@ -166,7 +167,8 @@ function keepsRecords({ program, args }: Invocation): boolean {
 function repairs({ invocations }: Move): boolean {
   return invocations.some(
     (one) =>
-      one.args.some((arg) => /^(?:--(?:fix|write|autocorrect)|-[wA]|\w+:fix)$/.test(arg)) ||
+      (one.program !== "git" &&
+        one.args.some((arg) => /^(?:--(?:fix|write|autocorrect)|-[wA]|\w+:fix)$/.test(arg))) ||
       (purposeOf(one) === "format" && !one.args.some((arg) => /check|verify|dry/.test(arg))),
   );
 }

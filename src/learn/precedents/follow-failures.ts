@@ -120,6 +120,7 @@ function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolean {
   const culprits = culpritsOf(failed, diagnostic);
   return move.invocations.some((next) =>
     culprits.some((culprit) => {
+      if (diagnostic.refused && isAskedFor(next, culprit, diagnostic)) return true;
       if (isShell(next) !== isShell(culprit)) return false;
       if (!isShell(culprit))
         return isSameTarget(next, culprit) && (diagnostic.about !== "call" || next.tool === culprit.tool);
@@ -128,6 +129,11 @@ function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolean {
       return isAnotherGo(next, culprit, shared, diagnostic);
     }),
   );
+}
+
+/** A hook's reason tends to name the program or the tool to use in place of the one that it stopped. */
+function isAskedFor(next: Invocation, culprit: Invocation, { line }: Diagnostic): boolean {
+  return next.program !== culprit.program && line.split(/[^\w-]+/).includes(next.program);
 }
 
 /** `shared` is the share of their parts that the two have in common. */

@@ -1,4 +1,5 @@
 import { structuredPatch } from "diff";
+import { isSuppression } from "../../advice/index.ts";
 import type { Diagnostic, Edit } from "../../calls/index.ts";
 
 /** A run of changed lines with a neighbour on each side. Each line starts with `-`, `+` or a space. */
@@ -20,6 +21,16 @@ export function hunksOf({ file, before, after }: Edit): Hunk[] {
     maxEditLength: MOST_CHANGES,
   });
   return (patch?.hunks ?? []).map(({ lines }) => ({ file, lines }));
+}
+
+/** A change to comments alone mends nothing, unless it silences a check or the diagnostic is about comments or layout. */
+export function mayMend({ lines }: Hunk, { line }: Diagnostic): boolean {
+  const changed = lines.filter((each) => !each.startsWith(" "));
+  return (
+    !changed.every((each) => /^.\s*(?:\/\/|#\s|\/?\*\s)/.test(each)) ||
+    changed.some(isSuppression) ||
+    /comment|doc|spell|typo|todo|long|length|format|directive|licen[sc]e|header/i.test(line)
+  );
 }
 
 /** How surely a hunk is at the place that a diagnostic names: 2 for its very line, 1 for what it names, else 0. */

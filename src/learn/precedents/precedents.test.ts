@@ -68,6 +68,19 @@ describe("after a failure", () => {
     expect((await ask(memory, refused("b.ts"))).text).toContain("Ran: Read {file_path: a.ts}\n");
   });
 
+  it("answers a hook's refusal with the tool that it asked for, and tells two hooks apart", async () => {
+    const stopped = (command: string, reason: string) =>
+      fails(command, `Bash operation blocked by hook:\n- [./guard.sh]: ${reason}`);
+    const search = "Use the Grep tool for searches. It is faster.";
+    const memory = await taught([
+      [stopped("grep -rn total src", search), works({ tool: "Grep", input: { pattern: "total" } })],
+    ]);
+    expect((await ask(memory, stopped("grep -l price lib", search))).text).toContain(
+      "Then this passed: Grep {pattern: total}",
+    );
+    expect((await ask(memory, stopped("grep key .env", "Secrets are not to be read."))).text).toBe("");
+  });
+
   it("answers a missing path only with what mended that path", async () => {
     const read = (file_path: string) => ({ tool: "Read", input: { file_path } });
     const memory = await taught([
