@@ -64,7 +64,7 @@ export { allVersions, originalId, revise, versionsOf } from "./retain/revisions.
 export { tombstonesOfEvents, tombstonesOfWrites } from "./retain/tombstones.ts";
 export { applyVerdicts } from "./runs/apply-verdicts.ts";
 export { chooseTranscripts } from "./runs/choose-transcripts.ts";
-export { emptyCounts, ImportTally, importTranscripts } from "./runs/import-transcripts.ts";
+export { addRecording, emptyCounts, ImportTally, importTranscripts } from "./runs/import-transcripts.ts";
 export { doubtedEvidence, settleDoubts } from "./runs/misreadings.ts";
 export { nextRevision, type Recording, RUNS_LOCK, type RunOverrides, recordRun } from "./runs/record-run.ts";
 export { screenEvent, screenRun } from "./runs/screen-run.ts";
@@ -75,6 +75,9 @@ export { type Sentence, sentencesIn } from "./summaries/sentences.ts";
 export { summarizeSession } from "./summaries/summarize-session.ts";
 export { keyOf, topicOf } from "./summaries/topic.ts";
 export { findVersion, presentVersion, restoreVersion, standingNotes } from "./summaries/versions.ts";
+export { recordSpans, settleTraces } from "./traces/record-spans.ts";
+export { screenSpan } from "./traces/screen-span.ts";
+export { TraceImport } from "./traces/trace-import.ts";
 export { userStatements } from "./users/user-statements.ts";
 export { approachOf, fileVerdicts, isGiven } from "./verdicts/file-verdicts.ts";
 export { isRepeatable, isRoutine, jobOf } from "./verdicts/jobs.ts";

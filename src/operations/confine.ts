@@ -122,7 +122,7 @@ interface Reference {
 
 /** What callers word themselves. It is stored or matched, and never followed to a record. */
 const FREE_FORM = new Set([
-  ...["metadata", "messages", "environment", "task", "steps", "events", "input"],
+  ...["metadata", "messages", "environment", "task", "steps", "spans", "events", "input"],
   ...["text", "reply", "query", "lessons", "memories", "idempotency_key"],
 ]);
 const RECORD_ID = /^(?:mem|les|run|pre)_[\w.]+$/;

@@ -21,6 +21,7 @@ import { SqlSessionNoteRecords } from "./records/session-notes.ts";
 import { SqlStateRecords } from "./records/state.ts";
 import { SqlSummaryRecords } from "./records/summaries.ts";
 import { SqlTokenRecords } from "./records/tokens.ts";
+import { SqlTraceRecords } from "./records/traces.ts";
 import type { SqlScope } from "./sql-scope.ts";
 import { atomically, lock } from "./transactions.ts";
 
@@ -47,6 +48,7 @@ export function sqlStore(scope: SqlScope): Store {
     erasures: new SqlErasureRecords(scope),
     tokens: new SqlTokenRecords(scope),
     deliveries: new SqlDeliveryRecords(scope),
+    traces: new SqlTraceRecords(scope),
     sessionNotes: new SqlSessionNoteRecords(scope),
     totals: new SqlTotalRecords(scope),
     viewer: scope.viewer,

@@ -9,6 +9,7 @@ import type { Exposure, Problem } from "../../core/records/exposure.ts";
 import type { Extractor, FactLink } from "../../core/records/fact.ts";
 import type { Owner } from "../../core/records/owner.ts";
 import type { Precedent, PrecedentUse } from "../../core/records/precedent.ts";
+import type { HeldTrace } from "../../core/records/span.ts";
 import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 
 /** Every table, with its row. Times are ISO 8601 text in UTC, flags are 0 or 1, and JSON is text, in both databases. */
@@ -87,6 +88,7 @@ export interface Tables {
   chores: Stamped & { name: string; due_at: string };
 
   deliveries: DeliveryRow;
+  held_traces: Stamped & Omit<HeldTrace, "spans"> & { spans: string };
   session_notes: Stamped & Owner & { sequence: Generated<number>; type: string; at: string; details: string };
   lesson_marks: Stamped & { lesson_id: string; mark: LessonMark["mark"]; version: number };
 }

@@ -9,6 +9,7 @@ import { encodingOf } from "../files/decode-text.ts";
 import { statOf } from "../files/paths.ts";
 import { fileProblem } from "../files/unreadable-file.ts";
 import { databaseAt } from "./read-database.ts";
+import { SPAN_FILE } from "./read-span-file.ts";
 
 /** Raise this when the readers learn to find more, so that unchanged files are read again. */
 const READER_VERSION = 4;
@@ -38,7 +39,11 @@ export async function listTranscripts(paths: readonly string[]): Promise<Listing
         for (const entry of await entriesOf(path)) await visit(entry, false);
       } else if (
         stats.isFile() &&
-        (named || JSON_FILE.test(found) || databaseAt(path) || (await startsLikeJson(path)))
+        (named ||
+          JSON_FILE.test(found) ||
+          SPAN_FILE.test(found) ||
+          databaseAt(path) ||
+          (await startsLikeJson(path)))
       ) {
         seen.add(path);
         listing.files.push({ path, bytes: stats.size, stamp: stampOf(path, stats) });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Reading } from "../../core/ports/machine.ts";
 import { count } from "../../core/wording.ts";
+import { isOtlp, readOtlp } from "../../hosts/formats/traces/otlp.ts";
 import type { ReadRun } from "../../hosts/reading/run-builder.ts";
 import { FORMAT_TITLES, isDivisible, TranscriptParser } from "../../hosts/transcript-parser.ts";
 import { fileProblem } from "../files/unreadable-file.ts";
@@ -8,8 +9,9 @@ import type { JsonRecord } from "./json/json-record.ts";
 import { readRecords } from "./json/read-records.ts";
 import { listTranscripts } from "./list-transcripts.ts";
 import { databaseAt, readDatabase } from "./read-database.ts";
+import { readSpanFile, SPAN_FILE } from "./read-span-file.ts";
 
-const UNKNOWN_FORMAT = `not a transcript in a known format (${FORMAT_TITLES.join(", ")})`;
+const UNKNOWN_FORMAT = `not a transcript in a known format (${FORMAT_TITLES.join(", ")}, OTLP)`;
 
 /** The runs in these files and folders, and whatever had to be left out. Nothing is cleaned or masked yet. */
 export async function* readTranscripts(paths: readonly string[]): AsyncIterable<Reading> {
@@ -32,6 +34,12 @@ async function* readFile(path: string): AsyncIterable<Reading> {
   function take(record: JsonRecord): Reading[] {
     let runs: ReadRun[] | undefined = [];
     const where = "line" in record ? `line ${record.line}` : "a message";
+    if ("value" in record && isOtlp(record.value)) {
+      const { spans, rejected } = readOtlp(record.value);
+      for (const reason of rejected) problems.add(`${where}: ${reason}`);
+      parser.recognised = true;
+      return [{ spans }];
+    }
     try {
       if ("broken" in record) problems.add(`${where}: ${record.broken}`);
       else runs = "value" in record ? parser.take(record.value, record.length) : parser.flush();
@@ -50,7 +58,9 @@ async function* readFile(path: string): AsyncIterable<Reading> {
   try {
     const records = database
       ? readDatabase(path, database)
-      : readRecords(path, { isDivisible, onRead: (bytes) => (bytes_read = bytes) });
+      : SPAN_FILE.test(path)
+        ? readSpanFile(path)
+        : readRecords(path, { isDivisible, onRead: (bytes) => (bytes_read = bytes) });
     for await (const record of records) yield* take(record);
   } catch (error) {
     problems.add(fileProblem(error));

@@ -3,6 +3,7 @@ import type { Environment } from "../records/environment.ts";
 import type { Branch } from "../records/lesson.ts";
 import type { ProjectIdentity } from "../records/project.ts";
 import type { Run, RunOutcome } from "../records/run.ts";
+import type { Span } from "../records/span.ts";
 import type { CommandJudge } from "../settings.ts";
 
 /** The files and programs of the computer that the caller is on. */
@@ -73,8 +74,8 @@ export interface TranscriptFile {
   stamp: string;
 }
 
-/** A run or its next part, with how far into the file reading has come; or something that was left out. */
-export type Reading = { run: Run; bytes_read: number } | { skipped: Skip };
+/** A run or its next part, with how far into the file reading has come; some spans of traces; or something that was left out. */
+export type Reading = { run: Run; bytes_read: number } | { spans: Span[] } | { skipped: Skip };
 
 export interface Verdicts {
   /** By a run's session id or label. */

@@ -81,6 +81,8 @@ export interface RunRecords {
   /** 0 for a run with no events. */
   lastPosition(run_id: string): Promise<number>;
   addEvents(events: readonly NewEvent[]): Promise<void>;
+  /** Gives a run's events new positions in the order of their times, unless they are in it. */
+  putInTimeOrder(run_id: string): Promise<void>;
   /** Takes events out of their runs. Their memories stay. */
   removeEvents(memory_ids: readonly string[]): Promise<void>;
 

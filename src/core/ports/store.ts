@@ -15,6 +15,7 @@ import type {
   SessionNoteRecords,
   SummaryRecords,
 } from "./run-records.ts";
+import type { TraceRecords } from "./trace-records.ts";
 
 /** One tenant's records. Every write is stamped with the actor that the store was opened for. */
 export interface Store {
@@ -39,6 +40,7 @@ export interface Store {
   readonly totals: TotalRecords;
   readonly tokens: TokenRecords;
   readonly deliveries: DeliveryRecords;
+  readonly traces: TraceRecords;
   readonly sessionNotes: SessionNoteRecords;
 
   /** The same store, whose reads leave out the memories, runs, cases, lessons and requests of other users. */

@@ -3,6 +3,8 @@ import { digest } from "../../core/digest.ts";
 import type { Skip, TranscriptFile } from "../../core/ports/machine.ts";
 import type { ImportedFile } from "../../core/ports/run-records.ts";
 import type { Run } from "../../core/records/run.ts";
+import { recordSpans } from "../traces/record-spans.ts";
+import { TraceImport } from "../traces/trace-import.ts";
 import type { ChosenReading, ChosenTranscripts } from "./choose-transcripts.ts";
 import { retractMisread } from "./misreadings.ts";
 import { nextRevision, type Recording, RUNS_LOCK, type RunOverrides, recordRun } from "./record-run.ts";
@@ -29,13 +31,24 @@ export async function importTranscripts(
     for (const id of unchanged?.run_ids ?? []) runIds.add(id);
   }
 
+  // It records through whichever transaction is open at the time.
+  let current = context;
+  const traces = new TraceImport((batch) =>
+    recordSpans(current, {
+      ...batch,
+      project: overrides.project?.name,
+      user_id: overrides.user_id ?? undefined,
+    }),
+  );
+
   const total = changed.reduce((sum, file) => sum + file.bytes, 0);
   let done = 0;
 
   const record = async (inner: Context, file: TranscriptFile, readings: Readings): Promise<void> => {
+    current = inner;
     const onRead = (bytes: number): void =>
       context.progress({ label: "Reading transcripts", done: done + Math.min(bytes, file.bytes), total });
-    const tally = await ImportTally.of(readings, async (run, bytesRead) => {
+    const tally = await ImportTally.of(readings, traces, async (run, bytesRead) => {
       const recording = await recordDated(inner, run, overrides);
       onRead(bytesRead);
       return [recording];
@@ -59,6 +72,11 @@ export async function importTranscripts(
         for (const [file, readings] of held) await record(inner, file, readings);
       });
     }
+  }
+  current = context;
+  for (const recording of await traces.end()) {
+    addRecording(counts, recording);
+    if (recording.id !== undefined) runIds.add(recording.id);
   }
   return { ...counts, runIds };
 }
@@ -170,6 +188,12 @@ export function emptyCounts(skipped: readonly Skip[]): ImportCounts {
   return { runs: 0, updated: 0, duplicates: 0, tool_calls: 0, failed_calls: 0, skipped: [...skipped] };
 }
 
+export function addRecording(counts: ImportCounts, { change, tool_calls, failed_calls }: Recording): void {
+  counts[COUNTERS[change]]++;
+  counts.tool_calls += tool_calls;
+  counts.failed_calls += failed_calls;
+}
+
 /** Counts what one file added. A run's parts and the subagents that are embedded in it count as one run. */
 export class ImportTally {
   readonly runIds = new Set<string>();
@@ -177,17 +201,22 @@ export class ImportTally {
   private readonly changes = new Map<string, Recording["change"]>();
   private tool_calls = 0;
   private failed_calls = 0;
-  private hasExcluded = false;
+  /** It holds runs that were left out, or spans, whose runs may be completed by another file. */
+  private isPartial = false;
 
-  /** Hands each run of a file to `record`, as it is read. */
-  static async of(readings: Readings, record: Recorder): Promise<ImportTally> {
+  /** Hands each run of a file to `record` as it is read, and its spans to `traces`. */
+  static async of(readings: Readings, traces: TraceImport, record: Recorder): Promise<ImportTally> {
     const tally = new ImportTally();
     for await (const reading of readings) {
       if ("skipped" in reading) tally.skipped.push(reading.skipped);
-      else if ("excluded" in reading) tally.hasExcluded = true;
-      else
+      else if ("excluded" in reading) tally.isPartial = true;
+      else if ("spans" in reading) {
+        tally.isPartial = true;
+        await traces.take(reading.spans);
+      } else {
         for (const recording of await record(reading.run, reading.bytes_read))
           tally.add(reading.run, recording);
+      }
     }
     return tally;
   }
@@ -208,7 +237,7 @@ export class ImportTally {
 
   /** Whether each run is stored in its own right, and not as a mere replay of another. */
   get hasEveryRun(): boolean {
-    return !this.hasExcluded && this.runIds.size >= this.runCount;
+    return !this.isPartial && this.runIds.size >= this.runCount;
   }
 
   get isWhole(): boolean {

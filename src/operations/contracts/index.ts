@@ -47,7 +47,7 @@ export {
   reviewCard,
   reviewQueue,
 } from "./review.ts";
-export { runRecord, trajectoryRecord, transcriptImport } from "./runs.ts";
+export { runRecord, traceRecord, trajectoryRecord, transcriptImport } from "./runs.ts";
 export { briefing, deliveryList, lessonEnforce, lessonPin, sessionRecord } from "./sessions.ts";
 export { auditLog, policySet, selfCheck, storeTotals } from "./store.ts";
 export {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { RUN_OUTCOMES } from "../../core/records/run.ts";
+import { spanSchema } from "../../core/records/span.ts";
 import { count } from "../../core/wording.ts";
 import { identifier, ownerFields, placeFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
@@ -29,6 +30,33 @@ const eventSchema = z.discriminatedUnion("type", [
   }),
 ]);
 
+const recordingSchema = z.object({
+  id: z.string().optional(),
+  change: z.enum(["created", "updated", "none"]),
+  tool_calls: z.number(),
+  failed_calls: z.number(),
+});
+
+export const traceRecord = defineOperation({
+  name: "trace_record",
+  summary:
+    "Store spans of traces, and record each trace as part of its session's run once it is known whose it is.",
+  role: "agent",
+  audience: "internal",
+  input: z.strictObject({
+    project: ownerFields.project,
+    user_id: ownerFields.user_id,
+    spans: z.array(spanSchema),
+    ended: z.array(identifier).optional().describe("Traces of which no more spans will come"),
+  }),
+  output: z.object({ recordings: z.array(recordingSchema.extend({ session_id: z.string() })) }),
+  masksItself: true,
+  // Spans name their own projects.
+  storeWide: ({ project }) => project === undefined,
+
+  render: ({ recordings }) => `Recorded ${count(recordings.length, "trace")}.`,
+});
+
 export const runRecord = defineOperation({
   name: "run_record",
   summary:
@@ -54,12 +82,7 @@ export const runRecord = defineOperation({
     void_keys: z.array(identifier).exactOptional(),
     events: z.array(eventSchema),
   }),
-  output: z.object({
-    id: z.string().optional(),
-    change: z.enum(["created", "updated", "none"]),
-    tool_calls: z.number(),
-    failed_calls: z.number(),
-  }),
+  output: recordingSchema,
 
   // `recordRun` masks what it stores, and knows that an event's `key` is no secret.
   masksItself: true,

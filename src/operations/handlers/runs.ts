@@ -13,6 +13,7 @@ import {
   embedPending,
   importTranscripts,
   recordRun,
+  recordSpans,
 } from "../../memory/index.ts";
 import { maskDeep } from "../../screening/index.ts";
 import { readDate } from "../../text/index.ts";
@@ -29,6 +30,13 @@ export const runRecord: Handler<"run_record"> = async (
   const corrects = context.actor.role === "maintainer";
   return recordRun(context, { ...run, project: {} }, { project, user_id, agent_id, corrects });
 };
+
+export const traceRecord: Handler<"trace_record"> = async (
+  context,
+  { user_id = context.actor.user, ...batch },
+) => ({
+  recordings: await recordSpans(context, { ...batch, user_id }),
+});
 
 export const trajectoryRecord: Handler<"trajectory_record"> = async (context, input) => {
   const { session_id, task, task_class, approach, outcome, observation_date } = input;

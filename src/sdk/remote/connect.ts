@@ -7,7 +7,6 @@ import { HardwonError } from "../../core/errors.ts";
 import { parseInput } from "../../core/parse-input.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import type { Viewer } from "../../core/records/owner.ts";
-import type { Recording } from "../../memory/index.ts";
 import { forget, transcriptImport } from "../../operations/contracts/index.ts";
 import type { Operation, Result } from "../../operations/operation.ts";
 import { readInput } from "../../operations/read-input.ts";
@@ -103,10 +102,10 @@ function callsTo(
   async function call(operation: Operation, given: unknown): Promise<Result> {
     const { sanitised } = readInput({ project, cwd }, operation, given);
     if (operation === transcriptImport) {
-      const record = async (run: Record<string, unknown>): Promise<Recording> =>
-        (await postCall(server, "run_record", run)) as unknown as Recording;
+      const post = async <Output>(name: string, input: Record<string, unknown>): Promise<Output> =>
+        (await postCall(server, name, input)) as Output;
       const { uploadTranscripts } = await import("./upload-transcripts.ts");
-      return uploadTranscripts({ machine: await thisMachine(), send: record, onProgress }, sanitised);
+      return uploadTranscripts({ machine: await thisMachine(), post, onProgress }, sanitised);
     }
     if (operation === forget && sanitised.dry_run === false) {
       const result = await send(operation.name, sanitised);

@@ -3,19 +3,22 @@ import type { Warning } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import type { Run, RunOutcome } from "../../core/records/run.ts";
 import {
+  addRecording,
   chooseTranscripts,
   emptyCounts,
   ImportTally,
   type Recording,
   screenEvent,
   screenRun,
+  screenSpan,
+  TraceImport,
 } from "../../memory/index.ts";
 import type { InputOf, OutputOf } from "../../operations/catalogue.ts";
 import { projectLocator } from "./project-locator.ts";
 
 interface Uploader {
   machine: Machine;
-  send(input: Record<string, unknown>): Promise<Recording>;
+  post<Output>(operation: string, input: Record<string, unknown>): Promise<Output>;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
@@ -24,7 +27,7 @@ const EVENTS_PER_REQUEST = 100;
 
 /** `transcript_import` for a server: files are read and masked here, and only their runs are sent. */
 export async function uploadTranscripts(
-  { machine, send, onProgress }: Uploader,
+  { machine, post, onProgress }: Uploader,
   { paths, outcomes, ...owner }: InputOf<"transcript_import">,
 ): Promise<OutputOf<"transcript_import"> & { warnings?: Warning[] }> {
   const chosen = await chooseTranscripts(machine.transcripts, { paths, outcomes });
@@ -37,16 +40,30 @@ export async function uploadTranscripts(
     const verdict = verdictOn(run, chosen.verdicts);
     const recordings: Recording[] = [];
     for (const events of partsOf(run)) {
-      recordings.push(await send({ ...run, ...owner, project, events, outcome: verdict ?? run.outcome }));
+      recordings.push(
+        await post("run_record", { ...run, ...owner, project, events, outcome: verdict ?? run.outcome }),
+      );
     }
     if (verdict && recordings.some(({ change }) => change !== "none")) judged.add(run.session_id);
     return recordings;
   }
 
+  const traces = new TraceImport(async ({ spans, ended }) => {
+    const { project, user_id } = owner;
+    return (
+      await post<OutputOf<"trace_record">>("trace_record", {
+        project,
+        user_id,
+        spans: spans.map(screenSpan),
+        ended,
+      })
+    ).recordings;
+  });
   for (const [done, file] of chosen.files.entries()) {
     onProgress?.({ label: "Sending transcripts", done, total: chosen.files.length });
-    (await ImportTally.of(chosen.read(file), upload)).addTo(counts);
+    (await ImportTally.of(chosen.read(file), traces, upload)).addTo(counts);
   }
+  for (const recording of await traces.end()) addRecording(counts, recording);
   const warnings = chosen.warnings();
   return { ...counts, verdicts: judged.size, ...(warnings.length > 0 && { warnings }) };
 }

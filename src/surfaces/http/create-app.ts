@@ -18,6 +18,7 @@ import { mem0Routes } from "./mem0/routes.ts";
 import { openApiDocument } from "./openapi.ts";
 import { readBody } from "./read-body.ts";
 import { Refusal, statusOf } from "./refusal.ts";
+import { TRACES_PATH, traceError, traceRoute } from "./trace-route.ts";
 
 export interface AppOptions {
   identify: Identify;
@@ -54,6 +55,7 @@ export function createApp(options: AppOptions): Hono<Authenticated> {
       request.json(await invoke(request.get("caller").runtime, operation, await readBody(request.req))),
     );
   }
+  app.post(TRACES_PATH, traceRoute(options.maxBodyBytes));
   app.all("/mcp", mcpRoute(options.maxBodyBytes, options.log));
   app.route("/", mem0Routes());
   app.get("/openapi.json", (request) => request.json(openApiDocument()));
@@ -68,9 +70,12 @@ export function createApp(options: AppOptions): Hono<Authenticated> {
       "Operations are POST /api/<name>; /openapi.json lists them.",
     );
   });
-  app.onError((error, request) =>
-    request.json({ error: forCaller(error) }, statusOf(error), error instanceof Refusal ? error.headers : {}),
-  );
+  app.onError((error, request) => {
+    const headers = error instanceof Refusal ? error.headers : {};
+    return request.req.path === TRACES_PATH
+      ? traceError(request, forCaller(error), statusOf(error), headers)
+      : request.json({ error: forCaller(error) }, statusOf(error), headers);
+  });
   return app;
 }
 

@@ -42,6 +42,7 @@ export const TABLE_RULES: Record<string, TableRule> = {
   judge_answers: { handledBy: "dropJudgeAnswers" },
   exposures: { deleteBy: { sequence: "exposures", lesson_id: "lessons" } },
   deliveries: { deleteBy: { session_id: "sessions", receipt: "problems" } },
+  held_traces: { handledBy: "dropNotes" },
   session_notes: { handledBy: "dropNotes" },
   lesson_marks: { deleteBy: { lesson_id: "lessons" } },
   problems: { deleteBy: { receipt: "problems" } },

@@ -18,6 +18,7 @@ import { users } from "./017-users.ts";
 import { sessionNotes } from "./018-session-notes.ts";
 import { precedents } from "./019-precedents.ts";
 import { excerpts } from "./020-excerpts.ts";
+import { traces } from "./021-traces.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -42,6 +43,7 @@ export const MIGRATIONS: readonly Migration[] = [
   sessionNotes,
   precedents,
   excerpts,
+  traces,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

@@ -139,6 +139,25 @@ export class SqlRunRecords extends SqlRecords implements RunRecords {
     );
   }
 
+  async putInTimeOrder(run_id: string): Promise<void> {
+    const events = await this.events()
+      .innerJoin("memories", "memories.id", "run_events.memory_id")
+      .select(["memory_id", "ordinal"])
+      .where("run_id", "=", run_id)
+      .orderBy("memories.observation_date")
+      .orderBy("ordinal")
+      .execute();
+    const misplaced = events.findIndex(({ ordinal }, index) => ordinal < (events[index - 1]?.ordinal ?? 0));
+    if (misplaced < 0) return;
+    let ordinal = await this.lastPosition(run_id);
+    for (const { memory_id } of events.slice(misplaced))
+      await this.scope.db
+        .updateTable("run_events")
+        .set({ ordinal: ++ordinal })
+        .where("memory_id", "=", memory_id)
+        .execute();
+  }
+
   async removeEvents(memory_ids: readonly string[]): Promise<void> {
     for (const batch of batches(memory_ids)) {
       await this.scope.db

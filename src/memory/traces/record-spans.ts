@@ -1,0 +1,142 @@
+import { DAY, HOUR, MINUTE } from "../../core/clock.ts";
+import { type Context, inTransaction, seenBy } from "../../core/context.ts";
+import { digest } from "../../core/digest.ts";
+import type { HeldTrace, Span } from "../../core/records/span.ts";
+import { resolveProject } from "../projects/resolve-project.ts";
+import { type Recording, RUNS_LOCK, recordRun } from "../runs/record-run.ts";
+import { eventsOfTrace } from "./events-of-trace.ts";
+import { screenSpan } from "./screen-span.ts";
+
+/** How long after its last span a trace waits for its root, keeps its spans, and is remembered at all. */
+const PATIENCE = { waiting: 10 * MINUTE, recorded: HOUR, closed: 7 * DAY };
+const PAGE = 200;
+
+export interface SpanBatch {
+  spans: readonly Span[];
+  /** The ids of traces of which no more will come, as at the end of a file. */
+  ended?: readonly string[] | undefined;
+  /** These override what the spans say. */
+  project?: string | undefined;
+  user_id?: string | null | undefined;
+}
+
+export type TraceRecording = Omit<Recording, "id"> & { id?: string | undefined; session_id: string };
+
+/**
+ * Stores spans, all or none. Whose a trace is often stands only on its root, which ends and so arrives last. Until then
+ * its spans wait, out of everyone's sight. A span that comes twice adds nothing, and a late one takes its place in time.
+ */
+export function recordSpans(outer: Context, batch: SpanBatch): Promise<TraceRecording[]> {
+  const { project, user_id, ended = [] } = batch;
+  const idOf = (trace_id: string): string =>
+    digest([trace_id, project ?? null, user_id ?? null]).slice(0, 32);
+  const arrivals = new Map<string, Span[]>(ended.map((trace_id) => [idOf(trace_id), []]));
+  const isEnded = new Set(arrivals.keys());
+  for (const span of batch.spans) {
+    const id = idOf(span.trace_id);
+    const spans = arrivals.get(id) ?? [];
+    const owner = {
+      ...(project && { project }),
+      ...(user_id !== undefined && { user_id: user_id ?? undefined }),
+    };
+    spans.push(screenSpan({ ...span, ...owner }));
+    arrivals.set(id, spans);
+  }
+
+  return inTransaction(outer, async (context) => {
+    await context.store.lock(RUNS_LOCK);
+    const held = new Map(
+      (await context.store.traces.get([...arrivals.keys()])).map((trace) => [trace.id, trace]),
+    );
+    const recordings: TraceRecording[] = [];
+    for (const [id, spans] of arrivals) {
+      const before = held.get(id);
+      if (spans.length === 0 && before?.stage !== "waiting") continue;
+      const trace = await joined(context, id, before, spans);
+      const isOwned = trace.session_id !== null && trace.user_id !== null;
+      const isDue =
+        isEnded.has(id) || isOwned || trace.stage !== "waiting" || spans.some(({ is_root }) => is_root);
+      if (isDue) recordings.push(...(await record(context, trace)));
+      else await context.store.traces.save(trace);
+    }
+    return recordings;
+  });
+}
+
+/** Records the traces whose root never came, and lets go of the spans of those that have been quiet for long. */
+export async function settleTraces(outer: Context): Promise<void> {
+  const before = (stage: HeldTrace["stage"]): string =>
+    new Date(outer.now().getTime() - PATIENCE[stage]).toISOString();
+  for (const stage of ["waiting", "recorded"] as const) {
+    while ((await outer.store.traces.quiet(stage, before(stage), 1)).length > 0) {
+      await inTransaction(outer, async (context) => {
+        const { store } = context;
+        await store.lock(RUNS_LOCK);
+        for (const trace of await store.traces.quiet(stage, before(stage), PAGE))
+          await (stage === "waiting" ? record(context, trace) : store.traces.save(closed(trace)));
+        await store.traces.drop({ before: before("closed") });
+      });
+    }
+  }
+}
+
+/** What a trace has named as its owner stands, so that its steps never end up in two runs. */
+async function joined(
+  context: Context,
+  id: string,
+  before: HeldTrace | undefined,
+  arrived: readonly Span[],
+): Promise<HeldTrace> {
+  const spans = [
+    ...new Map([...(before?.spans ?? []), ...arrived].map((span) => [span.span_id, span])).values(),
+  ];
+  const named = (field: "project" | "session_id" | "user_id", among = spans): string | null =>
+    among.find((span) => span[field] !== undefined)?.[field] ?? null;
+  // A trace may pass through other services. It belongs to the one that the agent works in.
+  const name = named("project", spans.filter(showsWork));
+  const project =
+    !before?.project_id && name !== null ? await resolveProject(context, { name }, "write") : null;
+  return {
+    id,
+    project_id: before?.project_id ?? project?.id ?? null,
+    session_id: before?.session_id ?? named("session_id"),
+    user_id: before?.user_id ?? named("user_id"),
+    stage: before && before.stage !== "waiting" ? "recorded" : "waiting",
+    at: context.now().toISOString(),
+    spans,
+  };
+}
+
+function showsWork({ ran, prompt, reply, asked, told }: Span): boolean {
+  return [ran, prompt, reply, asked, told].some(Boolean);
+}
+
+/** All traces of one session, project and user make one run, since a mistake in one turn may be mended in the next. */
+async function record(outer: Context, trace: HeldTrace): Promise<TraceRecording[]> {
+  const { project_id, user_id, spans } = trace;
+  const { events, ...account } = eventsOfTrace(spans);
+  const outcome = spans.findLast((span) => span.outcome !== undefined)?.outcome;
+  const [first] = events;
+  const session_id = trace.session_id ?? (first ? (spans[0]?.trace_id ?? null) : null);
+  await outer.store.traces.save({ ...trace, session_id, stage: "recorded" });
+  if (!first || session_id === null) return [];
+
+  const context = seenBy(outer, user_id);
+  const project = project_id === null ? null : ((await context.store.projects.get(project_id)) ?? null);
+  const recording = await recordRun(
+    context,
+    {
+      ...{ ...account, events, session_id, source: "otlp", started_at: first.at },
+      ...{ outcome: outcome ?? "unknown", environment: {}, project: {} },
+      thread: digest([project_id, user_id]).slice(0, 16),
+    },
+    { project, user_id },
+  );
+  if (recording.id !== undefined && recording.change === "updated")
+    await context.store.runs.putInTimeOrder(recording.id);
+  return [{ ...recording, session_id }];
+}
+
+function closed(trace: HeldTrace): HeldTrace {
+  return { ...trace, stage: "closed", spans: [] };
+}
