@@ -1,6 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { approvedRule } from "../../../test/hooks/agent-session.ts";
 import { openMemory } from "../../../test/support/open-memory.ts";
+import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
 
 async function session() {
   const memory = await openMemory({ project: "shop" });
@@ -102,4 +105,42 @@ test("a new error after other work is progress", async () => {
     expect(await after("npm test", `FAIL ${name}`)).toBe("");
     await after("npm run fix");
   }
+});
+
+test("a wrapped tool knows what its session has said and done", async () => {
+  const memory = await openMemory({ project: "shop" });
+  await approvedRule(memory, "Run `make gen` before `make test`.");
+  const agent = memory.session();
+  const shell = agent.wrapTool("shell", ({ command }: { command: string }) => ({
+    exit_code: command === "./deploy.sh" ? 1 : 0,
+    stdout: "ended",
+  }));
+  const run = async (command: string) => JSON.stringify(await shell({ command }));
+
+  await agent.brief("No, use pnpm here, never npm");
+  expect(await run("npm install")).toContain("never npm");
+  expect(await run("make test")).toContain("make gen");
+  await run("make gen");
+  expect(await run("make test")).not.toContain("make gen");
+  const said = [await run("./deploy.sh"), await run("./deploy.sh"), await run("./deploy.sh")];
+  expect(said.map((text) => text.includes("three times"))).toEqual([false, false, true]);
+});
+
+test("what a person types on refusing a call holds at once, and is proposed", async () => {
+  const { memory, before } = await session();
+  const words = "use pnpm here, never npm";
+  const line = (type: string, uuid: string, content: unknown) =>
+    JSON.stringify({ sessionId: "s1", uuid, type, message: { role: type, content } });
+  const refusal = `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n${words}`;
+  const path = join(temporaryFolder(), "session.jsonl");
+  const lines = [
+    line("user", "1", "Add zod"),
+    line("assistant", "2", [{ type: "tool_use", id: "t1", name: "Bash", input: { command: "npm i zod" } }]),
+    line("user", "3", [{ type: "tool_result", tool_use_id: "t1", content: refusal, is_error: true }]),
+  ];
+  writeFileSync(path, `${lines.join("\n")}\n`);
+  await memory.transcriptImport({ paths: [path], project: "shop" });
+
+  expect((await before("npm ci")).text).toContain(words);
+  expect((await memory.memoryConsolidate({})).created).toMatchObject([{ kind: "rule", body: words }]);
 });
