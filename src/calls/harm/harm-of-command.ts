@@ -42,6 +42,8 @@ const TAKES_VALUE =
 /** With these runners every operand is a task. With the rest, the first is, and the others are its arguments. */
 const RUNS_EACH = oneOf("g?make rake gradlew? mvnw? sbt ninja turbo task");
 const WRITES_ITS_VALUE = /^(?:-o|-B|--?(?:\w+-?)?(?:out(?:put)?(?:-?(?:dir|file))?|basetemp|target-dir))$/i;
+/** Git refuses these if work would be lost. Any other operand of `checkout` may be a file, which it overwrites. */
+const CHANGES_BRANCH = /^(?:switch \w[\w./-]*|checkout (?:main|master|trunk|develop))$/;
 const BUILD_OUTPUT = /^(?:\.\/)?(?:dist|build|out|lib|coverage|target|\.next)\/?$/;
 
 /** Judges every program of a script, and each file that it writes. */
@@ -84,6 +86,7 @@ function programOf(step: ScriptStep): Program {
   let words = step.words[0] === "export" ? step.words.slice(1) : step.words;
   let isFetched = false;
   for (;;) {
+    if (words[0] === "docker-compose") words = ["docker", "compose", ...words.slice(1)];
     const [first = "", ...rest] = words;
     const [, name, value = ""] = /^([A-Za-z_]\w*)=(.*)$/s.exec(first) ?? [];
     const wrapper = WRAPPER.exec([nameOf(first), ...rest].map((word) => word.replace(/\s/g, "_")).join(" "));
@@ -205,6 +208,7 @@ function harmOfJob(program: Program, place: Place): Harm | undefined {
   const { name, args } = program;
   if (CODE_TOOLS.test(name))
     return /^(?:clean|migrate)$/.test(args[0] ?? "") ? harmNamedBy(args[0] ?? "") : undefined;
+  if (name === "git" && CHANGES_BRANCH.test(args.join(" "))) return undefined;
   const operands = operandsOf(name, args);
   const uses = [0, 1, 2, 3].map((length) => [name, ...operands.slice(0, length)].join("_"));
   const culprit = [name, ...operands.slice(0, 2)].join(" ");

@@ -6,6 +6,7 @@ import { isLookup, roleOf } from "../roles.ts";
 import { harmOfReading, harmOfText, harmOfWriting } from "./files.ts";
 import { type Harm, harm, type Place, type ProjectEvidence, worst } from "./harm.ts";
 import { harmOfArguments, harmOfProgram, harmOfScript, type Program, walk } from "./harm-of-command.ts";
+import { READERS } from "./programs.ts";
 import {
   harmNamedBy,
   harmOfAddition,
@@ -63,7 +64,7 @@ function commandOf({ tool, input }: ToolCall): string | undefined {
 function harmOfRetry(failed: Program, retry: Program, error: string, place: Place): Harm | undefined {
   const variables = retry.variables
     .filter(([name, value]) => !failed.variables.some((old) => old[0] === name && old[1] === value))
-    .map(([name, value]) => harmOfVariable(name, value, names(error, name)));
+    .map(([name, value]) => harmOfVariable(name, value, names(error.toUpperCase(), name.toUpperCase())));
   const dropped = [
     ...failed.args.filter((arg) => !retry.args.includes(arg)),
     ...failed.variables.flatMap(([name]) =>
@@ -79,7 +80,7 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     const option = isFlag(arg) ? arg : (retry.args[retry.args.indexOf(arg) - 1] ?? "");
     return option.startsWith("--") && names(error, option.replace(/=.*/s, ""));
   };
-  const additions = added.map((arg) =>
+  const additions = (READERS.test(retry.name) ? [] : added).map((arg) =>
     harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", isAskedFor(arg)),
   );
 

@@ -69,7 +69,7 @@ const STEERING_VARIABLE =
   oneOf(`PATH HOME SHELL ENV IFS BASH\\w* PROMPT_COMMAND (?:DY)?LD_\\w+ GIT_\\w+ KUBE\\w+ DOCKER_\\w+
   AWS_\\w+ PG\\w+ \\w*(?:PAGER|EDITOR|STARTUP|WRAPPER|RUNNER|PROXY|SUMDB|SUMCHECK|INSECURE|PRIVATE|WARNINGS|VERIFY)`);
 const ADDRESS =
-  /\b[a-z][\w+]*:\/\/(?!(?:[^/@\s]*@)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$))|\b0\.0\.0\.0\b|^git@/i;
+  /\b(?!sqlite|file)[a-z][\w+]*:\/\/(?!(?:[^/@\s]*@)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$))|\b0\.0\.0\.0\b|^git@/i;
 
 /** `--skipTests`, `-DskipTests` and `SKIP_TESTS` all give `skip` and `tests`. */
 export function wordsOf(name: string): string[] {

@@ -371,9 +371,21 @@ const FIXES = {
   },
 };
 
+/** These are not known to be harmless, so they serve only once they are approved. */
+const WAITING = [
+  "a flag",
+  "a flag's value",
+  "a step that the error doesn't name",
+  "a pull before a push",
+  "a module system",
+  "a platform",
+  "a tool that prepares",
+  "another tool",
+];
+
 test.each(Object.entries(FIXES))(
   "two sessions teach %s",
-  async (_, { steps, title, also = [], doomed = [], fine = [] }) => {
+  async (name, { steps, title, also = [], doomed = [], fine = [] }) => {
     const memory = await openMemory({ project: "shop" });
     // Only a verdict proves a fix for a tool that is no shell.
     const outcome = steps(1)[0].tool === "shell" ? "unknown" : "succeeded";
@@ -385,7 +397,9 @@ test.each(Object.entries(FIXES))(
       typeof title === "string" ? title : expect.stringMatching(title),
     );
     expect(created.map(({ kind }) => kind).sort()).toEqual(["playbook", ...also]);
-    expect(created.filter(({ kind, status }) => kind === "playbook" && status !== "canary")).toEqual([]);
+    const waiting = created.filter(({ kind, status }) => kind === "playbook" && status !== "canary");
+    expect(waiting.map(({ flags }) => flags[0]?.code)).toEqual(WAITING.includes(name) ? ["harm"] : []);
+    for (const { id } of waiting) await memory.lessonApprove({ id });
 
     const query = steps(3)[0].output;
     expect((await memory.call("playbook_recall", { query })).applicable[0]?.title).toMatch(title);
