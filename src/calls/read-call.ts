@@ -60,7 +60,10 @@ function programIndex(words: readonly ShellWord[]): number {
 }
 
 function shellInvocation(assigned: ShellWord[], words: ShellWord[]): Omit<Invocation, "writes" | "hidden"> {
-  const { program, spelling, args } = launch(words.map(({ value }) => value.slice(0, LONGEST_VALUE)));
+  const { program, spelling, args } = launch(
+    words.map(({ value }) => value.slice(0, LONGEST_VALUE)),
+    words.map(({ text, value, isRewritten }) => (isRewritten ? text : value).slice(0, LONGEST_VALUE)),
+  );
   const isVariable = (arg: string): boolean =>
     (program === "make" || program === "export") && ASSIGNMENT.test(arg);
   const variables = [...assigned.map(({ value }) => value), ...args.filter(isVariable)];
@@ -119,6 +122,8 @@ interface ShellWord {
   /** As written, quotes included. */
   text: string;
   value: string;
+  /** It is PowerShell's, and `value` is what a POSIX shell would call it. */
+  isRewritten?: boolean;
 }
 
 /** A program with its arguments, as the shell's grammar has it. Leading assignments are among the words. */
@@ -136,7 +141,11 @@ export function simpleCommands(script: string): SimpleCommand[] {
   const { script: posix, written } = fromPowerShell(script.replace(/ `\r?\n/g, " "));
   return within(parse(posix), false).map((command) => ({
     ...command,
-    words: command.words.map(({ text, value }) => ({ text: written.get(text) ?? text, value })),
+    words: command.words.map(({ text, value }) => ({
+      text: written.get(text) ?? text,
+      value,
+      isRewritten: written.has(text),
+    })),
   }));
 }
 
@@ -207,10 +216,10 @@ const NODE_MANAGERS = new Set(["npm", "pnpm", "yarn", "bun"]);
 const NODE_SHORTHANDS = new Map(Object.entries({ i: "install", t: "test", "run-script": "run" }));
 
 /** Sees through launchers, interpreters' `-m`, install folders and version suffixes. */
-function launch(words: readonly string[]): Launch {
+function launch(words: readonly string[], shown: readonly string[]): Launch {
   const start = afterLaunchers(words);
   const [executable = "", ...args] = words.slice(start);
-  const spelled = (length: number): string => words.slice(0, start + length).join(" ");
+  const spelled = (length: number): string => shown.slice(0, start + length).join(" ");
   const program = programName(executable);
   // On Windows a virtual environment is entered by running its script.
   if (/\/Scripts\/activate(?:\.ps1|\.bat)?$/i.test(executable))

@@ -27,6 +27,7 @@ console.log("checked");
 };
 const [FAILING, FIXED, CHECK] = ["node build.js", "node build.js --profile dev", "node check.js"];
 const CORRECTION = "No, never run `touch deployed` here.";
+const SUMMARY = "So far, a subagent has tried the build.";
 const FACT = "Staging listens on port 5433.";
 
 /** The lines that a request holds more often than the one before it: what the model was just told. */
@@ -92,8 +93,8 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
 
   test("once the correction is approved and enforced the call is denied, and MCP reaches the store", async () => {
     const rule = (await lessons("candidate")).find(({ title }) => title.includes("touch deployed"));
-    await hardwon("approve", `${rule?.id}`);
-    await hardwon("enforce", `${rule?.id}`);
+    await hardwon("approve", `${rule?.id}`, "--yes");
+    await hardwon("enforce", `${rule?.id}`, "--yes");
     await hardwon("retain", FACT);
 
     const requests = await sealed.session(
@@ -106,6 +107,7 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
   });
 
   test("a subagent's failure is answered, and the briefing is given again after a compaction", async () => {
+    sealed.model.aside = () => SUMMARY;
     const requests = await sealed.session(
       "Have someone look at the build",
       ...delegate("Try the build", shell(FAILING)),
@@ -114,9 +116,7 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
     );
     const ofSubagent = requests.filter(({ text }) => !text.includes("Have someone look"));
     expect(ofSubagent.find(({ text }) => text.includes("arguments are required"))?.text).toContain(lesson);
-    expect(
-      sealed.model.requests.filter(({ isAside, text }) => isAside && text.includes("echo full")),
-    ).not.toEqual([]);
+    expect(requests.at(-1)?.text).toContain(SUMMARY);
     expect(requests.at(-1)?.text).toContain(lesson);
   });
 

@@ -210,6 +210,10 @@ function namesSubject({ error }: FailedAttempt, words: readonly string[]): boole
   );
 }
 
+/** How programs say that what they need is not in the folder where they run. */
+const IS_NOT_HERE =
+  /no such file|missing script|no rule to make|(?:could ?n[o']t|cannot|can't) find \S*\.\w|file not found|\bno .{1,40} found/i;
+
 /**
  * What a retry of the same program changed. Undefined when it has another job, such as a different target.
  * A change of folder counts only if `nothingElseHappened`, since agents move about for many reasons.
@@ -230,7 +234,10 @@ function changesBetween(
   const parts = [...spellingChange(failed, retry), ...settingChanges(failed, retry), ...inArguments];
   const { folder, program } = retry;
   const moved = folder !== undefined && baseName(folder) !== baseName(invocation.folder ?? "");
-  if (!moved || parts.length > 0 || !nothingElseHappened) return parts;
+  // `npm test` finds no package.json, and `cd web && npm test -- --run` passes: the option is beside the point.
+  const isIncidental = ({ kind, evident }: FixPart): boolean =>
+    !evident && (kind === "add" || kind === "drop") && IS_NOT_HERE.test(failed.error.line);
+  if (!moved || !parts.every(isIncidental) || !nothingElseHappened) return parts;
   const key = folderToken(folder);
   return [
     { kind: "add", key, text: `cd ${folder}`, evident: false, pattern: { program, has: [key], lacks: [] } },

@@ -53,7 +53,7 @@ export async function importTranscripts(
       onRead(bytesRead);
       return [recording];
     });
-    await retractVanished(inner, file, tally);
+    await noteNewReader(inner, file, tally);
     await noteImported(inner, file, tally);
     tally.addTo(counts);
     for (const id of tally.runIds) runIds.add(id);
@@ -130,23 +130,27 @@ async function unchangedFile(
   return runs.length === imported.run_ids.length ? imported : undefined;
 }
 
-/** A run with no id is known by its content, so a better reading of the same bytes is another run. The old one goes. */
-async function retractVanished(
+/**
+ * After an upgrade, the runs of a file whose bytes are the same are learned from afresh. A run with no id is known by
+ * its content, so its better reading is another run, and the old one is retracted.
+ */
+async function noteNewReader(
   outer: Context,
   { path, stamp }: TranscriptFile,
   tally: ImportTally,
 ): Promise<void> {
   const earlier = await outer.store.runs.importedFile(digest(path));
   const withoutReader = (given: string): string => given.slice(given.indexOf(" "));
-  if (!earlier || withoutReader(earlier.stamp) !== withoutReader(stamp)) return;
-  if (!tally.hasEveryRun || tally.runIds.size < earlier.run_ids.length) return;
+  if (!earlier || earlier.stamp === stamp || withoutReader(earlier.stamp) !== withoutReader(stamp)) return;
+  const isReplaced =
+    (tally.isWhole && tally.runCount > 0) ||
+    (tally.hasEveryRun && tally.runIds.size >= earlier.run_ids.length);
   await inTransaction(outer, async (context) => {
     const { runs } = context.store;
     await context.store.lock(RUNS_LOCK);
-    for (const run of await runs.get(earlier.run_ids.filter((id) => !tally.runIds.has(id)))) {
-      const memoryIds = await runs.memoryIds(run.id);
-      if (memoryIds.length === 0) continue;
-      await retractMisread(context, run, memoryIds);
+    for (const run of await runs.get(earlier.run_ids)) {
+      const misread = isReplaced && !tally.runIds.has(run.id) ? await runs.memoryIds(run.id) : [];
+      if (misread.length > 0) await retractMisread(context, run, misread);
       await runs.update(run.id, { revision: await nextRevision(context) });
     }
   });
