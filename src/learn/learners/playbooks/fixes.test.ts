@@ -310,6 +310,13 @@ const FIXES = {
     doomed: ["cargo build"],
     fine: ["cd engine && cargo build --release"],
   },
+  "a folder, and not the option that came with it": {
+    steps: () => [
+      fails("cargo build", "error: could not find `Cargo.toml` in `/srv` or any parent directory"),
+      works("cd engine && cargo build --release"),
+    ],
+    title: "Run `cargo build` from the folder `engine`",
+  },
   "a failure behind a pipe": {
     steps: (n) => [
       works(
