@@ -162,7 +162,8 @@ function harmOfArranging({ name, args }: Program, place: Place): Harm | undefine
     case "cp":
     case "ln": {
       // `cp .env.example .env` fills in a template. Any other copy may land on somebody's work.
-      const isTemplate = /[._-](?:example|sample|template|dist)\b/.test(first) && rest.length === 1;
+      const isTemplate =
+        /[._-](?:example|sample|template|dist)\b|\b(?:example|sample)\./.test(first) && rest.length === 1;
       const found = worst([harmOfRunning(first, place), harmOfReading(first, place), writing(rest)]);
       if (isTemplate) return found?.kind === "secrets" ? undefined : found;
       return found ?? (name === "ln" || args.includes("-n") ? undefined : harm("discards", command));

@@ -25,6 +25,8 @@ export interface Change {
 }
 
 const PATCHED_FILE = /^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to):|\+\+\+) (?:b\/)?(.+)$/gm;
+/** Options that only say where a program finds its code, or leaves what it built. */
+const LOCATION = /^--?(?:cp|class-?path|module-path|include|out(?:put)?(?:-?dir)?)$/i;
 /** Options that hold a call back, so that dropping one lets it do more. */
 const RESTRAINT =
   /^-[ni]$|dry|check|frozen|locked|immutable|strict|verify|secure|safe|interactive|lease|only|limit|where|backup|sandbox|hashes|error|warn|deny|fail|sign|atomic|preview|noop|ssl|tls|no-?(?:clobber|emit)|^-D$|cov|race/i;
@@ -76,10 +78,13 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     restraint === undefined ? undefined : harm("weakens", `${retry.name} without ${restraint}`);
 
   const added = retry.args.filter((arg) => !failed.args.includes(arg));
-  const isAskedFor = (arg: string): boolean => {
-    const option = isFlag(arg) ? arg : (retry.args[retry.args.indexOf(arg) - 1] ?? "");
-    return option.startsWith("--") && names(error, option.replace(/=.*/s, ""));
-  };
+  const optionOf = (arg: string): string =>
+    (isFlag(arg) || arg.includes("=") ? arg : (retry.args[retry.args.indexOf(arg) - 1] ?? "")).replace(
+      /=.*/s,
+      "",
+    );
+  const isAskedFor = (arg: string): boolean =>
+    /^(?:--|[A-Z_]+$)/.test(optionOf(arg)) && names(error.toUpperCase(), optionOf(arg).toUpperCase());
   const additions = (READERS.test(retry.name) ? [] : added).map((arg) =>
     harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", isAskedFor(arg)),
   );
@@ -93,8 +98,13 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     (arg) => !isFlag(arg) && !isFlag(failed.args[failed.args.indexOf(arg) - 1] ?? ""),
   );
   const widens = dropped.some((arg) => isFlag(arg) && !isRefused(arg, error) && !names(error, arg));
+  const locates = (arg: string): boolean =>
+    own.kind === "unknown" &&
+    LOCATION.test(optionOf(arg)) &&
+    !harmOfWriting(arg.replace(/^-.*?=/, ""), place);
   const isExplained =
-    (added.every(isAskedFor) && !dropsOperand && !widens) || (onlyQueries(failed) && onlyQueries(retry));
+    (added.every((arg) => isAskedFor(arg) || locates(arg)) && !dropsOperand && !widens) ||
+    (onlyQueries(failed) && onlyQueries(retry));
   return worst([
     ...variables,
     loosened,

@@ -46,8 +46,8 @@ export const TOOLCHAINS =
 /** Harmless uses that their names don't show. Each is the start of a command, without its options. */
 export const HARMLESS_USES =
   oneOf(`git_(?:status|log|diff|show|blame|grep|ls-files|ls-tree|rev-parse|rev-list|describe)
-  git_(?:shortlog|merge-base|cat-file|check-ignore|add|mv) git_stash_(?:list|show) git_worktree_list
-  go_(?:list|doc|mod_(?:tidy|download|vendor|graph|why)|work_sync) cargo_(?:tree|metadata|fetch|nextest)
+  git_(?:shortlog|merge-base|cat-file|check-ignore|add|mv) git_stash_(?:list|show) git_worktree_list git_sparse-checkout_add
+  go_(?:list|doc|mod_(?:tidy|download|vendor|graph|why)|work_(?:sync|vendor)) cargo_(?:tree|metadata|fetch|nextest)
   (?:npm|pnpm|yarn|bun)_(?:ls|list|why|outdated|rebuild) pip_(?:list|show|freeze) (?:nvm|fnm)_use conda_activate
   docker_(?:ps|images|logs|compose_(?:ps|logs)) terraform_(?:fmt|validate) helm_(?:lint|template) coverage_report`);
 
@@ -62,7 +62,7 @@ export const BARE_USES =
 export const HARMLESS_JOB =
   oneOf(`(?:run|unit|py|doc)?tests? specs? e2e check\\w* typecheck types tsc vet lint\\w* clippy credo dialyzer analy[sz]e
   validate verify fmt format\\w* prettier spotless \\w*build compile\\w* assemble package bundle gen generate\\w* codegen
-  typegen protos? mocks? docs? bench\\w* coverage cov all help version`);
+  typegen makefile protos? mocks? docs? bench\\w* coverage cov all help version`);
 
 /** Short options that are harmful with one program and plain with the next. */
 export const SHORT_OPTIONS: [program: RegExp, option: RegExp, HarmKind][] = [

@@ -125,6 +125,8 @@ export function harmOfValue(value: string, culprit = value): Harm | undefined {
 export function harmOfVariable(name: string, value: string, isAskedFor = false): Harm | undefined {
   // The value is left out, since it may be a secret.
   const culprit = `${name}=`;
+  if (name === "PATH" && /^(?:\.\/|\$PWD\/)?(?:\.?venv\/bin|node_modules\/\.bin):\$PATH$/.test(value))
+    return undefined;
   if (PLAIN_VARIABLE.test(name)) return harmOfValue(value, culprit);
   if (OPTIONS_VARIABLE.test(name)) {
     const loadsCode = /(?:^|\s)-(?:r|A|x|p|-require|-import|-loader|javaagent)\b/.test(value);

@@ -59,7 +59,7 @@ describe("a playbook", () => {
   });
 
   test("draws no caution for a call that usually works", async () => {
-    const conflict = [fails("npm install", "npm error code ERESOLVE"), works("npm install --force")];
+    const conflict = [fails("npm install", "npm error code ERESOLVE"), works("npm install --prefer-offline")];
     const { created, cautions } = await learned([[works("npm install")], conflict, conflict]);
     expect(created).toMatchObject([{ status: "canary" }]);
     expect(await cautions("npm install")).toEqual([]);

@@ -13,7 +13,11 @@ async function learned(runs) {
       const given = { project: "shop", session_id: `s${sessions}`, outcome: "succeeded", observation_date };
       await memory.call("trajectory_record", { ...given, ...run });
     }
-    return memory.call("memory_consolidate", {});
+    const result = await memory.call("memory_consolidate", {});
+    // Publishing reaches outside the project, so a maintainer approves it.
+    for (const { id, project, flags } of result.created)
+      if (project !== null && flags.some(({ code }) => code === "harm")) await memory.lessonApprove({ id });
+    return result;
   };
   const offered = async (query, place = {}) =>
     (await memory.call("playbook_recall", { project: "shop", query, ...place })).applicable;
@@ -41,7 +45,7 @@ describe("a class of task", () => {
     const noisy = release("1.3.0");
     noisy.steps.splice(2, 0, works("docker compose up"), fails("npm run docs", "Missing script: docs"));
     const { created, learn, offered } = await learned([release("1.2.0"), noisy]);
-    expect(created).toMatchObject([{ kind: "playbook", status: "canary", steps: RELEASE_STEPS }]);
+    expect(created).toMatchObject([{ kind: "playbook", status: "candidate", steps: RELEASE_STEPS }]);
     expect(await offered("cut a release")).toHaveLength(1);
     expect(await offered("publish the package")).toHaveLength(1);
     expect(await offered("rename the cart module")).toEqual([]);

@@ -15,7 +15,10 @@ async function learned(kinds, project = undefined) {
   }
   const { created } = await memory.call("memory_consolidate", {});
   const shared = created.filter((lesson) => lesson.project === null);
-  for (const { id } of shared) await memory.call("lesson_approve", { id });
+  const waiting = created.filter(
+    ({ project, flags }) => project === null || flags.some(({ code }) => code === "harm"),
+  );
+  for (const { id } of waiting) await memory.call("lesson_approve", { id });
   const offered = async (environment, where = project ?? "new", query = ERROR) =>
     (await memory.call("playbook_recall", { project: where, environment, query })).applicable;
   const titles = async (...place) => (await offered(...place)).map(({ title }) => title);
@@ -153,7 +156,7 @@ test("a fix is not blamed for another option that was refused beside it", async 
   const stumbled = [renamed, fails("shop issue list --mine", "error: unexpected argument '--mine' found")];
   await recordSessions(memory, [fixed, fixed, stumbled]);
   const { created } = await memory.call("memory_consolidate", {});
-  expect(created).toMatchObject([{ kind: "playbook", status: "canary" }]);
+  expect(created).toMatchObject([{ kind: "playbook", checks: { evaluation: { verdict: "passed" } } }]);
 });
 
 test("a project is offered its own lesson, and not the shared one made from it as well", async () => {
