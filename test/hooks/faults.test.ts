@@ -140,6 +140,17 @@ test("captures that could not even be queued are counted for the next session", 
   expect(next.notices).toEqual([expect.stringContaining("2 earlier events could not be written")]);
 });
 
+test("a disk that stops taking writes in the middle of a session gets a warning at once", async () => {
+  const place = workplace();
+  const session = place.session("claude-code");
+  await session.start();
+  // Neither the spool nor the log that remembers warnings can be written from here on.
+  place.env.XDG_DATA_HOME = place.env.XDG_CACHE_HOME = join(place.home, "a-file");
+  writeFileSync(place.env.XDG_DATA_HOME, "");
+  await session.prompt("The region is eu-west");
+  expect(session.notices).toEqual([expect.stringContaining("it is not being remembered")]);
+});
+
 test("no hook calls the configured model, and a project's settings can tighten the policy", async () => {
   const place = workplace();
   const team = await startTeam();

@@ -33,6 +33,7 @@ export function LessonHeading({ lesson, flags, children }: LessonHeadingProps): 
       </h1>
       <p className="meta">
         <span>{lesson.project ?? "Shared by all projects"}</span>
+        {lesson.user_id !== null && <span>Only for the user {lesson.user_id}</span>}
         <span>Version {lesson.version}</span>
         <span>{AUTHORS[lesson.origin]}</span>
         <Time at={lesson.proposed_at} />

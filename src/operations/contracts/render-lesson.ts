@@ -4,8 +4,9 @@ import { count, excerpt, percent } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 
 /** One line for a list. It holds the lesson's own title, so frame it before an agent reads it. */
-export function renderLessonLine({ id, version, status, kind, title, project }: Lesson): string {
-  return `${id} v${version}  ${status.padEnd(9)}  ${kind.padEnd(8)}  ${excerpt(title, 100)}  (${project ?? "shared"})`;
+export function renderLessonLine({ id, version, status, kind, title, project, user_id }: Lesson): string {
+  const audience = `${project ?? "shared"}${user_id === null ? "" : `, for the user ${user_id}`}`;
+  return `${id} v${version}  ${status.padEnd(9)}  ${kind.padEnd(8)}  ${excerpt(title, 100)}  (${audience})`;
 }
 
 /** What an agent needs in order to use a lesson, as attributed data. */
@@ -23,6 +24,7 @@ export function renderLesson(lesson: Lesson): string {
   const record = success_rate === null ? "" : `; ${percent(success_rate)} of ${count(uses, "use")} succeeded`;
   const lines = [
     lessonView(lesson).content,
+    ...(lesson.user_id === null ? [] : [`Only for the user ${lesson.user_id}`]),
     `Evidence: ${count(evidence.length, "session")}${record}`,
     `Checks: ${Object.entries(checks)
       .map(([name, check]) => `${name} ${check.verdict}`)
