@@ -1,4 +1,5 @@
 import type { Context } from "../core/context.ts";
+import { contentOf } from "../core/records/lesson-content.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
 import { isAdvised } from "../gate/index.ts";
 import { invocationOf, RECURRING, sessionsOf, situate } from "../memory/index.ts";
@@ -7,12 +8,18 @@ import { HEED_THE_ERROR, UNKNOWN_ERROR } from "./drafting/draft-taboo.ts";
 import { directsReader } from "./drafting/quote-output.ts";
 import { taskValuesOf } from "./drafting/task-values.ts";
 import { CUSTOMER_TALK, isCustomerTalk } from "./learners/recurring-facts/recurring-facts.ts";
+import { ownerOfDraft } from "./owner-of-draft.ts";
 
 /** Why today's learners would not let a lesson that earlier ones derived go unreviewed, if they wouldn't. */
 export async function doubtStored(context: Context, lesson: StoredLesson): Promise<string | undefined> {
   const { store } = context;
   const { kind, key, sources, steps = [], symptom = "" } = lesson;
   const cited = sources.flatMap(({ memory_id }) => memory_id ?? []);
+  if (
+    "mixes" in
+    (await ownerOfDraft(store, { content: contentOf(lesson), sources, project_id: lesson.project_id }))
+  )
+    return "It tells everyone words that only one of its users supplied.";
   if (kind === "fact") return (await isCustomerTalk(context, lesson)) ? CUSTOMER_TALK : undefined;
   if (key.startsWith("reverted:")) {
     const isModels = (await store.memories.get(cited)).some(({ origin }) => origin === "model");

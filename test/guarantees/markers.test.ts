@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { backUp, restoreBackup } from "../../src/adapters/db/sqlite/backups.ts";
 import { copyBeside } from "../../src/adapters/db/sqlite/open-file.ts";
 import { lessonView } from "../../src/core/records/lesson-view.ts";
@@ -218,6 +218,7 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     const place = workplace();
     // Erasure looks for the hooks' files in the home of its own process.
     for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);
+    onTestFinished(() => void vi.unstubAllEnvs());
     const [user, secret] = [dice.marker(), dice.marker()];
     const operator = await place.open();
     await liveAs(operator, user, "example.com/acme/firmware");

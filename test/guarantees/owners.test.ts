@@ -1,11 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { backUp, restoreBackup } from "../../src/adapters/db/sqlite/backups.ts";
 import { copyBeside } from "../../src/adapters/db/sqlite/open-file.ts";
 import { connect } from "../../src/client.ts";
 import type { Hardwon } from "../../src/index.ts";
+import { doubtStored } from "../../src/learn/doubt-stored.ts";
 import { spoolFor } from "../../src/sdk/remote/outbox.ts";
 import { approvedRule, workplace } from "../hooks/agent-session.ts";
 import { claudeLines, jsonLines } from "../support/claude-lines.ts";
@@ -97,6 +98,19 @@ describe.each(EACH_DATABASE)("on %s, what was learned under a user", (_name, new
   });
 });
 
+test("a lesson of an older store is doubted if it tells everyone what one user supplied", async () => {
+  const db = await newSqlite();
+  const memory = await openMemory({ db });
+  for (const session_id of ["a1", "a2"]) await fixesPython(memory, "ada", session_id);
+  const { memories } = await memory.retain({ project, user_id: "bo", session_id: "b1", text: "It failed." });
+  const context = await openContext({ db });
+  const [hers] = await context.store.lessons.list({});
+  const sources = [...hers.sources, { session_id: "b1", memory_id: memories[0].id }];
+
+  expect(await doubtStored(context, hers)).toBeUndefined();
+  expect(await doubtStored(context, { ...hers, user_id: null, sources })).toContain("only one of its users");
+});
+
 test("a user's later calls still assume the facts that their last run gave", async () => {
   const memory = await openMemory({ project });
   const preconditions = { must: ["plan = platinum"], must_not: [], typical_env: { plan: "platinum" } };
@@ -171,7 +185,7 @@ describe("forget reaches", () => {
       const { results } = await memory.recall({ query: word });
       expect(results).not.toEqual([]);
       for (const { id } of results)
-        expect(await place.cli("forget", id, "--no-dry-run")).toMatchObject({ code: 0 });
+        expect(await place.cli("forget", id, "--no-dry-run", "--yes")).toMatchObject({ code: 0 });
       expect(tracesIn(place.home, [word])).toEqual([]);
     }
   });
@@ -240,8 +254,10 @@ test("a capture outside a token's projects is set aside, and those behind it go 
   const { url, member } = await startTeam();
   const { token, memory } = await member({ role: "agent", projects: [project] });
   Object.assign(place.env, { HARDWON_URL: url, HARDWON_TOKEN: token });
+  // The spool lies in the home of the process that asks for it.
   vi.stubEnv("HOME", place.home);
   vi.stubEnv("LOCALAPPDATA", place.home);
+  onTestFinished(() => void vi.unstubAllEnvs());
   await place.session("claude-code").prompt("I live in Lisbon.");
   const spool = spoolFor({ url, token });
   spool.add({ operation: "retain", role: "agent", input: { project, text: "I live in Austin." } } as never);

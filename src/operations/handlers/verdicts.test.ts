@@ -299,15 +299,17 @@ describe("the same lesson in two projects", () => {
 describe("a user's runs", () => {
   const of = (user_id, version, more = {}) =>
     release(version, { user_id, task: `Publish the package for ${user_id}'s divorce lawyer`, ...more });
-  const toldToBob = async (offered, query) => JSON.stringify(await offered(query, { user_id: "bob" }));
+  const toldToAlice = async (offered, query) =>
+    (await offered(query, { user_id: "alice" })).map(({ title, steps, body }) => [title, steps, body]).join();
 
-  test("teach a named class its steps, and not their task", async () => {
+  test("teach that user a named class's steps, and not their task", async () => {
     const { offered } = await learned([
       of("alice", "1.0.0"),
       of("alice", "1.1.0", { task_class: undefined }),
     ]);
-    expect(await toldToBob(offered, "release")).toContain("npm publish");
-    expect(await toldToBob(offered, "release")).not.toMatch(/alice|divorce/);
+    expect(await toldToAlice(offered, "release")).toContain("npm publish");
+    expect(await toldToAlice(offered, "release")).not.toMatch(/alice|divorce/);
+    expect(await offered("release", { user_id: "bob" })).toEqual([]);
   });
 
   test("teach an unnamed class only in the words that several users share", async () => {
@@ -319,15 +321,16 @@ describe("a user's runs", () => {
     ).toMatchObject([{ title: "What has worked for: publish the package" }]);
   });
 
-  test("teach a taboo its approach and not their task, and none without an approach", async () => {
+  test("teach that user a taboo's approach and not their task, and none without an approach", async () => {
     const undone = { outcome: "rolled_back", task_class: undefined };
     const { created, offered } = await learned([
       of("alice", "1.0.0", { ...undone, approach: "Publish without building" }),
       of("alice", "1.1.0", undone),
     ]);
     expect(created).toMatchObject([{ title: "Avoid: Publish without building" }]);
-    expect(await toldToBob(offered, "publish without building")).toContain("rolled back");
-    expect(await toldToBob(offered, "publish without building")).not.toMatch(/alice|divorce/);
+    expect(await toldToAlice(offered, "publish without building")).toContain("rolled back");
+    expect(await toldToAlice(offered, "publish without building")).not.toMatch(/alice|divorce/);
+    expect(await offered("publish without building", { user_id: "bob" })).toEqual([]);
   });
 });
 
