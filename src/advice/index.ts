@@ -33,6 +33,7 @@ export { factsNeededBy } from "./select/cited-files.ts";
 export { EVERYONE } from "./select/reach.ts";
 export { type Applicable, offerOf, type Selection } from "./select/select-lessons.ts";
 export { callNote, joinNotes, saidIn } from "./session-so-far.ts";
+export { attributionOf } from "./sources/about-user.ts";
 export { factNeededBy, knowHowIn } from "./sources/know-how.ts";
 export { wordLesson } from "./sources/lessons.ts";
 export { keepsFailing, saidAgainst } from "./sources/this-session.ts";

@@ -1,5 +1,5 @@
 import { BRIEFING_TOKENS } from "../../core/records/delivery.ts";
-import { attributionOf } from "../../core/records/memory.ts";
+import type { UserStatement } from "../../core/records/memory.ts";
 import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
 
@@ -28,4 +28,9 @@ export async function aboutUser(knowledge: Knowledge, ask: Ask): Promise<Entry[]
     });
   }
   return [...entries.values()];
+}
+
+/** "the user, 2025-04-03". What an agent stored is only its report of what the user said. */
+export function attributionOf({ origin, observation_date }: UserStatement): string {
+  return `${origin === "person" ? "the user" : "an agent, of the user"}, ${observation_date.slice(0, 10)}`;
 }

@@ -38,11 +38,6 @@ export const userStatementSchema = memorySchema
   });
 export type UserStatement = z.infer<typeof userStatementSchema>;
 
-/** "the user, 2025-04-03". What an agent stored is only its report of what the user said. */
-export function attributionOf({ origin, observation_date }: UserStatement): string {
-  return `${origin === "person" ? "the user" : "an agent, of the user"}, ${observation_date.slice(0, 10)}`;
-}
-
 /** The four parts of the evidence add up, and each factor multiplies their sum. */
 export const scoreExplanationSchema = z.object({
   matched: z.array(z.string()).describe("The query's terms and dates that it has"),

@@ -1,6 +1,7 @@
+import { attributionOf } from "../../advice/index.ts";
 import { DAY } from "../../core/clock.ts";
 import { HardwonError } from "../../core/errors.ts";
-import { attributionOf, type Memory } from "../../core/records/memory.ts";
+import type { Memory } from "../../core/records/memory.ts";
 import {
   embedBacklog,
   embedPending,
