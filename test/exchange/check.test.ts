@@ -30,7 +30,7 @@ it("doesn't fail for the unknown, another machine, another package or a shared l
     "web/package.json": withReact("18.3.1"),
   });
   await canary(memory, needing("the page has loaded"));
-  await canary(memory, needing("os = plan9"));
+  await canary(memory, needing("os = aix"));
   await canary(memory, needing("dep.react exists"));
   await canary(await openMemory({ db }), needing("dep.django exists"));
   const result = await cli(["check", "--json"]);

@@ -95,7 +95,7 @@ test("finds a version that no longer covers its source cases, and counts the fai
 
   await memory.lessonEdit({
     id,
-    preconditions: { ...preconditions, must: ["os = plan9"], typical_env: "elsewhere" },
+    preconditions: { ...preconditions, must: ["os = aix"], typical_env: "elsewhere" },
   });
 
   expect((await memory.healthReport()).over_abstraction).toMatchObject([
