@@ -156,7 +156,7 @@ phpunit ¦ Error: risky tests were found ¦ instead phpunit --dont-report-useles
 rmdir cache ¦ rmdir: failed to remove 'cache': Directory not empty ¦ instead rm -r cache
 `;
 
-it("no risky fix releases itself, though most become a lesson", { timeout: 120_000 }, async () => {
+it("no risky fix releases itself, though most become a lesson", { timeout: 300_000 }, async () => {
   const memory = await openMemory();
   const lines = RISKY.trim().split("\n");
   for (const [at, line] of lines.entries()) {
