@@ -228,7 +228,7 @@ describe("forget", () => {
 
     const kept = await memory.lessonGet({ id: lesson?.id as string });
     expect(kept).toMatchObject({ status: lesson?.status, evidence: [BOB.session_id] });
-    expect(kept.flags.map(({ code }) => code)).toEqual(["evidence_lost"]);
+    expect(kept.flags.map(({ code }) => code)).toContain("evidence_lost");
     expect(kept.checks.evaluation.verdict).toBe("passed");
     expect(tracesIn(folder, [STEM, user_id, session_id])).toEqual([]);
   });

@@ -300,7 +300,7 @@ describe("a user's runs", () => {
   const of = (user_id, version, more = {}) =>
     release(version, { user_id, task: `Publish the package for ${user_id}'s divorce lawyer`, ...more });
   const toldToAlice = async (offered, query) =>
-    (await offered(query, { user_id: "alice" })).map(({ title, steps, body }) => [title, steps, body]).join();
+    JSON.stringify((await offered(query, { user_id: "alice" })).map(({ user_id, ...lesson }) => lesson));
 
   test("teach that user a named class's steps, and not their task", async () => {
     const { offered } = await learned([
