@@ -128,6 +128,7 @@ it("takes a merge's conflicts for work to do, and not for a failure", () => {
 it.each([
   ["grep -rn error src", "src/a.go:3:7: error: not a diagnostic"],
   ["cat build.log", "src/a.ts(3,7): error TS2345: Argument of type 'string' is not assignable."],
+  ["cat notes.txt | head", "Error: Cannot find module './client'"],
   ["cargo build", "warning: unused import: `std::io`\n --> src/a.rs:3:7\nFinished dev profile"],
   ["go test -v ./...", "a_test.go:3: connecting to the fixture\nok  shop 0.1s"],
 ])("finds nothing in `%s`, which worked", (command, output) => {

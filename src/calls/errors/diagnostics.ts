@@ -63,9 +63,10 @@ const OWN_CODE = /\bERR_[A-Z][A-Z_]{3,}\b/;
 const FORBIDDEN = /\b(?:operation not permitted|read-only file system)\b/i;
 /** This is said of any path, and what mended one says nothing of the next. */
 const NO_SUCH_PATH = /\b(?:file|path|directory) (?:does not exist|not found)|no such file or directory/i;
+const SHELLS_WORD = /^(?:\(eval\)|(?:\/\w+)*\/?(?:ba|z|da)?sh):(?: ?(?:line |eval:|-c: line )?\d+:)? /;
 /** The shell's own complaint, or that of a program at the head of a pipe. */
-const COMPLAINT =
-  /^(?:(?:\(eval\)|(?:\/\w+)*\/?(?:ba|z|da)?sh):(?: ?(?:line |eval:|-c: line )?\d+:)? |fatal: |error: |unknown (?:flag|command))/i;
+const COMPLAINT = new RegExp(`${SHELLS_WORD.source}|^(?:fatal: |error: |unknown (?:flag|command))`, "i");
+const PRINTS_FILES = /^(?:cat|head|tail|sed|awk|nl|[ef]?grep|rg|echo)$/;
 /** A call that a hook stopped has failed. One that a person stopped has not. */
 const HOOK_REFUSAL =
   /^(?:Error: )?(?:PreToolUse:\S+ hook(?: \w+){0,3}|Hook PreToolUse:\S+ denied this tool|.{0,40}\b(?:blocked|denied) by (?:\S+ ){0,2}hook)\b[\s:-]*(?:(?:from command: )?(?:\[.*?\]|".*?"):\s*)?/i;
@@ -203,11 +204,13 @@ function commandFaults(
   if (error && error.cause !== "other") return [knownFault(error)];
   if (amidFaults) return [];
 
-  // What `cat` or `grep` printed is a file's text, unless it opens the output.
+  // What `cat` or `grep` printed is a file's text, unless it opens the output and no file could have said it.
+  const mayComplain =
+    runs || invocations.some(({ program, hidden }) => hidden && !PRINTS_FILES.test(program));
+  const complains = (line: string): boolean =>
+    SHELLS_WORD.test(line) || isRefusedBy(invocations, line) || (mayComplain && COMPLAINT.test(line));
   const said = step.ok
-    ? (runs ? lines : lines.slice(0, 1)).filter(
-        (line) => !SUMMARY.test(line) && (COMPLAINT.test(line) || isRefusedBy(invocations, line)),
-      )
+    ? (runs ? lines : lines.slice(0, 1)).filter((line) => !SUMMARY.test(line) && complains(line))
     : [output];
   const report = classifyError(said.join("\n"));
   const [known] = runs && !step.ok && lines.length > 20 ? [] : report.known();

@@ -42,13 +42,10 @@ export function explain(story: Story): Explanation {
   if (!proof) return { ending: "open", call, ...gathered(triedIn(story)), dropped: [], added: [] };
 
   const { dropped, added } = changeBetween(failed, proof);
-  const isReworded =
-    failed.step.tool !== SHELL_TOOL &&
-    canonicalJson(parametersOf(failed.step.input)) !== canonicalJson(parametersOf(proof.step.input));
   // Other options can make a fault in the code go unseen, but can't mend it.
   const mayBeTheCall =
     diagnostic.about === "call" || (dropped.length === 0 && between.every(onlyLooks) && addsSetUp(added));
-  const changed = mayBeTheCall && (dropped.length + added.length > 0 || isReworded);
+  const changed = mayBeTheCall && (dropped.length + added.length > 0 || isReworded(failed, proof));
   const isPassing =
     diagnostic.about === "call" && failed.step.tool === SHELL_TOOL && between.every(onlyLooks);
   // A call that worked once it was changed owes nothing to what ran meanwhile, unless that met what the error names.
@@ -164,7 +161,7 @@ function keepsRecords({ program, args }: Invocation): boolean {
 }
 
 /** Whether it runs a formatter, or a linter that mends what it finds. */
-function repairs({ invocations }: Move): boolean {
+export function repairs({ invocations }: Move): boolean {
   return invocations.some(
     (one) =>
       (one.program !== "git" &&
@@ -192,6 +189,14 @@ function changeBetween(failed: Move, next: Move): Pick<Precedent, "dropped" | "a
     dropped: before.filter((part) => !after.includes(part)),
     added: after.filter((part) => !before.includes(part)),
   };
+}
+
+/** A change that leaves a call's parts as they were: another passage for an edit, or quotes around a shell's word. */
+function isReworded(failed: Move, next: Move): boolean {
+  const quoted = ({ invocations }: Move): number =>
+    invocations.flatMap(({ words }) => words).filter((word) => /["'\\]/.test(word)).length;
+  if (failed.step.tool === SHELL_TOOL) return quoted(next) > quoted(failed);
+  return canonicalJson(parametersOf(failed.step.input)) !== canonicalJson(parametersOf(next.step.input));
 }
 
 /** A variable or a build option, as opposed to an option that skips something or a narrower target. */

@@ -1,10 +1,19 @@
 import { wordPrecedent } from "../../advice/index.ts";
-import { editsOf, harmOf, harmOfChange, type ProjectEvidence, readCall, worst } from "../../calls/index.ts";
+import {
+  editsOf,
+  harmOf,
+  harmOfChange,
+  type ProjectEvidence,
+  purposeOf,
+  readCall,
+  worst,
+} from "../../calls/index.ts";
 import { fieldsOf } from "../../core/fields.ts";
 import type { Environment } from "../../core/records/environment.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
 import type { Step } from "../../core/records/run.ts";
 import { reviewLesson } from "../../screening/index.ts";
+import { repairs } from "./explain.ts";
 import { lastFailure, type Story } from "./follow-failures.ts";
 
 /**
@@ -23,9 +32,13 @@ export function reasonToHold(
 ): string | null {
   const failed = lastFailure(story).step;
   const fixed = story.proof?.step;
+  // `cargo fmt` after `cargo fmt --check` drops the check only to do what it asked for.
+  const isRepair =
+    story.proof?.invocations.every((one) => purposeOf(one) === "format") && repairs(story.proof);
   const harm = worst([
     ...done.map((step) => harmOf(step, evidence)),
-    fixed && harmOfChange({ failed, fixed, error: failed.output }, evidence),
+    fixed &&
+      (isRepair ? harmOf(fixed, evidence) : harmOfChange({ failed, fixed, error: failed.output }, evidence)),
   ]);
   // Codex's request to leave the sandbox goes to a person first. This switch may not.
   if ([fixed, ...done].some((step) => fieldsOf(step?.input).dangerouslyDisableSandbox === true))

@@ -48,7 +48,7 @@ test("a session is not told again what it has in view, until it starts anew", as
     { ...HERE, moment: "start" } as const,
     FAILURE,
   ])
-    counts.push((await memory.advise(asked)).items.length);
+    counts.push((await memory.advise(asked)).items.filter(({ kind }) => kind === "playbook").length);
   expect(counts).toEqual([1, 0, 1, 1, 0, 1, 1]);
   expect((await memory.advise({ ...prompt, session_id: "s2" })).items).toHaveLength(1);
 });
