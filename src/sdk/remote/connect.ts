@@ -11,7 +11,6 @@ import { forget, transcriptImport } from "../../operations/contracts/index.ts";
 import type { Operation, Result } from "../../operations/operation.ts";
 import { readInput } from "../../operations/read-input.ts";
 import type { Operations } from "../bind-operations.ts";
-import { forgetQueued } from "../forget-queued.ts";
 import { CallTracker, type Connection } from "../track-calls.ts";
 import { Outbox, spoolFor, withWarnings } from "./outbox.ts";
 import { postCall, type Server } from "./post-call.ts";
@@ -109,6 +108,7 @@ function callsTo(
     }
     if (operation === forget && sanitised.dry_run === false) {
       const result = await send(operation.name, sanitised);
+      const { forgetQueued } = await import("../forget-queued.ts");
       (await thisMachine()).dropLoggedWords();
       const user_id = server.user ?? (sanitised.user_id as string | undefined);
       return withWarnings(result, forgetQueued(spoolFor(server), { ...sanitised, user_id }));
