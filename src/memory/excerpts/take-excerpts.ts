@@ -27,6 +27,7 @@ export async function takeExcerpts(context: Context, project_id: string | null):
   const { state, memories } = context.store;
   const mark = `messages_read:excerpts:${project_id ?? "none"}`;
   const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
+  const passed = new Set<string>();
   let overtaken: Set<string> | undefined;
   for (;;) {
     const after = (await state.get<number>(mark)) ?? 0;
@@ -37,6 +38,7 @@ export async function takeExcerpts(context: Context, project_id: string | null):
     const drafts = (await turnsOf(context, episodes)).flatMap(draftsOf);
     const excerpts = excerptsOf(
       drafts.flatMap((each) => (overtaken?.has(keyOf(each.source)) ? withoutRecap(each) : each)),
+      passed,
     );
 
     await inTransaction(context, async ({ store }) => {
@@ -79,14 +81,14 @@ function withoutRecap(each: Draft): Draft[] {
   return each.kind === "command" || each.kind === "note" ? [each] : [];
 }
 
-function excerptsOf(drafts: readonly Draft[]): NewExcerpt[] {
+/** `passed` holds the texts that are screened already, since the same commands come on every page. */
+function excerptsOf(drafts: readonly Draft[], passed = new Set<string>()): NewExcerpt[] {
   const staying = new Map<string, Draft>();
   for (const draft of drafts) {
     const { source, kind, slot } = draft;
     const key = `${keyOf(source)} ${kind} ${slot}`;
     if (kind !== "opening" || !staying.has(key)) staying.set(key, draft);
   }
-  const passed = new Set<string>();
   const isSafe = (text: string, { origin }: StoredMemory): boolean => {
     const key = `${origin} ${text}`;
     if (!passed.has(key) && (origin === "model" ? reviewLesson : reviewText)(text).length === 0)

@@ -1,4 +1,3 @@
-import { sql } from "kysely";
 import type { Schema } from "./schema.ts";
 
 const CITED = `from derivations join memories on memories.id = derivations.source_id
@@ -22,6 +21,7 @@ export async function users(schema: Schema): Promise<void> {
 
 /** A lesson that stays everyone's says whose each of its sources is, so that only they are shown it. */
 async function markSources(schema: Schema): Promise<void> {
+  const { sql } = schema;
   const lessons = await schema.rows(
     sql<{
       sequence: number;

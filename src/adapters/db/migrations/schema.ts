@@ -6,6 +6,8 @@ export class Schema {
   readonly dialect: SqlDialect;
   /** The tables that it has created, in order. */
   readonly tables: string[] = [];
+  /** Migrations take it from here: hooks load their list, and would double their time by loading Kysely with it. */
+  readonly sql = sql;
   private readonly db: Kysely<unknown>;
 
   constructor(db: Kysely<unknown>, dialect: SqlDialect) {
