@@ -91,6 +91,8 @@ export interface History {
   database?: Database;
   /** Matches the paths of the files and folders that it keeps beside its transcripts. */
   sidecars?: RegExp;
+  /** Where a session's subagents write theirs, if hooks get no id by which to know those calls again. */
+  subagentFolder?(transcript: string, session_id: string): string;
   /** Reads a result's text in the host's wording. `flagged` is whether it was marked as an error. */
   resultOf(tool: string, text: string, flagged: boolean): Result;
   /** What its runs call the project in `folder`, when a transcript doesn't give the folder away. */

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { SECOND } from "../../core/clock.ts";
 import { actingTools, type Host, QUICK, SLOW, type Tools, type User } from "../host.ts";
 import { nestedEntry } from "../nested-hooks.ts";
@@ -38,6 +38,7 @@ export const gemini: Host = {
     folders: (user) => [join(folderOf(user), "tmp")],
     formats: [geminiTranscript],
     sidecars: /[\\/](?:tool-outputs|\.gemini[\\/]tmp[\\/](?:bin|[^\\/]+[\\/](?!chats(?:$|[\\/])).+))$/,
+    subagentFolder: (transcript, session_id) => join(dirname(transcript), basename(session_id)),
     resultOf: (tool, text, flagged) =>
       geminiResult(tool, text, flagged ? "error" : undefined) ?? aborted(text),
     projectName: hashedName,

@@ -7,6 +7,8 @@ import { canonicalJson, digest } from "../../../core/digest.ts";
 import type { Warning } from "../../../core/errors.ts";
 import type { RunEvent } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
+import { HOSTS } from "../../../hosts/index.ts";
+import { HOST_NAMES } from "../../../hosts/names.ts";
 import { screenEvent } from "../../../memory/index.ts";
 import { operationNamed } from "../../../operations/catalogue.ts";
 import { callOperation, type Operations } from "../../../sdk/bind-operations.ts";
@@ -152,17 +154,19 @@ function transcriptAligner(): (call: SpooledCall) => Promise<SpooledCall["input"
   return async ({ input, transcript }) => {
     const events = input.events as RunEvent[] | undefined;
     if (transcript === undefined || !events?.length) return input;
-    const written = transcripts.get(transcript) ?? (await eventsIn(transcript));
+    const written = transcripts.get(transcript) ?? (await eventsIn(transcript, input));
     transcripts.set(transcript, written);
     return { ...input, events: events.map((event) => align(event, written)) };
   };
 }
 
-async function eventsIn(path: string): Promise<RunEvent[]> {
+async function eventsIn(path: string, { source, session_id }: Input): Promise<RunEvent[]> {
   const stat = statOf(path);
   if (!stat?.isFile() || stat.size > LARGEST_TRANSCRIPT) return [];
   const events: RunEvent[] = [];
-  for await (const reading of readTranscripts([path]))
+  const host = HOST_NAMES.find((name) => name === source);
+  const subagents = host && HOSTS[host].history?.subagentFolder?.(path, `${session_id}`);
+  for await (const reading of readTranscripts(subagents && statOf(subagents) ? [path, subagents] : [path]))
     if ("run" in reading) events.push(...reading.run.events);
   return events;
 }
