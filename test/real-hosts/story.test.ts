@@ -128,9 +128,11 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
     expect((await lessons("canary")).map(({ id }) => id)).toContain(lesson);
   });
 
-  test("its history alone teaches the same lesson, and the denial is no failure", async () => {
+  test("its history alone teaches the same lesson, and holds no denial as a failure and no summary as a reply", async () => {
     const { imported, created } = await hardwon("learn", "--db", join(sealed.home, "other.db"));
     expect(imported).toMatchObject({ failed_calls: 5, skipped: [] });
+    const { results } = await hardwon("recall", SUMMARY, "--db", join(sealed.home, "other.db"));
+    expect(JSON.stringify(results)).not.toContain(SUMMARY);
     expect(created).toContainEqual(expect.objectContaining({ title: expect.stringContaining("--profile") }));
   });
 

@@ -19,6 +19,7 @@ async function read(...records) {
     steps: steps.map((step) => `${step.input.command ?? step.tool}: ${verdict(step)}`),
     outputs: steps.map(({ output }) => output),
     said: events.filter(({ role }) => role === "user").map(({ text }) => text),
+    replies: events.filter(({ role }) => role === "assistant").map(({ text }) => text),
     skipped,
   };
 }
@@ -102,6 +103,12 @@ describe("Codex", () => {
       steps: ["make: aborted"],
       skipped: ["1 item with a result of shell in an unknown form", "2 items of the unknown type hologram"],
     });
+  });
+
+  test("the summary that it compacts with is no reply", async () => {
+    const summary = item({ type: "message", role: "assistant", content: "So far" });
+    const { replies } = await read(header(), { ...summary, metadata: { compaction_output: true } }, summary);
+    expect(replies).toEqual(["So far"]);
   });
 
   test("text that is selected in an editor is not the user's", async () => {

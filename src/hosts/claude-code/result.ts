@@ -15,6 +15,7 @@ const NEVER_FINISHED = [
   /^(?:Error: )?(?:PreToolUse:\S+ hook|Hook PreToolUse|\w+ operation blocked by hook)/,
   /^(?:<error>)?Command (?:timed out after|was aborted before completion)/m,
 ];
+const NO_OUTPUT = /^\(\w+ completed with no output\)$/;
 const IN_BACKGROUND = /^Command (?:running in|was manually|[^\n]{0,120}\bmoved to the) background/;
 
 function withoutResetNote(output: string): string {
@@ -28,7 +29,7 @@ export function claudeResult(tool: string, written: string, flagged: boolean): R
   const text =
     (bare.startsWith("<tool_use_error>") && between(bare, "<tool_use_error>", "</tool_use_error>")) || bare;
   const [heading = "", code] = (tool === SHELL_TOOL && flagged && EXIT_CODE.exec(text)) || [];
-  const output = withoutResetNote(text.slice(heading.length));
+  const output = withoutResetNote(text.slice(heading.length)).replace(NO_OUTPUT, "");
   if (flagged && NEVER_FINISHED.some((sign) => sign.test(output))) return aborted(output);
   if (code !== undefined) return { ...exited(Number(code), output), ok: false };
   if (tool === SHELL_TOOL && IN_BACKGROUND.test(output)) return { output, ok: !flagged, aborted: true };

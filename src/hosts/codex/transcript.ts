@@ -149,6 +149,8 @@ class RolloutReader implements LogReader {
     if (header) this.takeHeader(header);
     this.run.facts.session_id ||= `codex-${shortDigest(record).slice(0, 12)}`;
 
+    // The summary for a compaction is written as a reply.
+    if (fieldsOf(record.metadata).compaction_output === true) return [this.run];
     if (record.type === "turn_context") this.run.worksIn(stringOf(item.cwd));
     else if (record.type === "response_item" || item === record) this.takeItem(item, at);
     else if (record.type === "event_msg")
