@@ -40,7 +40,7 @@ async function withPlaybook() {
     for (const [index, [command, exit_code, output = ""]] of calls.entries()) {
       const step = {
         type: "step",
-        key: `toolu_01Xq7Lm9Zr4Tw8Vb2Nc6Hd${index}`,
+        key: `toolu_01Xq7Lm9Zr4Tw8Vb2Nc6Hd${index}-${session_id}`,
         at: at(index),
         tool: "shell",
         input: { command },
