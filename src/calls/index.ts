@@ -16,8 +16,8 @@ export { type Edit, editsOf } from "./edits.ts";
 export { classifyError, errorWords } from "./errors/classify-error.ts";
 export { type Diagnostic, diagnosticsOf, isLintRule, templateOf } from "./errors/diagnostics.ts";
 export { type Symptom, symptomDescribed, symptomsPrinted } from "./errors/symptoms.ts";
-export { describeHarm, type Harm, type HarmKind, type ProjectEvidence, worst } from "./harm/harm.ts";
-export { type Change, harmOf, harmOfChange } from "./harm/harm-of.ts";
+export { describeHarm, type Harm, type ProjectEvidence, worst } from "./harm/harm.ts";
+export { harmOf, harmOfChange } from "./harm/harm-of.ts";
 export { baseName, callOf, type Invocation, isCosmetic, isFlag, isPath, isShell } from "./invocation.ts";
 export {
   fits,
