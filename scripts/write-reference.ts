@@ -72,6 +72,10 @@ function commandSections(command: Command, path: string): string[] {
   command.configureHelp({ helpWidth: 110, showGlobalOptions: false });
   return [
     `## ${path}\n\n\`\`\`\n${command.helpInformation().replace(/ +$/gm, "")}\`\`\``,
-    ...command.commands.flatMap((child) => commandSections(child, `${path} ${child.name()}`)),
+    ...command
+      .createHelp()
+      .visibleCommands(command)
+      .filter((child) => child.name() !== "help")
+      .flatMap((child) => commandSections(child, `${path} ${child.name()}`)),
   ];
 }

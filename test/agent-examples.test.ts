@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
@@ -21,4 +22,15 @@ it("tells the five-attempt story, with a new process for each attempt", async ()
 
 it("advises a plain tool-calling loop, and credits the playbook", async () => {
   expect(await run("tool-loop.mjs")).toMatch(/Run `make sync`[\s\S]*success rate: 1$/);
+});
+
+it("shows the guide's example as it is, with what it prints", async () => {
+  const read = (path: string) => readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
+  const shown = [
+    read("examples/first-lesson.mjs"),
+    "```\n\n```text\n",
+    await run("first-lesson.mjs"),
+    "\n```",
+  ];
+  expect(read("docs/typescript.md")).toContain(shown.join(""));
 });

@@ -43,6 +43,7 @@ export function createAgent<Task, Result>(
   memory: Caller,
   options: AgentOptions<Task, Result>,
   now: Clock,
+  pause: (ms: number) => Promise<unknown> = sleep,
 ): Agent<Task, Result> {
   checkAgentOptions(options);
   const { bank = new ReasoningBank(memory, { ...options, now }), retries = 0 } = options;
@@ -125,7 +126,7 @@ export function createAgent<Task, Result>(
   ): Promise<Plan<Task> | undefined> {
     if (isPassing(cause) || retry_after_ms !== undefined) {
       const wait = retry_after_ms ?? FIRST_RETRY_WAIT_MS * 2 ** (attempts - 1);
-      return wait > (options.max_wait_ms ?? LONGEST_WAIT_MS) ? undefined : sleep(wait, last);
+      return wait > (options.max_wait_ms ?? LONGEST_WAIT_MS) ? undefined : pause(wait).then(() => last);
     }
     const lessons = (await lessonsFor(current)).filter(({ strategy }) => !isPause(strategy?.name));
     const isNew = ({ id }: Lesson): boolean => !last.lessons.some((known) => known.id === id);

@@ -37,11 +37,16 @@ export class ToolSession {
   /** The lessons and open items to start with, as text for a prompt. With a task, only those about it. */
   async brief(task?: string, max_tokens?: number): Promise<string> {
     const query = task?.trim() || undefined;
-    if (query) this.#notes.push(...notesOn({ moment: "prompt", prompt: query }, this.#now().toISOString()));
+    if (query) this.hear(query);
     const briefing = await this.#despiteTrouble(() =>
       this.#memory.call("briefing", { ...this.place, query, max_tokens }),
     );
     return briefing?.text ?? "";
+  }
+
+  /** Notes what a task says of commands, which holds for the rest of the session. */
+  hear(task: string): void {
+    this.#notes.push(...notesOn({ moment: "prompt", prompt: task }, this.#now().toISOString()));
   }
 
   /** `record` stores what was told. Each step is credited at once, so only this call's `cautions` need remembering. */

@@ -31,11 +31,12 @@ export function wrapTool<Input, Rest extends unknown[], Result>(
   checkTool(name, execute);
   return async (input, ...rest) => {
     const call = await openCall(session, name, input);
+    if ("denial" in call) throw new Error(call.denial);
     let result: Result;
     try {
       result = await execute(input, ...rest);
     } catch (error) {
-      throw await call.threw(error);
+      throw advised(error, await call.threw(error));
     }
     return withAdvice(result, await call.returned(result, options.failed?.(result)), options);
   };
@@ -54,14 +55,15 @@ export function wrapStream<Input, Rest extends unknown[], Result>(
   checkTool(name, execute);
   return async function* (input, ...rest) {
     const call = await openCall(session, name, input);
+    if ("denial" in call) throw new Error(call.denial);
     let last = undefined as Result;
     try {
       for await (last of execute(input, ...rest)) yield last;
     } catch (error) {
-      throw await call.threw(error);
+      throw advised(error, await call.threw(error));
     }
-    const advised = withAdvice(last, await call.returned(last, options.failed?.(last)), options);
-    if (advised !== last) yield advised;
+    const final = withAdvice(last, await call.returned(last, options.failed?.(last)), options);
+    if (final !== last) yield final;
   };
 }
 
@@ -87,12 +89,11 @@ function checkTool(name: unknown, execute: unknown): void {
 
 const LONGEST_OUTPUT = 64_000;
 
-/** A tool's call that may go ahead. Each way to end it records the call and writes back how lessons went. */
+/** A tool's call that may go ahead. Each way to end it records the call, writes back how lessons went, and gives the advice. */
 interface OpenCall {
-  /** Gives the advice to pass on, which may be empty. `failed` overrules what the result shows. */
+  /** `failed` overrules what the result shows. */
   returned(result: unknown, failed?: boolean): Promise<string>;
-  /** Gives what to throw: the same error, or one like it with advice after its message. */
-  threw(error: unknown): Promise<unknown>;
+  threw(error: unknown): Promise<string>;
 }
 
 interface Ending {
@@ -101,15 +102,19 @@ interface Ending {
   exit_code?: number;
 }
 
-/** Asks for cautions against a call. It throws if a lesson that a maintainer enforces stops the call. */
-async function openCall(session: ToolSession, name: string, input: unknown): Promise<OpenCall> {
+/** Asks for cautions against a call. It gives a denial if a lesson that a maintainer enforces stops the call. */
+export async function openCall(
+  session: ToolSession,
+  name: string,
+  input: unknown,
+): Promise<OpenCall | { denial: string }> {
   const { cleared, secrets } = withoutSecrets(input);
   const call = normaliseCall(name, cleared);
   const step = { type: "step", key: newId("call"), ...call } as const;
   const cautions = await session.ask({ moment: "before_call", ...call });
   if (cautions.some(({ occasion }) => occasion === "denial")) {
     await session.record({ ...step, output: "", ok: false, aborted: true }, cautions);
-    throw new Error(adviceIn(cautions));
+    return { denial: adviceIn(cautions) };
   }
 
   async function conclude({ output: raw, ...verdict }: Ending): Promise<string> {
@@ -127,8 +132,7 @@ async function openCall(session: ToolSession, name: string, input: unknown): Pro
       const output = [streamsOf({ stdout: Object(error).stdout }), readError(error).text]
         .filter(Boolean)
         .join("\n");
-      const advice = await conclude({ ok: false, output, ...exitCodeOf(error) });
-      return advice === "" ? error : advised(error, advice);
+      return conclude({ ok: false, output, ...exitCodeOf(error) });
     },
   };
 }
@@ -162,7 +166,8 @@ function exitCodeOf(outcome: unknown): Pick<Ending, "exit_code"> {
 }
 
 /** A loop that goes by an error's `name`, `code` or `status` still finds them. The error itself may be shared, so it stays as it is. */
-function advised(error: unknown, advice: string): Error {
+function advised(error: unknown, advice: string): unknown {
+  if (advice === "") return error;
   const message = `${messageOf(error)}\n\n${advice}`;
   const fields = error instanceof Error ? { ...error, name: error.name } : {};
   return Object.assign(new Error(message, { cause: error }), fields, { message, cause: error });

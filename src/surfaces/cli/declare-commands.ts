@@ -207,6 +207,15 @@ function declareServers(program: Command): void {
     .addOption(new Option("--webhook <url>", "where to announce new candidates").env("HARDWON_WEBHOOK_URL"))
     .action(lazily(async () => (await import("./commands/serve.ts")).runServe));
 
+  program
+    .command("host-store", { hidden: true })
+    .description(
+      "Serve the store to the program that starts this, until stdin closes. The Python client does.",
+    )
+    .option("--project <name>", "for calls that name none")
+    .option("--cwd <folder>", "for calls that name none")
+    .action(lazily(async () => (await import("./commands/host-store.ts")).runHostStore));
+
   const token = program
     .command("token")
     .description("Create, list and revoke a server's tokens. It needs the database itself.");

@@ -13,6 +13,11 @@ test("the first help names every command and no other, in short lines", () => {
       .split(/[\s,]+/)
       .filter(Boolean),
   ];
-  expect(named.sort()).toEqual(program.commands.map((command) => command.name()).sort());
+  expect(named.sort()).toEqual(
+    program.commands
+      .map((command) => command.name())
+      .filter((name) => name !== "host-store")
+      .sort(),
+  );
   expect(Math.max(...help.split("\n").map(({ length }) => length))).toBeLessThanOrEqual(80);
 });

@@ -67,7 +67,7 @@ export function identifyByToken({ database, now, runtimeFor }: Backend): Identif
   };
 }
 
-function unauthorised(message: string): Refusal {
+export function unauthorised(message: string): Refusal {
   const hint = "Send `Authorization: Bearer <token>`. `hardwon token create` makes one.";
   return new Refusal(401, { code: "forbidden", message, hint }, { "WWW-Authenticate": "Bearer" });
 }

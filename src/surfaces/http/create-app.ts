@@ -4,11 +4,13 @@ import { type Handler, Hono, type MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { getPath } from "hono/utils/url";
 import { collectDefaultMetrics, Histogram, Registry } from "prom-client";
+import { relay } from "../../agent/relay.ts";
 import { actingFor, atMost, hasRole } from "../../core/actor.ts";
 import { type Clock, MINUTE, SECOND } from "../../core/clock.ts";
 import { describeError, type ErrorReport, HardwonError } from "../../core/errors.ts";
 import { OPERATIONS } from "../../operations/catalogue.ts";
 import { invoke } from "../../operations/invoke.ts";
+import type { Operations } from "../../sdk/bind-operations.ts";
 import { chooseTools } from "../mcp/choose-tools.ts";
 import { mcpServer } from "../mcp/mcp-server.ts";
 import { type Authenticated, authenticate, type Identify, operationsOf } from "./authenticate.ts";
@@ -55,6 +57,7 @@ export function createApp(options: AppOptions): Hono<Authenticated> {
       request.json(await invoke(request.get("caller").runtime, operation, await readBody(request.req))),
     );
   }
+  app.post("/relay", relayRoute);
   app.post(TRACES_PATH, traceRoute(options.maxBodyBytes));
   app.all("/mcp", mcpRoute(options.maxBodyBytes, options.log));
   app.route("/", mem0Routes());
@@ -78,6 +81,16 @@ export function createApp(options: AppOptions): Hono<Authenticated> {
   });
   return app;
 }
+
+/** Sessions and the agent loop for the Python client. As in the SDK, they hold the agent role and one user's records. */
+const relayRoute: Handler<Authenticated> = async (request) => {
+  const { runtime } = request.get("caller");
+  const callerFor = (user: string | null): Operations =>
+    operationsOf({ ...runtime, actor: actingFor(atMost(runtime.actor, "agent"), user) });
+  return request.json(
+    await relay(await readBody(request.req), { callerFor, ...runtime.defaults, now: runtime.now }),
+  );
+};
 
 /** MCP over streamable HTTP, with no session, so any instance can answer. `?tools=` and `?user=` are the flags. */
 function mcpRoute(maxRequestBodySize: number, log: Log): Handler<Authenticated> {

@@ -52,15 +52,18 @@ const RETURNED = {
   AuditEvent: auditEventSchema,
 };
 
-/** The public operations in OpenAPI 3.1. Every object has a name, so that generated clients get readable types. */
-export function openApiDocument(): object {
+/**
+ * The public operations in OpenAPI 3.1. Every object has a name, so that generated clients get readable types.
+ * `local` adds the fields that name files, which only a store on the caller's own computer takes.
+ */
+export function openApiDocument({ local = false } = {}): object {
   const named = new NamedSchemas();
   for (const [name, input] of Object.entries(GIVEN)) named.add(name, inputSchemaOf({ input }));
   for (const [name, output] of Object.entries(RETURNED))
     named.add(name, openEnded(outputSchemaOf({ output })));
   const paths = PUBLIC_OPERATIONS.map((operation) => [
     `/api/${operation.name}`,
-    { post: describe(operation, named) },
+    { post: describe(operation, named, local) },
   ]);
   return {
     openapi: "3.1.0",
@@ -71,9 +74,9 @@ export function openApiDocument(): object {
   };
 }
 
-function describe(operation: Operation, named: NamedSchemas): object {
+function describe(operation: Operation, named: NamedSchemas, local: boolean): object {
   const name = pascalCase(operation.name);
-  const input = withoutLocalFields(inputSchemaOf(operation));
+  const input = local ? inputSchemaOf(operation) : withoutLocalFields(inputSchemaOf(operation));
   const output = outputSchemaOf({
     output: operation.output.extend({ warnings: z.array(warningSchema).optional() }),
   });
