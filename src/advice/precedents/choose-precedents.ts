@@ -82,6 +82,8 @@ export function answersTo(
   if (!fullest || same.some(({ ending }) => ending !== "open")) return [];
   // A session may well end with a test still failing. That it could not get a call to work says more.
   const sessions = sessionCount(same);
+  // An agent that finds no file looks elsewhere, and loses nothing by it.
+  if (diagnostic.key.startsWith("no path ")) return [];
   const isDeadEnd = sessions > 1 || (diagnostic.about === "call" && fullest.deeds.length > 0);
   return isDeadEnd ? [{ precedent: fullest, sessions }] : [];
 }

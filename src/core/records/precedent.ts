@@ -9,7 +9,7 @@ export type Deed =
  * How a failure's story ends in its run. It was `fixed` by what the precedent quotes, went away `unexplained` by any
  * recorded step, or stayed `open`. Only a fix is offered as one, and only open ones make a dead end.
  */
-export type Ending = "fixed" | "unexplained" | "open";
+type Ending = "fixed" | "unexplained" | "open";
 
 /** One diagnostic in one run, with what was done about it. */
 export interface Precedent {

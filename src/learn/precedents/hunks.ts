@@ -9,6 +9,7 @@ export interface Hunk {
 }
 
 const MOST_LINES = 12;
+const SHORTEST_PART = 16;
 const LONGEST_LINE = 180;
 /** Beyond so many changed lines an edit is a rewrite, and takes too long to compare. */
 const MOST_CHANGES = 300;
@@ -67,13 +68,12 @@ export function quoteHunk({ lines }: Hunk, { source, names }: Diagnostic): strin
   return quoted.join("\n");
 }
 
-/** An edit's passage may begin or end in the middle of the line. */
+/** An edit's passage may begin or end in the middle of the line. But `return nil` is not the line `return nil, err`. */
 function isSource(line: string, source: string): boolean {
   const text = line.slice(1).trim();
-  return (
-    !line.startsWith("+") &&
-    (text === source || (text.length > 12 && (source.includes(text) || text.includes(source))))
-  );
+  const isPart =
+    Math.min(text.length, source.length) > SHORTEST_PART && (source.includes(text) || text.includes(source));
+  return !line.startsWith("+") && (text === source || isPart);
 }
 
 /** `os.Open` is mentioned by `Open` too, since code imports and aliases things under shorter names. */

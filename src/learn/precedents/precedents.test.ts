@@ -38,6 +38,22 @@ describe("after a failure", () => {
     ).toBe("");
   });
 
+  it("gives each of two diagnostics in one file its own hunk", async () => {
+    const swallowed = lintFailure(
+      "store/cart.go",
+      "error is not nil but it returns nil (nilerr)",
+      "return nil",
+    );
+    const fixes = [
+      edit("store/cart.go", "return nil", "return problem"),
+      edit("store/cart.go", "return nil, err", "return nil, wrap(err)"),
+    ];
+    const both = fails("make lint", `${swallowed.output}\n${unwrapped("cart").output}`);
+    const { text } = await ask(await taught([[both, ...fixes, works("make lint")]]), swallowed);
+    expect(text).toContain("+ return problem");
+    expect(text).not.toContain("wrap(err)");
+  });
+
   it("learns from and answers a failure behind a pipe", async () => {
     const [failure, fix, proof] = wrapped("cart");
     const memory = await taught([[hidden(failure), fix, hidden(proof)]]);
