@@ -14,6 +14,8 @@ export interface RealHost {
   files(place: Place): Record<string, string>;
   /** The arguments for one headless session. */
   session(prompt: string): string[];
+  /** So many tokens make it compact its context, and go on. */
+  fullContext: number;
   shell(command: string): Move;
   /** The moves that end in replacing one line of a file. */
   edit(path: string, before: string, after: string): Move[];
@@ -42,6 +44,7 @@ const claudeCode: RealHost = {
     }),
   }),
   session: (prompt) => ["-p", prompt, "--output-format", "stream-json", "--verbose"],
+  fullContext: 5_000_000,
   shell: (command) => ({ tool: "Bash", input: { command } }),
   edit: (file_path, old_string, new_string) => [
     { tool: "Read", input: { file_path } },
@@ -87,6 +90,7 @@ trust_level = "trusted"
 `,
   }),
   session: (prompt) => ["exec", "--sandbox", "workspace-write", prompt],
+  fullContext: 5_000_000,
   shell: (cmd) => script("exec_command", { cmd, yield_time_ms: 30_000 }),
   edit: (path, before, after) => [
     script(
@@ -121,6 +125,7 @@ const gemini: RealHost = {
     ".gemini/trustedFolders.json": json({ [project]: "TRUST_FOLDER" }),
   }),
   session: (prompt) => ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt],
+  fullContext: 900_000,
   shell: (command) => ({ tool: "run_shell_command", input: { command } }),
   edit: (file_path, old_string, new_string) => [
     { tool: "replace", input: { file_path, old_string, new_string, instruction: "Mend it" } },
@@ -158,6 +163,7 @@ const opencode: RealHost = {
   }),
   // It puts an argument that holds a space in quotes.
   session: (prompt) => ["run", "--title", "Story", ...prompt.split(" ")],
+  fullContext: 5_000_000,
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
   edit: (filePath, oldString, newString) => [{ tool: "edit", input: { filePath, oldString, newString } }],
   delegate: (prompt, call) => [

@@ -39,7 +39,7 @@ function news(requests: ModelRequest[], index: number): string {
 
 // Each test goes on from the one before it.
 describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
-  const { shell, edit, delegate, mcp, files } = REAL_HOSTS[name];
+  const { shell, edit, delegate, mcp, files, fullContext } = REAL_HOSTS[name];
   let sealed: SealedHome;
   let lesson = "";
   let briefed: ModelRequest[] = [];
@@ -119,7 +119,7 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
     const requests = await sealed.session(
       "Have someone look at the build",
       ...delegate("Try the build", shell(FAILING)),
-      { ...Object(shell("echo full")), tokens: 5_000_000 },
+      { ...Object(shell("echo full")), tokens: fullContext },
       ...[shell("echo compacted"), shell("echo next")],
     );
     const ofSubagent = requests.filter(({ text }) => !text.includes("Have someone look"));

@@ -13,10 +13,10 @@ const IN_BACKGROUND = "Command running in background with ID: b1.";
 /** Sessions that meet one failure. Writing one again with another ending stands in for a reader that has improved. */
 async function history(...sessions: string[]) {
   const [folder, memory] = [temporaryFolder(), await openMemory()];
-  function write(session: string, { fix = "python -m pytest", output = "4 passed" } = {}) {
+  function write(session: string, { fix = "python -m pytest", output = "4 passed", failure = FAILURE } = {}) {
     const { user, call, result } = claudeLines(session);
     const lines = [
-      ...[user("Run the tests"), call("a", "pytest"), result("a", FAILURE, true)],
+      ...[user("Run the tests"), call("a", "pytest"), result("a", failure, true)],
       ...[call("b", fix), result("b", output), call("c", "git status"), result("c", "clean")],
     ];
     writeFileSync(
@@ -38,10 +38,16 @@ test("a lesson is withdrawn once its fix turns out never to have ended", async (
   const { write, learn, memory } = await history("s1", "s2");
   for (const session of ["s1", "s2"]) write(session, { output: IN_BACKGROUND });
   expect((await learn()).join()).not.toContain("python -m pytest");
-  expect((await memory.lessonList({ status: "rolled_back" })).lessons).toHaveLength(1);
   expect((await memory.recall({ query: "4 passed" })).results.map(({ text }) => text).join()).not.toContain(
     "4 passed",
   );
+});
+
+test("a lesson is rolled back when too few of its failures were failures", async () => {
+  const { write, learn, memory } = await history("s1", "s2");
+  write("s2", { failure: "[Request interrupted by user]" });
+  expect(await learn()).toEqual([]);
+  expect((await memory.lessonList({ status: "rolled_back" })).lessons).toHaveLength(1);
 });
 
 test("a lesson stands while enough other sessions bear it out", async () => {
