@@ -14,8 +14,8 @@ export interface RealHost {
   files(place: Place): Record<string, string>;
   /** The arguments for one headless session. */
   session(prompt: string): string[];
-  /** So many tokens make it compact its context, and go on. */
-  fullContext: number;
+  /** So many tokens make it compact its context within a turn. Left out where no count was found that does. */
+  fullContext?: number;
   shell(command: string): Move;
   /** The moves that end in replacing one line of a file. */
   edit(path: string, before: string, after: string): Move[];
@@ -125,7 +125,6 @@ const gemini: RealHost = {
     ".gemini/trustedFolders.json": json({ [project]: "TRUST_FOLDER" }),
   }),
   session: (prompt) => ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt],
-  fullContext: 900_000,
   shell: (command) => ({ tool: "run_shell_command", input: { command } }),
   edit: (file_path, old_string, new_string) => [
     { tool: "replace", input: { file_path, old_string, new_string, instruction: "Mend it" } },

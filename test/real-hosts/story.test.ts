@@ -42,6 +42,7 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
   const { shell, edit, delegate, mcp, files, fullContext } = REAL_HOSTS[name];
   let sealed: SealedHome;
   let lesson = "";
+  let delegated: ModelRequest[] = [];
   let briefed: ModelRequest[] = [];
 
   async function hardwon(...args: string[]) {
@@ -114,18 +115,21 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
     expect(news(requests, requests.length - 1)).toContain(FACT);
   });
 
-  test("a subagent's failure is answered, and the briefing is given again after a compaction", async () => {
+  test("a subagent's failure is answered", async () => {
     sealed.model.aside = () => SUMMARY;
-    const requests = await sealed.session(
+    delegated = await sealed.session(
       "Have someone look at the build",
       ...delegate("Try the build", shell(FAILING)),
       { ...Object(shell("echo full")), tokens: fullContext },
       ...[shell("echo compacted"), shell("echo next")],
     );
-    const ofSubagent = requests.filter(({ text }) => !text.includes("Have someone look"));
+    const ofSubagent = delegated.filter(({ text }) => !text.includes("Have someone look"));
     expect(ofSubagent.find(({ text }) => text.includes("arguments are required"))?.text).toContain(lesson);
-    expect(requests.at(-1)?.text).toContain(SUMMARY);
-    expect(requests.at(-1)?.text).toContain(lesson);
+  });
+
+  test.runIf(fullContext)("the briefing is given again after a compaction", () => {
+    expect(delegated.at(-1)?.text).toContain(SUMMARY);
+    expect(delegated.at(-1)?.text).toContain(lesson);
   });
 
   test("learn reads all of its history, finds no failure that the hooks missed, and keeps the lesson", async () => {
