@@ -16,7 +16,8 @@ describe.each(HOST_NAMES)("%s", { timeout: 600_000 }, (host) => {
       const session = place.session(host);
       expect(await session.start()).not.toContain("on trial");
       await session.prompt(task);
-      expect(await session.run(FAILING)).toMatchObject({ code: 2, before: "", after: "" });
+      const after = task === "Build the firmware" ? "" : expect.stringContaining("precedent");
+      expect(await session.run(FAILING)).toMatchObject({ code: 2, before: "", after });
       expect(await session.run(FIXED)).toMatchObject({ code: 0 });
       news = await session.stop();
     }
