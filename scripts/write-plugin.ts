@@ -1,6 +1,8 @@
-// Writes the Claude Code plugin's manifest and hooks from the list that `init` uses.
+// Writes the Claude Code plugin's manifest, hooks and command from what `init` uses.
 import manifest from "../package.json" with { type: "json" };
+import { REFLECT_COMMAND } from "../src/core/reflect-command.ts";
 import { claudeCode } from "../src/hosts/claude-code/index.ts";
+import { markdownCommands } from "../src/hosts/slash-command.ts";
 import { writeGenerated } from "./write-generated.ts";
 
 // A plugin is a copy of the repository with nothing built, so it starts the `hardwon` that is on the PATH.
@@ -18,6 +20,7 @@ writeJson(".claude-plugin/plugin.json", {
   mcpServers,
 });
 writeJson("hooks/hooks.json", { hooks: Object.fromEntries(hooks) });
+writeGenerated(`commands/${REFLECT_COMMAND.name}.md`, markdownCommands.text(REFLECT_COMMAND));
 
 function writeJson(path: string, value: object): void {
   writeGenerated(path, `${JSON.stringify(value, null, 2)}\n`);

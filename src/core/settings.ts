@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { POLICIES } from "./actor.ts";
+import { REFLECTOR_NAMES } from "./reflectors.ts";
 
 const commandJudge = z.strictObject({
   command: z
@@ -133,10 +134,29 @@ export type ModelEndpoint = z.infer<typeof modelEndpointSchema>;
 
 const modelSettings = z.object({ model: modelEndpointSchema.optional() });
 
+const reflectionSettings = z.strictObject({
+  daily: z
+    .enum(REFLECTOR_NAMES)
+    .optional()
+    .describe("Send a project's new digests to it unasked, once a day, after a turn ends"),
+  daily_token_cap: z
+    .int()
+    .min(0)
+    .optional()
+    .describe("For `learn --with` and `daily`; the model's by default"),
+  timeout_ms: z
+    .int()
+    .min(1)
+    .max(3_600_000)
+    .optional()
+    .describe("For one digest; 600,000 for a coding agent and 300,000 for an endpoint by default"),
+});
+
 /** What a settings file or `open({ settings })` may hold. Every key is optional. */
 export const settingsSchema = z.strictObject({
   policy: z.enum(POLICIES).optional().describe("Can tighten the stored policy, never loosen it"),
   ...modelSettings.shape,
+  reflection: reflectionSettings.optional().describe("For a model or a coding agent that drafts lessons"),
   ...recallSettings.shape,
   ...factSettings.shape,
   ...gateSettings.shape,

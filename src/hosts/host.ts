@@ -1,6 +1,8 @@
 import type { Fields } from "../core/fields.ts";
 import type { ToolCall } from "../core/records/run.ts";
+import type { Headless } from "./headless.ts";
 import type { ReadRun, Result, RunBuilder } from "./reading/run-builder.ts";
+import type { CommandFiles } from "./slash-command.ts";
 
 /**
  * All that Hardwon knows of one coding agent. It describes and translates, and touches no file or process:
@@ -13,6 +15,8 @@ export interface Host<Hooks = ListedHooks | Plugin> {
   hooks: HookContract;
   /** Left out where Hardwon can't read the host's history. */
   history?: History;
+  /** Left out where it can't be run without tools. */
+  headless?: Headless;
 }
 
 /**
@@ -38,6 +42,8 @@ export type Settings<Hooks = ListedHooks | Plugin> = Hooks & {
   events: readonly InstalledEvent[];
   /** How it lists an MCP server that these words start, if not as `{ command, args }` under `mcpServers`. */
   servers?: { field: string; entry(words: string[]): object };
+  /** Left out where a user can't add slash commands. */
+  commands?: CommandFiles;
   /** What the user must still do after `init`. */
   next_step?: string;
 };

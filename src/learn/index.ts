@@ -12,4 +12,4 @@ export {
   reflectAnew,
   submitReflection,
 } from "./reflect.ts";
-export { reflectInTurn } from "./reflect-in-turn.ts";
+export { type Reflected, reflectInTurn } from "./reflect-in-turn.ts";

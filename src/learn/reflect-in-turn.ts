@@ -1,3 +1,4 @@
+import { MINUTE } from "../core/clock.ts";
 import type { Progress } from "../core/context.ts";
 import type { ModelRequest } from "../core/ports/model.ts";
 import type { Prepared, Submitted } from "./reflect.ts";
@@ -21,6 +22,8 @@ export interface Reflected extends Omit<Submitted, "repair"> {
 
 const SYSTEM = "You review an AI agent's recorded work, and answer with JSON only.";
 const OUTPUT_TOKENS = 12_000;
+/** Also the longest that Node's `fetch` waits for a reply to begin. */
+const TIME_LIMIT = 5 * MINUTE;
 
 /**
  * Has a model answer the digests that are due, `most` at most, with one round of repair for each. A digest counts as
@@ -30,7 +33,12 @@ const OUTPUT_TOKENS = 12_000;
 export async function reflectInTurn(steps: ReflectionSteps, most: number): Promise<Reflected> {
   const done: Reflected = { created: [], refused: [], digests: 0, remaining: 0 };
   const answer = async (id: string, prompt: string): Promise<Submitted> => {
-    const reply = await steps.ask({ system: SYSTEM, prompt, max_output_tokens: OUTPUT_TOKENS });
+    const reply = await steps.ask({
+      system: SYSTEM,
+      prompt,
+      max_output_tokens: OUTPUT_TOKENS,
+      timeout_ms: TIME_LIMIT,
+    });
     const submitted = await steps.submit(id, reply);
     done.created.push(...submitted.created);
     return submitted;

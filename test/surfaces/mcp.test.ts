@@ -15,7 +15,7 @@ import { XPATH_PLAYBOOK } from "../support/xpath-playbook.ts";
 
 const newStore = () => join(temporaryFolder(), "store.db");
 
-test("offers ten tools by default, in under 3,000 tokens", async () => {
+test("offers twelve tools by default, in under 3,000 tokens", async () => {
   const { tools } = await (await connectMcp(["--db", newStore()])).listTools();
   expect(tools.map(({ name }) => name).sort()).toEqual([...DEFAULT_TOOLS].sort());
   expect(tools.every((tool) => tool.outputSchema && tool.annotations)).toBe(true);

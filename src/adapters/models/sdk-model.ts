@@ -23,7 +23,12 @@ export function sdkModel(name: string, load: () => Promise<SdkModel>, limits: Mo
     timeout_ms,
     async complete(request: ModelRequest): Promise<ModelReply> {
       const model = await load();
-      const generated = await withRetries({ name, timeout_ms, max_retries }, async (abortSignal) =>
+      const patience = {
+        name,
+        max_retries,
+        timeout_ms: limits.timeout_ms ?? request.timeout_ms ?? timeout_ms,
+      };
+      const generated = await withRetries(patience, async (abortSignal) =>
         model.doGenerate({
           prompt: [
             { role: "system", content: request.system },

@@ -1,4 +1,5 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
+import crossSpawn from "cross-spawn";
 import { codeOf, HardwonError, messageOf } from "../../core/errors.ts";
 import type { CommandResult } from "../../core/ports/machine.ts";
 
@@ -12,6 +13,10 @@ interface Invocation {
   env: NodeJS.ProcessEnv;
   stdin?: string | undefined;
   timeout_ms: number;
+  /** Stops it early. */
+  signal?: AbortSignal | undefined;
+  /** How many characters are kept, from the end of each stream. */
+  longest_output?: number;
 }
 
 /** Runs a program to its end or its time limit, and leaves none of its children behind. */
@@ -21,18 +26,21 @@ export function runProgram({
   env,
   stdin = "",
   timeout_ms,
+  signal,
+  longest_output = LONGEST_OUTPUT,
 }: Invocation): Promise<CommandResult> {
   const [program = "", ...args] = [command].flat();
-  const child = spawn(program, args, {
+  const child = crossSpawn.spawn(program, args, {
     cwd,
     env,
     shell: typeof command === "string",
     detached: HAS_PROCESS_GROUPS,
+    windowsHide: true,
   });
   const result: CommandResult = { exit_code: null, timed_out: false, stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].setEncoding("utf8").on("data", (text: string) => {
-      result[stream] = (result[stream] + text).slice(-LONGEST_OUTPUT);
+      result[stream] = (result[stream] + text).slice(-longest_output);
     });
   }
   const timer = setTimeout(() => {
@@ -42,6 +50,9 @@ export function runProgram({
     child.stdout.destroy();
     child.stderr.destroy();
   }, timeout_ms);
+  const abort = (): void => stop(child);
+  if (signal?.aborted) abort();
+  signal?.addEventListener("abort", abort);
 
   return new Promise<CommandResult>((resolve, reject) => {
     const fail = (cause: unknown): void => {
@@ -57,7 +68,10 @@ export function runProgram({
     child.on("exit", () => stop(child));
     child.on("close", (exit_code) => resolve({ ...result, exit_code }));
     child.stdin.end(stdin);
-  }).finally(() => clearTimeout(timer));
+  }).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  });
 }
 
 function stop(child: ChildProcess): void {

@@ -4,6 +4,8 @@ export interface ModelRequest {
   system: string;
   prompt: string;
   max_output_tokens?: number;
+  /** What a long reply needs, in place of the usual limit. A limit that the user has set still holds. */
+  timeout_ms?: number;
 }
 
 export interface ModelReply {

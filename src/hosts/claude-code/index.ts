@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { actingTools, type Host, type ListedHooks, QUICK, SLOW, type Tools } from "../host.ts";
 import { nestedEntry } from "../nested-hooks.ts";
+import { markdownCommands } from "../slash-command.ts";
+import { claudeHeadless } from "./headless.ts";
 import { claudeHooks } from "./hooks.ts";
 import { claudeResult } from "./result.ts";
 import { claudeTranscript } from "./transcript.ts";
@@ -15,7 +17,9 @@ const matcher = actingTools(tools, "mcp__.*");
 export const claudeCode: Host<ListedHooks> = {
   tools,
   hooks: claudeHooks,
+  headless: claudeHeadless,
   settings: {
+    commands: markdownCommands,
     files({ home, env: { CLAUDE_CONFIG_DIR } }) {
       const folder = CLAUDE_CONFIG_DIR || join(home, ".claude");
       return {

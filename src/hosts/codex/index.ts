@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Host, QUICK, SLOW, type User } from "../host.ts";
 import { nestedEntry } from "../nested-hooks.ts";
+import { codexHeadless } from "./headless.ts";
 import { codexHooks } from "./hooks.ts";
 import { codexResult } from "./result.ts";
 import { codexRollout, codexStream } from "./transcript.ts";
@@ -12,6 +13,7 @@ export const codex: Host = {
     looks: ["update_plan"],
   },
   hooks: codexHooks,
+  headless: codexHeadless,
   settings: {
     files(user) {
       const folder = folderOf(user);

@@ -3,6 +3,7 @@ import { SECOND } from "../../core/clock.ts";
 import { actingTools, type Host, QUICK, SLOW, type Tools, type User } from "../host.ts";
 import { nestedEntry } from "../nested-hooks.ts";
 import { aborted } from "../reading/result.ts";
+import { geminiHeadless } from "./headless.ts";
 import { geminiHooks } from "./hooks.ts";
 import { geminiResult } from "./result.ts";
 import { geminiTranscript, hashedName } from "./transcript.ts";
@@ -17,7 +18,13 @@ const matcher = actingTools(tools, "mcp_.*");
 export const gemini: Host = {
   tools,
   hooks: geminiHooks,
+  headless: geminiHeadless,
   settings: {
+    commands: {
+      path: (name) => `commands/hardwon-${name}.toml`,
+      text: ({ description, prompt }) =>
+        `description = ${JSON.stringify(description)}\nprompt = '''\n${prompt}\n'''\n`,
+    },
     files(user) {
       const folder = folderOf(user);
       return { folder, hooks: join(folder, "settings.json"), mcp: join(folder, "settings.json") };
@@ -37,7 +44,9 @@ export const gemini: Host = {
     source: "gemini-cli",
     folders: (user) => [join(folderOf(user), "tmp")],
     formats: [geminiTranscript],
-    sidecars: /[\\/](?:tool-outputs|\.gemini[\\/]tmp[\\/](?:bin|[^\\/]+[\\/](?!chats(?:$|[\\/])).+))$/,
+    // A `hardwon-headless` run is our own, and was killed before its transcript could be removed.
+    sidecars:
+      /[\\/](?:tool-outputs|\.gemini[\\/]tmp[\\/](?:bin|hardwon-headless-\w+|[^\\/]+[\\/](?!chats(?:$|[\\/])).+))$/,
     subagentFolder: (transcript, session_id) => join(dirname(transcript), basename(session_id)),
     resultOf: (tool, text, flagged) =>
       geminiResult(tool, text, flagged ? "error" : undefined) ?? aborted(text),

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Host } from "../host.ts";
 import { plainResult } from "../reading/result.ts";
+import { markdownCommands } from "../slash-command.ts";
 import { opencodeHooks } from "./hooks.ts";
 import { PLUGIN_EVENTS } from "./plugin.ts";
 import { opencodeDatabase, opencodeTranscript } from "./transcript.ts";
@@ -9,6 +10,7 @@ export const opencode: Host = {
   tools: { shell: ["bash"], edits: ["edit", "write", "apply_patch"], looks: ["read", "grep", "glob"] },
   hooks: opencodeHooks,
   settings: {
+    commands: markdownCommands,
     files({ home, env: { XDG_CONFIG_HOME }, has }) {
       const folder = join(XDG_CONFIG_HOME || join(home, ".config"), "opencode");
       // It merges the two, so the one that the user has will do.

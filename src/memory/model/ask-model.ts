@@ -70,7 +70,7 @@ export function spendingDay(context: Context): string {
 async function reserveTokens(
   context: Context,
   { daily_token_cap: cap = Number.POSITIVE_INFINITY }: Model,
-  request: Required<ModelRequest>,
+  request: ModelRequest & { max_output_tokens: number },
 ): Promise<Reservation> {
   const day = spendingDay(context);
   const input = tokensIn(request.system) + tokensIn(request.prompt);

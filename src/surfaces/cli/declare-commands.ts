@@ -1,5 +1,6 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { POLICIES, ROLES } from "../../core/actor.ts";
+import { REFLECTOR_NAMES } from "../../core/reflectors.ts";
 import { VERSION } from "../../core/version.ts";
 import { HOST_NAMES } from "../../hosts/names.ts";
 import { DEFAULT_LIMITS } from "../http/default-limits.ts";
@@ -37,6 +38,12 @@ function declareEveryday(program: Command): void {
     .argument("[paths...]", "files or folders (default: your coding agents' history)")
     .option("--project <name>", "file every run under this project (default: each run's own)")
     .option("--outcomes <file>", "a CSV or JSON file of verdicts on the runs")
+    .addOption(
+      new Option(
+        "--with <who>",
+        "also have your coding agent or configured model draft lessons. It asks first",
+      ).choices(REFLECTOR_NAMES),
+    )
     .action(lazily(async () => (await import("./commands/learn.ts")).runLearn));
   program
     .command("review")
@@ -124,6 +131,10 @@ function declareHooks(program: Command): void {
     .option("--timeout <seconds>", "start nothing new after this long", wholeNumber(0, 86_400), 60)
     .option("--retry", "also try the writes that failed")
     .action(lazily(async () => (await import("./commands/flush.ts")).runFlush));
+  program
+    .command("reflect-daily", { hidden: true })
+    .description("Do now what the setting reflection.daily has hooks start once a day.")
+    .action(lazily(async () => (await import("./commands/learn-with.ts")).runDailyReflection));
   // Only its help is served from here: main.ts runs a hook before any of this is loaded.
   program
     .command("hook")
@@ -203,6 +214,11 @@ function declareServers(program: Command): void {
       "requests a minute for each token",
       wholeNumber(1, 1e9),
       DEFAULT_LIMITS.requestsPerMinute,
+    )
+    .option(
+      "--reflect-every <hours>",
+      "have the configured model draft lessons so often",
+      wholeNumber(1, 8760),
     )
     .addOption(new Option("--webhook <url>", "where to announce new candidates").env("HARDWON_WEBHOOK_URL"))
     .action(lazily(async () => (await import("./commands/serve.ts")).runServe));

@@ -1,10 +1,11 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MINUTE, SECOND } from "../../core/clock.ts";
+import { HOUR, MINUTE, SECOND } from "../../core/clock.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
 import type { AuditEvent } from "../../core/records/audit-event.ts";
 import type { Runtime } from "../../operations/invoke.ts";
 import type { Backend } from "../../sdk/open-backend.ts";
+import { reflectWith } from "../../sdk/reflect-with.ts";
 import { operationsOf } from "./authenticate.ts";
 import type { Log } from "./log.ts";
 
@@ -12,6 +13,8 @@ import type { Log } from "./log.ts";
 export interface Chore {
   name: string;
   everyMs: number;
+  /** For one that may take longer than the usual lease. */
+  leaseMs?: number;
   run(runtime: Runtime, tenant: string): Promise<unknown>;
 }
 
@@ -60,7 +63,7 @@ export class ChoreRunner {
 
   private async doOne(chore: Chore): Promise<boolean> {
     const { tenancy } = this.backend.database;
-    const tenant = await tenancy.claimChore(chore.name, this.after(0), this.after(LEASE));
+    const tenant = await tenancy.claimChore(chore.name, this.after(0), this.after(chore.leaseMs ?? LEASE));
     if (tenant === undefined) return false;
     let pause = Math.max(chore.everyMs, AFTER_FAILURE);
     try {
@@ -102,6 +105,23 @@ export function teamChores({ url, secret }: Webhook): Chore[] {
     upkeep,
     { name: "announce", everyMs: SECOND, run: (runtime, tenant) => announce(runtime, tenant, url, secret) },
   ];
+}
+
+const MOST_DIGESTS = 5;
+
+/** Has the server's model draft lessons for each tenant. A long history is spread over several rounds. */
+export function reflectionChore(hours: number): Chore {
+  return {
+    name: "reflection",
+    everyMs: hours * HOUR,
+    leaseMs: HOUR,
+    async run(ledger) {
+      const { model } = ledger;
+      if (!model) return;
+      const { failure } = await reflectWith(operationsOf(ledger), { model, ledger, most: MOST_DIGESTS });
+      if (failure !== undefined) throw failure;
+    },
+  };
 }
 
 async function keepUp(runtime: Runtime): Promise<void> {

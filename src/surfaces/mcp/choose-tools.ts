@@ -13,6 +13,8 @@ export const DEFAULT_TOOLS: readonly string[] = [
   "playbook_recall",
   "code_change_record",
   "code_archaeology",
+  "reflection_prepare",
+  "reflection_submit",
 ];
 
 /** The default tools and those named in the comma-separated `lists`, where `all` stands for every one that an agent may call. */

@@ -1,5 +1,6 @@
-import { type CallToolResult, Server } from "@modelcontextprotocol/server";
+import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { describeError, type ErrorReport, HardwonError } from "../../core/errors.ts";
+import { REFLECT_COMMAND } from "../../core/reflect-command.ts";
 import { VERSION } from "../../core/version.ts";
 import { operationNamed } from "../../operations/catalogue.ts";
 import { isForModels, type Operation } from "../../operations/operation.ts";
@@ -32,7 +33,7 @@ export function mcpServer(
 ): Server {
   const server = new Server(
     { name: "hardwon", version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, prompts: {} }, instructions: INSTRUCTIONS },
   );
   server.setRequestHandler("tools/list", () => ({ tools: tools.map(toolDefinition) }));
   server.setRequestHandler("tools/call", async ({ params }) => {
@@ -44,7 +45,18 @@ export function mcpServer(
       return { isError: true, content: [{ type: "text", text: `${code}: ${message} ${hint}` }] };
     }
   });
+  offerPrompt(server);
   return server;
+}
+
+function offerPrompt(server: Server): void {
+  const { name, description, prompt: text } = REFLECT_COMMAND;
+  server.setRequestHandler("prompts/list", () => ({ prompts: [{ name, description }] }));
+  server.setRequestHandler("prompts/get", ({ params }) => {
+    if (params.name !== name)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only prompt is ${name}.`);
+    return { description, messages: [{ role: "user", content: { type: "text", text } }] };
+  });
 }
 
 async function answer(memory: Operations, operation: Operation, input: unknown): Promise<CallToolResult> {

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
 import { OWNER_ONLY, replaceFile } from "../../adapters/files/replace-file.ts";
 import { codeOf, HardwonError, messageOf } from "../../core/errors.ts";
+import { REFLECT_COMMAND } from "../../core/reflect-command.ts";
 import type { SettingsFiles } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
@@ -29,8 +31,10 @@ export function planChanges(host: HostName, launcher: Launcher | undefined): Fil
   const { hooks, mcp } = hostFiles(host);
   const wanted = HOSTS[host].settings;
   const server = launcher && mcpEntry(launcher);
+  const command = slashCommand(host);
 
   function edit(path: string, text: string): string {
+    if (path === command?.path) return commandFile(text, launcher ? command.text : "");
     if (path.endsWith(".toml")) return mergeTomlServer(text, server);
     if (path === hooks && "plugin" in wanted) return pluginFile(text, host, wanted.plugin, launcher);
     const settings = new JsonSettings(text);
@@ -41,7 +45,7 @@ export function planChanges(host: HostName, launcher: Launcher | undefined): Fil
     return settings.text === untouched ? text : settings.text;
   }
 
-  return [...new Set([hooks, mcp])].flatMap((path) => {
+  return [...new Set([hooks, mcp, command?.path ?? mcp])].flatMap((path) => {
     try {
       const before = readSettings(path);
       const mark = before.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
@@ -56,6 +60,18 @@ export function planChanges(host: HostName, launcher: Launcher | undefined): Fil
       );
     }
   });
+}
+
+function slashCommand(host: HostName): { path: string; text: string } | undefined {
+  const { commands } = HOSTS[host].settings;
+  if (!commands) return undefined;
+  const path = join(hostFiles(host).folder, commands.path(REFLECT_COMMAND.name));
+  return { path, text: commands.text(REFLECT_COMMAND) };
+}
+
+/** A command of the user's own that has the same name stays as it is. */
+function commandFile(present: string, wanted: string): string {
+  return present === "" || present.includes("reflection_prepare") ? wanted : present;
 }
 
 /** Hosts read UTF-8 only, and bytes that aren't would not survive an edit. */
@@ -75,7 +91,8 @@ export function applyChanges(changes: readonly FileChange[]): void {
       "No file was changed. Run this again.",
     );
   for (const { host, path, after } of changes) {
-    if (after === "" && "plugin" in HOSTS[host].settings) rmSync(path);
+    const isWhollyOurs = "plugin" in HOSTS[host].settings || path === slashCommand(host)?.path;
+    if (after === "" && isWhollyOurs) rmSync(path);
     else replaceFile(path, after, OWNER_ONLY);
   }
 }

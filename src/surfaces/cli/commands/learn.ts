@@ -1,5 +1,6 @@
 import type { Warning } from "../../../core/errors.ts";
 import type { Lesson } from "../../../core/records/lesson.ts";
+import type { ReflectorName } from "../../../core/reflectors.ts";
 import { count } from "../../../core/wording.ts";
 import type { OutputOf } from "../../../operations/catalogue.ts";
 import { transcriptImport } from "../../../operations/contracts/runs.ts";
@@ -14,20 +15,25 @@ import { isInteractive } from "../terminal.ts";
 interface LearnOptions extends GlobalOptions {
   project?: string;
   outcomes?: string;
+  with?: ReflectorName;
 }
 
 export async function runLearn(paths: string[], options: LearnOptions): Promise<void> {
   const learned = await withFreshMemory(options, { cwd: undefined }, (memory) =>
     learn(memory, paths, options),
   );
+  const { learnWith, offerReflection } = await import("./learn-with.ts");
   const { isAnyHostConnected } = await import("../../setup/host-settings.ts");
-  printResult(learned, (result) => showLearned(result, isAnyHostConnected()), options);
+  if (!options.with) printResult(learned, (result) => showLearned(result, isAnyHostConnected()), options);
+  else if (!options.json) printResult(learned, ({ imported }) => showImport(imported), options);
 
   const { runs, updated, duplicates, skipped } = learned.imported;
   if (paths.length > 0 && runs + updated + duplicates === 0 && skipped.length > 0)
     process.exitCode = BAD_INPUT;
+  if (options.with) return learnWith(options.with, options.json ? learned : {}, options);
   const waiting = learned.lessons.filter(({ status }) => status === "candidate").length;
   if (waiting > 0 && isInteractive(options) && !options.yes) await offerReview(waiting, options);
+  if (runs + updated + duplicates > 0) await offerReflection(options);
 }
 
 async function learn(

@@ -1,4 +1,5 @@
 import { json } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
 import { loadSettings } from "../../../adapters/settings/load-settings.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { openDestination } from "../../../sdk/open-destination.ts";
@@ -6,6 +7,7 @@ import type { Connection } from "../../../sdk/track-calls.ts";
 import { type JobReply, type JobRequest, type Jobs, patience, type Settled } from "../job.ts";
 import { drainCaptured } from "./drain-captured.ts";
 import { learnFromSessions, newsOf } from "./flush.ts";
+import { reflectDaily } from "./reflect-daily.ts";
 
 // The process that a hook starts for a job, and waits for. The request comes on stdin, and the reply goes to stdout.
 
@@ -45,7 +47,7 @@ function openForHook({ store, cwd }: JobRequest): Promise<Connection> {
 
 async function settle(
   memory: Connection,
-  { store, session_id, budget_ms }: JobRequest<"settle">,
+  { store, cwd, session_id, budget_ms }: JobRequest<"settle">,
 ): Promise<Settled> {
   const deadline = performance.now() + budget_ms;
   const { sessions, warnings, stopped_by } = await drainCaptured(memory, store, budget_ms);
@@ -53,7 +55,9 @@ async function settle(
   if (stopped_by !== undefined) return { news: [], faults };
   // Another process may have stored this session's events.
   if (session_id !== undefined && !sessions.has(session_id)) sessions.set(session_id, undefined);
-  return { news: newsOf((await learnFromSessions(memory, sessions, deadline)).created), faults };
+  const { created } = await learnFromSessions(memory, sessions, deadline);
+  await reflectDaily(store, cwd, fileURLToPath(new URL("cli.js", import.meta.url)));
+  return { news: newsOf(created), faults };
 }
 
 setTimeout(() => process.exit(1), LONGEST_LIFE).unref();

@@ -5,6 +5,7 @@ import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { HOUR, SECOND } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { decoded, type Fields, isFields, stringOf } from "../../../core/fields.ts";
+import { HEADLESS_VARIABLE } from "../../../hosts/headless.ts";
 import type { Answer, HookContract, HookEvent } from "../../../hosts/host.ts";
 import { HOOKS } from "../../../hosts/index.ts";
 import { HOST_NAMES } from "../../../hosts/names.ts";
@@ -56,7 +57,7 @@ async function answerTo(
   { name, host, log, faults }: { name: string; host: HookContract; log: SessionLog; faults: Faults },
   store: StoreOptions,
 ): Promise<Answer> {
-  if (!happening || isPausedEverywhere()) return {};
+  if (!happening || process.env[HEADLESS_VARIABLE] || isPausedEverywhere()) return {};
   if (session_id === undefined)
     throw new HardwonError("invalid_input", "A hook's event names no session.", "");
   const at = new Date().toISOString();
