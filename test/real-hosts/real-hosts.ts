@@ -7,7 +7,7 @@ interface Place {
 }
 
 /** How to run one real coding agent against the mock model, and how its model spells each kind of call. */
-export interface RealHost {
+interface RealHost {
   program: string;
   env(place: Place): Record<string, string>;
   /** Its settings before Hardwon is connected, by their path in the home folder. */
