@@ -2,4 +2,5 @@
 
 export { countsOf, erase, planErasure } from "./erase.ts";
 export { hide } from "./hide.ts";
+export { pruneOutputs } from "./prune.ts";
 export type { Selection } from "./reach.ts";

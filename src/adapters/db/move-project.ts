@@ -1,12 +1,12 @@
 import type { Owner } from "../../core/records/owner.ts";
 import { dropCollections } from "./search/collections.ts";
 import { beginEpoch } from "./search/head.ts";
-import { keywordsOf, shelfToken, storedTerms } from "./search/keyword-index.ts";
+import { keywordsOf, shelfToken } from "./search/keyword-index.ts";
 import type { SqlScope } from "./sql-scope.ts";
 import { query } from "./statements.ts";
 import { movedTables } from "./transfer/dump-tenant.ts";
 
-const PAGE = 250;
+const PAGE = 10_000;
 
 /**
  * Gives every row of one project to another and deletes the first, in the caller's transaction. The schema says
@@ -43,7 +43,7 @@ export async function moveProject(
   return moved;
 }
 
-type IndexEntry = Omit<Owner, "session_id"> & { sequence: number; terms: string };
+type IndexEntry = Omit<Owner, "session_id"> & { sequence: number };
 
 /** The keyword index files each term under its memory's owner. */
 async function reindex(scope: SqlScope, from: string, into: string): Promise<void> {
@@ -51,28 +51,16 @@ async function reindex(scope: SqlScope, from: string, into: string): Promise<voi
   for (let after = 0; ; ) {
     const page = await query<IndexEntry>(
       scope,
-      `select sequence, user_id, agent_id, terms from memories join search_entries using (sequence)
+      `select sequence, user_id, agent_id from memories join search_entries using (sequence)
        where memories.tenant = ? and project_id = ? and sequence > ? order by sequence limit ${PAGE}`,
       [scope.tenant, from, after],
     );
     if (page.length === 0) break;
-    const entries = page.map((entry) => ({
-      sequence: Number(entry.sequence),
-      shelf: shelfToken(scope.tenant, { ...entry, project_id: into }),
-      terms: entry.terms.split(" ").slice(1, -1),
-    }));
-    await keywords.remove(
-      scope,
-      entries.map(({ sequence }) => sequence),
+    const shelves = page.map(
+      (entry) => [Number(entry.sequence), shelfToken(scope.tenant, { ...entry, project_id: into })] as const,
     );
-    for (const { sequence, shelf, terms } of entries) {
-      await query(scope, "update search_entries set terms = ? where sequence = ?", [
-        storedTerms(shelf, terms),
-        sequence,
-      ]);
-      after = sequence;
-    }
-    await keywords.add(scope, entries);
+    await keywords.reshelve(scope, new Map(shelves));
+    after = Number(page.at(-1)?.sequence);
   }
   await beginEpoch(scope);
   dropCollections(scope);

@@ -15,6 +15,7 @@ import { SqlLessonRecords } from "./records/lessons.ts";
 import { SqlMemoryRecords, SqlTotalRecords } from "./records/memories.ts";
 import { SqlPrecedentRecords } from "./records/precedents.ts";
 import { SqlProjectRecords } from "./records/projects.ts";
+import { SqlPruneRecords } from "./records/prunable.ts";
 import { SqlRunRecords } from "./records/runs.ts";
 import { SqlSearchRecords } from "./records/search.ts";
 import { SqlSessionNoteRecords } from "./records/session-notes.ts";
@@ -48,6 +49,7 @@ export function sqlStore(scope: SqlScope): Store {
     erasures: new SqlErasureRecords(scope),
     tokens: new SqlTokenRecords(scope),
     deliveries: new SqlDeliveryRecords(scope),
+    prunable: new SqlPruneRecords(scope),
     traces: new SqlTraceRecords(scope),
     sessionNotes: new SqlSessionNoteRecords(scope),
     totals: new SqlTotalRecords(scope),

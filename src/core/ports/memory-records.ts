@@ -37,6 +37,25 @@ export interface MemoryRecords {
   erase(ids: readonly string[]): Promise<number>;
 }
 
+/** A step's memory, split where its output starts. */
+export interface PrunableOutput {
+  sequence: number;
+  call: string;
+  /** Of its output. */
+  bytes: number;
+}
+
+export interface PruneRecords {
+  /** The steps from before a time that no lesson, dataset, precedent, fact, summary or open item cites, in order. */
+  uncited(
+    filter: OwnerFilter,
+    before: string,
+    page: { after: number; limit: number },
+  ): Promise<PrunableOutput[]>;
+  /** Leaves each memory only its call, marks it `pruned`, and takes it out of the indexes. */
+  dropOutputs(outputs: readonly PrunableOutput[]): Promise<void>;
+}
+
 /** A span of time in milliseconds since 1970, with both ends in it. */
 export interface Period {
   start: number;

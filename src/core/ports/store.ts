@@ -5,7 +5,7 @@ import type { KnownFacts, Project } from "../records/project.ts";
 import type { DerivationRecords, ErasureRecords } from "./erasure-records.ts";
 import type { ExtractionRecords, FactRecords } from "./fact-records.ts";
 import type { DatasetRecords, DeliveryRecords, ExposureRecords, LessonRecords } from "./lesson-records.ts";
-import type { Analysis, MemoryRecords, SearchRecords, StoredMemory } from "./memory-records.ts";
+import type { Analysis, MemoryRecords, PruneRecords, SearchRecords, StoredMemory } from "./memory-records.ts";
 import type { PrecedentRecords } from "./precedent-records.ts";
 import type {
   CaseRecords,
@@ -40,6 +40,7 @@ export interface Store {
   readonly totals: TotalRecords;
   readonly tokens: TokenRecords;
   readonly deliveries: DeliveryRecords;
+  readonly prunable: PruneRecords;
   readonly traces: TraceRecords;
   readonly sessionNotes: SessionNoteRecords;
 
@@ -96,6 +97,8 @@ export interface Captured {
 }
 
 export interface TotalRecords {
+  /** The size of the store's file. `null` for a database server, whose tenants share its tables. */
+  bytes(): Promise<number | null>;
   /** Of the visible memories. It reads them all, so it is for a person's question and not for a hot path. */
   captured(filter: OwnerFilter): Promise<Captured>;
 }

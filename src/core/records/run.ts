@@ -145,3 +145,27 @@ function commandLine(words: string[]): string {
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(" ");
 }
+
+/** How a step's memory opens. Its output follows on the next line. */
+export function callText({ tool, input }: ToolCall): string {
+  const command = (input as { command?: unknown } | null | undefined)?.command;
+  if (tool === SHELL_TOOL && typeof command === "string") return `$ ${command}`;
+  return `${tool} ${typeof input === "string" ? input : JSON.stringify(input ?? {})}`;
+}
+
+/** Whether `inputIn` can read the call's input back from its text, so that the store need not keep it twice. */
+export function isSpelledOut({ tool, input }: ToolCall): boolean {
+  if (input === null || typeof input !== "object") return false;
+  const { command, ...others } = input as Record<string, unknown>;
+  return (
+    tool !== SHELL_TOOL ||
+    (typeof command === "string" && !command.endsWith("\n") && Object.keys(others).length === 0)
+  );
+}
+
+/** `opening` is a step's memory up to its output. */
+export function inputIn(tool: string, opening: string): unknown {
+  return tool === SHELL_TOOL
+    ? { command: opening.slice(2).replace(/\n$/, "") }
+    : JSON.parse(opening.slice(tool.length));
+}

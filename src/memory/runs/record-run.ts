@@ -4,13 +4,7 @@ import { canonicalJson, digest } from "../../core/digest.ts";
 import { newId } from "../../core/ids.ts";
 import type { EventMark, NewEvent, NewRun, RunChanges } from "../../core/ports/run-records.ts";
 import type { Project } from "../../core/records/project.ts";
-import {
-  type RecordedRun,
-  type Run,
-  type RunEvent,
-  SHELL_TOOL,
-  type ToolCall,
-} from "../../core/records/run.ts";
+import { callText, type RecordedRun, type Run, type RunEvent } from "../../core/records/run.ts";
 import { commonFacts, rememberFacts } from "../projects/project-facts.ts";
 import { resolveProject } from "../projects/resolve-project.ts";
 import { remoteShownBy } from "../projects/shown-remote.ts";
@@ -290,12 +284,6 @@ function contentOf(event: RunEvent): MemoryDraft {
     origin: "tool",
     metadata: { tool, ok, ...(aborted && { aborted }) },
   };
-}
-
-function callText({ tool, input }: ToolCall): string {
-  const command = (input as { command?: unknown } | null | undefined)?.command;
-  if (tool === SHELL_TOOL && typeof command === "string") return `$ ${command}`;
-  return `${tool} ${typeof input === "string" ? input : JSON.stringify(input ?? {})}`;
 }
 
 interface FreshEvent {

@@ -130,7 +130,7 @@ async function record(outer: Context, trace: HeldTrace): Promise<TraceRecording[
       ...{ outcome: outcome ?? "unknown", environment: {}, project: {} },
       thread: digest([project_id, user_id]).slice(0, 16),
     },
-    { project, user_id },
+    { project, user_id, corrects: true },
   );
   if (recording.id !== undefined && recording.change === "updated")
     await context.store.runs.putInTimeOrder(recording.id);

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { count } from "../../core/wording.ts";
-import { identifier } from "../fields.ts";
+import { count, size } from "../../core/wording.ts";
+import { identifier, ownerFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 
 const SELECTORS = ["id", "user_id", "agent_id", "session_id", "project"] as const;
@@ -88,4 +88,31 @@ export const retract = defineOperation({
       retracted === 0 ? "It was retracted already." : `Retracted ${count(retracted, "memory", "memories")}.`,
       ...flagged.map((id) => `${id} lost evidence, and is flagged for review.`),
     ].join("\n"),
+});
+
+export const prune = defineOperation({
+  name: "prune",
+  summary:
+    "Drop the output of old tool calls that no lesson, precedent or summary cites, and return the space. The calls stay.",
+  role: "maintainer",
+  input: z.strictObject({
+    before: wording.describe('A date, or words such as "90 days ago"'),
+    project: ownerFields.project.describe("The default is every project"),
+    dry_run: z.boolean().default(true).describe("Only count"),
+  }),
+  output: z.object({
+    pruned: z.number().describe("Tool calls that lose their output"),
+    bytes: z.number().describe("Of that output, before compression"),
+    dry_run: z.boolean(),
+  }),
+  command: { words: "prune" },
+  storeWide: ({ project }) => project === undefined,
+
+  render({ pruned, bytes, dry_run }) {
+    if (pruned === 0) return "No tool output from before then can be dropped.";
+    const what = `the output of ${count(pruned, "tool call")} (${size(bytes)})`;
+    return dry_run
+      ? `Would drop ${what}.\nNothing has changed. To drop it, repeat this with --no-dry-run (dry_run: false).`
+      : `Dropped ${what}.`;
+  },
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { POLICIES } from "../../core/actor.ts";
 import { auditEventSchema } from "../../core/records/audit-event.ts";
-import { count } from "../../core/wording.ts";
+import { count, size } from "../../core/wording.ts";
 import { identifier, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 
@@ -83,14 +83,23 @@ export const storeTotals = defineOperation({
     sessions: z.number(),
     tool_calls: z.number(),
     last_recorded_at: z.string().nullable(),
+    bytes: z.number().nullable().describe("The size of the whole store, if it is a file"),
     lessons: z.object({ candidate: z.number(), canary: z.number(), active: z.number() }),
   }),
 
-  render: ({ memories, sessions, tool_calls, last_recorded_at, lessons: { candidate, canary, active } }) =>
+  render: ({
+    memories,
+    sessions,
+    tool_calls,
+    last_recorded_at,
+    bytes,
+    lessons: { candidate, canary, active },
+  }) =>
     [
       last_recorded_at === null
         ? "Nothing has been captured yet. Try `hardwon learn`, or `hardwon init`."
         : `Captured ${count(memories, "memory", "memories")}, with ${count(tool_calls, "tool call")}, in ${count(sessions, "session")}; the last at ${last_recorded_at}.`,
+      ...(bytes === null ? [] : [`The store takes ${size(bytes)}.`]),
       `Lessons: ${active} active, ${canary} on trial, ${candidate} waiting${candidate > 0 ? " for `hardwon review`" : ""}.`,
     ].join("\n"),
 });

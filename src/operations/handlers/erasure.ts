@@ -1,7 +1,9 @@
 import { acrossUsers, type Context } from "../../core/context.ts";
 import type { Warning } from "../../core/errors.ts";
 import type { Named, Purge } from "../../core/ports/erasure-records.ts";
-import { countsOf, erase, hide, planErasure, type Selection } from "../../erasure/index.ts";
+import { countsOf, erase, hide, planErasure, pruneOutputs, type Selection } from "../../erasure/index.ts";
+import { consolidate } from "../../learn/index.ts";
+import { readDate } from "../../text/index.ts";
 import type { Handler } from "../catalogue.ts";
 import { locate } from "../locate.ts";
 
@@ -55,3 +57,18 @@ async function selectionOf(context: Context, input: Named): Promise<Selection> {
   const project_id = project === undefined ? undefined : (filter.project_id ?? "");
   return { id, project_id, user_id, agent_id, session_id };
 }
+
+export const prune: Handler<"prune"> = async (context, { before, project, dry_run }) => {
+  const { iso } = await readDate("before", before, context.now());
+  const { project_id } = await selectionOf(context, { project });
+  // What has not been learned from yet is cited by nothing, and may be about to be.
+  if (!dry_run) await consolidate({ ...context, model: undefined }, { project_id });
+  const pruning = await pruneOutputs(context, { project_id }, { before: iso, dry_run });
+  if (!dry_run && pruning.pruned > 0) {
+    const purge = await context.store.erasures.purge({ force: true });
+    const message =
+      "The file could not be rebuilt now, so it keeps its size. New records will take the freed space.";
+    if (purge === "in_use" || purge === "no_room") context.warn({ code: "not_compacted", message });
+  }
+  return { ...pruning, dry_run };
+};

@@ -10,7 +10,7 @@ export {
   factHistory,
 } from "./conflicts.ts";
 export { memoryConsolidate } from "./consolidation.ts";
-export { forget, retract } from "./erasure.ts";
+export { forget, prune, retract } from "./erasure.ts";
 export { jobReport, lessonCheck, lessonExport, lessonImport, memoryImport } from "./exchange.ts";
 export {
   extractorApprove,

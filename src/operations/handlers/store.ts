@@ -103,6 +103,8 @@ export const storeTotals: Handler<"store_totals"> = async (context, input) => {
   const { project_id } = (await locate(context, input, "read")).filter;
   return {
     ...(await totals.captured({ project_id })),
+    // One file may hold other tenants, so its size is for whoever has that file.
+    bytes: context.machine ? await totals.bytes() : null,
     lessons: {
       candidate: await lessons.count({ project_id, status: "candidate" }),
       canary: await lessons.count({ project_id, status: "canary" }),

@@ -19,6 +19,7 @@ import { sessionNotes } from "./018-session-notes.ts";
 import { precedents } from "./019-precedents.ts";
 import { excerpts } from "./020-excerpts.ts";
 import { traces } from "./021-traces.ts";
+import { pruning } from "./022-pruning.ts";
 import type { Migration } from "./schema.ts";
 
 /** In order. A released migration never changes: a change to the format is a new one at the end. */
@@ -44,6 +45,7 @@ export const MIGRATIONS: readonly Migration[] = [
   precedents,
   excerpts,
   traces,
+  pruning,
 ];
 
 /** A store's format version is the number of migrations that it has had. */

@@ -18,6 +18,7 @@ import { isBusy } from "../sqlite/sqlite-errors.ts";
 import { keyed, query } from "../statements.ts";
 import type { EventColumns } from "../tables.ts";
 import { lock } from "../transactions.ts";
+import { sizeOf } from "./memories.ts";
 import { toMark } from "./runs.ts";
 import { SqlStateRecords } from "./state.ts";
 
@@ -189,12 +190,6 @@ async function purge(scope: SqlScope, force: boolean): Promise<Purge> {
     if (codeOf(error) !== "unavailable") throw error;
     return isBusy((error as Error).cause) ? "in_use" : "no_room";
   }
-}
-
-async function sizeOf(scope: SqlScope): Promise<number> {
-  const statement = "select page_count * page_size as bytes from pragma_page_count, pragma_page_size";
-  const [size] = await query<{ bytes: number }>(scope, statement);
-  return size?.bytes ?? 0;
 }
 
 async function emptyLog(scope: SqlScope): Promise<boolean> {

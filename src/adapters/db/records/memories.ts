@@ -10,7 +10,8 @@ import type { Captured, TotalRecords } from "../../../core/ports/store.ts";
 import type { Memory, MemoryState } from "../../../core/records/memory.ts";
 import { isInSight, type OwnerFilter } from "../../../core/records/owner.ts";
 import { noteChanges } from "../search/head.ts";
-import { batches, ownedBy, SqlRecords } from "../sql-scope.ts";
+import { batches, ownedBy, SqlRecords, type SqlScope } from "../sql-scope.ts";
+import { packText } from "../sqlite/packed-text.ts";
 import { among, query, withRows } from "../statements.ts";
 import type { MemoryRow, Stamped, Tables } from "../tables.ts";
 import { atomically, lock } from "../transactions.ts";
@@ -43,7 +44,7 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
   async insert(memories: readonly NewMemory[]): Promise<StoredMemory[]> {
     const { tenant, actor } = this.scope;
     const rows = memories.map((memory) => [
-      ...PLAIN_COLUMNS.map((column) => memory[column]),
+      ...PLAIN_COLUMNS.map((column) => (column === "text" ? storedText(this.scope, memory) : memory[column])),
       JSON.stringify(memory.metadata),
       Number(memory.observation_date_assumed),
       tenant,
@@ -130,15 +131,19 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
 
   erase(ids: readonly string[]): Promise<number> {
     return atomically(this.scope, async (scope) => {
-      let erased = 0;
-      for (const batch of batches(ids)) {
-        const sequences = (await new SqlMemoryRecords(scope).get(batch)).map((memory) => memory.sequence);
-        if (sequences.length === 0) continue;
-        await new SqlSearchRecords(scope).erase(sequences);
-        await scope.db.deleteFrom("memories").where("sequence", "in", sequences).execute();
-        erased += sequences.length;
-      }
-      return erased;
+      const [wanted, list] = among(scope, "id", ids);
+      const rows = await query<Pick<ReadRow, "sequence" | "user_id">>(
+        scope,
+        `select sequence, user_id from memories where ${wanted} and tenant = ?`,
+        [list, scope.tenant],
+      );
+      const sequences = rows
+        .filter((row) => isInSight(scope.viewer, row))
+        .map(({ sequence }) => Number(sequence));
+      if (sequences.length > 0) await new SqlSearchRecords(scope).erase(sequences);
+      for (const batch of batches(sequences))
+        await scope.db.deleteFrom("memories").where("sequence", "in", batch).execute();
+      return sequences.length;
     });
   }
 
@@ -156,6 +161,14 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
     const found = new Map(seen.map(toMemory).map((memory) => [memory[column], memory]));
     return keys.flatMap((key) => found.get(key) ?? []);
   }
+}
+
+/** Tools' output is most of a store, and is seldom read. */
+export function storedText(
+  { dialect }: SqlScope,
+  { role, text }: { role?: unknown; text?: unknown },
+): unknown {
+  return dialect === "sqlite" && role === "tool" && typeof text === "string" ? packText(text) : text;
 }
 
 /** Field by field, because spreading the driver's rows is several times slower. */
@@ -186,6 +199,10 @@ function toMemory(row: ReadRow): StoredMemory {
 }
 
 export class SqlTotalRecords extends SqlRecords implements TotalRecords {
+  async bytes(): Promise<number | null> {
+    return this.scope.dialect === "sqlite" ? sizeOf(this.scope) : null;
+  }
+
   async captured(filter: OwnerFilter): Promise<Captured> {
     const row = await this.scope.db
       .selectFrom("memories")
@@ -205,4 +222,11 @@ export class SqlTotalRecords extends SqlRecords implements TotalRecords {
       tool_calls: Number(row.tool_calls),
     };
   }
+}
+
+/** Of a SQLite file. */
+export async function sizeOf(scope: SqlScope): Promise<number> {
+  const statement = "select page_count * page_size as bytes from pragma_page_count, pragma_page_size";
+  const [size] = await query<{ bytes: number }>(scope, statement);
+  return size?.bytes ?? 0;
 }

@@ -7,7 +7,7 @@ import type {
   RunRecords,
 } from "../../../core/ports/run-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
-import type { RecordedRun, RecordedStep } from "../../../core/records/run.ts";
+import { inputIn, isSpelledOut, type RecordedRun, type RecordedStep } from "../../../core/records/run.ts";
 import { batches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
 import { withRows } from "../statements.ts";
 import type { EventColumns, MarkColumns, RunRow } from "../tables.ts";
@@ -240,7 +240,7 @@ function toEventColumns({ step, ...event }: NewEvent): EventColumns {
     fingerprint: event.fingerprint,
     pending: Number(event.pending),
     tool: step?.tool ?? null,
-    input: step ? JSON.stringify(step.input ?? null) : null,
+    input: step && !isSpelledOut(step) ? JSON.stringify(step.input ?? null) : null,
     output_from: step?.output_from ?? null,
     ok: step ? Number(step.ok) : null,
     exit_code: step?.exit_code ?? null,
@@ -255,7 +255,10 @@ export function toMark({ run_id, event_key, fingerprint, memory_id, pending }: M
 export function toStep(row: EventColumns & { text: string; observation_date: string }): RecordedStep {
   return {
     tool: row.tool ?? "",
-    input: JSON.parse(row.input ?? "null"),
+    input:
+      row.input === null
+        ? inputIn(row.tool ?? "", row.text.slice(0, row.output_from ?? 0))
+        : JSON.parse(row.input),
     output: row.text.slice(row.output_from ?? 0),
     ok: row.ok === 1,
     ...(row.exit_code !== null && { exit_code: Number(row.exit_code) }),

@@ -6,7 +6,7 @@ import { collectionOf, dropCollections } from "../search/collections.ts";
 import { beginEpoch, noteChanges } from "../search/head.ts";
 import { keywordsOf, shelfToken, storedTerms } from "../search/keyword-index.ts";
 import { quantise } from "../search/vector-math.ts";
-import { ownedBy, SqlRecords } from "../sql-scope.ts";
+import { batches, ownedBy, SqlRecords } from "../sql-scope.ts";
 import { query, withRows } from "../statements.ts";
 import { atomically, lock } from "../transactions.ts";
 
@@ -35,14 +35,14 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
     await keywordsOf(this.scope).add(this.scope, indexed);
   }
 
-  /** Makes at most a batch of the tenant's memories unfindable. They keep their vectors, since they may come back. */
+  /** Makes some of the tenant's memories unfindable. They keep their vectors, since they may come back. */
   async remove(sequences: readonly number[]): Promise<void> {
     await keywordsOf(this.scope).remove(this.scope, sequences);
     await this.deleteFrom("search_entries", sequences);
     await noteChanges(this.scope, sequences);
   }
 
-  /** Leaves nothing of a batch of memories in either index or in any process. Call it before deleting them. */
+  /** Leaves nothing of these memories in either index or in any process. Call it before deleting them. */
   async erase(sequences: readonly number[]): Promise<void> {
     await this.remove(sequences);
     await this.deleteFrom("memory_vectors", sequences);
@@ -110,6 +110,7 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
     sequences: readonly number[],
   ): Promise<void> {
     const { db, tenant } = this.scope;
-    await db.deleteFrom(table).where("tenant", "=", tenant).where("sequence", "in", sequences).execute();
+    for (const batch of batches(sequences))
+      await db.deleteFrom(table).where("tenant", "=", tenant).where("sequence", "in", batch).execute();
   }
 }

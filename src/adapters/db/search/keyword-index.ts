@@ -10,6 +10,8 @@ export interface KeywordIndex {
   ): Promise<void>;
   /** Call it before deleting their entries. */
   remove(scope: SqlScope, sequences: readonly number[]): Promise<void>;
+  /** Files memories under other shelves. */
+  reshelve(scope: SqlScope, shelves: ReadonlyMap<number, string>): Promise<void>;
   /** For each term, the sequence numbers of the memories that have it, in rising order. */
   postings(scope: SqlScope, terms: readonly string[], reach: Reach): Promise<number[][]>;
 }
@@ -25,7 +27,10 @@ export function keywordsOf({ dialect }: SqlScope): KeywordIndex {
   return dialect === "sqlite" ? SQLITE_KEYWORDS : POSTGRES_KEYWORDS;
 }
 
-/** What `search_entries.terms` holds: the shelf and then each term, with a space after each. */
+/**
+ * What `search_entries.terms` holds: the shelf and then each term, with a space after each. Once FTS5 has a
+ * tool's output, its entry keeps the shelf alone.
+ */
 export function storedTerms(shelf: string, terms: readonly string[]): string {
   return terms.length === 0 ? `${shelf} ` : `${shelf} ${terms.join(" ")} `;
 }
@@ -41,6 +46,11 @@ const BLOCK = 128;
 const MARK = "tenant = '' and name = 'search.indexed_to'";
 const INDEXED_TO = `coalesce((select cast(value as integer) from state where ${MARK}), 0)`;
 
+const SHELF_LENGTH = 4;
+const SHELF_OF_TOKEN = /\w{4}\b/g;
+
+type IndexRow = [sequence: number, tokens: string];
+
 /** Past this many shelves it is quicker to read a term's postings on all of them. */
 const MOST_FTS_SHELVES = 200;
 
@@ -50,7 +60,8 @@ const SQLITE_KEYWORDS: KeywordIndex = {
       scope,
       memories.map(({ sequence }) => sequence),
     ),
-  remove: removeKeywords,
+  remove: async (scope, sequences) => void (await removeKeywords(scope, sequences)),
+  reshelve,
   postings,
 };
 
@@ -63,7 +74,7 @@ async function addKeywords(scope: SqlScope, sequences: readonly number[]): Promi
   const last = sequences.reduce((highest, sequence) => Math.max(highest, sequence), 0);
   const block =
     last - mark < BLOCK ? [] : await indexRows(scope, "sequence > ? and sequence <= ?", [mark, last]);
-  await withRows(scope, rows.concat(block), (values) => `insert into search_terms (rowid, tokens) ${values}`);
+  await insertRows(scope, rows.concat(block));
   if (block.length === 0) return;
   await query(
     scope,
@@ -72,15 +83,63 @@ async function addKeywords(scope: SqlScope, sequences: readonly number[]): Promi
   );
 }
 
-async function removeKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+async function insertRows(scope: SqlScope, rows: IndexRow[]): Promise<void> {
+  if (rows.length === 0) return;
+  await withRows(scope, rows, (values) => `insert into search_terms (rowid, tokens) ${values}`);
+  const [indexed, list] = among(
+    scope,
+    "sequence",
+    rows.map(([sequence]) => sequence),
+  );
+  await query(
+    scope,
+    `update search_entries set terms = substr(terms, 1, ${SHELF_LENGTH + 1})
+     where sequence in (select sequence from memories where ${indexed} and role = 'tool')`,
+    [list],
+  );
+}
+
+/** FTS5 deletes a row only when it is given the row's tokens. Returns the rows that it had. */
+async function removeKeywords(scope: SqlScope, sequences: readonly number[]): Promise<IndexRow[]> {
   const [wanted, list] = among(scope, "sequence", sequences);
-  const rows = await indexRows(scope, `${wanted} and sequence <= ${INDEXED_TO}`, [list]);
-  const commands = rows.map((row) => ["delete", ...row]);
+  const listed = await indexRows(scope, `${wanted} and sequence <= ${INDEXED_TO}`, [list]);
+  const unlisted = listed.flatMap(([sequence, tokens]) => (tokens === "" ? sequence : []));
+  const rows = [...new Map([...listed, ...(await readBack(scope, unlisted))])];
   await withRows(
     scope,
-    commands,
+    rows.map((row) => ["delete", ...row]),
     (values) => `insert into search_terms (search_terms, rowid, tokens) ${values}`,
   );
+  return rows;
+}
+
+/** This reads the whole index, which only erasing, pruning and merging need. */
+async function readBack(scope: SqlScope, sequences: readonly number[]): Promise<IndexRow[]> {
+  if (sequences.length === 0) return [];
+  await query(
+    scope,
+    "create virtual table if not exists temp.postings using fts5vocab (main, search_terms, instance)",
+  );
+  const [wanted, list] = among(scope, "doc", sequences);
+  const statement = `select doc, group_concat(term, ' ') as tokens from temp.postings where ${wanted} group by doc`;
+  return (await query<{ doc: number; tokens: string }>(scope, statement, [list])).map(({ doc, tokens }) => [
+    doc,
+    tokens,
+  ]);
+}
+
+async function reshelve(scope: SqlScope, shelves: ReadonlyMap<number, string>): Promise<void> {
+  const rows = await removeKeywords(scope, [...shelves.keys()]);
+  await reshelveEntries(scope, shelves);
+  const moved = rows.map(
+    ([sequence, tokens]): IndexRow => [sequence, tokens.replace(SHELF_OF_TOKEN, shelves.get(sequence) ?? "")],
+  );
+  await insertRows(scope, moved);
+}
+
+async function reshelveEntries(scope: SqlScope, shelves: ReadonlyMap<number, string>): Promise<void> {
+  const statement = `update search_entries set terms = cast(? as text) || substr(terms, ${SHELF_LENGTH + 1}) where sequence = ?`;
+  for (const [sequence, shelf] of shelves) await query(scope, statement, [shelf, sequence]);
 }
 
 async function postings(scope: SqlScope, terms: readonly string[], reach: Reach): Promise<number[][]> {
@@ -103,11 +162,7 @@ async function postings(scope: SqlScope, terms: readonly string[], reach: Reach)
   return rows.map(({ indexed, recent }) => JSON.parse(indexed).concat(JSON.parse(recent)));
 }
 
-async function indexRows(
-  scope: SqlScope,
-  condition: string,
-  parameters: unknown[],
-): Promise<[number, string][]> {
+async function indexRows(scope: SqlScope, condition: string, parameters: unknown[]): Promise<IndexRow[]> {
   const rows = await query<{ sequence: number; terms: string }>(
     scope,
     `select sequence, terms from search_entries where ${condition} order by sequence`,
@@ -151,6 +206,21 @@ const POSTGRES_KEYWORDS: KeywordIndex = {
     ]);
   },
 
+  async reshelve(scope, shelves) {
+    await this.remove(scope, [...shelves.keys()]);
+    await reshelveEntries(scope, shelves);
+    const entries = await query<{ sequence: unknown; terms: string }>(
+      scope,
+      "select sequence, terms from search_entries where sequence = any(?)",
+      [[...shelves.keys()]],
+    );
+    const memories = entries.map(({ sequence, terms: stored }) => {
+      const [shelf = "", ...terms] = stored.slice(0, -1).split(" ");
+      return { sequence: Number(sequence), shelf, terms };
+    });
+    await this.add(scope, memories);
+  },
+
   async postings(scope, terms, { shelves, first, last }) {
     const endings = shelves.size > MOST_GIN_SHELVES ? [":*"] : [...shelves];
     const searches = terms.map(termToken).map((token) => endings.map((ending) => token + ending).join("|"));
@@ -171,7 +241,7 @@ const POSTGRES_KEYWORDS: KeywordIndex = {
  * else's, and no word can linger in a page key after erasure. Tokens are stored: they can never change.
  */
 export function shelfToken(tenant: string, owner: Omit<Owner, "session_id">): string {
-  return hashed([tenant, owner.project_id, owner.user_id, owner.agent_id].join("\0")).slice(0, 4);
+  return hashed([tenant, owner.project_id, owner.user_id, owner.agent_id].join("\0")).slice(0, SHELF_LENGTH);
 }
 
 export function termToken(term: string): string {

@@ -11,6 +11,7 @@ import {
   SqliteQueryCompiler,
 } from "kysely";
 import { SECOND } from "../../../core/clock.ts";
+import { unpackTexts } from "./packed-text.ts";
 import { explainSqliteError, isBusy } from "./sqlite-errors.ts";
 
 const STATEMENTS_KEPT = 500;
@@ -40,7 +41,7 @@ export class SqliteConnection implements DatabaseConnection {
 
   private execute<Row>({ sql, parameters }: Statement): QueryResult<Row> {
     const statement = this.prepared(sql);
-    if (statement.reader) return { rows: statement.all(parameters) as Row[] };
+    if (statement.reader) return { rows: unpackTexts(statement.all(parameters) as Row[]) };
     const { changes, lastInsertRowid } = statement.run(parameters);
     return { rows: [], numAffectedRows: BigInt(changes), insertId: BigInt(lastInsertRowid) };
   }

@@ -12,7 +12,7 @@ import type {
 import { maskDeep, maskSecrets } from "../../../screening/index.ts";
 import { afterLoad } from "../postgres/postgres-vectors.ts";
 import { SqlAuditRecords } from "../records/audit.ts";
-import { SqlMemoryRecords } from "../records/memories.ts";
+import { SqlMemoryRecords, storedText } from "../records/memories.ts";
 import { SqlRunRecords } from "../records/runs.ts";
 import { SqlSearchRecords } from "../records/search.ts";
 import { SqlStateRecords } from "../records/state.ts";
@@ -296,7 +296,9 @@ class RowLoader {
     const known = new Set((await memories.get(ids)).map(({ id }) => id));
     await this.insert(
       "memories",
-      rows.filter(({ id }) => !known.has(String(id))),
+      rows
+        .filter(({ id }) => !known.has(String(id)))
+        .map((row) => ({ ...row, text: storedText(this.scope, row) as DumpRow[string] })),
     );
 
     const stored = await memories.get(ids);

@@ -21,7 +21,7 @@ Each lesson:
 - holds no value of one task or one customer (an id, a name, an address, an amount). Write <placeholders>;
 - has one cause. Records that show the same cause go into one lesson.
 
-Repeat no known lesson, and none that was rejected. Where the records let you say a known lesson better (its real cause, the exact fix, a narrower case), draft it anew with "revises". To merge lessons, revise one and retire the others.
+Repeat no known lesson, and none that was rejected. Where the records let you say a known lesson better (its real cause, the exact fix, a narrower case), draft it anew with "revises". One that is "worded by code" was cut from the records mechanically and gives no cause, so revise it whenever a record here bears on it. To merge lessons, revise one and retire the others.
 
 Answer with one JSON object and nothing else. With nothing to draft, answer {"lessons":[]}.
 {

@@ -1,0 +1,17 @@
+import type { Schema } from "./schema.ts";
+
+/** Lets a memory's text change in one way: as it is marked pruned. */
+export async function pruning(schema: Schema): Promise<void> {
+  const isSqlite = schema.dialect === "sqlite";
+  const refusal = isSqlite
+    ? "begin select raise(abort, 'memories is append-only'); end"
+    : "execute function memories_refuse()";
+  const isPruned = (row: string): string => `${row}.metadata like '%"pruned":true%'`;
+  await schema.run(
+    `drop trigger memories_frozen${isSqlite ? "" : " on memories"}`,
+    `create trigger memories_frozen before update of id, kind, origin, observation_date, recorded_at on memories
+     for each row ${refusal}`,
+    `create trigger memories_text_frozen before update of text on memories
+     for each row when (${isPruned("old")} or not ${isPruned("new")}) ${refusal}`,
+  );
+}
