@@ -1,6 +1,7 @@
 import { isAbsolutePath } from "../../conditions/index.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
+import type { Precedent } from "../../core/records/precedent.ts";
 import { type RecordedRun, wasJudgedWrong } from "../../core/records/run.ts";
 import { followFailures, type Story } from "./follow-failures.ts";
 import { precedentOf } from "./precedent-of.ts";
@@ -36,20 +37,21 @@ async function readRun({ store }: Context, run: RecordedRun): Promise<void> {
     project?.aliases.filter(isAbsolutePath) ?? [],
     run.environment,
   );
-  // In a run that was judged failed, a call that passed proves no fix.
-  // Nor does one in a run that a model told, whose calls and output may be made up.
+  // In a run that a model told, the calls and their output may be made up.
   const [first] = await store.memories.get(steps.slice(0, 1).map(({ memory_id }) => memory_id));
-  const isEvidence = !wasJudgedWrong(run.outcome) && first?.origin !== "model";
-  await store.precedents.replace(
-    run.id,
-    isEvidence ? stories.map((story) => precedentOf(run, story, evidence)) : [],
-  );
+  const met = first?.origin === "model" ? [] : stories.map((story) => precedentOf(run, story, evidence));
+  await store.precedents.replace(run.id, wasJudgedWrong(run.outcome) ? met.map(withoutFix) : met);
 
   for (const use of await store.precedents.usesIn(run.session_id)) {
-    const met = stories.filter(({ diagnostic }) => diagnostic.key === use.key);
-    const outcome = outcomeOf(met.findLast(({ failures }) => failures[0].step.at <= use.at) ?? met[0]);
+    const same = stories.filter(({ diagnostic }) => diagnostic.key === use.key);
+    const outcome = outcomeOf(same.findLast(({ failures }) => failures[0].step.at <= use.at) ?? same[0]);
     if (outcome !== null && outcome !== use.outcome) await store.precedents.setOutcome({ ...use, outcome });
   }
+}
+
+/** In a run that was judged failed, a call that passed proves no fix. The failure still happened, and is counted. */
+function withoutFix<Met extends Precedent>(met: Met): Met {
+  return { ...met, ending: "unexplained", deeds: [], proof: undefined, dropped: [], added: [] };
 }
 
 /** A precedent helped if the session's very next try got past the diagnostic. */

@@ -3,7 +3,7 @@ import type { StoredMemory } from "../../../core/ports/memory-records.ts";
 import type { Store } from "../../../core/ports/store.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
 import type { StoredPrecedent } from "../../../core/records/precedent.ts";
-import type { RecordedRun } from "../../../core/records/run.ts";
+import { callText, type RecordedRun } from "../../../core/records/run.ts";
 import { distinctTermsOf, estimateTokens, plainName } from "../../../text/index.ts";
 import { gistOf, type Pointer } from "./records.ts";
 
@@ -53,7 +53,7 @@ export async function dueRecords(store: Store, scope: Scope, read: Read): Promis
     Object.entries(due.read.subjects ?? {}).every(([name, now]) => now >= 2 * (read.subjects[name] ?? 0));
   return [
     ...recurringFailures(precedents.filter(({ run_id }) => inScope.has(run_id))).filter(isNews),
-    ...contrasts(runs).slice(0, MOST_CONTRASTS).filter(isNews),
+    ...(await contrasts(store, runs)).slice(0, MOST_CONTRASTS).filter(isNews),
     // What one user asks for is a rule for that user alone, so it goes only into that user's digests.
     ...messages(said.filter(({ user_id }) => user_id === (scope.user_id ?? null))),
   ];
@@ -80,23 +80,33 @@ function byClarity(a: StoredPrecedent, b: StoredPrecedent): number {
 }
 
 /** For each task that has both, its newest failed run beside a run that succeeded. */
-function contrasts(runs: readonly RecordedRun[]): Due[] {
+async function contrasts(store: Store, runs: readonly RecordedRun[]): Promise<Due[]> {
   const judged = runs
     .filter(({ outcome, task }) => outcome !== "unknown" && task !== "")
     .slice(-MOST_RUNS_COMPARED)
     .reverse()
     .map((run) => ({ run, terms: new Set(distinctTermsOf(run.task)) }));
   const successes = judged.filter(({ run }) => run.outcome === "succeeded");
-  const pairs = judged.flatMap(({ run, terms }) => {
-    if (run.outcome === "succeeded") return [];
-    const twin = successes.find(
-      (other) =>
-        other.run.session_id === run.session_id ||
-        (run.task_class !== undefined && other.run.task_class === run.task_class) ||
-        likeness(terms, other.terms) >= SAME_TASK,
-    );
-    return twin ? [{ failed: run, succeeded: twin.run }] : [];
-  });
+  const openings = new Map<string, string>();
+  async function openingOf({ id }: RecordedRun): Promise<string> {
+    if (!openings.has(id)) openings.set(id, (await store.runs.steps(id)).slice(0, 1).map(callText).join());
+    return openings.get(id) ?? "";
+  }
+
+  const pairs: { failed: RecordedRun; succeeded: RecordedRun }[] = [];
+  for (const { run, terms } of judged.filter((each) => !successes.includes(each))) {
+    for (const { run: other, terms: theirs } of successes) {
+      const isNamedAlike =
+        other.session_id === run.session_id || (run.task_class && other.task_class === run.task_class);
+      // Different tasks open with the same few words, so the first calls must agree too.
+      const isTwin =
+        isNamedAlike ||
+        (likeness(terms, theirs) >= SAME_TASK && (await openingOf(run)) === (await openingOf(other)));
+      if (!isTwin) continue;
+      pairs.push({ failed: run, succeeded: other });
+      break;
+    }
+  }
   return groupBy(pairs, ({ succeeded }) => succeeded.id)
     .sort((a, b) => b.length - a.length)
     .map(([{ failed, succeeded }, ...more]) => ({
