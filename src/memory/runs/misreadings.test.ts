@@ -45,7 +45,7 @@ test("a lesson is withdrawn once its fix turns out never to have ended", async (
 
 test("a lesson is rolled back when too few of its failures were failures", async () => {
   const { write, learn, memory } = await history("s1", "s2");
-  write("s2", { failure: "[Request interrupted by user]" });
+  write("s2", { failure: "Exit code 130" });
   expect(await learn()).toEqual([]);
   expect((await memory.lessonList({ status: "rolled_back" })).lessons).toHaveLength(1);
 });
