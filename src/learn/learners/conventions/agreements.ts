@@ -51,7 +51,9 @@ export function agreedEdit(all: readonly StoredPrecedent[]): Agreement | undefin
   const written = sharedForm(agreeing, newLines);
   const replaced = sharedForm(agreeing, (fix) => likest(changedLines(fix, "-"), newLines(fix).join(" ")));
   const files = filesOf(agreeing);
-  if (!written?.includes(writes) || !isQuotable(written) || files.length === 0) return undefined;
+  // A line that opens with a gap shares too little to be followed.
+  if (!written?.includes(writes) || written.startsWith("…")) return undefined;
+  if (!isQuotable(written) || files.length === 0) return undefined;
   const isTelling = replaced !== undefined && isQuotable(replaced) && !/^\w+ …$/.test(replaced);
   const instead = isTelling && replaced !== written ? `, not \`${replaced}\`` : "";
   const kinds = listOf(
