@@ -23,7 +23,11 @@ const forHooks = (entry: string): UserConfig => ({
  */
 const forCommands: UserConfig = {
   ...common,
-  entry: { cli: "src/surfaces/cli/main.ts", "hook-job": "src/surfaces/hooks/full/main.ts" },
+  entry: {
+    cli: "src/surfaces/cli/main.ts",
+    "hook-job": "src/surfaces/hooks/full/main.ts",
+    "hook-worker": "src/surfaces/hooks/full/worker.ts",
+  },
   dts: false,
   outputOptions: { chunkFileNames: "command/[name]-[hash].js", comments: { jsdoc: false } },
   // The main file of jsonc-parser hides its imports from a bundler.

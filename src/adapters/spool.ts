@@ -1,19 +1,10 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MINUTE } from "../core/clock.ts";
 import { digest } from "../core/digest.ts";
 import { codeOf, HardwonError, messageOf } from "../core/errors.ts";
 import { decoded, isFields } from "../core/fields.ts";
+import { LockFile } from "./files/lock-file.ts";
 import { userFolders } from "./files/user-folders.ts";
 
 /** A call that is put off. Its input is already masked, and making it twice must be harmless. */
@@ -22,6 +13,8 @@ export interface SpooledCall {
   input: Record<string, unknown>;
   /** The host's own record of what a hook captured, which may know more. It is never sent. */
   transcript?: string | undefined;
+  /** The folder whose settings hold for it. It is never sent. */
+  cwd?: string | undefined;
 }
 
 type Send = (call: SpooledCall) => Promise<unknown>;
@@ -45,6 +38,7 @@ export interface Drained {
 const NEVER_SUCCEEDS = new Set(["invalid_input", "not_found", "conflict", "too_large"]);
 const REFUSED = "refused";
 const LARGEST_BATCH = 50;
+const DRAIN_LAPSE = 5 * MINUTE;
 
 /** Keeps the order of calls that one process adds within a millisecond. */
 let lastMicrosecond = 0;
@@ -52,10 +46,17 @@ let lastMicrosecond = 0;
 /** Writes that wait on disk for their store or server, a file each. It is light enough for a hook to load. */
 export class Spool {
   readonly folder: string;
+  private readonly destination: string;
 
   /** `destination` is whatever tells one store or server account from another. Only its digest is kept. */
-  constructor(destination: string) {
-    this.folder = join(userFolders().data, "spool", digest(destination).slice(0, 16));
+  constructor(destination: string, subfolder = "") {
+    this.destination = destination;
+    this.folder = join(userFolders().data, "spool", digest(destination).slice(0, 16), subfolder);
+  }
+
+  /** A second queue beside this one, of the work that its writes leave to be done. */
+  chores(): Spool {
+    return new Spool(this.destination, "chores");
   }
 
   /** Throws `unavailable` if the disk doesn't take it. */
@@ -72,8 +73,13 @@ export class Spool {
     }
   }
 
+  /** A name for each call that waits, in order. */
+  names(): string[] {
+    return callsIn(this.folder);
+  }
+
   count(): number {
-    return callsIn(this.folder).length;
+    return this.names().length;
   }
 
   /** How many calls were set aside, because they could never succeed as things were. */
@@ -104,21 +110,25 @@ export class Spool {
    */
   async drain(send: Send, deadline = Number.POSITIVE_INFINITY, merge?: Merge): Promise<Drained> {
     const outcome: Drained = { sent: 0, left: this.count(), refused: [] };
-    const lock = new LockFile(join(this.folder, "draining"));
+    const lock = new LockFile(join(this.folder, "draining"), DRAIN_LAPSE);
     try {
       if (outcome.left === 0 || !lock.take()) return outcome;
     } catch (error) {
       return { ...outcome, stopped_by: this.unwritable(error).message };
     }
     try {
-      const names = callsIn(this.folder);
-      while (names.length > 0 && outcome.stopped_by === undefined && performance.now() < deadline) {
-        await this.sendBatch(this.nextBatch(names, merge), send, outcome);
-        lock.renew();
-      }
+      return await this.sendAll((call) => send(call).finally(() => lock.renew()), deadline, merge);
     } finally {
       lock.release();
     }
+  }
+
+  /** As `drain`, for a caller that keeps other processes away by a lock of its own. */
+  async sendAll(send: Send, deadline: number, merge?: Merge): Promise<Drained> {
+    const outcome: Drained = { sent: 0, left: 0, refused: [] };
+    const names = this.names();
+    while (names.length > 0 && outcome.stopped_by === undefined && performance.now() < deadline)
+      await this.sendBatch(this.nextBatch(names, merge), send, outcome);
     return { ...outcome, left: this.count() };
   }
 
@@ -155,15 +165,22 @@ export class Spool {
   }
 
   private setAside(name: string, error: unknown, outcome: Drained): void {
+    // An erasure has discarded it, or another process has taken over and sent it.
+    if (!existsSync(join(this.folder, name))) return;
     mkdirSync(this.refusedFolder, { recursive: true, mode: 0o700 });
     renameSync(join(this.folder, name), join(this.refusedFolder, name));
     outcome.refused.push(messageOf(error));
   }
 
-  /** Undefined for a file that holds no call. */
+  /** Undefined for a file that holds no call, or is gone. */
   private read(name: string): SpooledCall | undefined {
-    const call = decoded(readFileSync(join(this.folder, name), "utf8"));
-    return isFields(call) && isFields(call.input) ? (call as unknown as SpooledCall) : undefined;
+    try {
+      const call = decoded(readFileSync(join(this.folder, name), "utf8"));
+      return isFields(call) && isFields(call.input) ? (call as unknown as SpooledCall) : undefined;
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      throw error;
+    }
   }
 
   private get refusedFolder(): string {
@@ -182,48 +199,4 @@ function callsIn(folder: string): string[] {
         .filter((name) => name.endsWith(".json"))
         .sort()
     : [];
-}
-
-const ABANDONED_AFTER = 5 * MINUTE;
-
-/** A lock between processes that nobody waits for. It lapses when its holder dies, or stops renewing it. */
-class LockFile {
-  private readonly path: string;
-
-  constructor(path: string) {
-    this.path = path;
-  }
-
-  /** False while another holds it. Throws what the disk does if it can't be written. */
-  take(): boolean {
-    if (this.isAbandoned()) this.release();
-    try {
-      writeFileSync(this.path, `${process.pid}`, { flag: "wx", mode: 0o600 });
-      return true;
-    } catch (error) {
-      if (codeOf(error) === "EEXIST") return false;
-      // A full disk takes the file and not its content, which would leave a lock that names no holder.
-      if (codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT") this.release();
-      throw error;
-    }
-  }
-
-  renew(): void {
-    utimesSync(this.path, new Date(), new Date());
-  }
-
-  release(): void {
-    rmSync(this.path, { force: true });
-  }
-
-  private isAbandoned(): boolean {
-    try {
-      if (Date.now() - statSync(this.path).mtimeMs > ABANDONED_AFTER) return true;
-      // Signal 0 only asks whether the holder is alive.
-      process.kill(Number(readFileSync(this.path, "utf8")) || process.pid, 0);
-      return false;
-    } catch (error) {
-      return codeOf(error) === "ESRCH";
-    }
-  }
 }

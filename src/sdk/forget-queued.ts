@@ -9,7 +9,7 @@ export function forgetQueued(spool: Spool, { id, ...named }: Named): Warning[] {
   // A write has no id until it is stored.
   if (id !== undefined) return [];
   try {
-    spool.discard((call) => isOf(named, call));
+    for (const queue of [spool, spool.chores()]) queue.discard((call) => isOf(named, call));
     return [];
   } catch (error) {
     const message = `The records are erased, but writes that wait in ${spool.folder} may hold them (${messageOf(error)}). Repeat this call.`;

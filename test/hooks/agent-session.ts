@@ -11,6 +11,7 @@ import { gitRepository } from "../support/git-repository.ts";
 import { openMemory } from "../support/open-memory.ts";
 import { runCli } from "../support/run-cli.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
+import { workersDone } from "../support/workers.ts";
 
 /** A script that fails until it is told its profile. */
 const BUILD = `if (!process.argv.includes("--profile")) {
@@ -99,13 +100,22 @@ export function agentSession(host: HostName, cwd: string, env: Record<string, st
     return answers;
   }
 
+  const endTurn = async (text = "Done.") =>
+    (await sendAll(events.stop(text))).map(({ notice }) => notice).join("");
+
   return {
     ...{ id, notices, send, run },
     start: async () => (await send(events.start())).context,
     prompt: async (text: string) => (await send(events.prompt(text))).context,
     compact: async () => (await send(events.compaction())).context,
     edit: async (path: string) => (await sendAll(events.edit(path))).map(({ context }) => context),
-    stop: async (text = "Done.") => (await sendAll(events.stop(text))).map(({ notice }) => notice).join(""),
+    endTurn,
+    /** Ends the turn, and waits for the worker as no host does. */
+    async stop(text?: string) {
+      const notice = await endTurn(text);
+      await workersDone(env.HOME ?? "");
+      return notice;
+    },
   };
 }
 

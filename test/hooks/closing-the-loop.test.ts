@@ -11,7 +11,6 @@ describe.each(HOST_NAMES)("%s", { timeout: 600_000 }, (host) => {
 
   test("two sessions fix one error, the third is cautioned and credited, and another project is not", async () => {
     const place = workplace();
-    let news = "";
     for (const task of ["Build the firmware", "Make a fresh image"]) {
       const session = place.session(host);
       expect(await session.start()).not.toContain("on trial");
@@ -19,15 +18,14 @@ describe.each(HOST_NAMES)("%s", { timeout: 600_000 }, (host) => {
       const after = task === "Build the firmware" ? "" : expect.stringContaining("precedent");
       expect(await session.run(FAILING)).toMatchObject({ code: 2, before: "", after });
       expect(await session.run(FIXED)).toMatchObject({ code: 0 });
-      news = await session.stop();
+      await session.endTurn();
     }
+    const third = place.session(host);
+    const briefing = await third.start();
     const memory = await place.open();
     const [lesson, ...others] = (await memory.lessonList({ status: "canary" })).lessons;
     expect(others).toEqual([]);
-    expect(news).toContain(lesson?.id);
-
-    const third = place.session(host);
-    expect(await third.start()).toContain(lesson?.id);
+    expect(briefing).toContain(lesson?.id);
     const warned = await third.run(FAILING);
     expect(warned.before.includes("--profile")).toBe(advisesBeforeCall);
     expect(warned.after).toContain("--profile");
@@ -37,7 +35,7 @@ describe.each(HOST_NAMES)("%s", { timeout: 600_000 }, (host) => {
     expect(credited).toMatchObject({ uses: 1, success_rate: 1 });
     expect(credited.next_step).toContain("1 of 5 verified successes");
     expect((await place.cli("why")).stdout).toContain("followed, and succeeded");
-    expect(third.notices).toEqual([]);
+    expect(third.notices).toEqual([expect.stringMatching(`^Hardwon learned .*${lesson?.id}`)]);
 
     const elsewhere = place.session(host, project("website").folder);
     expect(await elsewhere.start()).toBe("");

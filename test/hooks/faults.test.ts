@@ -15,6 +15,8 @@ async function wholeTurn(session: ReturnType<typeof agentSession>): Promise<void
   await session.prompt("The region is eu-west");
   await session.run("node build.js");
   await session.stop();
+  // What the worker met is told at the next event.
+  await session.prompt("");
 }
 
 describe("a hook that meets trouble", () => {

@@ -47,7 +47,9 @@ test("a correction becomes a proposed rule, which one command confirms", async (
   const place = workplace();
   const first = place.session("claude-code");
   await first.prompt("Use pnpm here, never npm.");
-  const [, id = ""] = /hardwon approve (\S+)/.exec(await first.stop()) ?? [];
+  await first.stop();
+  await first.prompt("Thanks");
+  const [, id = ""] = /hardwon approve (\S+)/.exec(first.notices.join()) ?? [];
 
   expect((await place.session("codex").run("npm install", ok)).before).toBe("");
   expect((await place.cli("approve", id, "--yes")).code).toBe(0);
@@ -58,7 +60,7 @@ test("what one session leaves open is in the next one's briefing", async () => {
   const place = workplace();
   const first = place.session("claude-code");
   await first.prompt("Fix the login form. We still need to rotate the staging certificate.");
-  await first.stop();
+  await first.endTurn();
   expect(await place.session("gemini").start()).toContain("rotate the staging certificate");
 });
 
@@ -104,6 +106,8 @@ test("importing a captured session's transcript adds nothing", async () => {
     ...events.stop("There they are."),
   ])
     await session.send({ ...payload, transcript_path });
+
+  await place.cli("flush");
 
   const memory = await place.open();
   expect(await memory.transcriptImport({ paths: [transcript_path] })).toMatchObject({ tool_calls: 0 });

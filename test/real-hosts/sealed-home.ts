@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { CLI } from "../support/run-cli.ts";
+import { workersDone } from "../support/workers.ts";
 import { type ModelRequest, type Move, mockModel } from "./mock-model.ts";
 import { REAL_HOSTS, type RealHostName } from "./real-hosts.ts";
 
@@ -68,6 +69,7 @@ export async function sealedHome(name: RealHostName, files: Record<string, strin
     /** `REAL_HOSTS_KEEP` keeps the folder, with all that the model was told. */
     async close() {
       await model.close();
+      await workersDone(home);
       if (process.env.REAL_HOSTS_KEEP) writeFiles(root, { "requests.json": JSON.stringify(model.requests) });
       else rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },

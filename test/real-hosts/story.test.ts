@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { workersDone } from "../support/workers.ts";
 import type { ModelRequest } from "./mock-model.ts";
 import { REAL_HOSTS, type RealHostName } from "./real-hosts.ts";
 import { type SealedHome, sealedHome } from "./sealed-home.ts";
@@ -46,6 +47,7 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
   let briefed: ModelRequest[] = [];
 
   async function hardwon(...args: string[]) {
+    await workersDone(sealed.home);
     const ran = await sealed.hardwon(...args, "--json");
     expect(ran.code, ran.stdout + ran.stderr).toBe(0);
     return ran.json();

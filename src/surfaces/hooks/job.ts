@@ -13,13 +13,6 @@ export interface HookSettings {
   exploration_share?: number | undefined;
 }
 
-export interface Settled {
-  /** What the user may want to know or to confirm. */
-  news: string[];
-  /** What went wrong. */
-  faults: string[];
-}
-
 /** What a hook gives the `advise` operation. It queues what was said itself. */
 export type AdviceRequest = Moment & { session_id: string; listener: Listener; dry_run: true };
 
@@ -27,7 +20,6 @@ export type AdviceRequest = Moment & { session_id: string; listener: Listener; d
 export interface Jobs {
   settings: { input: object; output: HookSettings };
   advise: { input: { request: AdviceRequest }; output: Guidance[] };
-  settle: { input: { session_id?: string; budget_ms: number }; output: Settled };
 }
 
 export type JobRequest<Name extends keyof Jobs = keyof Jobs> = {
@@ -61,11 +53,11 @@ export async function runJob<Name extends keyof Jobs>(
   const reply = decoded(stdout) as JobReply<Name>;
   if (isFields(reply) && "output" in reply) return reply.output;
   const cause = signal
-    ? `It took over ${timeout / SECOND} seconds, and \`hardwon flush\` finishes it.`
+    ? `It took over ${timeout / SECOND} seconds.`
     : (error?.message ?? "Its process failed.");
   throw new HardwonError(
     "unavailable",
-    isFields(reply) ? reply.fault : `The hook's work was put off. ${cause}`,
+    isFields(reply) ? reply.fault : `The hook got no answer. ${cause}`,
     "",
   );
 }

@@ -14,7 +14,7 @@ import { openFile } from "./open-file.ts";
 import { explainSqliteError } from "./sqlite-errors.ts";
 
 const READ_PATIENCE_MS = 250;
-const WRITE_PATIENCE_MS = 1000;
+const WRITE_PATIENCE_MS = 4000;
 
 /**
  * Opens an existing store for reading. Undefined for a file in any format but today's, or whose lessons today's rules

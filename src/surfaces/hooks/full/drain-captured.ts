@@ -19,15 +19,13 @@ const DEFAULT_BUDGET = 5 * SECOND;
 const PAUSE_MS = 50;
 
 export interface Drain extends Drained {
-  /** The sessions that gained something, each with its project. */
-  sessions: Map<string, string | undefined>;
   /** What was left or refused, for whoever is about to read. */
   warnings: Warning[];
 }
 
 /**
  * Stores what hooks have captured for the store that `options` name, which `memory` must be open on with at least
- * the agent role. With nothing waiting, it costs one look at a folder.
+ * the agent role. Each session that gains something is left as a chore to learn from. With nothing waiting, it costs one look at a folder.
  */
 export async function drainCaptured(
   memory: Operations,
@@ -37,7 +35,7 @@ export async function drainCaptured(
   const destination = destinationOf(options);
   const spool = destination.spool();
   const deadline = performance.now() + budget_ms;
-  const sessions: Drain["sessions"] = new Map();
+  const sessions = new Set<unknown>();
   const align = transcriptAligner();
   const tellApart = keySeparator();
 
@@ -47,8 +45,10 @@ export async function drainCaptured(
       operationNamed(call.operation),
       tellApart(await align(call)),
     );
-    if (isCapture(call))
-      sessions.set(`${call.input.session_id}`, typeof project === "string" ? project : undefined);
+    const { session_id } = call.input;
+    if (!isCapture(call) || sessions.has(session_id)) return;
+    spool.chores().add({ operation: "learn", input: { session_id, project }, cwd: call.cwd });
+    sessions.add(session_id);
   }
 
   const send = (call: SpooledCall): Promise<void> => destination.deliver(call, store, budget_ms);
@@ -59,7 +59,7 @@ export async function drainCaptured(
     const more = await spool.drain(send, deadline, mergeCaptures);
     drained = { ...more, sent: drained.sent + more.sent, refused: [...drained.refused, ...more.refused] };
   }
-  return { ...drained, sessions, warnings: warningsAbout(drained) };
+  return { ...drained, warnings: warningsAbout(drained) };
 }
 
 function isCapture({ operation }: SpooledCall): boolean {

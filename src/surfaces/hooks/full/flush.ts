@@ -1,86 +1,110 @@
+import { mkdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Drained, SpooledCall } from "../../../adapters/spool.ts";
+import { canonicalJson } from "../../../core/digest.ts";
 import { HardwonError, type Warning } from "../../../core/errors.ts";
+import { stringOf } from "../../../core/fields.ts";
 import type { Lesson } from "../../../core/records/lesson.ts";
-import { excerpt } from "../../../core/wording.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { destinationOf, type StoreOptions } from "../../../sdk/destination.ts";
+import { Backlog } from "../backlog.ts";
 import { drainCaptured } from "./drain-captured.ts";
+import { whileRenewing } from "./renew-lock.ts";
+
+const PAUSE_MS = 50;
 
 export interface Flushed {
   stored: number;
   pending: number;
   /** Set aside, now or earlier. */
   failed: number;
+  /** Whether all that was stored has been learned from. */
+  finished: boolean;
+  /** With those that the worker has learned, and that nobody has been told of. */
   created: Lesson[];
   warnings: Warning[];
 }
 
-/** Stores what hooks have captured, summarises those sessions and consolidates, starting nothing after `budget_ms`. */
+/** Waits for the store's worker, and does what it has left. It starts nothing after `budget_ms`. */
 export async function flush(memory: Operations, options: StoreOptions, budget_ms: number): Promise<Flushed> {
   const deadline = performance.now() + budget_ms;
-  const { sent, left, sessions, warnings, stopped_by } = await drainCaptured(memory, options, budget_ms);
-  const failed = destinationOf(options).spool().countRefused();
-  const flushed = { stored: sent, pending: left, failed, created: [], warnings };
-  if (stopped_by !== undefined) return flushed;
-
-  const { created, put_off } = await learnFromSessions(memory, sessions, deadline);
-  // A hook may have stored its events and then run out of time to learn from them.
-  if (sessions.size === 0 && performance.now() < deadline)
-    created.push(...(await memory.memoryConsolidate()).created);
-  if (put_off > 0)
-    warnings.push({
-      code: "learning_put_off",
-      message: "Time ran out before all sessions were summarised and learned from.",
-    });
-  return { ...flushed, created };
-}
-
-const MOST_NEWS = 3;
-
-export interface Learned {
-  created: Lesson[];
-  /** Summaries and consolidations that there was no time for. The next one takes up where the last ended. */
-  put_off: number;
-}
-
-/** Summarises these sessions and consolidates their projects, starting nothing after `deadline` (`performance.now()`). */
-export async function learnFromSessions(
-  memory: Operations,
-  sessions: ReadonlyMap<string, string | undefined>,
-  deadline: number,
-): Promise<Learned> {
+  const backlog = new Backlog(destinationOf(options));
+  const waiting = backlog.captures.count();
   const created: Lesson[] = [];
-  const work = [
-    ...[...sessions].map(
-      ([session_id, project]) =>
-        () =>
-          summarise(memory, session_id, project),
-    ),
-    ...[...new Set(sessions.values())].map((project) => async () => {
-      created.push(...(await memory.memoryConsolidate({ project })).created);
-    }),
-  ];
-  while (work.length > 0 && performance.now() < deadline) await work.shift()?.();
-  return { created, put_off: work.length };
+  const warnings: Warning[] = [];
+
+  async function work(): Promise<void> {
+    const drained = await drainCaptured(memory, options, Math.max(0, deadline - performance.now()));
+    warnings.push(...drained.warnings);
+    if (drained.stopped_by !== undefined) return;
+    const learn = async (chore: SpooledCall): Promise<void> => {
+      if (chore.operation === "learn") created.push(...(await learnFromSession(memory, chore)));
+      else await drainCaptured(memory, options, Math.max(0, deadline - performance.now()));
+    };
+    const { stopped_by, refused } = await doChores(backlog, learn, deadline);
+    for (const message of [stopped_by ?? [], refused].flat()) warnings.push({ code: "not_learned", message });
+    if (stopped_by !== undefined || performance.now() >= deadline) return;
+    backlog.setFailure(undefined);
+    // Runs also arrive by other ways than hooks.
+    created.push(...(await memory.memoryConsolidate()).created);
+  }
+
+  const refusedBefore = backlog.captures.countRefused();
+  if (await takeLock(backlog, deadline)) await whileRenewing(backlog.lock, work);
+  const pending = backlog.captures.count();
+  const finished = backlog.chores.count() === 0;
+  if (!finished && warnings.length === 0) warnings.push(PUT_OFF);
+  return {
+    stored: Math.max(0, waiting - pending - (backlog.captures.countRefused() - refusedBefore)),
+    ...{ pending, failed: backlog.countRefused(), finished, warnings },
+    created: [...(await untoldLessons(memory, backlog)), ...created],
+  };
 }
 
-/** A line for each new lesson that the user should hear of, with the one command that confirms a proposed rule. */
-export function newsOf(created: readonly Lesson[]): string[] {
-  const lines = created.flatMap(({ id, kind, status, title }) => {
-    const quoted = `"${excerpt(title, 160)}"`;
-    if (status === "canary") return `Hardwon learned ${quoted} (${id}), and is trying it out.`;
-    return status === "candidate" && kind === "rule"
-      ? `Hardwon proposes the rule ${quoted}. To confirm it: hardwon approve ${id}`
-      : [];
-  });
-  const more = lines.length - MOST_NEWS;
-  return more > 0 ? [...lines.slice(0, MOST_NEWS), `And ${more} more: hardwon lesson list`] : lines;
+const PUT_OFF: Warning = {
+  code: "learning_put_off",
+  message: "Time ran out before all sessions were summarised and learned from.",
+};
+
+async function takeLock({ lock, chores }: Backlog, deadline: number): Promise<boolean> {
+  mkdirSync(chores.folder, { recursive: true, mode: 0o700 });
+  while (!lock.take()) {
+    if (performance.now() >= deadline) return false;
+    await sleep(PAUSE_MS);
+  }
+  return true;
 }
 
-/** A session that was only briefed has nothing to summarise. */
-async function summarise(memory: Operations, session_id: string, project: string | undefined): Promise<void> {
+/** As they stand now. One that has been erased, or that the store can't give just now, is no news. */
+async function untoldLessons(memory: Operations, backlog: Backlog): Promise<Lesson[]> {
+  const lookUps = await Promise.allSettled(backlog.takeNews().map(({ id }) => memory.lessonGet({ id })));
+  return lookUps.flatMap((lookUp) => (lookUp.status === "fulfilled" ? lookUp.value : []));
+}
+
+/** Does the chores, and those that they leave, until none is left. The caller holds the backlog's lock. */
+export async function doChores(
+  { chores }: Backlog,
+  doChore: (chore: SpooledCall) => Promise<void>,
+  deadline = Number.POSITIVE_INFINITY,
+): Promise<Pick<Drained, "refused" | "stopped_by">> {
+  const refused: string[] = [];
+  const once = (a: SpooledCall, b: SpooledCall) => (canonicalJson(a) === canonicalJson(b) ? a : undefined);
+  while (chores.count() > 0 && performance.now() < deadline) {
+    const round = await chores.sendAll(doChore, deadline, once);
+    refused.push(...round.refused);
+    if (round.stopped_by !== undefined) return { refused, stopped_by: round.stopped_by };
+  }
+  return { refused };
+}
+
+/** Summarises the session of a `learn` chore and consolidates its project. Returns the new lessons. */
+export async function learnFromSession(memory: Operations, { input }: SpooledCall): Promise<Lesson[]> {
+  const project = stringOf(input.project);
   try {
-    await memory.sessionSummarize({ session_id, project });
+    await memory.sessionSummarize({ session_id: `${input.session_id}`, project });
   } catch (error) {
+    // A session that was only briefed has nothing to summarise.
     if (!(error instanceof HardwonError && error.code === "not_found")) throw error;
   }
+  return (await memory.memoryConsolidate({ project })).created;
 }

@@ -42,7 +42,7 @@ export function fitStep<Given extends Step>(step: Given): Given {
 /** Queues what happened and what was said about it. A hook never writes to the store itself. */
 export function keep(session: Session, { events, guidance, environment }: Captured): void {
   if (events.length + guidance.length === 0) return;
-  const { destination, identity, session_id, host: source, thread, transcript, at } = session;
+  const { destination, identity, session_id, host: source, thread, transcript, cwd, at } = session;
   const place = destination.placeOf(identity);
   const deliveries = guidance.map(({ text, ...rest }) => ({
     ...rest,
@@ -51,5 +51,5 @@ export function keep(session: Session, { events, guidance, environment }: Captur
     at,
   }));
   const input = { ...maskDeep(place), session_id, source, thread, environment, events, deliveries };
-  destination.spool().add({ operation: "session_record", input, transcript });
+  destination.spool().add({ operation: "session_record", input, transcript, cwd });
 }

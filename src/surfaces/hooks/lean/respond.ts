@@ -1,5 +1,4 @@
 import { relative, resolve, sep } from "node:path";
-import { probeWriting } from "../../../adapters/db/sqlite/lean-store.ts";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
 import { findRepository } from "../../../adapters/environment/repository.ts";
 import { realPath } from "../../../adapters/files/paths.ts";
@@ -10,10 +9,11 @@ import type { RunEvent } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
 import type { Answer, Happening } from "../../../hosts/host.ts";
 import { ownWords } from "../../../hosts/reading/own-words.ts";
-import { patience, runJob, type Settled } from "../job.ts";
+import { Backlog, newsOf } from "../backlog.ts";
 import { ask } from "./ask.ts";
 import { keep, messageEvent, stepEvent } from "./capture.ts";
 import { type Faults, removeOldLogs, type Session, SessionLog } from "./session.ts";
+import { catchUp, handOver, reviveWorker } from "./wake-worker.ts";
 
 /** Some hosts announce a compression whenever they consider one, so not each can be answered with a briefing. */
 const BETWEEN_UNSURE_COMPACTIONS = 20 * MINUTE;
@@ -36,17 +36,12 @@ export async function respond(
 ): Promise<Answer> {
   const { log, thread } = session;
   if ("call" in happening && OWN_TOOL.test(happening.call.tool)) return {};
-  const news: string[] = [];
-  const settle = async (work: typeof settleTurn): Promise<void> => {
-    const settled = await faults.attempt(() => work(session));
-    news.push(...(settled?.news ?? []));
-    faults.add(...(settled?.faults ?? []));
-  };
-
-  if (happening.type === "context_start" && thread === undefined) {
-    await faults.attempt(() => faults.add(...pastFaults(session)));
-    await settle(catchUp);
-  }
+  const backlog = new Backlog(session.destination);
+  const isStart = happening.type === "context_start" && thread === undefined;
+  const isEarly = isStart && (await faults.attempt(() => catchUp(session))) === false;
+  if (isStart) await faults.attempt(() => faults.add(...pastFaults(backlog)));
+  if (isStart) await faults.attempt(removeOldLogs);
+  await faults.attempt(() => backlog.hasFailure() && faults.add(...[backlog.failure() ?? []].flat()));
   if (
     happening.type === "compaction" &&
     !(happening.unsure && log.happenedWithin("compaction", BETWEEN_UNSURE_COMPACTIONS))
@@ -55,7 +50,9 @@ export async function respond(
 
   const briefs =
     happening.type === "context_start" ||
-    (channels.can_advise && happening.type !== "before_call" && log.awaitsBriefing());
+    (channels.can_advise &&
+      happening.type !== "before_call" &&
+      (log.awaitsBriefing() || (log.wasBriefedEarly() && backlog.chores.count() === 0)));
   const events = eventsIn(session, happening);
   const answers = await faults.attempt(async () => {
     const moment = momentOf(happening, channels.can_advise, briefs);
@@ -63,6 +60,7 @@ export async function respond(
   });
   const guidance = answers ?? [];
   if (briefs) log.add({ type: answers ? "briefed" : "compaction" });
+  if (isEarly) log.add({ type: "briefed_early" });
   for (const { occasion, items } of guidance) {
     if (items.length > 0) log.add({ type: "shown", occasion, ids: items.map(({ id }) => id) });
   }
@@ -85,8 +83,11 @@ export async function respond(
     faults.noteLoss();
     new SessionLog(LOSSES).add({ type: "loss" });
   }
-  if (happening.type === "turn_end") await settle(settleTurn);
+  await faults.attempt(() => (happening.type === "turn_end" ? handOver : reviveWorker)(session));
 
+  // The user is there to read it when a turn begins or ends.
+  const isHeard = isStart || happening.type === "prompt" || happening.type === "turn_end";
+  const news = (isHeard && (await faults.attempt(() => newsOf(backlog.takeNews())))) || [];
   const text = textOf(guidance);
   return { [guidance[0]?.occasion === "denial" ? "denial" : "context"]: text, notice: news.join("\n") };
 }
@@ -132,30 +133,13 @@ function listenerOf({ log, cwd }: Session, moment: Moment, channels: Channels, u
   };
 }
 
-/** How long a job may go on starting new work, and how much longer it gets to finish what it began. */
-const AT_START = patience(2);
-const AT_TURN_END = patience(5);
-const GRACE = patience(3);
-
 /** Where captures that could not even be queued are counted, until a session has told the user. */
 const LOSSES = "losses";
 
-/** Stores what was captured, then summarises the session and learns from it. */
-function settleTurn(session: Session): Promise<Settled> {
-  return settle(session, { session_id: session.session_id, budget_ms: AT_TURN_END });
-}
-
-/** Finishes what earlier sessions left, so that the briefing knows of it. */
-async function catchUp(session: Session): Promise<Settled> {
-  removeOldLogs();
-  const isBehind = session.destination.spool().count() > 0;
-  return isBehind ? settle(session, { budget_ms: AT_START }) : { news: [], faults: [] };
-}
-
 /** What went wrong in earlier sessions and has not healed by itself. */
-function pastFaults({ destination }: Session): string[] {
+function pastFaults(backlog: Backlog): string[] {
   const losses = new SessionLog(LOSSES);
-  const [lost, refused] = [losses.count("loss"), destination.spool().countRefused()];
+  const [lost, refused] = [losses.count("loss"), backlog.countRefused()];
   if (lost > 0) losses.clear();
   return [
     ...(lost > 0
@@ -167,14 +151,6 @@ function pastFaults({ destination }: Session): string[] {
       ? [`${count(refused, "earlier write")} failed. \`hardwon flush --retry\` tries again.`]
       : []),
   ];
-}
-
-function settle(
-  { destination, cwd }: Session,
-  work: { session_id?: string; budget_ms: number },
-): Promise<Settled> {
-  if (destination.file) probeWriting(destination.file);
-  return runJob({ job: "settle", store: destination.options, cwd, ...work }, work.budget_ms + GRACE);
 }
 
 /** Hosts cut what a hook says at about 2,500 tokens. */

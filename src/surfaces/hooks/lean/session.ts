@@ -34,6 +34,8 @@ type Note =
   | { type: "noted"; note: SessionNote }
   /** The context was lost, or has been given its briefing. */
   | { type: "compaction" | "briefed" }
+  /** Its briefing could not wait for all that earlier sessions taught. */
+  | { type: "briefed_early" }
   /** The user was warned, a server did not answer, or a capture could not be kept. */
   | { type: "warning" | "silence" | "loss" };
 
@@ -106,6 +108,13 @@ export class SessionLog {
   awaitsBriefing(): boolean {
     const own = this.entries.filter(({ thread }) => thread === this.thread);
     return own.findLast(({ type }) => type === "compaction" || type === "briefed")?.type === "compaction";
+  }
+
+  wasBriefedEarly(): boolean {
+    const own = this.entries.filter(({ thread }) => thread === this.thread);
+    return (
+      own.findLast(({ type }) => type === "briefed_early" || type === "briefed")?.type === "briefed_early"
+    );
   }
 
   clear(): void {
