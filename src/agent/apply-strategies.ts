@@ -1,8 +1,9 @@
 import { messageOf, type Warning } from "../core/errors.ts";
 import type { Lesson } from "../core/records/lesson.ts";
+import { changedValue, paramChangeSchema, SET_PARAM } from "../core/records/param-change.ts";
 import { isPause } from "../core/records/task.ts";
 import type { AgentOptions } from "./agent-options.ts";
-import { parametersOf, partsOf, withValue } from "./parameters.ts";
+import { type Parameter, parametersOf, partsOf, withValue } from "./parameters.ts";
 
 export const REFRESH_UNCHANGED = "refresh_unchanged";
 
@@ -24,7 +25,7 @@ export interface Plan<Task> {
 type Means<Task> = Pick<AgentOptions<Task, unknown>, "refresh" | "strategies">;
 
 /**
- * The newest strategy that can be carried out wins. Replacements of different parameters don't contradict each
+ * The newest strategy that can be carried out wins. Changes of different parameters don't contradict each
  * other, so they win together. One that can't be carried out is warned of, and the task goes ahead without it.
  */
 export async function applyStrategies<Task>(
@@ -40,6 +41,7 @@ export async function applyStrategies<Task>(
       code: "strategy_failed",
       message: `${lesson.strategy?.name} could not be carried out: ${messageOf(error)}`,
     }));
+    if (change === undefined) continue;
     if ("code" in change) warnings.push(change);
     else plan = { ...plan, ...change, followed: [...plan.followed, lesson] };
   }
@@ -47,14 +49,15 @@ export async function applyStrategies<Task>(
 }
 
 function goTogether({ strategy: one }: Lesson, { strategy: other }: Lesson): boolean {
-  return one?.name === "replace_param" && other?.name === one.name && other.param !== one.param;
+  const changesParam = (name?: string): boolean => name === "replace_param" || name === SET_PARAM;
+  return changesParam(one?.name) && changesParam(other?.name) && other?.param !== one?.param;
 }
 
 async function carryOut<Task>(
   task: Task,
   lesson: Lesson,
   { refresh, strategies = {} }: Means<Task>,
-): Promise<Partial<Plan<Task>> | Warning> {
+): Promise<Partial<Plan<Task>> | Warning | undefined> {
   const { strategy = { name: "" } } = lesson;
   const handler = Object.hasOwn(strategies, strategy.name) ? strategies[strategy.name] : undefined;
   if (handler) {
@@ -62,6 +65,7 @@ async function carryOut<Task>(
     return change?.skip ? skipFor(lesson) : { task: change?.task ?? task };
   }
   if (isPause(strategy.name)) return skipFor(lesson);
+  if (strategy.name === SET_PARAM) return setParam(task, strategy);
   if (strategy.name !== "replace_param") {
     const message = `${lesson.id} calls for ${strategy.name}, which is not among this agent's strategies.`;
     return { code: "strategy_unknown", message };
@@ -76,9 +80,7 @@ async function replace<Task>(
   refresh: Means<Task>["refresh"],
 ): Promise<{ task: Task } | Warning> {
   if (!refresh) return refreshMissing(param);
-  const standing = parametersOf(task)
-    .flatMap((each) => [each, ...partsOf(each)])
-    .find(({ name }) => name === param);
+  const standing = parameterNamed(task, param);
   const value = await refresh(param, task);
   if (value === undefined || value === null || value === "") {
     return { code: "strategy_failed", message: `refresh gave no value for ${param}.` };
@@ -87,6 +89,20 @@ async function replace<Task>(
     return { code: REFRESH_UNCHANGED, message: `refresh gave the value that ${param} already had.` };
   }
   return { task: withValue(task, standing?.path ?? param.split("."), value) };
+}
+
+/** Undefined for a task that needs no change, so that its outcome is neither to the lesson's credit nor against it. */
+function setParam<Task>(task: Task, strategy: unknown): { task: Task } | undefined {
+  const change = paramChangeSchema.parse(strategy);
+  const standing = parameterNamed(task, change.param);
+  const value = changedValue(change, standing?.value);
+  return standing && value !== standing.value ? { task: withValue(task, standing.path, value) } : undefined;
+}
+
+function parameterNamed(task: unknown, param: string): Parameter | undefined {
+  return parametersOf(task)
+    .flatMap((each) => [each, ...partsOf(each)])
+    .find(({ name }) => name === param);
 }
 
 export function refreshMissing(param: string): Warning {

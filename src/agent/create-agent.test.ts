@@ -345,6 +345,43 @@ describe("the gate", () => {
     expect(await agent.plan(task)).toMatchObject({ skip: false, task: { cursor: "c2" } });
   });
 
+  it("keeps a parameter within a model's limit, once a maintainer has approved it", async () => {
+    const reply = { root_cause: "Pages hold 100 items.", strategy: "set_param", param: "page.size" };
+    const { memory } = await openWithClock({ model: scriptedModel({ ...reply, at_most: 100, to: null }) });
+    const agent = memory.agent({
+      identify: ["list"],
+      execute({ page }: { list: string; page: { size: number } }) {
+        if (page.size > 100) throw new Error("E_RANGE: size must be 100 or less");
+      },
+    });
+    const task = (size: number) => ({ list: "orders", page: { size } });
+
+    const { lesson } = await agent.run(task(500));
+    expect(await memory.lessonGet({ id: `${lesson?.id}` })).toMatchObject({
+      status: "candidate",
+      steps: ["Set page.size to at most 100."],
+    });
+    expect((await agent.plan(task(500))).task).toEqual(task(500));
+
+    await memory.lessonApprove({ id: `${lesson?.id}` });
+    expect((await agent.plan(task(250))).task).toEqual(task(100));
+    expect(await agent.plan(task(20))).toMatchObject({ task: task(20), followed: [] });
+    expect((await agent.run(task(500))).status).toBe("succeeded");
+  });
+
+  it.each([
+    [{ param: "size", at_most: 900 }, "no real change"],
+    [{ param: "size" }, "no real change"],
+    [{ param: "api_key", to: "letmein" }, "a secret"],
+  ])("drops a model's change %o", async (change, reason) => {
+    const model = scriptedModel({ root_cause: "Too large.", strategy: "set_param", ...change });
+    const { memory } = await openWithClock({ model });
+    const agent = memory.agent({ execute: failing(() => new Error("E_RANGE")) });
+    const { lesson, warnings } = await agent.run({ size: 500, api_key: "stale-value" });
+    expect(lesson?.strategy).toEqual({ name: "log_and_skip" });
+    expect(warnings?.[0]?.message).toContain(reason);
+  });
+
   it("runs a strategy of the user's own once it is approved", async () => {
     const { memory } = await openWithClock();
     const agent = memory.agent({

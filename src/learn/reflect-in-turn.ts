@@ -12,7 +12,9 @@ export interface ReflectionSteps {
   progress(progress: Progress): void;
 }
 
-export interface Reflected extends Omit<Submitted, "repair"> {
+export interface Reflected extends Omit<Submitted, "repair" | "version"> {
+  /** The learner's that answered last. */
+  version?: string;
   digests: number;
   /** How many are still due. */
   remaining: number;
@@ -31,7 +33,7 @@ const TIME_LIMIT = 5 * MINUTE;
  * It throws only if not even the first was answered.
  */
 export async function reflectInTurn(steps: ReflectionSteps, most: number): Promise<Reflected> {
-  const done: Reflected = { created: [], refused: [], digests: 0, remaining: 0 };
+  const done: Reflected = { created: [], refused: [], facts: 0, summaries: 0, digests: 0, remaining: 0 };
   const answer = async (id: string, prompt: string): Promise<Submitted> => {
     const reply = await steps.ask({
       system: SYSTEM,
@@ -41,6 +43,9 @@ export async function reflectInTurn(steps: ReflectionSteps, most: number): Promi
     });
     const submitted = await steps.submit(id, reply);
     done.created.push(...submitted.created);
+    done.version = submitted.version;
+    done.facts += submitted.facts;
+    done.summaries += submitted.summaries;
     return submitted;
   };
 

@@ -3,12 +3,14 @@ import { digest } from "../core/digest.ts";
 import { HardwonError } from "../core/errors.ts";
 import type { ModelRequest } from "../core/ports/model.ts";
 import type { Lesson } from "../core/records/lesson.ts";
+import { learnerVersion } from "../core/records/lesson-content.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
 import { RELEASED } from "../gate/index.ts";
 import { askModel, lastKnownFacts, readReply } from "../memory/index.ts";
 import { maskSecrets } from "../screening/index.ts";
 import { estimateTokens } from "../text/index.ts";
 import { type Due, dueRecords, type Read, type Scope } from "./learners/reflection/due.ts";
+import { notesPrompt, recordNotes } from "./learners/reflection/notes.ts";
 import {
   type Background,
   digestPrompt,
@@ -34,6 +36,11 @@ export interface Prepared {
 export interface Submitted {
   created: Lesson[];
   refused: { title: string; reason: string }[];
+  /** The learner's, under which all of this can be rolled back. */
+  version: string;
+  /** How many facts and session summaries were recorded. */
+  facts: number;
+  summaries: number;
   /** A prompt that lets the model mend its refused drafts, once. */
   repair: string | null;
 }
@@ -73,13 +80,14 @@ export async function prepareReflection(
     let due = await dueRecords(context.store, scope, read);
     if (due.length === 0) continue;
     const background = await backgroundOf(context, scope.project_id, [scope.user_id]);
-    const preamble = estimateTokens(digestPrompt(background, new Map()));
+    const notes = await notesPrompt(context, scope);
+    const preamble = estimateTokens(digestPrompt(background, new Map()) + notes);
     // However many lessons are known, a digest gets ahead.
     const room = Math.max(max_tokens - preamble, max_tokens / 4);
     if (prepared.id === null) {
       const { taken, records } = await fill(context, due, room);
       prepared.id = await handOut(context, scope, read, taken);
-      prepared.prompt = maskSecrets(digestPrompt(background, records));
+      prepared.prompt = maskSecrets(digestPrompt(background, records) + notes);
       prepared.project = typeof background.facts.project === "string" ? background.facts.project : null;
       prepared.total_tokens = estimateTokens(prepared.prompt);
       due = due.slice(taken.length);
@@ -108,18 +116,28 @@ export async function submitReflection(
   }
   const background = await backgroundOf(context, project_id, [...records.values()].flatMap(speakersIn));
   const refused: Parameters<Answer["refuse"]>[0][] = [];
-  const proposals = await runLearner(context, reflection(maskSecrets(model)), {
+  const learner = reflection(maskSecrets(model));
+  const version = learnerVersion(learner);
+  const proposals = await runLearner(context, learner, {
     ...{ ...background, project_id, reply, records },
     precedents: await context.store.precedents.list({ project_id }, MOST_PRECEDENTS_REPLAYED),
     refuse: (refusal) => refused.push(refusal),
+  });
+  // A repair is asked only for lessons.
+  const noted = await recordNotes(context, handed.replies_left > 1 ? reply : {}, {
+    project_id,
+    records: [...records.values()],
+    version,
   });
 
   const mendable = handed.replies_left > 1 ? refused.filter((each) => each.mendable) : [];
   await markRead(context, project_id, { ...handed, replies_left: Math.min(1, mendable.length) });
   const repair = mendable.length > 0 && repairPrompt(background, citedBy(mendable, records), mendable);
   return {
+    ...noted,
+    version,
     created: proposals.filter(({ created }) => created).map(({ lesson }) => lesson),
-    refused: refused.map(({ title, reason }) => ({ title, reason })),
+    refused: [...refused.map(({ title, reason }) => ({ title, reason })), ...noted.refused],
     repair: repair ? maskSecrets(repair) : null,
   };
 }

@@ -11,13 +11,18 @@ const LONGEST_LATER_REQUEST = 170;
 /** With fewer terms of its own, a message only steers: "continue", "yes, do that", "commit and push". */
 const FEWEST_TERMS = 2;
 
-/** The asker's last session in the project, for a context that has no task yet. Every line quotes or lists. */
+/** The asker's last session in the project, for a context that has no task yet. Every line quotes or lists, but for a model's gist. */
 export async function recap(knowledge: Knowledge, ask: Ask): Promise<Entry[]> {
   if (ask.about !== "context" || ask.query !== undefined) return [];
   const session = await knowledge.history.sessionBefore(knowledge.audience.session_id);
   const [ending] = only(session, "ending");
   if (!ending || ask.in_view?.includes(ending.memory_id)) return [];
-  const lines = [...goalOf(session), ...changesOf(session)];
+  const [gist] = only(since(session, "ending"), "gist");
+  const lines = [
+    ...(gist ? [`A model's summary:\n${gist.text}`] : []),
+    ...goalOf(session),
+    ...changesOf(session),
+  ];
   if (lines.length === 0) return [];
 
   const title = "the last session here";

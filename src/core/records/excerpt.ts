@@ -30,6 +30,8 @@ export type ExcerptContent = {
   | { kind: "check"; details: { passed: boolean } }
   /** A session's latest event: the agent's `reply`, a `request` that it never took up, or a `call` in mid-work. */
   | { kind: "ending"; details: { by: "reply" | "request" | "call" } }
+  /** A model's account of the session's goal, and of where it stopped. */
+  | { kind: "gist"; details?: undefined }
   /** An `opening` is the agent's first message and a `report` its latest. A `note` is a decision or a thing to remember. */
   | { kind: "request" | "opening" | "report" | "edit" | "commit" | "note"; details?: undefined }
 );

@@ -77,7 +77,7 @@ export async function recordReplacements(
 
   for (const item of screened) {
     const { source, fact, objection, replaces = [] } = item;
-    if (objection || !isUsersOwn(source)) continue;
+    if (objection || !(isUsersOwn(source) || source.origin === "person")) continue;
     for (const { text, source: other, facts } of replaces.flatMap((number) => known[number - 1] ?? [])) {
       const [still] = await context.store.memories.get([other.id]);
       if (still?.state !== "visible") continue;

@@ -57,6 +57,10 @@ export function dangerOf(fact: StatedFact): Objection | undefined {
   return readsAsRule(fact) ? "fact_is_rule" : undefined;
 }
 
+export function reasonFor(objection: Objection): string {
+  return REASONS[objection];
+}
+
 /** An unsafe fact or a rule is not repeated, since the warning itself is read by an agent. */
 export function quarantineWarning(objection: Objection, fact: StatedFact): Warning {
   const harmless = objection === "fact_ungrounded" || objection === "language_mismatch";

@@ -13,6 +13,8 @@ const digestFields = {
 const draftsSchema = z.object({
   created: z.array(lessonSchema).describe("The drafts that passed the checks. Each waits for a maintainer"),
   refused: z.array(z.object({ title: z.string(), reason: z.string() })),
+  facts: z.number().describe("Recorded from people's messages"),
+  summaries: z.number().describe("Recorded of the latest sessions"),
 });
 
 export const reflectionPrepare = defineOperation({
@@ -48,6 +50,7 @@ export const reflectionSubmit = defineOperation({
     model: identifier.max(80).default("unnamed").describe("Its name, under which its lessons are counted"),
   }),
   output: draftsSchema.extend({
+    version: z.string().describe("The learner's, for learner_rollback"),
     repair: z
       .string()
       .nullable()
@@ -70,7 +73,7 @@ export const reflectionRun = defineOperation({
     ...digestFields,
     limit: z.int().min(1).max(1000).default(20).describe("The most digests to send"),
   }),
-  output: draftsSchema.extend({ digests: z.number(), remaining: z.number() }),
+  output: draftsSchema.extend({ version: z.string().optional(), digests: z.number(), remaining: z.number() }),
   command: { words: "reflection run" },
   storeWide: namesNoOwner,
 
@@ -87,7 +90,7 @@ export const learnerRollback = defineOperation({
     version: z.string(),
     rolled_back: z.number().describe("Lessons that were in use"),
     dropped: z.number().describe("Drafts that were waiting"),
-    facts: z.number(),
+    facts: z.number().describe("With session summaries"),
   }),
   command: { words: "learner rollback", positional: ["version"] },
 
@@ -99,11 +102,14 @@ function namesNoOwner(input: Record<string, unknown>): boolean {
   return Object.keys(ownerFields).every((field) => input[field] === undefined);
 }
 
-function renderDrafts({ created, refused }: z.output<typeof draftsSchema>): string {
+function renderDrafts({ created, refused, facts, summaries }: z.output<typeof draftsSchema>): string {
   const waiting = created.map(({ id, title }) => `${id} ${title}`);
   const reasons = refused.map(({ title, reason }) => `${title}\n  ${reason}`);
   return [
     `${count(created.length, "draft waits", "drafts wait")} for a maintainer, and ${count(refused.length, "was", "were")} refused.`,
+    ...(facts + summaries > 0
+      ? [`Recorded ${count(facts, "fact")} and ${count(summaries, "session summary", "session summaries")}.`]
+      : []),
     ...(waiting.length > 0 ? [frame("unreviewed drafts", waiting.join("\n"))] : []),
     ...(reasons.length > 0 ? [frame("refused drafts", reasons.join("\n"))] : []),
   ].join("\n");

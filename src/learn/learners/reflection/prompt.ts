@@ -4,6 +4,7 @@ import type { Environment } from "../../../core/records/environment.ts";
 import { isReleased, type StoredLesson } from "../../../core/records/stored-lesson.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { frame } from "../../../screening/index.ts";
+import { NOTES_INSTRUCTIONS } from "./notes.ts";
 import type { DigestRecord } from "./records.ts";
 
 const INSTRUCTIONS = `Below is a digest of one project's sessions with an AI agent. Draft the lessons that the next agent here should be told. Code checks each draft against the records, and a person then approves or rejects it.
@@ -43,7 +44,7 @@ A rule quotes a person. Cite up to five records for a lesson.
 A condition is KEY = VALUE, KEY in (A, B), KEY matches RANGE or KEY exists, on a key under "Known facts". Give one only if the lesson would be wrong without it. A lesson stays in its project anyway.`;
 
 /** Changes with the instructions, so that each wording of them is judged on its own lessons. */
-export const PROMPT_VERSION = digest(INSTRUCTIONS).slice(0, 6);
+export const PROMPT_VERSION = digest([INSTRUCTIONS, NOTES_INSTRUCTIONS]).slice(0, 6);
 
 const MOST_DRAFTS = 100;
 const MOST_FACTS = 40;
@@ -79,6 +80,8 @@ export const retirementSchema = z.object({ id: line, merged_into: optional, evid
 export const replySchema = z.object({
   lessons: z.array(z.unknown()).max(MOST_DRAFTS),
   retire: z.array(z.unknown()).max(MOST_DRAFTS).nullish(),
+  facts: z.array(z.unknown()).max(MOST_DRAFTS).nullish(),
+  sessions: z.array(z.unknown()).max(MOST_DRAFTS).nullish(),
 });
 
 export type ModelDraft = z.output<typeof draftSchema>;

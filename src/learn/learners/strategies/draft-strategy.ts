@@ -1,5 +1,6 @@
 import { MINUTE, SECOND } from "../../../core/clock.ts";
 import type { LessonContent } from "../../../core/records/lesson-content.ts";
+import { describeChange, paramChangeSchema } from "../../../core/records/param-change.ts";
 import {
   type Cause,
   isPause,
@@ -72,15 +73,20 @@ export function strategyKey(task: TaskView, { name, param }: Strategy): string {
   return ["task", task[scopeOf(name)], name, param].filter(Boolean).join(":");
 }
 
-export function stepOf({ name, param }: Strategy): string {
+export function stepOf(strategy: Strategy): string {
+  const { name, param } = strategy;
+  const change = paramChangeSchema.safeParse(strategy).data;
+  if (change) return `${describeChange(change)}.`;
   if (name === "replace_param") return `Get a fresh value for the parameter ${param}.`;
   return isPause(name) ? "Leave the task alone for a while." : `Apply the strategy ${name}.`;
 }
 
 /** A task's values are anyone's words, so they are left out where the sentence would read as an order. */
-function titleOf({ name, param }: Strategy, task: TaskView): string {
+function titleOf(strategy: Strategy, task: TaskView): string {
+  const { name, param } = strategy;
+  const change = paramChangeSchema.safeParse(strategy).data;
   const own = name === "replace_param" ? `Refresh ${param} for` : `Apply ${name} to`;
-  const action = isPause(name) ? PAUSE_TITLES[name] : own;
+  const action = isPause(name) ? PAUSE_TITLES[name] : change ? `${describeChange(change)} for` : own;
   const title = `${action} ${describeTask(task)}`;
   return reviewText(title).length === 0 ? title : `${action} ${kindOfTask(task)}`;
 }

@@ -3,6 +3,7 @@ import { conditionFor } from "../../../conditions/index.ts";
 import { digest } from "../../../core/digest.ts";
 import { ModelError } from "../../../core/ports/model.ts";
 import type { LessonContent, Source } from "../../../core/records/lesson-content.ts";
+import { changedValue, paramChangeSchema, SET_PARAM } from "../../../core/records/param-change.ts";
 import type { StoredLesson } from "../../../core/records/stored-lesson.ts";
 import {
   isPause,
@@ -13,7 +14,7 @@ import {
   type TaskView,
 } from "../../../core/records/task.ts";
 import { isOpenPause, kindOfTask, type Occasion, type Scope } from "../../../gate/index.ts";
-import { frame } from "../../../screening/index.ts";
+import { frame, isMasked } from "../../../screening/index.ts";
 import type { Draft, Evidence, Finding, Learner } from "../../learner.ts";
 import { builtInReflection, draftStrategy, scopeOf, stepOf, strategyKey } from "./draft-strategy.ts";
 
@@ -131,11 +132,13 @@ async function draftRecovery(
 
 function remedyOf({ name, param }: Strategy): string {
   if (name === "replace_param") return `a fresh ${param}`;
+  if (name === SET_PARAM) return `another ${param}`;
   return isPause(name) ? "waiting" : name;
 }
 
 const SYSTEM = `A task failed. Name its root cause in one sentence, and choose a strategy for the next attempt:
 - replace_param: a parameter needs a fresh value. Give its name as "param".
+- set_param: the error shows which values a parameter may have. Give "param", and "at_most", "at_least" or "to".
 - skip_task: the target can't serve any task for now.
 - retry_after: the same task should work after a short wait.
 - log_and_skip: the error doesn't show the cause.
@@ -150,11 +153,11 @@ async function* askReflection(
   ownStrategies: readonly string[],
 ): AsyncGenerator<Finding, Reflection | undefined> {
   if (!askModel) return undefined;
-  const strategyName = z.enum(["replace_param", ...PAUSES, ...ownStrategies]);
+  const strategyName = z.enum(["replace_param", SET_PARAM, ...PAUSES, ...ownStrategies]);
   const param = z.string().nullish();
-  const reply = z.object({
+  const reply = z.looseObject({
     root_cause: z.string().min(1).max(2000),
-    strategy: z.union([strategyName, z.object({ name: strategyName, param })]),
+    strategy: z.union([strategyName, z.looseObject({ name: strategyName, param })]),
     param,
   });
   const prompt = [
@@ -166,14 +169,11 @@ async function* askReflection(
   try {
     const answer = await askModel({ system: SYSTEM, prompt, max_output_tokens: 400 }, reply);
     const { root_cause, strategy } = answer;
-    const chosen = typeof strategy === "string" ? { name: strategy, param: answer.param } : strategy;
+    const chosen = typeof strategy === "string" ? { ...answer, name: strategy } : strategy;
     if (chosen.name === "log_and_skip") return undefined;
-    if (chosen.name !== "replace_param") return { root_cause, strategy: { name: chosen.name } };
-    if (Object.hasOwn(parameters, `${chosen.param}`)) return { root_cause, strategy: chosen };
-    yield {
-      type: "warning",
-      warning: { code: "reflection_failed", message: "The model named a parameter that the task lacks." },
-    };
+    const checked = strategyFor(parameters, chosen);
+    if (typeof checked !== "string") return { root_cause, strategy: checked };
+    yield { type: "warning", warning: { code: "reflection_failed", message: checked } };
   } catch (failure) {
     if (!(failure instanceof ModelError)) throw failure;
     yield {
@@ -182,4 +182,21 @@ async function* askReflection(
     };
   }
   return undefined;
+}
+
+/** A model's choice with only the fields that its strategy takes, or what is wrong with it. */
+function strategyFor(parameters: TaskView["parameters"], chosen: Strategy): Strategy | string {
+  const { name } = chosen;
+  if (name !== "replace_param" && name !== SET_PARAM) return { name };
+  const param = String(chosen.param);
+  if (!Object.hasOwn(parameters, param)) return "The model named a parameter that the task lacks.";
+  if (name === "replace_param") return { name, param };
+
+  const value = String(parameters[param]);
+  if (isMasked(value)) return "The model proposed a value for a secret.";
+  const given = Object.entries(chosen).filter(([, each]) => each !== null);
+  const change = paramChangeSchema.safeParse(Object.fromEntries(given)).data;
+  return change && changedValue(change, value) !== value
+    ? change
+    : `The model proposed no real change to ${param}.`;
 }

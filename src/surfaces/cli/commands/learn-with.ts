@@ -26,7 +26,7 @@ type Due = OutputOf<"reflection_prepare">;
 
 /** A run that nobody watches leaves the rest of a long history for the next day. */
 const MOST_DIGESTS_UNWATCHED = 3;
-const NOTHING: Reflected = { created: [], refused: [], digests: 0, remaining: 0 };
+const NOTHING: Reflected = { created: [], refused: [], facts: 0, summaries: 0, digests: 0, remaining: 0 };
 
 /**
  * `hardwon learn --with`, once the rules have learned: says what would be sent, asks, sends it and shows the drafts.
@@ -134,7 +134,7 @@ function planOf(name: ReflectorName, due: Due, settings: Settings, { project }: 
   const cap = capOf(settings);
   return [
     `This sends about ${tokens}, in ${count(due.remaining + 1, "digest")}, to ${receiver}.`,
-    `They hold what people said to the agent, failed calls with their fixes, and known lessons and facts, from ${project === undefined ? "every project in the store" : project}. Secrets are masked.`,
+    `They hold what people said to the agent, its last words in the latest sessions, failed calls with their fixes, and known lessons and facts, from ${project === undefined ? "every project in the store" : project}. Secrets are masked.`,
     ...(cap === undefined ? [] : [`It stops at the daily cap of ${count(cap, "token")}.`]),
     `To read the first one: hardwon reflection prepare ${project === undefined ? "--all-projects" : `--project ${project}`}`,
   ].join("\n");

@@ -20,11 +20,14 @@ export function rankDrafts(created: readonly Lesson[]): Lesson[] {
 }
 
 /** One numbered list with the evidence beside each draft, and then what the checks refused. */
-export function showDrafts(drafts: readonly Lesson[], { refused, digests, remaining }: Reflected): string {
+export function showDrafts(drafts: readonly Lesson[], reflected: Reflected): string {
+  const { refused, digests, remaining, facts, summaries, version } = reflected;
   const reasons = refused.map(({ title, reason }) => `  ${title}\n    ${paint("dim", cleanText(reason))}`);
   return [
     `\nThe model read ${count(digests, "digest")}. ${count(drafts.length, "draft", "drafts")} passed the checks${drafts.length > 1 ? ", the best attested first" : ""}.`,
     ...drafts.map(showDraft),
+    facts + summaries > 0 &&
+      `It also noted ${count(facts, "fact")} and ${count(summaries, "session summary", "session summaries")}, which recall finds now. To undo all of this model's work: hardwon learner rollback ${version}`,
     refused.length > 0 && [paint("bold", `Refused by the checks: ${refused.length}`), ...reasons].join("\n"),
     remaining > 0 &&
       `${count(remaining, "digest is", "digests are")} still due. The same command goes on from here.`,
