@@ -346,6 +346,10 @@ class Operations(ABC):
         """Join two projects that are really one. It can't be undone, and only previews unless dry_run is false."""
         return cast(models.ProjectMergeOutput, self.call("project_merge", **fields))
 
+    def prune(self, **fields: Unpack[models.PruneInput]) -> models.PruneOutput:
+        """Drop the output of old tool calls that no lesson, precedent or summary cites, and return the space. The calls stay."""
+        return cast(models.PruneOutput, self.call("prune", **fields))
+
     def recall(self, **fields: Unpack[models.RecallInput]) -> models.RecallOutput:
         """Find what was said, done or learned, best match first."""
         return cast(models.RecallOutput, self.call("recall", **fields))
@@ -682,6 +686,10 @@ class AsyncOperations(ABC):
     async def project_merge(self, **fields: Unpack[models.ProjectMergeInput]) -> models.ProjectMergeOutput:
         """Join two projects that are really one. It can't be undone, and only previews unless dry_run is false."""
         return cast(models.ProjectMergeOutput, await self.call("project_merge", **fields))
+
+    async def prune(self, **fields: Unpack[models.PruneInput]) -> models.PruneOutput:
+        """Drop the output of old tool calls that no lesson, precedent or summary cites, and return the space. The calls stay."""
+        return cast(models.PruneOutput, await self.call("prune", **fields))
 
     async def recall(self, **fields: Unpack[models.RecallInput]) -> models.RecallOutput:
         """Find what was said, done or learned, best match first."""

@@ -1307,6 +1307,7 @@ class LearnerRollbackOutput(TypedDict):
     dropped: float
     """Drafts that were waiting"""
     facts: float
+    """With session summaries"""
     warnings: NotRequired[list[Warning]]
 
 
@@ -2967,6 +2968,24 @@ class ProjectMergeInput(TypedDict):
 ProjectMergeOutput = TypedDict("ProjectMergeOutput", {"from": str, "into": str, "dry_run": bool, "memories": float, "runs": float, "lessons": float, "duplicate_lessons": float, "warnings": NotRequired[list[Warning]]})
 
 
+class PruneInput(TypedDict):
+    before: str
+    """A date, or words such as "90 days ago\""""
+    project: NotRequired[str]
+    """The default is every project"""
+    dry_run: NotRequired[bool]
+    """Only count"""
+
+
+class PruneOutput(TypedDict):
+    pruned: float
+    """Tool calls that lose their output"""
+    bytes: float
+    """Of that output, before compression"""
+    dry_run: bool
+    warnings: NotRequired[list[Warning]]
+
+
 class RecallInput(TypedDict):
     query: str
     """A question, keywords or an error's text"""
@@ -3045,6 +3064,11 @@ class ReflectionRunOutput(TypedDict):
     created: list[Lesson]
     """The drafts that passed the checks. Each waits for a maintainer"""
     refused: list[ReflectionRunOutputRefusedItem]
+    facts: float
+    """Recorded from people's messages"""
+    summaries: float
+    """Recorded of the latest sessions"""
+    version: NotRequired[str]
     digests: float
     remaining: float
     warnings: NotRequired[list[Warning]]
@@ -3063,6 +3087,12 @@ class ReflectionSubmitOutput(TypedDict):
     created: list[Lesson]
     """The drafts that passed the checks. Each waits for a maintainer"""
     refused: list[ReflectionRunOutputRefusedItem]
+    facts: float
+    """Recorded from people's messages"""
+    summaries: float
+    """Recorded of the latest sessions"""
+    version: str
+    """The learner's, for learner_rollback"""
     repair: str | None
     """A prompt for mending the refused drafts. Submit its reply under the same id"""
     warnings: NotRequired[list[Warning]]
