@@ -29,8 +29,24 @@ try {
   );
 
   if (transcripts.length === 0) {
+    const error =
+      "src/returns.ts(8,3): error TS2322: Type 'number | undefined' is not assignable to type 'number'.";
+    hardwon(
+      "A new session fails the type check, and its agent is shown the edit that ended this error before",
+      ...[
+        "advise",
+        "after_call",
+        "--project",
+        "/projects/shipping",
+        "--session-id",
+        "new",
+        "--tool",
+        "shell",
+      ],
+      ...["--input", "command=npm run typecheck", "--no-ok", "--output", error],
+    );
     const ask = ["playbook", "recall", "No module named pytest", "--project", "/projects/ledger"];
-    hardwon("An agent meets that error again, and gets the fix", ...ask);
+    hardwon("In another project an agent meets a known error, and gets the fix from a lesson", ...ask);
     hardwon(
       "The same error once pytest is installed: the fix would mislead, so it is withheld",
       ...ask,

@@ -1,6 +1,14 @@
+/** A call of the agent's Edit tool. */
+export interface ExampleEdit {
+  file: string;
+  from: string;
+  to: string;
+}
+
 export interface ExampleSession {
   task: string;
-  commands: string[];
+  /** A text is a command. */
+  steps: (string | ExampleEdit)[];
   reply: string;
 }
 
@@ -36,7 +44,7 @@ const ledger: ExampleProject = {
   sessions: [
     {
       task: "Invoice totals leave out the first line. Please fix that.",
-      commands: [
+      steps: [
         "cat ledger/totals.py",
         "python -m pytest tests/test_totals.py",
         "python -m unittest tests/test_totals.py",
@@ -47,7 +55,7 @@ const ledger: ExampleProject = {
     },
     {
       task: "The tax rate should be 20 percent, not 19.",
-      commands: [
+      steps: [
         "grep -rn TAX_RATE ledger",
         "sed -i 's/119/120/' ledger/tax.py",
         "python3 -m pytest -q tests/test_tax.py",
@@ -57,7 +65,7 @@ const ledger: ExampleProject = {
     },
     {
       task: "Check that invoices are still due in 30 days.",
-      commands: ["python -m pytest tests/test_dates.py -x", "python -m unittest tests/test_dates.py"],
+      steps: ["python -m pytest tests/test_dates.py -x", "python -m unittest tests/test_dates.py"],
       reply: "They are: the test passes.",
     },
   ],
@@ -89,12 +97,12 @@ console.log("Prices load for", process.env.SHOP_REGION);
   sessions: [
     {
       task: "Does the site still build?",
-      commands: ["npm run build", "cat package.json", "npm run generate:routes", "npm run build"],
+      steps: ["npm run build", "cat package.json", "npm run generate:routes", "npm run build"],
       reply: "Yes, it builds two pages.",
     },
     {
       task: "Build the site and run the smoke test before the release.",
-      commands: [
+      steps: [
         "npm run build",
         "npm run generate:routes",
         "npm run build",
@@ -106,4 +114,55 @@ console.log("Prices load for", process.env.SHOP_REGION);
   ],
 };
 
-export const EXAMPLE_PROJECTS: readonly ExampleProject[] = [ledger, storefront];
+const lookUp = (name: string, table: string): string => `const ${table} = new Map([["de", 490]]);
+
+export function ${name}(country: string): number {
+  return 0;
+}
+`;
+
+/** A strict TypeScript project, in which each session forgets that a look-up may find nothing. An edit is the fix. */
+const shipping: ExampleProject = {
+  name: "shipping",
+  files: {
+    "package.json": JSON.stringify({ name: "shipping", version: "1.0.0", scripts: { typecheck: "tsc" } }),
+    "tsconfig.json": JSON.stringify({
+      compilerOptions: { strict: true, noEmit: true, target: "es2022", types: [] },
+    }),
+    "src/postage.ts": lookUp("postageFor", "rates"),
+    "src/customs.ts": lookUp("dutyFor", "duties"),
+  },
+  setUp: "true",
+  sessions: [
+    {
+      task: "Look up the postage by country.",
+      steps: [
+        { file: "src/postage.ts", from: "  return 0;", to: "  return rates.get(country);" },
+        "npm run typecheck",
+        {
+          file: "src/postage.ts",
+          from: "  return rates.get(country);",
+          to: "  return rates.get(country) ?? 1490;",
+        },
+        "npm run typecheck",
+      ],
+      reply: "Postage now goes by country, and is 14.90 for any that has no rate.",
+    },
+    {
+      task: "Add customs duty by country.",
+      steps: [
+        { file: "src/customs.ts", from: "  return 0;", to: "  return duties.get(country);" },
+        "npm run typecheck",
+        {
+          file: "src/customs.ts",
+          from: "  return duties.get(country);",
+          to: "  return duties.get(country) ?? 0;",
+        },
+        "npm run typecheck",
+      ],
+      reply: "Duty is looked up by country, in cents, and is 0 where none is listed.",
+    },
+  ],
+};
+
+export const EXAMPLE_PROJECTS: readonly ExampleProject[] = [ledger, storefront, shipping];

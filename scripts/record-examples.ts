@@ -1,7 +1,7 @@
 // Writes examples/transcripts again. The agent's choices are scripted; every command really runs, in a
 // generated project, and its real output is recorded in Claude Code's format. Needs python3.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,6 +9,7 @@ import { HOUR, SECOND } from "../src/core/clock.ts";
 import { EXAMPLE_PROJECTS, type ExampleProject, type ExampleSession } from "./example-projects.ts";
 
 const OUTPUT = fileURLToPath(new URL("../examples/transcripts", import.meta.url));
+const TOOLS = fileURLToPath(new URL("../node_modules/.bin", import.meta.url));
 const FIRST_SESSION = Date.parse("2026-11-02T09:00:00Z");
 
 rmSync(OUTPUT, { recursive: true, force: true });
@@ -30,9 +31,16 @@ function record(project: ExampleProject, session: ExampleSession, id: string, st
     for (const [path, content] of Object.entries(project.files)) write(join(folder, path), content);
     if (run(project.setUp, folder).status !== 0) throw new Error(`Could not set up ${project.name}.`);
 
-    const turns = session.commands.flatMap((command, index) => {
-      const { status, output } = run(command, folder);
-      return toolTurns(`toolu_${id}_${index}`, command, status, output.replaceAll(folder, cwd));
+    const turns = session.steps.flatMap((step, index) => {
+      const callId = `toolu_${id}_${index}`;
+      if (typeof step === "string") {
+        const { status, output } = run(step, folder);
+        return toolTurns(callId, "Bash", { command: step }, status, output.replaceAll(folder, cwd));
+      }
+      const path = join(folder, step.file);
+      write(path, readFileSync(path, "utf8").replace(step.from, step.to));
+      const input = { file_path: `${cwd}/${step.file}`, old_string: step.from, new_string: step.to };
+      return toolTurns(callId, "Edit", input, 0, `The file ${input.file_path} has been updated.`);
     });
     const closing = { role: "assistant", content: [{ type: "text", text: session.reply }] };
     return [{ role: "user", content: session.task }, ...turns, closing].map((message, index) => ({
@@ -52,13 +60,14 @@ function record(project: ExampleProject, session: ExampleSession, id: string, st
 
 function toolTurns(
   id: string,
-  command: string,
+  name: string,
+  input: object,
   status: number | null,
   output: string,
 ): { role: string; content: object[] }[] {
   const content = status === 0 ? output : `Exit code ${status}\n${output}`;
   return [
-    { role: "assistant", content: [{ type: "tool_use", id, name: "Bash", input: { command } }] },
+    { role: "assistant", content: [{ type: "tool_use", id, name, input }] },
     { role: "user", content: [{ type: "tool_result", tool_use_id: id, content, is_error: status !== 0 }] },
   ];
 }
@@ -66,7 +75,7 @@ function toolTurns(
 function run(command: string, folder: string): { status: number | null; output: string } {
   const env = {
     HOME: folder,
-    PATH: `${join(folder, ".venv/bin")}:${process.env.PATH}`,
+    PATH: `${join(folder, ".venv/bin")}:${TOOLS}:${process.env.PATH}`,
     npm_config_update_notifier: "false",
   };
   const { status, stdout } = spawnSync("bash", ["-c", `exec 2>&1; ${command}`], {

@@ -3,6 +3,7 @@ import { SHELL_TOOL } from "../core/records/run.ts";
 import { excerpt } from "../core/wording.ts";
 import { estimateTokens } from "../text/index.ts";
 import type { Ask, Entry, Knowledge, Source } from "./ask.ts";
+import { EVERYONE } from "./select/reach.ts";
 import { offerOf, type Selection } from "./select/select-lessons.ts";
 import { aboutUser } from "./sources/about-user.ts";
 import { fileNotes } from "./sources/file-notes.ts";
@@ -98,6 +99,16 @@ export async function advise(knowledge: Knowledge, ask: Ask): Promise<Advice> {
     environment: selection.environment,
   };
   return { ...selection, guidance, given, left, withheld: found.filter(({ obstacles }) => obstacles) };
+}
+
+/** The same knowledge, for a session that no canary, holdout or exploration keeps anything from. */
+export function withoutTrials(knowledge: Knowledge): Knowledge {
+  return {
+    ...knowledge,
+    audience: { ...knowledge.audience, ...EVERYONE },
+    offersPrecedents: async () =>
+      (await knowledge.offersPrecedents()) ?? knowledge.audience.policy === "solo",
+  };
 }
 
 /**

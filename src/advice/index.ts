@@ -1,6 +1,6 @@
 // What an agent is told: match, select and word. It writes nothing.
 
-export { type Advice, advise, roomIn } from "./advise.ts";
+export { type Advice, advise, roomIn, withoutTrials } from "./advise.ts";
 export type { Ask, Knowledge } from "./ask.ts";
 export { followsAdvice, matchCall } from "./match/match-call.ts";
 export { matchQuery } from "./match/match-query.ts";
@@ -34,6 +34,6 @@ export { EVERYONE } from "./select/reach.ts";
 export { type Applicable, offerOf, type Selection } from "./select/select-lessons.ts";
 export { callNote, joinNotes, saidIn } from "./session-so-far.ts";
 export { attributionOf } from "./sources/about-user.ts";
-export { factNeededBy, knowHowIn } from "./sources/know-how.ts";
+export { factNeededBy, knowHowIn, knowHowWithStatus } from "./sources/know-how.ts";
 export { wordLesson } from "./sources/lessons.ts";
 export { keepsFailing, saidAgainst } from "./sources/this-session.ts";

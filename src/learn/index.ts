@@ -4,6 +4,7 @@ export { consolidate, learnFromAttempt } from "./consolidate.ts";
 export { doubtStored } from "./doubt-stored.ts";
 export { REFLECTION } from "./learners/reflection/reflection.ts";
 export { mergeProjects, mergeShownFolders } from "./merge-projects.ts";
+export { overviewOf } from "./overview/overview-of.ts";
 export { proposePrecedent } from "./precedents/propose-precedent.ts";
 export {
   askForDrafts,

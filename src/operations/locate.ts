@@ -37,12 +37,24 @@ export interface Place {
  * the folder gives its facts. Throws `invalid_input` for a `cwd` that can't be looked at.
  */
 export async function locate(context: Context, input: Whereabouts, intent: "read" | "write"): Promise<Place> {
-  const { user_id, agent_id, session_id, cwd } = input;
+  const { cwd } = input;
   const folder = cwd === undefined ? undefined : { cwd, workspaces: await workspacesFor(context, cwd) };
   const name = input.project ?? projectIn(input.environment);
   const detected = name === undefined ? await folder?.workspaces.identify(folder.cwd) : undefined;
   const project = await resolveProject(context, detected ?? { name }, intent);
+  const place = placeOf(context, project, input, folder);
+  return detected ? { ...place, filter: { ...place.filter, or_no_project: true } } : place;
+}
 
+/** The place of a project that has been found already. */
+export function placeOf(
+  context: Context,
+  project: Project | null,
+  input: Whereabouts = {},
+  folder?: { cwd: string; workspaces: Workspaces },
+): Place {
+  const { user_id, agent_id, session_id } = input;
+  const name = input.project ?? projectIn(input.environment);
   return {
     project,
     owner: {
@@ -53,7 +65,6 @@ export async function locate(context: Context, input: Whereabouts, intent: "read
     },
     filter: {
       project_id: project?.id,
-      ...(detected && { or_no_project: true }),
       // A bound caller's store shows its user's records and those of no user, and it is to read both.
       user_id: context.actor.user === undefined ? user_id : undefined,
       agent_id,

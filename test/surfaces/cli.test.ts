@@ -24,11 +24,11 @@ describe("learn", () => {
       (await runCli(["learn", "--json"], { cwd: home, env: { HOME: home, USERPROFILE: home } })).json();
 
     expect(await learn()).toMatchObject({
-      imported: { runs: 5 },
+      imported: { runs: 7 },
       created: [{ status: "canary" }, { status: "canary" }],
     });
     expect(await learn()).toMatchObject({
-      imported: { runs: 0, duplicates: 5 },
+      imported: { runs: 0, duplicates: 7 },
       created: [],
       lessons: [{}, {}],
     });
@@ -57,11 +57,13 @@ describe("learn", () => {
   });
 });
 
-test("npm start shows a lesson applying, and blocked with the reason", () => {
+test("npm start shows what keeps going wrong, a precedent with its edit, and a lesson applying and blocked", () => {
   const { status, stdout } = spawnSync(process.execPath, [join(ROOT, "examples", "tour.mjs")], {
     encoding: "utf8",
   });
   expect(status).toBe(0);
+  expect(stdout).toMatch(/What keeps going wrong\n.*\n +3 +3 +lesson +.*No module named pytest/);
+  expect(stdout).toMatch(/<hardwon-data from="precedent .*\nError: .*TS2322.*\nEdited .*\n-.*\n\+.* \?\? /);
   expect(stdout).toMatch(
     /gets the fix.*python -m unittest.*withheld.*No lesson applies.*dep\.pytest.*8\.3\.4.*hardwon learn/s,
   );

@@ -145,8 +145,8 @@ test("status counts what was captured, and each lesson's repeat failures", async
   const { hardwon } = homeWith({});
   await hardwon("learn", EXAMPLE_TRANSCRIPTS);
   expect((await hardwon("status", "--json")).json()).toMatchObject({
-    sessions: 5,
-    tool_calls: 20,
+    sessions: 7,
+    tool_calls: 28,
     lessons: { canary: 2, candidate: 0 },
     effects: [{ failures_before: 3, failures_since: 0 }, { failures_before: 2 }],
   });
@@ -156,7 +156,7 @@ test("learn suggests init only until an agent is connected", async () => {
   const { hardwon } = homeWith({ ".gemini/settings.json": "{ not json" });
   expect((await hardwon("learn", EXAMPLE_TRANSCRIPTS)).stdout).toContain("hardwon init");
   await hardwon("init", "cursor", "--yes");
-  expect((await hardwon("learn", EXAMPLE_TRANSCRIPTS)).stdout).toMatch(/2 lessons are in use\.\n$/);
+  expect((await hardwon("learn", EXAMPLE_TRANSCRIPTS)).stdout).not.toContain("hardwon init");
 });
 
 test("status says when hooks are paused", async () => {

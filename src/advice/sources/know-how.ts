@@ -38,10 +38,8 @@ export interface KnowHow {
 /** How the project is built and checked, for a context that has no task yet, less what its own instructions say. */
 export async function knowHow(knowledge: Knowledge, ask: Ask): Promise<Entry[]> {
   if (ask.about !== "context" || ask.query !== undefined) return [];
-  const standing = (await knowHowIn(knowledge.history)).filter(({ withdrawn }) => !withdrawn);
-  if (standing.length === 0) return [];
-  const facts = await knowledge.environment(standing.map(factNeededBy));
-  const given = standing.filter((each) => factOf(facts, factNeededBy(each)) !== true).slice(0, MOST_GIVEN);
+  const known = await knowHowWithStatus(knowledge);
+  const given = known.filter(({ status }) => status === "offered").slice(0, MOST_GIVEN);
   const [newest] = given.toSorted((a, b) => Date.parse(b.last_worked) - Date.parse(a.last_worked));
   if (!newest) return [];
 
@@ -52,6 +50,18 @@ export async function knowHow(knowledge: Knowledge, ask: Ask): Promise<Entry[]> 
   const title = "commands that keep working here";
   const text = frame(`${title}, unreviewed, ${newest.last_worked.slice(0, 10)}`, lines.join("\n"));
   return [{ kind: "know_how", id: newest.memory_id, title, pinned: false, text }];
+}
+
+/** A project's know-how. A command that its own instructions give is `documented`. */
+export async function knowHowWithStatus(
+  knowledge: Pick<Knowledge, "history" | "environment">,
+): Promise<(KnowHow & { status: "offered" | "documented" | "withdrawn" })[]> {
+  const known = await knowHowIn(knowledge.history);
+  const facts = known.length === 0 ? {} : await knowledge.environment(known.map(factNeededBy));
+  return known.map((each) => {
+    const status = factOf(facts, factNeededBy(each)) === true ? "documented" : "offered";
+    return { ...each, status: each.withdrawn ? "withdrawn" : status };
+  });
 }
 
 /** The key of the fact that says whether the project's instructions give this command already. */

@@ -1,5 +1,5 @@
-import type { Delivery, LessonMark } from "../records/delivery.ts";
-import type { Exposure, Problem } from "../records/exposure.ts";
+import type { Delivery, LessonMark, Occasion } from "../records/delivery.ts";
+import type { Exposure, Outcome, Problem } from "../records/exposure.ts";
 import type { EvaluationCase, LessonStatus } from "../records/lesson.ts";
 import type { LessonKind } from "../records/lesson-content.ts";
 import type { LiveLesson, StoredLesson } from "../records/stored-lesson.ts";
@@ -53,8 +53,10 @@ export interface ExposureFilter {
   lesson_id?: string | undefined;
   release_id?: string | undefined;
   session_id?: string | undefined;
-  project_id?: string | undefined;
+  project_id?: string | null | undefined;
   arm?: Exposure["arm"] | undefined;
+  followed?: boolean | undefined;
+  outcome?: Outcome | undefined;
   anonymous?: boolean | undefined;
   /** Whether it has an outcome. */
   reported?: boolean | undefined;
@@ -114,6 +116,7 @@ export interface DeliveryRecords {
   add(delivery: Delivery): Promise<void>;
   /** Oldest first. */
   list(filter: DeliveryFilter): Promise<Delivery[]>;
+  count(project_id: string | null, occasion: Occasion): Promise<number>;
 
   marks(): Promise<LessonMark[]>;
   /** Marking twice is the same as once. */

@@ -11,3 +11,8 @@ test.each([
 ])("under the title %j, the body %j is shown as %j", (title, body, shown) => {
   expect(lessonView({ kind: "rule", title, body }).body).toBe(shown);
 });
+
+test("a title that was cut from its body is not said twice", () => {
+  const body = "Ground each decision in the documentation, and assume nothing";
+  expect(lessonView({ kind: "rule", title: "Ground each decision in the doc…", body }).text).toBe(body);
+});

@@ -4,6 +4,8 @@ import type { LessonContent } from "./lesson-content.ts";
 /** The flags that put a released lesson in doubt until a maintainer confirms it. */
 export const DOUBTS = ["evidence_lost", "missing_file", "failed_evaluation"] as const;
 
+const LONGEST_TITLE = 400;
+
 /** What a reader is shown of a lesson. A terminal, Markdown or the console may lay the parts out, but not reword them. */
 export interface LessonView {
   title: string;
@@ -29,11 +31,12 @@ export interface LessonView {
 
 /** The one rendering of a lesson. It is in core because the adapters that export lessons need it too. */
 export function lessonView(lesson: LessonContent & { flags?: Finding[] }): LessonView {
-  const { kind, title, symptom, root_cause: cause, steps = [], preconditions, flags = [] } = lesson;
+  const { kind, symptom, root_cause: cause, steps = [], preconditions, flags = [] } = lesson;
   const { must: only_if = [], must_not: not_if = [] } = preconditions ?? {};
   const instead = kind === "taboo";
   const strategy = lesson.strategy && JSON.stringify(lesson.strategy);
-  const body = bodyBeyondTitle(lesson);
+  const title = wholeTitle(lesson);
+  const body = bodyBeyondTitle({ ...lesson, title });
   const cautions = doubtsAbout({ flags }).map(({ message }) => message);
   const warnings = cautions.map((caution) => `Caution: ${caution}`);
   const content = lines(
@@ -56,6 +59,13 @@ export function lessonView(lesson: LessonContent & { flags?: Finding[] }): Lesso
 
 export function doubtsAbout({ flags }: { flags: Finding[] }): Finding[] {
   return DOUBTS.flatMap((doubt) => flags.find(({ code }) => code === doubt) ?? []);
+}
+
+/** A title that was cut from a one-line body gives way to it, or most of the line would be said twice. */
+function wholeTitle({ title, body = "" }: LessonContent): string {
+  const line = body.trimEnd();
+  const isCut = title.endsWith("…") && line.startsWith(title.slice(0, -1));
+  return isCut && line.length <= LONGEST_TITLE && !line.includes("\n") ? line : title;
 }
 
 /** A title is often the whole body, perhaps after the heading that it stood under, or the body's first sentence. */

@@ -50,8 +50,8 @@ export interface Precedent {
   /** The parts of the failed call that a changed one left out, and those that it brought in. */
   dropped: string[];
   added: string[];
-  /** How many calls showed the diagnostic. */
-  failures: number;
+  /** Every step that showed the diagnostic. */
+  failure_memory_ids: string[];
   /** The facts that it involves, as conditions. */
   must: string[];
 }

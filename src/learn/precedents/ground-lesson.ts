@@ -25,12 +25,10 @@ export async function groundLesson(
   { runs }: Pick<StoreReader, "runs">,
   precedents: readonly Precedent[],
 ): Promise<Grounds> {
-  const messageOf = ({ error }: Precedent): string => error.replace(PLACE, "");
   const [run] = await runs.get(precedents.slice(0, 1).map(({ run_id }) => run_id));
   const inProject = run?.project ? [conditionFor("project", run.project)] : [];
-  const quoted = sharedForm(precedents, (each) => [messageOf(each)]) ?? "";
   return {
-    symptom: excerpt(quoted.replace(/[\w./-]*…[\w./…-]*/g, "…").replace(/^[…: ]+/, ""), LONGEST_SYMPTOM),
+    symptom: symptomOf(precedents),
     trigger: { calls: [], signatures: signaturesOf(precedents.map(messageOf)) },
     preconditions: {
       must: [...inProject, ...inAll(precedents.map(({ must }) => must))],
@@ -42,6 +40,16 @@ export async function groundLesson(
       ...fix_memory_ids.map((id): Source => ({ session_id, memory_id: id, shows: "fix" })),
     ]),
   };
+}
+
+/** The words that their errors share, without the places. */
+export function symptomOf(precedents: readonly Precedent[]): string {
+  const quoted = sharedForm(precedents, (each) => [messageOf(each)]) ?? "";
+  return excerpt(quoted.replace(/[\w./-]*…[\w./…-]*/g, "…").replace(/^[…: ]+/, ""), LONGEST_SYMPTOM);
+}
+
+function messageOf({ error }: Precedent): string {
+  return error.replace(PLACE, "");
 }
 
 /** An error of known form has its own signature. Any other is known by the words that every message has. */

@@ -37,7 +37,7 @@ export function precedentOf(
     held: null,
     error: excerpt(line, LONGEST_ERROR),
     programs: [...new Set(invocations.map(({ program }) => program))],
-    failures: failures.length,
+    failure_memory_ids: failures.map((move) => move.step.memory_id),
     must: [],
   };
   const quoted = [step, lastFailure(story).step, ...done, story.proof?.step];

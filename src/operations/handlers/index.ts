@@ -31,6 +31,7 @@ export {
   recall,
   userProfile,
 } from "./memories.ts";
+export { projectOverview } from "./overview.ts";
 export { precedentEnable, precedentList, precedentPropose, precedentWithdraw } from "./precedents.ts";
 export { diagnose, playbookPreview } from "./preview.ts";
 export { conditionKeys, environmentDetect, projectList, projectMerge } from "./projects.ts";

@@ -1,5 +1,4 @@
-import { factNeededBy, knowHowIn } from "../../advice/index.ts";
-import { factOf } from "../../conditions/index.ts";
+import { knowHowIn, knowHowWithStatus } from "../../advice/index.ts";
 import { inTransaction } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import { withdrawalsOf } from "../../core/records/excerpt.ts";
@@ -8,13 +7,9 @@ import { locate } from "../locate.ts";
 
 export const knowHowList: Handler<"know_how_list"> = async (context, input) => {
   const { owner, environment } = await locate(context, input, "read");
-  const known = await knowHowIn(context.store.excerpts.historyOf(owner));
-  const facts = await environment(known.map(factNeededBy));
-  const commands = known.map((each) => {
-    const status = factOf(facts, factNeededBy(each)) === true ? "documented" : "offered";
-    return { ...each, status: each.withdrawn ? "withdrawn" : status } as const;
-  });
-  return { commands };
+  return {
+    commands: await knowHowWithStatus({ history: context.store.excerpts.historyOf(owner), environment }),
+  };
 };
 
 export const knowHowWithdraw: Handler<"know_how_withdraw"> = async (context, { id, off, ...where }) => {

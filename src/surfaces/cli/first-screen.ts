@@ -32,7 +32,7 @@ const FEATURED: Record<string, Record<string, string>> = {
 const NAMED: Record<string, string> = {
   Lessons: "lesson versions propose edit advise playbook action briefing outcome consolidate",
   Deciding: "queue evaluate approve reject promote confirm rollback restore share pin enforce",
-  Health: "health effects diagnose audit",
+  Health: "overview health effects diagnose audit",
   Memories: "add get memories revise history conflicts conflict retract forget",
   Sessions: "sessions summarize summary items record transcripts code",
   Models: "embed extraction extractor spend",

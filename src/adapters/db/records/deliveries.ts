@@ -1,5 +1,5 @@
 import type { DeliveryFilter, DeliveryRecords } from "../../../core/ports/lesson-records.ts";
-import type { Delivery, LessonMark } from "../../../core/records/delivery.ts";
+import type { Delivery, LessonMark, Occasion } from "../../../core/records/delivery.ts";
 import { inSight, SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlDeliveryRecords extends SqlRecords implements DeliveryRecords {
@@ -30,6 +30,18 @@ export class SqlDeliveryRecords extends SqlRecords implements DeliveryRecords {
     if (filter.limit !== undefined) query = query.limit(filter.limit);
     const rows = (await query.execute()).reverse();
     return rows.map((row) => ({ ...row, items: JSON.parse(row.items), offers: JSON.parse(row.offers) }));
+  }
+
+  async count(project_id: string | null, occasion: Occasion): Promise<number> {
+    const { total } = await this.scope.db
+      .selectFrom("deliveries")
+      .select(({ fn }) => fn.countAll().as("total"))
+      .where("tenant", "=", this.scope.tenant)
+      .where(inSight(this.scope, "deliveries"))
+      .where("project_id", project_id === null ? "is" : "=", project_id)
+      .where("occasion", "=", occasion)
+      .executeTakeFirstOrThrow();
+    return Number(total);
   }
 
   marks(): Promise<LessonMark[]> {

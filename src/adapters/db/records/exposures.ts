@@ -98,10 +98,11 @@ export class SqlExposureRecords extends SqlRecords implements ExposureRecords {
 
   private matching(filter: ExposureFilter) {
     let query = this.scope.db.selectFrom("exposures").where("tenant", "=", this.scope.tenant);
-    for (const column of ["lesson_id", "release_id", "session_id", "project_id", "arm"] as const) {
+    for (const column of ["lesson_id", "release_id", "session_id", "project_id", "arm", "outcome"] as const) {
       const value = filter[column];
-      if (value !== undefined) query = query.where(column, "=", value);
+      if (value !== undefined) query = query.where(column, value === null ? "is" : "=", value);
     }
+    if (filter.followed !== undefined) query = query.where("followed", "=", Number(filter.followed));
     // The gate judges a release by everyone's uses of it.
     if (filter.release_id === undefined) query = query.where(inSight(this.scope, "exposures"));
     if (filter.anonymous !== undefined) query = query.where("anonymous", "=", Number(filter.anonymous));

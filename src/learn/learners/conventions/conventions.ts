@@ -86,8 +86,7 @@ async function draftOf(
  */
 function failuresSaved(met: readonly StoredPrecedent[]): number {
   const later = met.filter(({ session_id }) => session_id !== met.at(-1)?.session_id);
-  const byCall = new Map(later.map(({ memory_id, failures }) => [memory_id, failures]));
-  const total = [...byCall.values()].reduce((sum, failures) => sum + failures, 0);
+  const total = new Set(later.flatMap(({ failure_memory_ids }) => failure_memory_ids)).size;
   return 2 ** Math.floor(Math.log2(Math.max(1, total)));
 }
 

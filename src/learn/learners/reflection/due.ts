@@ -63,7 +63,10 @@ function recurringFailures(precedents: readonly StoredPrecedent[]): Due[] {
   const ofFaults = precedents.filter(({ about, withdrawn }) => about !== "test" && !withdrawn);
   return groupBy(ofFaults, ({ key }) => key)
     .map((group) => groupBy(group.toSorted(byClarity), ({ session_id }) => session_id).map(([best]) => best))
-    .filter(([first, second]) => second || (first?.ending === "open" && first.failures >= STUBBORN))
+    .filter(
+      ([first, second]) =>
+        second || (first?.ending === "open" && first.failure_memory_ids.length >= STUBBORN),
+    )
     .sort((a, b) => b.length - a.length)
     .map((examples) => ({
       pointer: { type: "failure", ids: examples.slice(0, MOST_SESSIONS_KEPT).map(({ id }) => id) },

@@ -1,5 +1,7 @@
 import type { Warning } from "../../../core/errors.ts";
 import type { Lesson } from "../../../core/records/lesson.ts";
+import type { Overview } from "../../../core/records/overview.ts";
+import { projectTitle } from "../../../core/records/overview-wording.ts";
 import type { ReflectorName } from "../../../core/reflectors.ts";
 import { count } from "../../../core/wording.ts";
 import type { OutputOf } from "../../../operations/catalogue.ts";
@@ -9,7 +11,7 @@ import { withFreshMemory } from "../connect.ts";
 import type { GlobalOptions } from "../options.ts";
 import { BAD_INPUT, printResult } from "../output.ts";
 import { paint } from "../paint.ts";
-import { showLesson } from "../show-lesson.ts";
+import { showOverview } from "../show-overview.ts";
 import { isInteractive } from "../terminal.ts";
 
 interface LearnOptions extends GlobalOptions {
@@ -48,10 +50,12 @@ async function learn(
   });
   const { warnings: ofLearning = [], dry_run, ...found } = await memory.memoryConsolidate({ project });
   const { lessons } = await memory.lessonList({ project });
+  const { projects } = await memory.projectOverview({ project, limit: MOST_TROUBLES });
   const warnings = [...ofImport, ...ofLearning];
   return {
     imported,
     ...found,
+    projects,
     lessons: lessons.filter(({ status }) => ["candidate", "canary", "active"].includes(status)),
     ...(warnings.length > 0 && { warnings }),
   };
@@ -68,32 +72,40 @@ async function offerReview(waiting: number, options: LearnOptions): Promise<void
 
 interface Learned extends Pick<OutputOf<"memory_consolidate">, "created" | "one_off_fixes" | "near_misses"> {
   imported: OutputOf<"transcript_import">;
+  projects: Overview[];
   /** Those that are in use or wait for review, new or not. */
   lessons: Lesson[];
   warnings?: Warning[];
 }
 
-const MOST_LESSONS = 20;
+const MOST_PROJECTS = 3;
+const MOST_TROUBLES = 10;
 const MOST_SKIPS = 10;
-/** With fewer lessons than this, what fell short of one is worth showing too. */
-const FEW_LESSONS = 5;
 
 function showLearned(learned: Learned, isConnected: boolean): string {
   const { imported, created, lessons } = learned;
   const isNew = ({ id }: Lesson): number => Number(created.some((lesson) => lesson.id === id));
-  const shown = lessons
-    .toSorted((a, b) => isNew(b) - isNew(a) || b.evidence.length - a.evidence.length)
-    .slice(0, MOST_LESSONS);
+  const ranked = lessons.toSorted((a, b) => isNew(b) - isNew(a) || b.evidence.length - a.evidence.length);
+  const projects = learned.projects.filter(({ sessions }) => sessions > 0);
+  const lessonsOf = ({ project }: Overview): Lesson[] => ranked.filter((each) => each.project === project);
   return [
     showImport(imported),
-    lessons.length === 0 ? noLessons(imported) : `${count(lessons.length, "lesson")}, ${created.length} new:`,
-    ...shown.map(showLesson),
-    lessons.length > shown.length && `${lessons.length - shown.length} more: hardwon lessons --all-projects`,
-    ...(lessons.length < FEW_LESSONS ? showLeftovers(learned) : []),
-    lessons.length > 0 && whatNext(lessons, isConnected),
+    ...projects.slice(0, MOST_PROJECTS).map((each) => showOverview(each, lessonsOf(each))),
+    showOthers(projects.slice(MOST_PROJECTS)),
+    ...(lessons.length === 0 ? [noLessons(imported), ...showLeftovers(learned)] : []),
+    whatNext(learned, isConnected),
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function showOthers(projects: readonly Overview[]): string | false {
+  const lines = projects.map(
+    ({ project, sessions, repeated_calls }) =>
+      `  ${projectTitle(project)}: ${count(sessions, "session")}, ${count(repeated_calls, "repeated failure")}`,
+  );
+  const heading = `${paint("bold", count(lines.length, "more project"))}: hardwon overview --project <name>`;
+  return lines.length > 0 && [heading, ...lines].join("\n");
 }
 
 function showImport({ skipped, ...counts }: Learned["imported"]): string {
@@ -110,7 +122,8 @@ function noLessons({ runs, updated, duplicates }: Learned["imported"]): string {
 }
 
 function showLeftovers({ one_off_fixes, near_misses }: Learned): string[] {
-  const where = (project: string | null): string => (project === null ? "" : paint("dim", ` (${project})`));
+  const where = (project: string | null): string =>
+    project === null ? "" : paint("dim", ` (${projectTitle(project)})`);
   const fixes = one_off_fixes.map(
     ({ title, symptom, project }) => `  ${title}${where(project)}\n    ${symptom}`,
   );
@@ -124,12 +137,16 @@ function showLeftovers({ one_off_fixes, near_misses }: Learned): string[] {
   ].flatMap((section) => (section ? [section.join("\n")] : []));
 }
 
-function whatNext(lessons: readonly Lesson[], isConnected: boolean): string {
+function whatNext({ lessons, created, projects }: Learned, isConnected: boolean): string {
   const waiting = lessons.filter(({ status }) => status === "candidate").length;
+  const hasAdvice =
+    waiting < lessons.length ||
+    projects.some(({ precedents, know_how }) => precedents.fixes + know_how.length > 0);
   return [
-    waiting < lessons.length &&
-      `${count(lessons.length - waiting, "lesson is", "lessons are")} in use.${isConnected ? "" : " To connect your agent: hardwon init"}`,
+    lessons.length > 0 && `${count(lessons.length, "lesson")}, ${created.length} new.`,
     waiting > 0 && `${count(waiting, "lesson waits", "lessons wait")} for your decision: hardwon review`,
+    hasAdvice && !isConnected && "To have your agent told all this: hardwon init",
+    hasAdvice && "To browse it: hardwon ui",
   ]
     .filter(Boolean)
     .join("\n");
