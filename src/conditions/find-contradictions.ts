@@ -19,8 +19,12 @@ interface Clause {
 /** A value that no condition can name, since values are trimmed and this one is not empty. */
 const SOME_OTHER_VALUE = "\u0000";
 
-/** Each set of clauses that no environment could satisfy together, described for an error message. */
-export function findContradictions(preconditions: Preconditions): string[] {
+/** Each set of clauses that no environment could satisfy together, described with `names` for the two parts. */
+export function findContradictions(
+  preconditions: Preconditions,
+  names: Record<Part, string> = { must: "must", must_not: "must_not" },
+): string[] {
+  const describe = ({ part, text }: Clause): string => `${names[part]} "${text}"`;
   const byKey = new Map<string, Clause[]>();
   for (const part of PARTS) {
     for (const text of preconditions[part]) {
@@ -33,18 +37,14 @@ export function findContradictions(preconditions: Preconditions): string[] {
     .filter(([, clauses]) => clauses.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_SEARCHED)
     .filter(([key, clauses]) => !isSatisfiable(clauses, holdsSeveral(key, preconditions)))
     .map(([key, clauses]) => `no value of ${key} satisfies ${clauses.map(describe).join(" and ")}`);
-  return [...impossible, ...contradictoryProse(preconditions)];
+  return [...impossible, ...contradictoryProse(preconditions, names)];
 }
 
-function describe({ part, text }: Clause): string {
-  return `${part} "${text}"`;
-}
-
-function contradictoryProse({ must, must_not }: Preconditions): string[] {
+function contradictoryProse({ must, must_not }: Preconditions, names: Record<Part, string>): string[] {
   const excluded = new Set(must_not.map(comparableProse));
   return must
     .filter((text) => parseCondition(text).kind === "prose" && excluded.has(comparableProse(text)))
-    .map((text) => `"${text}" is in both must and must_not`);
+    .map((text) => `"${text}" is in both ${names.must} and ${names.must_not}`);
 }
 
 /** A project can be in two languages at once. Any other key has one value, unless `typical_env` shows a list. */

@@ -37,6 +37,7 @@ export {
   otherNames,
   readLocator,
 } from "./project-aliases.ts";
+export { knownValues, remarksOn } from "./remarks.ts";
 export { isCallersOwn, keysIn } from "./shared-traits.ts";
 export { typicality } from "./typicality.ts";
 export { printVersion, readRange, readVersion, versionMatches } from "./version-range.ts";

@@ -6,7 +6,7 @@ import { checkPreconditions, explainClause, PARTS, type Part } from "./check-pre
 import { GRAMMAR } from "./condition.ts";
 import { factOf } from "./facts.ts";
 import { findContradictions } from "./find-contradictions.ts";
-import { CLOSED_KEYS, FIXED_KEYS, familyOf, isDetectable, KEY_FAMILIES } from "./keys.ts";
+import { CLOSED_KEYS, FIXED_KEYS, familyOf, isDetectable, isVersionKey, KEY_FAMILIES } from "./keys.ts";
 import { conditionFor, parseCondition, printCondition } from "./parse.ts";
 import { readRange } from "./version-range.ts";
 
@@ -45,7 +45,10 @@ export function acceptPreconditions(input: Partial<PreconditionsInput> | undefin
   if (preconditions.must.length === 0) {
     refuse("preconditions.must is empty, so nothing says where the lesson applies", EXAMPLE);
   }
-  for (const part of PARTS) for (const text of preconditions[part]) refuseImpossibleValue(text, typical_env);
+  for (const text of PARTS.flatMap((part) => preconditions[part])) {
+    const impossible = impossibilityIn(text, typical_env);
+    if (impossible) refuse(impossible.problem, impossible.hint);
+  }
   refuseContradictions(preconditions);
   const warnings = PARTS.flatMap((part) =>
     preconditions[part].flatMap((text) => warningFor(part, text) ?? []),
@@ -53,14 +56,23 @@ export function acceptPreconditions(input: Partial<PreconditionsInput> | undefin
   return { preconditions, warnings };
 }
 
-function asList(given: string | string[]): string[] {
+export function asList(given: string | string[]): string[] {
   return [...new Set([given].flat().map((text) => text.trim()))].filter(Boolean);
 }
 
 /** In `must_not`, a value that no place has would let the lesson apply just where it was meant not to. */
-function refuseImpossibleValue(text: string, typical: Preconditions["typical_env"]): void {
+export function impossibilityIn(
+  text: string,
+  typical: Preconditions["typical_env"],
+): { problem: string; hint: string } | undefined {
   const parsed = parseCondition(text);
-  if (parsed.kind !== "in") return;
+  const [, versioned = "", range] = /^(\S+)\s+matches\b\s*(.*)$/i.exec(text) ?? [];
+  if (parsed.kind === "prose" && isVersionKey(versioned.toLowerCase()))
+    return {
+      problem: `In "${text}", ${range || "what follows matches"} is not a range of versions`,
+      hint: "Write one such as >=18 or ^3.2.",
+    };
+  if (parsed.kind !== "in") return undefined;
   const { key, values } = parsed;
   const valid = CLOSED_KEYS.get(key);
   // A caller whose own environment has another value supplies this key itself.
@@ -69,11 +81,11 @@ function refuseImpossibleValue(text: string, typical: Preconditions["typical_env
   const wrong = values.find(
     (value) => (own.every(isValid) && !isValid(value)) || (isDetectable(key) && value.includes("|")),
   );
-  if (wrong === undefined) return;
-  refuse(
-    `In "${text}", ${key} is never ${wrong}${valid ? `. Its values are: ${valid.join(", ")}` : ""}`,
-    `For alternatives write ${key} in (A, B).`,
-  );
+  if (wrong === undefined) return undefined;
+  return {
+    problem: `In "${text}", ${key} is never ${wrong}${valid ? `. Its values are: ${valid.join(", ")}` : ""}`,
+    hint: `For alternatives write ${key} in (A, B).`,
+  };
 }
 
 function refuseContradictions(preconditions: Preconditions): void {
@@ -120,7 +132,7 @@ function refuse(problem: string, hint: string): never {
 }
 
 /** The values that detection gives, by which a sentence betrays the key that it is about. */
-const KEYS_BY_VALUE = new Map(
+export const KEYS_BY_VALUE = new Map(
   Object.entries({
     renderer: ["dom", "canvas", "webgl"],
     os: ["linux", "macos", "windows"],
@@ -139,7 +151,7 @@ const ATTEMPT =
   /^([^\s=<>!:~^]+) ?(?:(!=|={1,3}|:|(?:is not|is|equals|not in|in|matches|match)\b) ?|(?=[<>~^\d]))(.+)$/i;
 
 /** The condition that a piece of prose comes closest to. `negated` means that it belongs in the other part. */
-function nearestForm(prose: string): { condition: string; negated: boolean } | undefined {
+export function nearestForm(prose: string): { condition: string; negated: boolean } | undefined {
   const text = prose.slice(0, LONGEST_READ).replace(/\s+/g, " ");
   const first = text.split(/ (?:and|&&) /i)[0] ?? text;
   const condition = [first, asPresence(first), asAttempt(first), byKnownValue(text)]
@@ -199,7 +211,7 @@ const OTHER_NAMES = new Map(
 const RUNTIMES = ["node", "python", "go", "rust", "java", "ruby", "bun", "deno"];
 
 /** The detected key that `key` most likely stands for. A word like no other is taken for a dependency. */
-function nearestKey(key: string): string {
+export function nearestKey(key: string): string {
   if (isDetectable(key)) return key;
   const fixed = OTHER_NAMES.get(key) ?? nearest(key, FIXED_KEYS);
   if (fixed && isDetectable(fixed)) return fixed;

@@ -6,7 +6,7 @@ import type { Extent } from "../core/ports/erasure-records.ts";
 import type { Environment } from "../core/records/environment.ts";
 import { type Check, type Finding, LESSON_STATUSES } from "../core/records/lesson.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
-import { evaluationCheck, flagLostEvidence, replayRecorded } from "../gate/index.ts";
+import { dropDecisions, evaluationCheck, flagLostEvidence, replayRecorded } from "../gate/index.ts";
 import {
   commonFacts,
   nextRevision,
@@ -70,6 +70,7 @@ export function erase(outer: Context, selection: Selection): Promise<Plan> {
 
     const payload = countsOf(plan);
     if (Object.values(payload).some(Boolean)) {
+      await dropDecisions(context);
       await audit.append({
         at: context.now().toISOString(),
         action: "erased",

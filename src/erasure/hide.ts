@@ -1,7 +1,7 @@
 import type { Context } from "../core/context.ts";
 import { HardwonError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
-import { flagLostEvidence } from "../gate/index.ts";
+import { dropDecisions, flagLostEvidence } from "../gate/index.ts";
 import { tombstonesOfEvents, tombstonesOfWrites } from "../memory/index.ts";
 import { dropNotes } from "./drop-notes.ts";
 import { reopenRuns, withWritersHeld } from "./erase.ts";
@@ -26,6 +26,7 @@ export function hide(outer: Context, selection: Selection): Promise<Retraction> 
     if (memory_ids.length === 0) return { memory_ids, flagged: [] };
 
     await dropNotes(context, selection);
+    await dropDecisions(context);
     await store.memories.setState(memory_ids, "retracted");
     await store.erasures.bury([
       ...tombstonesOfWrites(memories),

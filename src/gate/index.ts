@@ -3,6 +3,15 @@
 export { isAdvised } from "./checks/harm-check.ts";
 export { objectionsTo } from "./checks/objections-to.ts";
 export { replayRecorded } from "./checks/replay-recorded.ts";
+export {
+  type Decision,
+  decideOn,
+  decisionHistory,
+  dropDecisions,
+  type Target,
+  undoDecision,
+} from "./decisions/decisions.ts";
+export { versionsChangedBy } from "./decisions/subjects.ts";
 export { findFault } from "./diagnosis/find-fault.ts";
 export { evaluate } from "./evaluation/evaluate.ts";
 export { evaluationCheck } from "./evaluation/report.ts";
@@ -13,7 +22,7 @@ export { approveExtractor, promoteExtractor, rollBackExtractor } from "./extract
 export { retryExtractions } from "./extractors/retry-extractions.ts";
 export { runExtraction } from "./extractors/run-extraction.ts";
 export { learnerRecords } from "./health/learner-records.ts";
-export { reportHealth } from "./health/report-health.ts";
+export { degradation, reportHealth } from "./health/report-health.ts";
 export { approvedLessons, isServing } from "./lessons/approved-lessons.ts";
 export { findLesson, findVersions, type LessonReference } from "./lessons/find-lesson.ts";
 export { nextStep } from "./lessons/next-step.ts";
@@ -61,7 +70,7 @@ export { proposeOffered } from "./propose/propose-offered.ts";
 export { share } from "./propose/share.ts";
 export { submit } from "./propose/submit.ts";
 export { rankCandidates } from "./queue/rank-candidates.ts";
-export { reviewCards } from "./queue/review-card.ts";
+export { diffAgainst, reviewCards } from "./queue/review-card.ts";
 export { RELEASED } from "./rules/release-policy.ts";
 export { chooseStrategies, type Occasion } from "./strategies/choose-strategies.ts";
 export { creditStrategies } from "./strategies/credit-strategies.ts";

@@ -69,7 +69,7 @@ export { doubtedEvidence, settleDoubts } from "./runs/misreadings.ts";
 export { nextRevision, type Recording, RUNS_LOCK, type RunOverrides, recordRun } from "./runs/record-run.ts";
 export { screenEvent, screenRun } from "./runs/screen-run.ts";
 export { findSession } from "./summaries/find-session.ts";
-export { closeByHand, SUMMARIES_LOCK } from "./summaries/open-items.ts";
+export { closeByHand, reopenByHand, SUMMARIES_LOCK } from "./summaries/open-items.ts";
 export { reviewBriefedItems, reviewOpenItems } from "./summaries/review-open-items.ts";
 export { recordGist, type SessionOwner, sessionsToTell } from "./summaries/session-gists.ts";
 export { summarizeSession } from "./summaries/summarize-session.ts";

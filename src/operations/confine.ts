@@ -74,8 +74,8 @@ async function ownersOfReferences(
   { role }: Operation,
   input: Input,
 ): Promise<(string | null)[]> {
-  const { id, reverts, ...rest } = input;
-  const subjects = await recordsNamedIn(store, { id, reverts });
+  const { id, reverts, actions, ...rest } = input;
+  const subjects = await recordsNamedIn(store, { id, reverts, actions });
   // What can't be traced to a project can't be shown to be in one.
   if ((id ?? reverts ?? undefined) !== undefined && subjects.length === 0) throw notInReach();
 

@@ -53,6 +53,12 @@ export async function signIn(page: Page, token: string): Promise<void> {
   await page.keyboard.press("Enter");
 }
 
+/** Presses a deciding key once the console has rested from the decision before. */
+export async function pressWhenReady(page: Page, key: string): Promise<void> {
+  await page.locator(`button[aria-keyshortcuts="E"]:enabled`).waitFor();
+  await page.keyboard.press(key);
+}
+
 /** Waits for text to be on the page. */
 export function sees(page: Page, text: string | RegExp): Promise<void> {
   return page.getByText(text).filter({ visible: true }).first().waitFor();

@@ -36,8 +36,11 @@ export async function furnish(
     project,
     session_id: "checkout/1",
     messages: [
-      { role: "user", content: "Add coupons to the checkout. Never change the public API." },
-      { role: "assistant", content: "We decided to store coupons in Postgres. TODO: write the migration." },
+      {
+        role: "user",
+        content: "Add coupons to the checkout. Never change the public API. TODO: write the migration.",
+      },
+      { role: "assistant", content: "We decided to store coupons in Postgres." },
     ],
   });
   await memory.sessionSummarize({ project, session_id: "checkout/1" });
@@ -52,7 +55,7 @@ export async function furnish(
   const trial = `/try?project=${project}&q=${encodeURIComponent(XPATH_PLAYBOOK.symptom)}`;
   return {
     "/review": "1 waiting",
-    [`/review/${id}`]: "Changes from the last version",
+    [`/review/${id}`]: "Changes from version 1",
     "/lessons": XPATH_PLAYBOOK.title,
     [`/lessons/${id}?version=1`]: "share of each arm's tasks",
     [`${trial}&env=renderer+%3D+canvas`]: "but renderer is canvas",

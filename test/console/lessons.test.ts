@@ -71,6 +71,7 @@ browserTest("health shows decay and spend, and leads to a stale lesson that can 
 
   await panel("Stale").getByRole("link").click();
   await sees(page, "0% of 4");
+  await sees(page, "In use, but working less well.");
   await press("Still holds");
   await sees(page, "Confirmed");
   expect((await memory.healthReport()).stale).toEqual([]);

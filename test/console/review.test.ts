@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { startTeam } from "../support/start-team.ts";
 import { XPATH_PLAYBOOK } from "../support/xpath-playbook.ts";
-import { browserTest, sees, seriousViolations, signIn, withBrowser } from "./browser.ts";
+import { browserTest, pressWhenReady, sees, seriousViolations, signIn, withBrowser } from "./browser.ts";
 
 const openTab = withBrowser();
 const project = "shop";
@@ -51,7 +51,7 @@ browserTest("the keyboard alone rejects a group, edits a lesson and approves the
   await keyboard.press("Control+Enter");
   await sees(page, "+ Clear the cache first");
 
-  await keyboard.press("a");
+  await pressWhenReady(page, "a");
   await sees(page, "Approve your own proposal?");
   await keyboard.type("only the title changed");
   await keyboard.press("Enter");
@@ -64,13 +64,15 @@ browserTest("the keyboard alone rejects a group, edits a lesson and approves the
   });
 });
 
-browserTest("one key approves a lesson and rejects its near-duplicates", async () => {
+browserTest("G shows a group, then approves its lead and rejects the rest", async () => {
   const { memory, open, propose } = await team();
   const { id } = await propose();
   await propose({ title: `${XPATH_PLAYBOOK.title} at once` });
   const page = await open("/review");
   await sees(page, "+1 similar");
   await page.keyboard.press("g");
+  await page.getByRole("dialog").getByText("at once").waitFor();
+  await page.keyboard.press("Control+Enter");
   await sees(page, "Nothing waits for review");
   expect((await memory.lessonList()).lessons).toMatchObject([
     { id, status: "canary" },
@@ -87,11 +89,16 @@ browserTest("the keys carry on past the end of a page, and Esc gives them back f
   const shows = (name: string) => page.getByRole("heading", { level: 1, name }).waitFor();
   await shows(groups[0].lesson.title);
 
-  await page.getByLabel("Project").focus();
+  await page.getByLabel("Project", { exact: true }).focus();
   for (const key of ["Escape", "j"]) await page.keyboard.press(key);
+  await shows(groups[1].lesson.title);
+  await page.keyboard.press("k");
+  await shows(groups[0].lesson.title);
+  await page.keyboard.press("j");
   await shows(groups[1].lesson.title);
   await page.keyboard.press("a");
   await sees(page, "40 waiting");
+  await shows(groups[0].lesson.title);
   await sees(page, "Decided just now");
   expect((await memory.lessonGet({ id: groups[1].lesson.id })).status).toBe("canary");
 });
@@ -119,8 +126,9 @@ browserTest("approving what changed since it was shown releases nothing", async 
 
   await propose({ id, steps: ["Delete the test."] });
   await page.keyboard.press("a");
+  await sees(page, "Nothing was changed.");
+  await page.getByRole("button", { name: "Go on" }).click();
   await sees(page, "Delete the test.");
-  await sees(page, "Not approved");
   expect((await memory.lessonList({ status: "canary" })).total).toBe(0);
 });
 

@@ -3,6 +3,7 @@ import type { OutputOf } from "../api/types.ts";
 import { useOperation } from "../api/use-operation.ts";
 import { Legend } from "../charts/plot.tsx";
 import { RateLines } from "../charts/rate-lines.tsx";
+import { describeDecay } from "../lessons/decay.ts";
 import { amount, count, date, percent } from "../parts/format.ts";
 import { Page, Panel, Stat } from "../parts/page.tsx";
 import { Caution, Loaded } from "../parts/states.tsx";
@@ -72,19 +73,6 @@ function Overview({ report }: { report: Report }): ReactNode {
       </div>
     </>
   );
-}
-
-function describeDecay({
-  success_before,
-  success_since,
-  since,
-  changed,
-}: Report["degrading"][number]): string {
-  const fall = `Success fell from ${percent(success_before)} to ${percent(success_since)} on ${date(since)}`;
-  const changes = changed.map(({ key, was, now }) => `\`${key}\` went from ${was} to ${now}`);
-  return changes.length === 0
-    ? `${fall}. No recorded fact changed, so check its steps.`
-    : `${fall}, as ${changes.join(" and ")}. Rule that out in its conditions.`;
 }
 
 function ReuseOverTime({ dogma }: Pick<Report, "dogma">): ReactNode {

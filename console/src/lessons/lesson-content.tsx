@@ -1,5 +1,6 @@
-import { Check, CircleCheck, CircleDashed, CircleX, X } from "lucide-react";
+import { Check, CircleCheck, CircleDashed, CircleHelp, CircleX, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { parseCondition } from "../../../src/conditions/parse.ts";
 import { lessonView } from "../../../src/core/records/lesson-view.ts";
 import type { Lesson } from "../api/types.ts";
 import { count, factText, keyed, label } from "../parts/format.ts";
@@ -71,12 +72,21 @@ export function Conditions({ lesson: { preconditions } }: { lesson: Lesson }): R
 function Clauses({ clauses, icon }: { clauses: readonly string[]; icon: ReactNode }): ReactNode {
   return (
     <ul className="row wrap">
-      {keyed(clauses).map(([key, clause]) => (
-        <li key={key} className="clause">
-          {icon}
-          {clause}
-        </li>
-      ))}
+      {keyed(clauses).map(([key, clause]) =>
+        parseCondition(clause).kind === "prose" ? (
+          <li key={key} className="clause unchecked">
+            <CircleHelp className="warn" />
+            <span>
+              {clause} <span className="muted">(not checked by code: an agent must confirm it)</span>
+            </span>
+          </li>
+        ) : (
+          <li key={key} className="clause">
+            {icon}
+            {clause}
+          </li>
+        ),
+      )}
     </ul>
   );
 }

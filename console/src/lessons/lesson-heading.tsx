@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { lessonView } from "../../../src/core/records/lesson-view.ts";
 import type { Lesson } from "../api/types.ts";
 import { Badge, Status } from "../parts/badge.tsx";
 import { label } from "../parts/format.ts";
@@ -29,13 +30,18 @@ export function LessonHeading({ lesson, flags, children }: LessonHeadingProps): 
         {children}
       </div>
       <h1>
-        <Prose text={lesson.title} />
+        <Prose text={lessonView(lesson).title} />
       </h1>
       <p className="meta">
         <span>{lesson.project ?? "Shared by all projects"}</span>
         {lesson.user_id !== null && <span>Only for the user {lesson.user_id}</span>}
         <span>Version {lesson.version}</span>
         <span>{AUTHORS[lesson.origin]}</span>
+        {lesson.learner && (
+          <span>
+            Learner: {lesson.learner.name}@{lesson.learner.version}
+          </span>
+        )}
         <Time at={lesson.proposed_at} />
       </p>
       {flags.map(({ code, message }) => (

@@ -1,42 +1,69 @@
 import { Undo2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { call } from "../api/call.ts";
+import type { ReactNode } from "react";
+import { decide, type Outcome } from "../api/decisions.ts";
+import { nextStepOf } from "../api/for-people.ts";
 import type { Lesson } from "../api/types.ts";
 import { useChange } from "../api/use-operation.ts";
+import { DecideButton } from "../parts/decide-button.tsx";
 import { count } from "../parts/format.ts";
 import { ReasonDialog } from "../parts/reason-dialog.tsx";
 import { Failure } from "../parts/states.tsx";
 import { Prose } from "../parts/text.tsx";
+import { useKept } from "../parts/use-kept.ts";
 import { go, Link, setParams } from "../shell/address.tsx";
-import { notify } from "../shell/notices.tsx";
 import { useViewer } from "../shell/viewer.ts";
 import { EditDialog } from "./edit-dialog.tsx";
-import { nextStepOf } from "./next-step.ts";
 import { referenceTo } from "./reference.ts";
 
+interface LessonStepsProps {
+  lesson: Lesson;
+  /** The sessions that were shown this version. */
+  seenBy: number;
+  /** Said in place of its usual standing. */
+  standing?: string | undefined;
+}
+
+const DONE = { promote: "Promoted", confirm: "Confirmed", rollback: "Rolled back", restore: "Restored" };
+
 /** Where a version stands, with the steps that a maintainer can take from there. */
-export function LessonSteps({ lesson }: { lesson: Lesson }): ReactNode {
+export function LessonSteps({ lesson, seenBy, standing }: LessonStepsProps): ReactNode {
   const { role } = useViewer();
-  const [dialog, setDialog] = useState<"edit" | "promote">();
-  const step = useChange((take: (lesson: Lesson) => Promise<void>) => {
-    // The page stays on this version, even if another one is in use afterwards.
-    setParams({ version: lesson.version }, { replace: true });
-    return take(lesson);
-  });
   const { id, version, status, project, symptom, title } = lesson;
-  const released = status === "canary" || status === "active";
+  const [dialog, setDialog] = useKept<"edit" | "promote">(`steps ${id} ${version}`);
   const close = (): void => setDialog(undefined);
-  const button = (name: ReactNode, onClick: () => void, style = ""): ReactNode => (
-    <button type="button" className={`button ${style}`} disabled={step.isPending} onClick={onClick}>
+  const step = useChange((action: keyof typeof DONE) => take(action));
+  const released = status === "canary" || status === "active";
+
+  async function take(
+    action: keyof typeof DONE,
+    details?: { reason: string; force: boolean },
+  ): Promise<void> {
+    // The page stays on this version, even if another one is in use afterwards.
+    setParams({ version }, { replace: true });
+    const detail = ({ lessons }: Outcome): string => {
+      if (action !== "rollback")
+        return nextStepOf(lessons.find((each) => each.version === version) ?? lesson);
+      const back = lessons.find((each) => each.status === "canary" || each.status === "active");
+      return `${count(seenBy, "session")} saw it.${back ? ` Agents get version ${back.version} again.` : ""}`;
+    };
+    await decide([{ action, ...referenceTo(lesson), ...details }], {
+      title: DONE[action],
+      detail,
+      names: [lesson],
+    });
+  }
+
+  const button = (name: ReactNode, act: () => void, style = ""): ReactNode => (
+    <DecideButton className={`button ${style}`} act={act}>
       {name}
-    </button>
+    </DecideButton>
   );
 
   return (
     <>
       <div className="standing">
         <p className="grow">
-          <Prose text={nextStepOf(lesson)} />
+          <Prose text={standing ?? nextStepOf(lesson)} />
           {role !== "maintainer" && (
             <span className="muted"> With the {role} role you can read it, but not change it.</span>
           )}
@@ -53,21 +80,23 @@ export function LessonSteps({ lesson }: { lesson: Lesson }): ReactNode {
             {button("Edit", () => setDialog("edit"))}
             {status === "candidate" && button("Review", () => go(`/review/${id}`, { version }), "primary")}
             {status === "canary" && button("Promote", () => setDialog("promote"))}
-            {released && button("Still holds", () => step.mutate(confirm))}
+            {released && button("Still holds", () => step.mutate("confirm"))}
             {released &&
               button(
                 <>
                   <Undo2 /> Roll back
                 </>,
-                () => step.mutate(rollBack),
+                () => step.mutate("rollback"),
                 "danger",
               )}
             {["rolled_back", "demoted", "expired"].includes(status) &&
-              button("Restore", () => step.mutate(restore))}
+              button("Restore", () => step.mutate("restore"))}
           </>
         )}
       </div>
-      {step.error && <Failure error={step.error} />}
+      {step.error && (
+        <Failure error={step.error} retry={() => step.variables && step.mutate(step.variables)} />
+      )}
       {dialog === "edit" && (
         <EditDialog
           lesson={lesson}
@@ -83,32 +112,9 @@ export function LessonSteps({ lesson }: { lesson: Lesson }): ReactNode {
           verb="Promote"
           option="Even if no session has seen it yet"
           onClose={close}
-          take={async (reason, force) =>
-            tell("Promoted", await call("lesson_promote", { ...referenceTo(lesson), reason, force }))
-          }
+          take={(reason, force) => take("promote", { reason, force })}
         />
       )}
     </>
   );
-}
-
-async function rollBack(lesson: Lesson): Promise<void> {
-  const { exposed_sessions, warnings } = await call("lesson_rollback", referenceTo(lesson));
-  notify(
-    "Rolled back",
-    `${count(exposed_sessions.length, "session")} saw it. Restore gives it a new canary.`,
-    warnings,
-  );
-}
-
-async function restore(lesson: Lesson): Promise<void> {
-  tell("Restored", await call("lesson_restore", referenceTo(lesson)));
-}
-
-async function confirm(lesson: Lesson): Promise<void> {
-  tell("Confirmed", await call("lesson_confirm", referenceTo(lesson)));
-}
-
-function tell(done: string, lesson: Lesson): void {
-  notify(done, nextStepOf(lesson), lesson.warnings);
 }

@@ -1,6 +1,6 @@
 import { BookOpen, SearchX } from "lucide-react";
-import type { ReactNode } from "react";
-import type { Lesson } from "../api/types.ts";
+import { type ReactNode, useEffect } from "react";
+import type { Lesson, OutputOf } from "../api/types.ts";
 import { useOperation } from "../api/use-operation.ts";
 import { STATUS_TONES, Status } from "../parts/badge.tsx";
 import { Filter, useChoice } from "../parts/filter.tsx";
@@ -10,7 +10,11 @@ import { Page } from "../parts/page.tsx";
 import { OffsetPager, useOffset } from "../parts/pager.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Prose } from "../parts/text.tsx";
+import { keep } from "../parts/use-kept.ts";
 import { Link, useParams } from "../shell/address.tsx";
+
+/** The list's last search, filters and page, for the way back from a lesson. */
+export const LESSON_FILTERS = "lesson filters";
 
 const PAGE = 50;
 const NONE = <span className="muted">–</span>;
@@ -22,6 +26,9 @@ export function LessonsPage(): ReactNode {
   const filter = { query, status: useChoice("status", STATUSES), kind: useChoice("kind", KINDS) };
   const paging = { limit: PAGE, offset: useOffset(), newest_first: true };
   const list = useOperation("lesson_list", { project, ...filter, ...paging }, { keep: true });
+  useEffect(() =>
+    keep(LESSON_FILTERS, { q: query, status: filter.status, kind: filter.kind, offset: paging.offset }),
+  );
   const nothing = Object.values(filter).some(Boolean) ? (
     <Empty Icon={SearchX} title="No lesson matches" text="Try fewer words, or clear a filter." />
   ) : (
@@ -42,7 +49,7 @@ export function LessonsPage(): ReactNode {
       <Loaded from={list}>
         {({ lessons, total }) => (
           <>
-            {total === 0 ? nothing : <LessonTable lessons={lessons} />}
+            {total === 0 ? nothing : <LessonTable lessons={lessons} byStatus={filter.status !== undefined} />}
             <OffsetPager size={PAGE} total={total} />
           </>
         )}
@@ -51,7 +58,20 @@ export function LessonsPage(): ReactNode {
   );
 }
 
-function LessonTable({ lessons }: { lessons: readonly Lesson[] }): ReactNode {
+interface LessonTableProps {
+  lessons: OutputOf<"lesson_list">["lessons"];
+  /** The versions in one status were asked for. Otherwise a row is the version that agents get, if there is one. */
+  byStatus: boolean;
+}
+
+function LessonTable({ lessons, byStatus }: LessonTableProps): ReactNode {
+  const rows = lessons.map(({ in_use, ...listed }) => {
+    if (!in_use) return { ...listed, note: undefined };
+    if (byStatus) return { ...listed, note: `agents get version ${in_use.version}` };
+    const state =
+      listed.status === "candidate" ? "waits for review" : `is ${label(listed.status).toLowerCase()}`;
+    return { ...in_use, note: `version ${listed.version} ${state}` };
+  });
   return (
     <table>
       <thead>
@@ -65,7 +85,7 @@ function LessonTable({ lessons }: { lessons: readonly Lesson[] }): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {lessons.map(({ id, version, title, project, status, kind, evidence, uses, success_rate }) => (
+        {rows.map(({ id, version, title, project, status, kind, evidence, uses, success_rate, note }) => (
           <tr key={`${id} ${version}`}>
             <td className="lead">
               <Link to={`/lessons/${id}`} params={{ version }} className="cover clamp">
@@ -74,6 +94,7 @@ function LessonTable({ lessons }: { lessons: readonly Lesson[] }): ReactNode {
               <p className="muted small clip">
                 {project ?? "Shared"}
                 {version > 1 && ` · version ${version}`}
+                {note && ` · ${note}`}
               </p>
             </td>
             <td>

@@ -4,9 +4,9 @@ import type { OutputOf } from "../api/types.ts";
 import { useOperation } from "../api/use-operation.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Form, SearchBox } from "../parts/form.tsx";
-import { count, keyed } from "../parts/format.ts";
+import { count, keyed, projectName } from "../parts/format.ts";
 import { Panel } from "../parts/page.tsx";
-import { Empty, Loaded } from "../parts/states.tsx";
+import { Caution, Empty, Loaded } from "../parts/states.tsx";
 import { Prose, Time } from "../parts/text.tsx";
 import { setParams, useParams } from "../shell/address.tsx";
 import { useViewer } from "../shell/viewer.ts";
@@ -41,12 +41,24 @@ export function CodeHistory(): ReactNode {
         )}
       </div>
       {asked ? (
-        <Loaded from={history}>{(data) => <Changes {...data} />}</Loaded>
+        <Loaded from={history}>
+          {(data) => (
+            <>
+              {cwd && !data.read_git && !history.isPlaceholderData && (
+                <Caution text={`\`${cwd}\` is in no git repository, so only recorded changes are shown.`} />
+              )}
+              {new Set(data.chain.flatMap((change) => change.project ?? [])).size > 1 && (
+                <Caution text="Several projects have a file of this name, and their constraints are listed together. Choose a project to see its own." />
+              )}
+              <Changes {...data} />
+            </>
+          )}
+        </Loaded>
       ) : (
         <Empty
           Icon={GitCommitHorizontal}
           title="Why is this file as it is?"
-          text="Name a file to see its changes, the constraints on it and the approaches that were rejected."
+          text={`Name a file to see its changes${cwd ? `, with its commits in \`${cwd}\`` : ""}, the constraints on it and the approaches that were rejected.`}
         />
       )}
     </>
@@ -69,20 +81,23 @@ function Changes({ chain, omitted, constraints, rejected }: OutputOf<"code_archa
         aside={omitted > 0 ? `${count(omitted, "older change")} left out` : "Newest first"}
       >
         <ol className="timeline">
-          {chain.map(({ id, intent, observation_date, commit, symbols, source, reverts, reverted_by }) => (
-            <li key={id}>
-              <p>
-                <Prose text={intent} /> {reverted_by && <Badge tone="bad">Reverted</Badge>}{" "}
-                {reverts && <Badge tone="warn">A revert</Badge>}
-              </p>
-              <p className="meta small">
-                <Time at={observation_date} />
-                <span>{source === "git" ? "From a commit message" : "Recorded"}</span>
-                {commit && <span className="mono">{commit.slice(0, 8)}</span>}
-                {symbols.length > 0 && <span className="mono">{symbols.join(", ")}</span>}
-              </p>
-            </li>
-          ))}
+          {chain.map(
+            ({ id, intent, observation_date, commit, symbols, source, reverts, reverted_by, project }) => (
+              <li key={id}>
+                <p>
+                  <Prose text={intent} /> {reverted_by && <Badge tone="bad">Reverted</Badge>}{" "}
+                  {reverts && <Badge tone="warn">A revert</Badge>}
+                </p>
+                <p className="meta small">
+                  <Time at={observation_date} />
+                  {project && <span>{projectName(project)}</span>}
+                  <span>{source === "git" ? "From a commit message" : "Recorded"}</span>
+                  {commit && <span className="mono">{commit.slice(0, 8)}</span>}
+                  {symbols.length > 0 && <span className="mono">{symbols.join(", ")}</span>}
+                </p>
+              </li>
+            ),
+          )}
         </ol>
       </Panel>
       <div className="stack">

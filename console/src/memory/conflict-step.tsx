@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
-import { call } from "../api/call.ts";
+import type { CallError } from "../api/call.ts";
+import { decide } from "../api/decisions.ts";
 import type { OutputOf } from "../api/types.ts";
 import { useChange } from "../api/use-operation.ts";
 import { Badge } from "../parts/badge.tsx";
+import { DecideButton } from "../parts/decide-button.tsx";
 import { label, projectName } from "../parts/format.ts";
 import { Failure } from "../parts/states.tsx";
 import { Prose, Time } from "../parts/text.tsx";
@@ -10,26 +12,28 @@ import { notify } from "../shell/notices.tsx";
 import { RecordLink } from "./links.tsx";
 
 type Step = OutputOf<"conflict_list">["plan"][number];
-type Statement = Step["statements"][number];
+type Choice = Step["statements"][number] & { both?: boolean };
 
 export function ConflictStep({ step, maySettle }: { step: Step; maySettle: boolean }): ReactNode {
   const { entity, predicate, kind, action, reason, needs_review, statements } = step;
-  const settle = useChange(async ({ id, text, both }: Statement & { both?: boolean }) => {
-    await call("conflict_settle", { id, keep_both: both });
-    notify("Settled", both ? "Both stand." : `This stands: ${text}`);
-  });
+  const settle = useChange(({ id, text, both }: Choice) =>
+    decide([{ action: "settle", id, against: step.memory_ids, keep_both: both }], {
+      title: "Settled",
+      detail: () => (both ? "Both stand." : `This stands: ${text}`),
+      names: [{ id, title: text }],
+    }).catch((error: CallError) => {
+      // The list is read again after a refusal, and this row may go with it.
+      if (error.code === "conflict") notify("Not settled", "Someone else has settled it meanwhile.");
+      throw error;
+    }),
+  );
   const [first] = statements;
-  const choice = (name: string, chosen: Statement & { both?: boolean }): ReactNode =>
+  const choice = (name: string, chosen: Choice): ReactNode =>
     needs_review &&
     maySettle && (
-      <button
-        type="button"
-        className="button compact"
-        disabled={settle.isPending}
-        onClick={() => settle.mutate(chosen)}
-      >
+      <DecideButton className="button compact" act={() => settle.mutate(chosen)}>
         {name}
-      </button>
+      </DecideButton>
     );
 
   return (

@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 import { useOperation } from "../api/use-operation.ts";
 import { Badge } from "../parts/badge.tsx";
 import { SearchBox } from "../parts/form.tsx";
+import { projectName } from "../parts/format.ts";
 import { Panel } from "../parts/page.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Prose, Time } from "../parts/text.tsx";
-import { useParams, useProject } from "../shell/address.tsx";
+import { Link, useParams, useProject } from "../shell/address.tsx";
 import { RecordLink } from "./links.tsx";
 import { Latest } from "./memory-search.tsx";
 
@@ -47,12 +48,11 @@ export function FactHistory({ subject }: { subject: { id: string } | { entity: s
                       <span className={fact.outdated ? "muted" : "title"}>
                         <Prose text={fact.text} />
                       </span>
-                      <Badge tone={fact.outdated ? "plain" : "good"}>
-                        {fact.outdated ? "Outdated" : "Current"}
-                      </Badge>
+                      <Currency {...fact} />
                     </p>
                     <p className="meta small">
                       <Time at={fact.observation_date} />
+                      {fact.project && <span>{projectName(fact.project)}</span>}
                       <span>Stated by a {fact.stated_by}</span>
                       <span>
                         <RecordLink id={fact.source_id} quote={fact.value}>
@@ -67,5 +67,18 @@ export function FactHistory({ subject }: { subject: { id: string } | { entity: s
         }
       </Loaded>
     </Panel>
+  );
+}
+
+function Currency({ outdated, disputed }: { outdated: boolean; disputed: boolean }): ReactNode {
+  if (outdated) return <Badge>Outdated</Badge>;
+  if (!disputed) return <Badge tone="good">Current</Badge>;
+  return (
+    <Link
+      to="/memory/conflicts"
+      title="Another statement contradicts it, and nobody has decided between them"
+    >
+      <Badge tone="warn">Disputed</Badge>
+    </Link>
   );
 }

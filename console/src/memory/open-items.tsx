@@ -1,9 +1,11 @@
 import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import { call } from "../api/call.ts";
+import { decide } from "../api/decisions.ts";
 import type { OutputOf } from "../api/types.ts";
 import { useChange, useOperation } from "../api/use-operation.ts";
 import { Badge } from "../parts/badge.tsx";
+import { DecideButton } from "../parts/decide-button.tsx";
 import { Filter, useChoice } from "../parts/filter.tsx";
 import { CursorPager } from "../parts/pager.tsx";
 import { Empty, Failure, Loaded } from "../parts/states.tsx";
@@ -52,9 +54,13 @@ export function OpenItems(): ReactNode {
 
 function Item({ item }: { item: OutputOf<"open_item_list">["items"][number] }): ReactNode {
   const [{ role }, project] = [useViewer(), useProject()];
-  const close = useChange(async () =>
-    notify("Closed", (await call("open_item_close", { id: item.id, project })).text),
-  );
+  const close = useChange(async () => {
+    const { id, text } = item;
+    // Only a maintainer can take a decision back.
+    if (role === "maintainer")
+      await decide([{ action: "close", id }], { title: "Closed", detail: () => text });
+    else notify("Closed", (await call("open_item_close", { id, project })).text);
+  });
   return (
     <li>
       <div className="row">
@@ -67,9 +73,7 @@ function Item({ item }: { item: OutputOf<"open_item_list">["items"][number] }): 
         </div>
         {item.status === "closed" && <Badge tone="good">Closed by {item.closed_by}</Badge>}
         {item.status === "open" && role !== "reader" && (
-          <button type="button" className="button" disabled={close.isPending} onClick={() => close.mutate()}>
-            Close
-          </button>
+          <DecideButton act={close.isPending ? undefined : () => close.mutate()}>Close</DecideButton>
         )}
       </div>
       {close.error && <Failure error={close.error} />}

@@ -53,7 +53,9 @@ export function SessionList(): ReactNode {
                       {project && <span>{projectName(project)}</span>}
                       <span>{count(memories, "memory", "memories")}</span>
                       <Time at={ended_at} />
-                      {summary_state !== "none" && <span>Summarised</span>}
+                      {summary_state !== "none" && (
+                        <span>{summary_state === "current" ? "Summarised" : "Its summary is behind"}</span>
+                      )}
                     </p>
                   </li>
                 ),

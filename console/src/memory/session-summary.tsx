@@ -54,7 +54,7 @@ export function SessionSummary(): ReactNode {
   );
 }
 
-function Factors({ summary, needs_rebuild }: OutputOf<"summary_get">): ReactNode {
+function Factors({ summary, needs_rebuild, behind }: OutputOf<"summary_get">): ReactNode {
   const factors = Object.entries(summary).filter(([, items]) => items.length > 0);
   const lists = factors.map(([factor, items]) => [
     label(factor),
@@ -71,6 +71,7 @@ function Factors({ summary, needs_rebuild }: OutputOf<"summary_get">): ReactNode
       {needs_rebuild && (
         <Caution text="Some of its sources were retracted or erased. Update it to read the session again." />
       )}
+      {behind && <Caution text="This summary is behind: the session went on after it was written." />}
       {lists.length === 0 ? (
         <p className="muted">Nothing in the session was worth noting.</p>
       ) : (

@@ -23,7 +23,7 @@ export function dateAndTime(at: string | number): string {
 }
 
 /** A day that was given without a time is stored as its midnight in UTC, and is the same day wherever it is read. */
-function isBareDay(at: string | number): boolean {
+export function isBareDay(at: string | number): boolean {
   return typeof at === "string" && at.endsWith("T00:00:00.000Z");
 }
 

@@ -4,6 +4,7 @@ import { Dialog } from "./dialog.tsx";
 import { Field, Form } from "./form.tsx";
 import { Failure } from "./states.tsx";
 import { Prose } from "./text.tsx";
+import { useKept } from "./use-kept.ts";
 
 interface ReasonDialogProps {
   title: string;
@@ -16,6 +17,8 @@ interface ReasonDialogProps {
   option?: string | undefined;
   take(reason: string, ticked: boolean): Promise<void>;
   onClose(): void;
+  /** What else the step touches. */
+  children?: ReactNode;
 }
 
 /** Asks why before a step is taken, and stays open if the step is refused. */
@@ -28,10 +31,13 @@ export function ReasonDialog({
   option,
   take,
   onClose,
+  children,
 }: ReasonDialogProps): ReactNode {
-  const step = useChange(({ reason = "", option }: Partial<Record<string, string>>) =>
-    take(reason, option !== undefined),
-  );
+  const [typed = "", setTyped] = useKept<string>(`reason ${title} ${subject}`);
+  const step = useChange(async ({ option }: Partial<Record<string, string>>) => {
+    await take(typed, option !== undefined);
+    setTyped(undefined);
+  });
   return (
     <Dialog title={title} onClose={onClose}>
       <Form onSubmit={(values) => step.isPending || step.mutate(values, { onSuccess: onClose })}>
@@ -44,7 +50,14 @@ export function ReasonDialog({
           </p>
         </div>
         <Field label="Reason" hint="It goes into the audit log.">
-          <input name="reason" required maxLength={2000} autoComplete="off" />
+          <input
+            name="reason"
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+            required
+            maxLength={2000}
+            autoComplete="off"
+          />
         </Field>
         {option && (
           <label className="row">
@@ -52,6 +65,7 @@ export function ReasonDialog({
             {option}
           </label>
         )}
+        {children}
         {step.error && <Failure error={step.error} />}
         <button
           type="submit"

@@ -11,7 +11,10 @@ interface LoadedProps<Data> {
   children(data: Data): ReactNode;
 }
 
-/** Shows an answer with its warnings, or else that it is on its way, or why it isn't coming. */
+/**
+ * Shows an answer with its warnings, or else that it is on its way, or why it isn't coming. An answer that
+ * can't be read again stays on screen under the reason, and so does whatever is being typed into it.
+ */
 export function Loaded<Data extends { warnings?: { message: string }[] }>({
   from,
   wait,
@@ -25,7 +28,7 @@ export function Loaded<Data extends { warnings?: { message: string }[] }>({
         text="Check the address, and the project that is chosen."
       />
     );
-  if (from.error) return <Failure error={from.error} retry={() => from.refetch()} />;
+  if (from.error && !from.data) return <Failure error={from.error} retry={() => from.refetch()} />;
   if (!from.data)
     return (
       <div className="skeleton" role="progressbar" aria-label="Loading">
@@ -34,6 +37,7 @@ export function Loaded<Data extends { warnings?: { message: string }[] }>({
     );
   return (
     <>
+      {from.error && <Failure error={from.error} retry={() => from.refetch()} quiet />}
       {from.data.warnings?.map(({ message }) => (
         <Caution key={message} text={message} />
       ))}
@@ -42,9 +46,16 @@ export function Loaded<Data extends { warnings?: { message: string }[] }>({
   );
 }
 
-export function Failure({ error, retry }: { error: CallError; retry?: () => void }): ReactNode {
+interface FailureProps {
+  error: CallError;
+  retry?: (() => void) | undefined;
+  /** Nobody is waiting for it, so the page isn't scrolled to it. */
+  quiet?: boolean;
+}
+
+export function Failure({ error, retry, quiet }: FailureProps): ReactNode {
   return (
-    <div className="callout bad" role="alert">
+    <div ref={quiet ? undefined : reveal} className="callout bad" role="alert">
       <CircleAlert />
       <div className="grow">
         <strong>{error.message}</strong>
@@ -61,13 +72,18 @@ export function Failure({ error, retry }: { error: CallError; retry?: () => void
   );
 }
 
-export function Caution({ text }: { text: string }): ReactNode {
+function reveal(failure: HTMLElement | null): void {
+  failure?.scrollIntoView({ block: "nearest" });
+}
+
+export function Caution({ text, children }: { text: string; children?: ReactNode }): ReactNode {
   return (
     <div className="callout warn">
       <TriangleAlert />
       <p className="grow">
         <Prose text={text} />
       </p>
+      {children}
     </div>
   );
 }

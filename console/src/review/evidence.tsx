@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
 import type { Card } from "../api/types.ts";
-import { SessionLink } from "../memory/links.tsx";
+import { RecordLink, SessionLink } from "../memory/links.tsx";
 import { Badge, type Tone } from "../parts/badge.tsx";
 import { Folded } from "../parts/folded.tsx";
-import { amount, count, keyed } from "../parts/format.ts";
+import { amount, count, keyed, label } from "../parts/format.ts";
 import { Panel } from "../parts/page.tsx";
 import { Highlighted } from "../parts/text.tsx";
 
 const CHANGES: Partial<Record<string, string>> = { "+": "good", "-": "bad" };
 
-export function Diff({ diff }: { diff: string }): ReactNode {
+export function Diff({ diff, from }: { diff: string; from: number | null }): ReactNode {
   return (
-    <Panel title="Changes from the last version">
+    <Panel title={`Changes from version ${from}`}>
       <Folded lines={diff.split("\n")} matters={(line) => line.charAt(0) in CHANGES}>
         {(line) => <span className={`change ${CHANGES[line.charAt(0)] ?? ""}`}>{line}</span>}
       </Folded>
@@ -46,6 +46,34 @@ export function FailureAndFix({ card: { lesson, failure, preparations, fix } }: 
       {fix && <Moment name={preparations.length > 0 ? "Retry" : "Fix"} tone="good" of={fix} />}
     </Panel>
   );
+}
+
+/** What a model cited, each quote marked within the words around it. */
+export function Quotes({ quotes }: Pick<Card, "quotes">): ReactNode {
+  return keyed(quotes).map(([key, { memory_id, session_id, speaker, text, quotes: marked }]) => (
+    <figure key={key} className="moment">
+      <figcaption>
+        <Badge>{label(speaker)}</Badge>
+      </figcaption>
+      <div className="grow">
+        <pre>
+          <Highlighted text={text} quotes={marked} />
+        </pre>
+        <p className="meta small">
+          {session_id && (
+            <span>
+              <SessionLink id={session_id} />
+            </span>
+          )}
+          <span>
+            <RecordLink id={memory_id} quote={marked[0]}>
+              In full
+            </RecordLink>
+          </span>
+        </p>
+      </div>
+    </figure>
+  ));
 }
 
 interface MomentProps {

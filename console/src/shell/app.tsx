@@ -1,12 +1,14 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Redirect, Route, Switch } from "wouter";
-import { useSecret } from "../api/session.ts";
+import { isReady, undo, useTaken } from "../api/decisions.ts";
+import { useSession } from "../api/session.ts";
 import { useOperation } from "../api/use-operation.ts";
 import { HealthPage } from "../health/health-page.tsx";
 import { LessonPage } from "../lessons/lesson-page.tsx";
 import { LessonsPage } from "../lessons/lessons-page.tsx";
 import { MemoryArea } from "../memory/memory-area.tsx";
 import { NotFound } from "../parts/page.tsx";
+import { useKeys } from "../parts/use-keys.ts";
 import { ReviewPage } from "../review/review-page.tsx";
 import { TryPage } from "../try/try-page.tsx";
 import { addressOf, useProject } from "./address.tsx";
@@ -16,15 +18,19 @@ import { SignIn } from "./sign-in.tsx";
 import { ViewerContext } from "./viewer.ts";
 
 export function App(): ReactNode {
-  const secret = useSecret();
-  return secret === null ? <SignIn /> : <SignedIn key={secret} />;
+  const { secret, attempt, refusal } = useSession();
+  return secret === null ? <SignIn error={refusal} /> : <SignedIn key={attempt} />;
 }
 
 function SignedIn(): ReactNode {
   const project = useProject();
-  const { data: viewer, error } = useOperation("whoami", { project }, { keep: true });
-  if (error && (!viewer || error.status === 401)) return <SignIn error={error} />;
-  if (!viewer) return null;
+  const { data, error, refetch } = useOperation("whoami", { project }, { keep: true });
+  const [latest] = useTaken();
+  useKeys({ u: () => latest && isReady() && void undo(latest) });
+  // Choosing a project asks again. If the server is away just then, the page stays.
+  const [viewer, setViewer] = useState(data);
+  if (data && data !== viewer) setViewer(data);
+  if (!viewer) return error && <SignIn error={error} retry={() => refetch()} />;
 
   return (
     <ViewerContext value={viewer}>

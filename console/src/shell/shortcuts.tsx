@@ -9,6 +9,8 @@ const SHORTCUTS = {
   "Next or previous in the queue": ["J", "K"],
   Approve: ["A"],
   "Approve, and reject its similar candidates": ["G"],
+  "Select it, to decide on several at once": ["X"],
+  "Undo the last decision": ["U"],
   Reject: ["R"],
   Edit: ["E"],
   "Submit a form": ["Ctrl", "Enter"],

@@ -6,7 +6,7 @@ import { useOperation } from "../api/use-operation.ts";
 import logo from "../logo.svg";
 import { amount, projectName } from "../parts/format.ts";
 import { useKeys } from "../parts/use-keys.ts";
-import { go, Link, useProject } from "./address.tsx";
+import { go, Link, setParams, useProject } from "./address.tsx";
 import { Shortcuts } from "./shortcuts.tsx";
 import { ThemeSwitch } from "./theme-switch.tsx";
 import { useProjectNames, useViewer } from "./viewer.ts";
@@ -76,12 +76,13 @@ function ProjectPicker({ area }: { area: string }): ReactNode {
     [...names].some((other) => other !== name && projectName(other) === projectName(name))
       ? name
       : projectName(name);
+  /** What was typed and chosen stays. A page about one record has no place in another project. */
+  const choose = (name: string): void =>
+    /^\/(?:review|lessons|memory\/(?:records|sessions))\/./.test(location.pathname)
+      ? go(area, { project: name })
+      : setParams({ project: name, offset: null, cursor: null });
   return (
-    <select
-      aria-label="Project"
-      value={project ?? ""}
-      onChange={({ target }) => go(area, { project: target.value })}
-    >
+    <select aria-label="Project" value={project ?? ""} onChange={({ target }) => choose(target.value)}>
       {viewer.projects === null && <option value="">All projects</option>}
       {[...names].map((name) => (
         <option key={name} value={name}>

@@ -6,7 +6,7 @@ import { Field, Form } from "../parts/form.tsx";
 import { Failure } from "../parts/states.tsx";
 import { setParams } from "./address.tsx";
 
-export function SignIn({ error }: { error?: CallError }): ReactNode {
+export function SignIn({ error, retry }: { error?: CallError | undefined; retry?: () => void }): ReactNode {
   // A token that is limited to several projects is refused until the call names one of them.
   const needsProject = error?.status === 403;
 
@@ -21,7 +21,7 @@ export function SignIn({ error }: { error?: CallError }): ReactNode {
       <Form className="panel stack" onSubmit={signIn}>
         <img src={logo} alt="" width={36} height={36} />
         <h1>Sign in to Hardwon</h1>
-        {error && <Failure error={error} />}
+        {error && <Failure error={error} retry={retry} />}
         {needsProject && (
           <Field label="Project">
             <input name="project" />

@@ -14,6 +14,8 @@ TAKES_PROJECT = {
     "briefing",
     "code_archaeology",
     "code_change_record",
+    "decision_take",
+    "decision_undo",
     "diagnose",
     "environment_detect",
     "fact_history",
@@ -122,6 +124,14 @@ class Operations(ABC):
         """Take back an update, so that the statement which it made outdated is current again."""
         return cast(models.ConflictUndoOutput, self.call("conflict_undo", **fields))
 
+    def decision_take(self, **fields: Unpack[models.DecisionTakeInput]) -> models.DecisionTakeOutput:
+        """Take several steps on lessons, conflicts and open items as one decision: all of them happen, or none does."""
+        return cast(models.DecisionTakeOutput, self.call("decision_take", **fields))
+
+    def decision_undo(self, **fields: Unpack[models.DecisionUndoInput]) -> models.DecisionUndoOutput:
+        """Take back your latest decision, or the one named: an approval, rejection, promotion, rollback, settling or closing."""
+        return cast(models.DecisionUndoOutput, self.call("decision_undo", **fields))
+
     def diagnose(self, **fields: Unpack[models.DiagnoseInput]) -> models.DiagnoseOutput:
         """Say which layer is at fault when something that should have come back did not, and what to do."""
         return cast(models.DiagnoseOutput, self.call("diagnose", **fields))
@@ -219,7 +229,7 @@ class Operations(ABC):
         return cast(models.LessonExportOutput, self.call("lesson_export", **fields))
 
     def lesson_get(self, **fields: Unpack[models.LessonGetInput]) -> models.LessonGetOutput:
-        """Read a lesson's newest version, or the one named, with its evidence, checks and next step."""
+        """Read a lesson's newest version, or the one named, with its evidence, checks and next step, and the version that agents get in its place."""
         return cast(models.LessonGetOutput, self.call("lesson_get", **fields))
 
     def lesson_history(self, **fields: Unpack[models.LessonHistoryInput]) -> models.LessonHistoryOutput:
@@ -295,7 +305,7 @@ class Operations(ABC):
         return cast(models.ModelSpendOutput, self.call("model_spend", **fields))
 
     def open_item_close(self, **fields: Unpack[models.OpenItemCloseInput]) -> models.OpenItemCloseOutput:
-        """Close an open item for good."""
+        """Close an open item. Only decision_undo opens it again."""
         return cast(models.OpenItemCloseOutput, self.call("open_item_close", **fields))
 
     def open_item_list(self, **fields: Unpack[models.OpenItemListInput]) -> models.OpenItemListOutput:
@@ -463,6 +473,14 @@ class AsyncOperations(ABC):
         """Take back an update, so that the statement which it made outdated is current again."""
         return cast(models.ConflictUndoOutput, await self.call("conflict_undo", **fields))
 
+    async def decision_take(self, **fields: Unpack[models.DecisionTakeInput]) -> models.DecisionTakeOutput:
+        """Take several steps on lessons, conflicts and open items as one decision: all of them happen, or none does."""
+        return cast(models.DecisionTakeOutput, await self.call("decision_take", **fields))
+
+    async def decision_undo(self, **fields: Unpack[models.DecisionUndoInput]) -> models.DecisionUndoOutput:
+        """Take back your latest decision, or the one named: an approval, rejection, promotion, rollback, settling or closing."""
+        return cast(models.DecisionUndoOutput, await self.call("decision_undo", **fields))
+
     async def diagnose(self, **fields: Unpack[models.DiagnoseInput]) -> models.DiagnoseOutput:
         """Say which layer is at fault when something that should have come back did not, and what to do."""
         return cast(models.DiagnoseOutput, await self.call("diagnose", **fields))
@@ -560,7 +578,7 @@ class AsyncOperations(ABC):
         return cast(models.LessonExportOutput, await self.call("lesson_export", **fields))
 
     async def lesson_get(self, **fields: Unpack[models.LessonGetInput]) -> models.LessonGetOutput:
-        """Read a lesson's newest version, or the one named, with its evidence, checks and next step."""
+        """Read a lesson's newest version, or the one named, with its evidence, checks and next step, and the version that agents get in its place."""
         return cast(models.LessonGetOutput, await self.call("lesson_get", **fields))
 
     async def lesson_history(self, **fields: Unpack[models.LessonHistoryInput]) -> models.LessonHistoryOutput:
@@ -636,7 +654,7 @@ class AsyncOperations(ABC):
         return cast(models.ModelSpendOutput, await self.call("model_spend", **fields))
 
     async def open_item_close(self, **fields: Unpack[models.OpenItemCloseInput]) -> models.OpenItemCloseOutput:
-        """Close an open item for good."""
+        """Close an open item. Only decision_undo opens it again."""
         return cast(models.OpenItemCloseOutput, await self.call("open_item_close", **fields))
 
     async def open_item_list(self, **fields: Unpack[models.OpenItemListInput]) -> models.OpenItemListOutput:

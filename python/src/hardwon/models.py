@@ -271,6 +271,8 @@ class ReviewCardSimilarItem(TypedDict):
     version: float
     content_hash: str
     title: str
+    text: str
+    """What it says, cut short if it is long"""
 
 
 class ReviewCardFailure(TypedDict):
@@ -278,6 +280,15 @@ class ReviewCardFailure(TypedDict):
     text: str
     quotes: list[str]
     """The parts of the text that the lesson rests on"""
+
+
+class ReviewCardQuotesItem(TypedDict):
+    session_id: str | None
+    text: str
+    quotes: list[str]
+    """The parts of the text that the lesson rests on"""
+    memory_id: str
+    speaker: str
 
 
 class ReviewCardWouldFireExamplesItem(TypedDict):
@@ -302,10 +313,14 @@ class ReviewCard(TypedDict):
     similar: list[ReviewCardSimilarItem]
     diff: str | None
     """From the version in use, or else the last one. null for a new lesson"""
+    diff_from: float | None
+    """The version that the diff starts from"""
     failure: ReviewCardFailure | None
     preparations: list[ReviewCardFailure]
     """The steps that came between, without which the fix fails"""
     fix: ReviewCardFailure | None
+    quotes: list[ReviewCardQuotesItem]
+    """What a model's draft quotes, each within the words around it"""
     would_fire: ReviewCardWouldFire
     """Among its recorded cases and the latest requests for lessons"""
 
@@ -646,10 +661,13 @@ class CodeArchaeologyOutputChainItem(TypedDict):
     reverts: str | None
     """The id of the change that it undoes"""
     reverted_by: str | None
+    project: str | None
 
 
 class CodeArchaeologyOutput(TypedDict):
     chain: list[CodeArchaeologyOutputChainItem]
+    read_git: bool
+    """Whether cwd is in a git repository, whose commits are then included"""
     omitted: float
     """Older changes beyond the limit. The other fields count them too"""
     last_intents: list[str]
@@ -803,6 +821,45 @@ class ConflictUndoInput(TypedDict):
 
 class ConflictUndoOutput(TypedDict):
     plan: list[PlanStep]
+    warnings: NotRequired[list[Warning]]
+
+
+class DecisionTakeInput(TypedDict):
+    actions: list[dict[str, Any]]
+    idempotency_key: NotRequired[str]
+    """A repeat with this key returns the first decision"""
+    project: NotRequired[str]
+    """The project's name or git remote"""
+
+
+class DecisionTakeOutput(TypedDict):
+    decision_id: str | None
+    """null if nothing changed"""
+    lessons: list[Lesson]
+    """The versions concerned, as they stand now"""
+    items: list[str]
+    """The ids of the open items concerned"""
+    conflicts: list[str]
+    """The ids of the memories whose conflicts are concerned"""
+    warnings: NotRequired[list[Warning]]
+
+
+class DecisionUndoInput(TypedDict):
+    decision_id: NotRequired[str]
+    """Default: your latest that isn't undone"""
+    project: NotRequired[str]
+    """The project's name or git remote"""
+
+
+class DecisionUndoOutput(TypedDict):
+    decision_id: str | None
+    """null if nothing changed"""
+    lessons: list[Lesson]
+    """The versions concerned, as they stand now"""
+    items: list[str]
+    """The ids of the open items concerned"""
+    conflicts: list[str]
+    """The ids of the memories whose conflicts are concerned"""
     warnings: NotRequired[list[Warning]]
 
 
@@ -1087,6 +1144,9 @@ class FactHistoryOutputHistoryItem(TypedDict):
     stated_by: Literal["person", "tool", "model", "rule"]
     outdated: bool
     replaced_by: str | None
+    disputed: bool
+    """It is one side of a conflict that waits for a decision"""
+    project: str | None
 
 
 class FactHistoryOutput(TypedDict):
@@ -1759,6 +1819,10 @@ class LessonGetOutput(TypedDict):
     uses: float
     success_rate: float | None
     branch: NotRequired[LessonBranch]
+    in_use: NotRequired[Lesson]
+    """The version that agents get, when it is another"""
+    diff: NotRequired[str]
+    """From in_use to this version. Only for a maintainer"""
     warnings: NotRequired[list[Warning]]
 
 
@@ -1787,6 +1851,8 @@ class LessonHistoryOutput(TypedDict):
     """Newest first"""
     exposures: list[LessonHistoryOutputExposuresItem]
     """Oldest first"""
+    degrading: list[HealthReportOutputDegradingItem]
+    """The versions in use whose success has fallen"""
     warnings: NotRequired[list[Warning]]
 
 
@@ -1830,8 +1896,58 @@ class LessonListInput(TypedDict):
     """A folder to detect the project and its environment in"""
 
 
+class LessonListOutputLessonsItem(TypedDict):
+    id: str
+    version: float
+    content_hash: str
+    status: Literal["candidate", "canary", "active", "rejected", "expired", "rolled_back", "demoted", "superseded"]
+    origin: Literal["person", "tool", "model", "rule"]
+    learner: LessonLearner | None
+    """What drafted this version. null if it was written or imported, or none is on record"""
+    kind: Literal["playbook", "taboo", "fact", "rule", "skill", "patch"]
+    title: str
+    symptom: NotRequired[str]
+    root_cause: NotRequired[str]
+    steps: NotRequired[list[str]]
+    """A playbook's steps, or what to do instead of a taboo"""
+    strategy: NotRequired[LessonStrategy]
+    body: NotRequired[str]
+    preconditions: NotRequired[Preconditions]
+    trigger: NotRequired[LessonTrigger]
+    lifetime_ms: NotRequired[float]
+    """It lapses this long after its release"""
+    project: str | None
+    """null for a shared lesson"""
+    project_id: str | None
+    user_id: str | None
+    """The only user who is told of it. null for everyone"""
+    evidence: list[str]
+    """The sessions that it rests on"""
+    sources: list[Source]
+    proven: bool
+    next_step: str
+    checks: LessonChecks
+    flags: list[Finding]
+    """What a maintainer should look at"""
+    based_on: float | None
+    """The version that this one was made from"""
+    proposed_by: str
+    proposed_at: str
+    released_at: str | None
+    verified_at: str | None
+    """When it last worked, or a maintainer last confirmed it"""
+    expires_at: str | None
+    age_days: float
+    """Since it was last verified, released or proposed"""
+    uses: float
+    success_rate: float | None
+    branch: NotRequired[LessonBranch]
+    in_use: NotRequired[Lesson]
+    """The version that agents get, when it is another"""
+
+
 class LessonListOutput(TypedDict):
-    lessons: list[Lesson]
+    lessons: list[LessonListOutputLessonsItem]
     total: float
     waiting: float
     """Candidates that wait for review"""
@@ -3256,6 +3372,8 @@ class SummaryGetOutput(TypedDict):
     """Some of its sources were retracted or erased"""
     summary: Summary
     versions: list[SummaryGetOutputVersionsItem]
+    behind: bool
+    """The session went on after this version was written"""
     warnings: NotRequired[list[Warning]]
 
 

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { FileCommit, Repositories, Repository } from "../../core/ports/machine.ts";
 import { runGit } from "./run-git.ts";
@@ -8,7 +9,8 @@ const MOST_RENAMES = 20;
 
 export function localRepositories(): Repositories {
   return {
-    at(folder) {
+    at(given) {
+      const folder = given.replace(/^~(?=$|[\\/])/, homedir);
       for (let top = resolve(folder); ; top = dirname(top)) {
         if (existsSync(join(top, ".git"))) return new GitRepository(top, resolve(folder));
         if (top === dirname(top)) return undefined;

@@ -1,3 +1,4 @@
+import { oneLine } from "../wording.ts";
 import type { Finding } from "./lesson.ts";
 import type { LessonContent } from "./lesson-content.ts";
 
@@ -66,6 +67,22 @@ function wholeTitle({ title, body = "" }: LessonContent): string {
   const line = body.trimEnd();
   const isCut = title.endsWith("…") && line.startsWith(title.slice(0, -1));
   return isCut && line.length <= LONGEST_TITLE && !line.includes("\n") ? line : title;
+}
+
+/**
+ * What stands before the body's own words in a title that repeats them: "" or a heading, such as "Tests: ".
+ * Undefined for a title that says something else. An imported or stated rule has one text, held in both fields.
+ */
+export function headingOfEcho({ title, body }: Pick<LessonContent, "title" | "body">): string | undefined {
+  if (body === undefined) return undefined;
+  const [text, firstLine] = [oneLine(body), oneLine(body.trim().split("\n", 1)[0] ?? "")];
+  const headings = ["", ...[...title.matchAll(/: /g)].map(({ index }) => title.slice(0, index + 2))];
+  return headings.find((heading) => {
+    const echo = title.slice(heading.length);
+    if (echo.endsWith("…")) return text.startsWith(echo.slice(0, -1));
+    const endsSentence = /[.!?](?: |$)/.test(text.slice(echo.length - 1, echo.length + 2));
+    return echo === text || echo === firstLine || (text.startsWith(echo) && endsSentence);
+  });
 }
 
 /** A title is often the whole body, perhaps after the heading that it stood under, or the body's first sentence. */

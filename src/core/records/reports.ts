@@ -113,12 +113,20 @@ export const reviewCardSchema = z.object({
   approvable: z.boolean(),
   recurrence: z.number().describe("The sessions that show it, or the times that it was proposed"),
   risk: z.enum(RISKS),
-  similar: z.array(lessonSchema.pick({ id: true, version: true, content_hash: true, title: true })),
+  similar: z.array(
+    lessonSchema
+      .pick({ id: true, version: true, content_hash: true, title: true })
+      .extend({ text: z.string().describe("What it says, cut short if it is long") }),
+  ),
   diff: z
     .string()
     .nullable()
     .describe("From the version in use, or else the last one. null for a new lesson"),
+  diff_from: z.number().nullable().describe("The version that the diff starts from"),
   ...momentsSchema.shape,
+  quotes: z
+    .array(momentSchema.extend({ memory_id: z.string(), speaker: z.string() }))
+    .describe("What a model's draft quotes, each within the words around it"),
   would_fire: z
     .object({
       count: z.number(),

@@ -1,5 +1,5 @@
 import { firesOn, matchQuery } from "../../advice/index.ts";
-import { checkPreconditions } from "../../conditions/index.ts";
+import { checkPreconditions, describeFact, parseCondition } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
 import type { Dataset } from "../../core/ports/lesson-records.ts";
 import { DEFAULT_LIMIT } from "../../core/records/delivery.ts";
@@ -22,7 +22,22 @@ export function replayJudge(lesson: LessonContent, { cases }: Dataset): Judgemen
     lesson.strategy
       ? checkPreconditions(lesson.preconditions, each.environment).applies
       : firesOn(lesson, each);
-  return { judge: REPLAY_JUDGE, fired: cases.map(fires) };
+  return { judge: REPLAY_JUDGE, fired: cases.map(fires), whySilent: (each) => blockingClause(lesson, each) };
+}
+
+/** Conditions in prose are passed over, since a replay answers them in the lesson's favour. */
+function blockingClause(
+  { preconditions }: LessonContent,
+  { environment }: EvaluationCase,
+): string | undefined {
+  for (const { condition, reason, actual } of checkPreconditions(preconditions, environment).blocking) {
+    const parsed = parseCondition(condition);
+    if (parsed.kind === "prose") continue;
+    const verb = { unmet: "doesn't hold", excluded: "rules it out", unknown: "can't be settled" }[reason];
+    const fact = reason === "unknown" && actual === null ? "not recorded" : describeFact(actual);
+    return `the condition \`${condition}\` ${verb} there, where ${parsed.key} was ${fact}`;
+  }
+  return undefined;
 }
 
 /** The released lessons that `lesson` would push out of the answer to one of their own source cases. */

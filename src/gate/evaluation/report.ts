@@ -11,6 +11,8 @@ export interface Judgement {
   judge: string;
   /** For each case, whether the lesson fired. */
   fired: readonly boolean[];
+  /** Why it stayed silent on a case, where the judge can tell. */
+  whySilent?(evaluationCase: EvaluationCase): string | undefined;
   /** Reasons to fail it beyond those cases. */
   faults?: readonly Finding[];
   /** The judge tested the lesson itself, so it needs no source case to pass. */
@@ -20,7 +22,7 @@ export interface Judgement {
 /** A lesson passes if it covers every source case and stays silent on every counter-case. */
 export function reportOn(
   { hash, cases }: Dataset,
-  { judge, fired, faults = [], tested }: Judgement,
+  { judge, fired, whySilent, faults = [], tested }: Judgement,
 ): EvaluationReport {
   const total = cases.filter((each) => each.expect === "fire").length;
   const uncovered = cases.filter((each, index) => each.expect === "fire" && !fired[index]);
@@ -29,7 +31,7 @@ export function reportOn(
     ...faults,
     ...uncovered
       .slice(0, MOST_FINDINGS)
-      .map((each) => about(each, "uncovered_case", "It doesn't fire on a source case")),
+      .map((each) => about(each, "uncovered_case", "It doesn't fire on a source case", whySilent?.(each))),
     ...misfires.slice(0, MOST_FINDINGS).map((each) => about(each, "misfire", "It fires on a counter-case")),
   ];
   const untested = total === 0 && !tested;
@@ -67,7 +69,11 @@ export function describeCase({ call, query = "" }: Pick<EvaluationCase, "call" |
   return excerpt(typeof command === "string" ? command : `${call.tool} ${JSON.stringify(call.input)}`, 160);
 }
 
-function about(evaluationCase: EvaluationCase, code: string, problem: string): Finding {
+function about(evaluationCase: EvaluationCase, code: string, problem: string, why?: string): Finding {
   const where = evaluationCase.session_id === undefined ? "" : ` from session ${evaluationCase.session_id}`;
-  return { code, message: `${problem}${where}.`, quote: describeCase(evaluationCase) };
+  return {
+    code,
+    message: `${problem}${where}${why ? `: ${why}` : ""}.`,
+    quote: describeCase(evaluationCase),
+  };
 }

@@ -113,10 +113,10 @@ function periodsOf(problems: readonly Worked[]): Dogma["periods"] {
 }
 
 function advice(hardened: boolean, slower: boolean | undefined): string {
-  if (!hardened) return "Nothing to do.";
+  if (!hardened) return "Lessons are not crowding out fresh attempts.";
   if (slower === undefined)
     return "Reuse is rising and exploration falling. Report steps with outcomes, to see whether that costs anything.";
-  if (!slower) return "Nothing to do: reuse is rising, and new problems take no more steps than before.";
+  if (!slower) return "Reuse is rising, and new problems take no more steps than before.";
   return "Lessons are crowding out fresh attempts. Set exploration_share (0.1, say) to withhold them now and then, and narrow the most used ones.";
 }
 
@@ -168,7 +168,11 @@ function isKnownToCover({ sources, evaluations: { recorded } }: StoredLesson): b
   return isReplayJudge(judge) && covered === total && total >= Math.max(sessions, failures);
 }
 
-async function degradation(context: Context, lesson: StoredLesson): Promise<HealthReport["degrading"]> {
+/** The fall in a version's success, if it has one. */
+export async function degradation(
+  context: Context,
+  lesson: StoredLesson,
+): Promise<HealthReport["degrading"]> {
   const decay = lesson.tally.health.deviations === 0 ? undefined : findDecay(await usesOf(context, lesson));
   return decay ? [{ ...named(lesson), ...decay, next_step: againstDecay(lesson, decay) }] : [];
 }

@@ -3,6 +3,7 @@ import type { AuditEvent } from "../../core/records/audit-event.ts";
 import { LESSON_STATUSES, type Release } from "../../core/records/lesson.ts";
 import { contentOf } from "../../core/records/lesson-content.ts";
 import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+import type { AuditSpan } from "../decisions/subjects.ts";
 import { portableId } from "../propose/import-lesson.ts";
 import { isDerived } from "../rules/release-policy.ts";
 
@@ -52,7 +53,10 @@ export async function approvedLessons(
 export async function wasApproved({ store }: Context, lesson: StoredLesson): Promise<boolean> {
   if (!isDerived(lesson)) return true;
   const events = await store.audit.list({ subject_id: lesson.id });
-  return events.some((event) => event.payload?.content_hash === lesson.content_hash && isApproval(event));
+  const undone = events.flatMap(({ payload }) => (payload?.undoes ? [payload.undoes as AuditSpan] : []));
+  return events
+    .filter(({ sequence }) => !undone.some(([first, last]) => first <= sequence && sequence <= last))
+    .some((event) => event.payload?.content_hash === lesson.content_hash && isApproval(event));
 }
 
 /** A promotion by outcomes can't be forced, so only a maintainer's says whether it was. */

@@ -102,15 +102,23 @@ function release(action: string): Move {
   };
 }
 
-/** An agent must not be able to bury someone else's candidate under a bad edit of it. */
+/**
+ * Rejecting an edit brings back the candidate that it replaced. An agent's chain of edits goes as a whole, so that
+ * it can't bury someone else's candidate.
+ */
 async function requeueOvertaken(context: Context, rejected: StoredLesson): Promise<void> {
   const versions = await context.store.lessons.versions(rejected.id);
   let edit: StoredLesson | undefined = rejected;
-  while (edit?.origin === "model") {
-    const base: number | null = edit.based_on;
-    edit = versions.find((each) => each.version === base && flagOf(each, "out_of_date"));
-  }
-  if (!edit || edit === rejected || versions.some(isReleased)) return;
+  const replacedBy = ({ based_on }: StoredLesson): StoredLesson | undefined =>
+    versions.find((each) => each.version === based_on && flagOf(each, "out_of_date"));
+  if (rejected.origin === "person") edit = replacedBy(rejected);
+  else while (edit?.origin === "model") edit = replacedBy(edit);
+  if (!edit || edit === rejected) return;
+  const { proposed_at } = edit;
+  const isOvertaken = versions.some(
+    (other) => isReleased(other) && `${other.released_at}` >= proposed_at && other.version !== edit.based_on,
+  );
+  if (isOvertaken) return;
   await requeue(context, withoutFlags(edit, "out_of_date"), "the edit that replaced it was rejected");
 }
 

@@ -4,7 +4,9 @@ import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { contentOf, type LessonContent, type Source } from "../../core/records/lesson-content.ts";
+import { headingOfEcho } from "../../core/records/lesson-view.ts";
 import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+import { excerpt } from "../../core/wording.ts";
 import { findLesson, findVersions, type LessonReference } from "../lessons/find-lesson.ts";
 import { withoutSourceQuotes } from "../lessons/present-lesson.ts";
 import { acceptConditions, validateBody } from "./accept-content.ts";
@@ -14,6 +16,7 @@ import { propose } from "./propose.ts";
 const PASSING_CAUSE =
   /\b(?:rate[- ]limit(?:ed|s)?|too many requests|timed out|ETIMEDOUT|ECONNREFUSED|ECONNRESET|EAI_AGAIN|network (?:is )?(?:down|unreachable)|service unavailable|command not found|(?:is not|isn't) installed)\b/i;
 const PASSING_DAYS = 14;
+const LONGEST_ECHO = 200;
 const FACT_WAITS = {
   code: "fact_waits",
   message:
@@ -100,11 +103,20 @@ function completed(context: Context, changes: Submission["content"], base?: Stor
     ...given,
     ...(base && { kind: base.kind }),
   } as LessonContent;
+  if (base) content.title = titleAfter(base, content);
   const optional = content.kind === "fact" || content.kind === "rule";
   if (changes.preconditions || (!optional && !content.preconditions)) {
     content.preconditions = acceptConditions(context, changes.preconditions);
   }
   return base ? content : withLifetime(context, content);
+}
+
+/** A title that only repeated the old text follows the new one, unless the edit gives it a title of its own. */
+function titleAfter(base: StoredLesson, edited: LessonContent): string {
+  const heading = headingOfEcho(base);
+  if (heading === undefined || edited.title !== base.title || headingOfEcho(edited) !== undefined)
+    return edited.title;
+  return heading + excerpt(edited.body?.trim().split("\n", 1)[0] ?? "", LONGEST_ECHO);
 }
 
 function withLifetime({ warn }: Context, content: LessonContent): LessonContent {

@@ -9,7 +9,7 @@ type Risk = (typeof RISKS)[number];
 const RISK_WEIGHT: Record<Risk, number> = { low: 1, medium: 1.5, high: 2 };
 
 export interface CandidateGroup {
-  /** The one most worth reading: it can be approved, and has the most evidence. */
+  /** The one most worth reading: a maintainer's latest edit, or else one that can be approved and has the most evidence. */
   lead: StoredLesson;
   similar: StoredLesson[];
   /** How often it came up: the sessions that show it, or the times that it was proposed if those are more. */
@@ -53,6 +53,7 @@ function wordsOf(text: string): string[] {
 function summarise(members: StoredLesson[]): CandidateGroup[] {
   const [lead, ...similar] = members.toSorted(
     (a, b) =>
+      editedAt(b).localeCompare(editedAt(a)) ||
       failedChecks(a).length - failedChecks(b).length ||
       b.sources.length - a.sources.length ||
       b.repeats - a.repeats,
@@ -61,6 +62,10 @@ function summarise(members: StoredLesson[]): CandidateGroup[] {
   const sessions = new Set(members.flatMap(({ sources }) => sources.map((source) => source.session_id)));
   const proposals = members.reduce((sum, member) => sum + 1 + member.repeats, 0);
   return [{ lead, similar, recurrence: Math.max(sessions.size, proposals), risk: riskOf(lead) }];
+}
+
+function editedAt({ origin, based_on, proposed_at }: StoredLesson): string {
+  return origin === "person" && based_on !== null ? proposed_at : "";
 }
 
 function riskOf({ kind, project_id }: StoredLesson): Risk {

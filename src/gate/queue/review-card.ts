@@ -166,17 +166,43 @@ async function cardOf(
 ): Promise<ReviewCard> {
   const cases = (await context.store.datasets.get(lead.evaluations.recorded.dataset_hash))?.cases ?? [];
   const versions = await context.store.lessons.versions(lead.id);
+  const others = versions.filter(({ version }) => version !== lead.version);
+  const before = others.find(isReleased) ?? others.find(({ version }) => version === lead.based_on);
   return {
     lesson: presentLesson(context, lead),
     waits_because: reasonToWait(lead, versions, context.policy) ?? "It was proposed under the team policy.",
     approvable: failedChecks(lead).length === 0,
     recurrence,
     risk,
-    similar: similar.map(({ id, version, content_hash, title }) => ({ id, version, content_hash, title })),
-    diff: await diffFromLast(lead, versions),
+    similar: similar.map((other) => ({ ...other, text: cutShort(lessonView(other).content) })),
+    diff: before ? await diffAgainst(before, lead) : null,
+    diff_from: before?.version ?? null,
+    quotes: lead.origin === "model" ? await quotesInContext(context, lead) : [],
     ...(await momentsOf(context, lead, cases)),
     would_fire: wouldFire(lead, [...cases, ...requests]),
   };
+}
+
+function cutShort(text: string): string {
+  return text.length <= LONGEST_MOMENT ? text : `${text.slice(0, LONGEST_MOMENT).toWellFormed()}…`;
+}
+
+const MOST_QUOTES = 8;
+const AROUND_QUOTE = 300;
+
+/** A quote can mean the opposite without its neighbours, as "use npm" does after "never". */
+async function quotesInContext({ store }: Context, { sources }: StoredLesson): Promise<ReviewCard["quotes"]> {
+  const cited = sources.filter(({ quote, memory_id }) => quote && memory_id).slice(0, MOST_QUOTES);
+  const memories = await store.memories.get(cited.flatMap(({ memory_id }) => memory_id ?? []));
+  return cited.flatMap(({ session_id, memory_id, quote = "" }) => {
+    const memory = memories.find(({ id, state }) => id === memory_id && state === "visible");
+    const at = memory?.text.indexOf(quote) ?? -1;
+    if (!memory || at < 0) return [];
+    const [from, to] = [Math.max(0, at - AROUND_QUOTE), at + quote.length + AROUND_QUOTE];
+    const text = `${from > 0 ? "…" : ""}${memory.text.slice(from, to)}${to < memory.text.length ? "…" : ""}`;
+    const speaker = memory.speaker ?? memory.role ?? memory.origin;
+    return { session_id, memory_id: memory.id, speaker, text: text.toWellFormed(), quotes: [quote] };
+  });
 }
 
 /** Its examples are as varied as they can be: a wording comes again only once the others have had their turn. */
@@ -192,10 +218,8 @@ function wouldFire(lesson: StoredLesson, cases: readonly EvaluationCase[]): Revi
 
 const DIFF_TIME_LIMIT = 1000;
 
-/** A lesson's lines against those of the version in use, or else the one it was made from. `null` for a new lesson. */
-async function diffFromLast(lesson: StoredLesson, versions: readonly StoredLesson[]): Promise<string | null> {
-  const before = versions.find(isReleased) ?? versions.find((version) => version.version === lesson.based_on);
-  if (!before) return null;
+/** A version's lines against those of another, each after `+`, `-` or a space. */
+export async function diffAgainst(before: StoredLesson, lesson: StoredLesson): Promise<string> {
   const { diffLines } = await import("diff");
   const [removed, added] = [inFull(before), inFull(lesson)];
   const changes = diffLines(removed, added, { timeout: DIFF_TIME_LIMIT }) ?? [

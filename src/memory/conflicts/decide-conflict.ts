@@ -19,11 +19,21 @@ export function undoUpdate(context: Context, id: string): Promise<PlanStep[]> {
   });
 }
 
-/** Settles a memory's flagged conflicts in its favour, or lets both sides stand. What is decided already stays so. */
-export function settleConflict(context: Context, id: string, keepBoth: boolean): Promise<PlanStep[]> {
+/**
+ * Settles a memory's flagged conflicts in its favour, or lets both sides stand. What is decided already stays so.
+ * With `against`, a conflict with any other memory is left for another decision.
+ */
+export function settleConflict(
+  context: Context,
+  id: string,
+  keepBoth: boolean,
+  against?: readonly string[],
+): Promise<PlanStep[]> {
+  const isNamed = (side: Conflict["older"]): boolean =>
+    [id, ...(against ?? [side.memory_id])].some((named) => isSide(side, named));
   return decide(context, id, "conflict_settled", (conflicts) =>
     conflicts
-      .filter(({ stands }) => stands === "undecided")
+      .filter(({ stands, older, newer }) => stands === "undecided" && isNamed(older) && isNamed(newer))
       .map((conflict) => ({
         ...conflict,
         stands: keepBoth ? "both" : isSide(conflict.newer, id) ? "newer" : "older",

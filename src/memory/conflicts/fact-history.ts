@@ -10,6 +10,8 @@ export type Subject = { id: string } | { entity: string; predicate?: string | un
 export interface HistoryEntry extends Fact {
   /** The fact that took its place. */
   replaced_by: string | null;
+  /** It stands, but so does a rival, until a maintainer decides between them. */
+  disputed: boolean;
 }
 
 /** All that was said on a memory's topics, or of an entity, oldest first by observation date. */
@@ -22,9 +24,21 @@ export async function factHistory(
     "id" in subject ? await context.store.facts.of([subject.id]) : await about(context, subject, filter);
   const timelines = await loadTimelines(context, stated);
   return timelines
-    .flatMap(({ facts, replacedBy }) =>
-      facts.map((fact) => ({ ...fact, replaced_by: replacedBy.get(fact)?.memory_id ?? null })),
-    )
+    .flatMap(({ facts, replacedBy, conflicts }) => {
+      const disputed = new Set(
+        conflicts
+          .filter(
+            ({ stands, older, newer }) =>
+              stands === "undecided" && !replacedBy.has(older) && !replacedBy.has(newer),
+          )
+          .flatMap(({ older, newer }) => [older, newer]),
+      );
+      return facts.map((fact) => ({
+        ...fact,
+        replaced_by: replacedBy.get(fact)?.memory_id ?? null,
+        disputed: disputed.has(fact),
+      }));
+    })
     .filter((fact) => isOwned(fact, filter))
     .sort((a, b) => a.observation_date.localeCompare(b.observation_date));
 }

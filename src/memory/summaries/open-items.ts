@@ -71,7 +71,7 @@ export async function reopenItem({ store }: Context, { id }: StoredOpenItem): Pr
   await store.search.add(memories.map((memory) => ({ memory, analysis: analyse(memory) })));
 }
 
-/** Closes an item for good. Closing it again changes nothing. */
+/** Closes an item, whatever becomes of any evidence. Closing it again changes nothing. */
 export function closeByHand(
   outer: Context,
   id: string,
@@ -91,5 +91,17 @@ export function closeByHand(
     const at = context.now().toISOString();
     await context.store.audit.append({ at, action: "open_item_closed", subject_id: id, payload: {} });
     return find();
+  });
+}
+
+/** Takes back a closing by hand. An item that `evidence_id` had closed before stays closed by that. */
+export function reopenByHand(outer: Context, id: string, evidence_id: string | null): Promise<void> {
+  return inTransaction(outer, async (context) => {
+    await context.store.lock(SUMMARIES_LOCK);
+    const [item] = await context.store.summaries.openItems({ ids: [id] });
+    if (!item) return;
+    await (evidence_id === null ? reopenItem(context, item) : closeItem(context, item, { evidence_id }));
+    const at = context.now().toISOString();
+    await context.store.audit.append({ at, action: "open_item_reopened", subject_id: id, payload: {} });
   });
 }

@@ -6,7 +6,10 @@ import { identifier, ownerFields, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 
 const historySchema = z.object({
-  chain: z.array(codeChangeSchema.extend({ reverted_by: z.string().nullable() })),
+  chain: z.array(
+    codeChangeSchema.extend({ reverted_by: z.string().nullable(), project: z.string().nullable() }),
+  ),
+  read_git: z.boolean().describe("Whether cwd is in a git repository, whose commits are then included"),
   omitted: z.number().describe("Older changes beyond the limit. The other fields count them too"),
   last_intents: z.array(z.string()),
   rolled_back: z.boolean(),

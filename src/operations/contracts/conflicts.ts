@@ -4,6 +4,7 @@ import { memorySchema, originSchema } from "../../core/records/memory.ts";
 import { count, excerpt } from "../../core/wording.ts";
 import { identifier, ownerFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+import { UNDO_HINT } from "./render-lesson.ts";
 import { dateField } from "./writing.ts";
 
 export const conflictApply = defineOperation({
@@ -110,7 +111,7 @@ export const conflictSettle = defineOperation({
   }),
   output: z.object({ plan: z.array(planStepSchema) }),
   command: { words: "conflict settle", positional: ["id"] },
-  render: ({ plan }) => renderPlan(plan).join("\n"),
+  render: ({ plan }) => [...renderPlan(plan), UNDO_HINT].join("\n"),
 });
 
 export const conflictUndo = defineOperation({
@@ -136,6 +137,8 @@ const entrySchema = z.object({
   stated_by: originSchema,
   outdated: z.boolean(),
   replaced_by: z.string().nullable(),
+  disputed: z.boolean().describe("It is one side of a conflict that waits for a decision"),
+  project: z.string().nullable(),
 });
 
 export const factHistory = defineOperation({
@@ -155,7 +158,7 @@ export const factHistory = defineOperation({
     history
       .map(
         (fact) =>
-          `${fact.observation_date.slice(0, 10)}  ${fact.id}  ${excerpt(fact.text, 120)}${fact.outdated ? "  (outdated)" : ""}`,
+          `${fact.observation_date.slice(0, 10)}  ${fact.id}  ${excerpt(fact.text, 120)}${fact.outdated ? "  (outdated)" : ""}${fact.disputed ? "  (disputed)" : ""}`,
       )
       .join("\n") || "No facts were found.",
 });

@@ -111,6 +111,7 @@ export const lessonHistory = defineOperation({
   output: z.object({
     versions: z.array(lessonSchema).describe("Newest first"),
     exposures: z.array(exposureSchema).describe("Oldest first"),
+    degrading: healthSchema.shape.degrading.describe("The versions in use whose success has fallen"),
   }),
   command: { words: "versions", positional: ["id"] },
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { preconditionsInputSchema } from "../../conditions/index.ts";
 import { LESSON_STATUSES, type Lesson, lessonSchema } from "../../core/records/lesson.ts";
 import { LESSON_KINDS, sourceSchema } from "../../core/records/lesson-content.ts";
-import { count } from "../../core/wording.ts";
+import { count, excerpt } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import { identifier, ownerFields, placeFields, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
@@ -79,15 +79,32 @@ export const lessonEdit = defineOperation({
   render: renderLesson,
 });
 
+/** A version, with the one that agents get in its place. */
+const withInUse = lessonSchema.extend({
+  in_use: lessonSchema.optional().describe("The version that agents get, when it is another"),
+});
+
 export const lessonGet = defineOperation({
   name: "lesson_get",
-  summary: "Read a lesson's newest version, or the one named, with its evidence, checks and next step.",
+  summary:
+    "Read a lesson's newest version, or the one named, with its evidence, checks and next step, and the version that agents get in its place.",
   role: "reader",
   input: z.strictObject(referenceFields),
-  output: lessonSchema,
+  output: withInUse.extend({
+    diff: z.string().optional().describe("From in_use to this version. Only for a maintainer"),
+  }),
   command: { words: "lesson", positional: ["id"] },
 
-  render: renderLesson,
+  render({ in_use, diff, ...lesson }) {
+    if (!in_use) return renderLesson(lesson);
+    return [
+      `Agents get version ${in_use.version}, which is ${in_use.status}.`,
+      renderLesson(in_use),
+      `\nVersion ${lesson.version} is ${lesson.status.replace("_", " ")}, and they don't get it.`,
+      renderLesson(lesson),
+      ...(diff ? [frame(`the changes from version ${in_use.version}`, diff)] : []),
+    ].join("\n");
+  },
 });
 
 const MOST_LINES = 100;
@@ -109,14 +126,20 @@ export const lessonList = defineOperation({
     ...projectFields,
   }),
   output: z.object({
-    lessons: z.array(lessonSchema),
+    lessons: z.array(withInUse),
     total: z.number(),
     waiting: z.number().describe("Candidates that wait for review"),
   }),
   command: { words: "lessons" },
 
   render({ lessons, total, waiting }) {
-    const lines = lessons.slice(0, MOST_LINES).map(renderLessonLine);
+    const lines = lessons
+      .slice(0, MOST_LINES)
+      .map(({ in_use, ...lesson }) =>
+        in_use
+          ? `${renderLessonLine(in_use)}\n  v${lesson.version} ${lesson.status}: ${excerpt(lesson.title, 100)}`
+          : renderLessonLine(lesson),
+      );
     return [
       lines.length === 0 ? "No lessons." : frame("the list of lessons", lines.join("\n")),
       ...(lines.length < total ? [`That is ${lines.length} of ${total}. Pass offset for others.`] : []),

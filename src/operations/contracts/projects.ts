@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { describeFact } from "../../conditions/index.ts";
+import { describeFact, preconditionsInputSchema } from "../../conditions/index.ts";
 import { environmentSchema } from "../../core/records/environment.ts";
 import { identifier, placeFields, projectFields } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
@@ -68,9 +68,34 @@ export const projectMerge = defineOperation({
     return [
       `${dry_run ? "Would merge" : "Merged"} ${from} into ${into}.`,
       `Memories: ${memories}. Runs: ${runs}. Lessons: ${lessons}. Learned in both: ${duplicate_lessons}.`,
-      ...(dry_run ? ["Nothing has changed. To merge them, repeat this with --no-dry-run (dry_run: false)."] : []),
+      ...(dry_run
+        ? ["Nothing has changed. To merge them, repeat this with --no-dry-run (dry_run: false)."]
+        : []),
     ].join("\n");
   },
+});
+
+export const conditionCheck = defineOperation({
+  name: "condition_check",
+  summary:
+    "Say what is wrong with conditions as they are being written, and which keys and values are known.",
+  role: "reader",
+  audience: "internal",
+  input: z.strictObject({ preconditions: preconditionsInputSchema, project: projectFields.project }),
+  output: z.object({
+    remarks: z.array(
+      z.object({
+        field: z.enum(["must", "must_not", "typical_env"]),
+        blocks: z.boolean(),
+        message: z.string(),
+      }),
+    ),
+    known: z
+      .record(z.string(), z.array(z.string()))
+      .describe("Each key with its values, the project's own first"),
+  }),
+
+  render: ({ remarks }) => remarks.map(({ message }) => message).join("\n") || "Nothing is wrong with them.",
 });
 
 export const conditionKeys = defineOperation({

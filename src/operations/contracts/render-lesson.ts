@@ -3,6 +3,8 @@ import { lessonView } from "../../core/records/lesson-view.ts";
 import { count, excerpt, percent } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 
+export const UNDO_HINT = "`hardwon undo` takes it back.";
+
 /** One line for a list. It holds the lesson's own title, so frame it before an agent reads it. */
 export function renderLessonLine({ id, version, status, kind, title, project, user_id }: Lesson): string {
   const audience = `${project ?? "shared"}${user_id === null ? "" : `, for the user ${user_id}`}`;

@@ -11,7 +11,7 @@ import { frame } from "../../screening/index.ts";
 import { identifier, projectFields, wording } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { contentHash, lessonFields, referenceFields } from "./lessons.ts";
-import { renderLesson, renderLessonLine } from "./render-lesson.ts";
+import { renderLesson, renderLessonLine, UNDO_HINT } from "./render-lesson.ts";
 
 export const lessonEvaluate = defineOperation({
   name: "lesson_evaluate",
@@ -145,6 +145,7 @@ function renderStep(lesson: Lesson): string {
     renderLessonLine(lesson),
     ...(lesson.branch ? [`Branch: ${lesson.branch.name}`] : []),
     lesson.next_step,
+    UNDO_HINT,
   ].join("\n");
 }
 

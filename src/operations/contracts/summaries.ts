@@ -24,7 +24,7 @@ const nextCursor = z.string().nullable().describe("Null on the last page");
 
 export const openItemClose = defineOperation({
   name: "open_item_close",
-  summary: "Close an open item for good.",
+  summary: "Close an open item. Only decision_undo opens it again.",
   role: "agent",
   input: z.strictObject({ id: identifier, reason: z.string().max(2000).optional(), ...ownerFields }),
   output: openItemSchema,
@@ -118,6 +118,7 @@ export const summaryGet = defineOperation({
   }),
   output: sessionSummarySchema.extend({
     versions: z.array(z.object({ version: z.int(), recorded_at: z.string() })),
+    behind: z.boolean().describe("The session went on after this version was written"),
   }),
   command: { words: "summary get", positional: ["session_id", "version"] },
 

@@ -9,13 +9,19 @@ import { locate } from "../locate.ts";
 export const codeArchaeology: Handler<"code_archaeology"> = async (context, input) => {
   const { file, symbol, limit } = input;
   const { filter } = await locate(context, input, "read");
-  const { chain, ...findings } = await excavate(context, {
-    file,
-    symbol,
-    filter,
-    repository: openRepository(context, input.cwd),
-  });
-  return { chain: chain.slice(0, limit), omitted: Math.max(chain.length - limit, 0), ...findings };
+  const repository = openRepository(context, input.cwd);
+  const { chain, ...findings } = await excavate(context, { file, symbol, filter, repository });
+  const page = chain.slice(0, limit);
+  const recorded = await context.store.memories.get(page.map(({ id }) => id));
+  return {
+    chain: page.map((link) => ({
+      ...link,
+      project: recorded.find(({ id }) => id === link.id)?.project ?? null,
+    })),
+    omitted: chain.length - page.length,
+    read_git: repository !== undefined,
+    ...findings,
+  };
 };
 
 export const codeChangeRecord: Handler<"code_change_record"> = async (context, input) => {

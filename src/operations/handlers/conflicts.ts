@@ -4,6 +4,7 @@ import { HardwonError } from "../../core/errors.ts";
 import type { PlanStep } from "../../core/records/fact.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { excerpt } from "../../core/wording.ts";
+import { decideOn } from "../../gate/index.ts";
 import {
   auditConflicts,
   claimOf,
@@ -114,9 +115,12 @@ function scopeOf({ scope, text, fact, observation_date, source }: z.output<typeo
   return stated ? "new" : "audit";
 }
 
-export const conflictSettle: Handler<"conflict_settle"> = async (context, { id, keep_both }) => ({
-  plan: await settleConflict(context, id, keep_both),
-});
+export const conflictSettle: Handler<"conflict_settle"> = async (context, { id, keep_both }) => {
+  const { result } = await decideOn(context, { targets: [{ subject: "conflict", id }] }, (inner) =>
+    settleConflict(inner, id, keep_both),
+  );
+  return { plan: result };
+};
 
 export const conflictUndo: Handler<"conflict_undo"> = async (context, { id }) => ({
   plan: await undoUpdate(context, id),
@@ -127,8 +131,14 @@ export const factHistory: Handler<"fact_history"> = async (context, input) => {
   const { filter } = await locate(context, input, "read");
   if ("id" in subject) await getMemory(context, subject.id, filter);
   const history = await historyOf(context, subject, filter);
+  const projects = await context.store.projects.list();
   return {
-    history: history.map((fact) => ({ ...fact, id: fact.memory_id, outdated: fact.replaced_by !== null })),
+    history: history.map((fact) => ({
+      ...fact,
+      id: fact.memory_id,
+      outdated: fact.replaced_by !== null,
+      project: projects.find(({ id }) => id === fact.project_id)?.name ?? null,
+    })),
   };
 };
 

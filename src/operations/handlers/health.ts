@@ -1,8 +1,15 @@
 import type { z } from "zod";
 import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
-import { expireDue, findVersions, presentToReader, RELEASED, reportHealth } from "../../gate/index.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+import {
+  degradation,
+  expireDue,
+  findVersions,
+  presentToReader,
+  RELEASED,
+  reportHealth,
+} from "../../gate/index.ts";
 import { spendingDay } from "../../memory/index.ts";
 import type { Handler } from "../catalogue.ts";
 import type { effectSchema } from "../contracts/health.ts";
@@ -50,7 +57,10 @@ async function effectOf(
 export const lessonHistory: Handler<"lesson_history"> = async (context, { id, project, limit }) => {
   const reference = await referenceTo(context, { id, project });
   const versions = await findVersions(context, reference);
+  const degrading = [];
+  for (const version of versions.filter(isReleased)) degrading.push(...(await degradation(context, version)));
   return {
+    degrading,
     versions: versions.map((version) => presentToReader(context, version)),
     exposures: await context.store.exposures.list({
       lesson_id: id,

@@ -10,6 +10,7 @@ export {
   factHistory,
 } from "./conflicts.ts";
 export { memoryConsolidate } from "./consolidation.ts";
+export { decisionTake, decisionUndo } from "./decisions.ts";
 export { forget, prune, retract } from "./erasure.ts";
 export { jobReport, lessonCheck, lessonExport, lessonImport, memoryImport } from "./exchange.ts";
 export {
@@ -34,7 +35,7 @@ export {
 export { projectOverview } from "./overview.ts";
 export { precedentEnable, precedentList, precedentPropose, precedentWithdraw } from "./precedents.ts";
 export { diagnose, playbookPreview } from "./preview.ts";
-export { conditionKeys, environmentDetect, projectList, projectMerge } from "./projects.ts";
+export { conditionCheck, conditionKeys, environmentDetect, projectList, projectMerge } from "./projects.ts";
 export { learnerRollback, reflectionPrepare, reflectionRun, reflectionSubmit } from "./reflection.ts";
 export {
   lessonApprove,

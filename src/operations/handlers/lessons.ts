@@ -5,8 +5,9 @@ import { HardwonError } from "../../core/errors.ts";
 import type { LessonFilter } from "../../core/ports/lesson-records.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
-import type { StoredLesson } from "../../core/records/stored-lesson.ts";
+import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 import {
+  diffAgainst,
   expireDue,
   findLesson,
   type LessonReference,
@@ -90,8 +91,21 @@ export const lessonEdit: Handler<"lesson_edit"> = async (
 
 export const lessonGet: Handler<"lesson_get"> = async (context, input) => {
   await expireDue(context);
-  return presentToReader(context, await findLesson(context, await referenceTo(context, input)));
+  const lesson = await findLesson(context, await referenceTo(context, input));
+  const inUse = await inUseInstead(context, lesson);
+  return {
+    ...presentToReader(context, lesson),
+    ...(inUse && { in_use: presentToReader(context, inUse) }),
+    ...(inUse && context.actor.role === "maintainer" && { diff: await diffAgainst(inUse, lesson) }),
+  };
 };
+
+async function inUseInstead(
+  { store }: Context,
+  lesson: Lesson | StoredLesson,
+): Promise<StoredLesson | undefined> {
+  return isReleased(lesson) ? undefined : (await store.lessons.versions(lesson.id)).find(isReleased);
+}
 
 const MOST_WORDS_SENT = 8;
 
@@ -106,8 +120,14 @@ export const lessonList: Handler<"lesson_list"> = async (
   const { total } = shelf;
   const size = Math.max(0, Math.min(limit, total - offset));
   const page = size === 0 ? [] : await shelf.read(newest_first ? total - offset - size : offset, size);
+  const lessons = [];
+  for (const lesson of newest_first ? page.toReversed() : page) {
+    // Unless a status is asked for, a first version is listed only when it is all that its lesson has to offer.
+    const inUse = lesson.version > 1 || status ? await inUseInstead(context, lesson) : undefined;
+    lessons.push(inUse ? { ...lesson, in_use: presentToReader(context, inUse) } : lesson);
+  }
   return {
-    lessons: newest_first ? page.toReversed() : page,
+    lessons,
     total,
     waiting: await context.store.lessons.count({ project_id, status: "candidate" }),
   };

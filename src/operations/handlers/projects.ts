@@ -1,5 +1,5 @@
 import { factNeededBy, factsNeededBy, knowHowIn } from "../../advice/index.ts";
-import { otherNames, PROJECT_ALIASES } from "../../conditions/index.ts";
+import { knownValues, otherNames, PROJECT_ALIASES, remarksOn } from "../../conditions/index.ts";
 import type { Context } from "../../core/context.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Project } from "../../core/records/project.ts";
@@ -55,6 +55,11 @@ async function stored(context: Context, field: string, name: string): Promise<Pr
     "Take a name or an id from project_list.",
   );
 }
+
+export const conditionCheck: Handler<"condition_check"> = async (context, { preconditions, project }) => {
+  const environment = await (await locate(context, { project }, "read")).environment();
+  return { remarks: remarksOn(preconditions), known: knownValues(environment) };
+};
 
 export const conditionKeys: Handler<"condition_keys"> = async (context, input) => {
   const { project } = await locate(context, input, "read");

@@ -3,6 +3,7 @@ import type { Lesson } from "../../core/records/lesson.ts";
 import {
   approve,
   confirm,
+  decideOn,
   evaluate,
   expireDue,
   findLesson,
@@ -50,8 +51,14 @@ export const lessonRollback: Handler<"lesson_rollback"> = async (context, input)
 };
 
 function taking(step: MaintainerStep): (context: Context, input: StepInput) => Promise<Lesson> {
-  return async (context, input) =>
-    presentLesson(context, await step(context, { ...input, ...(await referenceTo(context, input)) }));
+  return async (context, input) => {
+    const request = { ...input, ...(await referenceTo(context, input)) };
+    const targets = [{ subject: "lesson" as const, id: request.id }];
+    return presentLesson(
+      context,
+      (await decideOn(context, { targets }, (inner) => step(inner, request))).result,
+    );
+  };
 }
 
 export const reviewQueue: Handler<"review_queue"> = async (context, { limit, offset, ...whereabouts }) => {

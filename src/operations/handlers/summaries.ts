@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import type { SessionActivity } from "../../core/ports/run-records.ts";
 import { excerpt } from "../../core/wording.ts";
+import { decideOn } from "../../gate/index.ts";
 import {
   closeByHand,
   embedPending,
@@ -20,7 +21,10 @@ import { locate } from "../locate.ts";
 export const openItemClose: Handler<"open_item_close"> = async (context, { id, reason, ...owner }) => {
   const { filter } = await locate(context, owner, "read");
   // An item is often closed from a later session than its own.
-  return closeByHand(context, id, { ...filter, session_id: undefined }, reason ?? null);
+  const { result } = await decideOn(context, { targets: [{ subject: "item", id }] }, (inner) =>
+    closeByHand(inner, id, { ...filter, session_id: undefined }, reason ?? null),
+  );
+  return result;
 };
 
 export const openItemList: Handler<"open_item_list"> = async (
@@ -90,7 +94,17 @@ export const summaryGet: Handler<"summary_get"> = async (context, input) => {
   const stored = await findVersion(context, session, input.version);
   const versions = await context.store.summaries.versions(session);
   const isNewest = stored.version === versions.at(-1)?.version;
-  return { ...(await presentVersion(context, session, stored, isNewest)), versions };
+  const [latest] = await context.store.memories.list({
+    ...session.filter,
+    kinds: ["episode"],
+    after: stored.bookmark.sequence,
+    limit: 1,
+  });
+  return {
+    ...(await presentVersion(context, session, stored, isNewest)),
+    versions,
+    behind: latest !== undefined,
+  };
 };
 
 export const summaryRestore: Handler<"summary_restore"> = async (context, input) => {

@@ -31,7 +31,7 @@ const FEATURED: Record<string, Record<string, string>> = {
 /** The others go by name alone. The names are written out, since listing the operations would load them all. */
 const NAMED: Record<string, string> = {
   Lessons: "lesson versions propose edit advise playbook action briefing outcome consolidate",
-  Deciding: "queue evaluate approve reject promote confirm rollback restore share pin enforce",
+  Deciding: "queue evaluate approve reject promote confirm rollback restore undo share pin enforce",
   Health: "overview health effects diagnose audit",
   Memories: "add get memories revise history conflicts conflict retract forget",
   Sessions: "sessions summarize summary items record transcripts code",

@@ -76,17 +76,20 @@ export async function approveSeveral(memory: Operations, drafts: readonly Lesson
       chosenOf(drafts, given) ? undefined : `Give numbers from 1 to ${drafts.length}.`,
   });
   const chosen = isCancel(answer) ? [] : (chosenOf(drafts, answer ?? "") ?? []);
-  let approved = 0;
-  for (const { id, version, content_hash, title } of chosen) {
-    try {
-      await memory.lessonApprove({ id, version, content_hash });
-      approved++;
-    } catch (error) {
-      if (!(error instanceof HardwonError)) throw error;
-      log.error(`${title}: ${error.message} ${inCommands(error.hint)}`);
-    }
+  const actions = chosen.map(({ id, version, content_hash }) => ({
+    action: "approve" as const,
+    id,
+    version,
+    content_hash,
+  }));
+  try {
+    if (actions.length > 0) await memory.decisionTake({ actions });
+  } catch (error) {
+    if (!(error instanceof HardwonError)) throw error;
+    return log.error(`None was approved. ${error.message} ${inCommands(error.hint)}`);
   }
-  log.success(`${approved} approved, and ${drafts.length - approved} left waiting.`);
+  const undo = chosen.length > 0 ? " `hardwon undo` takes it back." : "";
+  log.success(`${chosen.length} approved, and ${drafts.length - chosen.length} left waiting.${undo}`);
 }
 
 /** The items that "1 3-5" or "all" names. Undefined if it names one that isn't there. */

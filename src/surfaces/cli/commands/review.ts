@@ -44,13 +44,14 @@ function showQueue({ groups, total_groups, pending, flagged }: OutputOf<"review_
   ].join("\n\n");
 }
 
-type Decision = "approved" | "rejected" | "edited" | "skipped" | "quit" | "undecided";
+type Decision = "approved" | "rejected" | "edited" | "skipped" | "undone" | "quit" | "undecided";
 
 /** Walks a maintainer through the queue, most pressing first. The queue is read again after every decision. */
 export async function reviewSession(memory: Operations, project: string | undefined): Promise<void> {
   requireNewerNode();
   const made = new Map<Decision, number>();
   const skipped = new Set<string>();
+  const taken: string[] = [];
   let editedId: string | undefined;
   intro("Review");
 
@@ -64,7 +65,7 @@ export async function reviewSession(memory: Operations, project: string | undefi
     if (!card) break;
 
     log.step(`${count(Math.max(total_groups - skipped.size, 1), "lesson")} to go\n${showCard(card)}`);
-    const decision = await decide(memory, card).catch(showRefusal);
+    const decision = await decide(memory, card, taken).catch(showRefusal);
     if (decision === "quit") break;
     if (decision === "skipped") skipped.add(card.lesson.id);
     editedId = decision === "edited" ? card.lesson.id : undefined;
@@ -83,7 +84,12 @@ function requireNewerNode(): void {
   );
 }
 
-async function decide(memory: Operations, { lesson, similar, approvable }: ReviewCard): Promise<Decision> {
+/** `taken` holds the ids of this review's decisions, the latest last. */
+async function decide(
+  memory: Operations,
+  { lesson, similar, approvable }: ReviewCard,
+  taken: string[],
+): Promise<Decision> {
   const key = await selectKey({
     message: approvable
       ? "What should happen to it?"
@@ -95,21 +101,31 @@ async function decide(memory: Operations, { lesson, similar, approvable }: Revie
       ...(similar.length > 0
         ? [{ value: "g", label: `reject the group: it and ${similar.length} like it` }]
         : []),
+      ...(taken.length > 0 ? [{ value: "u", label: "undo the last decision" }] : []),
       { value: "s", label: "skip" },
       { value: "q", label: "quit" },
     ],
   });
   const { id, version, content_hash } = lesson;
   switch (key) {
-    case "a":
-      log.success(inCommands((await memory.lessonApprove({ id, version, content_hash })).next_step));
+    case "a": {
+      const { decision_id, lessons } = await memory.decisionTake({
+        actions: [{ action: "approve", id, version, content_hash }],
+      });
+      if (decision_id) taken.push(decision_id);
+      log.success(inCommands(lessons.find((each) => each.version === version)?.next_step ?? "Approved."));
       return "approved";
+    }
+    case "u":
+      await memory.decisionUndo({ decision_id: taken.pop() });
+      return "undone";
     case "e":
       return (await editLesson(memory, lesson)) ? "edited" : "undecided";
     case "r":
-      return reject(memory, [lesson]);
+      return reject(memory, [lesson], taken);
     case "g":
-      return reject(memory, [lesson, ...similar]);
+      log.message(["These go with it:", ...similar.map((other) => other.text)].join("\n\n"));
+      return reject(memory, [lesson, ...similar], taken);
     case "s":
       return "skipped";
     default:
@@ -117,12 +133,23 @@ async function decide(memory: Operations, { lesson, similar, approvable }: Revie
   }
 }
 
-async function reject(memory: Operations, lessons: ReviewCard["similar"]): Promise<Decision> {
+async function reject(
+  memory: Operations,
+  lessons: Pick<Lesson, "id" | "version" | "content_hash">[],
+  taken: string[],
+): Promise<Decision> {
   const reason = await text({ message: "Why?", placeholder: "optional" });
   if (isCancel(reason)) return "undecided";
-  for (const { id, version, content_hash } of lessons) {
-    await memory.lessonReject({ id, version, content_hash, reason: reason?.trim() || undefined });
-  }
+  const { decision_id } = await memory.decisionTake({
+    actions: lessons.map(({ id, version, content_hash }) => ({
+      action: "reject",
+      id,
+      version,
+      content_hash,
+      reason: reason?.trim() || undefined,
+    })),
+  });
+  if (decision_id) taken.push(decision_id);
   return "rejected";
 }
 
@@ -180,6 +207,10 @@ function showCard(card: ReviewCard): string {
     ...labelled(stated ? "Said" : "Failure", gistOf(failure)),
     ...preparations.flatMap((step) => labelled("Fix", gistOf(step))),
     ...labelled(preparations.length > 0 ? "Retry" : "Fix", gistOf(fix)),
+    ...labelled(
+      "Quotes",
+      card.quotes.map(({ speaker, quotes }) => `${speaker}: "${excerpt(quotes.join(" "), 2 * WIDTH)}"`),
+    ),
     ...labelled(
       "Fires",
       would_fire.of === 0 ? [] : [fired, ...would_fire.examples.map(({ text }) => excerpt(text, WIDTH))],
