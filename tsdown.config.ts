@@ -1,8 +1,19 @@
 import { defineConfig, type UserConfig } from "tsdown";
+import { bundledLicences } from "./scripts/bundled-licences.ts";
 
-const common = { platform: "node", target: "node20", fixedExtension: false, logLevel: "warn" } as const;
+/**
+ * A library in `devDependencies` is bundled, so that users install only the part that runs. Those are the large ones
+ * that share no object or type with a caller.
+ */
+const common = {
+  platform: "node",
+  target: "node20",
+  fixedExtension: false,
+  logLevel: "warn",
+  plugins: [bundledLicences()],
+} satisfies UserConfig;
 
-const HOOK_LIBRARIES = /^(semver|unbash|porter2|fastest-levenshtein)(\/|$)/;
+const HOOK_LIBRARIES = /^(unbash|porter2|fastest-levenshtein)(\/|$)/;
 
 /** Most of a hook's time goes to loading code. So it gets one file, with its libraries inside, that V8 can cache. */
 const forHooks = (entry: string): UserConfig => ({
@@ -33,7 +44,7 @@ const forCommands: UserConfig = {
   // The main file of jsonc-parser hides its imports from a bundler.
   inputOptions: { resolve: { mainFields: ["module", "main"] } },
   deps: {
-    alwaysBundle: [/^(zod|kysely|commander|jsonc-parser|yaml|diff|chrono-node|hono)(\/|$)/, HOOK_LIBRARIES],
+    alwaysBundle: [/^(zod|commander|jsonc-parser|yaml|diff)(\/|$)/, HOOK_LIBRARIES],
   },
 };
 

@@ -9,7 +9,12 @@ trap 'kill "${console:-}" 2>/dev/null || true; rm -rf "$scratch"' EXIT
 mkdir "$scratch/app" && cd "$scratch/app"
 echo '{ "private": true, "type": "module" }' > package.json
 npm install --loglevel=error "$1"
-echo "Installed on Node $(node --version): $(du -sm node_modules | cut -f1) MB, of which Hardwon is $(du -sk node_modules/hardwon | cut -f1) kB."
+megabytes=$(du -sm node_modules | cut -f1)
+echo "Installed on Node $(node --version): $megabytes MB, of which Hardwon is $(du -sk node_modules/hardwon | cut -f1) kB."
+if [ "$megabytes" -gt 90 ]; then
+  echo "That is more than 90 MB." >&2
+  exit 1
+fi
 
 export HARDWON_DB="$scratch/store.db" XDG_DATA_HOME="$scratch" XDG_CONFIG_HOME="$scratch" XDG_CACHE_HOME="$scratch"
 hardwon=node_modules/.bin/hardwon
@@ -37,6 +42,11 @@ if (!found?.includes("8080")) throw new Error("Nothing was recalled.");
 // @ts-expect-error: the types know that there is no such field.
 await memory.recall({ qeury: "port" }).catch(() => undefined);
 await memory.close();
+
+const local = await open({ db: ":memory:", embedder: "local" });
+const { warnings } = await local.retain({ text: "No runtime is installed." });
+if (!JSON.stringify(warnings).includes("npm install onnxruntime-web")) throw new Error("The step was not named.");
+await local.close();
 CODE
 "$root/node_modules/.bin/tsc" --strict --module nodenext --target es2022 --skipLibCheck use.ts
 node use.js
