@@ -39,3 +39,21 @@ test.each(EACH_DATABASE)(
     );
   },
 );
+
+test.each(EACH_DATABASE)("%s matches a query of common words as it was typed", async (_, newDatabase) => {
+  const memory = await openMemory({ db: await newDatabase() });
+  const texts = [
+    "The build won’t start",
+    "We won the tender",
+    "Hamlet: To be, or not to be?",
+    "I can't log in",
+  ];
+  for (const text of texts) await memory.retain({ text, infer: false, user_id: "ada" });
+  await memory.retain({ text: "It won't rain", infer: false, user_id: "bob" });
+  const found = async (query) =>
+    (await memory.recall({ query, user_id: "ada" })).results.map(({ text }) => text);
+
+  expect(await found("won't")).toEqual([texts[0]]);
+  expect(await found("to be or not to be")).toEqual([texts[2]]);
+  expect(await found("can")).toEqual([]);
+});

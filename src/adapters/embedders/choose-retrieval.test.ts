@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
@@ -9,6 +10,7 @@ import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
 import { tinyBert } from "../../../test/support/tiny-bert.ts";
 import { toyEmbedder } from "../../../test/support/toy-embedder.ts";
 import type { OpenOptions } from "../../index.ts";
+import { chooseRetrieval } from "./choose-retrieval.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -75,6 +77,71 @@ test.each(["cut", "damage"])("a download that meets with %s leaves no weights be
 
   hub.fault = "none";
   await expectRecallByMeaning({ embedder: { local: "acme/tiny" } });
+});
+
+test("weights behind a redirect are checked against the hub's digest, and get no token", async () => {
+  const files = tinyBert();
+  const weights = files["model.safetensors"];
+  const network = { body: Buffer.alloc(weights.length), tokens: [] };
+  const location = await serve((request, response) => {
+    network.tokens.push(request.headers.authorization);
+    response.writeHead(200, { etag: `"${"1".repeat(64)}"` }).end(network.body);
+  });
+  const hub = await serve((request, response) => {
+    const name = request.url.replace("/acme/tiny/resolve/main/", "");
+    const digest = `"${createHash("sha256").update(weights).digest("hex")}"`;
+    if (name === "model.safetensors") response.writeHead(302, { location, "x-linked-etag": digest }).end();
+    else response.writeHead(name in files ? 200 : 404).end(files[name]);
+  });
+  vi.stubEnv("HF_ENDPOINT", hub);
+  vi.stubEnv("HF_TOKEN", "for-the-hub");
+  vi.stubEnv("HARDWON_MODELS", temporaryFolder());
+
+  await expect(openMemory({ embedder: { local: "acme/tiny" } })).rejects.toThrow("arrived damaged");
+  network.body = weights;
+  await expectRecallByMeaning({ embedder: { local: "acme/tiny" } });
+  expect(network.tokens).toEqual([undefined, undefined]);
+});
+
+test("a model is pooled and prompted as its files say, and its vectors are then kept apart", async () => {
+  async function embedderWith(name, content) {
+    const folder = temporaryFolder({ ...tinyBert(), [name]: JSON.stringify(content) });
+    return (await chooseRetrieval({ embedder: { folder } }, {})).embedder;
+  }
+  const signs = async (embedder, text, purpose) =>
+    Array.from((await embedder.embed([text], purpose))[0], (value) => Math.sign(value) + 0);
+
+  const first = await embedderWith("1_Pooling/config.json", { pooling_mode_cls_token: true });
+  expect(await signs(first, "heron", "document")).toEqual([0, 0, 0, 0]);
+  expect(first.name).toMatch(/\+cls$/);
+
+  const prompted = await embedderWith("config_sentence_transformers.json", {
+    prompts: { query: "invoice " },
+  });
+  expect(await signs(prompted, "heron", "document")).toEqual([1, -1, 0, 0]);
+  expect(await signs(prompted, "heron", "query")).toEqual([1, -1, 1, -1]);
+
+  await expect(embedderWith("1_Pooling/config.json", { pooling_mode: "weightedmean" })).rejects.toThrow(
+    "weightedmean",
+  );
+});
+
+test("an endpoint's limits on a batch and on a text cost no memory its vector", async () => {
+  const toy = toyEmbedder("toy", [/heron|wildlife/]);
+  const url = await serve(async (request, response) => {
+    const { input } = await json(request);
+    const isTaken = input.length <= 32 && input.every((text) => text.trim() !== "" && text.length <= 600);
+    const status = request.url !== "/embeddings?api-version=1" ? 404 : isTaken ? 200 : 413;
+    const data = (await toy.embed(input, "document")).map((embedding) => ({ embedding }));
+    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ data }));
+  });
+  const memory = await openMemory({ embedder: { base_url: `${url}?api-version=1`, name: "toy" } });
+  const texts = [`heron ${"and so on ".repeat(300)}`, ...Array.from({ length: 70 }, (_, n) => `row ${n}`)];
+  const messages = texts.map((content) => ({ role: "user", content }));
+
+  await memory.retain({ messages, infer: false });
+  const { results, warnings } = await memory.recall({ query: "wildlife ".repeat(200) });
+  expect([results[0].text.slice(0, 5), warnings]).toEqual(["heron", undefined]);
 });
 
 test("a model is read from a chosen folder, and a missing file is named", async () => {

@@ -3,6 +3,7 @@ import { HardwonError } from "../../core/errors.ts";
 import type { Embedder } from "../../core/ports/model.ts";
 import type { EmbeddingEndpoint } from "../../core/settings.ts";
 import { reachEndpoint } from "../models/reach-endpoint.ts";
+import { withRetries } from "../models/with-retries.ts";
 
 const USUAL_TIMEOUT = 30 * SECOND;
 const RETRIES = 2;
@@ -19,14 +20,14 @@ export function sdkEmbedder(model: SdkEmbeddingModel): Embedder {
 
 /** An OpenAI-compatible `/embeddings` endpoint, as Ollama, llama.cpp and vLLM also have. */
 export function endpointEmbedder(endpoint: EmbeddingEndpoint): Embedder {
-  const { base_url: baseURL, name, headers, unrelated } = endpoint;
+  const { name, unrelated } = endpoint;
   const access = reachEndpoint(endpoint, keyNotSet);
   return {
     name,
     unrelated,
     async embed(texts) {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-      const provider = createOpenAICompatible({ name: "endpoint", baseURL, headers, ...access });
+      const provider = createOpenAICompatible({ name: "endpoint", ...access });
       return embedWith(provider.embeddingModel(name), texts, endpoint);
     },
   };
@@ -38,22 +39,17 @@ async function embedWith(
   { dimensions, timeout_ms = USUAL_TIMEOUT }: Pick<EmbeddingEndpoint, "dimensions" | "timeout_ms">,
 ): Promise<number[][]> {
   const { embedMany } = await import("ai");
-  const abortSignal = AbortSignal.timeout(timeout_ms);
-  try {
-    const { embeddings } = await embedMany({
+  const patience = { name: model.modelId, timeout_ms, max_retries: RETRIES };
+  const { embeddings } = await withRetries(patience, (abortSignal) =>
+    embedMany({
       model: model as Parameters<typeof embedMany>[0]["model"],
       values,
-      maxRetries: RETRIES,
+      maxRetries: 0,
       abortSignal,
       providerOptions: dimensions === undefined ? undefined : { endpoint: { dimensions } },
-    });
-    return embeddings;
-  } catch (cause) {
-    if (!abortSignal.aborted) throw cause;
-    const message = `${model.modelId} did not answer within ${timeout_ms / SECOND} s.`;
-    const hint = "Check the server, or raise the embedder's timeout_ms.";
-    throw new HardwonError("model_failed", message, hint, { cause });
-  }
+    }),
+  );
+  return embeddings;
 }
 
 function keyNotSet(variable: string): HardwonError {

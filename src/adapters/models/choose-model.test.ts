@@ -1,7 +1,7 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { modelServer } from "../../../test/support/model-server.ts";
-import { openContext } from "../../../test/support/open-memory.ts";
+import { openContext, openMemory } from "../../../test/support/open-memory.ts";
 import { probeModel } from "../../memory/model/probe-model.ts";
 import { chooseModel } from "./choose-model.ts";
 
@@ -17,7 +17,7 @@ describe.each([
   it("is sent the key and the options, and its reply is read", async () => {
     const server = await modelServer({ text: "Hi", tokens: 42, cut_off: true });
     const reply = await ask({ ...server.model, provider, api_key: "k1", extra_body: { seed: 7 } });
-    expect(reply).toEqual({ text: "Hi", tokens: 42, cut_off: true });
+    expect(reply).toEqual({ text: "Hi", tokens: 42, input_tokens: 32, cut_off: true });
     expect(server.requests).toMatchObject([
       { path, headers, body: { model: "tiny", max_tokens: 50, seed: 7 } },
     ]);
@@ -109,4 +109,62 @@ describe("the probe", () => {
       setting: "base_url",
     });
   });
+});
+
+describe("a reasoning model behind a gateway", () => {
+  const reasoning = ({ body }) => {
+    if ("max_tokens" in body)
+      return { status: 400, message: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'." };
+    return "temperature" in body ? { status: 400, message: "'temperature' does not support 0." } : "Hi";
+  };
+
+  it("is asked again without what it refuses, and from then on rightly at once", async () => {
+    const server = await modelServer(reasoning);
+    const model = await chooseModel(server.model, {});
+    const request = { system: "Be brief.", prompt: "Hello", max_output_tokens: 50 };
+    expect([await model.complete(request), await model.complete(request)]).toMatchObject([
+      { text: "Hi" },
+      { text: "Hi" },
+    ]);
+    expect(server.requests).toHaveLength(4);
+    expect(server.requests[3].body.max_completion_tokens).toBe(50);
+  });
+
+  it("is still sent what extra_body names, and its refusal is reported", async () => {
+    const server = await modelServer(reasoning);
+    await expect(ask({ ...server.model, extra_body: { temperature: 0.2 } })).rejects.toThrow("temperature");
+  });
+
+  it.each(["", "/", "/chat/completions"])("is reached at Azure's URL that ends in %j", async (ending) => {
+    const server = await modelServer("Hi");
+    await ask({ name: "o4", base_url: `${server.model.base_url}${ending}?api-version=1`, api_key: "k1" });
+    expect(server.requests).toMatchObject([
+      { path: "/v1/chat/completions?api-version=1", headers: { "api-key": "k1" } },
+    ]);
+  });
+});
+
+it("goes through HTTP_PROXY, but not to a server on this machine", async () => {
+  const [proxy, local] = [await modelServer("By proxy"), await modelServer("Direct")];
+  for (const name of ["http_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, "");
+  vi.stubEnv("HTTP_PROXY", new URL(proxy.model.base_url).origin);
+  expect((await ask({ name: "tiny", base_url: "http://model.invalid/v1" })).text).toBe("By proxy");
+  expect((await ask(local.model)).text).toBe("Direct");
+  expect(proxy.requests).toMatchObject([{ path: "http://model.invalid/v1/chat/completions" }]);
+});
+
+it.each([
+  [4000, "failed"],
+  [32_000, "done"],
+])("with a context of %i tokens, a long text's extraction is %s", async (context, extraction) => {
+  const { model } = await modelServer(({ body }) => ({
+    text: "[]",
+    tokens: Math.min(context, Math.round(JSON.stringify(body.messages).length / 4.5)),
+  }));
+  const memory = await openMemory({ model });
+  const result = await memory.retain({
+    text: "The billing service is deployed on each Friday. ".repeat(490),
+  });
+  expect(result.extraction).toBe(extraction);
+  expect(JSON.stringify(result.warnings ?? []).includes("cut the prompt")).toBe(extraction === "failed");
 });

@@ -18,25 +18,27 @@ const USUAL_CURES: Record<string, unknown> = {
 
 /** A model behind an OpenAI-compatible or Anthropic endpoint. Its provider is imported on the first call. */
 export function endpointModel(endpoint: ModelEndpoint): Model {
-  const model = sdkModel(endpoint.name, () => connect(endpoint), modelLimitsSchema.parse(endpoint));
+  const provider = providerOf(endpoint);
+  const dialect = {
+    limit: provider === "openai" ? "max_completion_tokens" : "max_tokens",
+    // Small local models need a temperature of 0. The vendors' reasoning models refuse one.
+    temperature: provider === "openai-compatible" ? 0 : null,
+  };
+  const model = sdkModel(endpoint.name, () => connect(endpoint, dialect), modelLimitsSchema.parse(endpoint));
   return { ...model, variants: () => [...(model.variants?.() ?? []), ...bodyVariants(endpoint)] };
 }
 
-async function connect(endpoint: ModelEndpoint): Promise<SdkModel> {
+async function connect(endpoint: ModelEndpoint, dialect: Dialect): Promise<SdkModel> {
   const provider = providerOf(endpoint);
   const hosted = provider === "openai-compatible" ? undefined : HOSTED[provider];
   // A vendor's key in the environment is only ever sent to that vendor.
   const api_key_env = endpoint.api_key_env ?? (endpoint.base_url ? undefined : hosted?.variable);
-  const { apiKey, fetch: send } = reachEndpoint(
-    { ...endpoint, api_key_env },
+  const { apiKey, ...access } = reachEndpoint(
+    { ...endpoint, base_url: endpoint.base_url ?? hosted?.url ?? "", api_key_env },
     (variable) =>
       new ModelError("unauthorised", `${variable} is not set.`, "Set it, or give the model an api_key."),
   );
-  const options = {
-    baseURL: endpoint.base_url ?? hosted?.url ?? "",
-    headers: endpoint.headers,
-    fetch: sendingWith((body) => ({ ...suited(body, provider), ...endpoint.extra_body }), send),
-  };
+  const options = { ...access, fetch: speaking(dialect, endpoint.extra_body, access.fetch) };
   if (provider === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
     return createAnthropic({ ...options, apiKey: apiKey ?? "" })(endpoint.name);
@@ -54,19 +56,38 @@ function providerOf({ provider, base_url = "" }: ModelEndpoint): NonNullable<Mod
 
 type Body = Record<string, unknown>;
 
-/** Small local models need a temperature of 0. The vendors' reasoning models refuse one, and OpenAI's refuse max_tokens. */
-function suited(body: Body, provider: ModelEndpoint["provider"]): Body {
-  if (provider === "openai") return { ...body, max_tokens: null, max_completion_tokens: body.max_tokens };
-  return provider === "anthropic" ? body : { ...body, temperature: 0 };
+/** The two fields that servers of one protocol disagree about. Behind a gateway, a model's name doesn't tell. */
+interface Dialect {
+  /** The name of the limit on a reply's tokens. */
+  limit: string;
+  temperature: number | null;
 }
 
-function sendingWith(edit: (body: Body) => Body, send: typeof fetch): typeof fetch {
-  return (url, request) => {
-    const fields = Object.entries(edit(JSON.parse(String(request?.body)))).filter(
-      ([, value]) => value !== null,
-    );
-    return send(url, { ...request, body: JSON.stringify(Object.fromEntries(fields)) });
+const MOST_CORRECTIONS = 2;
+
+/** Sends each request in `dialect`. If the server refuses one of its fields, `dialect` becomes what it accepts. */
+function speaking(dialect: Dialect, extra: Body | undefined, send: typeof fetch): typeof fetch {
+  return async (url, request) => {
+    const { max_tokens, ...body } = JSON.parse(String(request?.body));
+    for (let tried = { ...dialect }, corrections = 0; ; corrections++) {
+      const { limit, temperature } = tried;
+      const fields = Object.entries({ ...body, [limit]: max_tokens, temperature, ...extra });
+      const sent = Object.fromEntries(fields.filter(([, value]) => value !== null));
+      const response = await send(url, { ...request, body: JSON.stringify(sent) });
+      if (response.ok) Object.assign(dialect, tried);
+      if (![400, 422].includes(response.status) || corrections === MOST_CORRECTIONS) return response;
+      const refusal = await response.text();
+      const next = corrected(tried, refusal);
+      if (!next) return new Response(refusal, response);
+      tried = next;
+    }
   };
+}
+
+function corrected({ limit, temperature }: Dialect, refusal: string): Dialect | undefined {
+  if (temperature !== null && /temperature/i.test(refusal)) return { limit, temperature: null };
+  if (!refusal.includes(limit)) return undefined;
+  return { temperature, limit: limit === "max_tokens" ? "max_completion_tokens" : "max_tokens" };
 }
 
 function bodyVariants(endpoint: ModelEndpoint): ModelVariant[] {

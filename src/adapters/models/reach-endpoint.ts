@@ -1,40 +1,51 @@
 import { MASK } from "../../screening/index.ts";
+import { fetchOutside } from "../fetch-outside.ts";
 
 /** A shorter key is a placeholder, such as "ollama". */
 const SHORTEST_SECRET = 8;
+/** Azure's portal shows the URL of a whole route, and a provider adds the route itself. */
+const ROUTE = /(?:\/chat\/completions|\/embeddings|\/messages)?\/*$/;
 
-interface Credentials {
+interface Endpoint {
+  base_url: string;
   api_key?: string | undefined;
   api_key_env?: string | undefined;
+  headers?: Record<string, string> | undefined;
 }
 
 /** The options that an AI SDK provider takes under these names. */
 interface EndpointAccess {
+  baseURL: string;
   apiKey: string | undefined;
+  headers: Record<string, string>;
   fetch: typeof fetch;
 }
 
-/**
- * The key for a model's or an embedder's endpoint, and a `fetch` that keeps it and the text from going anywhere else.
- * Throws what `unset` gives if the key should be in a variable that is not set.
- */
-export function reachEndpoint(
-  { api_key, api_key_env }: Credentials,
-  unset: (variable: string) => Error,
-): EndpointAccess {
-  if (api_key !== undefined || api_key_env === undefined)
-    return { apiKey: api_key, fetch: guarding(api_key) };
-  const apiKey = process.env[api_key_env];
-  if (!apiKey) throw unset(api_key_env);
-  return { apiKey, fetch: guarding(apiKey) };
+/** How to call a model's or an embedder's endpoint. Throws what `unset` gives if the key's variable is not set. */
+export function reachEndpoint(endpoint: Endpoint, unset: (variable: string) => Error): EndpointAccess {
+  const apiKey = keyOf(endpoint, unset);
+  const base = new URL(endpoint.base_url);
+  return {
+    baseURL: base.origin + base.pathname.replace(ROUTE, ""),
+    apiKey,
+    headers: { ...(apiKey && isAzureKey(base, apiKey) && { "api-key": apiKey }), ...endpoint.headers },
+    async fetch(route, request = {}) {
+      const response = await fetchOutside(new URL(`${route}${base.search}`), request);
+      if (response.status < 400 || !apiKey || apiKey.length < SHORTEST_SECRET) return response;
+      // Some servers repeat the key that they refuse, and their words go into warnings.
+      return new Response((await response.text()).replaceAll(apiKey, MASK), response);
+    },
+  };
 }
 
-function guarding(key: string | undefined): typeof fetch {
-  return async (url, request) => {
-    // A redirect would carry the text, and perhaps the key, to a host that nobody configured.
-    const response = await fetch(url, { ...request, redirect: "manual" });
-    if (response.status < 400 || !key || key.length < SHORTEST_SECRET) return response;
-    // Some servers repeat the key that they refuse, and their words go into warnings.
-    return new Response((await response.text()).replaceAll(key, MASK), response);
-  };
+function keyOf({ api_key, api_key_env }: Endpoint, unset: (variable: string) => Error): string | undefined {
+  if (api_key !== undefined || api_key_env === undefined) return api_key;
+  const key = process.env[api_key_env];
+  if (!key) throw unset(api_key_env);
+  return key;
+}
+
+/** Azure takes a key in a header of its own, and an Entra token, which is a JWT, as a bearer. */
+function isAzureKey({ hostname, searchParams }: URL, key: string): boolean {
+  return (hostname.endsWith(".azure.com") || searchParams.has("api-version")) && !key.startsWith("eyJ");
 }

@@ -32,6 +32,8 @@ export interface MemoryRecords {
   list(filter: MemoryFilter): Promise<StoredMemory[]>;
   /** The sequence numbers of the visible memories whose metadata has all of these values, the last written first. */
   withMetadata(filter: MemoryFilter, values: Memory["metadata"]): Promise<number[]>;
+  /** The latest `filter.limit` visible memories that hold these runs of ASCII letters in this order, in any case. */
+  withLetters(filter: MemoryFilter, runs: readonly string[]): Promise<{ sequence: number; text: string }[]>;
   setState(ids: readonly string[], state: MemoryState): Promise<void>;
   /** Deletes memories with their keywords and vectors, in every process's view. Returns how many there were. */
   erase(ids: readonly string[]): Promise<number>;

@@ -12,6 +12,8 @@ export interface ModelReply {
   text: string;
   /** Input and output together, or 0 if the server doesn't say. */
   tokens: number;
+  /** How much of the request the server says that it read. */
+  input_tokens?: number;
   /** The model stopped because it ran out of output tokens. */
   cut_off?: boolean;
 }
@@ -47,6 +49,7 @@ export type ModelFailure =
   | "refused"
   | "empty"
   | "thinking_only"
+  | "prompt_cut"
   | "cut_off"
   | "unreadable";
 

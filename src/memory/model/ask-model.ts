@@ -3,6 +3,7 @@ import { type Context, inTransaction } from "../../core/context.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
 import { type Model, ModelError, type ModelReply, type ModelRequest } from "../../core/ports/model.ts";
 import { count } from "../../core/wording.ts";
+import { estimateTokens } from "../../text/index.ts";
 import { readReply } from "./read-reply.ts";
 
 const USUAL_OUTPUT_TOKENS = 2048;
@@ -34,7 +35,27 @@ export async function askModel<Schema extends z.ZodType>(
     throw error;
   }
   await reservation.settle(reply);
+  refuseCutPrompt(model, request, reply);
   return readReply(reply, schema);
+}
+
+/** A tokenizer makes at least one token of each: two CJK characters, a word with any sign before it, three digits, or signs. */
+const PIECE = /[\u2e80-\ud7ff]{1,2}|[\p{P}\p{S}]?[^\s\d\p{P}\p{S}\u2e80-\ud7ff]+|\d{1,3}|[\p{P}\p{S}]+/gu;
+const LEAST_SHARE_READ = 0.9;
+/** No server keeps less of a prompt than this, so a lower count is a placeholder. */
+const SMALLEST_CONTEXT = 1000;
+
+/** Ollama and others drop what doesn't fit their context, the instructions first. Only their count shows it. */
+function refuseCutPrompt({ name }: Model, request: ModelRequest, { input_tokens = 0 }: ModelReply): void {
+  if (input_tokens <= SMALLEST_CONTEXT) return;
+  const sent = `${request.system}\n${request.prompt}`;
+  const fewest = Math.min(sent.match(PIECE)?.length ?? 0, estimateTokens(sent));
+  if (input_tokens >= fewest * LEAST_SHARE_READ) return;
+  throw new ModelError(
+    "prompt_cut",
+    `${name} read only ${count(input_tokens, "token")} of about ${count(estimateTokens(sent), "token")}: its server's context is too small, and cut the prompt.`,
+    "Raise the server's context length: OLLAMA_CONTEXT_LENGTH in Ollama, --ctx-size in llama.cpp.",
+  );
 }
 
 export function requireModel({ model }: Context): Model {

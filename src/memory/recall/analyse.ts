@@ -59,7 +59,7 @@ const LONGEST_PASSAGE = 4000;
 
 /** A memory as an embedder is given it: what was said. Who said it is weighed apart. */
 export function passageOf(memory: Pick<Memory, "speaker" | "text">): string {
-  return fitForModel(speechOf(memory).said || memory.text);
+  return speechOf(memory).said || memory.text;
 }
 
 export function fitForModel(text: string): string {

@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Embedder } from "../../core/ports/model.ts";
-import { fitForModel } from "./analyse.ts";
+import { embedQuery, embedTexts } from "./embed-texts.ts";
 
 /** About what most embedders give two unrelated texts. */
 export const USUALLY_UNRELATED = 0.1;
@@ -24,9 +24,9 @@ export async function closenessOfTexts(
   caches.set(embedder, vectors);
   try {
     const fresh = texts.filter((text) => !vectors.has(text));
-    for (const [index, vector] of (await embedder.embed(fresh, "document")).entries())
-      vectors.set(`${fresh[index]}`, vector);
-    const [asked = []] = await embedder.embed([fitForModel(query)], "query");
+    for (const [index, vector] of (await embedTexts(embedder, fresh, "document")).entries())
+      vectors.set(`${fresh[index]}`, vector instanceof Error ? [] : vector);
+    const asked = await embedQuery(embedder, query);
     const floor = embedder.unrelated ?? USUALLY_UNRELATED;
     return texts.map((text) => Math.max(0, (cosine(asked, vectors.get(text) ?? []) - floor) / (1 - floor)));
   } catch (error) {

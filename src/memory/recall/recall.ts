@@ -8,7 +8,9 @@ import { count } from "../../core/wording.ts";
 import { estimateTokens } from "../../text/index.ts";
 import { type CurrencyOptions, withCurrency } from "../facts/with-currency.ts";
 import { fitForModel, TRAIT } from "./analyse.ts";
+import { clueAsTyped } from "./as-typed.ts";
 import { USUALLY_UNRELATED } from "./closeness.ts";
+import { embedQuery } from "./embed-texts.ts";
 import { newerFirst } from "./newer-first.ts";
 import { explain, type Ranked, rank } from "./rank.ts";
 import { type Question, readQuestion } from "./read-question.ts";
@@ -30,6 +32,8 @@ export interface RecallRequest {
   as_of?: string | undefined;
   known_at?: string | undefined;
   explain?: boolean | undefined;
+  /** Look for a query of common words alone as it was typed. It reads texts, so it is for a caller's own query. */
+  as_typed?: boolean | undefined;
 }
 
 export interface Recalled extends StoredMemory {
@@ -53,6 +57,8 @@ export async function recallMemories(context: Context, request: RecallRequest): 
     collection,
     as_of === undefined ? context.now() : new Date(as_of),
   );
+  const typed = request.as_typed && (await clueAsTyped(context, query, filter, collection));
+  if (typed) question.clues = [typed];
   const meant = inFirstPerson(query, question.speakers);
   const closeness = await closenessTo(context, meant, collection, { limit: depth, admits });
   const ranked = rank({ question, entries: collection.entries, closeness, admits }, depth);
@@ -150,7 +156,7 @@ async function closenessTo(
 
   let vector: ArrayLike<number> | undefined;
   try {
-    [vector] = await embedder.embed([fitForModel(query)], "query");
+    vector = await embedQuery(embedder, query);
   } catch (error) {
     context.warn({
       code: "embedding_failed",

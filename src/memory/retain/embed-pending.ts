@@ -4,6 +4,7 @@ import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Embedder } from "../../core/ports/model.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { passageOf } from "../recall/analyse.ts";
+import { embedTexts, SAMPLE_TEXT } from "../recall/embed-texts.ts";
 
 /** Each batch is committed by itself, so this is the most that an interruption can cost. */
 const BATCH = 64;
@@ -36,7 +37,7 @@ export async function embedBacklog(
 ): Promise<EmbeddingProgress> {
   const { search, memories } = context.store;
   // Only an answer tells the length of the model's vectors, and one name can come to mean another model.
-  const [sample] = (await tryToEmbed(context, embedder, ["sample"])) ?? [];
+  const [sample] = await embedder.embed([SAMPLE_TEXT], "document").catch((error) => warnOf(context, error));
   const lacking = await search.lackingVectors(embedder.name, sample?.length, filter);
   if (!sample) return { embedded: 0, pending: lacking.length };
   return embedInBatches(context, embedder, lacking, (batch) => memories.at(batch));
@@ -48,33 +49,33 @@ async function embedInBatches<Item>(
   items: Item[],
   read: (batch: Item[]) => Promise<StoredMemory[]>,
 ): Promise<EmbeddingProgress> {
-  let done = 0;
-  while (done < items.length) {
-    const batch = await read(items.slice(done, done + BATCH));
-    const vectors = await tryToEmbed(context, embedder, batch.map(passageOf));
-    if (!vectors) break;
-    await context.store.search.addVectors(
-      embedder.name,
-      batch.map(({ sequence }, index) => ({ sequence, vector: vectors[index] as ArrayLike<number> })),
+  let embedded = 0;
+  let refusal: Error | undefined;
+  for (let start = 0; start < items.length; start += BATCH) {
+    const batch = await read(items.slice(start, start + BATCH));
+    const results = await embedTexts(embedder, batch.map(passageOf), "document").catch((error) =>
+      warnOf(context, error),
     );
-    done = Math.min(done + BATCH, items.length);
+    if (results.length < batch.length) break;
+    const vectors = batch.flatMap(({ sequence }, index) => {
+      const vector = results[index] as ArrayLike<number> | Error;
+      return vector instanceof Error ? [] : [{ sequence, vector }];
+    });
+    await context.store.search.addVectors(embedder.name, vectors);
+    for (const result of results) if (result instanceof Error) refusal ??= result;
+
+    const done = Math.min(start + BATCH, items.length);
+    embedded += done - start - (batch.length - vectors.length);
     if (items.length > BATCH) context.progress({ label: "Embedding memories", done, total: items.length });
   }
-  return { embedded: done, pending: items.length - done };
+  if (refusal) warnOf(context, refusal);
+  return { embedded, pending: items.length - embedded };
 }
 
-async function tryToEmbed(
-  context: Context,
-  embedder: Embedder,
-  texts: string[],
-): Promise<ArrayLike<number>[] | undefined> {
-  try {
-    return await embedder.embed(texts, "document");
-  } catch (error) {
-    context.warn({
-      code: "embedding_failed",
-      message: `The memories are stored and keywords find them, but embedding failed: ${messageOf(error)} Run \`hardwon embed\` to catch up.`,
-    });
-    return undefined;
-  }
+function warnOf(context: Context, error: unknown): never[] {
+  context.warn({
+    code: "embedding_failed",
+    message: `The memories are stored and keywords find them, but embedding failed: ${messageOf(error)} Run \`hardwon embed\` to catch up.`,
+  });
+  return [];
 }

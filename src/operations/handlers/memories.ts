@@ -69,7 +69,7 @@ export const recall: Handler<"recall"> = async (context, input) => {
   const as_of = input.as_of && (await readDate("as_of", input.as_of, now)).end;
   const known_at = input.known_at && (await readDate("known_at", input.known_at, now)).end;
   const { filter } = await locate(context, input, "read");
-  const results = await recallMemories(context, { ...input, filter, as_of, known_at });
+  const results = await recallMemories(context, { ...input, filter, as_of, known_at, as_typed: true });
   return { results: results.map((result) => withAge(result, now)) };
 };
 

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { openMemory } from "../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
 import { toyEmbedder } from "../../../test/support/toy-embedder.ts";
+import { embedTexts } from "../../memory/recall/embed-texts.ts";
 
 const ANIMAL = /heron|wildlife/;
 const MONEY = /invoice|finance/;
@@ -72,4 +73,23 @@ test.each([
     results: [{ text: "heron" }],
     warnings: failed,
   });
+});
+
+test("a text that is refused at any length holds no other back", async () => {
+  const toy = toyEmbedder("toy", [ANIMAL]);
+  const embed = async (texts, purpose) =>
+    texts.some((text) => text === "" || text.includes("banned"))
+      ? Promise.reject(new Error("Filtered."))
+      : toy.embed(texts, purpose);
+  const memory = await openMemory({ embedder: { name: "toy", embed } });
+  const messages = ["banned", "heron", "invoice"].map((content) => ({ role: "user", content }));
+  await memory.retain({ messages, infer: false });
+
+  expect(await memory.memoryEmbed()).toMatchObject({
+    embedded: 0,
+    pending: 1,
+    warnings: [{ message: expect.stringContaining("Filtered.") }],
+  });
+  expect((await memory.recall({ query: "wildlife" })).results[0].text).toBe("heron");
+  expect(await embedTexts({ name: "toy", embed }, [""], "document")).not.toContainEqual(expect.any(Error));
 });

@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { HOUR, MINUTE, SECOND } from "../../core/clock.ts";
+import { fetchOutside } from "../../adapters/fetch-outside.ts";
+import { HOUR, MINUTE, MINUTE, SECOND, SECOND } from "../../core/clock.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
 import type { AuditEvent } from "../../core/records/audit-event.ts";
 import type { Runtime } from "../../operations/invoke.ts";
@@ -164,11 +165,10 @@ async function deliver(url: string, secret: string | undefined, body: string): P
   const signature = secret && {
     "x-hardwon-signature": `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`,
   };
-  const response = await fetch(url, {
+  const response = await fetchOutside(new URL(url), {
     method: "POST",
     headers: { "content-type": "application/json", ...signature },
     body,
-    redirect: "manual",
     signal: AbortSignal.timeout(TIME_LIMIT),
   });
   await response.body?.cancel();

@@ -101,6 +101,16 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
       .map(({ sequence }) => Number(sequence));
   }
 
+  withLetters(filter: MemoryFilter, runs: readonly string[]): Promise<{ sequence: number; text: string }[]> {
+    const like = sql.raw(this.scope.dialect === "sqlite" ? "like" : "ilike");
+    return this.visible(filter)
+      .select(["sequence", "text"])
+      .where(sql<boolean>`text ${like} ${`%${runs.join("%")}%`}`)
+      .orderBy("sequence", "desc")
+      .$if(filter.limit !== undefined, (listing) => listing.limit(filter.limit as number))
+      .execute();
+  }
+
   private visible(filter: MemoryFilter): SelectQueryBuilder<Tables, "memories", object> {
     let listing = this.scope.db
       .selectFrom("memories")

@@ -1,12 +1,11 @@
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type * as Onnx from "onnxruntime-web";
-import { codeOf } from "../../../core/errors.ts";
 import { type BertConfig, bertGraph } from "./bert-graph.ts";
 import type { ModelFiles } from "./model-files.ts";
+import { loadRuntime } from "./onnx-runtime.ts";
 
 /** No more of a text than this is tokenised for each token that the model will read. */
 const CHARACTERS_PER_TOKEN = 8;
@@ -58,9 +57,9 @@ interface OnnxSession {
   run(inputs: Record<string, readonly number[]>): Promise<{ data: Float32Array; dims: readonly number[] }>;
 }
 
-/** Runs a model natively if the user has installed onnxruntime-node, and as WebAssembly otherwise. */
 async function openSession(model: Uint8Array): Promise<OnnxSession> {
-  const onnx = nativeRuntime() ?? (await webRuntime());
+  const onnx = loadRuntime();
+  onnx.env.wasm.numThreads ??= threads();
   const session = await onnx.InferenceSession.create(model, {
     intraOpNumThreads: threads(),
     logSeverityLevel: 3,
@@ -76,21 +75,6 @@ async function openSession(model: Uint8Array): Promise<OnnxSession> {
       return { data: data as Float32Array, dims };
     },
   };
-}
-
-function nativeRuntime(): typeof Onnx | undefined {
-  try {
-    return createRequire(import.meta.url)("onnxruntime-node");
-  } catch (error) {
-    if (codeOf(error) === "MODULE_NOT_FOUND") return undefined;
-    throw error;
-  }
-}
-
-async function webRuntime(): Promise<typeof Onnx> {
-  const onnx = await import("onnxruntime-web");
-  onnx.env.wasm.numThreads ??= threads();
-  return onnx;
 }
 
 /** Half the cores, so that the agent whose memory this is keeps the rest. */

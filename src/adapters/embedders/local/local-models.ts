@@ -3,40 +3,28 @@ import type { Progress } from "../../../core/context.ts";
 import { HardwonError, messageOf } from "../../../core/errors.ts";
 import type { Embedder, Reranker } from "../../../core/ports/model.ts";
 import type { Encoder } from "./encoder.ts";
-import { type ModelSource, modelFiles, modelFolder } from "./model-files.ts";
+import { type ModelFiles, type ModelSource, modelFiles, modelFolder } from "./model-files.ts";
+import { installedRuntime, missingRuntime } from "./onnx-runtime.ts";
+import { pool, usageOf } from "./usage.ts";
 
 type OnProgress = ((progress: Progress) => void) | undefined;
 
-/** How a family of embedders was trained to be used. */
-interface Usage {
-  query: string;
-  document: string;
-  pooling: "mean" | "first";
-  tokens: number;
-  unrelated?: number;
-}
-
-const USUAL: Usage = { query: "", document: "", pooling: "mean", tokens: 256 };
-const FAMILIES: [name: RegExp, usage: Partial<Usage>][] = [
-  [/(?:all|multilingual)-MiniLM/i, { tokens: 128 }],
-  [/\be5-/i, { query: "query: ", document: "passage: ", unrelated: 0.75 }],
-  [/\bbge-/i, { pooling: "first", unrelated: 0.45 }],
-];
 const RERANKER_TOKENS = 256;
 
+/** Without a runtime nothing is downloaded, and each call fails with the step that installs one. */
 export async function localEmbedder(source: ModelSource, onProgress: OnProgress): Promise<Embedder> {
-  const name = nameOf(source);
-  const usage = { ...USUAL, ...FAMILIES.find(([family]) => family.test(name))?.[1] };
-  const encode = await load(source, usage.tokens, onProgress);
+  if (!installedRuntime()) return { name: nameOf(source), embed: () => Promise.reject(missingRuntime()) };
+  const files = await fetchFiles(source, onProgress);
+  const usage = usageOf(nameOf(source), files);
+  const encode = lazyEncoder(source, files, usage.tokens);
   return {
-    name,
+    name: usage.name,
     unrelated: usage.unrelated,
     async embed(texts, purpose) {
       const vectors: Float32Array[] = [];
       for (const text of texts) {
         const { data, dims } = await encode(usage[purpose] + text);
-        const width = dims.at(-1) ?? data.length;
-        vectors.push(usage.pooling === "first" ? data.slice(0, width) : meanOfRows(data, width));
+        vectors.push(pool(usage.pooling, data, dims.at(-1) ?? data.length));
       }
       return vectors;
     },
@@ -44,7 +32,8 @@ export async function localEmbedder(source: ModelSource, onProgress: OnProgress)
 }
 
 export async function localReranker(source: ModelSource, onProgress: OnProgress): Promise<Reranker> {
-  const encode = await load(source, RERANKER_TOKENS, onProgress);
+  if (!installedRuntime()) return { name: nameOf(source), score: () => Promise.reject(missingRuntime()) };
+  const encode = lazyEncoder(source, await fetchFiles(source, onProgress), RERANKER_TOKENS);
   return {
     name: nameOf(source),
     async score(query, texts) {
@@ -59,11 +48,12 @@ export async function localReranker(source: ModelSource, onProgress: OnProgress)
   };
 }
 
-/** Fetches the files now, and starts the runtime when the model is first used. */
-async function load(source: ModelSource, tokens: number, onProgress: OnProgress): Promise<Encoder> {
-  const files = await modelFiles(source, onProgress).catch((error) =>
-    Promise.reject(unusable(source, error)),
-  );
+function fetchFiles(source: ModelSource, onProgress: OnProgress): Promise<ModelFiles> {
+  return modelFiles(source, onProgress).catch((error) => Promise.reject(unusable(source, error)));
+}
+
+/** Starts the runtime when the model is first used. */
+function lazyEncoder(source: ModelSource, files: ModelFiles, tokens: number): Encoder {
   let opening: Promise<Encoder> | undefined;
   return async (text, pair) => {
     opening ??= import("./encoder.ts")
@@ -86,13 +76,4 @@ function unusable(source: ModelSource, error: unknown): HardwonError {
 
 function nameOf(source: ModelSource): string {
   return "local" in source ? source.local : basename(modelFolder(source));
-}
-
-function meanOfRows(data: Float32Array, width: number): Float32Array {
-  const mean = new Float32Array(width);
-  const rows = data.length / width;
-  for (let index = 0; index < data.length; index++) {
-    mean[index % width] = (mean[index % width] as number) + (data[index] as number) / rows;
-  }
-  return mean;
 }

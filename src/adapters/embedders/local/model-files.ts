@@ -6,6 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { MINUTE } from "../../../core/clock.ts";
 import type { Progress } from "../../../core/context.ts";
 import { HardwonError } from "../../../core/errors.ts";
+import { fetchOutside } from "../../fetch-outside.ts";
 import { decodeText } from "../../files/decode-text.ts";
 import { userFolders } from "../../files/user-folders.ts";
 
@@ -16,6 +17,9 @@ export interface ModelFiles {
   config: Record<string, unknown>;
   tokenizer: object;
   tokenizerConfig: object;
+  /** How sentence-transformers pools and prompts this model. Empty if it was published without those files. */
+  pooling: Record<string, unknown>;
+  prompting: Record<string, unknown>;
   /** The path of an ONNX or a safetensors file. */
   weights: string;
 }
@@ -35,13 +39,14 @@ export async function modelFiles(
 ): Promise<ModelFiles> {
   const folder = modelFolder(source);
 
+  const isHere = (name: string): boolean => existsSync(join(folder, name));
+  const fetched = async (name: string): Promise<boolean> =>
+    "local" in source && fromHub(source.local, name, folder, onProgress);
+
   async function firstOf(names: string[]): Promise<string> {
-    const present = names.find((name) => existsSync(join(folder, name)));
+    const present = names.find(isHere);
     if (present) return join(folder, present);
-    for (const name of names) {
-      if ("local" in source && (await fromHub(source.local, name, folder, onProgress)))
-        return join(folder, name);
-    }
+    for (const name of names) if (await fetched(name)) return join(folder, name);
     throw new HardwonError(
       "not_found",
       `The model ${"local" in source ? source.local : `in ${folder}`} has no ${names.join(" or ")}.`,
@@ -56,11 +61,18 @@ export async function modelFiles(
 
   const config = await json("config.json");
   const plainBert = config.model_type === "bert" && (config.hidden_act ?? "gelu") === "gelu";
+  const weights = [QUANTISED_ONNX, ...(plainBert ? ["model.safetensors"] : []), ...PLAIN_ONNX];
+  // The weights come last. Once they are here, a file that is missing is one that the hub doesn't have.
+  const isWhole = weights.some(isHere);
+  const optional = async (name: string): Promise<Record<string, unknown>> =>
+    isHere(name) || (!isWhole && (await fetched(name))) ? json(name) : {};
   return {
     config,
     tokenizer: await json("tokenizer.json"),
     tokenizerConfig: await json("tokenizer_config.json"),
-    weights: await firstOf([QUANTISED_ONNX, ...(plainBert ? ["model.safetensors"] : []), ...PLAIN_ONNX]),
+    pooling: await optional("1_Pooling/config.json"),
+    prompting: await optional("config_sentence_transformers.json"),
+    weights: await firstOf(weights),
   };
 }
 
@@ -92,9 +104,7 @@ async function download(
   const watchdog = setTimeout(() => stalled.abort(new Error("the server stopped sending")), LONGEST_SILENCE);
   const partial = `${path}.${randomUUID()}.part`;
   try {
-    const token = process.env.HF_TOKEN;
-    const headers = { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
-    const response = await fetch(url, { headers, signal: stalled.signal });
+    const { response, digest } = await followRedirects(new URL(url), stalled.signal);
     if (!response.ok || !response.body) {
       await response.body?.cancel();
       if (response.status === 404) return false;
@@ -119,8 +129,7 @@ async function download(
       },
       createWriteStream(partial, { mode: 0o644, flush: true }),
     );
-    const expected = publishedDigest(response);
-    if (expected && expected !== hash.digest("hex")) throw new Error(`${url} arrived damaged`);
+    if (digest && digest !== hash.digest("hex")) throw new Error(`${url} arrived damaged`);
     await rename(partial, path);
     return true;
   } finally {
@@ -129,8 +138,29 @@ async function download(
   }
 }
 
+const MOST_REDIRECTS = 10;
+
+/** The response that has the file, and the SHA-256 that the hub gave on the way. Only the hub is sent the token. */
+async function followRedirects(
+  start: URL,
+  signal: AbortSignal,
+): Promise<{ response: Response; digest: string | undefined }> {
+  let digest: string | undefined;
+  for (let url = start, redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    const token = url.origin === start.origin && process.env.HF_TOKEN;
+    const headers = { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
+    const response = await fetchOutside(url, { headers, signal });
+    digest ??= publishedDigest(response);
+    const location = response.headers.get("location");
+    if (!location || response.status < 300 || response.status >= 400) return { response, digest };
+    await response.body?.cancel();
+    url = new URL(location, url);
+  }
+  throw new Error(`${start} redirects without end`);
+}
+
 /** The hub tags a large file with its SHA-256. The content networks that it redirects to use tags of their own. */
-function publishedDigest({ headers, redirected }: Response): string | undefined {
-  const tag = redirected ? null : (headers.get("x-linked-etag") ?? headers.get("etag"));
-  return headers.has("x-repo-commit") ? /^"([0-9a-f]{64})"$/.exec(tag ?? "")?.[1] : undefined;
+function publishedDigest({ headers, ok }: Response): string | undefined {
+  const tag = headers.get("x-linked-etag") ?? (ok && headers.has("x-repo-commit") ? headers.get("etag") : "");
+  return /^(?:W\/)?"?([0-9a-f]{64})"?$/.exec(tag ?? "")?.[1];
 }
