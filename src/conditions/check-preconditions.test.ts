@@ -62,6 +62,22 @@ describe("a condition", () => {
     ["1.4.2.post1", ">=1.4.2", "true"],
     ["2.1.0+cu118", "2.1.0", "true"],
     ["5.3.1.RELEASE", "~5.3.1", "true"],
+    ["4.10.0.84", ">=4.10.0.85", "false"],
+    ["4.10.0.84", ">=4.10.0.9 <4.11", "true"],
+    ["4.10.0.84", "4.10.0", "true"],
+    ["^4.10.0.84", ">=4.10.0.85", "unknown"],
+    ["9.4.53.v20231009", ">=9.4.53", "true"],
+    ["9.4.53.v20231009", ">=9.4.53.v20240101", "false"],
+    ["1.5.6-4", ">=1.5.6", "true"],
+    ["1.5.6-4", ">=1.5.6-10", "false"],
+    ["1.4.2.post1", ">=1.4.2.post2", "false"],
+    ["3.14t", ">=3.14", "true"],
+    ["3.13.1t", ">=3.13.1", "true"],
+    ["1.1.1w", ">=1.1.1", "true"],
+    ["2.13.4.redhat-00001", ">=2.13.4", "true"],
+    ["6.0.0.M1", ">=6.0.0", "false"],
+    ["19.0.0-canary-1a2b", ">=19.0.0", "false"],
+    ["1.2.4-0.20231010120000-abcdef123456", ">1.2.3 <1.2.4", "true"],
     ["2024.01.05", ">=2024", "true"],
     ["^18.2.0", ">=18 <20", "true"],
     ["^18.2.0", ">=18.3", "unknown"],
@@ -124,4 +140,18 @@ it("lets a later layer's full list of dependencies hide an earlier one's", () =>
     "dep.*": null,
     os: "macos",
   });
+});
+
+it.each([
+  ["8", "runtime.java matches 1.8", true],
+  ["1.8", "runtime.java >= 8", true],
+  ["1.8", "runtime.java = 8", true],
+  ["8", "runtime.java in (1.8, 11)", true],
+  ["1.8.0_292", "runtime.java matches >=8u200 <11", true],
+  ["1.8.0_292", "runtime.java matches >=1.8.0_301", false],
+  ["8", "runtime.java > 1.8", false],
+  ["21.0.1", "runtime.java >= 1.8", true],
+])("Java %s against %s is %s", (version, clause, applies) => {
+  const result = checkPreconditions({ must: [clause], must_not: [] }, { "runtime.java": version });
+  expect(result.applies).toBe(applies);
 });

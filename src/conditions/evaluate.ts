@@ -1,8 +1,9 @@
 import { type CheckableCondition, type Comparison, type Truth, truthOf } from "./condition.ts";
 import { type Fact, isAbsent, type Scalar, valuesOf } from "./facts.ts";
-import { isVersionKey } from "./keys.ts";
+import { isVersionKey, JAVA } from "./keys.ts";
 import { NUMBER } from "./parse.ts";
 import { normaliseRemote } from "./project-aliases.ts";
+import { inModernJava } from "./version.ts";
 import { versionMatches } from "./version-range.ts";
 
 const COMPARISONS: Record<Comparison, (actual: number, bound: number) => boolean> = {
@@ -25,22 +26,27 @@ export function evaluate(condition: CheckableCondition, fact: Fact): Truth {
 
 /** The form in which two values of `key` are the same: no surrounding spaces, and no case but in a path. */
 export function comparable(key: string, value: Scalar): string {
-  const text = String(value).trim();
+  const text = spelled(key, value);
   if (/^(?:\.{1,2}|~)?\//.test(text)) return text;
   return (key === "project" && normaliseRemote(text)) || text.toLowerCase();
 }
 
+function spelled(key: string, value: Scalar): string {
+  const text = String(value).trim();
+  return key === JAVA ? inModernJava(text) : text;
+}
+
 function evaluateValue(condition: Exclude<CheckableCondition, { kind: "exists" }>, actual: Scalar): Truth {
-  const text = String(actual).trim();
+  const text = spelled(condition.key, actual);
   switch (condition.kind) {
     case "in":
       return truthOf(condition.values.some((value) => equals(condition.key, actual, value)));
     case "matches":
-      return versionMatches(text, condition.range);
+      return versionMatches(text, spelled(condition.key, condition.range));
     case "compare": {
       const { key, comparison, bound } = condition;
       // Python 3.9 is below 3.10, which no comparison of numbers would say.
-      if (isVersionKey(key)) return versionMatches(text, `${comparison}${bound}`);
+      if (isVersionKey(key)) return versionMatches(text, comparison + spelled(key, bound));
       return NUMBER.test(text) ? truthOf(COMPARISONS[comparison](Number(text), Number(bound))) : "unknown";
     }
   }

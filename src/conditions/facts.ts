@@ -1,6 +1,7 @@
 import { onceEach } from "../core/once-each.ts";
 import type { Environment, EnvironmentValue } from "../core/records/environment.ts";
-import { canonicalKey, isOpenEnded } from "./keys.ts";
+import { canonicalKey, isOpenEnded, JAVA } from "./keys.ts";
+import { inModernJava } from "./version.ts";
 
 /** What is known of one key: `undefined` is unknown and `null` is known to be absent. */
 export type Fact = EnvironmentValue | undefined;
@@ -11,6 +12,12 @@ const LONGEST_WILDCARD = 256;
 /** What `environment` says of `key`, however either spells it. */
 export function factOf(environment: Environment, key: string): Fact {
   const wanted = canonicalKey(key);
+  const fact = lookUp(environment, wanted);
+  const isJavaVersion = wanted === JAVA && (typeof fact === "string" || typeof fact === "number");
+  return isJavaVersion ? inModernJava(String(fact)) : fact;
+}
+
+function lookUp(environment: Environment, wanted: string): Fact {
   if (Object.hasOwn(environment, wanted)) return environment[wanted];
   const facts = indexOf(environment);
   if (facts.has(wanted)) return facts.get(wanted);

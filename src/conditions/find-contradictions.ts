@@ -5,7 +5,7 @@ import { evaluate } from "./evaluate.ts";
 import { factOf } from "./facts.ts";
 import { isVersionKey } from "./keys.ts";
 import { NUMBER, parseCondition } from "./parse.ts";
-import { boundaryVersions, readRange } from "./version-range.ts";
+import { boundaryVersions } from "./version-range.ts";
 
 /** The search tries every value against every clause, so it leaves out a key whose conditions are longer in all. */
 const LONGEST_SEARCHED = 2000;
@@ -67,16 +67,16 @@ function tellingValues(conditions: CheckableCondition[]): (string | number)[] {
   const named = conditions.flatMap((condition) => (condition.kind === "in" ? condition.values : []));
   const bounds = conditions.flatMap((condition) => (condition.kind === "compare" ? [condition.bound] : []));
   const ranges = conditions.flatMap((condition) => (condition.kind === "matches" ? [condition.range] : []));
-  const versions = boundaryVersions(
-    [...ranges, ...named, ...bounds.flatMap((bound) => [`>${bound}`, `>=${bound}`])].flatMap(
-      (text) => readRange(text) ?? [],
-    ),
-  );
+  const versions = boundaryVersions([
+    ...ranges,
+    ...named,
+    ...bounds.flatMap((bound) => [`>${bound}`, `>=${bound}`]),
+  ]);
   const numbers = [...named, ...bounds]
     .filter((text) => NUMBER.test(text))
     .map(Number)
     .sort((a, b) => a - b)
     .flatMap((point, index, all) => [point - 1, point, (point + (all[index + 1] ?? point + 2)) / 2]);
   const versioned = conditions.some(({ key, kind }) => kind === "matches" || isVersionKey(key));
-  return [SOME_OTHER_VALUE, ...named, ...numbers, ...(versioned ? versions.map(String) : [])];
+  return [SOME_OTHER_VALUE, ...named, ...numbers, ...(versioned ? versions : [])];
 }

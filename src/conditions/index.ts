@@ -40,4 +40,5 @@ export {
 export { knownValues, remarksOn } from "./remarks.ts";
 export { isCallersOwn, keysIn } from "./shared-traits.ts";
 export { typicality } from "./typicality.ts";
-export { printVersion, readRange, readVersion, versionMatches } from "./version-range.ts";
+export { compareVersions, inModernJava, printVersion, readVersion } from "./version.ts";
+export { readRange, versionMatches } from "./version-range.ts";

@@ -12,7 +12,8 @@ import {
   spanVersions,
   type Trait,
 } from "./shared-traits.ts";
-import { readVersion, versionMatches } from "./version-range.ts";
+import { readVersion } from "./version.ts";
+import { versionMatches } from "./version-range.ts";
 
 export interface Evidence {
   /** Where the lesson worked. The result applies in every one of these. */

@@ -40,6 +40,8 @@ export function familyOf(key: string): string {
   return dot < 0 ? key : key.slice(0, dot);
 }
 
+export const JAVA = "runtime.java";
+
 export function isVersionKey(key: string): boolean {
   return key.startsWith("dep.") || key.startsWith("runtime.");
 }

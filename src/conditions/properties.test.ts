@@ -172,3 +172,32 @@ it("puts any version that it reads inside the range of itself", () => {
     SEEDED,
   );
 });
+
+it("reads every range of npm's, and agrees with npm on it", () => {
+  const wild = fc.oneof(partial, fc.constantFrom("*", "x", "1.x", "0.*", "2.1.x", "1.x.x", "0.0.x"));
+  const clause = fc
+    .tuple(fc.constantFrom("", "=", "^", "~", "~>", "<", "<=", ">", ">="), fc.constantFrom("", " "), wild)
+    .map((words) => words.join(""));
+  const alternative = fc.oneof(
+    fc.array(clause, { minLength: 1, maxLength: 3 }).map((clauses) => clauses.join(" ")),
+    fc.tuple(wild, wild).map((ends) => ends.join(" - ")),
+  );
+  fc.assert(
+    fc.property(version, fc.array(alternative, { minLength: 1, maxLength: 2 }), (actual, alternatives) => {
+      const wanted = alternatives.join(" || ");
+      expect(versionMatches(actual, wanted)).toBe(String(semver.satisfies(actual, wanted)));
+    }),
+    SEEDED,
+  );
+});
+
+it("orders prereleases as npm does", () => {
+  const label = fc.constantFrom("", "-0", "-alpha", "-alpha.2", "-alpha.10", "-beta.x", "-rc.1", "-next.3.1");
+  const labelled = fc.tuple(fc.constantFrom("1.0.0", "1.0.1"), label).map((pair) => pair.join(""));
+  fc.assert(
+    fc.property(labelled, labelled, (one, other) => {
+      expect(versionMatches(one, `>=${other}`)).toBe(String(semver.gte(one, other)));
+    }),
+    SEEDED,
+  );
+});

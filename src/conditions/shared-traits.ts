@@ -3,7 +3,8 @@ import type { CheckableCondition } from "./condition.ts";
 import { comparable, evaluate } from "./evaluate.ts";
 import { factOf, isAbsent, valuesOf } from "./facts.ts";
 import { canonicalKey, familyOf, isDetectable, isOpenEnded, isVersionKey } from "./keys.ts";
-import { padded, readVersion, versionMatches } from "./version-range.ts";
+import { compareVersions, padded, readVersion } from "./version.ts";
+import { versionMatches } from "./version-range.ts";
 
 /** Something true of every environment in a group: `condition` holds in all of them, or in none. */
 export interface Trait {
@@ -200,10 +201,10 @@ function roundestBound(bounds: string[], versions: string[], rivals: string[]): 
     .sort((a, b) => shutOut(b) - shutOut(a))[0];
 }
 
-function precisions([major]: number[]): number[] {
-  return major === 0 ? [2, 3] : [1, 2, 3];
+function precisions(parts: number[]): number[] {
+  return parts.map((_, index) => index + 1).slice(parts[0] === 0 ? 1 : 0);
 }
 
 function byOrder(one: number[], other: number[]): number {
-  return one.map((part, index) => part - (other[index] ?? 0)).find((difference) => difference !== 0) ?? 0;
+  return compareVersions({ parts: one }, { parts: other });
 }

@@ -3,7 +3,7 @@ import { type Clauses, describeFact } from "./check-preconditions.ts";
 import { comparable } from "./evaluate.ts";
 import { factOf, isAbsent, valuesOf } from "./facts.ts";
 import { canonicalKey, isVersionKey, PROJECT_ALIASES } from "./keys.ts";
-import { readVersion } from "./version-range.ts";
+import { readVersion } from "./version.ts";
 
 export interface Typicality {
   /** From 0 (every typical fact differs) to 1 (all are the same). What can't be compared counts as a half. */

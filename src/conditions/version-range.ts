@@ -1,69 +1,70 @@
-import Range from "semver/classes/range.js";
-import SemVer from "semver/classes/semver.js";
-import validRange from "semver/ranges/valid.js";
 import { type Truth, truthOf } from "./condition.ts";
 import { memoised } from "./memoised.ts";
+import { compareVersions, padded, printVersion, readVersion, type Version } from "./version.ts";
 
-/** A version as written. `parts` has fewer than three numbers when it is partial, as `3.10` is. */
-export interface Version {
-  parts: number[];
-  /** In semver's spelling, such as `rc.1`. */
-  prerelease?: string;
+/** The versions from one on and below another. A bound that is left out doesn't limit them. */
+interface Span {
+  from?: Version;
+  below?: Version;
 }
 
-const VERSION = /^(?:==?|v|go)?(\d{1,15}(?:\.\d{1,15}){0,5})([-._+a-z][-._+a-z\d]*)?$/;
-
-/** Suffixes that name a release or one of its flavours, not a step towards it. */
-const RELEASE_LABELS = new Set(["post", "final", "release", "ga", "sp", "jre", "android"]);
-
-/** Python's labels in a spelling that sorts as Python does: dev, alpha, beta, rc. */
-const SORTABLE_LABELS = new Map([
-  ["dev", "0.dev"],
-  ["a", "alpha"],
-  ["b", "beta"],
-  ["c", "rc"],
-]);
-
-/** Reads `v20.1`, `3.10`, `2.0.0rc1` and `5.3.1.RELEASE` as the versions that they mean. */
-export function readVersion(text: string): Version | undefined {
-  const match = VERSION.exec(text.trim().toLowerCase());
-  if (!match?.[1]) return undefined;
-  const parts = match[1].split(".").slice(0, 3).map(Number);
-  const labels = (match[2] ?? "").split("+")[0]?.match(/[a-z]+|\d+/g) ?? [];
-  const [first] = labels;
-  if (first === undefined || first === "x") return { parts };
-  if (RELEASE_LABELS.has(first) || match[2]?.startsWith("_")) return { parts: padded(parts) };
-  const prerelease = [SORTABLE_LABELS.get(first) ?? first, ...labels.slice(1)]
-    .map((label) => label.replace(/^0+(?=\d)/, ""))
-    .join(".");
-  return { parts: padded(parts), prerelease };
-}
-
-/** In npm's spelling. A partial version stays partial, which npm reads as a range. */
-export function printVersion({ parts, prerelease }: Version): string {
-  return prerelease ? `${parts.join(".")}-${prerelease}` : parts.join(".");
-}
-
-export function padded(parts: number[]): number[] {
-  return [parts[0] ?? 0, parts[1] ?? 0, parts[2] ?? 0];
-}
+/** A version is in a range if it is in every span of one of its alternatives. */
+type Range = Span[][];
 
 const LONGEST_RANGE = 256;
+/** npm's mark for "before any prerelease", and no version that anyone has. */
+const EARLIEST = "0";
 
-/** An npm range whose versions may be spelled in any way that `readVersion` knows. Undefined if it is none. */
+/**
+ * A range in npm's grammar, over any version that `readVersion` knows. Undefined if it is none.
+ * The semver package can't serve here: it has no room for the fourth number of PyPI's, Maven's and NuGet's versions.
+ */
 export const readRange: (text: string) => Range | undefined = memoised(parseRange);
 
 function parseRange(text: string): Range | undefined {
   if (text.trim() === "" || text.length > LONGEST_RANGE) return undefined;
-  const spelled = text
-    .replaceAll(",", " ")
-    .replace(/(<(?!=)\s*)?([^\s<>=~^|]+)/g, (whole, below: string | undefined, word: string) => {
-      const version = readVersion(word);
-      if (!version) return whole;
-      // npm reads `<2` as `<2.0.0-0`, but by order 2.0.0rc1 is below 2.
-      return below ? `<${printVersion({ ...version, parts: padded(version.parts) })}` : printVersion(version);
-    });
-  return validRange(spelled) === null ? undefined : new Range(spelled);
+  const alternatives = text.split("||").map((alternative) => {
+    const clauses = alternative
+      .replace(/^\s*(\S+)\s+-\s+(\S+)\s*$/, ">=$1 <=$2")
+      .replace(/([<>=~^])\s+/g, "$1")
+      .match(/[^\s,]+/g);
+    return (clauses ?? []).map(spanOf);
+  });
+  return alternatives.flat().includes(undefined) ? undefined : (alternatives as Range);
+}
+
+/** A bound stands for every version that begins with its numbers: `<=3.10` admits 3.10.4, and `>3.10` doesn't. */
+function spanOf(clause: string): Span | undefined {
+  const [, operator = "", written = ""] = /^([<>]=?|~>?|\^|=?)(.*)$/.exec(clause) ?? [];
+  if (/^[*x](?:\.[*x]){0,2}$/i.test(written))
+    return /^[<>]$/.test(operator) ? { below: { parts: [0, 0, 0], prerelease: EARLIEST } } : {};
+  const version = readVersion(written.replace(/(?<=^v?[\d.]+)(?:\.[*x])+$/i, ""));
+  if (!version) return undefined;
+
+  const { parts, prerelease } = version;
+  const from = { ...version, parts: padded(parts) };
+  const after = (length: number): Version => ({
+    parts: padded(parts.slice(0, length).with(-1, (parts[length - 1] as number) + 1)),
+    prerelease: EARLIEST,
+  });
+  const end = prerelease ? { parts, prerelease: `${prerelease}.0` } : after(parts.length);
+  switch (operator) {
+    case "<":
+      return { below: from };
+    case "<=":
+      return { below: end };
+    case ">":
+      return { from: end };
+    case ">=":
+      return { from };
+    case "^":
+      return { from, below: after(parts.findIndex(Boolean) + 1 || parts.length) };
+    case "~":
+    case "~>":
+      return { from, below: after(Math.min(parts.length, 2)) };
+    default:
+      return { from, below: end };
+  }
 }
 
 /**
@@ -74,31 +75,33 @@ export function versionMatches(actual: string, rangeText: string): Truth {
   const range = readRange(rangeText);
   if (!range) return "unknown";
   const version = readVersion(actual);
-  if (version?.parts.length === 3) return truthOf(contains(range, new SemVer(printVersion(version))));
+  if (version && version.parts.length >= 3) return truthOf(contains(range, version));
   const possible = readRange(actual);
   if (!possible) return "unknown";
-  const answers = boundaryVersions([possible, range])
+  const answers = boundariesOf([possible, range])
     .filter((boundary) => contains(possible, boundary))
     .map((boundary) => contains(range, boundary));
   return new Set(answers).size === 1 ? truthOf(answers.includes(true)) : "unknown";
 }
 
-/** A version from each stretch that the bounds of `ranges` cut out, so that what holds for these holds for all. */
-export function boundaryVersions(ranges: Range[]): SemVer[] {
-  const versions = ranges
-    .flatMap((range) => range.set.flat())
-    .filter((comparator) => comparator.value !== "")
-    .flatMap(({ semver: { major, minor, patch, version } }) => [
-      // `-0` is npm's mark for "before any prerelease", and no version that anyone has.
-      ...(version.endsWith("-0") ? [] : [version]),
-      ...(version.includes("-") && !version.endsWith("-0") ? [`${version}.0`] : []),
-      `${major}.${minor}.${patch}`,
-      `${major}.${minor}.${patch + 1}`,
-    ]);
-  return [...new Set(["0.0.0", ...versions])].map((version) => new SemVer(version));
+/** A version from each stretch that the bounds of these ranges cut out, so that what holds for these holds for all. */
+export function boundaryVersions(texts: string[]): string[] {
+  const ranges = texts.map((text) => readRange(text) ?? []);
+  return [...new Set(boundariesOf(ranges).map(printVersion))];
 }
 
-/** By order alone, where `Range.test` would leave prereleases out. */
-function contains(range: Range, version: SemVer): boolean {
-  return range.set.some((comparators) => comparators.every((comparator) => comparator.test(version)));
+function boundariesOf(ranges: Range[]): Version[] {
+  const bounds = ranges.flat(2).flatMap(({ from, below }) => [from ?? [], below ?? []].flat());
+  return [
+    { parts: [0, 0, 0] },
+    ...bounds.map(({ parts }) => ({ parts })),
+    ...bounds.filter(({ prerelease }) => prerelease && prerelease !== EARLIEST),
+  ];
+}
+
+/** By order alone, where npm would leave prereleases out. */
+function contains(range: Range, version: Version): boolean {
+  const holds = ({ from, below }: Span): boolean =>
+    (!from || compareVersions(version, from) >= 0) && (!below || compareVersions(version, below) < 0);
+  return range.some((spans) => spans.every(holds));
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { userFolders } from "../files/user-folders.ts";
 
 /** Raised whenever what is cached changes its shape or its meaning. */
-const CACHE_FORMAT = 2;
+const CACHE_FORMAT = 3;
 
 /** What an earlier process worked out. An entry that is missing or damaged is only a miss. */
 export function readCached<T>(key: string): T | undefined {

@@ -13,6 +13,7 @@ export type Table = Record<string, unknown>;
 const PARSERS = {
   json: async (text: string): Promise<unknown> => JSON.parse(text),
   toml: async (text: string): Promise<unknown> => (await import("smol-toml")).parse(text),
+  yaml: async (text: string): Promise<unknown> => (await import("yaml")).parse(text, { logLevel: "error" }),
 };
 
 /**
@@ -50,15 +51,25 @@ export class ProjectFiles {
   }
 
   /** Undefined when the file is missing or broken. */
-  async table(
+  table(
     path: string | undefined,
     format: keyof typeof PARSERS | ((text: string) => Promise<unknown>),
   ): Promise<Table | undefined> {
+    return this.parsed(path, async (text) => {
+      // A YAML file of comments alone holds null.
+      const value =
+        (await (typeof format === "string" ? PARSERS[format] : format)(text)) ?? (format === "yaml" && {});
+      if (!isTable(value)) throw new Error("it holds no named fields");
+      return value;
+    });
+  }
+
+  /** Undefined when the file is missing, or `parse` throws. */
+  async parsed<T>(path: string | undefined, parse: (text: string) => Promise<T>): Promise<T | undefined> {
     const text = this.text(path);
     if (path === undefined || text === undefined) return undefined;
     try {
-      const value = await (typeof format === "string" ? PARSERS[format] : format)(text);
-      return isTable(value) ? value : this.reject(path, "it holds no named fields");
+      return await parse(text);
     } catch (error) {
       // A parser's message may go on to quote the file, which may hold a secret.
       return this.reject(path, messageOf(error).split(/\n|, (?:\.\.\.)?"/)[0] ?? "");

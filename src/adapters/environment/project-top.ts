@@ -20,6 +20,7 @@ export const MANIFESTS = [
   "build.gradle.kts",
   "Gemfile",
   "composer.json",
+  "environment.yml",
 ];
 
 /** Files that gather the packages beneath them into one project, when they have this in them. */
@@ -30,6 +31,9 @@ const WORKSPACE_MARKS = {
   "Cargo.toml": "[workspace",
   "pyproject.toml": "[tool.uv.workspace]",
   "pom.xml": "<modules>",
+  "settings.gradle": "include",
+  "settings.gradle.kts": "include",
+  "Directory.Packages.props": "",
 };
 
 /** The top of the working tree that `folder` is in. Outside git it is the workspace, else the nearest package. */

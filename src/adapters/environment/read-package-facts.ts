@@ -1,12 +1,16 @@
 import { dirname, join } from "node:path";
-import { canonicalKey, printVersion, readRange, readVersion } from "../../conditions/index.ts";
+import { canonicalKey, inModernJava, readRange } from "../../conditions/index.ts";
 import type { Environment } from "../../core/records/environment.ts";
+import { CONDA_FILES } from "./ecosystems/conda.ts";
+import { dotnet } from "./ecosystems/dotnet.ts";
 import type { Dependencies, Ecosystem, Findings, PackageFolders } from "./ecosystems/ecosystem.ts";
 import { go } from "./ecosystems/go.ts";
+import { gradle } from "./ecosystems/gradle.ts";
 import { maven } from "./ecosystems/maven.ts";
 import { node } from "./ecosystems/node.ts";
 import { python, readVenv } from "./ecosystems/python.ts";
 import { rust } from "./ecosystems/rust.ts";
+import { pinnedRuntimes } from "./pinned-runtimes.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
 /** For a language whose dependencies are not read, and so stay unknown. */
@@ -14,7 +18,8 @@ const only =
   (lang: string, package_manager: string): Ecosystem =>
   async () => ({ lang: [lang], package_manager });
 
-const ECOSYSTEMS: [Ecosystem, ...manifests: string[]][] = [
+/** A manifest is named by its path, or by a pattern for its name. */
+const ECOSYSTEMS: [Ecosystem, ...manifests: (string | RegExp)[]][] = [
   [node, "package.json"],
   [
     python,
@@ -23,22 +28,33 @@ const ECOSYSTEMS: [Ecosystem, ...manifests: string[]][] = [
     "setup.py",
     "setup.cfg",
     "Pipfile",
+    "pixi.toml",
+    ...CONDA_FILES,
     ".venv/pyvenv.cfg",
     "venv/pyvenv.cfg",
   ],
   [rust, "Cargo.toml"],
-  [go, "go.mod"],
+  [go, "go.mod", "go.work"],
   [maven, "pom.xml"],
-  [only("java", "gradle"), "build.gradle", "build.gradle.kts"],
+  [gradle, "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"],
+  [dotnet, /\.(?:(?:cs|fs|vb)proj|slnx?)$/],
   [only("ruby", "bundler"), "Gemfile"],
   [only("php", "composer"), "composer.json"],
-  [only("typescript", "deno"), "deno.json"],
+  [only("typescript", "deno"), "deno.json", "deno.jsonc"],
+  [only("scala", "sbt"), "build.sbt"],
+  [only("elixir", "mix"), "mix.exs"],
+  [only("swift", "swiftpm"), "Package.swift"],
+  [only("dart", "pub"), "pubspec.yaml"],
 ];
 
 /** The facts of the nearest package at or above `folders[0]`, given the folders up to the project's top. */
 export async function readPackageFacts(files: ProjectFiles, folders: PackageFolders): Promise<Environment> {
+  const has = (folder: string, manifest: string | RegExp): boolean =>
+    typeof manifest === "string"
+      ? files.has(join(folder, manifest))
+      : files.list(folder).some((name) => manifest.test(name));
   const ecosystemsIn = (folder: string): Ecosystem[] =>
-    ECOSYSTEMS.filter(([, ...manifests]) => files.find([folder], ...manifests)).map(
+    ECOSYSTEMS.filter(([, ...manifests]) => manifests.some((manifest) => has(folder, manifest))).map(
       ([ecosystem]) => ecosystem,
     );
   const nearest = Math.max(
@@ -49,10 +65,12 @@ export async function readPackageFacts(files: ProjectFiles, folders: PackageFold
   const findings = await Promise.all(ecosystemsIn(home).map((read) => read(files, [home, ...above])));
 
   const dependencies = new Map(findings.flatMap((found) => [...(found.dependencies ?? [])]));
+  const inVenv = readVenv(files, folders)?.version;
   const runtimes = Object.assign(
     {},
     ...findings.map((found) => found.runtimes),
-    pinnedRuntimes(files, folders),
+    await pinnedRuntimes(files, folders),
+    inVenv && { python: inVenv },
   );
   const complete = findings.length > 0 && findings.every((found) => found.complete);
   // A manifest that couldn't be read may name a canvas library, so its pages alone don't show plain DOM.
@@ -68,7 +86,7 @@ export async function readPackageFacts(files: ProjectFiles, folders: PackageFold
     ["renderer", isDoubtful ? undefined : renderer],
     ...Object.entries<string | undefined>(runtimes).map(([name, version]) => [
       canonicalKey(`runtime.${name}`),
-      asVersion(version),
+      asVersion(name === "java" && version ? inModernJava(version) : version),
     ]),
     ...[...dependencies].map(([name, version]) => [canonicalKey(`dep.${name}`), asVersion(version) ?? true]),
     ["dep.*", complete ? null : undefined],
@@ -88,43 +106,6 @@ function combined(
 /** Whatever else a manifest has in a version's place (a tag, a path, a URL with a token in it) is not kept. */
 function asVersion(text: string | undefined): string | undefined {
   return text !== undefined && /\d/.test(text) && readRange(text) ? text : undefined;
-}
-
-const VERSION_FILES = {
-  ".nvmrc": "node",
-  ".node-version": "node",
-  ".python-version": "python",
-  ".ruby-version": "ruby",
-  ".java-version": "java",
-  ".go-version": "go",
-  ".bun-version": "bun",
-  "rust-toolchain": "rust",
-};
-
-const PLUGIN_RUNTIMES = new Map([
-  ["nodejs", "node"],
-  ["golang", "go"],
-]);
-
-/** The runtimes that a virtual environment or a version manager's file fixes. The nearest folder wins. */
-function pinnedRuntimes(files: ProjectFiles, folders: string[]): Record<string, string> {
-  const pins = folders.toReversed().flatMap((folder) => {
-    const linesOf = (name: string): string[] =>
-      (files.text(join(folder, name)) ?? "")
-        .split("\n")
-        .map((line) => line.trim())
-        .filter((line) => line !== "" && !line.startsWith("#"));
-    return [
-      ...linesOf(".tool-versions").map((line) => line.split(/\s+/)),
-      ...Object.entries(VERSION_FILES).map(([name, runtime]) => [runtime, linesOf(name)[0]]),
-    ];
-  });
-  return Object.fromEntries(
-    [...pins, ["python", readVenv(files, folders)?.version]].flatMap(([name = "", written = ""]) => {
-      const version = readVersion(written.replace(/^[a-z]+-/, ""));
-      return version ? [[PLUGIN_RUNTIMES.get(name) ?? name, printVersion(version)]] : [];
-    }),
-  );
 }
 
 const WEBGL_LIBRARIES =

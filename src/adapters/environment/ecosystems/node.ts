@@ -32,7 +32,9 @@ export async function node(files: ProjectFiles, folders: PackageFolders): Promis
 
   const locked = await lockedVersions(files, folders, package_manager);
   const dependencies: Dependencies = new Map();
-  for (const [name, range] of declared) {
+  const catalogs = await readCatalogs(files, folders, manifests, declared);
+  for (const [name, written] of declared) {
+    const range = catalogs(name, written) ?? written;
     const installed = await files.table(
       files.find(folders, join("node_modules", name, "package.json")),
       "json",
@@ -47,7 +49,7 @@ export async function node(files: ProjectFiles, folders: PackageFolders): Promis
     package_manager,
     module_type: manifest.type === "module" ? "esm" : "commonjs",
     test_runner: testRunners(textAt(manifest, "scripts", "test") ?? "", declared),
-    runtimes: { node: nodeVersion(manifests) },
+    runtimes: runtimesOf(manifests),
     dependencies,
     complete: folders.every((folder, index) => manifests[index] || !files.has(join(folder, "package.json"))),
   };
@@ -74,8 +76,10 @@ function packageManager(
     "node_modules/.package-lock.json": "npm",
   };
   for (const [index, folder] of folders.entries()) {
+    const allowed = devEngines(manifests[index], "packageManager").map(({ name }) => name);
     const named = textAt(manifests[index], "packageManager")?.match(/^[a-z]+/)?.[0];
-    const manager = named ?? Object.entries(signs).find(([name]) => files.has(join(folder, name)))?.[1];
+    const shown = Object.entries(signs).find(([name]) => files.has(join(folder, name)))?.[1];
+    const manager = named ?? allowed.find((name) => name === shown) ?? allowed[0] ?? shown;
     if (manager) return manager;
   }
   return undefined;
@@ -88,15 +92,48 @@ function testRunners(script: string, declared: Map<string, string>): string[] {
   return runners.slice(0, 1).map(({ name }) => name);
 }
 
-/** Volta's pin, else the Node that is running, unless the package says that it needs another. */
-function nodeVersion(manifests: (Table | undefined)[]): string {
+/** The range that `catalog:` or `catalog:NAME` stands for in Yarn's, pnpm's or Bun's settings. */
+async function readCatalogs(
+  files: ProjectFiles,
+  folders: string[],
+  manifests: (Table | undefined)[],
+  declared: Map<string, string>,
+): Promise<(name: string, range: string) => string | undefined> {
+  if (![...declared.values()].some((range) => range.startsWith("catalog:"))) return () => undefined;
+  const paths = [".yarnrc.yml", "pnpm-workspace.yaml"].map((name) => files.find(folders, name));
+  const settings = [
+    ...(await Promise.all(paths.map((path) => files.table(path, "yaml")))),
+    ...manifests.flatMap((manifest) => [manifest?.workspaces, manifest]),
+  ];
+  return (name, range) => {
+    if (!range.startsWith("catalog:")) return undefined;
+    const catalog = range.slice("catalog:".length).trim() || "default";
+    const places = [["catalogs", catalog], ...(catalog === "default" ? [["catalog"]] : [])];
+    return settings.flatMap((one) => places.map((place) => textAt(one, ...place, name))).find(Boolean);
+  };
+}
+
+/** Volta's pin, else the Node that is running, unless the package needs another Node or is run by something else. */
+function runtimesOf(manifests: (Table | undefined)[]): Record<string, string | undefined> {
   const first = (field: string): string | undefined =>
     manifests.map((one) => textAt(one, field, "node")).find(Boolean);
-  const needed = first("engines") ?? "*";
-  return (
-    first("volta") ??
-    (versionMatches(process.versions.node, needed) === "false" ? needed : process.versions.node)
-  );
+  const allowed = manifests.map((one) => devEngines(one, "runtime")).find((list) => list.length > 0) ?? [];
+  const runtimes = Object.fromEntries(allowed.map(({ name, version }) => [name, version]));
+  if (allowed.length > 0 && !("node" in runtimes)) return runtimes;
+  const needed = runtimes.node ?? first("engines") ?? "*";
+  const running = process.versions.node;
+  return {
+    ...runtimes,
+    node: first("volta") ?? (versionMatches(running, needed) === "false" ? needed : running),
+  };
+}
+
+/** A field of `devEngines` holds one choice, or a list of those that will do. */
+function devEngines(manifest: Table | undefined, field: string): { name: string; version?: string }[] {
+  return [valueAt(manifest, "devEngines", field)].flat().flatMap((choice) => {
+    const name = textAt(choice, "name");
+    return name && /^[a-z]+$/.test(name) ? [{ name, version: textAt(choice, "version") }] : [];
+  });
 }
 
 /** Each lockfile's tool. npm's comes last, since it is the one that gets made by accident. */
@@ -125,10 +162,11 @@ async function lockedVersions(
     .slice(0, folders.indexOf(dirname(path)) + 1)
     .map((folder) => relative(dirname(path), folder).replaceAll("\\", "/"));
 
-  if (tool === "yarn") return fromYarn(files.text(path) ?? "");
+  if (tool === "yarn") return fromYarn(await files.table(path, parseYarnLock));
   if (tool === "pnpm") return fromPnpm(await files.table(path, parsePnpmImporters), members);
   if (tool === "npm") return fromNpm(await files.table(path, "json"), members);
   const owner = textAt(await files.table(join(folders[0], "package.json"), "json"), "name");
+  // Bun writes JSON with trailing commas.
   return fromBun(
     await files.table(path, async (text) => JSON.parse(text.replace(/,(?=\s*[}\]])/g, ""))),
     owner,
@@ -164,15 +202,20 @@ async function parsePnpmImporters(text: string): Promise<unknown> {
   return parse(lastDocument.split(/^packages:/m)[0] ?? "", { logLevel: "error" });
 }
 
-/** Reads both Yarn's first format and its YAML one: a line of `name@range` descriptors, then their version. */
-function fromYarn(lock: string): Locked {
-  const versions = new Map<string, string>();
-  let descriptors: string[] = [];
-  for (const line of lock.split("\n")) {
-    if (/^[^\s#]/.test(line)) descriptors = line.trimEnd().replace(/"|:$/g, "").split(", ");
-    const version = /^ {2}version:? "?([^"\s]+)/.exec(line)?.[1];
-    if (version) for (const descriptor of descriptors) versions.set(descriptor, version);
-  }
+async function parseYarnLock(text: string): Promise<unknown> {
+  const { parseSyml } = await import("@yarnpkg/parsers");
+  // The parser knows Yarn 1's format by its opening comment, which Yarn 1 itself doesn't need.
+  const opening = /^ {2}version "/m.test(text) ? "# yarn lockfile v1\n" : "";
+  return parseSyml(opening + text.replace(/(?<! ) +$/gm, ""));
+}
+
+/** Each key lists the `name@range` descriptors that are locked at one version. */
+function fromYarn(lock: unknown): Locked {
+  const versions = new Map(
+    entriesAt(lock).flatMap(([key, entry]) =>
+      key.split(/, */).map((descriptor) => [descriptor, textAt(entry, "version")] as const),
+    ),
+  );
   return (name, range) => versions.get(`${name}@${range}`) ?? versions.get(`${name}@npm:${range}`);
 }
 

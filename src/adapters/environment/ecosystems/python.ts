@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { entriesAt, listAt, type ProjectFiles, type Table, textAt, valueAt } from "../project-files.ts";
+import { CONDA_FILES, condaRequirements } from "./conda.ts";
 import type { Dependencies, Findings, PackageFolders } from "./ecosystem.ts";
 
 const LOCKFILES: Record<string, string> = {
@@ -12,7 +13,13 @@ const LOCKFILES: Record<string, string> = {
 export async function python(files: ProjectFiles, folders: PackageFolders): Promise<Findings> {
   const [folder] = folders;
   const pyproject = await files.table(join(folder, "pyproject.toml"), "toml");
-  const declared = await declaredRequirements(files, folder, pyproject);
+  const conda = await condaRequirements(files, folder);
+  const declared = await declaredRequirements(files, folder, pyproject, conda ?? []);
+  const pinned = declared.dependencies.get("python");
+  declared.dependencies.delete("python");
+  const usesPixi = valueAt(pyproject, "tool", "pixi") !== undefined || files.has(join(folder, "pixi.toml"));
+  // Conda has its own names for some packages, such as pytorch for torch, so none is known to be absent.
+  const onlyPyPi = !usesPixi && !files.find([folder], ...CONDA_FILES);
   const lockfile = files.find(folders, ...Object.keys(LOCKFILES));
   const locked = await lockedVersions(files, lockfile);
   const venv = readVenv(files, folders);
@@ -27,11 +34,15 @@ export async function python(files: ProjectFiles, folders: PackageFolders): Prom
   return {
     lang: ["python"],
     package_manager:
-      LOCKFILES[basename(lockfile ?? "")] ?? packageManager(files, folder, pyproject, venv?.installer),
+      LOCKFILES[basename(lockfile ?? "")] ??
+      (usesPixi ? "pixi" : conda && "conda") ??
+      packageManager(files, folder, pyproject, venv?.installer),
     test_runner: testRunners(files, folder, pyproject, dependencies),
-    runtimes: { python: needed && asRange(needed) },
+    runtimes: { python: pinned ?? (needed && asRange(needed)) },
     dependencies,
-    complete: venv ? venv.isolated && (declared.complete || venv.installed.size > 0) : declared.complete,
+    complete:
+      onlyPyPi &&
+      (venv ? venv.isolated && (declared.complete || venv.installed.size > 0) : declared.complete),
   };
 }
 
@@ -102,6 +113,7 @@ async function declaredRequirements(
   files: ProjectFiles,
   folder: string,
   pyproject: Table | undefined,
+  fromConda: string[],
 ): Promise<Declared> {
   const pipfile = await files.table(join(folder, "Pipfile"), "toml");
   const lists = [
@@ -112,6 +124,7 @@ async function declaredRequirements(
   const lines = [
     ...pyprojectLines(pyproject),
     ...lists.flatMap((name) => requirementLines(files, join(folder, name), seen)),
+    ...fromConda,
   ];
 
   const dependencies: Dependencies = new Map();
@@ -163,9 +176,14 @@ function pyprojectLines(pyproject: Table | undefined): string[] {
   const groups = [
     ...entriesAt(pyproject, "project", "optional-dependencies"),
     ...entriesAt(pyproject, "dependency-groups"),
+    ...entriesAt(pyproject, "tool", "pdm", "dev-dependencies"),
   ];
   return [
     ...groups.flatMap(([, group]) => listAt(group)),
+    ...entriesAt(pyproject, "tool", "hatch", "envs").flatMap(([, env]) => [
+      ...listAt(env, "dependencies"),
+      ...listAt(env, "extra-dependencies"),
+    ]),
     ...listAt(pyproject, "tool", "uv", "dev-dependencies"),
     ...listAt(pyproject, "project", "dependencies"),
   ].flatMap((line) => textAt(line)?.trim() ?? []);
