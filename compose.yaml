@@ -4,6 +4,9 @@
 services:
   hardwon:
     build: .
+    # Other services reach it as http://hardwon:7420. Add any name that a proxy in front of it passes on.
+    command: [serve, --host, 0.0.0.0, --allow-host, hardwon]
+    restart: unless-stopped
     environment:
       HARDWON_DB: postgres://hardwon@postgres/hardwon
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
@@ -13,12 +16,15 @@ services:
       postgres: { condition: service_healthy }
   postgres:
     image: pgvector/pgvector:pg17
+    restart: unless-stopped
     environment:
       POSTGRES_USER: hardwon
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
     volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
-      test: pg_isready -U hardwon
+      # Over TCP, because the server that sets a new database up listens only on its socket, and then stops.
+      test: pg_isready -h 127.0.0.1 -U hardwon
       interval: 2s
+      retries: 60
 volumes:
   database:

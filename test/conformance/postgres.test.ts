@@ -27,6 +27,21 @@ async function tablesHolding(db, text) {
   return holding;
 }
 
+/** A server without TLS that answers each greeting with this error. Returns its host and port. */
+async function refusingServer(state, message) {
+  const SSL_REQUEST_LENGTH = 8;
+  const error = Buffer.from(`E\0\0\0\0SFATAL\0C${state}\0M${message}\0\0`);
+  error.writeInt32BE(error.length - 1, 1);
+  const server = createServer((socket) =>
+    socket.on("data", ({ length }) =>
+      length === SSL_REQUEST_LENGTH ? socket.write("N") : socket.end(error),
+    ),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return `127.0.0.1:${server.address().port}`;
+}
+
 describe("a database that can't be used", () => {
   test("is reported without its password when it hangs up, or its URL is wrong", async () => {
     const server = createServer((socket) => socket.destroy());
@@ -46,6 +61,22 @@ describe("a database that can't be used", () => {
       expect(inspect(error, { depth: null })).not.toContain(PASSWORD);
     }
     expect(refusals[0][1].message).toContain(`${host}/team`);
+  });
+
+  test("names a pooler that refuses options, where trying again would not help", async () => {
+    const host = await refusingServer("08P01", "unsupported startup parameter in options: search_path");
+    const refusal = await refusalOf(`postgres://ada@${host}/team?options=-csearch_path%3Dhardwon`);
+    expect([refusal.code, refusal.hint]).toEqual(["invalid_input", expect.stringContaining("alter role")]);
+  });
+
+  test.each([
+    ["require", "offers no TLS"],
+    ["prefer", "does not exist"],
+    ["allow", "does not exist"],
+    ["requier", "not one of PostgreSQL's"],
+  ])("with sslmode=%s, and no TLS on the server, is said to be one that %s", async (mode, cause) => {
+    const host = await refusingServer("3D000", "no database");
+    expect((await refusalOf(`postgres://ada@${host}/team?sslmode=${mode}`)).message).toContain(cause);
   });
 
   test("is left untouched when it is another program's or too new", async () => {
@@ -85,53 +116,66 @@ test("never reports a transaction as committed when a statement in it failed", a
   await expect(swallowing).rejects.toThrow("rolled back");
 });
 
-test("searches a large collection through its HNSW index, and finds what an exact comparison does", async () => {
-  const db = await newPostgres();
-  const context = await openContext({ db });
-  const drafts = Array.from({ length: 1700 }, (_, n) => ({
-    kind: n % 100 === 0 ? "summary" : "episode",
-    origin: "person",
-    text: `Note ${n}`,
-    user_id: n % 17 === 16 ? "other" : "ada",
-  }));
-  const memories = await appendMemories(context, drafts);
-  const vectorOf = (n) => Array.from({ length: 8 }, (_, axis) => Math.sin((n + 1) * (axis + 1) ** 1.5));
-  const embed = (from, to) =>
-    context.store.search.addVectors(
-      "sines",
-      memories.slice(from, to).map(({ sequence }, n) => ({ sequence, vector: vectorOf(from + n) })),
-    );
-  async function search(admits) {
-    const collection = await context.store.search.collection({ user_id: "ada" });
-    const { nearest, ...rest } = await collection.similarTo({
-      model: "sines",
-      vector: vectorOf(16),
-      limit: 10,
-      admits,
+const HOSTED_PGVECTOR = [
+  "create schema if not exists extensions",
+  "create extension vector schema extensions",
+  "update pg_extension set extversion = '0.8.0.google-3' where extname = 'vector'",
+];
+
+test.each([
+  ["that it enables", []],
+  ["of a host's own, off the search path", HOSTED_PGVECTOR],
+])(
+  "searches a large collection with a pgvector %s, and finds what an exact comparison does",
+  async (_, setUp) => {
+    const db = await newPostgres();
+    for (const statement of setUp) await runSql(db, statement);
+    const context = await openContext({ db });
+    const drafts = Array.from({ length: 1700 }, (_, n) => ({
+      kind: n % 100 === 0 ? "summary" : "episode",
+      origin: "person",
+      text: `Note ${n}`,
+      user_id: n % 17 === 16 ? "other" : "ada",
+    }));
+    const memories = await appendMemories(context, drafts);
+    const vectorOf = (n) => Array.from({ length: 8 }, (_, axis) => Math.sin((n + 1) * (axis + 1) ** 1.5));
+    const embed = (from, to) =>
+      context.store.search.addVectors(
+        "sines",
+        memories.slice(from, to).map(({ sequence }, n) => ({ sequence, vector: vectorOf(from + n) })),
+      );
+    async function search(admits) {
+      const collection = await context.store.search.collection({ user_id: "ada" });
+      const { nearest, ...rest } = await collection.similarTo({
+        model: "sines",
+        vector: vectorOf(16),
+        limit: 10,
+        admits,
+      });
+      return { ...rest, sequences: nearest.map(({ entry }) => entry.sequence) };
+    }
+    const closeness = (n) => cosine(unit(vectorOf(16)), quantise(vectorOf(n)));
+    const exactly = (kinds) =>
+      [...drafts.keys()]
+        .filter((n) => drafts[n].user_id === "ada" && kinds.includes(drafts[n].kind))
+        .sort((a, b) => closeness(b) - closeness(a))
+        .slice(0, 10)
+        .map((n) => memories[n].sequence);
+
+    await embed(5, 1700);
+    expect((await search(() => true)).lacking).toBe(5);
+    await embed(0, 5);
+    await runSql(db, "analyze");
+
+    expect(await search(() => true)).toEqual({
+      lacking: 0,
+      background: expect.closeTo(0, 1),
+      sequences: exactly(["episode", "summary"]),
     });
-    return { ...rest, sequences: nearest.map(({ entry }) => entry.sequence) };
-  }
-  const closeness = (n) => cosine(unit(vectorOf(16)), quantise(vectorOf(n)));
-  const exactly = (kinds) =>
-    [...drafts.keys()]
-      .filter((n) => drafts[n].user_id === "ada" && kinds.includes(drafts[n].kind))
-      .sort((a, b) => closeness(b) - closeness(a))
-      .slice(0, 10)
-      .map((n) => memories[n].sequence);
-
-  await embed(5, 1700);
-  expect((await search(() => true)).lacking).toBe(5);
-  await embed(0, 5);
-  await runSql(db, "analyze");
-
-  expect(await search(() => true)).toEqual({
-    lacking: 0,
-    background: expect.closeTo(0, 1),
-    sequences: exactly(["episode", "summary"]),
-  });
-  expect((await search(({ kind }) => kind === "summary")).sequences).toEqual(exactly(["summary"]));
-  expect(await runSql(db, "select from pg_indexes where indexdef like '%USING hnsw%'")).toHaveLength(1);
-});
+    expect((await search(({ kind }) => kind === "summary")).sequences).toEqual(exactly(["summary"]));
+    expect(await runSql(db, "select from pg_indexes where indexdef like '%USING hnsw%'")).toHaveLength(1);
+  },
+);
 
 describe.skipIf(!POSTGRES_SERVER)("on a server with many sessions", () => {
   const cutOff = (db) =>

@@ -17,7 +17,9 @@ let shared: Promise<PGlite> | undefined;
 export async function pgliteDatabase(): Promise<string> {
   shared ??= PGlite.create({ extensions: { vector } });
   const pglite = await shared;
-  await pglite.exec("drop schema public cascade; create schema public");
+  await pglite.exec(
+    "drop extension if exists vector cascade; drop schema public cascade; create schema public",
+  );
 
   let turns: Promise<unknown> = Promise.resolve();
   const takeTurn = () =>

@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fetchOutside } from "../../adapters/fetch-outside.ts";
-import { HOUR, MINUTE, MINUTE, SECOND, SECOND } from "../../core/clock.ts";
+import { HOUR, MINUTE, SECOND } from "../../core/clock.ts";
 import { HardwonError, messageOf } from "../../core/errors.ts";
 import type { AuditEvent } from "../../core/records/audit-event.ts";
 import type { Runtime } from "../../operations/invoke.ts";

@@ -17,7 +17,9 @@ import { type FormatMarker, migrate, refuseNewerFormat } from "../migrate.ts";
 import { FORMAT_VERSION } from "../migrations/index.ts";
 import { sqlDatabase } from "../sql-database.ts";
 import type { Tables } from "../tables.ts";
-import { explainPostgresError, PostgresConnection, valueParsers } from "./postgres-connection.ts";
+import { type Address, readAddress } from "./postgres-address.ts";
+import { PostgresConnection, valueParsers } from "./postgres-connection.ts";
+import { explainPostgresError, isAboutTls } from "./postgres-errors.ts";
 
 /** Opens a store in an existing database, creating its tables as needed. One that is too new is left untouched. */
 export async function openPostgres(url: string): Promise<Database> {
@@ -83,7 +85,7 @@ function postgresDialect(address: Address): Dialect {
   };
 }
 
-function pooledDriver({ url, shown, poolSize }: Address): Driver {
+function openPool(url: string, poolSize: number): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
     max: poolSize,
@@ -96,13 +98,33 @@ function pooledDriver({ url, shown, poolSize }: Address): Driver {
     allowExitOnIdle: true,
   });
   // The pool has dropped the idle connection by now, and no call was using it.
-  pool.on("error", () => undefined);
+  return pool.on("error", () => undefined);
+}
+
+function pooledDriver({ url, fallback, shown, poolSize }: Address): Driver {
+  const pools = [url, fallback].flatMap((one) => (one ? openPool(one, poolSize) : []));
+
+  /** The pool that last connected is tried first. */
+  async function connect(): Promise<pg.PoolClient> {
+    const [first, second] = pools as [pg.Pool, pg.Pool?];
+    try {
+      return await first.connect();
+    } catch (error) {
+      if (!second || !isAboutTls(error)) throw error;
+      // Where the other way is not offered at all, the first refusal is the one that names the cause.
+      const client = await second
+        .connect()
+        .catch((other) => Promise.reject(isAboutTls(other) ? error : other));
+      pools.splice(0, 2, second, first);
+      return client;
+    }
+  }
 
   return {
     init: () => Promise.resolve(),
     async acquireConnection() {
       try {
-        return new PostgresConnection(await pool.connect(), shown);
+        return new PostgresConnection(await connect(), shown);
       } catch (error) {
         throw explainPostgresError(error, shown);
       }
@@ -114,44 +136,6 @@ function pooledDriver({ url, shown, poolSize }: Address): Driver {
     },
     commitTransaction: (connection: PostgresConnection) => connection.commit(),
     rollbackTransaction: (connection: PostgresConnection) => connection.rollBack(),
-    destroy: () => pool.end(),
+    destroy: async () => void (await Promise.all(pools.map((pool) => pool.end()))),
   };
-}
-
-const DEFAULT_POOL_SIZE = 10;
-
-interface Address {
-  url: string;
-  /** The server and the database without any credential, for messages. */
-  shown: string;
-  poolSize: number;
-}
-
-/** Reads a PostgreSQL URL. No error repeats it, because it may hold a password. */
-function readAddress(url: string): Address {
-  // A socket's URL may name a user and no host, which the URL parser refuses.
-  const parsable = url.replace("@/", "@localhost/");
-  const parsed = URL.canParse(parsable) ? new URL(parsable) : undefined;
-  // A raw `/`, `?` or `#` in a password ends the host early, and leaves the password's rest behind it.
-  if (parsed?.hash !== "" || isAfterCutPassword(parsed)) {
-    throw new HardwonError(
-      "invalid_input",
-      "db: this is not a valid PostgreSQL URL.",
-      "Write postgres://user:password@host:5432/database, and percent-encode any / ? # or @ in the password.",
-    );
-  }
-  const poolSize = Number(parsed.searchParams.get("pool_size") ?? DEFAULT_POOL_SIZE);
-  if (!Number.isInteger(poolSize) || poolSize < 1) {
-    throw new HardwonError(
-      "invalid_input",
-      "db: pool_size must be a whole number above 0.",
-      `Leave it out for ${DEFAULT_POOL_SIZE} connections.`,
-    );
-  }
-  const host = parsed.searchParams.get("host") ?? (parsed.host || "localhost");
-  return { url, shown: host + parsed.pathname, poolSize };
-}
-
-function isAfterCutPassword({ pathname, searchParams }: URL): boolean {
-  return [pathname, ...searchParams.keys()].some((part) => part.includes("@"));
 }

@@ -1,4 +1,4 @@
-import { type Kysely, sql } from "kysely";
+import { sql } from "kysely";
 import type { Warning } from "../../../core/errors.ts";
 import type { Entry, Similarities, VectorQuery } from "../../../core/ports/memory-records.ts";
 import type { OwnerFilter } from "../../../core/records/owner.ts";
@@ -7,7 +7,6 @@ import { EXACT_UP_TO, VectorIndex } from "../search/vector-index.ts";
 import { dot, unit } from "../search/vector-math.ts";
 import { ownedBy, type SqlScope } from "../sql-scope.ts";
 import { query } from "../statements.ts";
-import type { Tables } from "../tables.ts";
 
 /** pgvector's limit. */
 const WIDEST_SEARCH = 1000;
@@ -15,7 +14,7 @@ const WIDEST_SEARCH = 1000;
 const NO_HNSW: Warning = {
   code: "pgvector_missing",
   message:
-    "These vectors have no HNSW index, so this process loads and searches them itself. The index needs pgvector 0.8 (`create extension vector`) and at most 4,000 dimensions.",
+    "These vectors have no HNSW index, so this process loads and searches them itself. The index needs pgvector 0.8 (`create extension vector`) in a schema that this user may use, and at most 4,000 dimensions.",
 };
 
 interface Near {
@@ -88,7 +87,7 @@ export class PostgresVectors {
 
   private walkGraph(scope: SqlScope, target: string, limit: number): Promise<Near[]> {
     const dimensions = sql.lit(this.dimensions);
-    const search = async (db: Kysely<Tables>): Promise<Near[]> => {
+    return withPgvector(scope, async ({ db }) => {
       await sql`select set_config('hnsw.iterative_scan', 'relaxed_order', true),
         set_config('hnsw.ef_search', ${Math.min(limit, WIDEST_SEARCH)}, true)`.execute(db);
       const { rows } = await sql<Near>`
@@ -98,13 +97,12 @@ export class PostgresVectors {
           and ${ownedBy(scope, "memories", this.filter)} and state = 'visible'
         order by distance limit ${limit}`.execute(db);
       return rows;
-    };
-    return scope.db.isTransaction ? search(scope.db) : scope.db.transaction().execute(search);
+    });
   }
 
   private compareAll(scope: SqlScope, target: string, { admits, limit }: VectorQuery): Promise<Near[]> {
     const sequences = this.list.entries.filter(admits).map(({ sequence }) => sequence);
-    return query(
+    return queryVectors(
       scope,
       `select sequence, embedding <=> ? as distance from memory_vectors
        where sequence = any(?) and model = ? and length(vector) = ? order by distance limit ?`,
@@ -125,13 +123,29 @@ export class PostgresVectors {
   private async findMean(scope: SqlScope): Promise<void> {
     const lacking = new Set(this.lacking);
     const first = this.list.entries.filter(({ sequence }) => !lacking.has(sequence)).slice(0, EXACT_UP_TO);
-    const [row] = await query<{ mean: string | null }>(
+    const [row] = await queryVectors<{ mean: string | null }>(
       scope,
       "select avg(l2_normalize(embedding)) as mean from memory_vectors where sequence = any(?) and model = ? and length(vector) = ?",
       [first.map(({ sequence }) => sequence), this.model, this.dimensions],
     );
     if (row?.mean) this.mean = { centre: Float32Array.from(JSON.parse(row.mean)), of: first.length };
   }
+}
+
+/** Adds pgvector's schema to the search path until the transaction ends. Hosts often keep it in `extensions`. */
+const ONTO_PATH = `set_config('search_path', current_setting('search_path') || ', ' || cast(extnamespace as regnamespace), true)
+  from pg_extension where extname = 'vector'`;
+
+function withPgvector<T>(scope: SqlScope, work: (scope: SqlScope) => Promise<T>): Promise<T> {
+  const run = async (inner: SqlScope): Promise<T> => {
+    await query(inner, `select ${ONTO_PATH}`);
+    return work(inner);
+  };
+  return scope.db.isTransaction ? run(scope) : scope.db.transaction().execute((db) => run({ ...scope, db }));
+}
+
+function queryVectors<Row>(scope: SqlScope, text: string, parameters: unknown[]): Promise<Row[]> {
+  return withPgvector(scope, (inner) => query<Row>(inner, text, parameters));
 }
 
 /** pgvector indexes no longer vector. */
@@ -166,7 +180,8 @@ function creation(dimensions: number): string {
   return `do $$ begin
     perform pg_advisory_xact_lock(hashtextextended('hardwon format', 0));
     create extension if not exists vector;
-    perform from pg_extension where extname = 'vector' and cast(string_to_array(extversion, '.') as int[]) >= '{0,8}';
+    -- A host's own build has a version such as 0.8.0.google-3.
+    perform ${ONTO_PATH} and cast(regexp_match(extversion, '([0-9]+)[.]([0-9]+)') as int[]) >= '{0,8}';
     if not found then return; end if;
 
     create or replace function hardwon_halfvec(bytes bytea) returns halfvec immutable strict parallel safe
