@@ -8,7 +8,9 @@ export interface Reflector {
   model: Model;
   /** Where the day's tokens are counted. It is on this computer, even when the digests come from a server. */
   ledger: Runtime;
+  /** With neither, every project. */
   project?: string | undefined;
+  cwd?: string | undefined;
   /** The most digests to send. */
   most: number;
   progress?(progress: Progress): void;
@@ -17,12 +19,12 @@ export interface Reflector {
 /** Has a model on this side of the connection answer the digests that are due. It needs only an agent's role. */
 export function reflectWith(
   memory: Operations,
-  { model, ledger, project, most, progress = () => undefined }: Reflector,
+  { model, ledger, project, cwd, most, progress = () => undefined }: Reflector,
 ): Promise<Reflected> {
   const context = { ...ledger, model, progress, warn: () => undefined };
   return reflectInTurn(
     {
-      prepare: () => memory.reflectionPrepare({ project }),
+      prepare: () => memory.reflectionPrepare({ project, cwd }),
       ask: (request) => askForDrafts(context, request),
       submit: (id, reply) => memory.reflectionSubmit({ id, reply, model: model.name.slice(0, 80) }),
       progress,

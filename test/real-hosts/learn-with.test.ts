@@ -14,6 +14,7 @@ const RULE = {
   evidence: [{ record: 1, quote: "auf Englisch, frag @lena" }],
 };
 
+// Each test goes on from the one before it.
 describe.each(AGENT_NAMES)("learn --with %s", (name) => {
   let sealed: SealedHome;
 
@@ -62,5 +63,23 @@ describe.each(AGENT_NAMES)("learn --with %s", (name) => {
       },
     );
     expect(kept).toBe("");
+  });
+
+  test("the same set-up gives an ordinary session tools, hooks and the slash command", async () => {
+    const [request] = await sealed.session(name === "codex" ? "Hello" : "/hardwon-reflect");
+    expect(request?.text).toContain(name === "codex" ? "Hello" : "Call reflection_prepare");
+    expect(existsSync(join(sealed.home, "started"))).toBe(true);
+  });
+
+  test("says so when it is signed out, and the digest stays due", async () => {
+    const messages = JSON.stringify([{ role: "user", content: "Halte die Funktionen kurz und klar" }]);
+    await hardwon("retain", "--session-id", "s2", "--messages", messages);
+    for (const key of Object.keys(sealed.env))
+      if (key.endsWith("API_KEY")) Reflect.deleteProperty(sealed.env, key);
+
+    const { code, stderr } = await sealed.hardwon("learn", "--with", name, "--yes");
+
+    expect([code, stderr]).toEqual([1, expect.stringContaining("is not signed in")]);
+    expect((await hardwon("reflection", "prepare")).prompt).toContain("Halte die Funktionen");
   });
 });

@@ -4,6 +4,8 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "n
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { userFolders } from "../../src/adapters/files/user-folders.ts";
+import { listTranscripts } from "../../src/adapters/transcripts/list-transcripts.ts";
+import { HEADLESS_FOLDER } from "../../src/hosts/headless.ts";
 import { chosenOf } from "../../src/surfaces/cli/commands/review-drafts.ts";
 import { reflectDaily } from "../../src/surfaces/hooks/full/reflect-daily.ts";
 import { reflectionChore } from "../../src/surfaces/http/chores.ts";
@@ -101,6 +103,40 @@ test("an interruption stops the agent and removes its folder, and the digest sta
   expect([existsSync(folder), await isDue()]).toEqual([false, true]);
 });
 
+test("after a failure it shows what it has, and the next run sends only the rest", async () => {
+  const { db, memory } = await shop();
+  await memory.retain({ project: "till", session_id: "s2", messages: [WISH], infer: false });
+  const reply = JSON.stringify({ lessons: [RULE] });
+  const { model, requests } = await modelServer(reply, { status: 400 }, reply);
+  useSettings({ model });
+  const learn = () => runCli(["learn", "--with", "model", "--db", db, "--yes"]);
+
+  expect(await learn()).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/1 draft passed.*1 digest is still due/s),
+    stderr: expect.stringContaining("HTTP 400"),
+  });
+  expect(await learn()).toMatchObject({ code: 0, stdout: expect.stringContaining("read 1 digest") });
+  expect(requests).toHaveLength(3);
+});
+
+test("the daily run sends nothing of other projects", async () => {
+  const { db } = await shop();
+  const { model, requests } = await modelServer('{"lessons":[]}');
+  useSettings({ model, reflection: { daily: "model" } });
+  const { code } = await runCli(["reflect-daily", "--db", db], { cwd: temporaryFolder() });
+  expect([code, requests]).toEqual([0, []]);
+});
+
+test("the transcript that a killed run leaves with Gemini is passed over", async () => {
+  const chats = ["shop", `${HEADLESS_FOLDER}-0a1b2c`].map(
+    (name) => `.gemini/tmp/${name}/chats/session.jsonl`,
+  );
+  const home = temporaryFolder(Object.fromEntries(chats.map((path) => [path, '{"sessionId":"s"}'])));
+  const { files } = await listTranscripts([join(home, ".gemini/tmp")]);
+  expect(files).toMatchObject([{ path: expect.stringContaining("shop") }]);
+});
+
 test("against a server, a local agent answers within the daily cap", async () => {
   const { url, member } = await startTeam();
   const { token, memory } = await member();
@@ -144,6 +180,15 @@ test("a server reflects on its schedule", async () => {
     const { lessons } = await memory.lessonList({ project: "shop" });
     expect(lessons).toMatchObject([{ title: RULE.title, status: "candidate" }]);
   }, WAITING);
+});
+
+test("in a session, the digest is of that session's project", async () => {
+  const { cwd, db } = await shop();
+  const digestIn = async (folder: string) =>
+    (await (await connectMcp(["--db", db], folder)).callTool({ name: "reflection_prepare" }))
+      .structuredContent;
+  expect((await digestIn(cwd)).prompt).toContain(WISH.content);
+  expect((await digestIn(temporaryFolder())).id).toBeNull();
 });
 
 test("the MCP prompt names only tools that are offered", async () => {

@@ -17,6 +17,8 @@ const INSTRUCTIONS = [
 interface McpOptions {
   /** The session of each call that names none. */
   session?: string;
+  /** The place of a reflection that names none, which would otherwise show the agent every project's messages. */
+  here?: { project: string } | { cwd: string };
   /** What the client is told of a failure. */
   report?: (error: unknown) => ErrorReport;
 }
@@ -29,7 +31,7 @@ interface McpOptions {
 export function mcpServer(
   memory: Operations,
   tools: readonly Operation[],
-  { session, report = describeError }: McpOptions,
+  { session, here, report = describeError }: McpOptions,
 ): Server {
   const server = new Server(
     { name: "hardwon", version: VERSION },
@@ -39,7 +41,9 @@ export function mcpServer(
   server.setRequestHandler("tools/call", async ({ params }) => {
     try {
       const operation = offered(tools, params.name);
-      return await answer(memory, operation, inSession(operation, params.arguments ?? {}, session));
+      const input = inSession(operation, params.arguments ?? {}, session);
+      const needsPlace = operation.name === "reflection_prepare" && !input.project && !input.cwd;
+      return await answer(memory, operation, needsPlace ? { ...input, ...here } : input);
     } catch (error) {
       const { code, message, hint } = report(error);
       return { isError: true, content: [{ type: "text", text: `${code}: ${message} ${hint}` }] };

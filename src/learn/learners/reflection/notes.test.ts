@@ -107,6 +107,17 @@ describe("a session's summary in a reply", () => {
     expect(await recap(memory)).not.toContain("Stopped at");
   });
 
+  it("stands beside the session's own summary, and is erased with the words that it rests on", async () => {
+    const memory = await shop();
+    await answer(memory, summarising(gist));
+    expect((await memory.sessionSummarize({ session_id: "s1" })).version).toBe(1);
+    const found = async () => JSON.stringify(await memory.recall({ query: "Where did the retries stop?" }));
+    expect(await found()).toContain("Stopped at");
+    const { memories } = await memory.memoryList({ kinds: ["episode"] });
+    await memory.forget({ id: `${memories[0]?.id}`, dry_run: false });
+    expect(`${await found()} ${await recap(memory)}`).not.toContain("Stopped at");
+  });
+
   it("is dropped from the recap, and asked for again, once the session goes on", async () => {
     const memory = await shop();
     await answer(memory, summarising(gist));

@@ -84,7 +84,7 @@ export async function runDailyReflection(options: GlobalOptions): Promise<void> 
   const name = settings.reflection?.daily;
   if (name === undefined) return;
   await withMemory(options, { role: "agent", actor: "reflection", onProgress: undefined }, async (memory) => {
-    const run = { ...options, most: MOST_DIGESTS_UNWATCHED, quiet: true };
+    const run = { ...options, cwd: process.cwd(), most: MOST_DIGESTS_UNWATCHED, quiet: true };
     const { failure } = await reflect(memory, name, settings, run);
     if (failure !== undefined) throw explained(failure, name);
   });
@@ -129,12 +129,12 @@ function planOf(name: ReflectorName, due: Due, settings: Settings, { project }: 
   const receiver =
     name === "model"
       ? `${model} at ${base_url ? new URL(base_url).host : provider}`
-      : `the model behind your ${HOST_TITLES[name]}, on your account there. It runs with no tools`;
+      : `the model behind your ${HOST_TITLES[name]}, on your account there. It gets no tools`;
   const tokens = count(Math.ceil(due.total_tokens / 100) * 100, "token");
   const cap = capOf(settings);
   return [
     `This sends about ${tokens}, in ${count(due.remaining + 1, "digest")}, to ${receiver}.`,
-    `They hold what people said to the agent, its last words in the latest sessions, failed calls with their fixes, and known lessons and facts, from ${project === undefined ? "every project in the store" : project}. Secrets are masked.`,
+    `They hold what people said to the agent, its last words in the latest sessions, failed calls with their fixes, and known lessons and facts.\nThey come from ${project === undefined ? "every project in the store" : project}. Secrets are masked.`,
     ...(cap === undefined ? [] : [`It stops at the daily cap of ${count(cap, "token")}.`]),
     `To read the first one: hardwon reflection prepare ${project === undefined ? "--all-projects" : `--project ${project}`}`,
   ].join("\n");
@@ -158,7 +158,7 @@ async function reflect(
   memory: Operations,
   name: ReflectorName,
   settings: Settings,
-  { project, most, quiet, ...options }: ReflectOptions & { most: number; quiet?: boolean },
+  { project, cwd, most, quiet, ...options }: ReflectOptions & { cwd?: string; most: number; quiet?: boolean },
 ): Promise<Reflected> {
   const [{ openRuntime }, { reflectWith }] = await Promise.all([
     import("../../../sdk/open.ts"),
@@ -173,7 +173,7 @@ async function reflect(
   for (const signal of signals) process.once(signal, interrupt);
   try {
     return await reflectWith(memory, {
-      ...{ model, ledger, project, most },
+      ...{ model, ledger, project, cwd, most },
       progress({ done, total }) {
         if (!quiet && !options.json)
           console.error(paint("dim", `Digest ${done + 1} of ${total}: waiting for ${titleOf(name)}…`));

@@ -27,7 +27,8 @@ export async function runMcp(options: McpOptions): Promise<void> {
   const session = newId("mcp");
   printWarnings(noteInJobFile(session));
   const noting = notingSessions(memory);
-  serveStdio(() => mcpServer(noting, tools, { session }), {
+  const here = options.project === undefined ? { cwd: process.cwd() } : { project: options.project };
+  serveStdio(() => mcpServer(noting, tools, { session, here }), {
     onerror: (error) => console.error(`mcp: ${error.message}`),
   });
 

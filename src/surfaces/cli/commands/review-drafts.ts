@@ -27,7 +27,7 @@ export function showDrafts(drafts: readonly Lesson[], reflected: Reflected): str
     `\nThe model read ${count(digests, "digest")}. ${count(drafts.length, "draft", "drafts")} passed the checks${drafts.length > 1 ? ", the best attested first" : ""}.`,
     ...drafts.map(showDraft),
     facts + summaries > 0 &&
-      `It also noted ${count(facts, "fact")} and ${count(summaries, "session summary", "session summaries")}, which recall finds now. To undo all of this model's work: hardwon learner rollback ${version}`,
+      `It also noted ${count(facts, "fact")} and ${count(summaries, "session summary", "session summaries")}, which recall finds now.\nTo undo all of this model's work: hardwon learner rollback ${version}`,
     refused.length > 0 && [paint("bold", `Refused by the checks: ${refused.length}`), ...reasons].join("\n"),
     remaining > 0 &&
       `${count(remaining, "digest is", "digests are")} still due. The same command goes on from here.`,
