@@ -18,6 +18,9 @@ const SIZES: Size[] = [
 
 /** Each view's address, and an element that is only there once it has drawn its answer. */
 const VIEWS = {
+  "Overview, all projects": ["/", ".panel"],
+  "Overview, one project": ["/?project=project-0", ".trouble"],
+  Precedents: ["/precedents?project=project-0", "article"],
   "Review queue": ["/review", ".queue li"],
   Lessons: ["/lessons", "tbody tr"],
   "Lessons, searched": ["/lessons?q=deploy", "tbody tr"],
@@ -27,6 +30,7 @@ const VIEWS = {
   Memories: ["/memory", ".rows li"],
   "Memories, searched": ["/memory?q=deploy", ".rows li"],
   Sessions: ["/memory/sessions", ".rows li"],
+  "A session": ["/memory/sessions/one?id=session-0", ".step"],
   Conflicts: ["/memory/conflicts", ".rows li"],
   "Conflicts, audited": ["/memory/conflicts?audit=1", ".rows li"],
 } as const;
@@ -81,7 +85,7 @@ async function openConsole(browser: Browser, size: Size): Promise<Subject> {
   // Only a guard against hangs.
   page.setDefaultTimeout(300_000);
   await page.goto(link());
-  await page.locator(".queue li").first().waitFor();
+  await page.locator(".panel").first().waitFor();
   return {
     page,
     lesson,

@@ -1,4 +1,6 @@
 import type { Operations } from "../../src/sdk/bind-operations.ts";
+import { unwrapped, wrapped } from "../support/precedents.ts";
+import { recordSessions, works } from "../support/record-sessions.ts";
 import { XPATH_PLAYBOOK } from "../support/xpath-playbook.ts";
 
 const project = "shop";
@@ -52,8 +54,14 @@ export async function furnish(
     rejected: [{ approach: "Floats", reason: "They round wrongly" }],
   });
 
+  await recordSessions(memory, [wrapped("cart"), [unwrapped("tax"), works("make lint", "0 issues.")]]);
+  await memory.memoryConsolidate();
+
   const trial = `/try?project=${project}&q=${encodeURIComponent(XPATH_PLAYBOOK.symptom)}`;
   return {
+    "/": "What keeps going wrong",
+    "/precedents": "load cart",
+    "/precedents/know-how": "make lint",
     "/review": "1 waiting",
     [`/review/${id}`]: "Changes from version 1",
     "/lessons": XPATH_PLAYBOOK.title,

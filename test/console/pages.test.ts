@@ -38,7 +38,7 @@ browserTest.each([
 browserTest("try it follows the environment as it is edited", async () => {
   const { page, visit } = await furnished();
   await visit("/try?project=shop");
-  await page.getByLabel("Error or task").fill(XPATH_PLAYBOOK.symptom);
+  await page.getByRole("textbox", { name: "Error" }).fill(XPATH_PLAYBOOK.symptom);
   await sees(page, "renderer is unknown");
 
   await page.getByRole("button", { name: "Supply renderer" }).first().click();
@@ -106,7 +106,7 @@ browserTest("conflicts are settled, applied, and found in imported messages by a
   expect(await current("queue")).toEqual(["5673"]);
 });
 
-browserTest("an answer to a condition in prose is kept in the address", async () => {
+browserTest("an answer to a condition in prose outlasts a reload", async () => {
   const { page, memory, visit } = await furnished();
   const preconditions = { must: ["the account is a sandbox"], must_not: [], typical_env: {} };
   const lesson = {
@@ -117,7 +117,7 @@ browserTest("an answer to a condition in prose is kept in the address", async ()
   const { id } = await memory.playbookSave({ project: "shop", ...lesson, preconditions });
   await memory.lessonApprove({ id, override: true, reason: "Nobody else is on the team" });
   await visit("/try?project=shop&q=Subscription+did+not+renew");
-  await sees(page, "An agent would be offered nothing here.");
+  await sees(page, "An agent would be told nothing here.");
   await page.getByRole("button", { name: "True" }).click();
   await sees(page, "Skip a month.");
   await page.reload();

@@ -56,6 +56,8 @@ browserTest("learn, review, approve, see it applied, roll back", async () => {
   await runCli(["learn", EXAMPLE_TRANSCRIPTS, "--db", db]);
   const { id, project } = (await memory.reviewQueue()).groups[0].lesson;
   const page = await openTab((await startUi(db)).link);
+  await sees(page, "had met");
+  await page.getByRole("link", { name: "Review" }).click();
 
   await page.locator("pre mark").first().waitFor();
   expect(await page.locator("pre mark").allTextContents()).toEqual([
@@ -69,7 +71,7 @@ browserTest("learn, review, approve, see it applied, roll back", async () => {
 
   await page.locator(`a[href^="/lessons/${id}"]`).click();
   await page.getByRole("main").getByRole("link", { name: "Try it" }).click();
-  await page.locator("section:has(h2:text('Applies')) .steps").getByText("python -m unittest").waitFor();
+  await page.locator(".told-text", { hasText: "python -m unittest" }).waitFor();
   expect((await memory.call("request_list", { project })).requests).toEqual([]);
 
   await page.goBack();
@@ -79,7 +81,7 @@ browserTest("learn, review, approve, see it applied, roll back", async () => {
 
   await page.goForward();
   await page.locator(`a[href^="/lessons/${id}"]`).waitFor({ state: "detached" });
-  await sees(page, /No lesson is about this|Waiting for review/);
+  await sees(page, /What the agent is told/);
 });
 
 browserTest(

@@ -122,7 +122,8 @@ export function useReady(): boolean {
   return useSyncExternalStore(subscribe, isReady);
 }
 
-function thenRest<Answer>(request: Promise<Answer>): Promise<Answer> {
+/** For a step that is not a decision of the gate, and is as easy to take by accident. */
+export function thenRest<Answer>(request: Promise<Answer>): Promise<Answer> {
   rest(1);
   return request.finally(() => setTimeout(() => rest(-1), REST_MS));
 }

@@ -10,6 +10,7 @@ import { Caution, Loaded } from "../parts/states.tsx";
 import { useProject } from "../shell/address.tsx";
 import { useViewer } from "../shell/viewer.ts";
 import { Findings } from "./findings.tsx";
+import { Learners } from "./learners.tsx";
 import { ModelSpend } from "./model-spend.tsx";
 import { RepeatFailures } from "./repeat-failures.tsx";
 
@@ -20,14 +21,14 @@ export function HealthPage(): ReactNode {
   const { projects } = useViewer();
   return (
     <Page title="Health" lead="Whether the lessons still help, and which ones need attention.">
-      <Loaded from={report}>{(data) => <Overview report={data} />}</Loaded>
+      <Loaded from={report}>{(data) => <HealthReport report={data} />}</Loaded>
       <RepeatFailures />
       {projects === null && <ModelSpend />}
     </Page>
   );
 }
 
-function Overview({ report }: { report: Report }): ReactNode {
+function HealthReport({ report }: { report: Report }): ReactNode {
   const { dogma, degrading, over_abstraction, stale, queue } = report;
   const rate = (share: number): string => (dogma.problems === 0 ? "–" : percent(share));
   const troubled = new Set([...degrading, ...over_abstraction, ...stale].map(({ id }) => id));
@@ -71,6 +72,7 @@ function Overview({ report }: { report: Report }): ReactNode {
           describe={({ reason }) => `${reason} Say that it still holds, edit it or roll it back.`}
         />
       </div>
+      <Learners learners={report.learners} />
     </>
   );
 }

@@ -10,7 +10,7 @@ import { useParams } from "../shell/address.tsx";
 import { notify } from "../shell/notices.tsx";
 import { useViewer } from "../shell/viewer.ts";
 import { Anchors } from "./links.tsx";
-import { Latest } from "./memory-search.tsx";
+import { SessionSteps } from "./session-steps.tsx";
 
 export function SessionSummary(): ReactNode {
   const { id: session_id = "", user: user_id, ...params } = useParams();
@@ -48,8 +48,7 @@ export function SessionSummary(): ReactNode {
           <Loaded from={summary}>{(data) => <Factors {...data} />}</Loaded>
         )}
       </Panel>
-      <h2>Messages and steps, newest first</h2>
-      <Latest filter={{ ...session, kinds: ["episode"] }} />
+      <SessionSteps session={session} />
     </>
   );
 }

@@ -6,9 +6,18 @@ export function useOffset(): number {
   return Math.max(0, Math.trunc(Number(useParams().offset)) || 0);
 }
 
-/** For a list whose length is known. */
-export function OffsetPager({ size, total }: { size: number; total: number }): ReactNode {
-  const offset = useOffset();
+/** For a list whose length is known. `offset` is for a page that was found by an item in it. */
+export function OffsetPager({
+  size,
+  total,
+  ...page
+}: {
+  size: number;
+  total: number;
+  offset?: number;
+}): ReactNode {
+  const asked = useOffset();
+  const offset = page.offset ?? asked;
   if (offset === 0 && total <= size) return null;
   return (
     <nav className="pager" aria-label="Pages">
@@ -35,7 +44,12 @@ export function CursorPager({ next }: { next: string | null }): ReactNode {
 
 function Turn({ name, to }: { name: string; to: Params | false }): ReactNode {
   return (
-    <button type="button" className="button" disabled={!to} onClick={() => to && setParams(to)}>
+    <button
+      type="button"
+      className="button"
+      disabled={!to}
+      onClick={() => to && setParams({ ...to, around: null })}
+    >
       {name}
     </button>
   );

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { Redirect, Route, Switch } from "wouter";
+import { Route, Switch } from "wouter";
 import { isReady, undo, useTaken } from "../api/decisions.ts";
 import { useSession } from "../api/session.ts";
 import { useOperation } from "../api/use-operation.ts";
@@ -7,11 +7,13 @@ import { HealthPage } from "../health/health-page.tsx";
 import { LessonPage } from "../lessons/lesson-page.tsx";
 import { LessonsPage } from "../lessons/lessons-page.tsx";
 import { MemoryArea } from "../memory/memory-area.tsx";
+import { OverviewPage } from "../overview/overview-page.tsx";
 import { NotFound } from "../parts/page.tsx";
 import { useKeys } from "../parts/use-keys.ts";
+import { PrecedentsArea } from "../precedents/precedents-area.tsx";
 import { ReviewPage } from "../review/review-page.tsx";
 import { TryPage } from "../try/try-page.tsx";
-import { addressOf, useProject } from "./address.tsx";
+import { useProject } from "./address.tsx";
 import { Notices } from "./notices.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SignIn } from "./sign-in.tsx";
@@ -38,15 +40,12 @@ function SignedIn(): ReactNode {
         <Sidebar />
         <main>
           <Switch>
-            <Route path="/">
-              <Redirect
-                to={addressOf(viewer.role === "maintainer" ? "/review" : "/lessons", { project })}
-                replace
-              />
-            </Route>
+            <Route path="/" component={OverviewPage} />
             <Route path="/review/:id?">{({ id }) => <ReviewPage id={id} />}</Route>
             <Route path="/lessons" component={LessonsPage} />
             <Route path="/lessons/:id">{({ id }) => <LessonPage key={id} id={id} />}</Route>
+            <Route path="/precedents" component={PrecedentsArea} />
+            <Route path="/precedents/know-how" component={PrecedentsArea} />
             <Route path="/try" component={TryPage} />
             <Route path="/health" component={HealthPage} />
             <Route path="/memory/*?" component={MemoryArea} />

@@ -4,7 +4,7 @@ import { Dialog } from "../parts/dialog.tsx";
 import { useKeys } from "../parts/use-keys.ts";
 
 const SHORTCUTS = {
-  "Go to an area": ["1", "2", "3", "4", "5"],
+  "Go to an area": ["1", "2", "3", "4", "5", "6", "7"],
   Search: ["/"],
   "Next or previous in the queue": ["J", "K"],
   Approve: ["A"],

@@ -1,4 +1,13 @@
-import { Activity, BookOpen, Database, FlaskConical, Inbox, LogOut } from "lucide-react";
+import {
+  Activity,
+  BookOpen,
+  Database,
+  FlaskConical,
+  History,
+  Inbox,
+  LayoutDashboard,
+  LogOut,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { signOutEverywhere } from "../api/session.ts";
@@ -12,8 +21,10 @@ import { ThemeSwitch } from "./theme-switch.tsx";
 import { useProjectNames, useViewer } from "./viewer.ts";
 
 const AREAS = [
+  { path: "/", name: "Overview", Icon: LayoutDashboard },
   { path: "/review", name: "Review", Icon: Inbox },
   { path: "/lessons", name: "Lessons", Icon: BookOpen },
+  { path: "/precedents", name: "Precedents", Icon: History },
   { path: "/try", name: "Try it", Icon: FlaskConical },
   { path: "/health", name: "Health", Icon: Activity },
   { path: "/memory", name: "Memory", Icon: Database },
@@ -23,7 +34,7 @@ export function Sidebar(): ReactNode {
   const [location] = useLocation();
   const [viewer, project] = [useViewer(), useProject()];
   const waiting = useOperation("lesson_list", { project, limit: 1 }, { keep: true }).data?.waiting ?? 0;
-  const area = AREAS.find(({ path }) => location.startsWith(path))?.path ?? "/";
+  const area = AREAS.findLast(({ path }) => location.startsWith(path))?.path ?? "/";
   useKeys(Object.fromEntries(AREAS.map(({ path }, index) => [index + 1, () => go(path)])));
 
   return (
@@ -80,7 +91,7 @@ function ProjectPicker({ area }: { area: string }): ReactNode {
   const choose = (name: string): void =>
     /^\/(?:review|lessons|memory\/(?:records|sessions))\/./.test(location.pathname)
       ? go(area, { project: name })
-      : setParams({ project: name, offset: null, cursor: null });
+      : setParams({ project: name, offset: null, cursor: null, id: null, unfiled: null });
   return (
     <select aria-label="Project" value={project ?? ""} onChange={({ target }) => choose(target.value)}>
       {viewer.projects === null && <option value="">All projects</option>}

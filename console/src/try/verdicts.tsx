@@ -1,44 +1,40 @@
-import { CircleCheck, CircleHelp, CircleX, SearchX } from "lucide-react";
+import { CircleCheck, CircleHelp, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
-import { lessonView } from "../../../src/core/records/lesson-view.ts";
 import type { OutputOf } from "../api/types.ts";
-import { Steps } from "../lessons/lesson-content.tsx";
 import { Status } from "../parts/badge.tsx";
 import { keyed, label } from "../parts/format.ts";
 import { Panel } from "../parts/page.tsx";
-import { Caution, Empty } from "../parts/states.tsx";
+import { Caution } from "../parts/states.tsx";
 import { Prose } from "../parts/text.tsx";
-import { Link, useProject } from "../shell/address.tsx";
+import { Link } from "../shell/address.tsx";
 
 type Preview = OutputOf<"playbook_preview">;
 type Match = Preview["blocked"][number] & Partial<Preview["applicable"][number]>;
 
 /** How the person can settle a clause that is unknown. */
-interface Answers {
+export interface Answers {
   confirm: Record<string, boolean>;
   answer(prose: string, holds: boolean): void;
   supply(key: string): void;
 }
 
-export function Verdicts({ preview, answers }: { preview: Preview; answers: Answers }): ReactNode {
-  const project = useProject();
+interface VerdictsProps {
+  preview: Preview;
+  /** The ids of what the agent gets. */
+  given: readonly string[];
+  answers: Answers;
+}
+
+export function Verdicts({ preview, given, answers }: VerdictsProps): ReactNode {
   const lists = {
-    Applies: preview.applicable,
+    "Lessons given": preview.applicable.filter(({ id }) => given.includes(id)),
+    "Related, and not given at this moment": preview.applicable.filter(({ id }) => !given.includes(id)),
     Blocked: preview.blocked,
     "Waiting for review": preview.pending,
   };
-  if (Object.values(lists).flat().length === 0) {
-    const text = project
-      ? "An agent would be left to find its own way."
-      : "Only shared lessons were tried. Choose a project to try its own.";
-    return <Empty Icon={SearchX} title="No lesson is about this" text={text} />;
-  }
-  const shown = Object.entries(lists).filter(
-    ([, matches]) => matches.length > 0 || matches === lists.Applies,
-  );
+  const shown = Object.entries(lists).filter(([, matches]) => matches.length > 0);
   return shown.map(([title, matches]) => (
     <Panel key={title} title={title} aside={matches.length}>
-      {matches.length === 0 && <p className="muted">An agent would be offered nothing here.</p>}
       <ul className="divided">
         {matches.map((match) => (
           <Verdict key={match.id} match={match} answers={answers} />
@@ -49,8 +45,7 @@ export function Verdicts({ preview, answers }: { preview: Preview; answers: Answ
 }
 
 function Verdict({ match, answers }: { match: Match; answers: Answers }): ReactNode {
-  const { id, version, title, status, steps, clauses, cautions = [], differences = [] } = match;
-  const { body } = lessonView(match);
+  const { id, version, title, status, clauses, cautions = [], differences = [] } = match;
   return (
     <li className="stack tight">
       <div className="marked">
@@ -59,7 +54,6 @@ function Verdict({ match, answers }: { match: Match; answers: Answers }): ReactN
         </Link>
         <Status status={status} />
       </div>
-      {steps ? <Steps steps={steps} /> : body && <pre>{body}</pre>}
       {keyed(clauses).map(([key, clause]) => (
         <Clause key={key} clause={clause} answers={answers} />
       ))}

@@ -57,6 +57,7 @@ TAKES_PROJECT = {
     "precedent_list",
     "precedent_propose",
     "precedent_withdraw",
+    "project_overview",
     "recall",
     "retain",
     "review_queue",
@@ -355,6 +356,10 @@ class Operations(ABC):
     def project_merge(self, **fields: Unpack[models.ProjectMergeInput]) -> models.ProjectMergeOutput:
         """Join two projects that are really one. It can't be undone, and only previews unless dry_run is false."""
         return cast(models.ProjectMergeOutput, self.call("project_merge", **fields))
+
+    def project_overview(self, **fields: Unpack[models.ProjectOverviewInput]) -> models.ProjectOverviewOutput:
+        """Count what keeps going wrong in a project and the calls that it cost, what agents were offered and how that went, and what has no answer yet."""
+        return cast(models.ProjectOverviewOutput, self.call("project_overview", **fields))
 
     def prune(self, **fields: Unpack[models.PruneInput]) -> models.PruneOutput:
         """Drop the output of old tool calls that no lesson, precedent or summary cites, and return the space. The calls stay."""
@@ -704,6 +709,10 @@ class AsyncOperations(ABC):
     async def project_merge(self, **fields: Unpack[models.ProjectMergeInput]) -> models.ProjectMergeOutput:
         """Join two projects that are really one. It can't be undone, and only previews unless dry_run is false."""
         return cast(models.ProjectMergeOutput, await self.call("project_merge", **fields))
+
+    async def project_overview(self, **fields: Unpack[models.ProjectOverviewInput]) -> models.ProjectOverviewOutput:
+        """Count what keeps going wrong in a project and the calls that it cost, what agents were offered and how that went, and what has no answer yet."""
+        return cast(models.ProjectOverviewOutput, await self.call("project_overview", **fields))
 
     async def prune(self, **fields: Unpack[models.PruneInput]) -> models.PruneOutput:
         """Drop the output of old tool calls that no lesson, precedent or summary cites, and return the space. The calls stay."""

@@ -497,6 +497,8 @@ class AdviseInput(TypedDict):
     """The most that text may take. A denial is given whole"""
     dry_run: NotRequired[bool]
     """Record nothing"""
+    no_holdout: NotRequired[bool]
+    """In a dry run, answer as for a session that no trial keeps anything from"""
     listener: NotRequired[AdviseInputListener]
     """For Hardwon's own hooks and sessions, which keep track of what was said themselves"""
     project: NotRequired[str]
@@ -2929,12 +2931,21 @@ class PrecedentListInput(TypedDict):
     """Only this diagnostic, such as errcheck or TS2345"""
     standing: NotRequired[Literal["offered", "withdrawn", "held", "overruled", "unhelpful", "unexplained"]]
     """The default is all but the unexplained"""
+    query: NotRequired[str]
+    """Only those whose text has all of these words"""
+    offset: NotRequired[int]
     limit: NotRequired[int]
     project: NotRequired[str]
     """The project's name or git remote"""
     cwd: NotRequired[str]
     """A folder to detect the project and its environment in"""
     user_id: NotRequired[str]
+
+
+class PrecedentListOutputPrecedentsItemProof(TypedDict):
+    call: str
+    passed: bool
+    changed: bool
 
 
 class PrecedentListOutputPrecedentsItem(TypedDict):
@@ -2948,6 +2959,15 @@ class PrecedentListOutputPrecedentsItem(TypedDict):
     """What the security check or the harm check found"""
     text: str
     """What an agent is shown"""
+    call: str
+    """The call that failed"""
+    error: str
+    memory_id: str
+    """The step that failed"""
+    deeds: list[dict[str, Any]]
+    """What bore on the fix, in order. For an open one, what was tried"""
+    proof: NotRequired[PrecedentListOutputPrecedentsItemProof]
+    """The call that then passed, or only got past this diagnostic"""
     must: list[str]
     """The facts that it involves, as they were"""
     session_id: str
@@ -2975,6 +2995,8 @@ class PrecedentListOutput(TypedDict):
     enabled: bool
     """Whether this project offers precedents"""
     precedents: list[PrecedentListOutputPrecedentsItem]
+    total: float
+    """How many there are, on all pages"""
     outcomes: PrecedentListOutputOutcomes
     """How the next try went with a precedent, and in the holdout that team policy keeps"""
     warnings: NotRequired[list[Warning]]
@@ -3082,6 +3104,109 @@ class ProjectMergeInput(TypedDict):
 
 
 ProjectMergeOutput = TypedDict("ProjectMergeOutput", {"from": str, "into": str, "dry_run": bool, "memories": float, "runs": float, "lessons": float, "duplicate_lessons": float, "warnings": NotRequired[list[Warning]]})
+
+
+class ProjectOverviewInput(TypedDict):
+    limit: NotRequired[int]
+    """For each list of errors"""
+    project: NotRequired[str]
+    """The project's name or git remote"""
+    cwd: NotRequired[str]
+    """A folder to detect the project and its environment in"""
+
+
+ProjectOverviewOutputProjectsItemPeriodsItem = TypedDict("ProjectOverviewOutputProjectsItemPeriodsItem", {"from": str, "sessions": float, "failed_calls": float, "repeated_calls": float})
+
+
+class ProjectOverviewOutputProjectsItemTroublesItemLesson(TypedDict):
+    id: str
+    title: str
+
+
+class ProjectOverviewOutputProjectsItemTroublesItemPrecedent(TypedDict):
+    id: str
+    text: str
+    mends: bool
+    """Its fix is an edit that does not just silence the check"""
+
+
+class ProjectOverviewOutputProjectsItemTroublesItem(TypedDict):
+    key: str
+    """Its diagnostic, as precedent_list takes it"""
+    code: str | None
+    """Its tool's own name for it, such as TS2345"""
+    error: str
+    """The words that its occurrences share"""
+    sessions: float
+    failed_calls: float
+    by_period: list[float]
+    """Its failed calls in each of the periods"""
+    last_seen: str
+    answer: Literal["lesson", "precedent", "waiting", "held", "off", "dead_end", "none"]
+    """A lesson or a precedent answers it; or a lesson is waiting for review, its fix is held, precedents are off, it is a dead end, or there is none"""
+    lesson: ProjectOverviewOutputProjectsItemTroublesItemLesson | None
+    """In use, or waiting"""
+    precedent: ProjectOverviewOutputProjectsItemTroublesItemPrecedent | None
+    """What an agent would be shown"""
+
+
+class ProjectOverviewOutputProjectsItemPrecedents(TypedDict):
+    enabled: bool
+    fixes: float
+    """The fixes on record that may be offered"""
+    held: float
+    offered: float
+    """Once for each precedent and session"""
+    retried: float
+    """Of those, how often the session tried again"""
+    worked: float
+    """And how often that try got past the error"""
+
+
+class ProjectOverviewOutputProjectsItemLessons(TypedDict):
+    in_use: float
+    waiting: float
+    offered: float
+    """Once for each lesson and session that it bore on"""
+    followed: float
+    worked: float
+    """Followed, and succeeded"""
+
+
+class ProjectOverviewOutputProjectsItemKnowHowItem(TypedDict):
+    job: str
+    command: str
+    folder: str
+
+
+class ProjectOverviewOutputProjectsItem(TypedDict):
+    project: str | None
+    sessions: float
+    failed_calls: float
+    """Calls that showed a diagnostic, behind a pipe too. Each counts once"""
+    repeated_calls: float
+    """Those whose diagnostic an earlier session had met"""
+    period_days: float
+    periods: list[ProjectOverviewOutputProjectsItemPeriodsItem]
+    """From the first session to the last"""
+    recurring: float
+    """How many diagnostics more than one session has met"""
+    troubles: list[ProjectOverviewOutputProjectsItemTroublesItem]
+    """The recurring ones that cost the most calls"""
+    unanswered: list[ProjectOverviewOutputProjectsItemTroublesItem]
+    """The costliest of those for which an agent is given no fix"""
+    precedents: ProjectOverviewOutputProjectsItemPrecedents
+    lessons: ProjectOverviewOutputProjectsItemLessons
+    briefings: float
+    """How many have been given"""
+    know_how: list[ProjectOverviewOutputProjectsItemKnowHowItem]
+    """The commands that a briefing draws on"""
+
+
+class ProjectOverviewOutput(TypedDict):
+    projects: list[ProjectOverviewOutputProjectsItem]
+    """The one that was named, or else all, those with the most repeated failures first"""
+    warnings: NotRequired[list[Warning]]
 
 
 class PruneInput(TypedDict):

@@ -18,7 +18,11 @@ const troubleSchema = z.object({
     ),
   lesson: z.object({ id: z.string(), title: z.string() }).nullable().describe("In use, or waiting"),
   precedent: z
-    .object({ id: z.string(), text: z.string(), edits: z.boolean().describe("Its fix is an edit") })
+    .object({
+      id: z.string(),
+      text: z.string(),
+      mends: z.boolean().describe("Its fix is an edit that does not just silence the check"),
+    })
     .nullable()
     .describe("What an agent would be shown"),
 });

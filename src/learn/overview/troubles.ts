@@ -1,4 +1,11 @@
-import { advise, type Knowledge, sessionCount, standingOf, wordPrecedent } from "../../advice/index.ts";
+import {
+  advise,
+  type Knowledge,
+  sessionCount,
+  standingOf,
+  suppresses,
+  wordPrecedent,
+} from "../../advice/index.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import type { Trouble } from "../../core/records/overview.ts";
 import type { Precedent, StoredPrecedent } from "../../core/records/precedent.ts";
@@ -64,7 +71,11 @@ export async function answerTo(
       ? { id: lesson.id, title: isReleased(lesson) ? lessonView(lesson).title : titleForAgents(lesson) }
       : null,
     precedent: shown
-      ? { id: shown.id, text: wordPrecedent(shown), edits: shown.deeds.some(({ did }) => did === "edit") }
+      ? {
+          id: shown.id,
+          text: wordPrecedent(shown),
+          mends: shown.deeds.some(({ did }) => did === "edit") && !suppresses(shown),
+        }
       : null,
   };
   if (inUse) return { ...found, answer: "lesson" };

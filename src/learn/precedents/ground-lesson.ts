@@ -45,7 +45,8 @@ export async function groundLesson(
 /** The words that their errors share, without the places. */
 export function symptomOf(precedents: readonly Precedent[]): string {
   const quoted = sharedForm(precedents, (each) => [messageOf(each)]) ?? "";
-  return excerpt(quoted.replace(/[\w./-]*…[\w./…-]*/g, "…").replace(/^[…: ]+/, ""), LONGEST_SYMPTOM);
+  const gapped = quoted.replace(/[\w./-]*…[\w./…-]*/g, "…").replace(/…\([…\s[\],*]*\)/g, "…");
+  return excerpt(gapped.replace(/^[…: ]+/, ""), LONGEST_SYMPTOM);
 }
 
 function messageOf({ error }: Precedent): string {

@@ -152,7 +152,14 @@ export const requestList = defineOperation({
   audience: "internal",
   input: z.strictObject({ limit: z.int().min(1).max(200).default(20), ...projectFields }),
   output: z.object({
-    requests: z.array(z.object({ at: z.string(), query: z.string(), environment: environmentSchema })),
+    requests: z.array(
+      z.object({
+        at: z.string(),
+        kind: z.enum(["query", "call"]),
+        query: z.string(),
+        environment: environmentSchema,
+      }),
+    ),
   }),
 
   render({ requests }) {

@@ -50,7 +50,14 @@ export {
   reviewQueue,
 } from "./review.ts";
 export { runRecord, traceRecord, trajectoryRecord, transcriptImport } from "./runs.ts";
-export { briefing, deliveryList, lessonEnforce, lessonPin, sessionRecord } from "./sessions.ts";
+export {
+  briefing,
+  deliveryList,
+  lessonEnforce,
+  lessonPin,
+  sessionRecord,
+  sessionTimeline,
+} from "./sessions.ts";
 export { auditLog, policySet, selfCheck, storeTotals } from "./store.ts";
 export {
   openItemClose,

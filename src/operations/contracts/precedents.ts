@@ -16,6 +16,21 @@ const precedentSchema = z.object({
   standing: z.enum(STANDINGS),
   held: z.string().nullable().describe("What the security check or the harm check found"),
   text: z.string().describe("What an agent is shown"),
+  call: z.string().describe("The call that failed"),
+  error: z.string(),
+  memory_id: z.string().describe("The step that failed"),
+  deeds: z
+    .array(
+      z.discriminatedUnion("did", [
+        z.object({ did: z.literal("edit"), file: z.string(), hunk: z.string() }),
+        z.object({ did: z.literal("call"), call: z.string() }),
+      ]),
+    )
+    .describe("What bore on the fix, in order. For an open one, what was tried"),
+  proof: z
+    .object({ call: z.string(), passed: z.boolean(), changed: z.boolean() })
+    .optional()
+    .describe("The call that then passed, or only got past this diagnostic"),
   must: z.array(z.string()).describe("The facts that it involves, as they were"),
   session_id: z.string(),
   user_id: z.string().nullable(),
@@ -36,12 +51,15 @@ export const precedentList = defineOperation({
     id: identifier.optional(),
     key: identifier.optional().describe("Only this diagnostic, such as errcheck or TS2345"),
     standing: z.enum(STANDINGS).optional().describe("The default is all but the unexplained"),
+    query: wording.optional().describe("Only those whose text has all of these words"),
+    offset: z.int().min(0).default(0),
     limit: z.number().int().min(1).max(1000).default(20),
     ...ownFields,
   }),
   output: z.object({
     enabled: z.boolean().describe("Whether this project offers precedents"),
     precedents: z.array(precedentSchema),
+    total: z.number().describe("How many there are, on all pages"),
     outcomes: z
       .object({ shown: armSchema, held_out: armSchema })
       .describe("How the next try went with a precedent, and in the holdout that team policy keeps"),

@@ -63,6 +63,7 @@ const WHEN: Record<Occasion, string> = {
 
 export const explainedItem = itemSchema.extend({
   title: z.string().nullable().describe("null once it has been retracted or erased"),
+  text: z.string().optional().describe("Its words, unless they were put together for the occasion"),
   origin: z.string().optional(),
   sessions: z.array(z.string()).describe("The sessions that it came from"),
   followed: z.boolean().nullish(),
@@ -94,6 +95,50 @@ export const deliveryList = defineOperation({
     deliveries.length === 0
       ? "Nothing has been put before an agent here."
       : frame("past deliveries", deliveries.map(renderDelivery).join("\n\n")),
+});
+
+export const sessionTimeline = defineOperation({
+  name: "session_timeline",
+  summary: "List a session's messages and calls in order, with what its agent was told between them.",
+  role: "reader",
+  audience: "internal",
+  input: z.strictObject({
+    ...projectFields,
+    user_id: ownerFields.user_id,
+    session_id: identifier,
+    only: z
+      .enum(["told", "failed"])
+      .optional()
+      .describe("What was told comes with the step that it was about"),
+    around: identifier.optional().describe("Give the page that holds this memory, whatever the offset"),
+    offset: z.int().min(0).default(0),
+    limit: z.int().min(1).max(200).default(50),
+  }),
+  output: z.object({
+    entries: z.array(
+      z.discriminatedUnion("type", [
+        z.object({
+          type: z.literal("step"),
+          id: z.string(),
+          at: z.string(),
+          by: z.enum(["person", "agent", "tool"]),
+          text: z.string().describe("Its start"),
+          failed: z.boolean(),
+        }),
+        deliverySchema.extend({ type: z.literal("told"), id: z.string() }),
+      ]),
+    ),
+    offset: z.number(),
+    total: z.number(),
+    counts: z.object({ told: z.number(), failed: z.number() }).describe("In the whole session"),
+  }),
+
+  render({ entries }) {
+    const lines = entries.map((each) =>
+      each.type === "told" ? renderDelivery(each) : excerpt(each.text, 100),
+    );
+    return lines.length === 0 ? "The session has no such steps." : frame("a session", lines.join("\n"));
+  },
 });
 
 function renderDelivery({

@@ -9,6 +9,7 @@ import {
   type Moment,
   notesOn,
   textOf,
+  withoutTrials,
 } from "../../advice/index.ts";
 import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
@@ -48,7 +49,8 @@ export const advise: Handler<"advise"> = async (context, input) => {
   const moment = momentOf(input);
   const place = await locate(context, input, dry_run ? "read" : "write");
   await expireDue(context);
-  const knowledge = storedKnowledge(context, { ...place, notes: listener?.notes });
+  const stored = storedKnowledge(context, { ...place, notes: listener?.notes });
+  const knowledge = dry_run && input.no_holdout ? withoutTrials(stored) : stored;
   const asks = asksAt(moment, listener ?? (await listenerOf(context, session_id)));
   const { guidance, blocked } = await adviseInTurn(knowledge, asks, max_tokens);
   if (!dry_run) await noteMoment(context, { ...place.owner, session_id }, moment);

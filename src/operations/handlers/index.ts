@@ -11,6 +11,7 @@ export {
 } from "./conflicts.ts";
 export { memoryConsolidate } from "./consolidation.ts";
 export { decisionTake, decisionUndo } from "./decisions.ts";
+export { deliveryList, sessionTimeline } from "./deliveries.ts";
 export { forget, prune, retract } from "./erasure.ts";
 export { jobReport, lessonCheck, lessonExport, lessonImport, memoryImport } from "./exchange.ts";
 export {
@@ -50,7 +51,7 @@ export {
   reviewQueue,
 } from "./review.ts";
 export { runRecord, traceRecord, trajectoryRecord, transcriptImport } from "./runs.ts";
-export { briefing, deliveryList, lessonEnforce, lessonPin, sessionRecord } from "./sessions.ts";
+export { briefing, lessonEnforce, lessonPin, sessionRecord } from "./sessions.ts";
 export { auditLog, policySet, selfCheck, storeTotals } from "./store.ts";
 export {
   openItemClose,

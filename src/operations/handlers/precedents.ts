@@ -12,23 +12,30 @@ const MOST_READ = 10_000;
 
 export const precedentList: Handler<"precedent_list"> = async (
   context,
-  { id, key, standing, limit, ...where },
+  { id, key, standing, query = "", offset, limit, ...where },
 ) => {
   const { store, policy } = context;
   const { project_id } = (await locate(context, where, "read")).owner;
   const found = await store.precedents.list({ project_id, user_id: where.user_id, id, key }, MOST_READ);
-  const precedents = found
+  const words = query.toLowerCase().match(/\S+/g) ?? [];
+  const hasWords = (each: StoredPrecedent): boolean => {
+    const text = `${each.call} ${wordPrecedent(each)}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  const fitting = found
     .filter((each) =>
       standing ? standingOf(each) === standing : id !== undefined || each.ending !== "unexplained",
     )
-    .slice(0, limit)
+    .filter((each) => words.length === 0 || hasWords(each));
+  const precedents = fitting
+    .slice(offset, offset + limit)
     .map((each) => ({ ...each, standing: standingOf(each), text: wordPrecedent(each) }));
 
   const outcomes = { shown: { helped: 0, failed: 0 }, held_out: { helped: 0, failed: 0 } };
   for (const { arm, outcome, uses } of await store.precedents.tally(project_id))
     if (outcome !== null) outcomes[arm][outcome] = uses;
   const enabled = (await store.state.get<boolean>(precedentSwitch(project_id))) ?? policy === "solo";
-  return { enabled, precedents, outcomes };
+  return { enabled, precedents, total: fitting.length, outcomes };
 };
 
 export const precedentWithdraw: Handler<"precedent_withdraw"> = async (

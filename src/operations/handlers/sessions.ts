@@ -3,8 +3,7 @@ import { type Advice, advise, roomIn, wordLesson } from "../../advice/index.ts";
 import { explainClause } from "../../conditions/index.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import { newId } from "../../core/ids.ts";
-import type { DeliveredItem, Delivery } from "../../core/records/delivery.ts";
-import { type StoredLesson, sourcesSeenBy } from "../../core/records/stored-lesson.ts";
+import type { StoredLesson } from "../../core/records/stored-lesson.ts";
 import {
   creditSession,
   expireDue,
@@ -18,7 +17,7 @@ import { recordRun, resolveProject } from "../../memory/index.ts";
 import { maskDeep } from "../../screening/index.ts";
 import { estimateTokens } from "../../text/index.ts";
 import type { Handler } from "../catalogue.ts";
-import type { explainedItem, leftOutSchema } from "../contracts/sessions.ts";
+import type { leftOutSchema } from "../contracts/sessions.ts";
 import { locate } from "../locate.ts";
 import { referenceTo } from "./lessons.ts";
 
@@ -61,43 +60,6 @@ function leftOut({ left, blocked, unrelated }: Advice): z.input<typeof leftOutSc
     }),
     ...unrelated.map(({ id, title }) => ({ kind: "lesson", id, title, reason: "unrelated" }) as const),
   ];
-}
-
-export const deliveryList: Handler<"delivery_list"> = async (context, { limit, ...whereabouts }) => {
-  const { project_id, session_id } = (await locate(context, whereabouts, "read")).filter;
-  const deliveries = [];
-  for (const delivery of await context.store.deliveries.list({ project_id, session_id, limit })) {
-    const [problem] = await context.store.exposures.problems({ receipt: delivery.receipt });
-    const items = await Promise.all(delivery.items.map((item) => explainItem(context, delivery, item)));
-    if (items.length > 0) deliveries.push({ ...delivery, query: problem?.query, items });
-  }
-  return { deliveries };
-};
-
-async function explainItem(
-  { store }: Context,
-  { session_id }: Delivery,
-  item: DeliveredItem,
-): Promise<z.input<typeof explainedItem>> {
-  const lesson = item.kind === "lesson" ? await store.lessons.get(item.id, item.version) : undefined;
-  if (lesson) {
-    const { followed, outcome } =
-      (await store.exposures.list({ lesson_id: item.id, session_id })).at(-1) ?? {};
-    const sessions = [...new Set(sourcesSeenBy(store.viewer, lesson).map((source) => source.session_id))];
-    return { ...item, title: lesson.title, origin: lesson.origin, sessions, followed, outcome };
-  }
-  if (item.kind === "session")
-    return { ...item, title: "A reminder of this session's own past", sessions: [session_id] };
-  const [precedent] = item.kind === "precedent" ? await store.precedents.list({ id: item.id }, 1) : [];
-  if (precedent) return { ...item, title: precedent.error, origin: "tool", sessions: [precedent.session_id] };
-  const [memory] = await store.memories.get([item.id]);
-  if (memory?.state !== "visible") return { ...item, title: null, sessions: [] };
-  return {
-    ...item,
-    title: memory.text,
-    origin: memory.origin,
-    sessions: memory.session_id ? [memory.session_id] : [],
-  };
 }
 
 export const lessonEnforce: Handler<"lesson_enforce"> = async (context, { off, reason, ...reference }) => {

@@ -56,17 +56,17 @@ function troubleTable({ troubles, recurring }: Overview): string[] {
   return [
     paint("dim", `${start("calls", "sessions", "answer")}error`),
     ...troubles.map(row),
-    ...andMore(recurring - troubles.length, "hardwon overview --limit 100"),
+    ...andMore(recurring - troubles.length, "hardwon ui"),
   ];
 }
 
-/** The example is for the costliest error that an edit ended, or else for the costliest that has a precedent. */
+/** The example is for the costliest error that an edit mended, or else for the costliest that has a precedent. */
 function precedentLines({ troubles, precedents: { enabled, fixes } }: Overview): string[] {
   if (fixes === 0) return [];
   const onRecord = `${count(fixes, "fix", "fixes")} on record`;
   if (!enabled) return [`None of the ${onRecord}, until you run: hardwon precedent enable`];
   const given = troubles.flatMap(({ answer, precedent }) => (answer !== "dead_end" && precedent) || []);
-  const example = given.find(({ edits }) => edits) ?? given[0];
+  const example = given.find(({ mends }) => mends) ?? given[0];
   const lead = `After a failure, how that error was ended before (${onRecord})`;
   return example ? under(`${lead}, such as:`, example.text.split("\n").map(inDiffColours)) : [`${lead}.`];
 }
@@ -94,7 +94,7 @@ function lessonList(lessons: readonly Lesson[]): string[] {
     const support = length > 0 ? paint("dim", ` (${count(length, "session")})`) : "";
     return `• ${excerpt(lessonView(lesson).title, LONGEST_LESSON)}${support}`;
   });
-  return [...lines, ...andMore(distinct.length - lines.length, "hardwon lessons")];
+  return [...lines, ...andMore(distinct.length - lines.length, "hardwon lessons --all-projects")];
 }
 
 function andMore(rest: number, command: string): string[] {

@@ -8,7 +8,7 @@ import { codeOf, HardwonError } from "../../core/errors.ts";
 import { Refusal } from "./refusal.ts";
 
 /** The addresses that the app routes by itself. `/x/*` takes in `/x`. */
-const PAGES = ["/", "/review/*", "/lessons/*", "/try", "/health", "/memory/*"];
+const PAGES = ["/", "/review/*", "/lessons/*", "/precedents/*", "/try", "/health", "/memory/*"];
 
 const POLICY = [
   "default-src 'none'",

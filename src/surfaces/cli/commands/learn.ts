@@ -100,12 +100,14 @@ function showLearned(learned: Learned, isConnected: boolean): string {
 }
 
 function showOthers(projects: readonly Overview[]): string | false {
-  const lines = projects.map(
-    ({ project, sessions, repeated_calls }) =>
-      `  ${projectTitle(project)}: ${count(sessions, "session")}, ${count(repeated_calls, "repeated failure")}`,
-  );
-  const heading = `${paint("bold", count(lines.length, "more project"))}: hardwon overview --project <name>`;
-  return lines.length > 0 && [heading, ...lines].join("\n");
+  const lines = projects
+    .filter(({ repeated_calls }) => repeated_calls > 0)
+    .map(
+      ({ project, sessions, repeated_calls }) =>
+        `  ${projectTitle(project)}: ${count(sessions, "session")}, ${count(repeated_calls, "repeated failure")}`,
+    );
+  const heading = `${paint("bold", count(projects.length, "more project"))}: hardwon overview --all-projects`;
+  return projects.length > 0 && [heading, ...lines].join("\n");
 }
 
 function showImport({ skipped, ...counts }: Learned["imported"]): string {
