@@ -5,13 +5,15 @@ import { claudeCode } from "../src/hosts/claude-code/index.ts";
 import { markdownCommands } from "../src/hosts/slash-command.ts";
 import { writeGenerated } from "./write-generated.ts";
 
-// A plugin is a copy of the repository with nothing built, so it starts the `hardwon` that is on the PATH.
+// Installing a plugin copies its whole folder. This one holds no code, and starts the `hardwon` that is on the PATH.
 const { name, version, description, license } = manifest;
 const mcpServers = { hardwon: { command: "hardwon", args: ["mcp"] } };
 const { events, entry } = claudeCode.settings;
-const hooks = events.map((each) => [each.event, [entry(each, "hardwon hook claude-code")]]);
+const hooks: Record<string, object[]> = {};
+for (const each of events)
+  hooks[each.event] = [...(hooks[each.event] ?? []), entry(each, "hardwon hook claude-code")];
 
-writeJson(".claude-plugin/plugin.json", {
+writeJson("plugin/.claude-plugin/plugin.json", {
   name,
   version,
   description,
@@ -19,8 +21,8 @@ writeJson(".claude-plugin/plugin.json", {
   author: { name: "The Hardwon authors" },
   mcpServers,
 });
-writeJson("hooks/hooks.json", { hooks: Object.fromEntries(hooks) });
-writeGenerated(`commands/${REFLECT_COMMAND.name}.md`, markdownCommands.text(REFLECT_COMMAND));
+writeJson("plugin/hooks/hooks.json", { hooks });
+writeGenerated(`plugin/commands/${REFLECT_COMMAND.name}.md`, markdownCommands.text(REFLECT_COMMAND));
 
 function writeJson(path: string, value: object): void {
   writeGenerated(path, `${JSON.stringify(value, null, 2)}\n`);

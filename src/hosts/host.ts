@@ -44,9 +44,31 @@ export type Settings<Hooks = ListedHooks | Plugin> = Hooks & {
   servers?: { field: string; entry(words: string[]): object };
   /** Left out where a user can't add slash commands. */
   commands?: CommandFiles;
+  /** What else decides whether its hooks run. Left out where nothing does. */
+  standing?(inspection: Inspection): Standing;
   /** What the user must still do after `init`. */
   next_step?: string;
 };
+
+export interface Inspection extends User {
+  files: SettingsFiles;
+  /** The folder that the user is asking from. */
+  project: string;
+  /** The fields of a JSON or TOML file. A missing one has none. */
+  read(path: string): Fields;
+  isOurs(command: unknown): boolean;
+  /** Whether a hook has run since the hooks' file last changed. */
+  has_fired: boolean;
+}
+
+export interface Standing {
+  /** Hardwon's plugin, if it is enabled here. It brings hooks and an MCP server of its own. */
+  plugin?: { name: string; is_everywhere: boolean } | undefined;
+  /** Whether the user has given the trust that the host asks for, in the hooks or in this folder. */
+  trusted?: boolean;
+  /** What keeps the hooks from running. */
+  obstacle?: { cause: string; fix: string };
+}
 
 /** A host with no hooks loads a plugin that sends the events. */
 interface Plugin {
@@ -72,10 +94,12 @@ export interface SettingsFiles {
 /** An event that `init` subscribes to. Its command is always `hardwon hook <host>`: the event arrives on stdin. */
 export interface InstalledEvent {
   event: string;
-  /** A regular expression for the tools that the entry covers. Without it, the entry covers every occurrence. */
+  /** A regular expression for the tools, or the triggers, that the entry covers. Without it, the entry covers every occurrence. */
   matcher?: string;
   /** How long the host waits, in seconds. */
   timeout: number;
+  /** The hook has nothing to say, so the host need not wait for it. */
+  async?: boolean;
 }
 
 /** Timeouts. A hook gives up on its own well before either. */
@@ -120,8 +144,8 @@ export type Happening =
   | { type: "before_call"; call: ToolCall }
   | { type: "after_call"; call: ToolCall; id: string | undefined; result: Result }
   | { type: "reply"; text: string }
-  /** The context is about to shrink. An `unsure` one is only being considered. */
-  | { type: "compaction"; unsure: boolean }
+  /** The context is about to shrink. */
+  | { type: "compaction" }
   | { type: "turn_end"; text: string };
 
 export interface HookEvent {
@@ -152,6 +176,8 @@ export interface Answer {
 export interface HookContract {
   /** Without that, cautions and a file's notes follow the call. */
   advises_before_call: boolean;
+  /** For a host with no event for it: the text that its transcript gains when the context is compacted. */
+  compaction_mark?: string;
   read(payload: Fields): HookEvent;
   /** What to print. Undefined is nothing at all. */
   write(payload: Fields, answer: Answer): { stdout?: object | undefined; stderr?: string | undefined };

@@ -36,7 +36,7 @@ export function nestedHooks(resultOf: (call: ToolCall, payload: Fields) => Resul
         );
       case "PreCompact":
       case "PostCompact":
-        return { type: "compaction", unsure: false };
+        return { type: "compaction" };
       case "Stop":
         return { type: "turn_end", text: stringOf(payload.last_assistant_message) ?? "" };
       default:
@@ -66,8 +66,11 @@ export function nestedHooks(resultOf: (call: ToolCall, payload: Fields) => Resul
 }
 
 /** The entry of a host that nests its commands in groups that share a matcher. */
-export function nestedEntry({ matcher, timeout }: InstalledEvent, command: string): object {
-  return { ...(matcher && { matcher }), hooks: [{ type: "command", command, timeout }] };
+export function nestedEntry({ matcher, timeout, async }: InstalledEvent, command: string): object {
+  return {
+    ...(matcher && { matcher }),
+    hooks: [{ type: "command", command, timeout, ...(async && { async }) }],
+  };
 }
 
 export function callIn({ tool_name, tool_input, cwd }: Fields): ToolCall | undefined {

@@ -2,11 +2,10 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { HOSTS } from "../../src/hosts/index.ts";
 import type { HostName } from "../../src/hosts/names.ts";
 import type { Hardwon } from "../../src/index.ts";
 import { outputSchema } from "../hosts/host-contracts.ts";
-import { HOST_EVENTS } from "../hosts/host-events.ts";
+import { HOST_EVENTS, isInstalled } from "../hosts/host-events.ts";
 import { gitRepository } from "../support/git-repository.ts";
 import { openMemory } from "../support/open-memory.ts";
 import { runCli } from "../support/run-cli.ts";
@@ -63,9 +62,7 @@ export function agentSession(host: HostName, cwd: string, env: Record<string, st
 
   async function send(payload: Record<string, unknown> & { hook_event_name: string }) {
     const event = payload.hook_event_name;
-    const installed = HOSTS[host].settings.events.find((hook) => hook.event === event);
-    expect(installed, `${event} is installed`).toBeDefined();
-    if (installed?.matcher) expect(payload.tool_name).toMatch(new RegExp(installed.matcher));
+    expect(isInstalled(host, payload), `${event} is installed`).toBe(true);
 
     const stdin = JSON.stringify({ ...events.common(id, cwd), ...payload });
     const { code, stdout, stderr } = await runCli(["hook", host], { stdin, env });

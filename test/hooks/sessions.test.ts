@@ -43,6 +43,30 @@ test("a lesson comes again after compaction and in a subagent, and not on ordina
   expect(await session.prompt("Check the database migrations")).toBe("");
 });
 
+test("Gemini is briefed again when its transcript shows a compression, and is told how to read a bracket", async () => {
+  const place = workplace();
+  const { id } = await approvedRule(await place.open(), "Install `numpy<2` here.");
+  const session = place.session("gemini");
+  const transcript_path = join(place.home, "chat.jsonl");
+  const send = async (payload: { hook_event_name: string }) =>
+    (await session.send({ ...payload, transcript_path })).context;
+  const next = () => send(HOST_EVENTS.gemini.prompt("Go on"));
+  expect(await send(HOST_EVENTS.gemini.start())).toMatch(/numpy<2[\s\S]*&lt; stands for the less-than sign/);
+
+  const announced = {
+    hook_event_name: "PreCompress",
+    trigger: "auto",
+    session_id: session.id,
+    cwd: place.folder,
+  };
+  await runCli(["hook", "gemini"], { env: place.env, stdin: JSON.stringify(announced) });
+  expect(await next()).toBe("");
+
+  const reply = { type: "gemini", content: [{ text: "Got it. Thanks for the additional context!" }] };
+  writeFileSync(transcript_path, JSON.stringify(reply));
+  expect([await next(), await next()]).toEqual([expect.stringContaining(id), ""]);
+});
+
 test("a correction becomes a proposed rule, which one command confirms", async () => {
   const place = workplace();
   const first = place.session("claude-code");

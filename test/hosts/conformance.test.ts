@@ -15,7 +15,7 @@ import {
 import { ROOT } from "../support/project-paths.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
 import { outputSchema } from "./host-contracts.ts";
-import { HOST_EVENTS } from "./host-events.ts";
+import { HOST_EVENTS, isInstalled } from "./host-events.ts";
 import { ERROR, HOST_SAMPLES } from "./host-samples.ts";
 
 // What every host must do. test/hooks/closing-the-loop.test.ts plays whole sessions of each through the built hook.
@@ -85,7 +85,7 @@ describe.each(HOST_NAMES)("%s", (name) => {
         return expect(existsSync(path)).toBe(false);
       }
       const written = JSON.parse(readFileSync(path, "utf8"));
-      expect(Object.keys(written.hooks)).toEqual(settings.events.map(({ event }) => event));
+      expect(Object.keys(written.hooks)).toEqual([...new Set(settings.events.map(({ event }) => event))]);
       expect(written).toMatchObject(settings.required ?? {});
     });
   });
@@ -97,9 +97,7 @@ describe.each(HOST_NAMES)("%s", (name) => {
 
     test("of a session are all installed, and name their session and folder", () => {
       for (const payload of session) {
-        const installed = settings.events.find(({ event }) => event === payload.hook_event_name);
-        expect(installed, payload.hook_event_name).toBeDefined();
-        if (installed?.matcher) expect(payload.tool_name).toMatch(new RegExp(installed.matcher));
+        expect(isInstalled(name, payload), payload.hook_event_name).toBe(true);
         expect(read(payload)).toMatchObject({ session_id: "s1", cwd: "/work/ledger" });
       }
     });

@@ -1,3 +1,4 @@
+import { HOSTS } from "../../src/hosts/index.ts";
 import type { HostName } from "../../src/hosts/names.ts";
 
 interface Ran {
@@ -113,7 +114,7 @@ const gemini: HostEvents = {
       { tool_name: "replace", tool_input: { file_path, old_string: "a", new_string: "b" } },
       { tool_response: { llmContent: "Modified." } },
     ),
-  compaction: () => ({ hook_event_name: "PreCompress", trigger: "auto" }),
+  compaction: () => ({ hook_event_name: "PreCompress", trigger: "manual" }),
   stop: (prompt_response) => [{ hook_event_name: "AfterAgent", prompt_response, stop_hook_active: false }],
 };
 
@@ -180,3 +181,11 @@ export const HOST_EVENTS: Record<HostName, HostEvents> = {
   cursor,
   opencode,
 };
+
+/** Whether the hooks that `init` installs would be run for this event. */
+export function isInstalled(host: HostName, { hook_event_name, tool_name, trigger }: Payload): boolean {
+  return HOSTS[host].settings.events.some(
+    ({ event, matcher = "" }) =>
+      event === hook_event_name && new RegExp(matcher).test(`${tool_name ?? trigger}`),
+  );
+}

@@ -63,7 +63,9 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
 
   test("init finds it and connects it", async () => {
     expect(await hardwon("init", "--yes")).toMatchObject({ hosts: [name], applied: true });
+    expect((await sealed.hardwon("doctor")).code).toBe(name === "codex" ? 1 : 0);
     await sealed.trustHooks();
+    expect((await hardwon("status")).hosts).toMatchObject([{ problem: null, last_fired_at: null }]);
   });
 
   test("a failure that one session ended with an edit is answered with that edit in the next", async () => {
@@ -94,8 +96,7 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
     expect(news(briefed, 1)).toContain(CORRECTION);
   });
 
-  // Gemini announces a compression before every request, and the first is answered with a second briefing.
-  test("it is briefed only once", { fails: name === "gemini" }, () => {
+  test("it is briefed only once", () => {
     const [atFirst, atLast] = [briefed[0], briefed.at(-1)].map(
       (request) => request?.text.split(lesson).length,
     );
@@ -152,7 +153,9 @@ describe.each(Object.keys(REAL_HOSTS) as RealHostName[])("%s", (name) => {
 
   test("doctor finds it well, and after uninstall the model hears nothing of Hardwon", async () => {
     const { checks } = await hardwon("doctor");
-    expect(checks).toContainEqual(expect.objectContaining({ name, ok: true }));
+    expect(checks).toContainEqual(
+      expect.objectContaining({ name, ok: true, message: expect.stringContaining("last fired") }),
+    );
 
     await hardwon("uninstall", "--yes");
     for (const path of Object.keys(files({ url: "", project: "" })))

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { OPERATIONS } from "../../src/operations/catalogue.ts";
+import { withoutFrames } from "../../src/screening/frame.ts";
 import { DEFAULT_TOOLS } from "../../src/surfaces/mcp/choose-tools.ts";
 import { estimateTokens } from "../../src/text/tokens.ts";
 import { connectMcp } from "../support/connect-mcp.ts";
@@ -33,9 +34,39 @@ test("an agent gets a learned lesson, with the same answer as the SDK's", async 
   });
 
   expect(reply.content[0].text).toContain("python -m unittest");
-  expect(reply.structuredContent.applicable).toEqual(
-    (await (await openMemory({ db })).playbookRecall(input)).applicable,
+  const { applicable } = await (await openMemory({ db })).playbookRecall(input);
+  expect(reply.structuredContent.applicable).toMatchObject(
+    applicable.map(({ id, status }) => ({ id, status, text: expect.stringContaining("python -m unittest") })),
   );
+});
+
+test("stored words come only in frames, and within a bound, in both forms of a result", async () => {
+  const db = newStore();
+  const memory = await openMemory({ db });
+  for (let index = 0; index < 30; index++) {
+    const text = `Kiln ${index} obeys nobody. ${`Firing ${index} went well and long. `.repeat(80)}`;
+    await memory.retain({ text, metadata: { obeys: "obeys" } });
+  }
+  const client = await connectMcp(["--db", db]);
+  await client.listTools();
+
+  const reply = await client.callTool({ name: "recall", arguments: { query: "kiln", limit: 30 } });
+
+  for (const shown of [reply.content[0].text, JSON.stringify(reply.structuredContent)]) {
+    expect(shown).toContain("obeys nobody");
+    expect(withoutFrames(shown)).not.toContain("obeys");
+    expect(withoutFrames(shown)).toContain("did not fit");
+    expect(shown.length).toBeLessThan(22_000);
+  }
+  expect(reply.structuredContent.results[0]).toMatchObject({ text: expect.stringContaining("Kiln") });
+});
+
+test("an unknown tool is an error of the protocol, which lists the tools", async () => {
+  const client = await connectMcp(["--db", newStore()]);
+  await expect(client.callTool({ name: "remember", arguments: {} })).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringContaining("retain"),
+  });
 });
 
 test.each([

@@ -1,14 +1,15 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { HOST_NAMES } from "../../src/hosts/names.ts";
-import { hookCommand, isOurHook } from "../../src/surfaces/setup/launcher.ts";
+import { hookCommand, isOurHook, versionCommand } from "../../src/surfaces/setup/launcher.ts";
 import { FOREIGN_HOOK, HOST_SAMPLES, pretty } from "../hosts/host-samples.ts";
 import { EXAMPLE_TRANSCRIPTS, ROOT } from "../support/project-paths.ts";
 import { runCli } from "../support/run-cli.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
+import { workersDone } from "../support/workers.ts";
 
 const SETTINGS = Object.assign({}, ...Object.values(HOST_SAMPLES).map(({ settings }) => settings));
 
@@ -48,7 +49,7 @@ describe("init and uninstall", () => {
     ]);
     expect(parse(read(".codex/config.toml")).mcp_servers).toMatchObject({
       docs: {},
-      hardwon: { command: process.execPath },
+      hardwon: { command: expect.stringContaining(basename(process.execPath)) },
     });
 
     expect((await hardwon("init", "--yes", "--json")).json().changes).toEqual([]);
@@ -131,6 +132,12 @@ describe("init and uninstall", () => {
       spawnSync(command, { shell: true, input, env: { ...process.env, ...env }, encoding: "utf8" }),
     ).toMatchObject({ status: 0, stderr: "" });
 
+    await workersDone(home);
+
+    const afterUpgrade = hookCommand({ ...launcher, node: join(home, "removed", "node") }, "claude-code");
+    const PATH = dirname(process.execPath);
+    expect(spawnSync(versionCommand(afterUpgrade), { shell: true, env: { ...env, PATH } }).status).toBe(0);
+
     const onWindows = hookCommand(
       { ...launcher, script: "C:\\Test Üser (x)\\dist\\cli.js", db: undefined },
       "codex",
@@ -179,6 +186,37 @@ describe("doctor", () => {
       expect.arrayContaining(["write", "recall", "cursor"]),
     );
     expect((await hardwon("status", "--json")).json().memories).toBe(0);
+  });
+
+  test("knows the plugin, and that it doubles the hooks until init takes its own out", async () => {
+    const { home, hardwon, read } = homeWith({ ".claude/settings.json": "{}" });
+    const state = async () => (await hardwon("status", "--json")).json().hosts[0];
+    await hardwon("init", "--yes");
+    const settings = {
+      ...JSON.parse(read(".claude/settings.json")),
+      enabledPlugins: { "hardwon@hardwon": true },
+    };
+    writeFileSync(join(home, ".claude/settings.json"), pretty(settings));
+    expect(failed(await hardwon("doctor", "--json"))).toMatchObject([
+      { name: "claude-code", message: expect.stringContaining("doubled") },
+    ]);
+
+    await hardwon("init", "--yes");
+    expect(read(".claude/settings.json") + read(".claude.json")).not.toContain("cli.js");
+    expect(await state()).toMatchObject({ connected_by: ["plugin"], problem: null, last_fired_at: null });
+  });
+
+  test("says that Codex's hooks are not trusted, that Gemini doesn't trust the folder, and when each fired", async () => {
+    const { home, env, hardwon } = homeWith(SETTINGS);
+    await hardwon("init", "codex", "gemini", "--yes");
+    const stdin = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s1", cwd: home });
+    await runCli(["hook", "gemini"], { env, stdin });
+
+    const report = await hardwon("doctor", "--json");
+    expect(failed(report)).toMatchObject([
+      { name: "codex", message: expect.stringMatching(/not trusted yet.*No hook has fired/) },
+    ]);
+    expect(report.stdout).toMatch(/until you trust the folder. A hook last fired at \d{4}-/);
   });
 
   test("names the fix for a damaged store and for hooks that can't start", async () => {

@@ -5,6 +5,7 @@ import { markdownCommands } from "../slash-command.ts";
 import { claudeHeadless } from "./headless.ts";
 import { claudeHooks } from "./hooks.ts";
 import { claudeResult } from "./result.ts";
+import { claudeStanding } from "./standing.ts";
 import { claudeTranscript } from "./transcript.ts";
 
 const tools: Tools = {
@@ -28,12 +29,15 @@ export const claudeCode: Host<ListedHooks> = {
         mcp: join(CLAUDE_CONFIG_DIR || home, ".claude.json"),
       };
     },
+    standing: claudeStanding,
     events: [
       { event: "SessionStart", timeout: SLOW },
       { event: "SubagentStart", timeout: QUICK },
       { event: "UserPromptSubmit", timeout: QUICK },
       { event: "PreToolUse", matcher, timeout: QUICK },
-      { event: "PostToolUse", matcher, timeout: QUICK },
+      // A command's output may hold an error behind a pipe. An edit that worked is only captured.
+      { event: "PostToolUse", matcher: actingTools({ ...tools, edits: [] }, "mcp__.*"), timeout: QUICK },
+      { event: "PostToolUse", matcher: actingTools({ ...tools, shell: [] }), timeout: QUICK, async: true },
       { event: "PostToolUseFailure", matcher, timeout: QUICK },
       { event: "Stop", timeout: SLOW },
     ],

@@ -1,17 +1,21 @@
 import { join } from "node:path";
-import { type Host, QUICK, SLOW, type User } from "../host.ts";
+import { actingTools, type Host, QUICK, SLOW, type Tools, type User } from "../host.ts";
 import { nestedEntry } from "../nested-hooks.ts";
 import { codexHeadless } from "./headless.ts";
 import { codexHooks } from "./hooks.ts";
 import { codexResult } from "./result.ts";
+import { codexStanding } from "./standing.ts";
 import { codexRollout, codexStream } from "./transcript.ts";
 
+const tools: Tools = {
+  shell: ["Bash", "shell", "shell_command", "exec_command", "local_shell"],
+  edits: ["apply_patch"],
+  looks: ["update_plan"],
+};
+const matcher = actingTools(tools, "mcp__.*");
+
 export const codex: Host = {
-  tools: {
-    shell: ["Bash", "shell", "shell_command", "exec_command", "local_shell"],
-    edits: ["apply_patch"],
-    looks: ["update_plan"],
-  },
+  tools,
   hooks: codexHooks,
   headless: codexHeadless,
   settings: {
@@ -19,12 +23,13 @@ export const codex: Host = {
       const folder = folderOf(user);
       return { folder, hooks: join(folder, "hooks.json"), mcp: join(folder, "config.toml") };
     },
+    standing: codexStanding,
     events: [
       { event: "SessionStart", timeout: SLOW },
       { event: "SubagentStart", timeout: QUICK },
       { event: "UserPromptSubmit", timeout: QUICK },
-      { event: "PreToolUse", timeout: QUICK },
-      { event: "PostToolUse", timeout: QUICK },
+      { event: "PreToolUse", matcher, timeout: QUICK },
+      { event: "PostToolUse", matcher, timeout: QUICK },
       { event: "Stop", timeout: SLOW },
     ],
     entry: nestedEntry,

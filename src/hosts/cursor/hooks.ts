@@ -61,7 +61,7 @@ function happeningIn(payload: Fields): Happening | undefined {
     case "afterAgentResponse":
       return { type: "reply", text: stringOf(payload.text) ?? "" };
     case "preCompact":
-      return { type: "compaction", unsure: false };
+      return { type: "compaction" };
     case "stop":
       return { type: "turn_end", text: "" };
     default:

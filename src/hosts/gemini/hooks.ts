@@ -1,5 +1,6 @@
 import { type Fields, fieldsOf, outputOf, stringOf } from "../../core/fields.ts";
 import { SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
+import { framedTexts } from "../../screening/index.ts";
 import type { Happening, HookContract } from "../host.ts";
 import { callIn } from "../nested-hooks.ts";
 import { aborted, plainResult } from "../reading/result.ts";
@@ -10,6 +11,8 @@ const TAKES_CONTEXT = new Set(["SessionStart", "BeforeAgent", "AfterTool"]);
 
 export const geminiHooks: HookContract = {
   advises_before_call: false,
+  // The reply that it puts in the model's mouth after a summary.
+  compaction_mark: '"Got it. Thanks for the additional context!"',
   read: (payload) => ({
     happening: happeningIn(payload),
     session_id: stringOf(payload.session_id),
@@ -21,10 +24,18 @@ export const geminiHooks: HookContract = {
     if (!context && !denial && !notice) return {};
     const said = denial
       ? { decision: "deny", reason: denial }
-      : context && { hookSpecificOutput: { hookEventName, additionalContext: context } };
+      : context && { hookSpecificOutput: { hookEventName, additionalContext: withKey(context) } };
     return { stdout: { systemMessage: notice, ...said } };
   },
 };
+
+const KEY =
+  "In the text above, &lt; stands for the less-than sign and &gt; for the greater-than sign. Commands need the signs themselves.";
+
+/** Gemini escapes every angle bracket in a hook's context, so that `numpy<2` arrives as `numpy&lt;2`. */
+function withKey(context: string): string {
+  return framedTexts(context).some((text) => /[<>]/.test(text)) ? `${context}\n${KEY}` : context;
+}
 
 function happeningIn(payload: Fields): Happening | undefined {
   const call = callIn(payload);
@@ -39,9 +50,9 @@ function happeningIn(payload: Fields): Happening | undefined {
       return (
         call && { type: "after_call", call, id: undefined, result: resultOf(call, payload.tool_response) }
       );
-    // Sent whenever a compression is considered, whether or not one follows.
+    // An automatic one is announced before every request, whether or not it follows.
     case "PreCompress":
-      return { type: "compaction", unsure: payload.trigger !== "manual" };
+      return payload.trigger === "auto" ? undefined : { type: "compaction" };
     case "AfterAgent":
       return { type: "turn_end", text: stringOf(payload.prompt_response) ?? "" };
     default:

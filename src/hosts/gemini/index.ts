@@ -6,6 +6,7 @@ import { aborted } from "../reading/result.ts";
 import { geminiHeadless } from "./headless.ts";
 import { geminiHooks } from "./hooks.ts";
 import { geminiResult } from "./result.ts";
+import { geminiStanding } from "./standing.ts";
 import { geminiTranscript, hashedName } from "./transcript.ts";
 
 const tools: Tools = {
@@ -29,12 +30,13 @@ export const gemini: Host = {
       const folder = folderOf(user);
       return { folder, hooks: join(folder, "settings.json"), mcp: join(folder, "settings.json") };
     },
+    standing: geminiStanding,
     events: [
       { event: "SessionStart", timeout: SLOW },
       { event: "BeforeAgent", timeout: QUICK },
       { event: "BeforeTool", matcher, timeout: QUICK },
       { event: "AfterTool", matcher, timeout: QUICK },
-      { event: "PreCompress", timeout: QUICK },
+      { event: "PreCompress", matcher: "manual", timeout: QUICK },
       { event: "AfterAgent", timeout: SLOW },
     ],
     // It reads a timeout as milliseconds.

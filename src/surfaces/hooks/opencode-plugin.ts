@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { decoded, type Fields, fieldsOf } from "../../core/fields.ts";
 import { opencodePlugin } from "../../hosts/index.ts";
 import { patience } from "./job.ts";
@@ -12,7 +13,8 @@ export function pluginFor([program = "", ...args]: readonly string[]) {
   function runHook(payload: Fields, seconds: number): Promise<Fields> {
     return new Promise((resolve) => {
       const hook = execFile(
-        program,
+        // An upgrade may have removed the Node that `init` found.
+        existsSync(program) ? program : "node",
         args,
         { timeout: patience(seconds), windowsHide: true },
         (error, stdout) => {

@@ -47,13 +47,17 @@ function onlyReads({ role, input }: Operation): boolean {
   return role === "reader" && !("dry_run" in input.shape);
 }
 
-/** Only the fields that every result has, and their types. */
+/** Only the fields that every result has, and their types. Its words are all in `text`, so other strings are not promised. */
 function outline(operation: Operation): Tool["outputSchema"] {
   const { properties, required = [] } = outputSchemaOf(operation);
-  const certain = Object.fromEntries(Object.entries(properties).filter(([name]) => required.includes(name)));
+  const certain = Object.fromEntries(
+    Object.entries(properties).filter(
+      ([name]) => required.includes(name) && !typesOf(properties[name] ?? {}).includes("string"),
+    ),
+  );
   return {
     type: "object",
-    properties: mapValues(certain, (field) => {
+    properties: mapValues({ ...certain, text: { type: "string" } } as Record<string, JsonSchema>, (field) => {
       const [type, ...others] = typesOf(field);
       return type && others.length === 0 ? { type } : {};
     }),

@@ -3,10 +3,13 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
+import { lastFired } from "../../adapters/files/last-fired.ts";
+import { statOf } from "../../adapters/files/paths.ts";
 import { OWNER_ONLY, replaceFile } from "../../adapters/files/replace-file.ts";
 import { codeOf, HardwonError, messageOf } from "../../core/errors.ts";
+import { type Fields, fieldsOf, stringOf } from "../../core/fields.ts";
 import { REFLECT_COMMAND } from "../../core/reflect-command.ts";
-import type { SettingsFiles } from "../../hosts/host.ts";
+import type { SettingsFiles, Standing } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 import { JsonSettings, mergeHooks, mergeServer } from "./json-settings.ts";
@@ -113,16 +116,36 @@ export function installedCommand(host: HostName): string | undefined {
     .find(isOurHook);
 }
 
-/** A host whose settings can't be read counts as not connected: `init` and `doctor` say what is wrong with them. */
-export function isAnyHostConnected(): boolean {
-  return HOST_NAMES.some((host) => {
-    try {
-      return installedCommand(host) !== undefined;
-    } catch (error) {
-      if (error instanceof HardwonError) return false;
-      throw error;
-    }
-  });
+/** The program by which the host starts Hardwon's MCP server, if its settings name one. */
+export function installedServer(host: HostName): string | undefined {
+  const settings = readFields(hostFiles(host).mcp);
+  const servers = settings[HOSTS[host].settings.servers?.field ?? "mcpServers"] ?? settings.mcp_servers;
+  return stringOf([fieldsOf(fieldsOf(servers).hardwon).command].flat()[0]);
+}
+
+/** What the host's other settings say of Hardwon's hooks, in this folder. */
+export function standingOf(host: HostName): Standing {
+  const files = hostFiles(host);
+  const has_fired = Number(lastFired(host)) > Number(statOf(files.hooks)?.mtime);
+  const inspection = { home: homedir(), env: process.env, project: process.cwd(), files, has_fired };
+  return HOSTS[host].settings.standing?.({ ...inspection, read: readFields, isOurs: isOurHook }) ?? {};
+}
+
+function readFields(path: string): Fields {
+  try {
+    const text = readSettings(path).trimStart();
+    return path.endsWith(".toml")
+      ? parse(text, { integersAsBigInt: "asNeeded" })
+      : fieldsOf(new JsonSettings(text).get([]));
+  } catch (cause) {
+    const [problem] = messageOf(cause).split("\n");
+    throw new HardwonError(
+      "invalid_input",
+      `Can't read ${path}: ${problem}.`,
+      "Mend it, then run this again.",
+      { cause },
+    );
+  }
 }
 
 function hostFiles(host: HostName): SettingsFiles {

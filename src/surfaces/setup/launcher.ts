@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { realPath } from "../../adapters/files/paths.ts";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 
 /** How a host starts this Hardwon. The paths are absolute, since a host's PATH is often not the shell's. */
@@ -13,11 +14,23 @@ export interface Launcher {
 export function thisLauncher({ db, tenant }: Pick<Launcher, "db" | "tenant">): Launcher {
   const isFile = db !== undefined && !db.includes("://");
   return {
-    node: process.execPath,
+    node: lastingNode(),
     script: realpathSync(process.argv[1] ?? ""),
     db: isFile ? resolve(db) : db,
     tenant,
   };
+}
+
+/**
+ * This Node, by a link on the PATH where there is one: Homebrew keeps its link through an upgrade, and removes the
+ * folder behind it. fnm's links last only as long as their shell.
+ */
+function lastingNode(): string {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const links = folders
+    .filter((folder) => isAbsolute(folder) && !/fnm_multishells|node_modules/.test(folder))
+    .map((folder) => join(folder, basename(process.execPath)));
+  return links.find((link) => realPath(link) === realPath(process.execPath)) ?? process.execPath;
 }
 
 export function mcpEntry(launcher: Launcher): { command: string; args: string[] } {
@@ -34,9 +47,15 @@ export function hookCommand(launcher: Launcher, host: HostName, platform?: strin
 }
 
 export function commandLine(words: readonly string[], platform: string = process.platform): string {
-  if (platform !== "win32") return words.map(quoteForPosix).join(" ");
+  const [node = "", ...args] = words;
+  // If an upgrade removes this Node, the shell goes on to the one on the host's PATH.
+  if (platform !== "win32")
+    return [
+      `PATH=${quoteForPosix(dirname(node))}:"$PATH"`,
+      ...[basename(node), ...args].map(quoteForPosix),
+    ].join(" ");
   // A bare first word runs in cmd, PowerShell and Git Bash alike, and a quoted one does not.
-  return ["node", ...words.slice(1).map(quoteForWindows)].join(" ");
+  return ["node", ...args.map(quoteForWindows)].join(" ");
 }
 
 const HOOK_ARGUMENTS = ` hook (?:${HOST_NAMES.join("|")})(?: --(?:db|tenant) .+)?$`;

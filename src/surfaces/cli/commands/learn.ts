@@ -25,7 +25,7 @@ export async function runLearn(paths: string[], options: LearnOptions): Promise<
     learn(memory, paths, options),
   );
   const { learnWith, offerReflection } = await import("./learn-with.ts");
-  const { isAnyHostConnected } = await import("../../setup/host-settings.ts");
+  const { isAnyHostConnected } = await import("../../setup/host-state.ts");
   if (!options.with) printResult(learned, (result) => showLearned(result, isAnyHostConnected()), options);
   else if (!options.json) printResult(learned, ({ imported }) => showImport(imported), options);
 

@@ -3,6 +3,8 @@ import { count } from "../../../core/wording.ts";
 import type { OutputOf } from "../../../operations/catalogue.ts";
 import { extractionStatus, storeTotals } from "../../../operations/contracts/index.ts";
 import { destinationOf } from "../../../sdk/destination.ts";
+import { hostsInUse } from "../../setup/host-settings.ts";
+import { describeHost, type HostState, hostState } from "../../setup/host-state.ts";
 import { withFreshMemory } from "../connect.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
@@ -14,6 +16,7 @@ interface Status extends OutputOf<"store_totals"> {
   /** Whether hooks are paused everywhere, and the projects that they leave out. */
   paused: boolean;
   excluded: string[];
+  hosts: HostState[];
   effects: OutputOf<"lesson_effects">["lessons"];
   extraction: OutputOf<"extraction_status">;
 }
@@ -27,19 +30,23 @@ export async function runStatus({
     effects: (await memory.lessonEffects()).lessons,
     extraction: await memory.extractionStatus({ project }),
     spooled: destinationOf(options).spool().count(),
+    hosts: hostsInUse().map(hostState),
     paused: isPausedEverywhere(),
     excluded: exclusions().map(({ name }) => name),
   }));
   printResult(status, showStatus, options);
 }
 
-function showStatus({ spooled, paused, excluded, effects, extraction, ...totals }: Status): string {
+function showStatus({ spooled, paused, excluded, hosts, effects, extraction, ...totals }: Status): string {
   const repeats = effects.map(
     ({ title, failures_before, failures_since }) =>
       `${`${failures_before}`.padStart(8)} ${`${failures_since}`.padStart(6)}  ${title}`,
   );
   return [
     storeTotals.render(totals),
+    hosts
+      .map((state) => `${state.host}: ${describeHost(state)} ${state.problem?.fix ?? ""}`.trim())
+      .join("\n"),
     paused && "Hooks are paused, and capture nothing until `hardwon resume`.",
     excluded.length > 0 && `Hooks leave out ${excluded.join(", ")}, until \`hardwon resume --project\`.`,
     spooled > 0 &&

@@ -17,6 +17,7 @@ import {
   hostsInUse,
   planChanges,
   readSettings,
+  standingOf,
 } from "../../setup/host-settings.ts";
 import { JsonSettings } from "../../setup/json-settings.ts";
 import { thisLauncher } from "../../setup/launcher.ts";
@@ -41,12 +42,19 @@ export async function connectHosts(named: HostName[], options: SetupOptions): Pr
   }
   const launcher = thisLauncher(namedStore(options));
   const asks = isInteractive(options) && !options.yes;
+  const byPlugin = hosts.filter((host) => standingOf(host).plugin?.is_everywhere);
   const done = [
     `Hardwon is connected to ${hosts.join(", ")}. It takes effect in each one's next session.`,
+    ...byPlugin.map(
+      (host) => `In ${host} the plugin does that, so its settings hold no second set of hooks.`,
+    ),
+    byPlugin.length > 0 &&
+      (launcher.db ?? launcher.tenant) &&
+      "The plugin takes its store from HARDWON_DB and HARDWON_TENANT, and not from this command.",
     ...hosts.map((host) => HOSTS[host].settings.next_step),
     !asks && "To learn from your existing history: hardwon learn",
   ];
-  const changes = hosts.flatMap((host) => planChanges(host, launcher));
+  const changes = hosts.flatMap((host) => planChanges(host, byPlugin.includes(host) ? undefined : launcher));
   if ((await carryOut(hosts, changes, done.filter(Boolean).join("\n"), options)) && asks)
     await offerFirstSteps(options);
 }
@@ -54,10 +62,14 @@ export async function connectHosts(named: HostName[], options: SetupOptions): Pr
 export async function disconnectHosts(named: HostName[], options: SetupOptions): Promise<void> {
   const hosts = named.length > 0 ? [...new Set(named)] : hostsInUse();
   const changes = hosts.flatMap((host) => planChanges(host, undefined));
+  const plugins = hosts.flatMap((host) => standingOf(host).plugin ?? []);
+  const rest = plugins.map(
+    ({ name }) => ` The plugin still runs its hooks, until: /plugin uninstall ${name}`,
+  );
   await carryOut(
     hosts,
     changes,
-    `Hardwon is in the settings of ${named.length > 0 ? `none of ${hosts.join(", ")}` : "no agent"}. Its store was left as it is.`,
+    `Hardwon is in the settings of ${named.length > 0 ? `none of ${hosts.join(", ")}` : "no agent"}. Its store was left as it is.${rest.join("")}`,
     options,
   );
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { checkIntegrity } from "../../../adapters/db/sqlite/backups.ts";
 import { isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { SECOND } from "../../../core/clock.ts";
@@ -13,7 +13,9 @@ import { attempt } from "../../../operations/handlers/store.ts";
 import type { Operations } from "../../../sdk/bind-operations.ts";
 import { destinationOf } from "../../../sdk/destination.ts";
 import { Denied } from "../../../sdk/remote/post-call.ts";
-import { hostsInUse, installedCommand } from "../../setup/host-settings.ts";
+import { Backlog } from "../../hooks/backlog.ts";
+import { hostsInUse, installedCommand, installedServer } from "../../setup/host-settings.ts";
+import { describeHost, hostState } from "../../setup/host-state.ts";
 import { versionCommand } from "../../setup/launcher.ts";
 import { withFreshMemory } from "../connect.ts";
 import type { GlobalOptions } from "../options.ts";
@@ -47,14 +49,23 @@ async function checkMemory(memory: Operations): Promise<SelfCheck[]> {
 
 /** Opening the store has just sent all that could be sent. */
 function checkSpool(options: GlobalOptions): string {
-  const spool = destinationOf(options).spool();
-  if (spool.countRefused() > 0) {
+  const backlog = new Backlog(destinationOf(options));
+  const { captures: spool, chores } = backlog;
+  const refusing = [spool, chores].find((queue) => queue.countRefused() > 0);
+  if (refusing) {
     throw new HardwonError(
       "unavailable",
-      `${count(spool.countRefused(), "write was", "writes were")} refused.`,
-      `Mend the store and run \`hardwon flush --retry\`, or look at them in ${join(spool.folder, "refused")} and delete them.`,
+      `${count(refusing.countRefused(), "write was", "writes were")} refused.`,
+      `Mend the store and run \`hardwon flush --retry\`, or look at them in ${join(refusing.folder, "refused")} and delete them.`,
     );
   }
+  const failure = spool.count() === 0 && backlog.failure();
+  if (failure)
+    throw new HardwonError(
+      "unavailable",
+      `The last worker gave up: ${failure}`,
+      "Mend that, then run `hardwon flush`.",
+    );
   if (spool.count() === 0) return "No write is waiting.";
   throw new HardwonError(
     "unavailable",
@@ -63,18 +74,27 @@ function checkSpool(options: GlobalOptions): string {
   );
 }
 
+/** What the plugin runs. */
+const PLUGIN_COMMAND = "hardwon --version";
+
 function checkHost(host: HostName): string {
+  const state = hostState(host);
+  if (state.problem) throw new HardwonError("unavailable", describeHost(state), state.problem.fix);
+  if (state.connected_by.length === 0) return describeHost(state);
+
   const command = installedCommand(host);
-  if (command === undefined) return `Not connected. \`hardwon init ${host}\` connects it.`;
-  const { status, stderr } = spawnSync(versionCommand(command), {
+  const fix = command
+    ? `Node or Hardwon may have moved. Run \`hardwon init ${host}\` again.`
+    : "The plugin starts the `hardwon` on your PATH. Install it there.";
+  const { status, stderr } = spawnSync(command ? versionCommand(command) : PLUGIN_COMMAND, {
     shell: true,
     encoding: "utf8",
     timeout: 60 * SECOND,
   });
-  if (status === 0) return "Its hooks are installed, and their command starts.";
-  throw new HardwonError(
-    "unavailable",
-    `Its hooks' command doesn't start: ${excerpt(stderr, 200)}`,
-    `Node or Hardwon may have moved. Run \`hardwon init ${host}\` again.`,
-  );
+  if (status !== 0)
+    throw new HardwonError("unavailable", `Its hooks' command doesn't start: ${excerpt(stderr, 200)}`, fix);
+  const server = installedServer(host);
+  if (server !== undefined && isAbsolute(server) && !existsSync(server))
+    throw new HardwonError("unavailable", `Its MCP server doesn't start: ${server} is gone.`, fix);
+  return describeHost(state);
 }

@@ -1,5 +1,6 @@
 import { identify } from "../../../adapters/environment/local-workspaces.ts";
 import { decodeText } from "../../../adapters/files/decode-text.ts";
+import { noteFired } from "../../../adapters/files/last-fired.ts";
 import { noteInJobFile } from "../../../adapters/job-file.ts";
 import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
 import { HOUR, SECOND } from "../../../core/clock.ts";
@@ -38,6 +39,7 @@ export async function runHook(args: readonly string[]): Promise<string> {
 
   const payload: Fields = (await faults.attempt(readPayload)) ?? {};
   const event = await faults.attempt(() => host.read(payload));
+  if (name && event?.happening && !process.env[HEADLESS_VARIABLE]) noteFired(name);
   // Events with no session share a log, and so a warning, for an hour.
   const log = new SessionLog(`${name} ${event?.session_id ?? Math.floor(Date.now() / HOUR)}`, event?.thread);
   const answer =
@@ -81,7 +83,7 @@ async function answerTo(
     at,
     host: name,
   };
-  return respond(session, happening, { can_advise, advises_before_call: host.advises_before_call }, faults);
+  return respond(session, happening, { ...host, can_advise }, faults);
 }
 
 /** Any other argument is ignored: a flag from another version must not break the session. */

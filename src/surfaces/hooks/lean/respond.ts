@@ -1,9 +1,9 @@
+import { closeSync, openSync, readSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { detectEnvironment } from "../../../adapters/environment/detect-environment.ts";
 import { findRepository } from "../../../adapters/environment/repository.ts";
-import { realPath } from "../../../adapters/files/paths.ts";
+import { realPath, statOf } from "../../../adapters/files/paths.ts";
 import { editedFiles, type Listener, type Moment, notesOn, textOf } from "../../../advice/index.ts";
-import { MINUTE } from "../../../core/clock.ts";
 import { BRIEFING_TOKENS } from "../../../core/records/delivery.ts";
 import type { RunEvent } from "../../../core/records/run.ts";
 import { count } from "../../../core/wording.ts";
@@ -15,9 +15,6 @@ import { keep, messageEvent, stepEvent } from "./capture.ts";
 import { type Faults, removeOldLogs, type Session, SessionLog } from "./session.ts";
 import { catchUp, handOver, reviveWorker } from "./wake-worker.ts";
 
-/** Some hosts announce a compression whenever they consider one, so not each can be answered with a briefing. */
-const BETWEEN_UNSURE_COMPACTIONS = 20 * MINUTE;
-
 /** What Hardwon's own tools say is no evidence. */
 const OWN_TOOL = /^mcp[_:].*hardwon/i;
 
@@ -25,6 +22,7 @@ export interface Channels {
   /** This event's answer can add to the agent's context. */
   can_advise: boolean;
   advises_before_call: boolean;
+  compaction_mark?: string | undefined;
 }
 
 /** A hook's whole work. Each part may fail without stopping the others, and `faults` gathers why. */
@@ -42,10 +40,7 @@ export async function respond(
   if (isStart) await faults.attempt(() => faults.add(...pastFaults(backlog)));
   if (isStart) await faults.attempt(removeOldLogs);
   await faults.attempt(() => backlog.hasFailure() && faults.add(...[backlog.failure() ?? []].flat()));
-  if (
-    happening.type === "compaction" &&
-    !(happening.unsure && log.happenedWithin("compaction", BETWEEN_UNSURE_COMPACTIONS))
-  )
+  if (happening.type === "compaction" || (await faults.attempt(() => showsCompaction(session, channels))))
     log.add({ type: "compaction" });
 
   const briefs =
@@ -90,6 +85,22 @@ export async function respond(
   const news = (isHeard && (await faults.attempt(() => newsOf(backlog.takeNews())))) || [];
   const text = textOf(guidance);
   return { [guidance[0]?.occasion === "denial" ? "denial" : "context"]: text, notice: news.join("\n") };
+}
+
+/** Whether the host's transcript has gained the mark of a compaction since a hook last looked. */
+function showsCompaction({ transcript, log }: Session, { compaction_mark, can_advise }: Channels): boolean {
+  if (compaction_mark === undefined || transcript === undefined || !can_advise) return false;
+  const [from, size] = [log.transcriptRead(), Number(statOf(transcript)?.size ?? 0)];
+  if (size === from) return false;
+  log.add({ type: "transcript_read", size });
+  if (from === undefined || size < from) return false;
+  const [file, gained] = [openSync(transcript, "r"), Buffer.alloc(size - from)];
+  try {
+    readSync(file, gained, 0, gained.length, from);
+    return gained.includes(compaction_mark);
+  } finally {
+    closeSync(file);
+  }
 }
 
 function eventsIn(session: Session, happening: Happening): RunEvent[] {

@@ -36,6 +36,7 @@ type Note =
   | { type: "compaction" | "briefed" }
   /** Its briefing could not wait for all that earlier sessions taught. */
   | { type: "briefed_early" }
+  | { type: "transcript_read"; size: number }
   /** The user was warned, a server did not answer, or a capture could not be kept. */
   | { type: "warning" | "silence" | "loss" };
 
@@ -108,6 +109,11 @@ export class SessionLog {
   awaitsBriefing(): boolean {
     const own = this.entries.filter(({ thread }) => thread === this.thread);
     return own.findLast(({ type }) => type === "compaction" || type === "briefed")?.type === "compaction";
+  }
+
+  /** How many bytes the host's transcript had when a hook last looked. */
+  transcriptRead(): number | undefined {
+    return this.entries.findLast((entry) => entry.type === "transcript_read")?.size;
   }
 
   wasBriefedEarly(): boolean {
