@@ -1,4 +1,5 @@
-import { defineConfig, type UserConfig } from "tsdown";
+import { writeFileSync } from "node:fs";
+import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 import { bundledLicences } from "./scripts/bundled-licences.ts";
 
 /**
@@ -15,6 +16,16 @@ const common = {
 
 const HOOK_LIBRARIES = /^(unbash|porter2|fastest-levenshtein)(\/|$)/;
 
+/** Text that is all ASCII is read several times as fast. */
+const inAscii: Rolldown.Plugin = {
+  name: "in-ascii",
+  generateBundle(_options, bundle) {
+    const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    for (const file of Object.values(bundle))
+      if (file.type === "chunk") file.code = file.code.replace(/[\u0080-\uffff]/g, escaped);
+  },
+};
+
 /** Most of a hook's time goes to loading code. So it gets one file, with its libraries inside, that V8 can cache. */
 const forHooks = (entry: string): UserConfig => ({
   ...common,
@@ -26,6 +37,7 @@ const forHooks = (entry: string): UserConfig => ({
   checks: { legacyCjs: false },
   outputOptions: { codeSplitting: false, dynamicImportInCjs: false },
   deps: { alwaysBundle: [HOOK_LIBRARIES] },
+  plugins: [...common.plugins, inAscii],
 });
 
 /**
@@ -48,9 +60,22 @@ const forCommands: UserConfig = {
   },
 };
 
+/** A package.json beside the command makes Node read it as CommonJS. */
+const forBin: UserConfig = {
+  ...common,
+  entry: { cli: "src/surfaces/cli/bin.ts" },
+  outDir: "dist/bin",
+  format: "cjs",
+  dts: false,
+  checks: { legacyCjs: false },
+  outExtensions: () => ({ js: ".js" }),
+  hooks: { "build:done": () => writeFileSync("dist/bin/package.json", '{ "type": "commonjs" }\n') },
+};
+
 export default defineConfig([
   { ...common, entry: { index: "src/index.ts", ai: "src/ai.ts", client: "src/client.ts" }, dts: true },
   forCommands,
+  forBin,
   { ...common, entry: "src/surfaces/hooks/opencode-plugin.ts", dts: false },
   forHooks("src/surfaces/hooks/lean/start.ts"),
   forHooks("src/surfaces/hooks/lean/main.ts"),

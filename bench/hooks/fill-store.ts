@@ -11,11 +11,12 @@ const PARTS = ["cart", "invoice", "search", "login", "shipping", "catalogue", "r
 
 /**
  * The slowest store of this size for a hook: every lesson is released, belongs to the one project, and is written
- * in prose, which must be parsed. Half are taboos about the same program, and half are playbooks.
+ * in prose, which must be parsed. Half are taboos about the same program, and half are playbooks. `share`
+ * scales it down.
  */
-export async function fillStore(cwd: string): Promise<void> {
+export async function fillStore(cwd: string, share = 1): Promise<void> {
   const memory = await open({ cwd });
-  for (let start = 0; start < MEMORIES; start += BATCH) {
+  for (let start = 0; start < MEMORIES * share; start += BATCH) {
     const messages = Array.from({ length: BATCH }, (_, index) => ({
       role: "user" as const,
       content: `Ticket ${start + index} was about the ${PARTS[index % PARTS.length]} page.`,
@@ -27,7 +28,7 @@ export async function fillStore(cwd: string): Promise<void> {
     must_not: [],
     typical_env: { "dep.react": "18.3.1" },
   };
-  for (let index = 0; index < LESSONS; index++) {
+  for (let index = 0; index < LESSONS * share; index++) {
     const part = PARTS[index % PARTS.length];
     const { id } = await (index % 2 === 0
       ? memory.lessonPropose({
@@ -46,7 +47,7 @@ export async function fillStore(cwd: string): Promise<void> {
     // A canary that 20 sessions saw to no effect is withdrawn, and each round is a session.
     await memory.lessonPromote({ id, force: true, reason: "It must last for every round." });
   }
-  for (let run = 0; run < PRECEDENTS / RULES; run++) {
+  for (let run = 0; run < (PRECEDENTS / RULES) * share; run++) {
     const steps = Array.from({ length: RULES / AT_ONCE }, (_, round) =>
       mendedAtOnce(run, round * AT_ONCE),
     ).flat();

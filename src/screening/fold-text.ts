@@ -1,3 +1,4 @@
+import { lazy } from "../core/lazy.ts";
 import { inUnicodeForm } from "../text/index.ts";
 
 /** Characters that take no room on a screen: zero-width ones, direction marks, tags and variation selectors. */
@@ -41,18 +42,22 @@ const LOOK_ALIKES: Record<string, string> = {
   "/": "⁄∕",
   "|": "∣│ǀ",
 };
-const PLAIN = new Map(
-  Object.entries(LOOK_ALIKES).flatMap(([plain, others]) =>
-    [...others].map((other): [string, string] => [other.normalize("NFKD"), plain]),
-  ),
+const PLAIN = lazy(
+  () =>
+    new Map(
+      Object.entries(LOOK_ALIKES).flatMap(([plain, others]) =>
+        [...others].map((other): [string, string] => [other.normalize("NFKD"), plain]),
+      ),
+    ),
 );
 
 /** The text without invisible characters, accents or decorative letter forms. Every script stays readable. */
 export function plainForm(text: string): string {
+  if (text.search(NOT_ASCII) < 0) return text;
   return inUnicodeForm(text.replace(INVISIBLE, ""), "NFKD").replace(ACCENT, "").normalize("NFC");
 }
 
 /** The text as a reader of Latin script takes it, with look-alikes replaced. For matching only. */
 export function foldText(text: string): string {
-  return plainForm(text).replace(NOT_ASCII, (character) => PLAIN.get(character) ?? character);
+  return plainForm(text).replace(NOT_ASCII, (character) => PLAIN().get(character) ?? character);
 }

@@ -1,22 +1,26 @@
 import { stem } from "porter2";
+import { lazy } from "../core/lazy.ts";
 import { inUnicodeForm } from "./normal-forms.ts";
 
 /** Scripts that put no space between words, or attach their particles to them. */
 const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const UNSPACED_RUN = new RegExp(`([${UNSPACED_SCRIPTS}]+)`, "u");
-const WORD_BY_ITSELF = /[\p{sc=Han}\p{sc=Hangul}]/u;
+const UNSPACED_RUN = lazy(() => new RegExp(`([${UNSPACED_SCRIPTS}]+)`, "u"));
+const WORD_BY_ITSELF = lazy(() => /[\p{sc=Han}\p{sc=Hangul}]/u);
 
 /** The counts are bounded because an open one overflows the engine's stack on a run of megabytes. */
-const WORD =
-  /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]{0,65535}(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+){1,1000}|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/gu;
+const WORD = lazy(
+  () =>
+    /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]{0,65535}(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+){1,1000}|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/gu,
+);
 const ASCII_WORD =
   /[A-Za-z\d]\w*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+){1,1000}|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/g;
-const EMOJI = /\p{Emoji_Presentation}/gu;
+const EMOJI = lazy(() => /\p{Emoji_Presentation}/gu);
 /** In capitals, these stop words are names. */
 const ACRONYM = /^(?:IT|US|WHO)$/;
 /** The case endings of Russian and its neighbours, and the Arabic article. */
-const AFFIX =
-  /(?<=\p{sc=Cyrillic}{3})(?:[аяыи]ми|[ое]го|[ое]му|[аеиоыя][мхв]|[аеиіоуыэюяь]){1,3}$|^ال(?=.{3})/u;
+const AFFIX = lazy(
+  () => /(?<=\p{sc=Cyrillic}{3})(?:[аяыи]ми|[ое]го|[ое]му|[аеиоыя][мхв]|[аеиіоуыэюяь]){1,3}$|^ال(?=.{3})/u,
+);
 const NOT_ASCII = /[^\0-\x7f]/;
 const PLAIN_WORD = /^[A-Z]?[a-z]+$/;
 const CONTRACTION = /'(?:s|d|m|re|ve|ll)$/i;
@@ -64,7 +68,7 @@ export function distinctTermsOf(text: string): string[] {
 /** What a text is indexed and looked up by: its terms and emoji, or failing those its stop words ("The Who"). */
 export function searchTermsOf(text: string): string[] {
   const terms = distinctTermsOf(text);
-  if (NOT_ASCII.test(text)) terms.push(...new Set(text.match(EMOJI)));
+  if (NOT_ASCII.test(text)) terms.push(...new Set(text.match(EMOJI())));
   if (terms.length > 0) return terms;
   const words = wordsOf(text).map((word) => word.toLowerCase());
   return [...new Set(words.filter((word) => STOP_WORDS.has(word)))];
@@ -72,7 +76,7 @@ export function searchTermsOf(text: string): string[] {
 
 function wordsOf(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.match(ASCII_WORD) ?? [];
-  return inUnicodeForm(text, "NFKC").replaceAll("’", "'").match(WORD) ?? [];
+  return inUnicodeForm(text, "NFKC").replaceAll("’", "'").match(WORD()) ?? [];
 }
 
 function termsOfWord(word: string): readonly string[] {
@@ -91,7 +95,7 @@ function analyseWord(word: string): string[] {
   else if (ACRONYM.test(word)) terms.push(word.toLowerCase());
   else if (!NOT_ASCII.test(word)) addCompound(word, terms);
   else {
-    for (const [index, run] of word.split(UNSPACED_RUN).entries()) {
+    for (const [index, run] of word.split(UNSPACED_RUN()).entries()) {
       if (index % 2 === 1) addUnspaced(run, terms);
       else addCompound(run.normalize("NFD").replace(ACCENT, ""), terms);
     }
@@ -110,7 +114,7 @@ function addCompound(compound: string, terms: string[]): void {
 function addUnspaced(run: string, terms: string[]): void {
   const characters = [...run];
   for (const [index, character] of characters.entries()) {
-    if (characters.length === 1 || WORD_BY_ITSELF.test(character)) terms.push(character);
+    if (characters.length === 1 || WORD_BY_ITSELF().test(character)) terms.push(character);
     if (index > 0) terms.push(characters[index - 1] + character);
   }
 }
@@ -124,7 +128,7 @@ function addWord(word: string, terms: string[]): void {
 function fold(word: string): string {
   const lower = word.toLowerCase();
   if (!NOT_ASCII.test(lower)) return lower;
-  return lower.replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter).replace(AFFIX, "");
+  return lower.replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter).replace(AFFIX(), "");
 }
 
 /** English words that carry grammar and no topic, as they read once a contraction's ending is dropped. */

@@ -253,7 +253,7 @@ test("a job's file lists each of its sessions once", async () => {
 });
 
 test("the hooks' bundle holds no zod, kysely or transcript reader, and loads no part of the full one", () => {
-  const code = filesIn(join(dirname(CLI), "hook"))
+  const code = filesIn(join(dirname(CLI), "..", "hook"))
     .map((path) => readFileSync(path, "utf8"))
     .join("\n");
   expect(code).toContain("session_record");

@@ -20,7 +20,7 @@ import { ERROR, HOST_SAMPLES } from "./host-samples.ts";
 
 // What every host must do. test/hooks/closing-the-loop.test.ts plays whole sessions of each through the built hook.
 
-const LAUNCHER = { node: "/opt/node", script: "/opt/hardwon/dist/cli.js" };
+const LAUNCHER = { node: "/opt/node", script: "/opt/hardwon/dist/bin/cli.js" };
 
 /** Makes a folder with these files the home folder, with no variable that leads a host elsewhere. */
 function homeWith(files: Record<string, string | Uint8Array>): string {

@@ -23,6 +23,8 @@ export interface ModelRequest {
   text: string;
   /** It is no step of a session: it offers no tools, or asks for a summary to compact with. */
   isAside: boolean;
+  /** When it arrived, on the clock of `performance.now()`. */
+  at: number;
 }
 
 export interface MockModel {
@@ -56,7 +58,13 @@ export async function mockModel(): Promise<MockModel> {
     if (!wire) return void response.writeHead(404).end("{}");
     const body = JSON.parse(written);
     const text = stringsIn(body).join("\n");
-    const request = { path, body, text, isAside: !offersTools(body) || ASKS_FOR_SUMMARY.test(text) };
+    const request = {
+      path,
+      body,
+      text,
+      at: performance.now(),
+      isAside: !offersTools(body) || ASKS_FOR_SUMMARY.test(text),
+    };
     model.requests.push(request);
     const move = nextMove(request);
     if (path.includes(":generateContent")) {

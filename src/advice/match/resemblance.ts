@@ -1,3 +1,4 @@
+import { lazy } from "../../core/lazy.ts";
 import { termsOf } from "../../text/index.ts";
 
 /** The terms of a text, with the usual ways of saying one thing folded together. */
@@ -19,10 +20,13 @@ const SAME_THING: [RegExp, string][] = [
 ];
 
 /** Terms that so many failures and tasks have that sharing them says little. */
-const COMMON = new Set(
-  termsOf(
-    "error exception fail failure missing use run fix try make get work problem issue instead first new file command need unable",
-  ),
+const COMMON = lazy(
+  () =>
+    new Set(
+      termsOf(
+        "error exception fail failure missing use run fix try make get work problem issue instead first new file command need unable",
+      ),
+    ),
 );
 const COMMON_WEIGHT = 0.3;
 const LEAST_SHARE = 0.5;
@@ -45,7 +49,7 @@ export function meaningOf(text: string): Meaning {
 export function resemblance(text: string, query: Meaning): number {
   const own = remembered(text);
   const shared = weigh([...own.terms].filter((term) => query.terms.has(term)));
-  const telling = [...own.terms].filter((term) => query.terms.has(term) && !COMMON.has(term)).length;
+  const telling = [...own.terms].filter((term) => query.terms.has(term) && !COMMON().has(term)).length;
   if (telling === 0) return 0;
   const [ofText, ofQuery] = [shared / own.weight, shared / query.weight];
   const share = Math.max(ofText, ofQuery);
@@ -63,6 +67,6 @@ function remembered(text: string): Meaning {
 
 function weigh(terms: Iterable<string>): number {
   let weight = 0;
-  for (const term of terms) weight += COMMON.has(term) ? COMMON_WEIGHT : 1;
+  for (const term of terms) weight += COMMON().has(term) ? COMMON_WEIGHT : 1;
   return weight;
 }

@@ -1,5 +1,5 @@
-import { realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { realPath } from "../../adapters/files/paths.ts";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 
@@ -15,7 +15,8 @@ export function thisLauncher({ db, tenant }: Pick<Launcher, "db" | "tenant">): L
   const isFile = db !== undefined && !db.includes("://");
   return {
     node: lastingNode(),
-    script: realpathSync(process.argv[1] ?? ""),
+    // As built: this code is in dist/command/.
+    script: fileURLToPath(new URL("../bin/cli.js", import.meta.url)),
     db: isFile ? resolve(db) : db,
     tenant,
   };
@@ -59,7 +60,7 @@ export function commandLine(words: readonly string[], platform: string = process
 }
 
 const HOOK_ARGUMENTS = ` hook (?:${HOST_NAMES.join("|")})(?: --(?:db|tenant) .+)?$`;
-const OUR_HOOK = new RegExp(`(?:hardwon|[/\\\\]dist[/\\\\]cli\\.js)['"]?${HOOK_ARGUMENTS}`);
+const OUR_HOOK = new RegExp(`(?:hardwon|[/\\\\]dist[/\\\\](?:bin[/\\\\])?cli\\.js)['"]?${HOOK_ARGUMENTS}`);
 
 /** Also recognises the hooks of a Hardwon that was installed elsewhere, so that they are replaced and not doubled. */
 export function isOurHook(command: unknown): boolean {

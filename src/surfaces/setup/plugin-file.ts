@@ -20,7 +20,7 @@ export function pluginFile(
   if (!launcher) return isForeign ? present : "";
   if (isForeign) throw new SyntaxError("it is a plugin that Hardwon did not write");
   return `// Written by \`hardwon init ${host}\`, and removed by \`hardwon uninstall\`.
-import { pluginFor } from ${JSON.stringify(pathToFileURL(join(dirname(launcher.script), module)).href)};
+import { pluginFor } from ${JSON.stringify(pathToFileURL(join(dirname(launcher.script), "..", module)).href)};
 
 export const Hardwon = pluginFor(${JSON.stringify(hookWords(launcher, host))});
 `;

@@ -6,7 +6,7 @@ import { Script } from "node:vm";
 import { userFolders } from "../../../adapters/files/user-folders.ts";
 import type { runHook } from "./main.ts";
 
-const BUNDLE = fileURLToPath(new URL("./main.cjs", import.meta.url));
+const BUNDLE = fileURLToPath(new URL("../hook/main.cjs", import.meta.url));
 
 interface Compiled {
   /** The kinds of run whose functions it holds. V8 compiles a function only once it is called. */
@@ -21,7 +21,7 @@ export async function startHook(args: readonly string[]): Promise<void> {
   const path = join(userFolders().cache, `hook-${process.version}.bytecode`);
   const compiled = readCompiled(path, build);
 
-  const source = `(function (exports, require, __filename) {${readFileSync(BUNDLE, "utf8")}\n})`;
+  const source = `(function (exports, require, __filename) {${readFileSync(BUNDLE, "latin1")}\n})`;
   const script = new Script(source, { filename: BUNDLE, cachedData: compiled.code });
   const bundle = {} as { runHook: typeof runHook };
   script.runInThisContext()(bundle, createRequire(BUNDLE), BUNDLE);
@@ -29,6 +29,8 @@ export async function startHook(args: readonly string[]): Promise<void> {
 
   const runs = script.cachedDataRejected ? [] : compiled.runs;
   if (!runs.includes(run)) writeCompiled(path, build, [...runs, run], script.createCachedData());
+  // The answer is written, and the host is waiting: no collection of garbage is worth that.
+  process.exit();
 }
 
 /** A file that is missing, cut short or from another build is only a miss. */
