@@ -21,13 +21,25 @@ export function screenRun(run: Run): Run {
 /** The event cleaned, masked, cut to size, and without anything that Hardwon itself injected. */
 export function screenEvent<Event extends RunEvent>(event: Event): Event {
   if (event.type === "message") return { ...event, text: screenText(event.text, LONGEST_MESSAGE).trim() };
-  const input = maskDeep(mapTexts(event.input, cleanText));
   return {
     ...event,
     tool: cleanText(event.tool),
-    input: mapTexts(input, (text) => headAndTail(text, LONGEST_OUTPUT)),
+    input: screenInput(event.input),
     output: screenText(event.output, LONGEST_OUTPUT),
   };
+}
+
+/** A call's fingerprint needs its screened input too, and masking is the dearest part of an import. */
+const screenedInputs = new WeakMap<object, unknown>();
+
+function screenInput(input: unknown): unknown {
+  const known = screenedInputs.get(Object(input));
+  if (known !== undefined) return known;
+  const screened = mapTexts(maskDeep(mapTexts(input, cleanText)), (text) =>
+    headAndTail(text, LONGEST_OUTPUT),
+  );
+  screenedInputs.set(Object(input), screened).set(Object(screened), screened);
+  return screened;
 }
 
 /** Masking comes before the cut, which could leave part of a secret that no longer looks like one. */

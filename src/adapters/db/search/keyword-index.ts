@@ -46,6 +46,7 @@ const BLOCK = 128;
 const MARK = "tenant = '' and name = 'search.indexed_to'";
 const INDEXED_TO = `coalesce((select cast(value as integer) from state where ${MARK}), 0)`;
 
+const ENTRY_COLUMNS = "tenant, actor, sequence, term_count, voice, traits, mentioned_start, mentioned_end";
 const SHELF_LENGTH = 4;
 const SHELF_OF_TOKEN = /\w{4}\b/g;
 
@@ -91,11 +92,18 @@ async function insertRows(scope: SqlScope, rows: IndexRow[]): Promise<void> {
     "sequence",
     rows.map(([sequence]) => sequence),
   );
-  await query(
+  // An update would leave their pages half empty for good. Written anew, they fill them.
+  const entries = await query<Record<string, unknown> & { sequence: number }>(
     scope,
-    `update search_entries set terms = substr(terms, 1, ${SHELF_LENGTH + 1})
-     where sequence in (select sequence from memories where ${indexed} and role = 'tool')`,
+    `delete from search_entries where ${indexed} returning ${ENTRY_COLUMNS},
+       iif((select role from memories where memories.sequence = search_entries.sequence) = 'tool',
+         substr(terms, 1, ${SHELF_LENGTH + 1}), terms)`,
     [list],
+  );
+  await withRows(
+    scope,
+    entries.sort((a, b) => a.sequence - b.sequence).map(Object.values),
+    (values) => `insert into search_entries (${ENTRY_COLUMNS}, terms) ${values}`,
   );
 }
 
