@@ -1,6 +1,6 @@
 import type { Schema } from "./schema.ts";
 
-/** Lets a memory's text change in one way: as it is marked pruned. */
+/** Lets a memory's text change in one way: as it is marked pruned. A run's id names its tenant, so two indexes leave that out. */
 export async function pruning(schema: Schema): Promise<void> {
   const isSqlite = schema.dialect === "sqlite";
   const refusal = isSqlite
@@ -13,5 +13,9 @@ export async function pruning(schema: Schema): Promise<void> {
      for each row ${refusal}`,
     `create trigger memories_text_frozen before update of text on memories
      for each row when (${isPruned("old")} or not ${isPruned("new")}) ${refusal}`,
+    "drop index run_events_in_order",
+    "create unique index run_events_in_order on run_events (run_id, ordinal)",
+    "drop index run_events_by_key",
+    "create unique index run_events_by_key on run_events (event_key, run_id)",
   );
 }

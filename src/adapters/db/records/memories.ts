@@ -173,12 +173,13 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
   }
 }
 
-/** Tools' output is most of a store, and is seldom read. */
+/** What tools and agents wrote is most of a store, and is seldom read. */
 export function storedText(
   { dialect }: SqlScope,
-  { role, text }: { role?: unknown; text?: unknown },
+  { kind, role, text }: { kind?: unknown; role?: unknown; text?: unknown },
 ): unknown {
-  return dialect === "sqlite" && role === "tool" && typeof text === "string" ? packText(text) : text;
+  const isBulk = kind === "episode" && (role === "tool" || role === "assistant");
+  return dialect === "sqlite" && isBulk && typeof text === "string" ? packText(text) : text;
 }
 
 /** Field by field, because spreading the driver's rows is several times slower. */

@@ -44,7 +44,7 @@ export class SqlPruneRecords extends SqlRecords implements PruneRecords {
       await query(
         this.scope,
         `update memories set text = ?, metadata = '{"pruned":true,' || substr(metadata, 2) where sequence = ? and tenant = ?`,
-        [storedText(this.scope, { role: "tool", text: call }), sequence, this.scope.tenant],
+        [storedText(this.scope, { kind: "episode", role: "tool", text: call }), sequence, this.scope.tenant],
       );
     }
   }

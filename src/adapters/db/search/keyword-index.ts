@@ -28,8 +28,8 @@ export function keywordsOf({ dialect }: SqlScope): KeywordIndex {
 }
 
 /**
- * What `search_entries.terms` holds: the shelf and then each term, with a space after each. Once FTS5 has a
- * tool's output, its entry keeps the shelf alone.
+ * What `search_entries.terms` holds: the shelf and then each term, with a space after each. Once FTS5 has an
+ * episode, its entry keeps the shelf alone.
  */
 export function storedTerms(shelf: string, terms: readonly string[]): string {
   return terms.length === 0 ? `${shelf} ` : `${shelf} ${terms.join(" ")} `;
@@ -96,7 +96,7 @@ async function insertRows(scope: SqlScope, rows: IndexRow[]): Promise<void> {
   const entries = await query<Record<string, unknown> & { sequence: number }>(
     scope,
     `delete from search_entries where ${indexed} returning ${ENTRY_COLUMNS},
-       iif((select role from memories where memories.sequence = search_entries.sequence) = 'tool',
+       iif((select kind from memories where memories.sequence = search_entries.sequence) = 'episode',
          substr(terms, 1, ${SHELF_LENGTH + 1}), terms)`,
     [list],
   );

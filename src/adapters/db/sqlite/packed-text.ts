@@ -1,16 +1,18 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 
 /** A shorter text gains too little to pay for the time. */
-const SHORTEST_PACKED = 400;
+const SHORTEST_PACKED = 200;
+/** A higher quality or a wider window takes longer, and gains little on texts this short. */
+const PARAMETERS = { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: 16 };
 
-/** What SQLite keeps of a tool's output. It compresses nothing by itself, as PostgreSQL does. */
+/** What SQLite keeps of a long text. It compresses nothing by itself, as PostgreSQL does. */
 export function packText(text: string): string | Buffer {
-  return text.length < SHORTEST_PACKED ? text : deflateRawSync(text);
+  return text.length < SHORTEST_PACKED ? text : brotliCompressSync(text, { params: PARAMETERS });
 }
 
 /** Every query's rows pass through here, so that no reader needs to know: a `text` that is bytes was packed. */
 export function unpackTexts<Row>(rows: Row[]): Row[] {
   for (const row of rows as { text?: unknown }[])
-    if (Buffer.isBuffer(row.text)) row.text = inflateRawSync(row.text).toString();
+    if (Buffer.isBuffer(row.text)) row.text = brotliDecompressSync(row.text).toString();
   return rows;
 }

@@ -1,5 +1,5 @@
-import { matchCall, matchQuery, writtenTrigger } from "../../../advice/index.ts";
-import { errorWords, isRecord } from "../../../calls/index.ts";
+import { firesOn, matchQuery, writtenTrigger } from "../../../advice/index.ts";
+import { errorWords, fits, isRecord, readCommand } from "../../../calls/index.ts";
 import {
   acceptPreconditions,
   checkPreconditions,
@@ -13,7 +13,6 @@ import type { StoreReader } from "../../../core/ports/store.ts";
 import type { Environment, Preconditions } from "../../../core/records/environment.ts";
 import type { LessonContent, Source, Trigger } from "../../../core/records/lesson-content.ts";
 import type { StoredPrecedent } from "../../../core/records/precedent.ts";
-import { SHELL_TOOL } from "../../../core/records/run.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { findQuote, isInstruction } from "../../../screening/index.ts";
 import type { ModelDraft, Records } from "./prompt.ts";
@@ -64,7 +63,7 @@ export async function groundDraft(
   const content = { ...worded, ...answers, ...(preconditions && { preconditions }) };
   if (answers) replayOnFailures(content, draft, failures, grounds.precedents);
   const sources = await sourcesOf(content, cited, grounds.store);
-  return { content, sources: sources.slice(0, MOST_SOURCES) };
+  return { content, sources: tellingSources(content, sources).slice(0, MOST_SOURCES) };
 }
 
 /** A model that slips on a record's number has still quoted the digest, so the quote is looked for in the others. */
@@ -81,7 +80,7 @@ export function citationsOf(evidence: ModelDraft["evidence"], records: Records):
   });
 }
 
-function requireSupport({ kind, steps, errors }: ModelDraft, cited: readonly Citation[]): void {
+function requireSupport({ kind, errors }: ModelDraft, cited: readonly Citation[]): void {
   const records = cited.map(({ record }) => record);
   if (kind === "rule") {
     if (records.some(({ type }) => type === "message")) return;
@@ -89,7 +88,6 @@ function requireSupport({ kind, steps, errors }: ModelDraft, cited: readonly Cit
   }
   if (records.some(({ type }) => type === "failure") && errors.length === 0)
     throw new Refusal('It cites a failure, and "errors" gives no words to know that failure by.');
-  if (kind === "playbook" && steps.length === 0) throw new Refusal("A playbook needs steps.");
   const showsWay = (record: DigestRecord): boolean =>
     record.type !== "failure" || record.precedents.some(({ ending }) => ending === "fixed");
   if (kind === "playbook" && !records.some(showsWay))
@@ -101,7 +99,12 @@ function refusePlantedAdvice(draft: ModelDraft, cited: readonly Citation[], reco
   const printed = [...records.values()].flatMap(outputsOf).join("\n");
   const vouched = cited.flatMap(({ record }) => deedsOf(record)).join("\n");
   const advice = [draft.title, ...draft.steps].join("\n");
-  const commands = [...advice.matchAll(TO_RUN)].map((match) => match.slice(1).join("")).filter(Boolean);
+  // Code that is not said to be run may be the error, quoted.
+  const isError = (code: string): boolean =>
+    draft.errors.some((error) => error.includes(code) || code.includes(error));
+  const commands = [...advice.matchAll(TO_RUN)].flatMap(
+    ([, run, code, plain]) => run ?? plain ?? (code === undefined || isError(code) ? [] : code),
+  );
   const addresses = advice.match(/\bhttps?:\/\/[^\s`"')]+\w/g) ?? [];
   const holds = (text: string, words: string): boolean =>
     words.split(" ").every((word) => text.includes(word));
@@ -213,9 +216,9 @@ function replayOnFailures(
     );
   }
   const isWarned = ({ call }: StoredPrecedent): boolean =>
-    matchCall(content, { tool: SHELL_TOOL, input: { command: call } });
+    readCommand(call).some((one) => content.trigger?.calls.some((pattern) => fits(pattern, one)));
   if (against && !own.some(isWarned))
-    throw new Refusal('"against" matches none of the commands that failed.');
+    throw new Refusal('No command that failed has every word of "against". Mend it, or leave it out.');
 }
 
 function sessionsOf(precedents: readonly StoredPrecedent[]): number {
@@ -248,4 +251,18 @@ async function sourcesOf(
     }
   }
   return sources;
+}
+
+/** The gate holds a lesson to each statement that it cites. One in wholly other words is left out, if others remain. */
+function tellingSources(content: LessonContent, sources: readonly Source[]): Source[] {
+  const unconditional = { ...content, preconditions: undefined };
+  const telling = sources.filter(
+    ({ shows, quote }) =>
+      shows !== "statement" ||
+      firesOn(unconditional, { expect: "fire", query: quote, stated: true, environment: {} }),
+  );
+  if (telling.length > 0) return telling;
+  throw new Refusal(
+    "It shares no key word with what it quotes. Keep the person's own words, in their language.",
+  );
 }

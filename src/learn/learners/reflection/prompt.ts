@@ -48,9 +48,9 @@ export const PROMPT_VERSION = digest([INSTRUCTIONS, NOTES_INSTRUCTIONS]).slice(0
 
 const MOST_DRAFTS = 100;
 const MOST_FACTS = 40;
-const LONGEST_KNOWN = 160;
+const LONGEST_KNOWN = 120;
 /** The most characters of a prompt that known lessons take. */
-const ROOM_FOR_KNOWN = 10_000;
+const ROOM_FOR_KNOWN = 20_000;
 
 const line = z.string().trim().min(1).max(1000);
 /** Models write `null` for what they leave out, and a lone string for a list of one. */
@@ -141,15 +141,20 @@ function section(heading: string, items: readonly string[]): string[] {
   return items.length === 0 ? [] : [`## ${heading}\n${frame(heading.toLowerCase(), items.join("\n"))}`];
 }
 
-/** The newest first, as far as there is room. A repeat of one that is left out is still caught by the checks. */
+/** Each once, the newest first, as far as there is room. A repeat of one that is left out is still caught by the checks. */
 function listLessons(lessons: readonly StoredLesson[]): string[] {
   let room = ROOM_FOR_KNOWN;
-  return lessons.toReversed().flatMap((lesson) => {
-    const { id, kind, status, title, origin } = lesson;
-    const standing = isReleased(lesson) ? "in use" : status === "candidate" ? "waiting" : "rejected";
-    const author = origin === "rule" ? ", worded by code" : "";
-    const listed = `${id} (${kind}, ${standing}${author}) ${excerpt(title, LONGEST_KNOWN)}`;
-    room -= listed.length;
-    return room < 0 ? [] : listed;
-  });
+  const newest = new Map(
+    lessons.toSorted((a, b) => a.version - b.version).map((lesson) => [lesson.id, lesson]),
+  );
+  return [...newest.values()]
+    .sort((a, b) => b.proposed_at.localeCompare(a.proposed_at))
+    .flatMap((lesson) => {
+      const { id, kind, status, title, origin } = lesson;
+      const standing = isReleased(lesson) ? "in use" : status === "candidate" ? "waiting" : "rejected";
+      const author = origin === "rule" ? ", worded by code" : "";
+      const listed = `${id} (${kind}, ${standing}${author}) ${excerpt(title, LONGEST_KNOWN)}`;
+      room -= listed.length;
+      return room < 0 ? [] : listed;
+    });
 }
