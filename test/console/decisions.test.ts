@@ -125,9 +125,9 @@ browserTest(
 );
 
 browserTest("a model's drafts show their learner and quotes, and are decided together", async () => {
-  const { agent, open, statuses } = await team();
+  const { memory, agent, open, statuses } = await team();
   const content = `Two things from the retro. ${RULES[0]} ${RULES[1]} Thanks.`;
-  await agent.retain({ project, session_id: "s", messages: [{ role: "user", content }], infer: false });
+  await memory.retain({ project, session_id: "s", messages: [{ role: "user", content }], infer: false });
   const lessons = RULES.slice(0, 2).map((quote) => ({
     kind: "rule",
     title: quote,
