@@ -93,7 +93,7 @@ test("flags and call reach the same operation, with stdin however it was saved",
 test("an argument is read as its field's type: a number, a JSON object or text", async () => {
   const { hardwon } = onNewStore();
   await hardwon(["retain", "My goal is to ship the cart.", "--session-id", "s1"]);
-  await hardwon(["summarize", "s1"]);
+  await hardwon(["summary", "write", "s1"]);
   expect((await hardwon(["summary", "get", "s1", "1", "--json"])).json().version).toBe(1);
 
   const { id } = (

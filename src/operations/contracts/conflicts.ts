@@ -85,7 +85,7 @@ export const conflictResolve = defineOperation({
     facts: z.number().describe("How many facts were compared"),
     unread: z.number().describe("How many statements the rules could not read"),
   }),
-  command: { words: "conflicts", positional: ["text"] },
+  command: { words: "conflict find", positional: ["text"] },
   storeWide: (given) => given.text === undefined && given.fact === undefined,
 
   render({ dry_run, plan, facts, unread }) {

@@ -62,7 +62,7 @@ export const projectMerge = defineOperation({
       .number()
       .describe("How many lessons both had learned. One of each pair is superseded"),
   }),
-  command: { words: "project merge", positional: ["from", "into"] },
+  command: { words: "projects merge", positional: ["from", "into"] },
 
   render({ from, into, dry_run, memories, runs, lessons, duplicate_lessons }) {
     return [

@@ -102,7 +102,7 @@ export const sessionSummarize = defineOperation({
     rebuild: z.boolean().default(false).describe("Read the whole session again"),
   }),
   output: sessionSummarySchema,
-  command: { words: "summarize", positional: ["session_id"] },
+  command: { words: "summary write", positional: ["session_id"] },
 
   render: renderSummary,
 });

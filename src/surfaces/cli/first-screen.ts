@@ -1,46 +1,33 @@
 import { type Command, Help } from "commander";
 import { HOST_TITLES } from "../../hosts/names.ts";
 
-/** The commands that a newcomer needs, in the order of need. Each one's own help has its whole description. */
-const FEATURED: Record<string, Record<string, string>> = {
-  "Start here:": {
-    learn: "Find repeated mistakes in your agents' history",
-    init: `Connect an agent: ${Object.values(HOST_TITLES).join(", ")}`,
-    review: "Approve or reject the lessons that wait",
-    status: "See what was captured, and whether mistakes still repeat",
-    ui: "Open the console in a browser",
-    doctor: "Check that everything works",
-  },
-  "Every day:": {
-    lessons: "List this project's lessons",
-    why: "See what an agent was told, and where it came from",
-    retain: "Keep a text",
-    recall: "Search the memory",
-    pause: "Stop the hooks until `hardwon resume`",
-  },
-  "Files, CI and servers:": {
-    import: "Read CLAUDE.md, AGENTS.md, skills or a mem0 listing",
-    export: "Write lessons as skills, AGENTS.md or a lessons file",
-    check: "List the lessons that no longer hold in this checkout",
-    run: "Run an agent in CI, and credit its lessons with the verdict",
-    mcp: "Serve one agent over MCP",
-    serve: "Serve a team over HTTP",
-  },
+/** All that a newcomer needs, in the order of need. */
+const FIRST: Record<string, string> = {
+  learn: "See what keeps going wrong in your agents' history",
+  init: `Connect ${Object.values(HOST_TITLES).join(", ")}`,
+  review: "Approve or reject the lessons that wait",
+  status: "See what was captured, and whether mistakes still repeat",
+  ui: "Open the console in a browser",
 };
 
-/** The others go by name alone. The names are written out, since listing the operations would load them all. */
-const NAMED: Record<string, string> = {
-  Lessons: "lesson versions propose edit advise playbook action briefing outcome consolidate",
-  Deciding: "queue evaluate approve reject promote confirm rollback restore undo share pin enforce",
-  Health: "overview health effects diagnose audit",
-  Memories: "add get memories revise history conflicts conflict retract forget",
-  Sessions: "sessions summarize summary items record transcripts code",
-  Models: "embed extraction extractor spend",
-  "Set-up": "uninstall resume flush hook backup trust policy token whoami projects project env",
-  Other: "call",
+/** The others, by task. The names are written out, since listing the operations would load them all. */
+const BY_TASK: Record<string, string> = {
+  "see what agents are told": "why briefing advise action diagnose",
+  "see whether it helps": "overview effects health audit",
+  "browse what was learned": "lessons lesson versions precedent know-how",
+  "write a lesson": "propose playbook edit import export",
+  "decide on a lesson":
+    "queue evaluate approve reject undo promote confirm rollback restore share pin enforce",
+  "keep and find notes": "retain add recall memories get revise profile",
+  "settle what is true": "history conflict code",
+  "follow sessions": "sessions summary items record outcome transcripts consolidate",
+  "use a model": "reflection learner extraction extractor embed spend",
+  "remove something": "retract forget prune",
+  "mend the set-up": "doctor flush pause resume backup trust env projects uninstall",
+  "run in CI": "check run",
+  "serve a team": "serve token whoami policy",
+  "connect by hand": "mcp hook call",
 };
-
-const NAME_WIDTH = 10;
 
 /** Makes `hardwon --help` a page that a newcomer can take in. Every command's own help stays as it is. */
 export function useFirstScreen(program: Command): void {
@@ -52,7 +39,10 @@ export function useFirstScreen(program: Command): void {
 }
 
 function firstScreen(program: Command, help: Help): string {
-  const row = ([name, text]: [string, string]): string => help.formatItem(name, NAME_WIDTH, text, help);
+  const table = (rows: Record<string, string>, show = (text: string) => text): string[] => {
+    const width = Math.max(...Object.keys(rows).map(({ length }) => length));
+    return Object.entries(rows).map(([name, text]) => help.formatItem(name, width, show(text), help));
+  };
   const optionWidth = help.longestOptionTermLength(program, help);
   const options = help
     .visibleOptions(program)
@@ -60,8 +50,8 @@ function firstScreen(program: Command, help: Help): string {
   return [
     [`Usage: ${help.commandUsage(program)}`],
     [program.description()],
-    ...Object.entries(FEATURED).map(([heading, lines]) => [heading, ...Object.entries(lines).map(row)]),
-    ["More:", ...Object.entries(NAMED).map(([group, names]) => row([group, names.replaceAll(" ", ", ")]))],
+    ["Start here:", ...table(FIRST)],
+    ["When you want to:", ...table(BY_TASK, (names) => names.replaceAll(" ", ", "))],
     ["Options:", ...options],
     ["`hardwon <command> --help` explains a command.\n"],
   ]
