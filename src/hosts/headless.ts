@@ -16,7 +16,7 @@ export interface Headless {
   read(printed: { stdout: string; stderr: string }): HeadlessReply;
 }
 
-export interface HeadlessSetting {
+interface HeadlessSetting {
   /** The empty folder that it runs in. */
   folder: string;
   /** The path of a file that holds the system prompt. */
@@ -37,7 +37,7 @@ export interface HeadlessCall {
   leftovers?: string[];
 }
 
-export interface HeadlessReply {
+interface HeadlessReply {
   /** Undefined when the model did not answer. */
   text?: string | undefined;
   /** Why not, in the host's words. */

@@ -1,5 +1,5 @@
 /** A slash command, which is a prompt under a name. */
-export interface SlashCommand {
+interface SlashCommand {
   name: string;
   description: string;
   prompt: string;
