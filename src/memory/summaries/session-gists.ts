@@ -3,12 +3,13 @@ import { digest } from "../../core/digest.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import { excerpt } from "../../core/wording.ts";
 import { findQuote, maskSecrets, reviewLesson, reviewText } from "../../screening/index.ts";
+import { distinctTermsOf } from "../../text/index.ts";
 import { appendMemories } from "../retain/append-memories.ts";
 import { coverage, topicOf } from "./topic.ts";
 import { type MessageTurn, turnsOf } from "./turns.ts";
 
 // A gist is a model's two sentences on a session: its goal, and where it stopped. It is a memory that recall finds,
-// and heads the next session's recap for as long as nothing has happened since.
+// and, if it keeps to the session's words, heads the next session's recap for as long as nothing has happened since.
 
 export interface SessionOwner {
   project_id: string | null;
@@ -95,6 +96,9 @@ export async function recordGist(
   const stored = await appendMemories(context, [
     { ...owner, kind: "summary", origin: "model", text, metadata: { gist: true }, derived_from },
   ]);
+  // A recap reaches an agent unasked and unreviewed, so no word in it may be the model's own.
+  const said = new Set(distinctTermsOf(shown));
+  if (distinctTermsOf(`${aim} ${stop}`).some((term) => !said.has(term))) return stored;
   await context.store.excerpts.put(
     stored.map(({ id }) => ({ ...owner, kind: "gist", slot: "", memory_id: id, text })),
   );

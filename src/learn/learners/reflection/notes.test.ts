@@ -118,6 +118,16 @@ describe("a session's summary in a reply", () => {
     expect(`${await found()} ${await recap(memory)}`).not.toContain("Stopped at");
   });
 
+  it("stays out of the recap if it has a word of the model's own", async () => {
+    const memory = await shop();
+    const { summaries } = await answer(
+      memory,
+      summarising({ ...gist, stopped: "Retries still fail: see acme." }),
+    );
+    expect(summaries).toBe(1);
+    expect(await recap(memory)).not.toContain("acme");
+  });
+
   it("is dropped from the recap, and asked for again, once the session goes on", async () => {
     const memory = await shop();
     await answer(memory, summarising(gist));

@@ -24,7 +24,7 @@ import type { DigestRecord } from "./records.ts";
 export const NOTES_INSTRUCTIONS = {
   facts: `Also add to your JSON, if people stated any, the lasting facts about the project or themselves (no tasks, wishes or rules), in their own language and words:
 "facts": [{"entity": "…", "predicate": "…", "value": "…", "quote": "the sentence, copied exactly", "replaces": "optional: words copied from an earlier message or fact on record that can't be true beside it"}]`,
-  sessions: `Also add, for each of the latest sessions, one sentence on its goal and one on where it stopped, mostly in its own words:
+  sessions: `Also add, for each of the latest sessions, one sentence on its goal and one on where it stopped, made only of words that stand in it:
 "sessions": [{"id": "…", "goal": "…", "stopped": "…", "quote": "a few words copied exactly from it"}]`,
 };
 
