@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MINUTE } from "../core/clock.ts";
+import { SECOND } from "../core/clock.ts";
 import { digest } from "../core/digest.ts";
 import { codeOf, HardwonError, messageOf } from "../core/errors.ts";
 import { decoded, isFields } from "../core/fields.ts";
@@ -38,7 +38,8 @@ export interface Drained {
 const NEVER_SUCCEEDS = new Set(["invalid_input", "not_found", "conflict", "too_large"]);
 const REFUSED = "refused";
 const LARGEST_BATCH = 50;
-const DRAIN_LAPSE = 5 * MINUTE;
+/** A drain that has been stopped must not hold up the next for long, and a call that is sent twice does no harm. */
+const DRAIN_LAPSE = 15 * SECOND;
 
 /** Keeps the order of calls that one process adds within a millisecond. */
 let lastMicrosecond = 0;
