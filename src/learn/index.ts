@@ -5,7 +5,9 @@ export { doubtStored } from "./doubt-stored.ts";
 export { REFLECTION } from "./learners/reflection/reflection.ts";
 export { mergeProjects, mergeShownFolders } from "./merge-projects.ts";
 export { overviewOf } from "./overview/overview-of.ts";
+export { occurrenceFinder } from "./overview/troubles.ts";
 export { proposePrecedent } from "./precedents/propose-precedent.ts";
+export { quoteCall } from "./precedents/quote-call.ts";
 export {
   askForDrafts,
   prepareReflection,

@@ -73,7 +73,7 @@ browserTest(
     await memory.sessionSummarize({ project, session_id: "s" });
     for (const text of ["API port is 80", "API port is 81", "proxy port is 70", "proxy port is 71"])
       await memory.retain({ project, text: `The ${text}.`, observation_date: "2025-02-01" });
-    const { page, button, undo } = await open("/");
+    const { page, button, undo } = await open("/review");
     await sees(page, "Nothing waits");
 
     for (const [path, name, read, before, after] of [
@@ -257,7 +257,7 @@ browserTest("As of means the day that the rows show, west of UTC too", async () 
 
 browserTest("signing in works again after a network failure, and a revoked token signs out", async () => {
   const { url, backend, ana } = await team(RULES);
-  const page = await openTab(url);
+  const page = await openTab(`${url}/review`);
   await page.route("**/api/whoami", (route) => route.abort());
   await signIn(page, ana.token);
   await sees(page, "The server can't be reached.");

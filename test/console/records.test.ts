@@ -27,7 +27,7 @@ browserTest(
   "the overview leads to a precedent's diff, which is withdrawn once and made a lesson",
   async () => {
     const { page, memory } = await taught("/");
-    await sees(page, "50% had been met in an earlier session");
+    await sees(page, "50% of the failed calls");
     await page.getByRole("link", { name: "wrapcheck" }).click();
     const card = page.getByRole("article").filter({ hasText: '+ return fmt.Errorf("load cart: %w", err)' });
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useOperation } from "../api/use-operation.ts";
 import { Bar } from "../charts/bar.tsx";
-import { amount, count, date } from "../parts/format.ts";
+import { amount, count, date, projectName } from "../parts/format.ts";
 import { Panel } from "../parts/page.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Prose } from "../parts/text.tsx";
@@ -33,7 +33,7 @@ export function RepeatFailures(): ReactNode {
                         <Prose text={title} />
                       </Link>
                       <p className="muted small">
-                        {project ?? "Shared"} · released {date(released_at)}
+                        {project === null ? "Shared" : projectName(project)} · released {date(released_at)}
                       </p>
                     </div>
                     <div className="bars small">

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { sessionName } from "../parts/format.ts";
 import { Link } from "../shell/address.tsx";
 
 /** Enough to find a quote again, and short enough for an address. */
@@ -6,8 +7,8 @@ const LONGEST_QUOTE = 600;
 
 export function SessionLink({ id }: { id: string }): ReactNode {
   return (
-    <Link to="/memory/sessions/one" params={{ id }} className="link">
-      {id}
+    <Link to="/memory/sessions/one" params={{ id }} className="link" title={id}>
+      {sessionName(id)}
     </Link>
   );
 }

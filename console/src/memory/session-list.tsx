@@ -2,7 +2,7 @@ import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOperation } from "../api/use-operation.ts";
 import { Badge } from "../parts/badge.tsx";
-import { count, projectName } from "../parts/format.ts";
+import { count, projectName, sessionName } from "../parts/format.ts";
 import { CursorPager } from "../parts/pager.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Prose, Time } from "../parts/text.tsx";
@@ -49,7 +49,7 @@ export function SessionList(): ReactNode {
                       {open_items > 0 && <Badge tone="warn">{open_items} open</Badge>}
                     </div>
                     <p className="meta small">
-                      <span>{session_id}</span>
+                      <span title={session_id}>{sessionName(session_id)}</span>
                       {project && <span>{projectName(project)}</span>}
                       <span>{count(memories, "memory", "memories")}</span>
                       <Time at={ended_at} />

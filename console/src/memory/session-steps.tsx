@@ -4,7 +4,7 @@ import type { InputOf, OutputOf } from "../api/types.ts";
 import { useOperation } from "../api/use-operation.ts";
 import { Badge } from "../parts/badge.tsx";
 import { useChoice } from "../parts/filter.tsx";
-import { amount, keyed } from "../parts/format.ts";
+import { amount, dateAndTime, keyed, timeOfDay } from "../parts/format.ts";
 import { OffsetPager, useOffset } from "../parts/pager.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Prose, Time } from "../parts/text.tsx";
@@ -39,7 +39,15 @@ export function SessionSteps({ session }: { session: Session }): ReactNode {
       {({ entries, total, counts, offset }) => (
         <>
           <div className="toolbar">
-            <h2 className="grow">Step by step</h2>
+            <h2 className="grow">
+              Step by step
+              {entries[0] && (
+                <span className="muted">
+                  {" "}
+                  from <Time at={entries[0].at} />
+                </span>
+              )}
+            </h2>
             <select
               aria-label="Steps to show"
               value={only ?? ""}
@@ -75,7 +83,7 @@ export function SessionSteps({ session }: { session: Session }): ReactNode {
 }
 
 function Step({ step, isSought }: { step: Exclude<Entry, Told>; isSought: boolean }): ReactNode {
-  const { id, at, text, by, failed } = step;
+  const { id, at, text, result, by, failed } = step;
   return (
     <li className="step" aria-current={isSought ? "step" : undefined} ref={isSought ? reveal : undefined}>
       <div>
@@ -83,18 +91,22 @@ function Step({ step, isSought }: { step: Exclude<Entry, Told>; isSought: boolea
           {failed ? "Failed" : { person: "Person", agent: "Agent", tool: "Call" }[by]}
         </Badge>
       </div>
-      <RecordLink id={id} className={`cover clamp longer output ${by === "tool" ? "mono" : ""}`}>
-        {text || "(empty)"}
-      </RecordLink>
-      <span className="muted small wide-only">
-        <Time at={at} exact />
-      </span>
+      <div>
+        <RecordLink id={id} className={`cover clamp ${by === "tool" ? "mono" : "longer"}`}>
+          {by === "tool" ? text : <Prose text={text || "(empty)"} />}
+        </RecordLink>
+        {result && <p className={`mono ${failed ? "clamp said bad" : "clip muted"}`}>{result}</p>}
+      </div>
+      <time className="muted small wide-only" dateTime={at} title={dateAndTime(at)}>
+        {timeOfDay(at)}
+      </time>
     </li>
   );
 }
 
 function Advice({ told, project }: { told: Told; project: string | undefined }): ReactNode {
   const { occasion, query, items, omitted } = told;
+  const words = items.flatMap(({ text }) => text ?? []).join("\n\n");
   return (
     <li className="told accent">
       <p className="row">
@@ -107,9 +119,15 @@ function Advice({ told, project }: { told: Told; project: string | undefined }):
             <Source item={item} project={project} />
             <Result item={item} />
           </p>
-          {item.text && <pre>{item.text}</pre>}
+          {item.text && occasion !== "briefing" && <pre>{item.text}</pre>}
         </div>
       ))}
+      {occasion === "briefing" && words !== "" && (
+        <details>
+          <summary>In full</summary>
+          <pre>{words}</pre>
+        </details>
+      )}
       {omitted > 0 && <p className="muted small">{amount(omitted)} more did not fit.</p>}
     </li>
   );
@@ -124,8 +142,8 @@ function Source({ item, project }: { item: Item; project: string | undefined }):
   const links: Partial<
     Record<Item["kind"], [name: string, to: string, params: Record<string, string | number | undefined>]>
   > = {
-    lesson: [`Lesson, version ${version}`, `/lessons/${id}`, { version }],
-    precedent: ["Precedent", "/precedents", { id, project }],
+    lesson: [title, `/lessons/${id}`, { version }],
+    precedent: ["A precedent", "/precedents", { id, project }],
     know_how: [title, "/precedents/know-how", { project }],
     recap: [title, "/memory/sessions/one", { id: sessions[0], in: project }],
   };

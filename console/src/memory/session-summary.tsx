@@ -43,7 +43,7 @@ export function SessionSummary(): ReactNode {
       {summarise.error && <Failure error={summarise.error} />}
       <Panel title="Summary" aside={summary.data && `Version ${summary.data.version}, unreviewed`}>
         {summary.error?.code === "not_found" ? (
-          <p className="muted">{summary.error.message}</p>
+          <p className="muted">It has none yet.</p>
         ) : (
           <Loaded from={summary}>{(data) => <Factors {...data} />}</Loaded>
         )}

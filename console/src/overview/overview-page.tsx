@@ -78,9 +78,7 @@ function InFull({ overview, canShowMore }: { overview: Overview; canShowMore: bo
         <Stat
           name="Repeats"
           value={amount(repeated_calls)}
-          note={
-            failed_calls > 0 && `${percent(repeated_calls / failed_calls)} had been met in an earlier session`
-          }
+          note={failed_calls > 0 && `${percent(repeated_calls / failed_calls)} of the failed calls`}
         />
         <Stat
           name="Fixes on record"

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Trouble } from "../../../src/core/records/overview.ts";
+import { isAnswered, type Trouble } from "../../../src/core/records/overview.ts";
 import { ANSWER_NAMES, troubleName } from "../../../src/core/records/overview-wording.ts";
 import { Spark } from "../charts/spark.tsx";
 import { Badge, type Tone } from "../parts/badge.tsx";
@@ -28,7 +28,7 @@ export function Troubles({ project, troubles }: TroublesProps): ReactNode {
   return (
     <ul className="divided">
       {troubles.map((trouble) => {
-        const { key, answer, lesson, failed_calls, sessions, by_period, last_seen } = trouble;
+        const { key, answer, lesson, precedent, failed_calls, sessions, by_period, last_seen } = trouble;
         const name = <span className="mono clamp">{troubleName(trouble)}</span>;
         return (
           <li key={key} className="trouble">
@@ -36,7 +36,12 @@ export function Troubles({ project, troubles }: TroublesProps): ReactNode {
               {role === "maintainer" ? (
                 <Link
                   to="/precedents"
-                  params={{ project, key, unfiled: Number(project === null) }}
+                  params={{
+                    project,
+                    key,
+                    show: isAnswered(trouble) ? null : "fixed_or_not",
+                    unfiled: Number(project === null),
+                  }}
                   className="quiet-link"
                 >
                   {name}
@@ -46,7 +51,9 @@ export function Troubles({ project, troubles }: TroublesProps): ReactNode {
               )}
               <div className="marked small">
                 <Badge tone={ANSWERS[answer].tone}>{label(ANSWER_NAMES[answer])}</Badge>
-                {lesson ? (
+                {answer === "precedent" && precedent ? (
+                  <span className="muted mono clip level">{gistOf(precedent.text)}</span>
+                ) : lesson ? (
                   <Link to={`/lessons/${lesson.id}`} params={{ project }} className="muted quiet-link clamp">
                     <Prose text={lesson.title} />
                   </Link>
@@ -67,4 +74,10 @@ export function Troubles({ project, troubles }: TroublesProps): ReactNode {
       })}
     </ul>
   );
+}
+
+/** What a precedent did, in a line: the code that it wrote, or else the call that it ran. */
+function gistOf(text: string): string {
+  const written = text.match(/^\+.*/gm)?.map((line) => line.slice(1).trim());
+  return written?.join(" ") ?? /^(?:Ran|Then this).*/m.exec(text)?.[0] ?? "";
 }

@@ -109,9 +109,17 @@ function Remedy({ precedent: { ending, deeds, proof } }: { precedent: Precedent 
         ),
       )}
       {deeds.length === 0 && !proof?.changed && <p className="muted">Nothing that is on record.</p>}
+      {proof?.changed && <pre>{proof.call}</pre>}
       {proof && (
         <p className="muted small">
-          Then this {proof.passed ? "passed" : "got past that error"}: <code>{proof.call}</code>
+          {proof.changed ? (
+            "This changed call"
+          ) : (
+            <>
+              Then <code>{proof.call}</code>
+            </>
+          )}{" "}
+          {proof.passed ? "passed" : "got past that error"}.
         </p>
       )}
     </section>

@@ -14,13 +14,22 @@ import { PrecedentCard } from "./precedent-card.tsx";
 import { Toggle } from "./toggle.tsx";
 
 const PAGE = 20;
+const SHOWN = ["not_ended", "unexplained", "fixed_or_not"] as const;
+const ENDINGS = { not_ended: "open", unexplained: "unexplained", fixed_or_not: undefined } as const;
+const OF_FIXES = STANDINGS.filter((standing) => standing !== "unexplained");
 
 export function PrecedentList({ project }: { project: string | undefined }): ReactNode {
   const { q, key, id } = useParams();
-  const [standing, offset] = [useChoice("standing", STANDINGS), useOffset()];
+  const [standing, offset] = [useChoice("standing", OF_FIXES), useOffset()];
+  const show = useChoice("show", SHOWN);
+  const ending = id ? undefined : show ? ENDINGS[show] : "fixed";
   const filter = { query: q?.trim() || undefined, key, id, standing };
-  const list = useOperation("precedent_list", { ...filter, project, offset, limit: PAGE }, { keep: true });
-  const isFiltered = Object.values(filter).some(Boolean);
+  const list = useOperation(
+    "precedent_list",
+    { ...filter, ending, project, offset, limit: PAGE },
+    { keep: true },
+  );
+  const isFiltered = Object.values(filter).some(Boolean) || show !== undefined;
   return (
     <>
       <div className="toolbar">
@@ -34,7 +43,8 @@ export function PrecedentList({ project }: { project: string | undefined }): Rea
             {id ? "One precedent" : "One error"} <X aria-label="Show all" />
           </button>
         )}
-        <Filter name="standing" any="Any standing" options={STANDINGS} />
+        <Filter name="show" any="Fixed" options={SHOWN} />
+        <Filter name="standing" any="Any standing" options={OF_FIXES} />
       </div>
       <Loaded from={list}>
         {(data) => (
@@ -49,7 +59,7 @@ export function PrecedentList({ project }: { project: string | undefined }): Rea
                 title={isFiltered ? "No precedent matches" : "No precedents yet"}
                 text={
                   isFiltered
-                    ? "Errors that went away with no recorded cause are under Unexplained."
+                    ? "Try Not ended, or Unexplained for errors that went away with no recorded cause."
                     : "`hardwon learn` finds them in past sessions, and hooks add each new session's."
                 }
               />
@@ -76,15 +86,17 @@ function Standing({
   return (
     <div className="standing">
       <p className="grow">
-        <strong>{enabled ? "Agents are offered these." : "Agents are offered none of these."}</strong>{" "}
+        <strong>
+          {enabled ? "Precedents are on for this project." : "Precedents are off: agents get none of these."}
+        </strong>{" "}
         <span className="muted">
           {score(outcomes.shown, "Where one was shown")} {score(outcomes.held_out, "In the holdout")}
         </span>
       </p>
       <Toggle
         on={enabled}
-        off={{ verb: "Turn off", done: "Precedents are off for this project" }}
-        back={{ verb: "Turn on", done: "Precedents are on for this project" }}
+        off={{ verb: "Turn off", done: "Turned off" }}
+        back={{ verb: "Turn on", done: "Turned on" }}
         set={(on) => call("precedent_enable", { project, off: !on })}
       />
     </div>

@@ -22,8 +22,8 @@ export function Diff({ diff, from }: { diff: string; from: number | null }): Rea
 export function FailureAndFix({ card: { lesson, failure, preparations, fix } }: { card: Card }): ReactNode {
   const session = failure?.session_id ?? fix?.session_id;
   const others = lesson.evidence.length - 1;
-  // A fact rests on something that was said, and the card carries that as its failure.
-  const stated = lesson.kind === "fact";
+  // A fact or a rule rests on something that was said, and the card carries that as its failure.
+  const stated = lesson.kind === "fact" || lesson.kind === "rule";
   return (
     <Panel
       title="What really happened"

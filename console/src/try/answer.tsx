@@ -15,6 +15,9 @@ import { type Answers, Verdicts } from "./verdicts.tsx";
 
 type Advice = OutputOf<"advise">;
 
+/** Output counts as a failure only if something ran, so this stands in when no command is given. */
+const SOME_PROGRAM = "./run";
+
 interface AnswerProps {
   trial: Trial;
   project: string | undefined;
@@ -99,7 +102,7 @@ function askOf({ moment, text, command }: Trial): InputOf<"advise"> {
   const session = { session_id: "try-it", dry_run: true, no_holdout: true };
   if (moment === "start") return { ...session, moment };
   if (moment === "prompt" || moment === "lookup") return { ...session, moment: "prompt", prompt: text };
-  const call = { ...session, moment, tool: "shell", input: { command } };
+  const call = { ...session, moment, tool: "shell", input: { command: command.trim() || SOME_PROGRAM } };
   return moment === "before_call" ? call : { ...call, output: text, ok: false };
 }
 

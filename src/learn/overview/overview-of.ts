@@ -7,12 +7,11 @@ import type { Project } from "../../core/records/project.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
 import { isReleased } from "../../core/records/stored-lesson.ts";
 import { RELEASED } from "../../gate/index.ts";
-import { answerTo, describeTrouble, failedCallsOf, recurringIn } from "./troubles.ts";
+import { answerTo, describeTrouble, failedCallsOf, MOST_PRECEDENTS, recurringIn } from "./troubles.ts";
 
-const MOST_PRECEDENTS = 50_000;
 /** Of the recurring errors, the costliest so many are put to `advise`. */
 const MOST_ASKED = 100;
-const MOST_PERIODS = 45;
+const MOST_PERIODS = 60;
 const PERIOD_DAYS = [1, 7, 28];
 
 interface Subject {

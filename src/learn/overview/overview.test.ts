@@ -48,7 +48,7 @@ it.each(EACH_DATABASE)("says what an agent is given, and how that went, on %s", 
   expect(after.troubles).toMatchObject([
     { answer: "lesson", lesson: { title: expect.stringContaining("%w") } },
   ]);
-  expect(after.periods.length).toBeLessThanOrEqual(45);
+  expect(after.periods.length).toBeLessThanOrEqual(60);
   expect(after.troubles[0].by_period.at(-1)).toBe(1);
 });
 
@@ -61,6 +61,12 @@ it("calls no error answered whose fix agents are not given", async () => {
   expect((await overviewAfter(memory, [])).unanswered).toEqual([]);
   await memory.precedentWithdraw({ project, all: true });
   expect((await overviewAfter(memory, [])).unanswered).toMatchObject([{ answer: "none" }]);
+});
+
+it("counts the sessions that hit a convention's error before its release", async () => {
+  const memory = await openMemory();
+  await overviewAfter(memory, [wrapped("cart"), wrapped("tax"), [unwrapped("invoice")]]);
+  expect((await memory.lessonEffects()).lessons).toMatchObject([{ failures_before: 3, failures_since: 0 }]);
 });
 
 it("keeps projects apart, and puts the one with the most repeats first", async () => {

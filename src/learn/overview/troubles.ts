@@ -6,6 +6,7 @@ import {
   suppresses,
   wordPrecedent,
 } from "../../advice/index.ts";
+import type { Context } from "../../core/context.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import type { Trouble } from "../../core/records/overview.ts";
 import type { Precedent, StoredPrecedent } from "../../core/records/precedent.ts";
@@ -17,6 +18,8 @@ import { symptomOf } from "../precedents/ground-lesson.ts";
 /** Every time that one diagnostic was met, newest first. */
 type Met = [StoredPrecedent, ...StoredPrecedent[]];
 
+/** Of a project's precedents, the newest so many are counted. */
+export const MOST_PRECEDENTS = 50_000;
 /** An error's words are taken from its newest so many occurrences. */
 const MOST_COMPARED = 30;
 /** A fix that changes a call fits only some calls, so several of the newest failures are tried. */
@@ -99,6 +102,18 @@ async function givenFor(met: Met, knowledge: Knowledge): Promise<string | undefi
     if (given[0]) return given[0].id;
   }
   return undefined;
+}
+
+/** Gives every time that a lesson's error was met, by the precedents that it was drawn from. It reads each project once. */
+export function occurrenceFinder({ store }: Context): (lesson: StoredLesson) => Promise<Precedent[]> {
+  const known = new Map<string | null, Met[]>();
+  return async (lesson) => {
+    const { project_id } = lesson;
+    const recurring =
+      known.get(project_id) ?? recurringIn(await store.precedents.list({ project_id }, MOST_PRECEDENTS));
+    known.set(project_id, recurring);
+    return recurring.filter((met) => isDrawnFrom(lesson, met)).flat();
+  };
 }
 
 /** One output may hold several diagnostics, so a lesson is about the one that most of the failures it cites have. */

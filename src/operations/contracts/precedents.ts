@@ -51,6 +51,7 @@ export const precedentList = defineOperation({
     id: identifier.optional(),
     key: identifier.optional().describe("Only this diagnostic, such as errcheck or TS2345"),
     standing: z.enum(STANDINGS).optional().describe("The default is all but the unexplained"),
+    ending: precedentSchema.shape.ending.optional(),
     query: wording.optional().describe("Only those whose text has all of these words"),
     offset: z.int().min(0).default(0),
     limit: z.number().int().min(1).max(1000).default(20),

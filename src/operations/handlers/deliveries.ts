@@ -4,9 +4,11 @@ import type { Context } from "../../core/context.ts";
 import type { DeliveredItem, Delivery } from "../../core/records/delivery.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
+import type { RecordedStep } from "../../core/records/run.ts";
 import { sourcesSeenBy } from "../../core/records/stored-lesson.ts";
 import { excerpt } from "../../core/wording.ts";
 import { presentToReader } from "../../gate/index.ts";
+import { quoteCall } from "../../learn/index.ts";
 import type { Handler, OutputOf } from "../catalogue.ts";
 import type { explainedItem } from "../contracts/sessions.ts";
 import { locate } from "../locate.ts";
@@ -15,6 +17,7 @@ type Entry = OutputOf<"session_timeline">["entries"][number];
 type Step = Extract<Entry, { type: "step" }>;
 type Explained = OutputOf<"delivery_list">["deliveries"][number];
 
+const MOST_FAILURES = 10_000;
 const LONGEST_STEP = 600;
 const LONGEST_QUERY = 200;
 /** What is said on these occasions comes before the step that it is about. */
@@ -75,19 +78,31 @@ export const sessionTimeline: Handler<"session_timeline"> = async (
 
 /** A session's messages and calls, in order of time. A call that showed a diagnostic has failed, whatever it reported. */
 async function stepsOf({ store }: Context, filter: OwnerFilter & { session_id: string }): Promise<Step[]> {
-  const failed = new Set<string>();
+  const calls = new Map<string, RecordedStep>();
+  const errors = new Map<string, string>();
   for (const run of await store.runs.bySession(filter.session_id)) {
     const steps = await store.runs.steps(run.id);
-    for (const { memory_id, ok, aborted } of steps) if (!ok && !aborted) failed.add(memory_id);
-    for (const precedent of await store.precedents.list({ run_id: run.id }, steps.length))
-      for (const id of precedent.failure_memory_ids) failed.add(id);
+    for (const step of steps) calls.set(step.memory_id, step);
+    for (const { failure_memory_ids, error } of await store.precedents.list(
+      { run_id: run.id },
+      MOST_FAILURES,
+    ))
+      for (const id of failure_memory_ids) errors.set(id, error);
   }
+  const start = (text: string): string => text.trim().slice(0, LONGEST_STEP).toWellFormed();
   const memories = await store.memories.list({ ...filter, kinds: ["episode"] });
   return memories
     .map(({ id, observation_date, origin, text }): Step => {
-      const by = origin === "tool" || origin === "person" ? origin : "agent";
-      const start = text.trim().slice(0, LONGEST_STEP).toWellFormed();
-      return { type: "step", id, at: observation_date, by, text: start, failed: failed.has(id) };
+      const call = calls.get(id);
+      return {
+        type: "step",
+        id,
+        at: observation_date,
+        by: origin === "tool" || origin === "person" ? origin : "agent",
+        text: call ? quoteCall(call) : start(text),
+        result: call && start(errors.get(id) ?? call.output),
+        failed: errors.has(id) || (call !== undefined && !call.ok && !call.aborted),
+      };
     })
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

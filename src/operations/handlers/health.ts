@@ -10,6 +10,7 @@ import {
   RELEASED,
   reportHealth,
 } from "../../gate/index.ts";
+import { occurrenceFinder } from "../../learn/index.ts";
 import { spendingDay } from "../../memory/index.ts";
 import type { Handler } from "../catalogue.ts";
 import type { effectSchema } from "../contracts/health.ts";
@@ -25,23 +26,36 @@ export const lessonEffects: Handler<"lesson_effects"> = async (context, { limit,
   const learned = (await context.store.lessons.list({ project_id, status: RELEASED }))
     .filter(({ trigger }) => trigger?.signatures.length)
     .sort((a, b) => b.sources.length - a.sources.length);
+  const inPrecedents = occurrenceFinder(context);
   const lessons = [];
-  for (const lesson of learned.slice(0, limit)) lessons.push(await effectOf(context, lesson, project_id));
+  for (const lesson of learned.slice(0, limit)) {
+    // A lint rule or a refusal by a host's tool is no case, and is on record only as precedents.
+    const cases = await casesOf(context, lesson, project_id);
+    lessons.push(effectOf(lesson, cases.length > 0 ? cases : await inPrecedents(lesson)));
+  }
   return { lessons, total: learned.length };
 };
 
-async function effectOf(
+interface Occurrence {
+  at: string;
+  session_id: string;
+}
+
+async function casesOf(
   { store }: Context,
   lesson: StoredLesson,
   asked: string | undefined,
-): Promise<z.infer<typeof effectSchema>> {
-  const { id, title, project, project_id, sources } = lesson;
-  const released_at = lesson.released_at ?? lesson.proposed_at;
-  const cited = await store.cases.failuresAt(sources.flatMap(({ memory_id }) => memory_id ?? []));
+): Promise<Occurrence[]> {
+  const cited = await store.cases.failuresAt(lesson.sources.flatMap(({ memory_id }) => memory_id ?? []));
   const topics = cited
     .filter(({ error }) => lesson.trigger?.signatures.includes(error.signature))
     .map(({ topic }) => topic);
-  const failures = await store.cases.failures({ project_id: project_id ?? asked }, [...new Set(topics)]);
+  return store.cases.failures({ project_id: lesson.project_id ?? asked }, [...new Set(topics)]);
+}
+
+function effectOf(lesson: StoredLesson, failures: readonly Occurrence[]): z.infer<typeof effectSchema> {
+  const { id, title, project } = lesson;
+  const released_at = lesson.released_at ?? lesson.proposed_at;
   const sessions = (since: boolean): number =>
     new Set(failures.filter(({ at }) => at > released_at === since).map(({ session_id }) => session_id)).size;
   return {

@@ -12,11 +12,14 @@ const MOST_READ = 10_000;
 
 export const precedentList: Handler<"precedent_list"> = async (
   context,
-  { id, key, standing, query = "", offset, limit, ...where },
+  { id, key, ending, standing, query = "", offset, limit, ...where },
 ) => {
   const { store, policy } = context;
   const { project_id } = (await locate(context, where, "read")).owner;
-  const found = await store.precedents.list({ project_id, user_id: where.user_id, id, key }, MOST_READ);
+  const found = await store.precedents.list(
+    { project_id, user_id: where.user_id, id, key, ending },
+    MOST_READ,
+  );
   const words = query.toLowerCase().match(/\S+/g) ?? [];
   const hasWords = (each: StoredPrecedent): boolean => {
     const text = `${each.call} ${wordPrecedent(each)}`.toLowerCase();
@@ -24,7 +27,9 @@ export const precedentList: Handler<"precedent_list"> = async (
   };
   const fitting = found
     .filter((each) =>
-      standing ? standingOf(each) === standing : id !== undefined || each.ending !== "unexplained",
+      standing
+        ? standingOf(each) === standing
+        : (id ?? ending) !== undefined || each.ending !== "unexplained",
     )
     .filter((each) => words.length === 0 || hasWords(each));
   const precedents = fitting

@@ -61,7 +61,9 @@ async function openingOf({ store }: Context, session: SessionActivity): Promise<
     ({ project_id, user_id }) => project_id === session.project_id && user_id === session.user_id,
   )?.task;
   const text = task || (await store.memories.at([session.first_sequence]))[0]?.text;
-  return excerpt(text?.trimStart().split("\n", 1)[0] ?? "", LONGEST_OPENING);
+  // "Implement the following plan:" says nothing without the line that it leads to.
+  const [first = "", second = ""] = (text ?? "").trimStart().split(/\r?\n[\s#]*/, 2);
+  return excerpt(first.endsWith(":") ? `${first} ${second}` : first, LONGEST_OPENING);
 }
 
 async function withSummary(
