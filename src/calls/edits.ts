@@ -6,6 +6,8 @@ export interface Edit {
   file: string;
   before?: string | undefined;
   after: string;
+  /** Both are the whole file, and `before` is known from another call. */
+  isWhole?: boolean;
 }
 
 const PATCH_HEADING = /^(?:\*\*\* (?:Update|Add) File: |\+\+\+ (?:b\/)?)(.+?)\r?$/;

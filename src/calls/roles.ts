@@ -41,9 +41,13 @@ const PURPOSES: [Purpose, RegExp][] = [
     /^(?:(?:py|unit|run|next|vi|c|nose)?tests?|nextest|jest|mocha|ava|tox|nox|rspec|phpunit|spec|check|verify)$/,
   ],
   ["lint", /^(?:[a-z]{0,12}lint|ruff|flake8|clippy|vet|biome)$/],
-  ["format", /^(?:format|fmt|prettier|black|gofmt|rustfmt)$/],
+  ["format", /^(?:format|fmt|prettier|black|gofmt|rustfmt|spotless[a-z]*|pint)$/],
   ["build", /^(?:build|compile|assemble|package|tsc|webpack|javac)$/],
 ];
+
+/** In `mise run lint` and `corepack pnpm exec vitest`, it is the last word that says what is run. */
+const TASK_RUNNERS = setOf("mise deno turbo composer pixi rye moon lerna corepack npm pnpm yarn bun");
+const BEFORE_TASK = setOf("run run-script task exec npm pnpm yarn");
 
 /** With one of these in its name, as in `test:setup`, a task only prepares for its purpose. */
 const PREPARING = /^(?:setup|prepare|init|seed|fixtures?|deps|db|env|up)$/;
@@ -101,7 +105,9 @@ export function isLookup(invocation: Invocation): boolean {
 
 /** What the invocation is for, where its name or its first subcommand says so. */
 export function purposeOf(invocation: Invocation): Purpose | undefined {
-  const verb = headOf(invocation)[0] ?? invocation.args[0] ?? "";
+  const isRunner = TASK_RUNNERS.has(invocation.program);
+  const verb =
+    headOf(invocation).find((word) => !(isRunner && BEFORE_TASK.has(word))) ?? invocation.args[0] ?? "";
   // What `check` checks is for its program to say: `ruff check` lints, and `make check` tests.
   const names = verb === "check" ? [invocation.program, verb] : [verb, invocation.program];
   for (const words of names.map((name) => name.toLowerCase().split(/[^a-z0-9]+/))) {

@@ -70,8 +70,8 @@ export type Finding =
   | { type: "draft"; draft: Draft }
   /** What a lesson speaks against has worked. */
   | { type: "contradiction"; lesson_id: string; source: Source }
-  /** Runs that a lesson rests on have since been judged failed. */
-  | { type: "discredited"; lesson_id: string; version: number }
+  /** What a lesson rests on no longer holds. `reason` is in Hardwon's own words. */
+  | { type: "discredited"; lesson_id: string; version: number; reason: string }
   /** The task that a lesson pauses has worked. */
   | { type: "pause_over"; lesson_id: string; version: number }
   /** A maintainer should take this version out of use. `reason` is in Hardwon's own words. */

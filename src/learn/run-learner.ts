@@ -124,7 +124,7 @@ function record(context: Context, finding: Exclude<Finding, { type: "draft" }>):
     case "contradiction":
       return reportContradiction(context, finding.lesson_id, finding.source);
     case "discredited":
-      return discredit(context, finding.lesson_id, finding.version);
+      return discredit(context, finding.lesson_id, finding.version, finding.reason);
     case "pause_over":
       return endPause(context, finding.lesson_id, finding.version);
     case "retirement":

@@ -24,13 +24,14 @@ const GENERAL = lazy(
     content data default doc error example feature field flag folder format function id input issue item key line local
     log logic main message method mode name number object option order output page part path plan point problem process
     request response result rule script service setting source state step string system table task team test text
-    tool type user value version big small long short old full single second third two three different same current`),
+    tool type user value version big small long short old full single second third two three different same current
+    directly manually automatically actually exactly simply properly correctly`),
     ),
 );
 
-/** Those of a text's terms that say what it is about. A small number is as likely an entry of a list. */
+/** Those of a text's terms that say what it is about. A letter or a small number is as likely an entry of a list. */
 export function subjectOf(terms: readonly string[]): string[] {
-  return terms.filter((term) => !COMMONPLACE().has(term) && !/^\d\d?$/.test(term));
+  return terms.filter((term) => !COMMONPLACE().has(term) && !/^(?:\d\d?|[a-z])$/.test(term));
 }
 
 export function isGeneral(term: string): boolean {

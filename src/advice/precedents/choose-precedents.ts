@@ -1,5 +1,6 @@
 import {
   baseName,
+  classifyError,
   type Diagnostic,
   isLintRule,
   mainInvocations,
@@ -46,7 +47,7 @@ export function standingOf(precedent: StoredPrecedent): Standing {
   return precedent.failed - precedent.helped >= FAILURES_TO_SPEND ? "unhelpful" : "offered";
 }
 
-/** The fixes that fit a diagnostic of this call, best first. With none on record, its dead end if it is one. */
+/** The fixes that fit a diagnostic of this call, best first. With none on record, a way round it, or its dead end. */
 export function answersTo(
   diagnostic: Diagnostic,
   call: ToolCall,
@@ -76,16 +77,26 @@ export function answersTo(
     (each) =>
       each.wording === diagnostic.wording && failed.sharesProgram(each) && isSameFile(each, diagnostic),
   );
-  const [fullest] = same
-    .filter((each) => offered.includes(each))
-    .sort((a, b) => b.deeds.length - a.deeds.length);
-  if (!fullest || same.some(({ ending }) => ending !== "open")) return [];
-  // A session may well end with a test still failing. That it could not get a call to work says more.
-  const sessions = sessionCount(same);
+  const open = same.filter((each) => each.ending === "open" && offered.includes(each));
+  const precedent = open.find(({ detour }) => detour !== undefined) ?? deadEndOf(open, same);
+  return precedent ? [{ precedent, sessions: sessionCount(same) }] : [];
+}
+
+/**
+ * The fullest account of a diagnostic that no session got past. One session may well end with a test still failing.
+ * It says more that it could not get a call to work: it tried in vain, or a service turned it away.
+ */
+function deadEndOf(
+  open: readonly StoredPrecedent[],
+  same: readonly Precedent[],
+): StoredPrecedent | undefined {
+  const [fullest] = open.toSorted((a, b) => b.deeds.length - a.deeds.length);
+  if (!fullest || same.some(({ ending }) => ending !== "open")) return undefined;
   // An agent that finds no file looks elsewhere, and loses nothing by it.
-  if (diagnostic.key.startsWith("no path ")) return [];
-  const isDeadEnd = sessions > 1 || (diagnostic.about === "call" && fullest.deeds.length > 0);
-  return isDeadEnd ? [{ precedent: fullest, sessions }] : [];
+  if (fullest.key.startsWith("no path ")) return undefined;
+  if (sessionCount(same) > 1) return fullest;
+  const isStuck = fullest.deeds.length > 0 || classifyError(fullest.error).service().family !== undefined;
+  return fullest.about === "call" && isStuck ? fullest : undefined;
 }
 
 function bestFirst(

@@ -2,12 +2,16 @@ import type { Deed, Precedent } from "../../core/records/precedent.ts";
 
 /** A failure and what ended it. Every word but the labels is quoted from its run. */
 export function wordPrecedent(precedent: Precedent): string {
-  const { about, call, error, deeds, proof } = precedent;
+  const { about, call, error, deeds, detour, proof } = precedent;
   const failure = [
     ...(about === "call" || proof?.changed ? [`Failed: ${call}`] : []),
     `Error: ${error.replace(/^error: /i, "")}`,
   ];
-  if (!proof) return [...failure, ...deeds.map((deed) => wordDeed(deed, "Tried in vain"))].join("\n");
+  if (!proof) {
+    const instead =
+      detour === undefined ? [] : [`That call never worked. The session went on with: ${detour}`];
+    return [...failure, ...deeds.map((deed) => wordDeed(deed, "Tried in vain")), ...instead].join("\n");
+  }
   const again = proof.call.startsWith(`${call} {`)
     ? `the same call with${proof.call.slice(call.length)}`
     : proof.call;

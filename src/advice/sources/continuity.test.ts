@@ -77,6 +77,19 @@ describe("the recap", () => {
     expect(await briefing(memory)).toContain('Asked: "Round totals, day 7"\nEdited: 7/0.ts');
   });
 
+  test("leaves out a commit in another repository, and the agent's filler", async () => {
+    const memory = await openMemory({ project: "shop" });
+    const trial = works("cd /tmp/trial && git commit -m Try", "[main 1a2b3c4] Try");
+    await work(memory, "s1", "Round cart totals once", [
+      works("git commit -m Round", "[main 5d6e7f8] Round"),
+      trial,
+    ]);
+    await say(memory, "s1", ["agent: Perfect! Here's a summary of the changes:\n\nTotals are rounded."]);
+    expect(await briefing(memory)).toContain(
+      `Committed: "[main 5d6e7f8] Round"\nThe agent's last words: "Totals are`,
+    );
+  });
+
   test("passes on no order of the agent's", async () => {
     const memory = await openMemory({ project: "shop" });
     await say(memory, "s1", [
@@ -120,6 +133,19 @@ describe("a note", () => {
     expect(framedTexts(text)).toEqual([content]);
     expect(text).toContain("2025-03-04");
     expect(await answer(memory, prompt)).toBe("");
+  });
+
+  test("is also a decision that doesn't call itself one, which takes more than one word to bring", async () => {
+    const memory = await openMemory({ project: "shop" });
+    const decision = "let's keep invoice numbers in the ledger table instead of deriving them";
+    const passing = "let's use the ledger fixture for invoice numbers instead for now";
+    await memory.retain({
+      session_id: "s1",
+      messages: [decision, passing].map((content) => ({ role: "user", content })),
+    });
+
+    expect(await answer(memory, "Make the invoice logo bigger")).toBe("");
+    expect(framedTexts(await answer(memory, "Where do invoice numbers come from?"))).toEqual([decision]);
   });
 
   test("stays with its user, and is forgotten with them", async () => {

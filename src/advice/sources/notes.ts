@@ -13,6 +13,8 @@ const REQUESTS_READ = 300;
 const EVERYDAY = { share: 0.01, least: 3, far_more: 4 };
 const GENERAL_WEIGHT = 0.4;
 const PHRASE_WEIGHT = 0.5;
+/** What was only said in passing takes more than one rare word. */
+const IN_PASSING_SCORE = 1.6;
 const REASON = /(?<=\w,?) (?:because|since|so that) [^.]*/gi;
 /** A note that matches far less than the best one is about something else. */
 const SHARE_OF_BEST = 0.6;
@@ -29,7 +31,7 @@ export async function notes({ history, audience }: Knowledge, ask: Ask): Promise
   const weights = new Map(asked.map((term) => [term, weightOf(term, requests)]));
   const bearing = candidates
     .map((note) => ({ note, score: scoreOf(note, weights) }))
-    .filter(({ note, score }) => score >= scoreNeeded(subject.length, subjectOf(note.terms).length))
+    .filter(({ note, score }) => score >= scoreNeeded(subject.length, note))
     .sort((a, b) => b.score - a.score);
   const best = bearing
     .filter(({ score }) => score >= SHARE_OF_BEST * (bearing[0]?.score ?? 0))
@@ -63,9 +65,11 @@ function scoreOf({ text, terms }: Excerpt, weights: ReadonlyMap<string, number>)
   }, 0);
 }
 
-/** Longer texts share more words by chance. One rare word ties a short prompt to a short note. */
-function scoreNeeded(promptTerms: number, noteTerms: number): number {
-  return Math.max(Math.min(1, promptTerms / 4 + 0.25), Math.sqrt(promptTerms * noteTerms) / 7);
+/** Longer texts share more words by chance. One rare word ties a short prompt to a short note that was meant as one. */
+function scoreNeeded(promptTerms: number, { terms, details }: Excerpt<"note">): number {
+  const byChance = Math.sqrt(promptTerms * subjectOf(terms).length) / 7;
+  if (details?.in_passing) return Math.max(IN_PASSING_SCORE, IN_PASSING_SCORE * byChance);
+  return Math.max(Math.min(1, promptTerms / 4 + 0.25), byChance);
 }
 
 function isSame(one: Excerpt, other: Excerpt): boolean {

@@ -101,7 +101,9 @@ function entryOf({ precedent, sessions }: Answer): Entry {
   const often = sessions > 1 && ending === "fixed" ? `, error met in ${sessions} sessions` : "";
   const label = `precedent ${id}, unreviewed, ${at.slice(0, 10)}${often}`;
   const deadEnd =
-    ending === "open" ? `\nMet in ${count(sessions, "session")}, and nothing was seen to end it.` : "";
+    ending === "open" && precedent.detour === undefined
+      ? `\nMet in ${count(sessions, "session")}, and nothing was seen to end it.`
+      : "";
   return {
     kind: "precedent",
     id,

@@ -33,7 +33,7 @@ const ASIDE =
   /^(?:\d+\s*[|:\t]|[+>|#]|- |raise |throw |except |assert|self\.|print|echo |at |File "|(?:npm )?warn|hint:|note:|ok |[✓✔])|AssertionError|Warning:|\.\.\. (?:ok|skipped)|^SKIPPED/i;
 const ERROR_LINE = /(?:error|exception|fatal)\b|\bERR\b|\bERR_/i;
 const COMPLAINT =
-  /\b(?:fail(?:ed|ure|s)?|cannot|can't|could not|couldn't|unable|denied|refused|invalid|missing|not|no|must|requires?d?|unknown|unsupported|expired|unauthorized|forbidden|undefined (?:reference|symbols?))\b/i;
+  /\b(?:fail(?:ed|ure|s)?|cannot|can't|could not|couldn't|unable|denied|refused|rejected|invalid|missing|not|no|must|requires?d?|unknown|unsupported|expired|unauthorized|forbidden|undefined (?:reference|symbols?))\b/i;
 /** Lines that only say that something failed, or where to read more. */
 const WRAPPING =
   /^(?:exit (?:code|status)|traceback|make(?:\[\d+\])?: \*\*\* \[|npm (?:error|ERR!) (?:code|path|errno|command|a complete log|lifecycle)|error command failed|ELIFECYCLE|collect2: error: ld returned|clang[\w+-]*: error: linker command failed|usage:|for more information|build fail\w*\b(?!: \w))/i;

@@ -109,6 +109,75 @@ const OUTPUTS: [string, string, string][] = [
     "In a.sh line 3:\necho $x\n     ^-- SC2086 (info): Double quote to prevent globbing.",
     "SC2086",
   ],
+  [
+    "javac A.java",
+    "A.java:3: error: cannot find symbol\n  total();\n  ^\n  symbol:   method total()",
+    "says cannot find symbol total",
+  ],
+  [
+    "flutter analyze",
+    "info • Prefer a final field • lib/a.dart:3:7 • prefer_final_fields\n1 issue found.",
+    "prefer_final_fields",
+  ],
+  [
+    "dart analyze",
+    "error - lib/a.dart:3:7 - Undefined name 'x'. - undefined_identifier",
+    "undefined_identifier",
+  ],
+  [
+    "pnpm build",
+    "Failed to compile.\n./app/a.tsx:3:7\nType error: Cannot find name 'x'.",
+    "says cannot find name x",
+  ],
+  [
+    "ruby a.rb",
+    "a.rb:3:in `sum': uninitialized constant Tax (NameError)",
+    "says nameerror uninitialized constant tax",
+  ],
+  [
+    "bundle exec rspec",
+    "1) Cart sums\nNameError:\n  uninitialized constant Tax\n# ./a.rb:3:in `sum'",
+    "says nameerror uninitialized constant tax",
+  ],
+  [
+    "./gradlew assemble",
+    "* What went wrong:\nExecution failed for task ':app'.\n> Could not sign.\n  > Keystore was not found\n* Try:\n> Run with --info\nBUILD FAILED in 2s",
+    "says error keystore was not found",
+  ],
+  [
+    "mvn verify",
+    "[INFO] BUILD FAILURE\n[ERROR] Failed to execute goal a:b:1.0:check (default) on project shop: Coverage is too low",
+    "says error coverage is too low",
+  ],
+  [
+    "gcc a.c",
+    "a.c:(.text+0xa): undefined reference to `sum'\ncollect2: error: ld returned 1 exit status",
+    "says text undefined reference to sum",
+  ],
+  ["cargo fmt --check", "Diff in /shop/a.rs:3:\n-fn  a()\n+fn a()", "unformatted"],
+  ["npm run format:check", "[warn] a.ts\n[warn] Code style issues found in the above file.", "unformatted"],
+  [
+    "./gradlew check",
+    "> The following files had format violations:\n    A.java\nBUILD FAILED",
+    "unformatted",
+  ],
+  ["git commit -m x", "check yaml......(no files to check)Skipped\nmypy........Failed", "hook mypy"],
+  ["git commit -m x", "✖   type may not be empty [type-empty]\n✖   found 1 problems", "hook type-empty"],
+  [
+    "mvn test",
+    "[ERROR] Failures:\n[ERROR]   CartTest.sums:12 expected: <1> but was: <2>",
+    "test CartTest.sums",
+  ],
+  ["npx jest", "● sums\nexpect(received).toBe(expected)\nTests:       1 failed, 1 total", "test sums"],
+  ["bun test", "(fail) cart > sums [0.4ms]", "test cart > sums"],
+  ["ctest", "[  FAILED  ] Cart.Sums (0 ms)", "test Cart.Sums"],
+  ["flutter test", "00:02 +3 -1: cart sums [E]", "test cart sums"],
+  ["bin/rails test", "Failure:\nCartTest#test_sums [a_test.rb:3]:\nExpected: 1", "test CartTest#test_sums"],
+  [
+    "swift test",
+    "/A.swift:3: error: -[Cart testSums] : XCTAssertTrue failed\nTest Case '-[Cart testSums]' failed (0.1 seconds).",
+    "test -[Cart testSums]",
+  ],
 ];
 
 it.each(OUTPUTS)("reads `%s` by its code or its wording", (command, output, key) => {
@@ -117,6 +186,21 @@ it.each(OUTPUTS)("reads `%s` by its code or its wording", (command, output, key)
 
 it.each(OUTPUTS)("reads `%s` behind a pipe", (command, output, key) => {
   expect(keysOf(`${command} 2>&1 | tail -20`, output, true)[0]).toBe(key);
+});
+
+it("gives a lint's name, which rustc prints once, to its later complaints too", () => {
+  const first =
+    "warning: unused import: `io`\n --> src/a.rs:3:7\n = note: `#[warn(unused_imports)]` on by default";
+  const later = "warning: unused imports: `fs` and `env`\n --> src/b.rs:3:7";
+  expect(keysOf("git push", `${first}\n${later}\nerror: failed to push some refs`, false)).toEqual([
+    "unused_imports",
+    "unused_imports",
+  ]);
+});
+
+it("doesn't blame the compiler's warnings for the error of the program that it built", () => {
+  const output = "warning: unused import: `io`\n --> src/a.rs:3:7\nError: the ledger is locked";
+  expect(keysOf("cargo run", output, false)).toEqual(["says error the ledger is locked"]);
 });
 
 it("takes a merge's conflicts for work to do, and not for a failure", () => {
@@ -128,6 +212,7 @@ it("takes a merge's conflicts for work to do, and not for a failure", () => {
 it.each([
   ["grep -rn error src", "src/a.go:3:7: error: not a diagnostic"],
   ["cat build.log", "src/a.ts(3,7): error TS2345: Argument of type 'string' is not assignable."],
+  ["systemctl status shop | head", "● shop.service - The shop"],
   ["cat notes.txt | head", "Error: Cannot find module './client'"],
   ["cargo build", "warning: unused import: `std::io`\n --> src/a.rs:3:7\nFinished dev profile"],
   ["go test -v ./...", "a_test.go:3: connecting to the fixture\nok  shop 0.1s"],

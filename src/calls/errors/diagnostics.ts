@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Diagnosis } from "../../core/records/case.ts";
 import type { Step } from "../../core/records/run.ts";
 import { verdictOn } from "../attempts/verdict.ts";
@@ -6,7 +5,9 @@ import { baseName, type Invocation, isShell } from "../invocation.ts";
 import { readCall } from "../read-call.ts";
 import { roleOf } from "../roles.ts";
 import { classifyError, errorWords } from "./classify-error.ts";
+import { failedTests, namesFailedTest } from "./failed-tests.ts";
 import { type Located, locatedIn } from "./located.ts";
+import { isSummary, linesOf, showsFailure } from "./output-lines.ts";
 
 /** One thing that a step's output complains of. */
 export interface Diagnostic {
@@ -28,35 +29,23 @@ export interface Diagnostic {
   refused?: boolean;
 }
 
+/** The key of every formatter's complaint that files need formatting, whose remedy is to run that formatter. */
+export const UNFORMATTED = "unformatted";
+
 const MOST_DIAGNOSTICS = 40;
-const LINES_AT_EACH_END = 300;
-const LONGEST_LINE = 500;
 
-/** What task runners and CI put before each line: `[lint] `, `web:build: `, `api-1  | `, or a job, a step and a time. */
-const RUNNER_PREFIX =
-  /^(?:\[(?!(?:error|warn(?:ing)?|[A-Z])\]|ERR_)[\w:@/. -]{1,40}\] |[@\w/-]{1,40}:[a-z][a-z:-]{1,30}: (?=.)|[\w/-]{1,60} (?:build|lint|test|typecheck): |[a-z][\w.-]{1,40} +\| |(?:[^\t]{1,80}\t){0,2}\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[\w+\])?)/i;
-/** What hosts put above a command's output, where a caller passes it on whole. */
-const HOST_HEADING =
-  /^(?:(?:Error: )?Exit code:? -?\d+|Process exited with code -?\d+|Output:|(?:Chunk ID|Wall time|Original token count): .*)$/;
-/** A runner's word that something under it failed, which says nothing of why. */
-const SUMMARY =
-  /^\W*(?:error:? )?(?:task failed|ELIFECYCLE|command (?:failed|finished|exited)|(?:script|recipe) \S+ (?:exited|failed)|could not compile|aborting due to|build failed|test failed, to rerun|process completed with|execution failed for task|failure: build failed|found \d+ error|\d+ (?:issue|error|problem)s?\b|exit status|failed\W*$)|^(?:FAIL\b|ok\s|\$ |---)/i;
-
-/** How runners name a test that failed. */
-const FAILED_TEST = [
-  /^--- FAIL: (\S+)/,
-  /^(?:FAILED|ERROR) \S+?::(\S+)/,
-  /^(?:FAIL|ERROR): (\w+) \(/,
-  /^test (\S+) \.\.\. FAILED/,
-  /^(?:FAIL .*? > |[●✕✗×] (?=.* [›>] )|rspec \S+ # |not ok \d+ - |\d+\) (?=test |\S+::))(.+?)(?: \(?\d+ ?ms\)?)?$/,
-  /^(\S.* > .+) FAILED$/,
-  /^Failed (\S+) \[/,
-];
 /** `KeyError: 'id'`, after pytest's `E`, Java's `Caused by:` or Elixir's `** (`. */
 const EXCEPTION =
   /^(?:E +|Caused by: |Exception in thread "[^"]*" |Unhandled exception\. |Uncaught |\*\* \()?((?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception))(?: \[\w+\])?[:)] (.+)$/;
+/** Ruby's form of one that nothing caught: `a.rb:3:in 'sum': no total (KeyError)`. */
+const RAISED = /^(\S+?):\d+:in [`'].+?': (.+) \(([A-Z][\w:]+)\)$/;
+const STACK_FRAME = /^(?:Traceback |at \S.*:\d+|File "|(?:# |from )?\S+:\d+:in [`'])/;
+const NEEDS_FORMATTING =
+  /^(?:Diff in \S+|would reformat:? \S+|\[warn\] Code style issues found)|\bfiles? (?:had format violations|(?:is|are) not (?:properly )?formatted)|Formatter would have printed|^Format issues found/i;
+/** A git hook that refuses by name: a row of pre-commit's table, or a rule of commitlint's. */
+const FAILED_HOOK = /^(\w.*?)\.{4,}Failed$|^✖ +[^[]+ \[([a-z]+(?:-[a-z]+)+)\]$/;
 const COMPILERS_CODE =
-  /^(?:(?:TS|CS|C|E)\d{4,5}|(?:arg|return|call|attr|name|union|index|assignment|operator)(?:-[a-z]+)?|report[A-Z]\w+)$/;
+  /^(?:(?:TS|CS|C|E)\d{4,5}|(?:arg|return|call|attr|name|union|index|assignment|operator)(?:-[a-z]+)?|report[A-Z]\w+|(?:undefined|invalid|argument)_\w+)$/;
 const ASSERTION = /Assert|Expectation|Comparison/;
 const OWN_CODE = /\bERR_[A-Z][A-Z_]{3,}\b/;
 /** One cause, such as a sandbox, that every program reports in its own words. */
@@ -87,10 +76,14 @@ export function diagnosticsOf(step: Step): Diagnostic[] {
   const onlyLooks = invocations.every((one) => roleOf(one) !== "runs");
   if (step.ok && onlyLooks && !isCommand) return [];
 
-  const ofCode = onlyLooks ? [] : codeFaults(step, lines);
+  const isHidden = invocations.some((one) => one.hidden && roleOf(one) === "runs");
+  const judged = isHidden && showsFailure(lines) ? { ...step, ok: false } : step;
   const ofTests = onlyLooks ? [] : failedTests(lines);
+  const ofCode = onlyLooks ? [] : [...codeFaults(judged, lines, ofTests.length > 0), ...formatFault(lines)];
+  const ofHooks = onlyLooks || ofCode.length + ofTests.length > 0 ? [] : failedHooks(lines);
+  if (ofHooks.length > 0) return ofHooks;
   const ofCall = isCommand
-    ? commandFaults(step, invocations, lines, ofCode.length + ofTests.length > 0)
+    ? commandFaults(judged, invocations, lines, ofCode.length + ofTests.length > 0)
     : ofCode.length > 0
       ? []
       : refusal(lines, invocations);
@@ -112,30 +105,19 @@ export function isLintRule({ about, code }: Pick<Diagnostic, "about" | "code">):
   return about === "code" && code !== undefined && !COMPILERS_CODE.test(code);
 }
 
-function linesOf(output: string): string[] {
-  const lines = output.split(/[\r\n]+/);
-  if (lines.length > 2 * LINES_AT_EACH_END)
-    lines.splice(LINES_AT_EACH_END, lines.length - 2 * LINES_AT_EACH_END);
-  return lines
-    .map((line) =>
-      stripVTControlCharacters(line.slice(0, LONGEST_LINE))
-        .replace(/<\/?tool_use_error>/g, "")
-        .trim()
-        .replace(RUNNER_PREFIX, "")
-        .trim(),
-    )
-    .filter((line) => line !== "" && !HOST_HEADING.test(line));
-}
-
 /** Warnings count only in a step that failed with no error, or that tallies them as problems behind a pipe. */
-function codeFaults({ ok }: Step, lines: readonly string[]): Diagnostic[] {
-  const located = locatedIn(lines);
+function codeFaults({ ok }: Step, lines: readonly string[], hasTests: boolean): Diagnostic[] {
+  const located = locatedIn(lines).filter(
+    ({ line, message }) =>
+      !hasTests || !(namesFailedTest(line) || /\bXCTAssert|Expectation failed/.test(message)),
+  );
   const errors = located.filter(({ severity }) => severity === "error");
-  const hasTests = lines.some((line) => FAILED_TEST.some((pattern) => pattern.test(line)));
   const thrown = exceptionsIn(lines, ok && !hasTests);
   if (errors.length + thrown.length > 0 || hasTests) return [...errors.map(codeFault), ...thrown];
-  if (!ok)
+  if (!ok) {
+    if (lines.some((line) => /^(?:error|fatal): /i.test(line) && !isSummary(line))) return [];
     return located.filter(({ severity }) => severity === "warning" || !isExplained(lines)).map(codeFault);
+  }
   const isTallied = lines.some((line) => /\b[1-9]\d* (?:problem|offense|violation|issue)s?\b/.test(line));
   return isTallied ? located.filter(({ code }) => code !== undefined).map(codeFault) : [];
 }
@@ -158,30 +140,48 @@ function codeFault({ line, message, code, file, source, label = "" }: Located): 
   };
 }
 
+function formatFault(lines: readonly string[]): Diagnostic[] {
+  const line = lines.find((each) => NEEDS_FORMATTING.test(each));
+  return line === undefined
+    ? []
+    : [{ about: "code", key: UNFORMATTED, wording: UNFORMATTED, line, names: [] }];
+}
+
+function failedHooks(lines: readonly string[]): Diagnostic[] {
+  return lines.flatMap((line): Diagnostic[] => {
+    const [, hook, rule] = FAILED_HOOK.exec(line) ?? [];
+    const wording = hook ?? rule;
+    if (wording === undefined) return [];
+    return [
+      { about: "call", key: `hook ${wording}`, wording, line: line.replace(/\.{4,}/, ": "), names: [] },
+    ];
+  });
+}
+
 /** A program that worked may well print an exception's name, so there it takes a stack trace too. */
 function exceptionsIn(lines: readonly string[], needsTrace: boolean): Diagnostic[] {
-  if (needsTrace && !lines.some((line) => /^(?:Traceback |at \S.*:\d+|File ")/.test(line))) return [];
-  return lines.flatMap((line, at): Diagnostic[] => {
-    const [, name, message] = EXCEPTION.exec(line) ?? [];
+  if (needsTrace && !lines.some((line) => STACK_FRAME.test(line) || RAISED.test(line))) return [];
+  return lines.flatMap((first, at): Diagnostic[] => {
+    // Some runners put the message on the line below its class.
+    const line = /^[\w:]+Error:$/.test(first) ? `${first} ${lines[at + 1] ?? ""}` : first;
+    const [, raisedIn, said, raised] = RAISED.exec(line) ?? [];
+    const [, name = raised, message = said] = EXCEPTION.exec(line) ?? [];
     if (name === undefined || message === undefined || ASSERTION.test(name)) return [];
     const frames = lines
       .slice(Math.max(0, at - 4), at)
       .map((above) => /^File "(.+?)", line/.exec(above)?.[1]);
     const wording = errorWords(`${name} ${message}`).join(" ");
     const key = OWN_CODE.exec(line)?.[0] ?? `says ${wording}`;
-    return [{ about: "code", key, wording, line, file: frames.findLast(Boolean), names: namesIn(message) }];
-  });
-}
-
-/** A test can fail in many ways, so it is known by its name and by the first thing that it says. */
-function failedTests(lines: readonly string[]): Diagnostic[] {
-  return lines.flatMap((line, at): Diagnostic[] => {
-    const name = FAILED_TEST.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
-    if (name === undefined) return [];
-    const next = lines[at + 1] ?? "";
-    const says = !line.includes(" - ") && /^\S+:\d+: |Error\b/.test(next) ? next : "";
-    const wording = [name, ...errorWords(`${line.split(" - ")[1] ?? says}`)].join(" ");
-    return [{ about: "test", key: `test ${wording}`, wording, line: `${line} ${says}`.trim(), names: [] }];
+    return [
+      {
+        about: "code",
+        key,
+        wording,
+        line,
+        file: raisedIn ?? frames.findLast(Boolean),
+        names: namesIn(message),
+      },
+    ];
   });
 }
 
@@ -192,7 +192,7 @@ function commandFaults(
   lines: readonly string[],
   amidFaults: boolean,
 ): Diagnostic[] {
-  const output = lines.filter((line) => !SUMMARY.test(line)).join("\n");
+  const output = lines.filter((line) => !isSummary(line)).join("\n");
   const { error } = verdictOn({ ...step, output }, invocations);
   const operands = invocations.flatMap(({ args }) => args);
   const runs = invocations.some((one) => roleOf(one) === "runs");
@@ -210,11 +210,14 @@ function commandFaults(
   const complains = (line: string): boolean =>
     SHELLS_WORD.test(line) || isRefusedBy(invocations, line) || (mayComplain && COMPLAINT.test(line));
   const said = step.ok
-    ? (runs ? lines : lines.slice(0, 1)).filter((line) => !SUMMARY.test(line) && complains(line))
+    ? (runs ? lines : lines.slice(0, 1)).filter((line) => !isSummary(line) && complains(line))
     : [output];
   const report = classifyError(said.join("\n"));
   const [known] = runs && !step.ok && lines.length > 20 ? [] : report.known();
-  if (known) return [knownFault(known)];
+  // A shell that lacks one of its own hooks complains before every command.
+  if (known?.cause === "missing_tool" && known.subject?.startsWith("_")) return [];
+  // A folder that `ls` doesn't find is not the missing module of the same name.
+  if (known) return [(runs ? undefined : missingPath(known.line, known.subject)) ?? knownFault(known)];
   const isMatch = !runs && !step.ok && lines.length > 3 && !lines.some((line) => COMPLAINT.test(line));
   const line = isMatch ? undefined : (error ?? report.unknown())?.line;
   if (line === undefined) return [];
@@ -259,7 +262,7 @@ function missingPath(line: string, path: string | undefined): Diagnostic | undef
   if (path === undefined || !NO_SUCH_PATH.test(line)) return undefined;
   const name = baseName(path.replace(/[\\/]+$/, ""));
   // It may be the tool's own program that is missing.
-  if (line.includes("/") && !line.includes(name)) return undefined;
+  if (line.includes("/") && !line.split(/[\s\\/'"`‘’:,]+/).includes(name)) return undefined;
   return { about: "call", key: `no path ${name}`, wording: `no path ${name}`, line, names: [name] };
 }
 

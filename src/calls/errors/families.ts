@@ -162,7 +162,7 @@ export const SIGNS: readonly Sign[] = [
   ),
   worded(
     "credentials",
-    /\b(?:unauthori[sz]ed|^forbidden|unauthenticated|not authenticated|authentication (?:failed|error|required)|auth (?:failed|error)|bad credentials|wrong password|access denied for user|eauth|invalid auth|not authed)\b/,
+    /\b(?:unauthori[sz]ed|^forbidden|unauthenticated|not authenticated|authentication (?:failed|error|required)|auth (?:failed|error)|bad credentials|wrong password|access denied for user|eauth|invalid auth|not authed|failed to log in)\b/,
   ),
   worded(
     "credentials",

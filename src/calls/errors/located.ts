@@ -46,6 +46,13 @@ const PLACE_LAST = new RegExp(
   String.raw`^(?:\w+ ){0,2}(error|warning): +(.{1,300}) in ${FILE}(?: on line |:)\d+$`,
   "i",
 );
+/** `info • message • a.dart:3:7 • rule`, or `info - a.dart:3:7 - message - rule`. */
+const IN_COLUMNS = new RegExp(`^(${LEVEL}) [•-] (.+) [•-] ([a-z][a-z_\\d]+)$`);
+const PLACE_ALONE = new RegExp(`^${PLACE}$`);
+/** The message below a place that has a line to itself. */
+const BELOW_PLACE = /^(?:\w+ )?error: (\S.*)$/i;
+/** javac says which symbol it can't find on a line of its own. */
+const SYMBOL = /^(?:\[ERROR\] +)?symbol: +\w+ ([\w$]+)/;
 
 const LEADING_LEVEL = new RegExp(
   String.raw`^(?:(${LEVEL})(?=[:[]| {2}| +\|| [A-Z]+\d)|([CWEFR]):|[×✖✘⚠x!](?= )|┃ \[[A-Z]\] \S)[:| ]*`,
@@ -85,17 +92,51 @@ export function locatedIn(lines: readonly string[]): Located[] {
   let heading: string | undefined;
   for (const [at, line] of lines.entries()) {
     if (FILE_HEADING.test(line)) heading = line;
-    const found = onOneLine(line) ?? abovePointer(lines, at) ?? underHeading(line, heading);
+    const found =
+      onOneLine(line) ??
+      inColumns(line) ??
+      belowPlace(line, lines[at - 1]) ??
+      abovePointer(lines, at) ??
+      underHeading(line, heading);
     if (found) starts.push({ at, found });
   }
-  return starts.flatMap(({ at, found }, index) => {
+  const all = starts.flatMap(({ at, found }, index) => {
     const below = lines.slice(at + 1, Math.min(starts[index + 1]?.at ?? Infinity, at + 1 + REACH));
     const code = found.code ?? codeBelow(below);
     const message = found.message || (below.find((line) => HEADLINE.test(line))?.slice(2) ?? "");
     if (!/\p{L}{2}/u.test(message) || GIVING_UP.test(message)) return [];
     const label = below.map((line) => LABELLED_CARET.exec(line)?.[1]).find(Boolean);
-    return [{ ...found, code, message, source: sourceIn(below), label }];
+    const symbol = below.map((line) => SYMBOL.exec(line)?.[1]).find(Boolean);
+    const said = symbol
+      ? { line: `${found.line}: ${symbol}`, message: `${message}: ${symbol}` }
+      : { message };
+    return [{ ...found, ...said, code, source: sourceIn(below), label }];
   });
+  return all.map((each) => (each.code === undefined ? { ...each, code: codeOfAlike(each, all) } : each));
+}
+
+/** rustc names a lint only below the first complaint that it makes. The later ones open with the same two words. */
+function codeOfAlike({ message, line }: Located, all: readonly Located[]): string | undefined {
+  const openingOf = (text: string): string | undefined =>
+    /^\S+ \S+/.exec(text.replace(/`[^`]*`,? ?|(?<=\w)s\b/g, ""))?.[0];
+  if (!HEADLINE.test(line)) return undefined;
+  const named = all.filter(({ code, line }) => code !== undefined && !line.includes(code));
+  return named.find((other) => openingOf(other.message) === openingOf(message))?.code;
+}
+
+function inColumns(line: string): Located | undefined {
+  const [, level, middle = "", code] = IN_COLUMNS.exec(line) ?? [];
+  const columns = middle.split(/ [•-] /);
+  const file = columns.map((column) => PLACE_ALONE.exec(column)?.[1]).find(Boolean);
+  if (file === undefined) return undefined;
+  const message = columns.filter((column) => !PLACE_ALONE.test(column)).join(" - ");
+  return { line, file, message, code, severity: level === "error" ? "error" : "warning" };
+}
+
+function belowPlace(line: string, above = ""): Located | undefined {
+  const text = BELOW_PLACE.exec(line)?.[1];
+  const file = text && /:\d+:\d+$/.test(above) ? PLACE_ALONE.exec(above)?.[1] : undefined;
+  return file && text ? complaint(`${above} ${line}`, file, text, { isExact: true }) : undefined;
 }
 
 function onOneLine(line: string): Located | undefined {

@@ -32,8 +32,10 @@ export type ExcerptContent = {
   | { kind: "ending"; details: { by: "reply" | "request" | "call" } }
   /** A model's account of the session's goal, and of where it stopped. */
   | { kind: "gist"; details?: undefined }
-  /** An `opening` is the agent's first message and a `report` its latest. A `note` is a decision or a thing to remember. */
-  | { kind: "request" | "opening" | "report" | "edit" | "commit" | "note"; details?: undefined }
+  /** A decision or a thing to remember. One that was said `in_passing` doesn't call itself either. */
+  | { kind: "note"; details?: { in_passing: true } | undefined }
+  /** An `opening` is the agent's first message and a `report` its latest. */
+  | { kind: "request" | "opening" | "report" | "edit" | "commit"; details?: undefined }
 );
 
 /**

@@ -45,6 +45,8 @@ export interface Precedent {
   programs: string[];
   /** What bore on the fix, in order. For an open one, what was tried. */
   deeds: Deed[];
+  /** For an open one, the call that passed soon after and was after the same thing. */
+  detour?: string | undefined;
   /** The call that then `passed`, or only got past this diagnostic. It was `changed` if that is part of the fix. */
   proof?: { call: string; passed: boolean; changed: boolean } | undefined;
   /** The parts of the failed call that a changed one left out, and those that it brought in. */

@@ -52,6 +52,7 @@ const HOST_MESSAGES = [
   "[Request interrupted by user",
   "Base directory for this skill:",
   "Stop hook feedback:",
+  "Operation stopped by hook:",
   "# AGENTS.md instructions",
   "Another language model started to solve this problem",
   "Warning: apply_patch was requested via",

@@ -99,7 +99,12 @@ export async function* findingsOn(
     return;
   }
   if (standing && isDiscredited(standing, failures, runs))
-    yield { type: "discredited", lesson_id: standing.id, version: standing.version };
+    yield {
+      type: "discredited",
+      lesson_id: standing.id,
+      version: standing.version,
+      reason: "Runs that it was drawn from have since been judged failed.",
+    };
   for (const { key = topic, content, cited, doubt } of word(error)) {
     const last = cited.at(-1);
     if (content.kind === "taboo" && last && isOver(last.error, last.at, now())) continue;

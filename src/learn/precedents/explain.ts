@@ -1,7 +1,6 @@
 import {
   baseName,
   type Diagnostic,
-  editsOf,
   headOf,
   type Invocation,
   isInlineCode,
@@ -11,17 +10,22 @@ import {
   purposeOf,
   readCall,
   roleOf,
+  UNFORMATTED,
 } from "../../calls/index.ts";
 import { canonicalJson } from "../../core/digest.ts";
 import { fieldsOf } from "../../core/fields.ts";
 import type { Deed, Precedent } from "../../core/records/precedent.ts";
 import { type RecordedStep, SHELL_TOOL } from "../../core/records/run.ts";
+import { detourIn } from "./detour.ts";
 import { hasPassed, isSameTarget, lastFailure, type Move, type Story } from "./follow-failures.ts";
 import { bearingOf, hunksOf, mayMend, quoteHunk } from "./hunks.ts";
 import { quoteCall, shortPath } from "./quote-call.ts";
 
 /** What a story shows, and the steps of its deeds. */
-export type Explanation = Pick<Precedent, "ending" | "call" | "deeds" | "proof" | "dropped" | "added"> & {
+export type Explanation = Pick<
+  Precedent,
+  "ending" | "call" | "detour" | "deeds" | "proof" | "dropped" | "added"
+> & {
   done: RecordedStep[];
 };
 
@@ -39,7 +43,12 @@ export function explain(story: Story): Explanation {
   const { diagnostic, proof, between } = story;
   const failed = lastFailure(story);
   const call = quoteCall(failed.step);
-  if (!proof) return { ending: "open", call, ...gathered(triedIn(story)), dropped: [], added: [] };
+  if (!proof) {
+    const { deeds, done } = gathered(triedIn(story).filter(({ step }) => step !== failed.step));
+    const open = { ending: "open" as const, call, deeds, done, dropped: [], added: [] };
+    const step = detourIn(story)?.step;
+    return step ? { ...open, detour: quoteCall(step), done: [...done, step] } : open;
+  }
 
   const { dropped, added } = changeBetween(failed, proof);
   // Other options can make a fault in the code go unseen, but can't mend it.
@@ -47,7 +56,10 @@ export function explain(story: Story): Explanation {
     diagnostic.about === "call" || (dropped.length === 0 && between.every(onlyLooks) && addsSetUp(added));
   const changed = mayBeTheCall && (dropped.length + added.length > 0 || isReworded(failed, proof));
   const isPassing =
-    diagnostic.about === "call" && failed.step.tool === SHELL_TOOL && between.every(onlyLooks);
+    diagnostic.about === "call" &&
+    failed.step.tool === SHELL_TOOL &&
+    between.every(onlyLooks) &&
+    !isEdit(proof);
   // A call that worked once it was changed owes nothing to what ran meanwhile, unless that met what the error names.
   const meanwhile =
     changed && failed.step.tool === SHELL_TOOL
@@ -74,6 +86,8 @@ function gathered(done: readonly Done[]): Pick<Explanation, "deeds" | "done"> {
 
 function bearingOn(diagnostic: Diagnostic, failed: Move, between: readonly Move[], proof?: Move): Done[] {
   const worked = between.filter(hasPassed);
+  const formatter = diagnostic.key === UNFORMATTED && [...worked, ...(proof ? [proof] : [])].find(repairs);
+  if (formatter) return [called(formatter.step)];
   const edits = editsFor(diagnostic, failed, worked);
   if (edits.length > 0 && diagnostic.about !== "call") return edits;
   const calls = worked.filter((move) => prepares(move, failed, diagnostic));
@@ -93,7 +107,7 @@ function bearingOn(diagnostic: Diagnostic, failed: Move, between: readonly Move[
 /** The hunks at the place that a diagnostic names. Failing that, all of the few that there are in the files that it names. */
 function editsFor(diagnostic: Diagnostic, failed: Move, moves: readonly Move[]): Done[] {
   if (diagnostic.about === "call" && failed.step.tool !== SHELL_TOOL) return [];
-  const edits = moves.flatMap(({ step }) => editsOf(step).map((edit) => ({ edit, step })));
+  const edits = moves.flatMap(({ step, edits }) => edits.map((edit) => ({ edit, step })));
   const isNamed = (file: string): boolean =>
     diagnostic.file === undefined
       ? failed.step.output.includes(baseName(file))
@@ -102,7 +116,7 @@ function editsFor(diagnostic: Diagnostic, failed: Move, moves: readonly Move[]):
   const inFile = edits.filter(({ edit }) => isNamed(edit.file));
   const candidates = inFile.length > 0 || !isAlone || edits.length > FEW_EDITS ? inFile : edits;
   const hunks = candidates.flatMap(({ edit, step }) =>
-    hunksOf(edit)
+    hunksOf(edit, diagnostic)
       .filter((hunk) => mayMend(hunk, diagnostic))
       .map((hunk) => ({ hunk, step, bearing: bearingOf(hunk, diagnostic) })),
   );
@@ -132,7 +146,7 @@ function prepares(move: Move, failed: Move, { about, file }: Diagnostic): boolea
     return move.invocations.some(
       (one) => one.writes.length > 0 && roleOf(one) === "looks" && isSameTarget(one, culprit),
     );
-  if (move.step.tool !== SHELL_TOOL || editsOf(move.step).length > 0) return false;
+  if (move.step.tool !== SHELL_TOOL || move.edits.length > 0) return false;
   return readCall(move.step).some((one) => {
     const role = roleOf(one);
     // What a here-document or a script of several lines wrote is too long to quote.
@@ -166,7 +180,7 @@ export function repairs({ invocations }: Move): boolean {
     (one) =>
       (one.program !== "git" &&
         one.args.some((arg) => /^(?:--(?:fix|write|autocorrect)|-[wA]|\w+:fix)$/.test(arg))) ||
-      (purposeOf(one) === "format" && !one.args.some((arg) => /check|verify|dry/.test(arg))),
+      (purposeOf(one) === "format" && !one.args.some((arg) => /check|verify|dry|^--test$/i.test(arg))),
   );
 }
 

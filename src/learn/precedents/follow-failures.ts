@@ -2,6 +2,7 @@ import {
   baseName,
   type Diagnostic,
   diagnosticsOf,
+  type Edit,
   headOf,
   type Invocation,
   isInlineCode,
@@ -11,14 +12,18 @@ import {
   partsOf,
   purposeOf,
   roleOf,
+  UNFORMATTED,
 } from "../../calls/index.ts";
 import type { RecordedStep } from "../../core/records/run.ts";
+import { FileTexts } from "./file-texts.ts";
 
 /** A step, read once. */
 export interface Move {
   step: RecordedStep;
   invocations: Invocation[];
   diagnostics: Diagnostic[];
+  /** What it changed, if it worked. */
+  edits: Edit[];
 }
 
 /** One diagnostic, from the step that first showed it to the one that no longer did. */
@@ -45,8 +50,10 @@ const ALIKE = 0.5;
 export function followFailures(steps: readonly RecordedStep[]): Story[] {
   const stories: Story[] = [];
   let open: Story[] = [];
+  const texts = new FileTexts();
   for (const step of steps) {
-    const move = { step, invocations: mainInvocations(step), diagnostics: diagnosticsOf(step) };
+    const edits = texts.changedBy(step);
+    const move = { step, invocations: mainInvocations(step), diagnostics: diagnosticsOf(step), edits };
     const fresh = firstFew(move.diagnostics).filter(
       (each) => !open.some(({ diagnostic }) => isSame(diagnostic, each)),
     );
@@ -103,7 +110,21 @@ function getsPast(story: Story, move: Move): boolean {
   const { diagnostic } = story;
   if (move.step.aborted || !redoes(move, lastFailure(story), diagnostic)) return false;
   if (move.diagnostics.length === 0) return move.step.ok;
+  if (diagnostic.about === "call" && isOtherFault(move, lastFailure(story), diagnostic)) return true;
   return move.diagnostics.every((other) => stageOf(other) >= stageOf(diagnostic) && stageOf(other) > 0);
+}
+
+/**
+ * The option that was refused is gone, and the same program now fails for a reason of another kind. If it refuses
+ * another option, or isn't found, the retry was one more guess.
+ */
+function isOtherFault(move: Move, failed: Move, { names }: Diagnostic): boolean {
+  const has = ({ invocations }: Move, name: string): boolean =>
+    invocations.some(({ args }) => args.includes(name));
+  return (
+    names.some((name) => name.startsWith("-") && has(failed, name) && !has(move, name)) &&
+    move.diagnostics.every(({ key }) => !/^(?:unknown|missing) /.test(key))
+  );
 }
 
 /**
@@ -147,14 +168,23 @@ function isAnotherGo(
   const purpose = purposeOf(culprit);
   const isStandIn = names.includes(culprit.program) && purpose !== undefined && purpose !== "install";
   if (isStandIn && purposeOf(next) === purpose) return true;
+  if (runsSameTask(next, culprit)) return true;
   const isSuggested = line.includes(`${next.program} ${next.args[0]}`);
   const isSameJob = (jobOf(next) === jobOf(culprit) || isSuggested) && !isInlineCode(next);
   return isSameJob ? shared >= ALIKE / 2 : shared > ALIKE && !haveOtherVerbs(next, culprit);
 }
 
+/** One of the project's tasks under another runner: `node --run db:check`, then `corepack pnpm run db:check`. */
+function runsSameTask(next: Invocation, culprit: Invocation): boolean {
+  const task = culprit.args.at(-1) ?? "";
+  const isTask = /^[a-z]+(?::[a-z-]+)+$|^(?:build|test|lint|check|typecheck|format)$/.test(task);
+  return isTask && next.program !== culprit.program && next.args.at(-1) === task;
+}
+
 /** Of `a && b`, the one that the diagnostic names, or whose purpose it fits. Otherwise the last, which ran only if all did. */
-function culpritsOf({ invocations }: Move, { about, names, line, code }: Diagnostic): Invocation[] {
+function culpritsOf({ invocations }: Move, { about, key, names, line, code }: Diagnostic): Invocation[] {
   const fitting = invocations.filter((one) => {
+    if (key === UNFORMATTED) return purposeOf(one) === "format";
     if (about === "call")
       return (
         line.startsWith(`${one.program}:`) || [one.program, ...one.args].some((word) => names.includes(word))
@@ -187,7 +217,7 @@ function jobOf(invocation: Invocation): string {
   return [
     invocation.program,
     ...headOf(invocation)
-      .filter((word) => /^[a-z][\w:-]*$|\.\w+$/.test(word))
+      .filter((word, at) => /^[a-z][\w:-]*$|\.\w+$/.test(word) && !(at > 0 && /^(?:run|exec)$/.test(word)))
       .slice(0, invocation.program === "git" ? 1 : 2),
   ].join(" ");
 }

@@ -14,14 +14,21 @@ const LONGEST_LINE = 180;
 /** Beyond so many changed lines an edit is a rewrite, and takes too long to compare. */
 const MOST_CHANGES = 300;
 
-/** The hunks of an edit. A file that was written whole has none, since what it replaced isn't known. */
-export function hunksOf({ file, before, after }: Edit): Hunk[] {
+/**
+ * The hunks of an edit. A file that was written whole has them only if its earlier text is known. That text belongs
+ * to another step, which may be erased, so of its lines only the one that the diagnostic shows is kept.
+ */
+export function hunksOf({ file, before, after, isWhole }: Edit, { source }: Diagnostic): Hunk[] {
   if (before === undefined) return [];
-  const patch = structuredPatch(file, file, `${before}\n`, `${after}\n`, "", "", {
+  const patch = structuredPatch(file, file, `${before.trimEnd()}\n`, `${after.trimEnd()}\n`, "", "", {
     context: 1,
     maxEditLength: MOST_CHANGES,
   });
-  return (patch?.hunks ?? []).map(({ lines }) => ({ file, lines }));
+  const isKept = (line: string): boolean =>
+    !isWhole || !line.startsWith("-") || line.slice(1).trim() === source;
+  return (patch?.hunks ?? [])
+    .map(({ lines }) => ({ file, lines: lines.filter(isKept) }))
+    .filter(({ lines }) => lines.some((line) => !line.startsWith(" ")));
 }
 
 /** A change to comments alone mends nothing, unless it silences a check or the diagnostic is about comments or layout. */

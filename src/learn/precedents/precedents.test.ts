@@ -174,6 +174,57 @@ describe("after a failure", () => {
     );
   });
 
+  it("tells of the way round a call that never worked, and not of other work", async () => {
+    const broken = (pattern: string) =>
+      fails({ tool: "Grep", input: { pattern } }, "The search index is closed");
+    const memory = await taught([[broken("total"), works("git status"), works("rg -n total")]]);
+    expect((await ask(memory, broken("price"))).text).toContain("The session went on with: rg -n total\n");
+  });
+
+  it("tells after one session of a service that turned it away, but not of an error that it left alone", async () => {
+    const offline = fails("git fetch", "fatal: Could not resolve host: example.com");
+    const dirty = fails("git pull", "error: cannot pull with rebase: You have unstaged changes.");
+    const memory = await taught([[offline], [dirty]]);
+    expect((await ask(memory, offline)).text).toContain("nothing was seen to end it");
+    expect((await ask(memory, dirty)).text).toBe("");
+  });
+
+  it("takes what a file's rewriting changed for the fix", async () => {
+    const write = (line: string) =>
+      works({
+        tool: "Write",
+        input: { file_path: "store/cart.go", content: `package store\n\nfunc a() {\n${line}\n}\n` },
+      });
+    const memory = await taught([
+      [write("return err"), unwrapped("cart"), write("return wrap(err)"), works("make lint")],
+    ]);
+    const { text } = await ask(memory, unwrapped("invoice"));
+    expect(text).toContain("- return err\n+ return wrap(err)\n");
+    expect(text).not.toContain("package store");
+  });
+
+  it("credits the formatter for a formatting check, whatever else was edited", async () => {
+    const check = (file: string) =>
+      fails("cargo fmt --check", `Diff in src/${file}.rs:3:\n-fn  a()\n+fn a()`);
+    const memory = await taught([[check("cart"), edit("src/cart.rs", "1", "2"), works("cargo fmt")]]);
+    const { text } = await ask(memory, check("user"));
+    expect(text).toContain("Ran: cargo fmt\n");
+    expect(text).not.toContain("Edited");
+  });
+
+  it("follows a task to another runner", async () => {
+    const stale = fails("pnpm run lint:css", "ERR_PNPM_BAD_PM_VERSION This project is configured to use v9");
+    const memory = await taught([[stale, works("npm run lint:css")]]);
+    expect((await ask(memory, stale)).text).toContain("Then this passed: npm run lint:css");
+  });
+
+  it("takes no other task of the same runner for proof", async () => {
+    const [failure, fix] = wrapped("cart");
+    const lint = fails("corepack pnpm run lint", failure.output);
+    const memory = await taught([[lint, fix, works("corepack pnpm run docs")]]);
+    expect((await ask(memory, lint)).text).toBe("");
+  });
+
   it("gives at most two, in 2,400 characters", async () => {
     const rules = ["one", "two", "three"].map((name) => ({
       failure: lintFailure(`${name}.go`, `the ${name} rule is broken (${name}lint)`, `wrong(${name}, here)`),

@@ -30,7 +30,7 @@ export function quoteCall({ tool, input }: ToolCall, failed?: ToolCall): string 
       `${name}: (${text.includes(earlier.trim()) ? "the same text with more context" : "another text"})`,
     ];
   });
-  const head = tool === SHELL_TOOL ? firstLineOf(`${fieldsOf(input).command}`) : tool;
+  const head = tool === SHELL_TOOL ? onOneLine(`${fieldsOf(input).command}`) : tool;
   return parameters.length === 0 ? head : `${head} {${excerpt(parameters.join(", "), LONGEST_CALL)}}`;
 }
 
@@ -39,6 +39,10 @@ export function shortPath(path: string): string {
   return /^(?:\/|[A-Za-z]:)/.test(path) ? path.split(/[\\/]/).slice(-2).join("/") : path;
 }
 
-function firstLineOf(command: string): string {
-  return excerpt(command.replaceAll("\\\n", " ").replace(/\n[\s\S]*/, " …"), LONGEST_CALL);
+/** A script goes by its first line. One that starts by writing a file also shows what it runs after that. */
+function onOneLine(command: string): string {
+  const [first = "", ...rest] = command.replaceAll("\\\n", " ").trim().split("\n");
+  const end = rest.indexOf(/<<-? *['"]?(\w+)/.exec(first)?.[1] ?? "\n");
+  const last = end >= 0 && end < rest.length - 1 ? ` ${rest.at(-1)}` : "";
+  return excerpt(rest.length === 0 ? first : `${first} …${last}`, LONGEST_CALL);
 }

@@ -8,7 +8,7 @@ import { precedentOf } from "./precedent-of.ts";
 import { evidenceOf } from "./reason-to-hold.ts";
 
 /** Raise it when runs would give other precedents than before, and the next consolidation reads them all again. */
-const VERSION = 5;
+const VERSION = 6;
 
 /** Stores the precedents of each run that is new or has grown, and the outcomes of those that its session was shown. */
 export async function storePrecedents(context: Context, filter: OwnerFilter): Promise<void> {
@@ -51,7 +51,15 @@ async function readRun({ store }: Context, run: RecordedRun): Promise<void> {
 
 /** In a run that was judged failed, a call that passed proves no fix. The failure still happened, and is counted. */
 function withoutFix<Met extends Precedent>(met: Met): Met {
-  return { ...met, ending: "unexplained", deeds: [], proof: undefined, dropped: [], added: [] };
+  return {
+    ...met,
+    ending: "unexplained",
+    deeds: [],
+    detour: undefined,
+    proof: undefined,
+    dropped: [],
+    added: [],
+  };
 }
 
 /** A precedent helped if the session's very next try got past the diagnostic. */

@@ -1,8 +1,9 @@
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
+import type { Excerpt } from "../../core/records/excerpt.ts";
 import { excerpt } from "../../core/wording.ts";
 import { isInstruction } from "../../screening/index.ts";
 import { distinctTermsOf, splitSentences } from "../../text/index.ts";
-import { isDecision, TO_REMEMBER } from "../summaries/cues.ts";
+import { isDecision, setsCourse, TO_REMEMBER } from "../summaries/cues.ts";
 import { sentencesIn } from "../summaries/sentences.ts";
 
 const LONGEST = { request: 260, report: 420, note: 400 };
@@ -13,13 +14,20 @@ const LONGEST_OWN_MESSAGE = 1500;
 /** A longer plain text is a document, which `recall` serves better. */
 const LONGEST_NOTE_TEXT = 2000;
 const FEWEST_NOTE_TERMS = 2;
+/** A sentence that doesn't call itself a decision needs more to say what it is about. */
+const FEWEST_UNMARKED_TERMS = 5;
 
 const FENCED = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))/gm;
 const TITLE = /^#{1,3} +(\S.*)/;
 const GIVES_REASON = /^(?:because|since|otherwise|the reason|that way|that's because|reason:)/i;
+/** An agent's exclamation, or its announcement of a summary. */
+const SAYS_NOTHING =
+  /^(?:(?:perfect|great|excellent)[.!]|here(?:'s| is) (?:a|the) (?:\w+ )?summary[^.:]{0,40}:|(?:\w+ )?summary(?: of changes)?:)$/i;
 /** A line of output: it opens with a time, a level, a prompt, a stack frame or a mark that prose doesn't open with. */
 const OUTPUT =
   /^(?:\d{4}[-/]\d\d|\d\d:\d\d|[A-Z]{4,}\b[ :]|at \S+ \(|File "|Traceback |\S+:\d+[: ]|"[\w.-]+":|[$%❯>|│{}[\]+=⎿✗✓](?:\s|$|")|[-=_─]{3})/;
+
+type Note = Pick<Excerpt<"note">, "text" | "details">;
 
 /**
  * What a person's message asks for, in their words: a pasted plan by its title, and otherwise the prose around
@@ -68,7 +76,8 @@ export function reportIn(message: string): string {
         .replace(/([:?!]);$/, "$1"),
     )
     .flatMap((line) => splitSentences(line.replace(/\[([^\]\n]+)\]\([^)\s]+\)/g, "$1")))
-    .map((sentence) => sentence.trim());
+    .map((sentence) => sentence.trim())
+    .filter((sentence) => !SAYS_NOTHING.test(sentence));
   const last = sentences.at(-1) ?? "";
   const isAsking = message.length <= READ && sentences.length > 1 && /[?？]$/.test(last);
   const question =
@@ -90,12 +99,13 @@ export function reportIn(message: string): string {
  * What is worth bringing up again: all of a plain text that was retained, and of a message the decisions and what
  * it asks to have remembered. A model's order is never a note.
  */
-export function notesIn({ role, origin }: StoredMemory, said: string): string[] {
+export function notesIn({ role, origin }: StoredMemory, said: string): Note[] {
   if (role === null ? said.length > LONGEST_NOTE_TEXT : said.length > READ || isPasted(said)) return [];
-  return (role === null ? passagesOf(said) : markedIn(said))
-    .filter((note) => distinctTermsOf(note.replace(TO_REMEMBER, "")).length >= FEWEST_NOTE_TERMS)
-    .filter((note) => origin === "person" || !isInstruction(note))
-    .map((note) => excerpt(note, LONGEST.note));
+  const notes: Note[] = role === null ? passagesOf(said).map((text) => ({ text })) : markedIn(said);
+  return notes
+    .filter(({ text }) => distinctTermsOf(text.replace(TO_REMEMBER, "")).length >= FEWEST_NOTE_TERMS)
+    .filter(({ text }) => origin === "person" || !isInstruction(text))
+    .map((note) => ({ ...note, text: excerpt(note.text, LONGEST.note) }));
 }
 
 /** Whole sentences, as many to a passage as a note has room for. */
@@ -108,14 +118,17 @@ function passagesOf(text: string): string[] {
   return passages;
 }
 
-function markedIn(message: string): string[] {
+function markedIn(message: string): Note[] {
   const sentences = sentencesIn(message);
-  return sentences.flatMap(({ quote, gist }, index) => {
-    const isKept = TO_REMEMBER.test(gist) || TO_REMEMBER.test(quote);
+  return sentences.flatMap(({ quote, gist }, index): Note[] => {
     const asks = /^(?:can|could|would) you (?:please )?(?:remember|note) that\b/i.test(gist);
-    if (!asks && (/[?？]$/.test(quote) || !(isKept || isDecision(gist, "lasting")))) return [];
+    if (!asks && /[?？]$/.test(quote)) return [];
     const next = sentences[index + 1]?.quote ?? "";
-    return quote.endsWith(":") || GIVES_REASON.test(next) ? `${quote} ${next}` : quote;
+    const text = quote.endsWith(":") || GIVES_REASON.test(next) ? `${quote} ${next}` : quote;
+    if (asks || TO_REMEMBER.test(gist) || TO_REMEMBER.test(quote) || isDecision(gist, "lasting"))
+      return [{ text }];
+    const decides = setsCourse(gist) && distinctTermsOf(gist).length >= FEWEST_UNMARKED_TERMS;
+    return decides ? [{ text, details: { in_passing: true } }] : [];
   });
 }
 

@@ -104,7 +104,9 @@ function commandsIn(turn: StepTurn, invocations: Invocation[]): ExcerptContent[]
 
 function changesIn(turn: StepTurn, invocations: Invocation[]): ExcerptContent[] {
   const files = filesEditedBy(turn.step, invocations).flatMap((file) => inProject(file, turn) || []);
-  const commit = commitIn(turn.step);
+  // Agents try things out in repositories made for the occasion.
+  const isElsewhere = invocations.some(({ folder }) => inProject(folder ?? ".", turn) === undefined);
+  const commit = isElsewhere || turn.step.output.includes("(root-commit)") ? undefined : commitIn(turn.step);
   return [
     ...files.map((text) => ({ kind: "edit", text }) as const),
     ...(commit ? [{ kind: "commit", text: commit } as const] : []),

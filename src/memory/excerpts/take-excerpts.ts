@@ -116,8 +116,8 @@ function draftsOf(turn: Turn): Draft[] {
 }
 
 function noteDrafts(source: StoredMemory, said: string): Draft[] {
-  return notesIn(source, said).map((text) =>
-    draft(source, `${source.id} ${text}`, { kind: "note", text, terms: termsOf(text) }),
+  return notesIn(source, said).map((note) =>
+    draft(source, `${source.id} ${note.text}`, { kind: "note", ...note, terms: termsOf(note.text) }),
   );
 }
 

@@ -135,6 +135,25 @@ export function isDecision(gist: string, scope?: "lasting"): boolean {
   );
 }
 
+const REASON_OR_CONTRAST =
+  "(?:\\b(?:because|since|instead|rather than|any ?more|no longer|by default)\\b|, not )";
+/** How people mostly decide, without calling it that: they say how a thing is to be, and why, or what it replaces. */
+const SETS_COURSE = cue(
+  `^(?=.*${REASON_OR_CONTRAST}).*(?:\\b(?:we should(?:n't)?|we ${NOT} (?:need|want|use|have|support))\\b|\\b(?:let'?s|^${NOT}) (?:just |instead |also )?(?:use|keep|store|put|add|remove|drop|rename|call|make|set|move|replace|switch|return)\\b)`,
+  `^(?=.*${REASON_OR_CONTRAST})I(?: want|'d like) (?!to (?:know|see|understand|check|change|book|cancel)|you\\b)`,
+  "\\b(?:should(?: be)?|we(?:'ll| will)?) (?:only|always|never) (?!have been|need|added|did|had)\\w|\\bwe (?:only|always|never) want\\b",
+);
+/** Holds for the moment, thinks aloud, or can't be understood without what was said before. */
+const UNSETTLED = cue(
+  "\\b(?:for now|right now|yet|might|wonder\\w*|consider|I guess|I hope|in theory|probably|not sure)\\b|:$",
+  "^(?:this|that|these|those|it|they|since|can|could|why|what|how)\\b|\\b(?:the one|this one|here|above|do [A-D1-4])\\b",
+);
+
+/** Whether a person says how the project is to be, in a way that a later session should hear of. */
+export function setsCourse(gist: string): boolean {
+  return SETS_COURSE.test(gist) && !UNSETTLED.test(gist) && !UNDECIDED.test(gist);
+}
+
 /** What a person can say outright, while an agent says it of every tool that it picks up. */
 export const CHOICE = /^(?:use|(?:I'll|I will) (?:use|take))\b/i;
 const UNDECIDED =

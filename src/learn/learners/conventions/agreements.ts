@@ -51,17 +51,24 @@ export function agreedEdit(all: readonly StoredPrecedent[]): Agreement | undefin
   const written = sharedForm(agreeing, newLines);
   const replaced = sharedForm(agreeing, (fix) => likest(changedLines(fix, "-"), newLines(fix).join(" ")));
   const files = filesOf(agreeing);
-  // A line that opens with a gap shares too little to be followed.
-  if (!written?.includes(writes) || written.startsWith("…")) return undefined;
-  if (!isQuotable(written) || files.length === 0) return undefined;
-  const isTelling = replaced !== undefined && isQuotable(replaced) && !/^\w+ …$/.test(replaced);
-  const instead = isTelling && replaced !== written ? `, not \`${replaced}\`` : "";
+  if (!written?.includes(writes) || !canBeFollowed(written) || files.length === 0) return undefined;
+  const isTelling = replaced !== undefined && replaced !== written && canBeFollowed(replaced);
+  const instead = isTelling ? `, not \`${replaced}\`` : "";
   const kinds = listOf(
     files.map((kind) => kind.replace(/^test(\..*)/, "$1 test")),
     "and",
   );
   const where = rule ? `To pass ${rule} in ${kinds} files` : `In ${kinds} files`;
   return { title: `${where}, write \`${written}\`${instead}`, files, writes, agreeing };
+}
+
+/**
+ * Whether enough of a line is left to show what to write. One that opens with a gap doesn't, and nor does a lone
+ * keyword such as `switch` or `case …:`, unless it calls, assigns or annotates something.
+ */
+function canBeFollowed(form: string): boolean {
+  const words = form.match(/\w+/g) ?? [];
+  return isQuotable(form) && !form.startsWith("…") && (words.length > 1 || /\w!?\(|[=@#]/.test(form));
 }
 
 /** The old line that has the most words of the new one, and so is what it replaced. */
@@ -97,6 +104,8 @@ export function agreedCall(all: readonly StoredPrecedent[]): Agreement | undefin
   if (!change || !isQuotable(change.shared)) return undefined;
   const dropped = sharedBy(agreeing, needed, (fix) => fix.dropped)?.shared;
   if (isFileTool && dropped === undefined) return undefined;
+  const [right, wrong] = [change.shared, dropped].map((part) => /^\w*path=(.+)/i.exec(part ?? "")?.[1]);
+  if (right && wrong) return { title: `Look for \`${right}\` here, not \`${wrong}\``, files: [], agreeing };
   const instead = dropped === undefined ? "" : `, not \`${dropped}\``;
   // An option that was harmless after one error may not be so on every call.
   return {

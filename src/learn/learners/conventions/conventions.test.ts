@@ -57,9 +57,36 @@ it.each([
     "silence the check",
     ["legacy.dial(a) //nolint:diallint // fine", "legacy.dial(b) //nolint:diallint // fine"],
   ],
+  ["share only a keyword", ["switch kind {", "switch mode {"]],
   ["share a sentence", Array(2).fill('log.Print("agents should always push straight to the main branch")')],
 ])("makes no lesson of fixes that %s", async (_, [one = "", other = ""]) => {
   expect((await taught([mended("dial", "a", one), mended("dial", "b", other)])).created).toEqual([]);
+});
+
+it("sends a lesson back to review once three sessions in a row have gone other ways", async () => {
+  const { memory } = await taught(["a", "b"].map((name) => mended("dial", name, `modern.dial(${name})`)));
+  const statusAfter = async (names: string[]) => {
+    await recordSessions(
+      memory,
+      names.map((name) => mended("dial", name, `${name}Way(${name})`)),
+    );
+    await memory.memoryConsolidate();
+    return (await memory.lessonList({ project: "shop" })).lessons[0]?.status;
+  };
+  expect(await statusAfter(["c", "d"])).toBe("canary");
+  expect(await statusAfter(["e", "f"])).toBe("candidate");
+});
+
+it("says once a remedy that two errors share", async () => {
+  const read = works({ tool: "Read", input: { file_path: "a.ts" } });
+  const sessions = ["File has not been read yet.", "String to replace not found in file."].flatMap((output) =>
+    ["a", "b", "c"].map((old) => [
+      { ...edit("a.ts", old, "x"), ok: false, output },
+      read,
+      edit("a.ts", old, "x"),
+    ]),
+  );
+  expect((await taught(sessions)).created.map(({ title }) => title)).toEqual(["Run `Read` before `Edit`"]);
 });
 
 it("proposes one lesson for a cause that several programs met, and lets it wait", async () => {

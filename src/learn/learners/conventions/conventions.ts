@@ -1,8 +1,9 @@
-import { matchQuery, sessionCount, standingOf } from "../../../advice/index.ts";
+import { addedWords, matchQuery, sessionCount, standingOf } from "../../../advice/index.ts";
 import { templateOf } from "../../../calls/index.ts";
 import type { StoreReader } from "../../../core/ports/store.ts";
 import type { LessonContent } from "../../../core/records/lesson-content.ts";
 import type { StoredPrecedent } from "../../../core/records/precedent.ts";
+import type { StoredLesson } from "../../../core/records/stored-lesson.ts";
 import { reviewLesson } from "../../../screening/index.ts";
 import type { Draft, Learner, NewRun } from "../../learner.ts";
 import { groundLesson } from "../../precedents/ground-lesson.ts";
@@ -10,11 +11,14 @@ import { agreedCall, agreedEdit } from "./agreements.ts";
 
 /** Of one run or one diagnostic, the newest so many are read. */
 const MOST_READ = 200;
+/** A project has moved on once so many sessions in a row have ended a diagnostic in other ways. */
+const SESSIONS_TO_LAPSE = 3;
+const LAPSED = "The latest sessions that met its error ended it in other ways.";
 
 /** A lesson for each diagnostic whose precedents agree, worded from what they share, to be given before the mistake. */
 export const conventions: Learner = {
   name: "conventions",
-  version: "1",
+  version: "2",
   origin: "rule",
   substanceOf: ({ trigger, preconditions }) => [trigger?.prevents, preconditions?.must],
 
@@ -22,8 +26,12 @@ export const conventions: Learner = {
     for (const { project_id, key } of await diagnosticsIn(store, news.runs)) {
       const precedents = await store.precedents.list({ project_id, key }, MOST_READ);
       for (const [rule, met] of byRule(precedents)) {
-        const draft = await draftOf(store, met);
-        if (draft) yield { type: "draft", draft: { ...draft, project_id, key: `convention:${key}:${rule}` } };
+        const lessonKey = `convention:${key}:${rule}`;
+        const standing = await store.lessons.byKey(project_id, lessonKey);
+        const draft = await draftOf(store, met, standing);
+        if (draft) yield { type: "draft", draft: { ...draft, project_id, key: lessonKey } };
+        else if (standing && hasLapsed(standing, met))
+          yield { type: "discredited", lesson_id: standing.id, version: standing.version, reason: LAPSED };
       }
     }
   },
@@ -54,6 +62,7 @@ function byRule(precedents: readonly StoredPrecedent[]): Map<string, StoredPrece
 async function draftOf(
   store: StoreReader,
   met: readonly StoredPrecedent[],
+  standing: StoredLesson | undefined,
 ): Promise<Pick<Draft, "content" | "sources" | "origin"> | undefined> {
   const fixes = met.filter(
     (each) => each.ending === "fixed" && ["offered", "held"].includes(standingOf(each)),
@@ -74,7 +83,10 @@ async function draftOf(
     },
   };
   if (reviewLesson(`${title}\n${content.symptom}`).length > 0) return undefined;
-  if (files.length === 0 && (await isAnswered(store, agreeing))) return undefined;
+  const live = await store.lessons.live(agreeing[0]?.project_id ?? null, ["candidate", "canary", "active"]);
+  // Two errors may have one remedy, as a file that wasn't read and a passage that isn't in it do.
+  if (live.some((lesson) => lesson.title === title && lesson.id !== standing?.id)) return undefined;
+  if (files.length === 0 && isAnswered(live, agreeing)) return undefined;
   // Words that are not the rules' own wait for a maintainer.
   const waits = needsReview || agreeing.some(({ held }) => held !== null);
   return { content, sources, ...(waits && { origin: "tool" }) };
@@ -91,8 +103,20 @@ function failuresSaved(met: readonly StoredPrecedent[]): number {
 }
 
 /** Whether a playbook or a taboo already speaks of this error. */
-async function isAnswered({ lessons }: StoreReader, fixes: readonly StoredPrecedent[]): Promise<boolean> {
-  const live = await lessons.live(fixes[0]?.project_id ?? null, ["candidate", "canary", "active"]);
+function isAnswered(live: readonly LessonContent[], fixes: readonly StoredPrecedent[]): boolean {
   const learned = live.filter(({ trigger }) => trigger?.signatures.length && !trigger.prevents);
   return fixes.some(({ error }) => learned.some((lesson) => matchQuery(lesson, error) === 1));
+}
+
+/** Falling just short of a majority is no reason to take a lesson back. That none of the latest fixes follows it is. */
+function hasLapsed({ title, trigger }: StoredLesson, met: readonly StoredPrecedent[]): boolean {
+  const fixes = met.filter(({ ending }) => ending === "fixed");
+  const latest = [...new Set(fixes.map(({ session_id }) => session_id))].slice(0, SESSIONS_TO_LAPSE);
+  const writes = trigger?.prevents?.writes;
+  const follows = (fix: StoredPrecedent): boolean =>
+    addedWords(fix).some((word) => (writes ? word === writes : title.includes(word.replace(/^\w+=/, ""))));
+  return (
+    latest.length === SESSIONS_TO_LAPSE &&
+    !fixes.some((fix) => latest.includes(fix.session_id) && follows(fix))
+  );
 }

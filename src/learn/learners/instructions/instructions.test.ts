@@ -73,6 +73,7 @@ test.each([
   ["Never do that again.", "make"],
   ["Should we always use pnpm?", "make"],
   ["Always use the mock server for now.", "make"],
+  ["if the basket is empty, always return zero", "make"],
   ["do 1, 2 and 5", "make"],
   ["Retry loop leaks a socket\n\nMedium Severity\n\nThe handle stays open", "make"],
   ["```\nNever edit generated files\n```", "make"],
@@ -112,6 +113,12 @@ test("an option that people keep asking for is the rule, and not their tasks", a
   expect(await session(says("draft PR please"), open)).toMatchObject([
     { title: "Run `gh pr create` with `--draft`" },
   ]);
+});
+
+test("an option that only spells an everyday word is no rule", async () => {
+  const { session } = await project();
+  for (const _ of [1, 2, 3, 4])
+    expect(await session(says("Run the tests"), runs("npm test -- --run"))).toEqual([]);
 });
 
 test("a repeat joins its rule, and the opposite is a rule of its own", async () => {

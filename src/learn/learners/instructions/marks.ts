@@ -70,7 +70,12 @@ const EVERYDAY =
 
 /** Points at something in view, or names one thing by its number or address. */
 const PARTICULAR =
-  /\b(?:this(?! (?:repo|project|codebase))|these|those|that one|(?:do|use|did|about) (?:that|it)|(?:any)?thing|now(?! on)|above)\b|https?:|#\d|\b[\da-f]{7,}\b|\b[a-z]+-\d\d+\b/i;
+  /\b(?:this(?! (?:repo|project|codebase))|these|those|that one|(?:do|use|did|about) (?:that|it)|(?:since|because) it (?:can|is|has|will)|(?:any)?thing|now(?! on)|above)\b|https?:|#\d|\b[\da-f]{7,}\b|\b[a-z]+-\d\d+\b/i;
+/** Says what the program should do in some case: "if the list is empty, always return null". An order has "if you". */
+const SPECIFIES =
+  /^(?:if|when) (?:there (?:is|are)|(?:the|an?) \w+|we (?:detect|get|receive|hit|see|find))\b(?!.*\b(?:you|me|tests?|lint\w*|CI)\b)/i;
+/** A rule names a thing or two. A long sentence with more is about the code at hand. */
+const MUCH_CODE = /^(?=.{140})(?:[^`]*`[^`]+`){3}/;
 const LONG_IDENTIFIER = /[a-z][A-Z][a-z]+[A-Z][a-z]/;
 /** An order is not in a quotation, or in the purpose of another: "rename it to avoid confusion". */
 const ASIDES = /"[^"]{20,}"|\bto avoid\b/gi;
@@ -109,7 +114,7 @@ export function marksOf(sentence: string, message: string): Marks {
     reports: REPORTS.test(plain),
     everyday: EVERYDAY.test(plain),
     directs: DIRECTS.test(plain),
-    particular: PARTICULAR.test(plain) || LONG_IDENTIFIER.test(plain),
+    particular: [PARTICULAR, LONG_IDENTIFIER, SPECIFIES, MUCH_CODE].some((sign) => sign.test(plain)),
   };
 }
 
