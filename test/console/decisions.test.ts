@@ -131,7 +131,7 @@ browserTest("a model's drafts show their learner and quotes, and are decided tog
   const lessons = RULES.slice(0, 2).map((quote) => ({
     kind: "rule",
     title: quote,
-    body: quote,
+    root_cause: "It was agreed at the retro.",
     evidence: [{ record: 1, quote }],
   }));
   const { id } = await agent.reflectionPrepare({ project });
@@ -139,7 +139,7 @@ browserTest("a model's drafts show their learner and quotes, and are decided tog
   const { page, button } = await open("/review");
 
   await sees(page, /Learner: reflection@.*big/);
-  await sees(page, "Why it waits");
+  await sees(page, "Why it waits: A model wrote it");
   await page
     .locator("pre", { hasText: "Two things from the retro" })
     .locator("mark")

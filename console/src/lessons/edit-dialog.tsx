@@ -105,8 +105,8 @@ export function EditDialog({ lesson, onSaved, onClose }: EditDialogProps): React
           ))}
         </div>
         {save.error && <Failure error={save.error} />}
-        <div className="row wrap">
-          <p className="muted small grow">
+        <div className="row dialog-foot">
+          <p className="muted small grow wide-only">
             An edit is a new version. It is checked again and waits for review.
           </p>
           {draft && (

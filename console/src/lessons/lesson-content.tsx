@@ -6,6 +6,7 @@ import type { Lesson } from "../api/types.ts";
 import { count, factText, keyed, label } from "../parts/format.ts";
 import { Panel, Properties } from "../parts/page.tsx";
 import { Prose } from "../parts/text.tsx";
+import { useViewer } from "../shell/viewer.ts";
 
 const FINDINGS_SHOWN = 2;
 const VERDICTS = {
@@ -16,6 +17,9 @@ const VERDICTS = {
 
 export function Advice({ lesson }: { lesson: Lesson }): ReactNode {
   const { symptom, cause, instead, steps, strategy, body } = lessonView(lesson);
+  const withheld =
+    useViewer().role !== "maintainer" && lesson.status !== "canary" && lesson.status !== "active";
+  if (!withheld && !(symptom || cause || steps.length > 0 || strategy || body)) return null;
   const verbatim = lesson.kind === "patch" || lesson.kind === "skill";
   return (
     <Panel title="What it says">
@@ -28,7 +32,7 @@ export function Advice({ lesson }: { lesson: Lesson }): ReactNode {
           Text: body && (verbatim ? <pre>{body}</pre> : <Prose text={body} />),
         }}
       />
-      {!lesson.steps && !lesson.body && !strategy && (
+      {withheld && (
         <p className="muted">Only a maintainer can read the advice of a lesson that isn't released.</p>
       )}
     </Panel>

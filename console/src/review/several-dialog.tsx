@@ -136,8 +136,8 @@ export function SeveralDialog({
           </label>
         )}
         {step.error && <Failure error={step.error} />}
-        <div className="row wrap">
-          <p className="muted small grow">All of it happens, or none. It can be undone.</p>
+        <div className="row dialog-foot">
+          <p className="muted small grow wide-only">All of it happens, or none. It can be undone.</p>
           <button type="submit" className="button primary" disabled={step.isPending || isEmpty}>
             {isEmpty ? "Nothing is chosen" : summary("approve", "reject")} <kbd>Ctrl ↵</kbd>
           </button>

@@ -38,11 +38,11 @@ export function rankCandidates(candidates: readonly StoredLesson[]): CandidateGr
 function topicOf({ trigger, title, symptom, steps = [], body }: StoredLesson): Topic {
   if (trigger?.signatures.length) return { terms: trigger.signatures, gist: trigger.signatures.join(" ") };
   const advice = [...steps, body].join("\n").slice(0, BODY_COMPARED);
+  // A rule may be its title alone, and having nothing else in common must not join two of them.
+  const gist = [symptom ?? advice, title].map(wordsOf).find((words) => words.length > 0) ?? [title];
   return {
     terms: wordsOf([title, symptom, advice].join("\n")),
-    gist: wordsOf(symptom ?? advice)
-      .sort()
-      .join(" "),
+    gist: gist.sort().join(" "),
   };
 }
 

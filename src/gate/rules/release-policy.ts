@@ -37,7 +37,8 @@ export function reasonToWait(
   if (harm) return harm.quote === undefined ? harm.message : `${harm.quote}.`;
   if (failed) return `It failed the ${failed} check.`;
   if (candidate.narrows) return "It narrows the conditions of a released lesson.";
-  if (!isDerived(candidate)) return "The rules did not derive it from recorded runs.";
+  if (!isDerived(candidate))
+    return `${candidate.origin === "person" ? "A person" : "A model"} wrote it, and only what was derived from recorded runs releases itself.`;
   if (project_id === null) return "It would reach every project.";
   if (needsMaintainer(candidate)) return `Only a maintainer releases a ${kind}.`;
   if (policy === "team") return "Under the team policy, every lesson waits.";
