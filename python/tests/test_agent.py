@@ -2,6 +2,7 @@ import asyncio
 import socket
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 
 import httpx
 import pytest
@@ -33,6 +34,30 @@ def test_an_expired_key_is_refreshed_on_the_next_attempt(memory, project):
     assert seen == [task, Report(date(2026, 1, 5), "fresh-key")]
     assert agent.plan(task).task.api_key == "fresh-key"
     assert "stale-key" not in str(memory.memory_list(project=project))
+
+
+def test_what_json_cannot_hold_reaches_the_function_as_it_was(store, project):
+    seen = []
+
+    def post(task):
+        seen.append(task)
+        return httpx.Response(200 if task["api_key"] == "fresh-key" else 401, text="token expired")
+
+    agent = store.agent(post, project=project, refresh=lambda param, task: "fresh-key")
+    task = {"api_key": "stale-key-0123456789", "reply_to": 2**62 + 1, 7: (Decimal("1.10"),), None: b"\xff"}
+    assert [agent.run(task).status for _ in range(2)] == ["failed", "succeeded"]
+    assert seen == [task, {**task, "api_key": "fresh-key"}]
+
+
+def test_a_retry_gets_the_objects_that_the_first_attempt_changed(store, project):
+    log = []
+
+    def fetch(task):
+        task["log"].append("tried")
+        return httpx.Response(503 if len(log) == 1 else 200)
+
+    assert store.agent(fetch, project=project, retries=1).run({"log": log}).status == "succeeded"
+    assert log == ["tried", "tried"]
 
 
 def test_a_host_that_is_down_is_retried_and_then_skipped(server, project):

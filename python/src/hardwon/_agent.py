@@ -59,7 +59,8 @@ class _Run:
     """The functions that the core's loop calls during one run, and what the last attempt gave."""
 
     def __init__(self, task: Any, execute: Callable[[Any], Any], options: AgentOptions) -> None:
-        self.task = task
+        self._task = task
+        self.sent = plain(task)
         self.attempts = 0
         self.result: Any = None
         self.error: Exception | None = None
@@ -79,12 +80,15 @@ class _Run:
             **{f"strategy:{name}": functools.partial(self._apply, name) for name in own},
         }
 
+    def task_as(self, planned: Any) -> Any:
+        return with_changes(self._task, self.sent, planned)
+
     def execute(self, planned: Any) -> Routine[Any]:
         """Only whether the result is a failed HTTP response leaves this process."""
         self.attempts += 1
         self.result = self.error = None
         try:
-            self.result = yield lambda: self._execute(with_changes(self.task, planned))
+            self.result = yield lambda: self._execute(self.task_as(planned))
         except Exception as error:
             self.error = error
             raise
@@ -94,7 +98,7 @@ class _Run:
         """How the run ends without the memory. A task is never executed again for that."""
         if self.attempts == 0:
             with contextlib.suppress(Exception):
-                yield from self.execute(plain(self.task))
+                yield from self.execute(self.sent)
         failed = self.error is not None or self._refusal() is not None
         return RunResult("failed" if failed else "succeeded", self.attempts, self.result, self.error)
 
@@ -106,18 +110,14 @@ class _Run:
         yield Sleep(ms / 1000)
 
     def _refresh(self, param: str, planned: Any) -> Routine[Any]:
-        return (yield lambda: self._options["refresh"](param, with_changes(self.task, planned)))
+        return (yield lambda: self._options["refresh"](param, self.task_as(planned)))
 
     def _reflect(self, setback: dict[str, Any]) -> Routine[Any]:
-        task = with_changes(self.task, setback.get("task"))
+        task = self.task_as(setback.get("task"))
         return (yield lambda: self._options["reflect"]({**setback, "task": task, "error": self.error}))
 
     def _apply(self, name: str, planned: Any, strategy: dict[str, Any], lesson: Lesson) -> Routine[Any]:
-        return (
-            yield lambda: self._options["strategies"][name](
-                with_changes(self.task, planned), strategy, lesson
-            )
-        )
+        return (yield lambda: self._options["strategies"][name](self.task_as(planned), strategy, lesson))
 
 
 class _Loop:
@@ -139,8 +139,9 @@ class _Loop:
         return RunResult(**_known(RunResult, ending), result=run.result, error=run.error)
 
     def _plan(self, task: Any) -> Routine[Plan]:
-        plan = yield from self._relay("plan", _Run(task, self._execute, self._options))
-        return Plan(**{**_known(Plan, plan), "task": with_changes(task, plan.get("task"))})
+        run = _Run(task, self._execute, self._options)
+        plan = yield from self._relay("plan", run)
+        return Plan(**{**_known(Plan, plan), "task": run.task_as(plan.get("task"))})
 
     def _relay(self, routine: str, run: _Run) -> Routine[Any]:
         given = {name: value for name, value in self._options.items() if value is not None}
@@ -148,7 +149,7 @@ class _Loop:
         functions = run.functions()
         request = {
             "routine": routine,
-            "input": plain(run.task),
+            "input": run.sent,
             "place": {"session_id": f"ses_{uuid.uuid4().hex}", **place},
             "options": {
                 name: value for name, value in given.items() if name not in {*functions, "strategies"}

@@ -12,12 +12,16 @@ from typing import Any
 _DEEPEST = 30
 _MOST_CAUSES = 6
 _LONGEST_TEXT = 64_000
+_LARGEST_EXACT = 2**53 - 1
+"""The core would round a larger integer, such as a 64-bit id."""
 
 
 def plain(value: Any, depth: int = 0) -> Any:
     """What JSON has no form for becomes its text."""
-    if value is None or isinstance(value, bool | int | str):
+    if value is None or isinstance(value, bool | str):
         return value
+    if isinstance(value, int):
+        return value if abs(value) <= _LARGEST_EXACT else str(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     if isinstance(value, bytes):
@@ -94,15 +98,29 @@ def _streams(process: "subprocess.CompletedProcess[Any] | subprocess.CalledProce
     return {"exit_code": process.returncode, **texts}
 
 
-def with_changes(original: Any, changed: Any) -> Any:
-    """`changed` is the plain form of `original` with some values replaced. The others stay the objects they were."""
-    if plain(original) == changed:
+def with_changes(original: Any, sent: Any, changed: Any) -> Any:
+    """`sent` is the plain form of `original`, and `changed` that with some values replaced.
+
+    The other values, and all keys, stay the objects they were.
+    """
+    if changed == sent:
         return original
-    if not isinstance(changed, dict):
+    if isinstance(changed, list) and isinstance(original, list | tuple) and len(changed) == len(original):
+        items = [with_changes(*each) for each in zip(original, sent, changed, strict=False)]
+        return items if isinstance(original, list) else getattr(original, "_make", tuple)(items)
+    if not isinstance(changed, dict) or not isinstance(sent, dict):
         return changed
     if isinstance(original, Mapping):
-        return {key: with_changes(original.get(key), value) for key, value in changed.items()}
-    values = {key: with_changes(getattr(original, key, None), value) for key, value in changed.items()}
+        keys = {str(key): key for key in original}
+        return {
+            keys.get(name, name): with_changes(original.get(keys.get(name, name)), sent.get(name), value)
+            for name, value in changed.items()
+        }
+    values = {
+        name: with_changes(getattr(original, name, None), sent.get(name), value)
+        for name, value in changed.items()
+        if value != sent.get(name)
+    }
     if dataclasses.is_dataclass(original) and not isinstance(original, type):
         return dataclasses.replace(original, **values)
     return original.model_copy(update=values) if hasattr(original, "model_copy") else changed

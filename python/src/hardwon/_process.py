@@ -17,6 +17,7 @@ class LocalProcess:
     """It ends when its stdin closes, so it can't outlive a parent that is killed."""
 
     def __init__(self, command: Sequence[str] | None, flags: Mapping[str, object]) -> None:
+        self._parent = os.getpid()
         given = [f"--{name}={value}" for name, value in flags.items() if value is not None]
         with tempfile.TemporaryFile() as errors:
             try:
@@ -25,6 +26,8 @@ class LocalProcess:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=errors,
+                    # Ctrl-C in a notebook or a shell goes to the whole group, and the program may go on.
+                    start_new_session=True,
                 )
             except OSError as error:
                 raise HardwonError("unavailable", f"hardwon can't be started: {error}.", _INSTALL) from error
@@ -40,7 +43,8 @@ class LocalProcess:
         self.token: str = address["token"]
 
     def stop(self) -> None:
-        if self._child.returncode is not None:
+        """Does nothing in a forked worker, which shares the store with its parent."""
+        if self._child.returncode is not None or os.getpid() != self._parent:
             return
         try:
             self._child.communicate(timeout=_SECONDS_TO_STOP)
