@@ -75,7 +75,7 @@ browserTest("a session's page shows what the agent was told, after the step that
 browserTest(
   "try it gives advise's words, and keeps a long error through a reload and a change of project",
   async () => {
-    const { page, memory } = await taught("/try", { projects: ["depot", project] });
+    const { page, memory } = await taught("/try?project=depot", { projects: ["depot", project] });
     const output = `${"compiling a package\n".repeat(900)}${unwrapped("invoice").output}`;
     const error = page.getByRole("textbox", { name: "Error" });
     await page.getByLabel("Command").fill("make lint");

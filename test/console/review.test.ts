@@ -170,7 +170,7 @@ browserTest("an agent's token is told why it can't review, and the server holds 
 browserTest("a wrong token is refused, and one limited to two projects is asked for one", async () => {
   const { member, open, propose } = await team();
   await propose();
-  const page = await open("/", "wrong");
+  const page = await open("/lessons", "wrong");
   await sees(page, "The token is not known to this server.");
   expect(await seriousViolations(page)).toEqual([]);
 

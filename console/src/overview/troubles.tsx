@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { isAnswered, type Trouble } from "../../../src/core/records/overview.ts";
-import { ANSWER_NAMES, troubleName } from "../../../src/core/records/overview-wording.ts";
+import type { Trouble } from "../../../src/core/records/overview.ts";
+import { ANSWER_NAMES, isAnswered, troubleName } from "../../../src/core/records/overview-wording.ts";
 import { Spark } from "../charts/spark.tsx";
 import { Badge, type Tone } from "../parts/badge.tsx";
 import { count, label } from "../parts/format.ts";

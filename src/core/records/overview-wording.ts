@@ -1,7 +1,8 @@
 import { count, percent } from "../wording.ts";
 import type { Overview, Trouble } from "./overview.ts";
 
-// The words for an overview that the terminal and the console share.
+// The words for an overview that the terminal and the console share. They are apart from its schema, since the console
+// must not load zod.
 
 export const ANSWER_NAMES: Record<Trouble["answer"], string> = {
   lesson: "lesson",
@@ -12,6 +13,11 @@ export const ANSWER_NAMES: Record<Trouble["answer"], string> = {
   dead_end: "dead end",
   none: "no answer",
 };
+
+/** Whether an agent that meets it is told how to get past it. */
+export function isAnswered({ answer }: Pick<Trouble, "answer">): boolean {
+  return answer === "lesson" || answer === "precedent";
+}
 
 /** Its error, after its tool's name for it unless the error has that. */
 export function troubleName({ code, error }: Pick<Trouble, "code" | "error">): string {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** What an agent gets when it next meets an error, or else why it gets nothing. */
-export const ANSWERS = ["lesson", "precedent", "waiting", "held", "off", "dead_end", "none"] as const;
+const ANSWERS = ["lesson", "precedent", "waiting", "held", "off", "dead_end", "none"] as const;
 
 const troubleSchema = z.object({
   key: z.string().describe("Its diagnostic, as precedent_list takes it"),
@@ -68,8 +68,3 @@ export const overviewSchema = z.object({
 });
 
 export type Overview = z.infer<typeof overviewSchema>;
-
-/** Whether an agent that meets it is told how to get past it. */
-export function isAnswered({ answer }: Pick<Trouble, "answer">): boolean {
-  return answer === "lesson" || answer === "precedent";
-}

@@ -1,16 +1,11 @@
-import type { Context } from "../../core/context.ts";
-import { LESSON_STATUSES } from "../../core/records/lesson.ts";
 import { learnerVersion } from "../../core/records/lesson-content.ts";
 import type { LearnerRecord } from "../../core/records/reports.ts";
 import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
 
 /** How the lessons of each learner's version have fared, with maintainers and then with agents. */
-export async function learnerRecords(
-  { store }: Context,
-  project_id: string | undefined,
-): Promise<LearnerRecord[]> {
+export function learnerRecords(lessons: readonly StoredLesson[]): LearnerRecord[] {
   const byVersion = new Map<string, StoredLesson[]>();
-  for (const lesson of await store.lessons.list({ project_id, status: LESSON_STATUSES })) {
+  for (const lesson of lessons) {
     if (!lesson.learner) continue;
     const version = learnerVersion(lesson.learner);
     const drafts = byVersion.get(version) ?? [];

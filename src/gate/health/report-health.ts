@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Context } from "../../core/context.ts";
 import type { Problem } from "../../core/records/exposure.ts";
-import { FRESH_DAYS } from "../../core/records/lesson.ts";
+import { FRESH_DAYS, LESSON_STATUSES } from "../../core/records/lesson.ts";
 import { doubtsAbout } from "../../core/records/lesson-view.ts";
 import type { Decay, Dogma, Half, HealthReport, ratesSchema } from "../../core/records/reports.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
@@ -14,7 +14,6 @@ import { presentLesson } from "../lessons/present-lesson.ts";
 import { expireDue } from "../lifecycle/expire-due.ts";
 import { flagOf } from "../lifecycle/flags.ts";
 import { rankCandidates } from "../queue/rank-candidates.ts";
-import { RELEASED } from "../rules/release-policy.ts";
 import { findDecay } from "./decay.ts";
 import { learnerRecords } from "./learner-records.ts";
 import { usesOf } from "./uses-of.ts";
@@ -123,10 +122,8 @@ function advice(hardened: boolean, slower: boolean | undefined): string {
 /** Looks for the ways in which a library of lessons goes bad. Without a project, it covers them all. */
 export async function reportHealth(context: Context, project_id: string | undefined): Promise<HealthReport> {
   await expireDue(context);
-  const lessons = await context.store.lessons.list({
-    project_id,
-    status: [...RELEASED, "candidate", "demoted"],
-  });
+  const all = await context.store.lessons.list({ project_id, status: LESSON_STATUSES });
+  const lessons = all.filter((each) => isReleased(each) || ["candidate", "demoted"].includes(each.status));
   const candidates = lessons.filter(({ status }) => status === "candidate");
   const { problems, baseline } = await workedProblems(context, project_id);
   const report: HealthReport = {
@@ -134,7 +131,7 @@ export async function reportHealth(context: Context, project_id: string | undefi
     over_abstraction: [],
     degrading: [],
     stale: lessons.filter(isReleased).flatMap((lesson) => staleness(context, lesson)),
-    learners: await learnerRecords(context, project_id),
+    learners: learnerRecords(all),
     queue: {
       pending: candidates.length,
       groups: rankCandidates(candidates).length,

@@ -1,7 +1,15 @@
-import { type Knowledge, knowHowWithStatus, standingOf, withoutTrials } from "../../advice/index.ts";
+import {
+  factsNeededBy,
+  type Knowledge,
+  knowHowWithStatus,
+  standingOf,
+  withoutTrials,
+} from "../../advice/index.ts";
+import { keysOf } from "../../conditions/index.ts";
 import { DAY } from "../../core/clock.ts";
 import type { Context } from "../../core/context.ts";
-import { isAnswered, type Overview, type Trouble } from "../../core/records/overview.ts";
+import type { Overview, Trouble } from "../../core/records/overview.ts";
+import { isAnswered } from "../../core/records/overview-wording.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
 import type { Project } from "../../core/records/project.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
@@ -41,7 +49,17 @@ export async function overviewOf(context: Context, subject: Subject, limit: numb
   };
 
   const recurring = recurringIn(precedents);
-  const asked = { ...knowledge, lessons: async () => inUse, offersPrecedents: async () => enabled };
+  const facts = await knowledge.environment([
+    ...inUse.flatMap(factsNeededBy),
+    ...keysOf({ must: [...new Set(precedents.flatMap(({ must }) => must))], must_not: [] }),
+  ]);
+  // Each error is asked about in turn, and these are read once for all of them.
+  const asked = {
+    ...knowledge,
+    lessons: async () => inUse,
+    environment: async () => facts,
+    offersPrecedents: async () => enabled,
+  };
   const troubles: Trouble[] = [];
   const unanswered = (): Trouble[] => troubles.filter((trouble) => !isAnswered(trouble));
   for (const met of recurring.slice(0, MOST_ASKED)) {

@@ -1,5 +1,6 @@
 import { type Context, seenBy } from "../../core/context.ts";
 import { describeError, HardwonError } from "../../core/errors.ts";
+import { LESSON_STATUSES } from "../../core/records/lesson.ts";
 import { learnerRecords, rollBackExtractor, withdrawWorkOf } from "../../gate/index.ts";
 import {
   askForDrafts,
@@ -54,7 +55,8 @@ export const learnerRollback: Handler<"learner_rollback"> = async (context, { ve
 };
 
 async function requireKnown(context: Context, version: string): Promise<void> {
-  const versions = (await learnerRecords(context, undefined)).map((record) => record.version);
+  const lessons = await context.store.lessons.list({ status: LESSON_STATUSES });
+  const versions = learnerRecords(lessons).map((record) => record.version);
   if (versions.includes(version)) return;
   throw new HardwonError(
     "not_found",
