@@ -32,6 +32,7 @@ const ran = (round: number, code: number, output: string) =>
 const ROWS: Row[] = [
   { name: "`node -e 0`", args: ["-e", "0"] },
   { name: "`hardwon --help`", target: 2.5, args: [CLI, "--help"], says: "Start here:" },
+  { name: "before a turn's first call", payload: () => events.before("git diff --stat", "c") },
   {
     name: "before a call, nothing to say",
     target: 1.7,
@@ -116,6 +117,8 @@ async function prepare(): Promise<void> {
   writeFileSync(join(cwd, "package.json"), JSON.stringify({ dependencies: { react: "18.3.1" } }));
   execFileSync("git", ["init", "--quiet"], { cwd });
   execFileSync("git", ["remote", "add", "origin", values.remote], { cwd });
+  const author = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
+  execFileSync("git", [...author, "commit", "--quiet", "--allow-empty", "--message", "Start"], { cwd });
   if (values.history) execFileSync(process.execPath, [CLI, "learn", values.history], { stdio: "ignore" });
   // Beside a real history, only as much is made up as the rows need for their answers.
   await fillStore(cwd, values.history ? 0.01 : 1);

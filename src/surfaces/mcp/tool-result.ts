@@ -7,6 +7,8 @@ import type { Operation, Result } from "../../operations/operation.ts";
 const LONGEST_TEXT = 16_000;
 /** Kept free for the lines that close a result, such as its receipt. */
 const CLOSING_LINES = 1000;
+/** About what a record's ids and numbers add to its frame in the structured form. */
+const BESIDE_A_FRAME = 250;
 const SHORTEST_CUT = 400;
 const MOST_UNQUOTED = 10;
 
@@ -18,7 +20,7 @@ const FRAME = /(<hardwon-data from="[^"\n]*">\n[\s\S]*?\n<\/hardwon-data>)/;
 const FRAME_END = "\n</hardwon-data>";
 
 /** Fields whose text Hardwon chose, and which therefore need no frame. */
-const OWN_WORDS = /(?:^|_)(?:ids?|receipt|cursor|status|kind|reason|origin|outcome|code|at|date)$/;
+const OWN_WORDS = /(?:^|_)(?:ids?|receipt|cursor|status|kind|reason|outcome|code)$/;
 const ONE_WORD = /^[\w:.+=-]{1,200}$/;
 
 /**
@@ -56,7 +58,7 @@ function bounded(parts: readonly string[]): string[] {
     const isFrame = FRAME.test(part);
     const fits = part.length <= (isFrame ? room - CLOSING_LINES : room);
     const length = fits ? part.length : room - CLOSING_LINES >= SHORTEST_CUT ? room - CLOSING_LINES : 0;
-    room -= length;
+    room -= length + (isFrame && length > 0 ? BESIDE_A_FRAME : 0);
     missing += part.length - length;
     if (fits || length === 0) return part.slice(0, length);
     const start = isFrame ? part.slice(0, -FRAME_END.length) : part;
