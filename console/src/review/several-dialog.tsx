@@ -92,6 +92,10 @@ export function SeveralDialog({
   return (
     <Dialog title={`Decide on ${count(rows.length, "candidate")}`} wide onClose={onClose}>
       <Form onSubmit={(values) => step.isPending || isEmpty || step.mutate(values)}>
+        {/* It takes the focus, so it comes first: a long list opens at its top. */}
+        <Field label="Reason" hint="It goes into the audit log.">
+          <input name="reason" required={isOwn} maxLength={2000} autoComplete="off" />
+        </Field>
         <ul className="divided">
           {rows.map((row) => (
             <li key={`${row.id} ${row.version}`} className="stack tight">
@@ -126,9 +130,6 @@ export function SeveralDialog({
             </li>
           ))}
         </ul>
-        <Field label="Reason" hint="It goes into the audit log.">
-          <input name="reason" required={isOwn} maxLength={2000} autoComplete="off" />
-        </Field>
         {isOwn && (
           <label className="row">
             <input type="checkbox" name="override" />
