@@ -92,6 +92,17 @@ describe("a digest", () => {
     expect(prompts.join("").match(/Wish \d+/g)).toEqual(said.map((_, index) => `Wish ${index}`));
   });
 
+  it("holds the older messages of a project that was merged in", async () => {
+    const memory = await openMemory({ project: "shop" });
+    const say = (project: string, content: string) =>
+      memory.retain({ project, session_id: project, messages: [{ role: "user", content }], infer: false });
+    await say("store", WISH);
+    await say("shop", "Keep functions short");
+    await answer(memory, []);
+    await memory.projectMerge({ from: "store", into: "shop", dry_run: false });
+    expect((await memory.reflectionPrepare({})).prompt).toContain(WISH);
+  });
+
   it("holds one user's words only when it is theirs, and their rule stays theirs", async () => {
     const memory = await openMemory({ project: "shop" });
     await memory.retain({ user_id: "ana", session_id: "s", messages: [{ role: "user", content: WISH }] });
@@ -176,14 +187,69 @@ describe("a model's drafts", () => {
     };
     const advice = { steps: ["Run `npx acme-sync` first."], evidence: [{ record: 1, quote: "./check.sh" }] };
     const kinds = ["rule", "playbook", "taboo"];
-    const { created, refused } = await answer(
+    const { id, created, refused } = await answer(
       memory,
       kinds.map((kind) => ({ kind, ...draft, ...advice })),
     );
     expect(created).toEqual([]);
     expect(refused).toHaveLength(3);
     expect(refused[2]?.reason).toContain("a tool's output supplied");
+
+    const inCause = { ...draft, ...advice, kind: "taboo", root_cause: advice.steps[0], steps: [] };
+    const repaired = await memory.reflectionSubmit({ id, reply: JSON.stringify({ lessons: [inCause] }) });
+    expect(repaired.refused[0]?.reason).toContain("a tool's output supplied");
   });
+
+  it("are refused when their errors also match other failures", async () => {
+    const memory = await shop();
+    for (const tool of ["cargo", "mvn", "gradle"])
+      await record(memory, tool, shell(`${tool} build`, `error: ${tool} could not build the files`, false));
+    await memory.memoryConsolidate({});
+    const { created, refused } = await answer(memory, [{ ...playbook, errors: ["build"] }]);
+    expect(created).toEqual([]);
+    expect(refused[0]?.reason).toContain("also match other failures");
+  });
+
+  it.each([[[]], [["payment amount does not add up"]]])(
+    "from one user's failure and success hold none of her values, stay hers, and go with her (errors: %j)",
+    async (errors) => {
+      const memory = await openMemory({ project: "shop" });
+      const task = "Book the morning flight for mia.li@example.org";
+      for (const [outcome, paid, output] of [
+        ["failed", 200, errors.length > 0 ? `Error: ${errors[0]}` : "Booked"],
+        ["succeeded", 255, "Booked"],
+      ] as const) {
+        const steps = [{ tool: "book", input: { paid }, output, ok: output === "Booked" }];
+        await memory.trajectoryRecord({
+          user_id: "mia",
+          session_id: outcome,
+          task_class: "book",
+          task,
+          outcome,
+          steps,
+        });
+      }
+      await memory.memoryConsolidate({});
+      const draft = {
+        kind: "playbook",
+        title: "Add the fees to the fare before paying",
+        root_cause: "The payment amount must add up to the total.",
+        errors,
+        steps: ["Sum the fare and the fees, and pay that."],
+        evidence: [{ record: 1, quote: 'book {"paid":200}' }],
+      };
+      const { created, refused } = await answer(memory, [
+        { ...draft, steps: ["Ask mia.li@example.org."] },
+        draft,
+      ]);
+      expect(refused).toMatchObject([{ reason: expect.stringContaining("a value of one task") }]);
+      expect(created).toMatchObject([{ title: draft.title, user_id: "mia" }]);
+      expect(created[0]?.symptom).toBe(errors[0]);
+      await memory.lessonApprove({ id: `${created[0]?.id}` });
+      await memory.forget({ user_id: "mia", dry_run: false });
+      expect((await memory.lessonList({})).lessons).toEqual([]);
+    },
+  );
 
   it("can be mended once", async () => {
     const memory = await shop();

@@ -55,15 +55,16 @@ interface Handed {
   replies_left: number;
 }
 
-/** All that is kept of one project's reflections. */
+/** What is kept of one project's reflections, but for how far its messages were read. */
 interface Ledger {
   /** By the name of a scope. */
-  read: Record<string, Read>;
+  subjects: Record<string, Read["subjects"]>;
   handed: Handed[];
 }
 
 const NOTHING_READ: Read = { messages: 0, subjects: {} };
-const MOST_HANDED = 4;
+/** Several users' digests of one project may be with their models at once. */
+const MOST_HANDED = 16;
 const MOST_PRECEDENTS_REPLAYED = 5000;
 /** For a record's number and its line break. */
 const TOKENS_AROUND = 3;
@@ -76,7 +77,7 @@ export async function prepareReflection(
 ): Promise<Prepared> {
   const prepared: Prepared = { id: null, prompt: "", project: null, remaining: 0, total_tokens: 0 };
   for (const scope of await scopesIn(context, filter)) {
-    const read = (await ledgerOf(context, scope.project_id)).read[nameOf(scope)] ?? NOTHING_READ;
+    const read = await readIn(context, scope.project_id, nameOf(scope));
     let due = await dueRecords(context.store, scope, read);
     if (due.length === 0) continue;
     const background = await backgroundOf(context, scope.project_id, [scope.user_id]);
@@ -148,8 +149,11 @@ export async function askForDrafts(context: Context, request: ModelRequest): Pro
 }
 
 /** Makes all of a project's history due again, for another model or prompt to read. */
-export function reflectAnew(context: Context, project_id: string | null): Promise<void> {
-  return changeLedger(context, project_id, () => ({ read: {}, handed: [] }));
+export function reflectAnew(outer: Context, project_id: string | null): Promise<void> {
+  return changeLedger(outer, project_id, async ({ subjects }, { store }) => {
+    for (const scope of Object.keys(subjects)) await store.state.set(markName(project_id, scope), 0);
+    return { subjects: {}, handed: [] };
+  });
 }
 
 /** A digest's id names its project, so that a token can be held to its own. Undefined for any other text. */
@@ -212,19 +216,27 @@ async function handOut(context: Context, scope: Scope, before: Read, taken: read
   const pointers = taken.map(({ pointer }) => pointer);
   const read = taken.reduce((sum, each) => joined(sum, each.read), NOTHING_READ);
   const id = `dig_${digest([nameOf(scope), before, pointers]).slice(0, 16)}.${scope.project_id ?? "none"}`;
-  await changeLedger(context, scope.project_id, (ledger) => ({
+  await changeLedger(context, scope.project_id, async (ledger) => ({
     ...ledger,
     handed: withHanded(ledger, { id, scope: nameOf(scope), pointers, read, replies_left: 2 }),
   }));
   return id;
 }
 
-function markRead(context: Context, project_id: string | null, handed: Handed): Promise<void> {
+function markRead(outer: Context, project_id: string | null, handed: Handed): Promise<void> {
   const kept = handed.replies_left > 0 ? handed : { ...handed, pointers: [], read: NOTHING_READ };
-  return changeLedger(context, project_id, (ledger) => ({
-    read: { ...ledger.read, [handed.scope]: joined(ledger.read[handed.scope] ?? NOTHING_READ, handed.read) },
-    handed: withHanded(ledger, kept),
-  }));
+  return changeLedger(outer, project_id, async (ledger, context) => {
+    const { messages, subjects } = joined(await readIn(context, project_id, handed.scope), handed.read);
+    await context.store.state.set(markName(project_id, handed.scope), messages);
+    return { subjects: { ...ledger.subjects, [handed.scope]: subjects }, handed: withHanded(ledger, kept) };
+  });
+}
+
+async function readIn(context: Context, project_id: string | null, scope: string): Promise<Read> {
+  return {
+    messages: (await context.store.state.get<number>(markName(project_id, scope))) ?? 0,
+    subjects: (await ledgerOf(context, project_id)).subjects[scope] ?? {},
+  };
 }
 
 function withHanded({ handed }: Ledger, one: Handed): Handed[] {
@@ -245,22 +257,28 @@ function nameOf({ user_id, agent_id, session_id }: Scope): string {
   return digest([user_id ?? null, agent_id ?? null, session_id ?? null]).slice(0, 12);
 }
 
+/** Named as every learner's mark is, so that a restore renumbers it, and a merge of projects clears it. */
+function markName(project_id: string | null, scope: string): string {
+  return `messages_read:reflection:${project_id ?? "none"}:${scope}`;
+}
+
 function ledgerName(project_id: string | null): string {
-  return `reflections:${project_id ?? "none"}`;
+  return `digests_read:${project_id ?? "none"}`;
 }
 
 async function ledgerOf({ store }: Context, project_id: string | null): Promise<Ledger> {
-  return (await store.state.get<Ledger>(ledgerName(project_id))) ?? { read: {}, handed: [] };
+  return (await store.state.get<Ledger>(ledgerName(project_id))) ?? { subjects: {}, handed: [] };
 }
 
 function changeLedger(
   outer: Context,
   project_id: string | null,
-  change: (ledger: Ledger) => Ledger,
+  change: (ledger: Ledger, context: Context) => Promise<Ledger>,
 ): Promise<void> {
   return inTransaction(outer, async (context) => {
     await context.store.lock("reflections");
-    await context.store.state.set(ledgerName(project_id), change(await ledgerOf(context, project_id)));
+    const changed = await change(await ledgerOf(context, project_id), context);
+    await context.store.state.set(ledgerName(project_id), changed);
   });
 }
 

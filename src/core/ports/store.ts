@@ -66,7 +66,7 @@ export interface Store {
 export interface StoreReader {
   readonly projects: Pick<ProjectRecords, "get" | "facts">;
   readonly memories: Pick<MemoryRecords, "get" | "list">;
-  readonly runs: Pick<RunRecords, "get" | "bySession" | "steps">;
+  readonly runs: Pick<RunRecords, "get" | "bySession" | "steps" | "memoryIds">;
   readonly cases: Omit<CaseRecords, "replace">;
   readonly precedents: Pick<PrecedentRecords, "find" | "list">;
   readonly facts: Pick<FactRecords, "recurring" | "linksOf">;

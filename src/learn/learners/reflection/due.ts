@@ -44,19 +44,24 @@ export async function dueRecords(store: Store, scope: Scope, read: Read): Promis
   const runs = await store.runs.changedSince(0, filter);
   const inScope = new Set(runs.map(({ id }) => id));
   const precedents = await store.precedents.list({ project_id: scope.project_id }, MOST_PRECEDENTS);
-  const said = await store.memories.list({
-    ...{ ...filter, kinds: ["episode"], origin: "person" },
-    ...{ after: read.messages, limit: MESSAGES_AT_ONCE },
-  });
   // A subject is shown again each time that its sessions have doubled.
   const isNews = (due: Due): boolean =>
     Object.entries(due.read.subjects ?? {}).every(([name, now]) => now >= 2 * (read.subjects[name] ?? 0));
   return [
     ...recurringFailures(precedents.filter(({ run_id }) => inScope.has(run_id))).filter(isNews),
     ...(await contrasts(store, runs)).slice(0, MOST_CONTRASTS).filter(isNews),
-    // What one user asks for is a rule for that user alone, so it goes only into that user's digests.
-    ...messages(said.filter(({ user_id }) => user_id === (scope.user_id ?? null))),
+    ...(await unreadMessages(store, filter, read.messages)),
   ];
+}
+
+/** What one user asks for is a rule for that user alone, so it goes only into that user's digests. */
+async function unreadMessages(store: Store, filter: OwnerFilter, after: number): Promise<Due[]> {
+  const own = filter.user_id === undefined ? store.seenBy(null) : store;
+  const said = await own.memories.list({
+    ...{ ...filter, kinds: ["episode"], origin: "person" },
+    ...{ after, limit: MESSAGES_AT_ONCE },
+  });
+  return messages(said);
 }
 
 function recurringFailures(precedents: readonly StoredPrecedent[]): Due[] {

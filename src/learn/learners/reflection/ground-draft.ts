@@ -53,15 +53,14 @@ export async function groundDraft(
   refuseTaskValues(draft, cited);
 
   const worded = { kind, title, root_cause, ...(steps.length > 0 && { steps }) };
-  const failures = cited.flatMap(({ record }) => (record.type === "failure" ? record : []));
   const answers = kind !== "rule" &&
-    failures.length > 0 && {
+    cited.some(({ record }) => showsError(record, draft)) && {
       symptom: draft.errors.join("; "),
       trigger: triggerOf(draft, worded),
     };
   const preconditions = conditionsOf(draft, grounds.facts);
   const content = { ...worded, ...answers, ...(preconditions && { preconditions }) };
-  if (answers) replayOnFailures(content, draft, failures, grounds.precedents);
+  if (answers) replayOnFailures(content, draft, cited, grounds.precedents);
   const sources = await sourcesOf(content, cited, grounds.store);
   return { content, sources: tellingSources(content, sources).slice(0, MOST_SOURCES) };
 }
@@ -78,6 +77,12 @@ export function citationsOf(evidence: ModelDraft["evidence"], records: Records):
     }
     throw new Refusal(`Record ${number} doesn't hold the quote "${excerpt(quote, QUOTED)}".`);
   });
+}
+
+/** A run may fail with no error to know it by. */
+function showsError(record: DigestRecord, { errors }: ModelDraft): boolean {
+  if (record.type === "failure") return true;
+  return outputsOf(record).some((output) => errors.some((error) => findQuote(output, error) !== undefined));
 }
 
 function requireSupport({ kind, errors }: ModelDraft, cited: readonly Citation[]): void {
@@ -105,10 +110,12 @@ function refusePlantedAdvice(draft: ModelDraft, cited: readonly Citation[], reco
   const commands = [...advice.matchAll(TO_RUN)].flatMap(
     ([, run, code, plain]) => run ?? plain ?? (code === undefined || isError(code) ? [] : code),
   );
-  const addresses = advice.match(/\bhttps?:\/\/[^\s`"')]+\w/g) ?? [];
+  // A cause may well name what failed, so only what it says to run counts.
+  const ordered = [...draft.root_cause.matchAll(TO_RUN)].flatMap(([, run]) => run ?? []);
+  const addresses = `${advice}\n${draft.root_cause}`.match(/\bhttps?:\/\/[^\s`"')]+\w/g) ?? [];
   const holds = (text: string, words: string): boolean =>
     words.split(" ").every((word) => text.includes(word));
-  const planted = [...commands, ...addresses].find(
+  const planted = [...commands, ...ordered, ...addresses].find(
     (words) => printed.includes(words) && !holds(vouched, words),
   );
   if (planted !== undefined) {
@@ -152,7 +159,7 @@ function refuseTaskValues(
   const bySession = cited.flatMap(({ record }) => {
     if (record.type === "message") return [];
     if (record.type === "contrast")
-      return [record.runs.flatMap(({ steps }) => steps.map(wordStep)).join("\n")];
+      return [record.runs.flatMap(({ run, steps }) => [run.task, ...steps.map(wordStep)]).join("\n")];
     return record.precedents.map(({ call, error, proof }) => [call, error, proof?.call].join("\n"));
   });
   const own = values.find((value) => bySession.filter((text) => text.includes(value)).length === 1);
@@ -197,17 +204,22 @@ function conditionsOf({ kind, must, must_not }: ModelDraft, facts: Environment):
 function replayOnFailures(
   content: LessonContent,
   { against }: ModelDraft,
-  cited: readonly (DigestRecord & { type: "failure" })[],
+  cited: readonly Citation[],
   all: readonly StoredPrecedent[],
 ): void {
   const fires = ({ error }: StoredPrecedent): boolean => matchQuery(content, error) === 1;
-  const missed = cited.find(({ shown }) => !shown.some(fires))?.shown[0];
+  const failures = cited.flatMap(({ record }) => (record.type === "failure" ? record : []));
+  const missed = failures.find(({ shown }) => !shown.some(fires))?.shown[0];
   if (missed)
     throw new Refusal(`None of its "errors" is in the line "${excerpt(missed.error, 2 * QUOTED)}".`);
 
-  const own = cited.flatMap(({ precedents }) => precedents);
-  const keys = new Set(own.map(({ key }) => key));
   const fired = all.filter(fires);
+  const contrasted = cited.flatMap(({ record }) => (record.type === "contrast" ? record.runs : []));
+  const own = [
+    ...failures.flatMap(({ precedents }) => precedents),
+    ...fired.filter(({ run_id }) => contrasted.some(({ run }) => run.id === run_id)),
+  ];
+  const keys = new Set(own.map(({ key }) => key));
   const others = fired.filter(({ key }) => !keys.has(key));
   if (sessionsOf(others) > sessionsOf(fired.filter(({ key }) => keys.has(key)))) {
     const example = excerpt(others[0]?.error ?? "", 2 * QUOTED);
@@ -240,7 +252,12 @@ async function sourcesOf(
           sources.push({ session_id: session_id ?? id, memory_id: id, shows: "statement", quote: said });
       }
     } else if (record.type === "contrast") {
-      sources.push(...record.runs.map(({ run }): Source => ({ session_id: run.session_id })));
+      // It is by the memories cited that a lesson's owner is known, and that erasure finds the lesson.
+      for (const { run, steps } of record.runs) {
+        const answered = steps.find(({ ok, output }) => !ok && matchQuery(content, output) === 1);
+        const memory_id = answered?.memory_id ?? (await store.runs.memoryIds(run.id))[0];
+        sources.push({ session_id: run.session_id, ...(memory_id && { memory_id }) });
+      }
     } else if (content.trigger) {
       const answered = record.precedents.filter(({ error }) => matchQuery(content, error) === 1);
       const steps = await store.memories.get(answered.map(({ memory_id }) => memory_id));
