@@ -61,6 +61,12 @@ it("previews, then drops old output that nothing cites, and keeps the calls and 
   expect((await memory.advise(failure)).text).toBe(text);
 });
 
+it("finds a phrase of common words in a long output, however that is stored", async () => {
+  const memory = await openMemory({ project: "shop" });
+  await record(memory, "play", "2025-01-10", "to be or not to be");
+  expect(await found(memory, "to be or not to be")).toContain(`$ cat play.log\n${log("to be or not to be")}`);
+});
+
 it("returns the space", async () => {
   const db = join(temporaryFolder(), "store.db");
   const before = await openMemory({ db, project: "shop" });

@@ -102,10 +102,14 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
   }
 
   withLetters(filter: MemoryFilter, runs: readonly string[]): Promise<{ sequence: number; text: string }[]> {
-    const like = sql.raw(this.scope.dialect === "sqlite" ? "like" : "ilike");
+    const isLike = sql.raw(
+      this.scope.dialect === "sqlite"
+        ? "iif(typeof(text) = 'blob', unpacked(text), text) like"
+        : "text ilike",
+    );
     return this.visible(filter)
       .select(["sequence", "text"])
-      .where(sql<boolean>`text ${like} ${`%${runs.join("%")}%`}`)
+      .where(sql<boolean>`${isLike} ${`%${runs.join("%")}%`}`)
       .orderBy("sequence", "desc")
       .$if(filter.limit !== undefined, (listing) => listing.limit(filter.limit as number))
       .execute();

@@ -6,10 +6,11 @@ import { query } from "../statements.ts";
 import { storedText } from "./memories.ts";
 import { SqlSearchRecords } from "./search.ts";
 
-/** Every call has a case, which keeps what it needs of the output. */
+/** Lessons, precedents and anchors derive from what they cite. A case is no citation: it keeps what it needs itself. */
 const IS_UNCITED = sql<boolean>`not exists (select 1 from derivations where derivations.tenant = memories.tenant
     and source_id = memories.id and derived_id not like 'case%')
-  and memories.id not in (select memory_id from precedents)`;
+  and not exists (select 1 from precedents where precedents.tenant = memories.tenant
+    and precedents.run_id = run_events.run_id and precedents.memory_id = memories.id)`;
 
 export class SqlPruneRecords extends SqlRecords implements PruneRecords {
   async uncited(

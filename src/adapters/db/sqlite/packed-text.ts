@@ -10,9 +10,13 @@ export function packText(text: string): string | Buffer {
   return text.length < SHORTEST_PACKED ? text : brotliCompressSync(text, { params: PARAMETERS });
 }
 
+export function unpackText(stored: unknown): unknown {
+  return Buffer.isBuffer(stored) ? brotliDecompressSync(stored).toString() : stored;
+}
+
 /** Every query's rows pass through here, so that no reader needs to know: a `text` that is bytes was packed. */
 export function unpackTexts<Row>(rows: Row[]): Row[] {
   for (const row of rows as { text?: unknown }[])
-    if (Buffer.isBuffer(row.text)) row.text = brotliDecompressSync(row.text).toString();
+    if (Buffer.isBuffer(row.text)) row.text = unpackText(row.text);
   return rows;
 }

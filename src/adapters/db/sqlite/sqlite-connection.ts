@@ -11,7 +11,7 @@ import {
   SqliteQueryCompiler,
 } from "kysely";
 import { SECOND } from "../../../core/clock.ts";
-import { unpackTexts } from "./packed-text.ts";
+import { unpackText, unpackTexts } from "./packed-text.ts";
 import { explainSqliteError, isBusy } from "./sqlite-errors.ts";
 
 const STATEMENTS_KEPT = 500;
@@ -25,6 +25,7 @@ export class SqliteConnection implements DatabaseConnection {
 
   constructor(file: BetterSqlite3.Database) {
     this.file = file;
+    file.function("unpacked", { deterministic: true }, unpackText);
   }
 
   executeQuery<Row>(query: Statement): Promise<QueryResult<Row>> {
