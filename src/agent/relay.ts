@@ -62,9 +62,9 @@ export function relay(
   return new Promise((resolve, reject) => {
     const memory: Caller = {
       async call(name, ...input) {
-        const isNew = position++ === journal.length;
-        if (isNew) journal.push(await caller.call(name, ...input).then((value) => ({ value }), asEntry));
-        const { value, error } = journal[position - 1] ?? {};
+        const at = position++;
+        journal[at] ??= await caller.call(name, ...input).then((value) => ({ value }), asEntry);
+        const { value, error } = journal[at];
         if (error) throw new HardwonError(error.code as ErrorCode, `${error.message}`, `${error.hint}`);
         return value as never;
       },

@@ -17,8 +17,10 @@ export const spanSchema = z.object({
   /** In milliseconds since 1970, with fractions. */
   start: z.number().min(0).max(1e14),
   end: z.number().min(0).max(1e14),
-  /** It has no parent in its own process, so it ends after all the others. */
+  /** It has no parent, so it ends after all the others. */
   is_root: z.boolean().optional(),
+  /** Its parent is in another process: one that called the agent, or the agent, which called this one. */
+  is_entry: z.boolean().optional(),
   project: name.optional(),
   session_id: name.optional(),
   user_id: name.optional(),

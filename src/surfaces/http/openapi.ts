@@ -22,6 +22,7 @@ import {
   outputSchemaOf,
 } from "../../operations/json-schema.ts";
 import type { Operation } from "../../operations/operation.ts";
+import { TRACES_PATH } from "./trace-route.ts";
 
 const warningSchema = z.object({ code: z.string(), message: z.string() });
 const errorSchema = warningSchema.extend({ hint: z.string() });
@@ -52,9 +53,32 @@ const RETURNED = {
   AuditEvent: auditEventSchema,
 };
 
+/** OpenTelemetry defines the messages of this route, so they are named here and not spelled out. */
+const OTLP = { "application/json": { schema: { type: "object" } }, "application/x-protobuf": {} };
+const TRACE_EXPORT = {
+  operationId: "trace_export",
+  summary: "Record OpenTelemetry traces, sent as OTLP over HTTP, gzipped or not.",
+  description: "Needs the agent role.",
+  externalDocs: { url: "https://opentelemetry.io/docs/specs/otlp/#otlphttp" },
+  parameters: [
+    {
+      name: "project",
+      in: "query",
+      description: "Overrides what the spans name",
+      schema: { type: "string" },
+    },
+  ],
+  requestBody: { description: "An ExportTraceServiceRequest", required: true, content: OTLP },
+  responses: {
+    200: { description: "An ExportTraceServiceResponse, which counts unreadable spans", content: OTLP },
+    default: { description: "A Status with the cause", content: OTLP },
+  },
+};
+
 /**
  * The public operations in OpenAPI 3.1. Every object has a name, so that generated clients get readable types.
- * `local` adds the fields that name files, which only a store on the caller's own computer takes.
+ * `local` adds the fields that name files, which only a store on the caller's own computer takes, and leaves out
+ * the route for traces, which is no operation.
  */
 export function openApiDocument({ local = false } = {}): object {
   const named = new NamedSchemas();
@@ -69,7 +93,7 @@ export function openApiDocument({ local = false } = {}): object {
     openapi: "3.1.0",
     info: { title: "Hardwon", version: VERSION, license: { name: "MIT", identifier: "MIT" } },
     security: [{ token: [] }],
-    paths: Object.fromEntries(paths),
+    paths: { ...Object.fromEntries(paths), ...(!local && { [TRACES_PATH]: { post: TRACE_EXPORT } }) },
     components: { securitySchemes: { token: { type: "http", scheme: "bearer" } }, schemas: named.schemas },
   };
 }
@@ -117,7 +141,7 @@ class NamedSchemas {
       const known = this.namesByShape.get(canonicalJson(shape));
       return { ...(known ? referenceTo(known) : this.add(place, shape)), description, default: fallback };
     }
-    const { items, additionalProperties: values, anyOf } = schema;
+    const { items, additionalProperties: values, anyOf, oneOf } = schema;
     return {
       ...schema,
       ...(items && { items: this.refer(`${place}Item`, items as JsonSchema) }),
@@ -125,6 +149,7 @@ class NamedSchemas {
       ...(anyOf && {
         anyOf: anyOf.map((form) => this.refer(place, form)),
       }),
+      ...(oneOf && { oneOf: oneOf.map((form, index) => this.refer(`${place}Form${index + 1}`, form)) }),
     };
   }
 }

@@ -4,8 +4,14 @@ import { gzipSync } from "node:zlib";
 import { ROOT_CONTEXT, SpanStatusCode, trace } from "@opentelemetry/api";
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
+import { ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
 import { resourceFromAttributes } from "@opentelemetry/resources";
-import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import {
+  BasicTracerProvider,
+  BatchSpanProcessor,
+  InMemorySpanExporter,
+  SimpleSpanProcessor,
+} from "@opentelemetry/sdk-trace-base";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { openMemory } from "../../../test/support/open-memory.ts";
@@ -21,9 +27,10 @@ async function team(...options: Parameters<typeof startTeam>) {
   const { send, memory, token } = await member();
   const post = (body: string | Uint8Array, headers = {}, from = send) =>
     from("/v1/traces", { method: "POST", body, headers: { "content-type": "application/json", ...headers } });
-  const { runs } = backend.database.store({ tenant: "red", actor: "test" });
+  const store = backend.database.store({ tenant: "red", actor: "test" });
+  const { runs } = store;
   return {
-    ...{ url, token, memory, member, post, runs },
+    ...{ url, token, memory, member, post, store, runs },
     export: (spans: object[], from = send) => post(JSON.stringify(otlpRequest(spans)), {}, from),
     async steps(session: string) {
       const [run] = await runs.bySession(session);
@@ -135,6 +142,111 @@ it("shows a trace to nobody until its root has said whose it is, or has failed t
   now = new Date("2026-01-01T00:11:00Z");
   await server.memory.memoryConsolidate({});
   expect(await server.steps("1".padStart(32, "0"))).toEqual(STEPS);
+});
+
+it("waits for the agent's own root when a service that it called reports first", async () => {
+  const server = await team();
+  const spans = vetTrace(1, { "user.id": "ana" });
+  const remote = { flags: 0x300, parentSpanId: "9".repeat(16) };
+  await server.export([{ ...otlpSpan({ trace: 1, id: 8, at: 1031 }, {}), ...remote }]);
+  await server.export(spans.slice(0, -1));
+  expect((await server.memory.memoryList({})).memories).toEqual([]);
+  await server.export([{ ...vetTrace(1).at(-1), ...remote }]);
+  expect(await server.steps("talk-1")).toEqual(STEPS);
+});
+
+it("moves a trace to the user whom a very late root names, and erases all of it with her", async () => {
+  let now = new Date("2026-01-01T00:00:00Z");
+  const server = await team({}, { now: () => now });
+  const spans = vetTrace(1, { "user.id": "ana" });
+  await server.export(spans.slice(0, -1));
+  now = new Date("2026-01-01T00:11:00Z");
+  await server.memory.memoryConsolidate({});
+  const unowned = (await server.memory.memoryList({})).memories.map(({ id }) => id);
+  await server.export(spans.slice(-1));
+  expect(await server.steps("talk-1")).toEqual(STEPS);
+  const { memories } = await server.memory.memoryList({});
+  expect(new Set(memories.map(({ user_id }) => user_id))).toEqual(new Set(["ana"]));
+
+  await server.memory.forget({ user_id: "ana", dry_run: false });
+  expect(await server.store.memories.get(unowned)).toEqual([]);
+  expect(await server.store.precedents.list({}, 10)).toEqual([]);
+});
+
+it("keeps one user's waiting spans when the only other user of the project is erased", async () => {
+  const server = await team();
+  const spans = vetTrace(2, { "user.id": "bo" });
+  await server.export([...vetTrace(1, { "user.id": "ana" }), ...spans.slice(0, -1)]);
+  await server.memory.forget({ user_id: "ana", dry_run: false });
+  await server.export(spans.slice(-1));
+  expect(await server.steps("talk-2")).toEqual(STEPS);
+});
+
+it("forgets whose a trace was after a week, though no other has come", async () => {
+  let now = new Date("2026-01-01T00:00:00Z");
+  const server = await team({}, { now: () => now });
+  await server.export(vetTrace(1, { "user.id": "ana" }));
+  const closedOn = async (day: string) => {
+    now = new Date(day);
+    await server.memory.memoryConsolidate({});
+    return server.store.traces.quiet("closed", day, 10);
+  };
+  expect(await closedOn("2026-01-02")).toMatchObject([{ user_id: "ana", spans: [] }]);
+  expect(await closedOn("2026-01-09")).toEqual([]);
+});
+
+it.each([
+  ["no id", undefined],
+  ["one very long id", "x".repeat(3000)],
+])("gives each of a turn's calls its own result when they have %s", async (_, id) => {
+  const server = await team();
+  const calls = STEPS.map(({ input }) => ({ type: "tool_call", id, name: "shell", arguments: input }));
+  const results = STEPS.map(({ output }) => ({ type: "tool_call_response", id, response: output }));
+  const messages = [
+    { role: "assistant", parts: calls },
+    { role: "tool", parts: results },
+  ];
+  const attributes = { "session.id": "talk", "gen_ai.input.messages": messages };
+  await server.export([otlpSpan({ trace: 1, id: 1, at: 0 }, attributes)]);
+  expect(await server.steps("talk")).toMatchObject(STEPS.map(({ input, output }) => ({ input, output })));
+});
+
+it("takes a batch in which names hold nothing that can be kept", async () => {
+  const server = await team();
+  const odd = ["\0", "\u200b", "\ud800", "/", ".."].flatMap((name, index) =>
+    ["hardwon.project", "session.id", "user.id", "tool.name"].map((key, place) =>
+      otlpSpan(
+        { trace: 100 + 10 * index + place, id: 1, at: 0 },
+        { "openinference.span.kind": "TOOL", "input.value": name, "output.value": name, [key]: name },
+      ),
+    ),
+  );
+  expect(await (await server.export([...odd, ...vetTrace(1)])).json()).toEqual({});
+  await server.memory.memoryConsolidate({});
+  expect(await server.steps("talk-1")).toEqual(STEPS);
+});
+
+it("reads protobuf files as they were posted and as the Collector frames them, and says where one is cut off", async () => {
+  const posted = (session: string): Buffer => {
+    const exporter = new InMemorySpanExporter();
+    const provider = new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] });
+    const attributes = { "openinference.span.kind": "TOOL", "session.id": session, "output.value": "ok" };
+    provider.getTracer("test").startSpan("lookup", { attributes }).end();
+    return Buffer.from(ProtobufTraceSerializer.serializeRequest(exporter.getFinishedSpans()) ?? []);
+  };
+  const framed = (session: string): Buffer => {
+    const request = posted(session);
+    const length = Buffer.alloc(4);
+    length.writeUInt32BE(request.length);
+    return Buffer.concat([length, request]);
+  };
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, "posted.pb"), posted("a"));
+  writeFileSync(join(folder, "framed.binpb.gz"), gzipSync(Buffer.concat([framed("b"), framed("c")])));
+  writeFileSync(join(folder, "cut.otlp"), Buffer.concat([framed("d"), framed("e").subarray(0, 30)]));
+  const { runs, tool_calls, skipped } = await (await openMemory()).transcriptImport({ paths: [folder] });
+  expect({ runs, tool_calls }).toEqual({ runs: 4, tool_calls: 4 });
+  expect(JSON.stringify(skipped)).toMatch(/cut\.otlp.*ends inside/);
 });
 
 it("files a limited token's spans under its own project and user, whatever they name", async () => {

@@ -120,7 +120,7 @@ async function dropEmptyProjects(scope: SqlScope, ids: readonly string[]): Promi
 }
 
 async function holdsAnything(scope: SqlScope, projectId: string): Promise<boolean> {
-  for (const table of [...HOLDERS.map((holder) => holder.table), "lessons"]) {
+  for (const table of [...HOLDERS.map((holder) => holder.table), "lessons", "held_traces"]) {
     const statement = `select 1 as found from ${table} where tenant = ? and project_id = ? limit 1`;
     if ((await query(scope, statement, [scope.tenant, projectId])).length > 0) return true;
   }

@@ -1,3 +1,5 @@
+import { cleanText } from "../../../core/clean-text.ts";
+import { digest } from "../../../core/digest.ts";
 import {
   decoded,
   type Fields,
@@ -35,6 +37,7 @@ const NAMES = {
 };
 const TOOL_KIND = /^(?:execute_tool|tool|ai\.toolCall)$/i;
 const DEEPEST_INPUT = 32;
+const LONGEST_CALL_ID = 200;
 
 interface Message {
   role: string | undefined;
@@ -63,7 +66,7 @@ function valueIn(fields: Fields, names: readonly string[]): unknown {
 
 function nameIn(fields: Fields, names: readonly string[]): string | undefined {
   const value = valueIn(fields, names);
-  return typeof value === "number" ? String(value) : stringOf(value)?.trim() || undefined;
+  return typeof value === "number" ? String(value) : cleanText(stringOf(value) ?? "").trim() || undefined;
 }
 
 function stepOf({ name, attributes, events, error }: PlainSpan): SpanStep {
@@ -89,7 +92,13 @@ function stepOf({ name, attributes, events, error }: PlainSpan): SpanStep {
 function callOf(id: unknown, tool: unknown, input: unknown): SpanCall {
   const value = decoded(input);
   const kept = isDeeperThan(DEEPEST_INPUT, value) ? stringOf(input) : value;
-  return { id: stringOf(id), tool: stringOf(tool) ?? "unknown", input: kept };
+  return { id: callIdOf(id), tool: stringOf(tool) ?? "unknown", input: kept };
+}
+
+/** Some gateways pack a model's signed reasoning into the id of its call. */
+function callIdOf(given: unknown): string | undefined {
+  const id = stringOf(given);
+  return id !== undefined && id.length > LONGEST_CALL_ID ? digest(id) : id;
 }
 
 function withResult(call: SpanCall, output: string, isFailed: boolean): SpanStep {
@@ -104,12 +113,13 @@ function turnOf({ attributes, events }: PlainSpan): Pick<Span, "prompt" | "reply
   const news = given.slice(lastTurn + 1);
   // Some instrumentations give each of a turn's calls a message of its own.
   const earlier = given.slice(0, lastTurn + 1).flatMap(({ calls }) => calls);
-  const told = news
-    .flatMap(({ results }) => results)
-    .flatMap(({ id, content }) => {
-      const call = earlier.findLast((each) => each.id === id);
-      return call ? withResult(call, outputOf(content), false) : [];
-    });
+  // Calls may share an id, or have none. Then the last result is the last call's, and so on backwards.
+  const told: SpanStep[] = [];
+  for (const { id, content } of news.flatMap(({ results }) => results).reverse()) {
+    const at = earlier.findLastIndex((each) => each.id === callIdOf(id));
+    const [call] = at < 0 ? [] : earlier.splice(at, 1);
+    if (call) told.unshift(withResult(call, outputOf(content), false));
+  }
   const asked = answered.flatMap(({ calls }) => calls);
   return {
     prompt: news.findLast(({ role, text }) => role === "user" && text !== "")?.text,

@@ -51,9 +51,9 @@ function readSpan(span: Fields, resource: Fields): Span | string | undefined {
     events,
     error: STATUS_ERROR.some((code) => code === status.code) ? (stringOf(status.message) ?? "") : undefined,
   });
-  const is_root =
-    idOf(fieldOf(span, "parentSpanId"), 8) === undefined || (Number(span.flags) & PARENT_IS_REMOTE) > 0;
-  if (!is_root && Object.values(meaning).every((value) => value === undefined)) return undefined;
+  const is_root = idOf(fieldOf(span, "parentSpanId"), 8) === undefined;
+  const is_entry = (Number(span.flags) & PARENT_IS_REMOTE) > 0;
+  if (!is_root && !is_entry && Object.values(meaning).every((value) => value === undefined)) return undefined;
 
   const end = Math.max(start, Number(fieldOf(span, "endTimeUnixNano")) / NANOSECONDS_IN_MS || 0);
   const { data, error } = spanSchema.safeParse({
@@ -62,6 +62,7 @@ function readSpan(span: Fields, resource: Fields): Span | string | undefined {
     start,
     end,
     is_root,
+    is_entry,
     project,
     ...meaning,
   });
