@@ -470,11 +470,25 @@ class AdviseInputListenerToldItem(TypedDict):
     ids: list[str]
 
 
+class AdviseInputListenerNotesItemForm1(TypedDict):
+    type: Literal["said"]
+    at: str
+    text: str
+
+
+class AdviseInputListenerNotesItemForm2(TypedDict):
+    type: Literal["call"]
+    at: str
+    call: str
+    error: str | None
+    worked: list[str]
+
+
 class AdviseInputListener(TypedDict):
     told: list[AdviseInputListenerToldItem]
     earlier: NotRequired[list[str]]
     cautioned: NotRequired[list[str]]
-    notes: NotRequired[list[dict[str, Any]]]
+    notes: NotRequired[list[AdviseInputListenerNotesItemForm1 | AdviseInputListenerNotesItemForm2]]
     cautions_late: NotRequired[bool]
     unbriefed: NotRequired[bool]
     briefing_tokens: NotRequired[int]
@@ -826,8 +840,40 @@ class ConflictUndoOutput(TypedDict):
     warnings: NotRequired[list[Warning]]
 
 
+class DecisionTakeInputActionsItemForm1(TypedDict):
+    action: Literal["approve", "reject", "promote", "confirm", "rollback", "restore"]
+    id: str
+    """A lesson"""
+    version: NotRequired[int]
+    content_hash: NotRequired[str]
+    """Refuse unless this is what the lesson says"""
+    reason: NotRequired[str]
+    """For the audit log"""
+    force: NotRequired[bool]
+    """As for lesson_promote"""
+    override: NotRequired[bool]
+    """As for lesson_approve"""
+
+
+class DecisionTakeInputActionsItemForm2(TypedDict):
+    action: Literal["settle"]
+    id: str
+    """The memory that is right"""
+    against: NotRequired[list[str]]
+    """Only its conflicts with these memories"""
+    keep_both: NotRequired[bool]
+
+
+class DecisionTakeInputActionsItemForm3(TypedDict):
+    action: Literal["close"]
+    id: str
+    """An open item"""
+    reason: NotRequired[str]
+    """For the audit log"""
+
+
 class DecisionTakeInput(TypedDict):
-    actions: list[dict[str, Any]]
+    actions: list[DecisionTakeInputActionsItemForm1 | DecisionTakeInputActionsItemForm2 | DecisionTakeInputActionsItemForm3]
     idempotency_key: NotRequired[str]
     """A repeat with this key returns the first decision"""
     project: NotRequired[str]
@@ -2931,6 +2977,8 @@ class PrecedentListInput(TypedDict):
     """Only this diagnostic, such as errcheck or TS2345"""
     standing: NotRequired[Literal["offered", "withdrawn", "held", "overruled", "unhelpful", "unexplained"]]
     """The default is all but the unexplained"""
+    ending: NotRequired[Literal["fixed", "open", "unexplained"]]
+    """Open ones make a dead end"""
     query: NotRequired[str]
     """Only those whose text has all of these words"""
     offset: NotRequired[int]
@@ -2940,6 +2988,17 @@ class PrecedentListInput(TypedDict):
     cwd: NotRequired[str]
     """A folder to detect the project and its environment in"""
     user_id: NotRequired[str]
+
+
+class PrecedentListOutputPrecedentsItemDeedsItemForm1(TypedDict):
+    did: Literal["edit"]
+    file: str
+    hunk: str
+
+
+class PrecedentListOutputPrecedentsItemDeedsItemForm2(TypedDict):
+    did: Literal["call"]
+    call: str
 
 
 class PrecedentListOutputPrecedentsItemProof(TypedDict):
@@ -2964,7 +3023,7 @@ class PrecedentListOutputPrecedentsItem(TypedDict):
     error: str
     memory_id: str
     """The step that failed"""
-    deeds: list[dict[str, Any]]
+    deeds: list[PrecedentListOutputPrecedentsItemDeedsItemForm1 | PrecedentListOutputPrecedentsItemDeedsItemForm2]
     """What bore on the fix, in order. For an open one, what was tried"""
     proof: NotRequired[PrecedentListOutputPrecedentsItemProof]
     """The call that then passed, or only got past this diagnostic"""
