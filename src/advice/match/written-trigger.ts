@@ -159,10 +159,16 @@ const ARGUMENT =
 /** Program names that are also everyday verbs count only after "run" or "use". */
 const ALSO_ENGLISH = new Set(["make", "go", "just", "black", "bundle"]);
 
+/** People leave git's name out of these. */
+const FORCED_PUSH = /(?<!git )\bforce[- ]push\b/i;
+const PUSH_TO_TRUNK = /(?<!git )\bpush (?:directly |straight )?to (main|master)\b/i;
+
 /** Puts backticks round the commands and options of a sentence that has none: "use pnpm here, never npm". */
 function withCommandsQuoted(sentence: string): string {
   if (sentence.includes("`")) return sentence;
   const spaced = sentence
+    .replace(FORCED_PUSH, "git push --force")
+    .replace(PUSH_TO_TRUNK, "git push $1")
     .replace(/["“”]|(?<!\w)'|'(?!\w)/g, "")
     .replace(/[\u3000-\ud7af\uff00-\uffef]+/g, " $& ");
   const pieces = spaced.trim().split(/\s+/);

@@ -182,7 +182,7 @@ function shapeOf(invocation: Invocation, last: number): Pick<CommandRun, "before
 /** `src/cart.test.ts` belongs to one task. A folder or `tsconfig.json` may be the whole project's, if it recurs. */
 function isTaskPath(word: string): boolean {
   const path = word.replace(/^["']|["']$/g, "");
-  if (isFlag(path) || isAssignment(path)) return false;
+  if (isFlag(path) || isAssignment(path) || path === "//...") return false;
   return (
     ABSOLUTE.test(path) ||
     path.includes("::") ||

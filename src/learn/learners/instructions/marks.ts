@@ -12,7 +12,10 @@ const LASTING = [
   new RegExp(`${OPENING}(?:always|never(?:,? ever)?|(?:don'?t|do not) ever) ${PLAIN_VERB}`, "i"),
   new RegExp(`${OPENING}(?:remember(?:[:,]| to | also )|prefer |stop \\w+ing (?!it\\b)\\S)`, "i"),
   /\b(?:I|we) (?:\w+ly |always )?prefer\b|\byou (?:keep|always|still keep) \w+(?:ing|get)\b|^(?:rule|convention|reminder)\b ?:/i,
-  /\b(?:we|this (?:repo\w*|project|codebase)) (?:(?:only )?uses? .{1,60}\b(?:not|never|here)\b|(?:don'?t|do not|doesn't) (?:use|allow) .{1,60}\bhere\b)/i,
+  /\b(?:we|this (?:repo\w*|project|codebase)) (?:(?:only )?uses? .{1,60}\b(?:not|never|here)\b|(?:don'?t|do not|doesn't) (?:use|allow|do) .{1,60}\bhere\b)/i,
+  /\byou(?:'ve)? (?:forgot(?:ten)?|did(?:n't| not)) .{3,80}\bagain\b|\b(?:make|be) sure .{3,80}\bbefore (?:you )?(?:commit|push)/i,
+  // How every piece of work is handed in or laid out.
+  /^(?:(?:commit|PR|pull request) (?:messages|titles|descriptions)|branch names) (?:must|should|need to)\b|^(?:new )?(?:tests|specs|migrations|fixtures|docs) (?:go|live|belong)\b/i,
   anyPhrase(`from now on, from here on, going forward, in future, for future reference, as a (?:general )?rule, next time,
     I(?:'ve)? (?:already )?told you(?: to| not| again|(?=\\W\\s)), how many times do I, ever again, our convention, house rule,
     ab (?:jetzt|sofort), von (?:jetzt|nun) an, in zukunft, (?:zu)?künftig, merke? dir, ^merke(?=:), denk (?:bitte )?(?:daran|dran), du vergisst, vergisst du,
@@ -24,6 +27,10 @@ const LASTING = [
     ты (?:постоянно |опять |всё время )?забываешь, 以后(?:都|请|不|别|要|一律), ^以后, 今后, 从现在(?:开始|起), 记住, 記住, 永远不, 一律, 始终(?:使用|用|要),
     (?:总|老|一直|经常|又)是?会?忘, 每次都要, 务必, 今後は, これからは, 必ず, 常に, 覚えておいて, 앞으로, 항상, 기억해`),
 ];
+
+/** Rules a thing out without an imperative: "I don't want emojis in commits", "no emojis in commits, please". */
+const UNWANTED =
+  /^(?:I (?:don'?t|do not|never) want (?!to\b|you\b|th|it\b)|no (?:\S+ ){1,3}in (?:\w+ )?\w+s,? please)/i;
 
 const PROHIBITS_ABROAD =
   anyPhrase(`bitte (?:\\S+ )*?(?:nicht|keine?n?), ^keine?n?, ^(?:ne |n')\\S+ (?:pas|plus), évitez?,
@@ -73,7 +80,7 @@ const PARTICULAR =
   /\b(?:this(?! (?:repo|project|codebase))|these|those|that one|(?:do|use|did|about) (?:that|it)|(?:since|because) it (?:can|is|has|will)|(?:any)?thing|now(?! on)|above)\b|https?:|#\d|\b[\da-f]{7,}\b|\b[a-z]+-\d\d+\b/i;
 /** Says what the program should do in some case: "if the list is empty, always return null". An order has "if you". */
 const SPECIFIES =
-  /^(?:if|when) (?:there (?:is|are)|(?:the|an?) \w+|we (?:detect|get|receive|hit|see|find))\b(?!.*\b(?:you|me|tests?|lint\w*|CI)\b)/i;
+  /^(?:(?:if|when) (?:there (?:is|are)|(?:the|an?) \w+|we (?:detect|get|receive|hit|see|find))|(?:the|it) (?:\w+ ){0,2}(?:should|must) (?:always|never))\b(?!.*\b(?:you|me|tests?|lint\w*|CI|updated|committed|edited)\b)/i;
 /** A rule names a thing or two. A long sentence with more is about the code at hand. */
 const MUCH_CODE = /^(?=.{140})(?:[^`]*`[^`]+`){3}/;
 const LONG_IDENTIFIER = /[a-z][A-Z][a-z]+[A-Z][a-z]/;
@@ -121,5 +128,5 @@ export function marksOf(sentence: string, message: string): Marks {
 /** "We don't have tests" reports, and "don't forget to test" asks. */
 export function prohibits(words: string): boolean {
   if (REMINDS.test(words) || /\b(?:we|you) do(?:n'?t| not)/i.test(words)) return false;
-  return PROHIBITS.test(words) || PROHIBITS_ABROAD.test(words);
+  return [PROHIBITS, UNWANTED, PROHIBITS_ABROAD].some((sign) => sign.test(words));
 }
