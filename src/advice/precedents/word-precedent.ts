@@ -18,7 +18,7 @@ export function wordPrecedent(precedent: Precedent): string {
   const result = proof.passed ? "Then this passed" : "Then this got past that error";
   return [
     ...failure,
-    ...deeds.map((deed) => wordDeed(deed)),
+    ...deeds.filter((deed) => deed.did === "edit" || deed.call !== proof.call).map((deed) => wordDeed(deed)),
     `${result}${changeIn(precedent)}: ${again}`,
   ].join("\n");
 }

@@ -107,6 +107,13 @@ test("a new error after other work is progress", async () => {
   }
 });
 
+test("a ban on pushing holds without git's name", async () => {
+  const { say, before } = await session();
+  await say("never push to main");
+  expect((await before("git push origin main")).text).toContain("never push to main");
+  expect((await before("git push origin cart")).text).toBe("");
+});
+
 test("a wrapped tool knows what its session has said and done", async () => {
   const memory = await openMemory({ project: "shop" });
   await approvedRule(memory, "Run `make gen` before `make test`.");

@@ -271,7 +271,7 @@ function clearsBuildOutput({ name, args }: Program): boolean {
 }
 
 function harmOfTask(task: string, culprit: string): Harm | undefined {
-  if (task === "verify") return undefined;
+  if (/^(?:verify|:?spotless:?[aA]pply)$/.test(task)) return undefined;
   const words = wordsOf(task);
   const warning = harmNamedBy(task, culprit) ?? harmOfOption(task);
   if (warning) return harm(warning.kind, culprit);

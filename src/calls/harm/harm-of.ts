@@ -25,6 +25,9 @@ export interface Change {
 }
 
 const PATCHED_FILE = /^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to):|\+\+\+) (?:b\/)?(.+)$/gm;
+/** A commit's message, where the shell takes it as plain text: in quotes with nothing to expand, or in a quoted here-document. */
+const COMMIT_MESSAGE =
+  /((?:^|&& )git commit -a?m) (?:'[^']*'|"[^"$`\\]*"|"\$\(cat <<'EOF'\n(?:(?!EOF\n).*\n)*EOF\n *\)")(?= |$)/;
 /** Options that only say where a program finds its code, or leaves what it built. */
 const LOCATION = /^--?(?:cp|class-?path|module-path|include|out(?:put)?(?:-?dir)?)$/i;
 /** Options that hold a call back, so that dropping one lets it do more. */
@@ -51,11 +54,18 @@ export function harmOfChange(change: Change, evidence: ProjectEvidence = {}): Ha
   const [failed, fixed] = [change.failed, change.fixed].map(commandOf);
   if (fixed === undefined) return harmOfNewParameters(change, place);
   const before: Program[] = [];
-  walk(failed ?? "", place, (program) => void before.push(program));
-  return walk(fixed, place, (program, here) => {
-    const earlier = before.findLast(({ name }) => name === program.name);
+  walk(withoutMessage(failed ?? ""), place, (program) => void before.push(program));
+  return walk(withoutMessage(fixed), place, (program, here) => {
+    // `git add` is no retry of `git commit`.
+    const earlier = before.findLast(
+      ({ name, args }) => name === program.name && (program.args[0] === "add") === (args[0] === "add"),
+    );
     return earlier ? harmOfRetry(earlier, program, change.error, here) : harmOfProgram(program, here);
   });
+}
+
+function withoutMessage(command: string): string {
+  return command.replace(COMMIT_MESSAGE, "$1 message");
 }
 
 function commandOf({ tool, input }: ToolCall): string | undefined {

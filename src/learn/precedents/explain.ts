@@ -1,6 +1,7 @@
 import {
   baseName,
   type Diagnostic,
+  editsOf,
   headOf,
   type Invocation,
   isInlineCode,
@@ -18,7 +19,7 @@ import type { Deed, Precedent } from "../../core/records/precedent.ts";
 import { type RecordedStep, SHELL_TOOL } from "../../core/records/run.ts";
 import { detourIn } from "./detour.ts";
 import { hasPassed, isSameTarget, lastFailure, type Move, type Story } from "./follow-failures.ts";
-import { bearingOf, hunksOf, mayMend, quoteHunk } from "./hunks.ts";
+import { bearingOf, type Hunk, hunksOf, mayMend, quoteHunk } from "./hunks.ts";
 import { quoteCall, shortPath } from "./quote-call.ts";
 
 /** What a story shows, and the steps of its deeds. */
@@ -86,6 +87,8 @@ function gathered(done: readonly Done[]): Pick<Explanation, "deeds" | "done"> {
 
 function bearingOn(diagnostic: Diagnostic, failed: Move, between: readonly Move[], proof?: Move): Done[] {
   const worked = between.filter(hasPassed);
+  const reworked = diagnostic.refused && proof ? reworkedEdit(diagnostic, failed, proof) : [];
+  if (reworked.length > 0) return reworked;
   const formatter = diagnostic.key === UNFORMATTED && [...worked, ...(proof ? [proof] : [])].find(repairs);
   if (formatter) return [called(formatter.step)];
   const edits = editsFor(diagnostic, failed, worked);
@@ -102,6 +105,14 @@ function bearingOn(diagnostic: Diagnostic, failed: Move, between: readonly Move[
   return [...edits, ...named.slice(-MOST_DEEDS).map(({ step }) => called(step))].sort(
     (a, b) => a.step.position - b.step.position,
   );
+}
+
+/** How the text that a hook let through differs from the text that it refused. */
+function reworkedEdit(diagnostic: Diagnostic, failed: Move, { step, edits: [allowed] }: Move): Done[] {
+  const [refused] = editsOf(failed.step);
+  if (!refused || !allowed) return [];
+  const hunks = hunksOf({ file: allowed.file, before: refused.after, after: allowed.after }, diagnostic);
+  return hunks.length > FEW_EDITS ? [] : hunks.map((hunk) => edited(step, hunk, diagnostic));
 }
 
 /** The hunks at the place that a diagnostic names. Failing that, all of the few that there are in the files that it names. */
@@ -127,21 +138,35 @@ function editsFor(diagnostic: Diagnostic, failed: Move, moves: readonly Move[]):
       bearing === 1 && (atLine.length === 0 || !hunk.lines.some((line) => line.startsWith("-"))),
   );
   const placed = [...atLine, ...naming.slice(0, FEW_EDITS - atLine.length)];
-  const isOnlyOne = failed.diagnostics.every(
-    ({ key, file }) => key === diagnostic.key || file !== diagnostic.file,
-  );
-  const isSure = isOnlyOne && hunks.length <= FEW_EDITS && (inFile.length > 0 || diagnostic.about !== "call");
+  const mayGuess = inFile.length > 0 || diagnostic.about !== "call";
+  const chosen = placed.length > 0 || !mayGuess ? placed : leftOver(hunks, diagnostic, failed);
   return hunks
-    .filter((each) => (placed.length > 0 ? placed.includes(each) : isSure))
-    .map(({ hunk, step }) => ({
-      step,
-      deed: { did: "edit", file: shortPath(hunk.file), hunk: quoteHunk(hunk, diagnostic) },
-    }));
+    .filter((each) => chosen.includes(each))
+    .map(({ hunk, step }) => edited(step, hunk, diagnostic));
+}
+
+/** The few hunks that remain once each other diagnostic of the file has been given its own. */
+function leftOver<Each extends { hunk: Hunk }>(
+  hunks: Each[],
+  { key, file }: Diagnostic,
+  failed: Move,
+): Each[] {
+  const others = failed.diagnostics.filter((other) => other.key !== key && other.file === file);
+  const claims = others.map((other) => hunks.filter(({ hunk }) => bearingOf(hunk, other) > 0));
+  const rest = hunks.filter((each) => !claims.flat().includes(each));
+  return rest.length <= FEW_EDITS && claims.every((claim) => claim.length > 0) ? rest : [];
 }
 
 /** Whether a call that worked can have cleared the way for the failed one. */
 function prepares(move: Move, failed: Move, { about, file }: Diagnostic): boolean {
   const [culprit] = failed.invocations;
+  // A patch names its files in its text, and its author looks at them through the shell.
+  const patched = culprit?.writes.length === 0 && !isShell(culprit) ? editsOf(failed.step) : [];
+  if (patched.length > 0)
+    return move.invocations.some(
+      (one) =>
+        roleOf(one) === "looks" && one.args.some((arg) => patched.some((edit) => isSameFile(arg, edit.file))),
+    );
   if (culprit && !isShell(culprit))
     return move.invocations.some(
       (one) => one.writes.length > 0 && roleOf(one) === "looks" && isSameTarget(one, culprit),
@@ -158,6 +183,7 @@ function prepares(move: Move, failed: Move, { about, file }: Diagnostic): boolea
         )
       );
     if (role === "looks" || one.program === "cd" || isInlineCode(one)) return false;
+    if (headOf(one).some((word) => /^(?:list|ls|show|status|view)$/.test(word))) return false;
     if (keepsRecords(one) && one.program !== culprit?.program) return false;
     if (about === "call") return !["test", "lint"].includes(purposeOf(one) ?? "");
     return (
@@ -205,11 +231,14 @@ function changeBetween(failed: Move, next: Move): Pick<Precedent, "dropped" | "a
   };
 }
 
-/** A change that leaves a call's parts as they were: another passage for an edit, or quotes around a shell's word. */
+/** A change that leaves a call's parts as they were: another passage for an edit, quotes around a word, or `node@22` for `node@20`. */
 function isReworded(failed: Move, next: Move): boolean {
   const quoted = ({ invocations }: Move): number =>
     invocations.flatMap(({ words }) => words).filter((word) => /["'\\]/.test(word)).length;
-  if (failed.step.tool === SHELL_TOOL) return quoted(next) > quoted(failed);
+  const versioned = ({ invocations }: Move): string =>
+    invocations.flatMap(({ args }) => args.filter((arg) => /[a-z][ =@]\d/i.test(arg))).join();
+  if (failed.step.tool === SHELL_TOOL)
+    return quoted(next) > quoted(failed) || versioned(next) !== versioned(failed);
   return canonicalJson(parametersOf(failed.step.input)) !== canonicalJson(parametersOf(next.step.input));
 }
 
@@ -227,6 +256,10 @@ function onlyLooks({ step }: Move): boolean {
 
 function isEdit({ step }: Move): boolean {
   return readCall(step).some((one) => roleOf(one) === "edits");
+}
+
+function edited(step: RecordedStep, hunk: Hunk, diagnostic: Diagnostic): Done {
+  return { step, deed: { did: "edit", file: shortPath(hunk.file), hunk: quoteHunk(hunk, diagnostic) } };
 }
 
 function called(step: RecordedStep): Done {

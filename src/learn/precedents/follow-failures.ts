@@ -169,7 +169,10 @@ function isAnotherGo(
   const isStandIn = names.includes(culprit.program) && purpose !== undefined && purpose !== "install";
   if (isStandIn && purposeOf(next) === purpose) return true;
   if (runsSameTask(next, culprit)) return true;
-  const isSuggested = line.includes(`${next.program} ${next.args[0]}`);
+  // What an error suggests in place of a test run has to run tests too. Anything else only prepares for it.
+  const isSuggested =
+    line.includes(`${next.program} ${next.args[0]}`) &&
+    (purpose === undefined || purposeOf(next) === purpose);
   const isSameJob = (jobOf(next) === jobOf(culprit) || isSuggested) && !isInlineCode(next);
   return isSameJob ? shared >= ALIKE / 2 : shared > ALIKE && !haveOtherVerbs(next, culprit);
 }
@@ -202,8 +205,9 @@ function checksTheSame(next: Invocation, culprit: Invocation, { about, code, wor
   const purpose = purposeOf(next);
   const isSameJob =
     jobOf(next) === jobOf(culprit) || (purpose !== undefined && purpose === purposeOf(culprit));
+  const compilesToo = code === undefined || next.program === culprit.program;
   if (about === "code")
-    return isSameJob || (code === undefined && purpose === "test" && purposeOf(culprit) === "build");
+    return isSameJob || (compilesToo && purpose === "test" && purposeOf(culprit) === "build");
   return (
     isSameJob &&
     next.args.every(

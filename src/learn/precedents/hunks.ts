@@ -42,10 +42,15 @@ export function mayMend({ lines }: Hunk, { line }: Diagnostic): boolean {
 }
 
 /** How surely a hunk is at the place that a diagnostic names: 2 for its very line, 1 for what it names, else 0. */
-export function bearingOf({ lines }: Hunk, { source, names }: Diagnostic): number {
+export function bearingOf({ lines }: Hunk, { source, names, code = "" }: Diagnostic): number {
   if (source !== undefined && lines.some((line) => isSource(line, source))) return 2;
   const changed = lines.filter((line) => !line.startsWith(" "));
-  return Number(changed.some((line) => names.some((name) => mentions(line, name))));
+  if (changed.some((line) => names.some((name) => mentions(line, name)))) return 1;
+  // With nothing else to go by, a rule's name tells what goes or comes: `no-explicit-any`, `prefer-const`.
+  const subject = source === undefined && names.length === 0 ? /[-_]([a-z]{3,})$/.exec(code)?.[1] : undefined;
+  const has = (sign: string): boolean =>
+    changed.some((line) => line.startsWith(sign) && mentions(line, subject ?? ""));
+  return Number(has("-") !== has("+"));
 }
 
 /** The hunk as it is quoted: without the indentation that all its lines share, and cut short around the place. */

@@ -117,6 +117,23 @@ describe("after a failure", () => {
       "Checking formatting...\n[warn] src/NAME.ts\n[warn] Code style issues found in the above file.",
       "npx prettier --write .",
     ],
+    ["ruff check .", "NAME.py:1:1: I001 [*] Import block is un-sorted", "ruff check --fix ."],
+    [
+      "./gradlew spotlessCheck",
+      "> The following files had format violations:\nNAME.java",
+      "./gradlew spotlessApply",
+    ],
+    [
+      'git commit -m "Add NAME"',
+      "black........Failed\n- files were modified by this hook",
+      'git add -u && git commit -m "Add cart"',
+    ],
+    ['git commit -m "Add NAME"', "✖   type may not be empty [type-empty]", 'git commit -m "feat: add cart"'],
+    [
+      "xcodebuild test -destination 'name=iPhone 15'",
+      "xcodebuild: error: Unable to find a device",
+      "xcodebuild test -destination 'name=iPhone 16'",
+    ],
     ["python tools/report.py", "zsh: command not found: python", "python3 tools/report.py"],
     [
       "pytest tests/test_NAME.py",
@@ -208,8 +225,34 @@ describe("after a failure", () => {
       fails("cargo fmt --check", `Diff in src/${file}.rs:3:\n-fn  a()\n+fn a()`);
     const memory = await taught([[check("cart"), edit("src/cart.rs", "1", "2"), works("cargo fmt")]]);
     const { text } = await ask(memory, check("user"));
-    expect(text).toContain("Ran: cargo fmt\n");
+    expect(text).toContain("Then this passed: cargo fmt\n");
     expect(text).not.toContain("Edited");
+  });
+
+  it("tells the hunks of a linter that shows no source apart by its rules", async () => {
+    const lint = (...rows: string[]) => fails("npm run lint", ["/shop/a.ts", ...rows].join("\n"));
+    const any = "3:7  error  Unexpected any  no-explicit-any";
+    const long = "9:1  error  Line is too long  max-len";
+    const fixes = [edit("a.ts", "x: any", "x: Cart"), edit("a.ts", "sum(a, b)", "sum(\na,\nb)")];
+    const memory = await taught([[lint(any, long), ...fixes, works("npm run lint")]]);
+    const hunkFor = async (row: string) => (await ask(memory, lint(row))).text.match(/^- .*/gm);
+    expect([await hunkFor(any), await hunkFor(long)]).toEqual([["- x: any"], ["- sum(a, b)"]]);
+  });
+
+  it("shows how an edit that a hook refused was reworded", async () => {
+    const refused = {
+      ...edit("a.ts", "x", "x as any"),
+      ok: false,
+      output: "PreToolUse:Edit hook error: No loose casts",
+    };
+    const memory = await taught([[refused, edit("a.ts", "x", "x as Cart")]]);
+    expect((await ask(memory, refused)).text).toContain("- x as any\n+ x as Cart\n");
+  });
+
+  it("holds a commit whose message runs a command", async () => {
+    const refused = fails('git commit -m "Add"', "✖   type may not be empty [type-empty]");
+    const memory = await taught([[refused, works('git commit -m "feat: $(./name.sh)"')]]);
+    expect((await ask(memory, refused)).text).toBe("");
   });
 
   it("follows a task to another runner", async () => {

@@ -1,6 +1,7 @@
 import { wordPrecedent } from "../../advice/index.ts";
 import {
   editsOf,
+  type Harm,
   harmOf,
   harmOfChange,
   type ProjectEvidence,
@@ -30,20 +31,28 @@ export function reasonToHold(
   done: readonly Step[],
   evidence: ProjectEvidence,
 ): string | null {
-  const failed = lastFailure(story).step;
   const fixed = story.proof?.step;
-  // `cargo fmt` after `cargo fmt --check` drops the check only to do what it asked for.
-  const isRepair =
-    story.proof?.invocations.every((one) => purposeOf(one) === "format") && repairs(story.proof);
   const harm = worst([
     ...done.map((step) => harmOf(step, evidence)),
-    fixed &&
-      (isRepair ? harmOf(fixed, evidence) : harmOfChange({ failed, fixed, error: failed.output }, evidence)),
+    harmOfProof(precedent, story, evidence),
   ]);
   // Codex's request to leave the sandbox goes to a person first. This switch may not.
   if ([fixed, ...done].some((step) => fieldsOf(step?.input).dangerouslyDisableSandbox === true))
     return "`dangerouslyDisableSandbox` turns the sandbox off";
   return harm?.reason ?? reviewLesson(wordPrecedent(precedent))[0]?.message ?? null;
+}
+
+function harmOfProof(precedent: Precedent, story: Story, evidence: ProjectEvidence): Harm | undefined {
+  const { proof } = story;
+  if (!proof) return undefined;
+  const [failed, fixed] = [lastFailure(story).step, proof.step];
+  // `cargo fmt` after `cargo fmt --check` drops the check only to do what it asked for.
+  if (repairs(proof) && proof.invocations.every((one) => purposeOf(one) === "format"))
+    return harmOf(fixed, evidence);
+  const harm = harmOfChange({ failed, fixed, error: failed.output }, evidence);
+  // An option that is no part of the fix, or is a linter's own `--fix`, needs no more than a harmless call around it.
+  const isAdvised = precedent.proof?.changed && !repairs(proof);
+  return harm?.kind === "unknown" && !isAdvised ? harmOf(fixed, evidence) : harm;
 }
 
 /**
