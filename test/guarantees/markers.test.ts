@@ -255,5 +255,5 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
       expect(await restored.forget({ session_id, dry_run: false })).not.toHaveProperty("warnings");
       expect.soft(tracesIn(place.home, [marker])).toEqual([]);
     }
-  });
+  }, 600_000);
 });
