@@ -78,7 +78,7 @@ browserTest(
     const { page, memory } = await taught("/try?project=depot", { projects: ["depot", project] });
     const output = `${"compiling a package\n".repeat(900)}${unwrapped("invoice").output}`;
     const error = page.getByRole("textbox", { name: "Error" });
-    await page.getByLabel("Command").fill("make lint");
+    await page.getByRole("textbox", { name: "Command" }).fill("make lint");
     await error.fill(output);
     await sees(page, "An agent would be told nothing here.");
     await page.getByLabel("Project", { exact: true }).selectOption(project);

@@ -62,12 +62,15 @@ export function Troubles({ project, troubles }: TroublesProps): ReactNode {
                 )}
               </div>
             </div>
-            <Spark values={by_period} />
+            <div className="recurrence muted small">
+              <Spark values={by_period} />
+              <span>
+                last <Time at={last_seen} />
+              </span>
+            </div>
             <p className="cost">
               <strong>{count(failed_calls, "call")}</strong>
-              <span className="muted small">
-                {count(sessions, "session")}, to <Time at={last_seen} />
-              </span>
+              <span className="muted small">{count(sessions, "session")}</span>
             </p>
           </li>
         );

@@ -64,8 +64,10 @@ export async function answerTo(
   knowledge: Knowledge,
   lessons: readonly StoredLesson[],
 ): Promise<Pick<Trouble, "answer" | "lesson" | "precedent">> {
-  const given = await givenFor(met, knowledge);
   const drawn = lessons.filter((lesson) => isDrawnFrom(lesson, met));
+  // Asking costs the most, and is not needed for an error's own lesson. A convention leaves the failure to precedents.
+  const own = drawn.find((lesson) => isReleased(lesson) && !lesson.trigger?.prevents);
+  const given = own?.id ?? (await givenFor(met, knowledge));
   const inUse = lessons.find(({ id }) => id === given) ?? drawn.find(isReleased);
   const shown = met.find(({ id }) => id === given);
   const lesson = inUse ?? drawn[0];
