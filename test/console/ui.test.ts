@@ -88,7 +88,7 @@ browserTest(
   "a session survives a reload and reaches a new tab, but its link lets no other browser in",
   async () => {
     const { link, stop } = await startUi(newFile());
-    const page = await openTab(link);
+    const page = await openTab(link.replace("/#", "/review#"));
     await sees(page, "Nothing waits for review");
     await page.reload();
     await sees(page, "Nothing waits for review");
