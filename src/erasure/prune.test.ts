@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { openMemory } from "../../test/support/open-memory.ts";
@@ -65,6 +65,38 @@ it("finds a phrase of common words in a long output, however that is stored", as
   const memory = await openMemory({ project: "shop" });
   await record(memory, "play", "2025-01-10", "to be or not to be");
   expect(await found(memory, "to be or not to be")).toContain(`$ cat play.log\n${log("to be or not to be")}`);
+});
+
+it("takes no failure behind a pipe for a fix when a pruned run is read again", async () => {
+  const memory = await openMemory({ project: "shop" });
+  const steps = Array(4).fill(
+    shell("make deploy | tail", "make: *** No rule to make target 'deploy'.  Stop."),
+  );
+  for (const session_id of ["a", "b"])
+    await memory.trajectoryRecord({ session_id, task: "Deploy", outcome: "unknown", steps });
+  await memory.prune({ before: "2099-01-01", dry_run: false });
+  await memory.retain({ project: "store", text: "The port is 80." });
+  await memory.projectMerge({ from: "shop", into: "store", dry_run: false });
+  await memory.memoryConsolidate({});
+  const { precedents } = await memory.precedentList({});
+  expect(new Set(precedents.map(({ ending }) => ending))).toEqual(new Set(["open"]));
+});
+
+it("still knows a pruned conversation with no id when it has gone on", async () => {
+  const memory = await openMemory({ project: "shop" });
+  const path = join(temporaryFolder(), "chat.json");
+  const call = { id: "c1", type: "function", function: { name: "find_order", arguments: "{}" } };
+  const messages = [
+    { role: "user", content: "Look up order nine" },
+    { role: "assistant", tool_calls: [call] },
+    { role: "tool", tool_call_id: "c1", content: "One walrus" },
+  ];
+  writeFileSync(path, JSON.stringify(messages));
+  await memory.transcriptImport({ paths: [path] });
+  expect(await memory.prune({ before: "2099-01-01", dry_run: false })).toMatchObject({ pruned: 1 });
+  writeFileSync(path, JSON.stringify([...messages, { role: "user", content: "And order ten?" }]));
+  expect(await memory.transcriptImport({ paths: [path] })).toMatchObject({ runs: 0, updated: 1 });
+  expect(await found(memory, "walrus")).toEqual([]);
 });
 
 it("returns the space", async () => {

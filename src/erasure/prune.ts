@@ -1,5 +1,7 @@
+import { diagnosticsOf, readCall, verdictOn } from "../calls/index.ts";
 import { type Context, inTransaction } from "../core/context.ts";
 import type { OwnerFilter } from "../core/records/owner.ts";
+import type { Step } from "../core/records/run.ts";
 import { analyse, RUNS_LOCK } from "../memory/index.ts";
 
 const PAGE = 5000;
@@ -23,8 +25,8 @@ export async function pruneOutputs(
   async function prunePage({ store, now }: Context, after: number): Promise<number | undefined> {
     if (!dry_run) for (const name of [RUNS_LOCK, "lessons"]) await store.lock(name);
     const page = await store.prunable.uncited(filter, before, { after, limit: PAGE });
-    const outputs = page.filter(({ bytes }) => bytes > 0);
-    const bytes = outputs.reduce((sum, each) => sum + each.bytes, 0);
+    const outputs = page.filter(({ step }) => step.output !== "" && !beliesSuccess(step));
+    const bytes = outputs.reduce((sum, { step }) => sum + Buffer.byteLength(step.output), 0);
     if (!dry_run && outputs.length > 0) {
       await store.prunable.dropOutputs(outputs);
       const calls = await store.memories.at(outputs.map(({ sequence }) => sequence));
@@ -44,4 +46,9 @@ export async function pruneOutputs(
       : inTransaction(outer, (inner) => prunePage(inner, from)));
   }
   return done;
+}
+
+/** A failure behind a pipe is recorded as a success. Without its output, it would pass for the fix of the one before. */
+function beliesSuccess(step: Step): boolean {
+  return step.ok && (verdictOn(step, readCall(step)).status !== "worked" || diagnosticsOf(step).length > 0);
 }

@@ -1,6 +1,7 @@
 import type { Warning } from "../errors.ts";
 import type { Memory, MemoryKind, MemoryState } from "../records/memory.ts";
 import type { OwnerFilter } from "../records/owner.ts";
+import type { Step } from "../records/run.ts";
 
 export interface StoredMemory extends Memory {
   /** Rises with each write, so it orders a session's memories and marks how far a reader has come. */
@@ -42,9 +43,9 @@ export interface MemoryRecords {
 /** A step's memory, split where its output starts. */
 export interface PrunableOutput {
   sequence: number;
+  /** Its memory's text without the output. */
   call: string;
-  /** Of its output. */
-  bytes: number;
+  step: Step;
 }
 
 export interface PruneRecords {

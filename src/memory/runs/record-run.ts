@@ -211,9 +211,16 @@ async function resultsAgree({ store }: Context, run: Run, stored: RecordedRun): 
   );
   const memoryIds = new Map(marks.filter((mark) => !mark.pending).map((mark) => [mark.key, mark.memory_id]));
   const steps = new Map((await store.runs.steps(stored.id)).map((step) => [step.memory_id, step]));
+  const silent = [...steps.values()].flatMap(({ output, memory_id }) => (output === "" ? memory_id : []));
+  const pruned = new Set(
+    (await store.memories.get(silent)).flatMap(({ id, metadata }) => (metadata.pruned ? id : [])),
+  );
   return results.every((result) => {
     const step = steps.get(memoryIds.get(result.key) ?? "");
-    return !step || (step.ok === result.ok && step.output === screenEvent(result).output);
+    if (!step) return true;
+    return (
+      step.ok === result.ok && (pruned.has(step.memory_id) || step.output === screenEvent(result).output)
+    );
   });
 }
 

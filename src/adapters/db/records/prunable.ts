@@ -4,6 +4,7 @@ import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { ownedBy, SqlRecords } from "../sql-scope.ts";
 import { query } from "../statements.ts";
 import { storedText } from "./memories.ts";
+import { toStep } from "./runs.ts";
 import { SqlSearchRecords } from "./search.ts";
 
 /** Lessons, precedents and anchors derive from what they cite. A case is no citation: it keeps what it needs itself. */
@@ -21,7 +22,8 @@ export class SqlPruneRecords extends SqlRecords implements PruneRecords {
     const rows = await this.scope.db
       .selectFrom("memories")
       .innerJoin("run_events", "run_events.memory_id", "memories.id")
-      .select(["memories.sequence", "memories.text", "run_events.output_from"])
+      .selectAll("run_events")
+      .select(["memories.sequence", "memories.text", "memories.observation_date"])
       .where(ownedBy(this.scope, "memories", filter))
       .where("memories.sequence", ">", page.after)
       .where("memories.observation_date", "<", before)
@@ -32,10 +34,10 @@ export class SqlPruneRecords extends SqlRecords implements PruneRecords {
       .orderBy("memories.sequence")
       .limit(page.limit)
       .execute();
-    return rows.map(({ sequence, text, output_from }) => ({
-      sequence: Number(sequence),
-      call: text.slice(0, Number(output_from)),
-      bytes: Buffer.byteLength(text.slice(Number(output_from))),
+    return rows.map((row) => ({
+      sequence: Number(row.sequence),
+      call: row.text.slice(0, Number(row.output_from)),
+      step: toStep(row),
     }));
   }
 
