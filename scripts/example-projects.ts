@@ -1,5 +1,5 @@
 /** A call of the agent's Edit tool. */
-export interface ExampleEdit {
+interface ExampleEdit {
   file: string;
   from: string;
   to: string;

@@ -10,6 +10,9 @@ export async function furnish(
   memory: Operations,
   tick: () => void = () => undefined,
 ): Promise<Record<string, string>> {
+  await recordSessions(memory, [wrapped("cart"), [unwrapped("tax"), works("make lint", "0 issues.")]]);
+  await memory.memoryConsolidate();
+
   const { id } = await memory.playbookSave({ project, ...XPATH_PLAYBOOK });
   await memory.lessonApprove({ id, override: true, reason: "Nobody else is on the team" });
   for (let index = 0; index < 40; index++) {
@@ -53,9 +56,6 @@ export async function furnish(
     constraints: ["Totals must match the invoice"],
     rejected: [{ approach: "Floats", reason: "They round wrongly" }],
   });
-
-  await recordSessions(memory, [wrapped("cart"), [unwrapped("tax"), works("make lint", "0 issues.")]]);
-  await memory.memoryConsolidate();
 
   const trial = `/try?project=${project}&q=${encodeURIComponent(XPATH_PLAYBOOK.symptom)}`;
   return {

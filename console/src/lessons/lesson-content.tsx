@@ -39,7 +39,7 @@ export function Advice({ lesson }: { lesson: Lesson }): ReactNode {
   );
 }
 
-export function Steps({ steps }: { steps: readonly string[] }): ReactNode {
+function Steps({ steps }: { steps: readonly string[] }): ReactNode {
   return (
     <ol className="steps">
       {keyed(steps).map(([key, step]) => (
