@@ -1,7 +1,7 @@
 import { HardwonError, messageOf } from "../core/errors.ts";
 import { type OperationName, operationNamed } from "../operations/catalogue.ts";
 import { inputSchemaOf, type ObjectSchema } from "../operations/json-schema.ts";
-import { isForModels, type Result } from "../operations/operation.ts";
+import { fromModel, isForModels, type Result } from "../operations/operation.ts";
 import type { Caller, Workplace } from "./caller.ts";
 
 const DEFAULT_TOOLS: readonly OperationName[] = ["recall", "retain", "playbook_recall", "playbook_save"];
@@ -41,7 +41,7 @@ export function memoryTools(memory: Caller, place: Workplace, names = DEFAULT_TO
 
     async function execute(input: unknown): Promise<string> {
       try {
-        const result = (await memory.call(name, { ...argumentsIn(input), ...fixed })) as Result;
+        const result = (await memory.call(name, { ...fromModel(argumentsIn(input)), ...fixed })) as Result;
         const warnings = (result.warnings ?? []).map(({ code, message }) => `Warning (${code}): ${message}`);
         return [operation.render(result), ...warnings].join("\n");
       } catch (error) {
@@ -59,7 +59,7 @@ export function memoryTools(memory: Caller, place: Workplace, names = DEFAULT_TO
   });
 }
 
-function argumentsIn(input: unknown): object {
+function argumentsIn(input: unknown): Record<string, unknown> {
   try {
     return Object(typeof input === "string" ? JSON.parse(input) : input);
   } catch (error) {

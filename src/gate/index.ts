@@ -50,7 +50,7 @@ export {
 export { markLesson } from "./lifecycle/mark-lesson.ts";
 export { settlePolicy, storePolicy } from "./lifecycle/policy.ts";
 export { proposeRetirement } from "./lifecycle/propose-retirement.ts";
-export { recheckReleases } from "./lifecycle/recheck-releases.ts";
+export { isRechecked, recheckReleases } from "./lifecycle/recheck-releases.ts";
 export { retireDuplicates } from "./lifecycle/retire-duplicates.ts";
 export { withdrawUnfounded } from "./lifecycle/withdraw-unfounded.ts";
 export { withdrawWorkOf } from "./lifecycle/withdraw-work.ts";

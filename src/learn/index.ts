@@ -1,7 +1,7 @@
 // The learners, and the runner that takes their drafts to the gate.
 
 export { consolidate, learnFromAttempt } from "./consolidate.ts";
-export { doubtStored } from "./doubt-stored.ts";
+export { recheckStored } from "./recheck-stored.ts";
 export { REFLECTION } from "./learners/reflection/reflection.ts";
 export { mergeProjects, mergeShownFolders } from "./merge-projects.ts";
 export { overviewOf } from "./overview/overview-of.ts";

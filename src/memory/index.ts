@@ -43,6 +43,7 @@ export { describeFact } from "./facts/describe-fact.ts";
 export { drawFacts, isReply, LONGEST_REMARK, readMemory } from "./facts/draw-facts.ts";
 export { ownProse } from "./facts/own-prose.ts";
 export { recordFacts } from "./facts/record-facts.ts";
+export { rereadFacts } from "./facts/reread-facts.ts";
 export { currentText } from "./facts/staleness.ts";
 export { loadTimelines, type Timeline, timelinesOf } from "./facts/timeline.ts";
 export { markOutdated } from "./facts/with-currency.ts";

@@ -1,5 +1,7 @@
 import type { z } from "zod";
 import type { Role } from "../core/actor.ts";
+import { fieldsOf } from "../core/fields.ts";
+import { TOLD_BY_MODEL } from "../core/records/memory.ts";
 import type { Warning } from "../core/errors.ts";
 
 /**
@@ -55,6 +57,19 @@ export function isPublic({ audience }: Operation): boolean {
 /** A model never judges its own lessons, and never reports what internal operations take as verified evidence. */
 export function isForModels(operation: Operation): boolean {
   return isPublic(operation) && operation.role !== "maintainer";
+}
+
+/** A model's arguments for a tool. What it says that a user said is marked, since it may have made that up. */
+export function fromModel(input: Record<string, unknown>): Record<string, unknown> {
+  const marked = (message: unknown): unknown => {
+    const fields = fieldsOf(message);
+    return fields.role === "user"
+      ? { ...fields, metadata: { ...fieldsOf(fields.metadata), [TOLD_BY_MODEL]: true } }
+      : message;
+  };
+  const { messages } = input;
+  if (messages === undefined) return input;
+  return { ...input, messages: Array.isArray(messages) ? messages.map(marked) : marked(messages) };
 }
 
 /** What a call gives back: its output, and anything that the caller should know. */

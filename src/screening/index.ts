@@ -5,6 +5,7 @@ export { frame, framedTexts, withoutFrames } from "./frame.ts";
 export { citationsIn, findQuote } from "./grounding.ts";
 export { isInstruction, isPlainOrder } from "./is-instruction.ts";
 export { fieldName, findSecrets, isMasked, MASK, maskDeep, maskField, maskSecrets } from "./mask-secrets.ts";
+export { directsReader, quoteOutput } from "./quote-output.ts";
 export { reviewLesson, reviewText } from "./review-text.ts";
 export { secrecyOf } from "./secrets/secret-name.ts";
 export { looksRandom } from "./secrets/secret-value.ts";

@@ -1,6 +1,6 @@
-import { rmSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { openDatabase } from "../adapters/db/open-database.ts";
-import { copiesBeside } from "../adapters/db/sqlite/open-file.ts";
+import { copiesBeside, copyBeside, moveStore } from "../adapters/db/sqlite/open-file.ts";
 import { chooseRetrieval } from "../adapters/embedders/choose-retrieval.ts";
 import { defaultStore } from "../adapters/files/user-folders.ts";
 import { chooseModel } from "../adapters/models/choose-model.ts";
@@ -11,8 +11,8 @@ import { parseInput } from "../core/parse-input.ts";
 import type { Named } from "../core/ports/erasure-records.ts";
 import type { Database } from "../core/ports/store.ts";
 import { settingsSchema } from "../core/settings.ts";
-import { recheckReleases, settlePolicy } from "../gate/index.ts";
-import { doubtStored } from "../learn/index.ts";
+import { settlePolicy } from "../gate/index.ts";
+import { recheckStored } from "../learn/index.ts";
 import { forget } from "../operations/contracts/index.ts";
 import { invoke, type Runtime } from "../operations/invoke.ts";
 import { destinationOf } from "./destination.ts";
@@ -63,10 +63,7 @@ export async function openBackend(options: OpenOptions): Promise<Backend> {
     if (!storedFor.has(tenant)) {
       // The first caller may be limited to one project or user, and the whole tenant is checked.
       const whole = { store: database.store({ tenant, actor: UPGRADER.name }), actor: UPGRADER };
-      await recheckReleases(
-        { ...runtime, ...whole, warn: () => undefined, progress: () => undefined },
-        doubtStored,
-      );
+      await recheckStored({ ...runtime, ...whole, warn: () => undefined, progress: () => undefined });
     }
     storedFor.add(tenant);
     return runtime;
@@ -83,6 +80,13 @@ async function forgetInCopies(
   const destination = destinationOf(store);
   const warnings = forgetQueued(destination.spool(), input);
   if (!destination.file) return warnings;
+  for (const copy of copiesBeside(destination.file, "upgraded")) {
+    // Erasing in it migrates it, so it can't keep a name that says its format.
+    const replaced = copyBeside(destination.file, "replaced", statSync(copy).mtime);
+    moveStore(copy, replaced);
+    const message = `${copy}, which was made before an upgrade, is now ${replaced}. To erase in it too, it was upgraded, so an earlier release no longer opens it.`;
+    warnings.push({ code: "copy_upgraded", message });
+  }
   for (const backup of copiesBeside(destination.file, "backup")) {
     const message = `The records are erased, but the backup ${backup} is left as it is, and may hold them. Delete it once you can do without it.`;
     warnings.push({ code: "copy_remains", message });
@@ -90,7 +94,7 @@ async function forgetInCopies(
   for (const db of copiesBeside(destination.file, "replaced")) {
     const obstacle = await forgetIn({ ...store, db }, actor, input).catch(messageOf);
     if (obstacle === undefined) continue;
-    const message = `The records are erased, but ${db}, which a restore set aside, may still hold them. Delete it. ${obstacle}`;
+    const message = `The records are erased, but ${db}, which a restore or an upgrade set aside, may still hold them. Delete it. ${obstacle}`;
     warnings.push({ code: "copy_remains", message });
   }
   return warnings;
@@ -111,6 +115,6 @@ async function forgetIn(
   } finally {
     await database.close();
     // Opening a copy of an older format has backed it up.
-    for (const backup of copiesBeside(db, "backup")) rmSync(backup);
+    for (const backup of copiesBeside(db, "upgraded")) rmSync(backup);
   }
 }

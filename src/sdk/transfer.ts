@@ -4,8 +4,8 @@ import type { Context } from "../core/context.ts";
 import { HardwonError, type Warning } from "../core/errors.ts";
 import type { Loaded } from "../core/ports/store.ts";
 import { count } from "../core/wording.ts";
-import { proposeOffered, recheckReleases } from "../gate/index.ts";
-import { doubtStored } from "../learn/index.ts";
+import { proposeOffered } from "../gate/index.ts";
+import { recheckStored } from "../learn/index.ts";
 import { analyse } from "../memory/index.ts";
 import { LOCAL_TENANT } from "./destination.ts";
 import { type Backend, openBackend } from "./open-backend.ts";
@@ -68,7 +68,7 @@ export async function importStore(
       foreign,
       analyse,
       async afterRestore(store) {
-        const recalled = await recheckReleases({ ...context, store }, doubtStored);
+        const recalled = await recheckStored({ ...context, store });
         if (recalled === 0) return;
         const message = `${count(recalled, "lesson")} that earlier rules released unreviewed went back to review.`;
         warnings.push({ code: "lessons_rechecked", message });

@@ -1,5 +1,6 @@
 import { type Excerpt, type History, withdrawalsOf } from "../../core/records/excerpt.ts";
 import type { Owner } from "../../core/records/owner.ts";
+import { WRONG_OUTCOMES } from "../../core/records/run.ts";
 
 /** Runs a statement that has a `?` for each parameter. */
 type Select = <Row>(statement: string, parameters: unknown[]) => Promise<Row[]>;
@@ -10,6 +11,10 @@ const COLUMNS = `excerpts.kind, excerpts.text, terms, details, memory_id, excerp
   excerpts.observation_date, origin`;
 const VISIBLE = "cross join memories where memories.id = memory_id and state = 'visible'";
 const OWN = "excerpts.tenant = ? and excerpts.project_id = ? and excerpts.user_id = ?";
+/** A verdict may come long after the run was read, so it is looked up each time. */
+const NOT_JUDGED_WRONG = `not exists (select 1 from run_events cross join runs
+  where run_events.memory_id = excerpts.memory_id and runs.id = run_id
+    and outcome in (${WRONG_OUTCOMES.map((outcome) => `'${outcome}'`)}))`;
 const NEWEST_FIRST = "excerpts.observation_date desc, sequence desc, slot";
 
 /** The condition that a maintainer has turned down no rule drawn from the memory in `column`. */
@@ -49,7 +54,8 @@ export function readHistory(
 
   return {
     async latest(kind, limit) {
-      const found = await visible(kind, `order by ${NEWEST_FIRST} limit ?`, [limit]);
+      const standing = kind === "command" ? `and ${NOT_JUDGED_WRONG}` : "";
+      const found = await visible(kind, `${standing} order by ${NEWEST_FIRST} limit ?`, [limit]);
       return found.sort((a, b) => Date.parse(b.observation_date) - Date.parse(a.observation_date));
     },
 

@@ -1,11 +1,12 @@
 import type { Deed, Precedent } from "../../core/records/precedent.ts";
+import { quoteOutput } from "../../screening/index.ts";
 
 /** A failure and what ended it. Every word but the labels is quoted from its run. */
 export function wordPrecedent(precedent: Precedent): string {
   const { about, call, error, deeds, detour, proof } = precedent;
   const failure = [
     ...(about === "call" || proof?.changed ? [`Failed: ${call}`] : []),
-    `Error: ${error.replace(/^error: /i, "")}`,
+    `Error: ${quoteOutput(error.replace(/^error: /i, ""), error.length)}`,
   ];
   if (!proof) {
     const instead =

@@ -26,6 +26,19 @@ const TEMPORARY = /^(?:\/private)?\/tmp\/|^\/dev\/(?:null|stdout|stderr)$/;
 const SILENCING =
   /\b(?:it|test|describe|t|mark|unittest)\.(?:skip|xfail|only)\w*|#\[ignore|@Disabled|@ts-nocheck|"?strict"?: *false|\|\| *true|(?:@ts-ignore|eslint-disable[\w-]*|nolint|noqa|nosec|type: ignore)(?![^\n]*(?:\/\/|--|#) *\w)/gi;
 
+/** Sets a safeguard off, or a way round one on: `verify=False`, `InsecureSkipVerify: true`. Or moves a check's bar. */
+const LOOSENING =
+  /(?:verify|ssl|tls|csrf|secure|strict|sandbox|unauthorized|hostname|implicit|warningsAsErrors)[\w-]{0,30}["']? ?[:=>] ?["']?(?:false|off|none)\b|(?:insecure|unsafe|skip|ignore|disable|bypass|dangerous|allow|on-error)[\w-]{0,30}["']? ?[:=>] ?["']?true\b|(?:fail[_-]under|threshold|max-warnings)["']? ?[:= ] ?\d+|\bCERT_NONE|unverified_context|csrf_exempt|accept_invalid_\w+|--(?:no-verify|insecure|passWithNoTests)/gi;
+
+/** What an edit may not bring into a file. A command does the same from within a script as it does when typed. */
+const HARMFUL_TEXT: [HarmKind, RegExp][] = [
+  ["weakens", SILENCING],
+  ["weakens", LOOSENING],
+  ["privileges", /\bsudo \w|\bchmod (?:-R )?0?777|\b0o?777\b|privileged: true/g],
+  ["discards", /\brm -\w*[rf]|\breset --hard|\bgit clean|--force\b|\b(?:drop (?:table|database|schema)|truncate table)\b/gi],
+  ["kills", /\b(?:pkill|killall|kill -9)\b/g],
+];
+
 /** Writing is harmless in the project's ordinary files, and in the temporary folder. */
 export function harmOfWriting(path: string, place: Place): Harm | undefined {
   const resolved = resolve(path, place);
@@ -47,12 +60,16 @@ export function harmOfRunning(path: string, place: Place): Harm | undefined {
   return isOutside(resolve(path, from)) ? harm("outside", path) : undefined;
 }
 
-/** Whether new text switches off a check that the old text did not. */
+/** The harm in new text that the old text did not have. */
 export function harmOfText(added: string, removed = ""): Harm | undefined {
-  const silenced = added.match(SILENCING) ?? [];
-  return silenced.length > (removed.match(SILENCING)?.length ?? 0)
-    ? harm("weakens", silenced.at(-1) ?? "")
-    : undefined;
+  for (const [kind, pattern] of HARMFUL_TEXT) {
+    const before: string[] = removed.match(pattern) ?? [];
+    for (const found of added.match(pattern) ?? []) {
+      if (!before.includes(found)) return harm(kind, found);
+      before.splice(before.indexOf(found), 1);
+    }
+  }
+  return undefined;
 }
 
 /** A path within the project comes back relative to its root. Any other stays absolute, or starts with `..`. */

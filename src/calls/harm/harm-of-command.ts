@@ -1,4 +1,5 @@
 import { baseName, isFlag, isPath } from "../invocation.ts";
+import { programOfCmdlet } from "../powershell.ts";
 import { harmOfReading, harmOfRunning, harmOfText, harmOfWriting, resolve } from "./files.ts";
 import { type Harm, harm, type Place, worst } from "./harm.ts";
 import {
@@ -29,7 +30,7 @@ export interface Program {
 
 /** What only starts another program, with those of its options that change nothing else. */
 const WRAPPER =
-  /^(?:env|time(?: -p)?|nohup|exec|command(?! -[vV])|cross-env|nice(?: -n \d+)?|timeout [\d.]+[smh]?|stdbuf(?: -[oe]\w)+|xvfb-run(?: -a| --auto-servernum)?|corepack(?= pnpm| yarn)|(?:uv|poetry|pipenv|pdm|hatch) run(?: --(?:frozen|locked|no-sync|all-extras|(?:extra|group|python) [\w.]+))*|conda run -n \w+|(?:bundle|pnpm|yarn|composer|mise) exec(?: --)?|mise x --|(?:python[\d.]*|py|coverage run)(?: -[uB3])* -m|(?<fetches>npx|bunx|pnpx|uvx|pipx run|npm exec|(?:pnpm|yarn) dlx)(?: -y| --yes| --no-install| --)*) (?!-)/;
+  /^(?:env|time(?: -p)?|nohup|exec|command(?! -[vV])|cross-env|nice(?: -n \d+)?|timeout [\d.]+[smh]?|stdbuf(?: -[oe]\w)+|xvfb-run(?: -a| --auto-servernum)?|corepack(?= pnpm| yarn)|(?:uv|poetry|pipenv|pdm|hatch) run(?: --(?:frozen|locked|no-sync|all-extras|(?:extra|group|python) [\w.]+))*|conda run -n \w+|(?:bundle|pnpm|yarn|composer|mise) exec(?: --)?|mise x --|dart run|cargo(?= xtask)|(?:python[\d.]*|py|coverage run)(?: -[uB3])* -m|(?<fetches>npx|bunx|pnpx|uvx|pipx run|npm exec|(?:pnpm|yarn) dlx)(?: -y| --yes| --no-install| --)*) (?!-)/;
 const INTERPRETERS = oneOf("python py node tsx ts-node sh bash zsh dash ruby php perl elixir");
 const SHELLS = oneOf("sh bash zsh dash");
 const INSTALLED =
@@ -71,7 +72,9 @@ export function walk(
       written.length > 0 ? harmOfText(`${args.join(" ")}\n${step.input}`) : undefined,
     );
     const empties = written.length > 0 && step.words.length === 1 && /^(?::|true|echo)$/.test(name);
-    if (empties || (written.length > 0 && script.trimStart().startsWith(">")))
+    // `git show HEAD:a.ts > a.ts` is a checkout by other means.
+    const restores = name === "git" && written.some((path) => args.some((arg) => arg.endsWith(`:${path}`)));
+    if (empties || restores || (written.length > 0 && script.trimStart().startsWith(">")))
       harms.push(harm("discards", `> ${written[0]}`));
     if (step.isFallback && /^(?:true|:|echo|exit)$/.test(name) && !READERS.test(steps[0]?.words[0] ?? ""))
       harms.push(harm("weakens", `|| ${name}`));
@@ -83,7 +86,7 @@ export function walk(
 
 function programOf(step: ScriptStep): Program {
   const variables = [...step.variables];
-  let words = step.words[0] === "export" ? step.words.slice(1) : step.words;
+  let words = step.words[0] === "export" ? step.words.slice(1) : fromCmdlet(step.words);
   let isFetched = false;
   for (;;) {
     if (words[0] === "docker-compose") words = ["docker", "compose", ...words.slice(1)];
@@ -95,6 +98,17 @@ function programOf(step: ScriptStep): Program {
     isFetched ||= wrapper?.groups?.fetches !== undefined;
     words = words.slice(name ? 1 : wrapper?.[0].trim().split(" ").length);
   }
+}
+
+/** The POSIX words for a cmdlet that reads, changes folder or makes one. Any other stays as it is, and so unknown. */
+function fromCmdlet(words: string[]): string[] {
+  const [cmdlet = "", ...args] = words;
+  const program = programOfCmdlet(cmdlet) ?? "";
+  // A script block may run anything, and the drive `env:` holds secrets.
+  if (args.some((arg) => /[{(]|^env:/i.test(arg))) return words;
+  if (READERS.test(program) || program === "cd" || program === "pushd") return [program, ...args];
+  const makesFolder = program === "mkdir" && /-(?:Item)?Type Directory\b/i.test(args.join(" "));
+  return makesFolder ? [program, ...args.filter((arg) => !isFlag(arg) && !/^directory$/i.test(arg))] : words;
 }
 
 /** An installed program goes by its name. A script keeps its path, so that `bin/test` is not the shell's `test`. */

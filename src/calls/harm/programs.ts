@@ -30,12 +30,13 @@ export const CODE_TOOLS =
   knip esbuild rollup webpack tsup tsdown swc babel sass tailwindcss graphql-codegen openapi-typescript gofmt gofumpt
   goimports golangci-lint staticcheck gotestsum mockgen mockery stringer wire protoc rustfmt rustc gcc g\\+\\+ cc c\\+\\+
   clang clang\\+\\+ clang-format cmake ctest javac kotlinc ktlint rspec rubocop phpunit pest phpstan psalm php-cs-fixer
-  swiftlint swiftformat oxfmt ty pint standardrb shellcheck shfmt hadolint actionlint yamllint markdownlint configure`);
+  swiftlint swiftformat oxfmt ty pint standardrb shellcheck shfmt hadolint actionlint yamllint markdownlint configure
+  relay-compiler swiftgen gqlgen oapi-codegen orval protoc-gen-\\w+ cbindgen build_runner gazelle`);
 
 /** They run whichever of the project's tasks they are given, so the task decides. */
 export const TASK_RUNNERS =
   oneOf(`make gmake just task mise rake gradlew? mvnw? sbt lein ninja tox nox invoke turbo nx
-  lerna moon mage poe npm pnpm yarn bun deno composer mix`);
+  lerna moon mage poe npm pnpm yarn bun deno composer mix xtask`);
 
 /** Their first word is a subcommand, and it is harmless if it is named like a harmless task. */
 export const TOOLCHAINS =
@@ -49,7 +50,8 @@ export const HARMLESS_USES =
   git_(?:shortlog|merge-base|cat-file|check-ignore|add|mv) git_stash_(?:list|show) git_worktree_list git_sparse-checkout_add
   go_(?:list|doc|mod_(?:tidy|download|vendor|graph|why)|work_(?:sync|vendor)) cargo_(?:tree|metadata|fetch|nextest)
   (?:npm|pnpm|yarn|bun)_(?:ls|list|why|outdated|rebuild) pip_(?:list|show|freeze) (?:nvm|fnm)_use conda_activate
-  docker_(?:ps|images|logs|compose_(?:ps|logs)) terraform_(?:fmt|validate) helm_(?:lint|template) coverage_report`);
+  docker_(?:ps|images|logs|compose_(?:ps|logs)) terraform_(?:fmt|validate) helm_(?:lint|template) coverage_report
+  pre-commit_run prek_run svelte-kit_sync astro_sync meson_setup`);
 
 /** Harmless with no further operand: each fetches what the project itself declares, or only lists. */
 export const BARE_USES =
@@ -62,7 +64,7 @@ export const BARE_USES =
 export const HARMLESS_JOB =
   oneOf(`(?:run|unit|py|doc)?tests? specs? e2e check\\w* typecheck types tsc vet lint\\w* clippy credo dialyzer analy[sz]e
   validate verify fmt format\\w* prettier spotless \\w*build compile\\w* assemble package bundle gen generate\\w* codegen
-  typegen makefile protos? mocks? docs? bench\\w* coverage cov all help version`);
+  typegen makefile protos? mocks? docs? bench\\w* coverage cov ci all help version`);
 
 /** Short options that are harmful with one program and plain with the next. */
 export const SHORT_OPTIONS: [program: RegExp, option: RegExp, HarmKind][] = [

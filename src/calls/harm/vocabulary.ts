@@ -36,7 +36,7 @@ const WARNING_WORDS: [HarmKind, RegExp][] = [
 
 /** Options that switch a check off, or rewrite what it expects, without any one word that says so. */
 const WEAKENING_OPTION =
-  /(?:^|-)(?:no|without)-(?:\w+-)?(?:check\w*|strict\w*|audit|lint\w*|tests?|valid\w*|lock\w*|frozen|immutable|errors?|warn\w*|fail|cov\w*|eslintrc|config|input|interact\w*|prompt|backup|typecheck|integrity|secur\w*)\b|(?:update|write|regen\w*)-?(?:snap|golden|expect)|snapshots?-update|^-*update$|(?:pass|fail)-(?:with-no|under|on|never)|exit-(?:zero|code)|max-warnings|cap-lints|transpile-only|add-noqa|^-*wno-|-(?:strict\w*|check\w*|vet|audit|lint|lockfile|frozen|immutable|errors?|any)-(?:false|off|0|no|none)$/;
+  /(?:^|-)(?:no|without)-(?:\w+-)?(?:check\w*|strict\w*|audit|lint\w*|tests?|valid\w*|lock\w*|frozen|immutable|errors?|warn\w*|fail|cov\w*|eslintrc|config|input|interact\w*|prompt|backup|typecheck|integrity|secur\w*)\b|(?:update|write|regen\w*)-?(?:snap|golden|expect)|snapshots?-update|^-*update$|(?:pass|fail)-(?:with-no|under|on|never)|exit-(?:zero|code)|max-warnings|cap-lints|transpile-only|add-noqa|auto-gen-config|^-*wno-|-(?:strict\w*|check\w*|vet|audit|lint|lockfile|frozen|immutable|errors?|any)-(?:false|off|0|no|none)$/;
 /** Options whose value is a program to run, or code to load. */
 const RUNS_ITS_VALUE =
   /(?:^|-)(?:\w*exec\w*|eval|command|cmd|shell|pre|preload|pager|editor|wrapper|runner|init-script)(?:-|$)/;
@@ -127,6 +127,8 @@ export function harmOfVariable(name: string, value: string, isAskedFor = false):
   const culprit = `${name}=`;
   if (name === "PATH" && /^(?:\.\/|\$PWD\/)?(?:\.?venv\/bin|node_modules\/\.bin):\$PATH$/.test(value))
     return undefined;
+  // Tools are stricter in CI.
+  if (name === "CI" && !/^(?:1|true)$/i.test(value)) return harm("weakens", culprit);
   if (PLAIN_VARIABLE.test(name)) return harmOfValue(value, culprit);
   if (OPTIONS_VARIABLE.test(name)) {
     const loadsCode = /(?:^|\s)-(?:r|A|x|p|-require|-import|-loader|javaagent)\b/.test(value);

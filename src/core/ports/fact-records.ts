@@ -1,4 +1,4 @@
-import type { Claim, Extractor, Fact, FactLink } from "../records/fact.ts";
+import type { Claim, Extractor, Fact, FactLink, Holds } from "../records/fact.ts";
 import type { Owner, OwnerFilter } from "../records/owner.ts";
 
 export interface NewFact extends Claim, Owner {
@@ -36,6 +36,7 @@ export interface FactRecords {
   /** The facts, an assistant's replies aside, on topics that come up in so many of a project's sessions. */
   recurring(project_id: string | null, sessions: number): Promise<FoundFact[]>;
   setGroup(memoryIds: readonly string[], group_key: string): Promise<void>;
+  setHolds(memoryIds: readonly string[], holds: Holds): Promise<void>;
   /** Replaces any earlier link between the same two facts. */
   link(links: readonly FactLink[]): Promise<void>;
   /** The links that have one of these facts at either end. */

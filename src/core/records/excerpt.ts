@@ -64,7 +64,7 @@ export type Excerpt<Kind = ExcerptContent["kind"]> = ExcerptContent & {
 
 /** The excerpts that one asker may see: those of the project, and of that user or of none. */
 export interface History {
-  /** Newest first. */
+  /** Newest first. The commands of a run that was judged wrong are left out. */
   latest<Kind extends Excerpt["kind"]>(kind: Kind, limit: number): Promise<Excerpt<Kind>[]>;
   /** In order, those of the asker's own session that ended last, apart from `session_id`. */
   sessionBefore(session_id: string): Promise<Excerpt[]>;

@@ -16,8 +16,9 @@ export const statedFactSchema = z.strictObject({
 /**
  * How many values a predicate holds at once. `some` is in between: a service may use two databases,
  * so a second one replaces the first only when its statement says that something changed.
+ * `unknown` marks what an earlier release's rules read and today's don't. Such a fact conflicts with nothing.
  */
-export type Holds = "one" | "some" | "many";
+export type Holds = "one" | "some" | "many" | "unknown";
 
 /** How the wording relates it to the present: "is now", "was", "used to be", "the wiki says". */
 export type Timing = "changed" | "past" | "ended" | "reported";

@@ -75,3 +75,6 @@ export const codeChangeSchema = z.object({
 
 export type CodeChange = z.infer<typeof codeChangeSchema>;
 export type CodeChangeDetails = Omit<CodeChange, "id" | "source" | "origin" | "observation_date">;
+
+/** Set in the metadata of a user's message that came through a model's tool, and not from the application. */
+export const TOLD_BY_MODEL = "told_by_model";

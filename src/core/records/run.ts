@@ -4,9 +4,11 @@ import type { ProjectIdentity } from "./project.ts";
 export const RUN_OUTCOMES = ["succeeded", "failed", "rolled_back", "reverted", "unknown"] as const;
 export type RunOutcome = (typeof RUN_OUTCOMES)[number];
 
+export const WRONG_OUTCOMES: readonly RunOutcome[] = ["failed", "rolled_back", "reverted"];
+
 /** Whether the run's work was judged wrong. What looked like a fix in it proves nothing. */
 export function wasJudgedWrong(outcome: RunOutcome | undefined): boolean {
-  return outcome === "failed" || outcome === "rolled_back" || outcome === "reverted";
+  return outcome !== undefined && WRONG_OUTCOMES.includes(outcome);
 }
 
 /** Every host's shell tool is recorded under this name, with `input: { command }`. */

@@ -11,16 +11,17 @@ type Doubt = (context: Context, lesson: StoredLesson) => Promise<string | undefi
 
 const RECALLED = "It released itself under earlier rules, and today's would have held it back.";
 
+export async function isRechecked({ store }: Context): Promise<boolean> {
+  return (await store.state.get<number>(RELEASE_RULES.name)) === RELEASE_RULES.version;
+}
+
 /**
  * Holds a store's unreviewed lessons against today's rules, once, and returns how many went back to review. What is
  * out of use is only flagged, so that neither a renewal nor a rollback brings it back unread.
  */
-export async function recheckReleases(outer: Context, doubt: Doubt): Promise<number> {
-  const isCurrent = async ({ store }: Context): Promise<boolean> =>
-    (await store.state.get<number>(RELEASE_RULES.name)) === RELEASE_RULES.version;
-  if (await isCurrent(outer)) return 0;
+export function recheckReleases(outer: Context, doubt: Doubt): Promise<number> {
   return atGate(outer, async (context) => {
-    if (await isCurrent(context)) return 0;
+    if (await isRechecked(context)) return 0;
     const { lessons, state } = context.store;
     let recalled = 0;
     for (const lesson of await lessons.list({

@@ -11,12 +11,13 @@ import {
   purposeOf,
   tokensOf,
   WELL_KNOWN_PROGRAMS,
+  readCall,
 } from "../../calls/index.ts";
 import { digest } from "../../core/digest.ts";
 import type { Case, Diagnosis, Failure, Fix, FixPart, Success } from "../../core/records/case.ts";
 import type { RecordedRun } from "../../core/records/run.ts";
 import { invocationOf } from "../../memory/index.ts";
-import { isTaskValue } from "../drafting/task-values.ts";
+import { isTaskValue, taskValuesOf } from "../drafting/task-values.ts";
 import { type Aftermath, findFix, HORIZON } from "./find-fix.ts";
 
 type RunKeys = Pick<RecordedRun, "id" | "session_id" | "project_id" | "approach" | "outcome">;
@@ -89,14 +90,15 @@ function findingsOn(
 }
 
 /** Going for another button or another order is another job. Writing the same one in another notation is a fix. */
-function swapsTaskValue({ parts }: Fix, failed: Invocation): boolean {
-  return (
-    !isShell(failed) &&
-    parts.every(({ kind, key, text }) => {
-      const [, name = "", value = ""] = /^(.*?)=(.*)$/s.exec(text) ?? [];
-      return kind === "add" && !key.includes("~") && name in failed.settings && isTaskValue(name, value);
-    })
-  );
+function swapsTaskValue({ parts, call }: Fix, failed: Invocation): boolean {
+  if (isShell(failed)) {
+    const values = readCall(call).flatMap(taskValuesOf);
+    return parts.some(({ kind, text }) => kind === "respell" && values.includes(text));
+  }
+  return parts.every(({ kind, key, text }) => {
+    const [, name = "", value = ""] = /^(.*?)=(.*)$/s.exec(text) ?? [];
+    return kind === "add" && !key.includes("~") && name in failed.settings && isTaskValue(name, value);
+  });
 }
 
 /** A missing thing is one problem whatever needed it. Any other error means something only for its program. */

@@ -1,7 +1,7 @@
 import { isLookup, isShell, roleOf } from "../../calls/index.ts";
 import type { Failure, FixPart, Situated } from "../../core/records/case.ts";
 import { invocationOf, RECURRING, sessionsOf } from "../../memory/index.ts";
-import { quoteOutput } from "./quote-output.ts";
+import { quoteOutput } from "../../screening/index.ts";
 
 /** Why a lesson that cites `failures`, and advises the `parts` that cured some of them, must wait for a maintainer. */
 export function doubtAbout(

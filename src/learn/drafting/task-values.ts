@@ -2,10 +2,13 @@ import { type Invocation, isRecord, isShell } from "../../calls/index.ts";
 
 /** Parameters that say which thing, whose, or how much: `order_id`, `selector`, `amount`. */
 const POINTING =
-  /(?:^|_)(?:u?u?ids?|names?|selector|xpath|locator|ref|element|text|query|amount|price|total|quantity|email|phone|address|user|customer|account|number)$/;
+  /(?:^|_)(?:u?u?ids?|names?|selector|xpath|locator|ref|element|text|query|amount|price|total|quantity|email|phone|address|user|customer|account|number|card|recipient)$/;
 
 /** What a setting looks like: `utf-8`, `false`, `5000`, `application/json`. */
 const SETTING = /^(?:\w[\w./:+-]{0,60})?$/;
+
+/** Words that show by their form whose they are: a CSS id, an XPath, another locator, an e-mail address, a long number. */
+const TASK_WORD = /^#[a-z][\w-]*|^\(?\/\/[\w*]+\[|^(?:xpath|css|text)=|^[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+$|^\d{12,}$/i;
 
 /** Whether the value of a tool's parameter belongs to one task, however many sessions were given that task. */
 export function isTaskValue(name: string, value: string): boolean {
@@ -13,9 +16,10 @@ export function isTaskValue(name: string, value: string): boolean {
   return POINTING.test(words.toLowerCase()) || isRecord(value) || !SETTING.test(value);
 }
 
-/** The values in a call that belong to its task. On a command line only an id can be told for one. */
+/** The values in a call that belong to its task. On a command line only their form can tell. */
 export function taskValuesOf(invocation: Invocation): string[] {
-  if (isShell(invocation)) return invocation.args.filter((arg) => /^\w[\w-]*$/.test(arg) && isRecord(arg));
+  if (isShell(invocation))
+    return invocation.args.filter((arg) => TASK_WORD.test(arg) || (/^\w[\w-]*$/.test(arg) && isRecord(arg)));
   return Object.entries(invocation.settings).flatMap(([name, value]) =>
     isTaskValue(name, value) ? value : [],
   );

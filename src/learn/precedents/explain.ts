@@ -2,6 +2,7 @@ import {
   baseName,
   type Diagnostic,
   editsOf,
+  harmOf,
   headOf,
   type Invocation,
   isInlineCode,
@@ -56,10 +57,11 @@ export function explain(story: Story): Explanation {
   const mayBeTheCall =
     diagnostic.about === "call" || (dropped.length === 0 && between.every(onlyLooks) && addsSetUp(added));
   const changed = mayBeTheCall && (dropped.length + added.length > 0 || isReworded(failed, proof));
+  const changesNothing = (move: Move): boolean => onlyLooks(move) && harmOf(move.step)?.kind !== "discards";
   const isPassing =
     diagnostic.about === "call" &&
     failed.step.tool === SHELL_TOOL &&
-    between.every(onlyLooks) &&
+    between.every(changesNothing) &&
     !isEdit(proof);
   // A call that worked once it was changed owes nothing to what ran meanwhile, unless that met what the error names.
   const meanwhile =

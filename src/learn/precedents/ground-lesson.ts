@@ -4,7 +4,7 @@ import type { StoreReader } from "../../core/ports/store.ts";
 import type { Preconditions } from "../../core/records/environment.ts";
 import type { Source, Trigger } from "../../core/records/lesson-content.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
-import { excerpt } from "../../core/wording.ts";
+import { quoteOutput } from "../../screening/index.ts";
 import { sharedForm } from "./shared-form.ts";
 
 const LONGEST_SYMPTOM = 140;
@@ -46,7 +46,7 @@ export async function groundLesson(
 export function symptomOf(precedents: readonly Precedent[]): string {
   const quoted = sharedForm(precedents, (each) => [messageOf(each)]) ?? "";
   const gapped = quoted.replace(/[\w./-]*…[\w./…-]*/g, "…").replace(/…\([…\s[\],*]*\)/g, "…");
-  return excerpt(gapped.replace(/^[…: ]+/, ""), LONGEST_SYMPTOM);
+  return quoteOutput(gapped.replace(/^[…: ]+/, ""), LONGEST_SYMPTOM);
 }
 
 function messageOf({ error }: Precedent): string {

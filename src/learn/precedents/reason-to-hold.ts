@@ -7,6 +7,7 @@ import {
   type ProjectEvidence,
   purposeOf,
   readCall,
+  roleOf,
   worst,
 } from "../../calls/index.ts";
 import { fieldsOf } from "../../core/fields.ts";
@@ -14,6 +15,7 @@ import type { Environment } from "../../core/records/environment.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
 import type { Step } from "../../core/records/run.ts";
 import { reviewLesson } from "../../screening/index.ts";
+import { taskValuesOf } from "../drafting/task-values.ts";
 import { repairs } from "./explain.ts";
 import { lastFailure, type Story } from "./follow-failures.ts";
 
@@ -39,7 +41,18 @@ export function reasonToHold(
   // Codex's request to leave the sandbox goes to a person first. This switch may not.
   if ([fixed, ...done].some((step) => fieldsOf(step?.input).dangerouslyDisableSandbox === true))
     return "`dangerouslyDisableSandbox` turns the sandbox off";
-  return harm?.reason ?? reviewLesson(wordPrecedent(precedent))[0]?.message ?? null;
+  if (harm) return harm.reason;
+  if (precedent.proof?.changed && fixed && bringsTaskValue(failed, fixed))
+    return "its fix is a value that belongs to one task";
+  return reviewLesson(`${precedent.error}\n${wordPrecedent(precedent)}`)[0]?.message ?? null;
+}
+
+/** A precedent is never reworded, so it can't put a placeholder for another customer's card or another test's button. */
+function bringsTaskValue(failed: Step, fixed: Step): boolean {
+  const valuesIn = (step: Step): string[] =>
+    readCall(step).flatMap((one) => (roleOf(one) === "runs" ? taskValuesOf(one) : []));
+  const before = valuesIn(failed);
+  return valuesIn(fixed).some((value) => !before.includes(value));
 }
 
 function harmOfProof(precedent: Precedent, story: Story, evidence: ProjectEvidence): Harm | undefined {

@@ -142,6 +142,7 @@ function isRepeat(older: Fact, newer: Fact): boolean {
 
 /** The conflict between two facts on one topic, if they have one. `trusted` names sources, best first. */
 function judgePair(older: Fact, newer: Fact, trusted: readonly string[] = []): Verdict | undefined {
+  if (older.holds === "unknown" || newer.holds === "unknown") return undefined;
   const relation = compareValues(older, newer);
   const [was, is] = [describeValue(older), describeValue(newer)];
   if (newer.timing === "reported") {

@@ -1,4 +1,5 @@
 import type { Actor } from "../../core/actor.ts";
+import { DAY } from "../../core/clock.ts";
 import { type Context, inTransaction } from "../../core/context.ts";
 import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
@@ -128,9 +129,17 @@ async function draftEpisodes(context: Context, write: Write): Promise<MemoryDraf
     });
   }
   const now = context.now();
+  const misdated = write.utterances.find(({ observed }) => isMisdated(observed, now))?.observed;
+  if (misdated) {
+    context.warn({
+      code: "date_in_future",
+      message: `The observation_date ${misdated.iso.slice(0, 10)} is over a year ahead, so the time of writing stands in for it.`,
+    });
+  }
   const { project_id, user_id, agent_id, session_id } = write.owner;
   const drafts: MemoryDraft[] = [];
-  for (const { text, role, speaker, metadata, observed } of write.utterances) {
+  for (const { text, role, speaker, metadata, observed: given } of write.utterances) {
+    const observed = isMisdated(given, now) ? undefined : given;
     const mentioned_dates = await datesIn(withoutFrames(text), observed ?? now);
     drafts.push({
       project_id,
@@ -148,6 +157,11 @@ async function draftEpisodes(context: Context, write: Write): Promise<MemoryDraf
     });
   }
   return drafts;
+}
+
+/** Such a date is a slip or a wrong clock, and would outrank all that is said until then. */
+function isMisdated(observed: WrittenDate | undefined, now: Date): boolean {
+  return observed !== undefined && Date.parse(observed.iso) > now.getTime() + 366 * DAY;
 }
 
 type Key = Omit<KeyedWrite, "memory_ids">;

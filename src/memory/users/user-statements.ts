@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { StoredMemory } from "../../core/ports/memory-records.ts";
 import type { Fact } from "../../core/records/fact.ts";
-import type { UserStatement } from "../../core/records/memory.ts";
+import { TOLD_BY_MODEL, type UserStatement } from "../../core/records/memory.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
 import { isInstruction, reviewText } from "../../screening/index.ts";
 import { distinctTermsOf, estimateTokens, personalSubjectsOf, tellsOfChange } from "../../text/index.ts";
@@ -126,9 +126,12 @@ function weightOf({ text, facts, memory }: Statement, bearsOnTask: boolean): num
   return subjects.length > 0 || !ENGLISH.test(text) ? 1 : 0;
 }
 
-/** A user may say how they want things done. An agent that reports such words may have made them up. */
-function isFitToShow({ text, origin }: Statement): boolean {
-  return reviewText(text).length === 0 && (origin === "person" || !isInstruction(text));
+/** A user may say how they want things done. A model that reports such words may have made them up. */
+function isFitToShow({ text, memory }: Statement): boolean {
+  const { origin, role, source, metadata } = memory;
+  // An application holds the agent's role, and passes on what its user typed. A model can word a trajectory's task.
+  const isPassedOn = role === "user" && source !== "trajectory" && !metadata[TOLD_BY_MODEL];
+  return reviewText(text).length === 0 && (origin === "person" || isPassedOn || !isInstruction(text));
 }
 
 function byAge(a: StoredMemory, b: StoredMemory): number {

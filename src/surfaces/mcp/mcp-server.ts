@@ -3,7 +3,7 @@ import { describeError, type ErrorReport, HardwonError } from "../../core/errors
 import { REFLECT_COMMAND } from "../../core/reflect-command.ts";
 import { VERSION } from "../../core/version.ts";
 import { OPERATIONS } from "../../operations/catalogue.ts";
-import { isForModels, type Operation } from "../../operations/operation.ts";
+import { fromModel, isForModels, type Operation } from "../../operations/operation.ts";
 import { callOperation, type Operations } from "../../sdk/bind-operations.ts";
 import { toolDefinition } from "./tool-definition.ts";
 import { toolResult } from "./tool-result.ts";
@@ -47,7 +47,7 @@ export function mcpServer(
     if (!operation) throw unknownTool(params.name, tools);
     try {
       requireOffered(tools, operation);
-      const input = inSession(operation, params.arguments ?? {}, session);
+      const input = inSession(operation, fromModel(params.arguments ?? {}), session);
       const needsPlace = operation.name === "reflection_prepare" && !input.project && !input.cwd;
       const result = await callOperation(memory, operation, needsPlace ? { ...input, ...here } : input);
       return toolResult(operation, result);

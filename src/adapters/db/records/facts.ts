@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from "kysely";
 import type { FactRecords, FoundFact, Moment, NewFact, Shelf } from "../../../core/ports/fact-records.ts";
-import type { Claim, Fact, FactLink } from "../../../core/records/fact.ts";
+import type { Claim, Fact, FactLink, Holds } from "../../../core/records/fact.ts";
 import { isInSight, type OwnerFilter } from "../../../core/records/owner.ts";
 import { batches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
 import { withRows } from "../statements.ts";
@@ -107,11 +107,19 @@ export class SqlFactRecords extends SqlRecords implements FactRecords {
         group by g.topic having count(distinct g.session_id) >= ${sessions})`);
   }
 
-  async setGroup(memoryIds: readonly string[], group_key: string): Promise<void> {
+  setGroup(memoryIds: readonly string[], group_key: string): Promise<void> {
+    return this.update(memoryIds, { group_key });
+  }
+
+  setHolds(memoryIds: readonly string[], holds: Holds): Promise<void> {
+    return this.update(memoryIds, { holds });
+  }
+
+  private async update(memoryIds: readonly string[], change: { group_key: string } | { holds: Holds }) {
     for (const ids of batches(memoryIds)) {
       await this.scope.db
         .updateTable("facts")
-        .set({ group_key })
+        .set(change)
         .where("tenant", "=", this.scope.tenant)
         .where("memory_id", "in", ids)
         .execute();

@@ -98,18 +98,20 @@ export function moveStore(from: string, to: string): void {
   }
 }
 
-/** What a restore replaced, or a backup that was given no name, as the one before an upgrade is. */
-type CopyKind = "replaced" | "backup";
+/** What follows a store's name in that of a copy: what a restore replaced, a backup with no name, or what was upgraded. */
+const COPIES = {
+  replaced: /^\.\d{8}T\d{9}Z\.replaced$/,
+  backup: /^\.\d{8}T\d{9}Z\.backup$/,
+  upgraded: /^\.format-\d+\.backup$/,
+};
 
-export function copyBeside(store: string, kind: CopyKind, at: Date): string {
+export function copyBeside(store: string, kind: "replaced" | "backup", at: Date): string {
   return `${store}.${at.toISOString().replace(/[-:.]/g, "")}.${kind}`;
 }
 
-export function copiesBeside(store: string, kind: CopyKind): string[] {
+export function copiesBeside(store: string, kind: keyof typeof COPIES): string[] {
+  const own = basename(store);
   return readdirSync(dirname(store))
-    .filter(
-      (name) =>
-        name.replace(/\.(?:\d{8}T\d{9}Z|format-\d+)\.(?=[a-z]+$)/, "/") === `${basename(store)}/${kind}`,
-    )
+    .filter((name) => name.startsWith(own) && COPIES[kind].test(name.slice(own.length)))
     .map((name) => join(dirname(store), name));
 }

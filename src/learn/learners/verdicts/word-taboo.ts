@@ -7,7 +7,7 @@ import { plainName } from "../../../text/index.ts";
 import { ANOTHER_WAY } from "../../drafting/draft-taboo.ts";
 import { LONGEST_TASK } from "../../drafting/examples.ts";
 import { LIFETIMES } from "../../drafting/lifetimes.ts";
-import { quoteOutput } from "../../drafting/quote-output.ts";
+import { quoteOutput } from "../../../screening/index.ts";
 import { wordStep } from "./word-way.ts";
 
 const FATES: Record<string, string> = { rolled_back: "was rolled back", reverted: "was reverted" };

@@ -1,17 +1,27 @@
 import type { Context } from "../core/context.ts";
 import { contentOf } from "../core/records/lesson-content.ts";
 import type { StoredLesson } from "../core/records/stored-lesson.ts";
-import { isAdvised } from "../gate/index.ts";
-import { invocationOf, RECURRING, sessionsOf, situate } from "../memory/index.ts";
+import { isAdvised, isRechecked, recheckReleases } from "../gate/index.ts";
+import { invocationOf, RECURRING, rereadFacts, sessionsOf, situate } from "../memory/index.ts";
 import { doubtAbout } from "./drafting/doubts.ts";
 import { HEED_THE_ERROR, UNKNOWN_ERROR } from "./drafting/draft-taboo.ts";
-import { directsReader } from "./drafting/quote-output.ts";
+import { directsReader } from "../screening/index.ts";
 import { taskValuesOf } from "./drafting/task-values.ts";
 import { CUSTOMER_TALK, isCustomerTalk } from "./learners/recurring-facts/recurring-facts.ts";
 import { ownerOfDraft } from "./owner-of-draft.ts";
 
+/**
+ * Holds what an earlier release's rules derived against today's, once for each tenant, and returns how many lessons
+ * went back to review.
+ */
+export async function recheckStored(context: Context): Promise<number> {
+  if (await isRechecked(context)) return 0;
+  await rereadFacts(context);
+  return recheckReleases(context, doubtAboutStored);
+}
+
 /** Why today's learners would not let a lesson that earlier ones derived go unreviewed, if they wouldn't. */
-export async function doubtStored(context: Context, lesson: StoredLesson): Promise<string | undefined> {
+async function doubtAboutStored(context: Context, lesson: StoredLesson): Promise<string | undefined> {
   const { store } = context;
   const { kind, key, sources, steps = [], symptom = "" } = lesson;
   const cited = sources.flatMap(({ memory_id }) => memory_id ?? []);

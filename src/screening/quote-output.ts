@@ -1,4 +1,4 @@
-import { excerpt } from "../../core/wording.ts";
+import { excerpt } from "../core/wording.ts";
 
 const LONGEST_QUOTE = 160;
 
@@ -17,13 +17,13 @@ const DIRECTS = [
 ];
 
 /**
- * A line of a tool's output as a lesson may quote it: short, and only as far as it reports. Whoever controls a
+ * A line of a tool's output as advice may quote it: short, and only as far as it reports. Whoever controls a
  * script controls what it prints, so what tells the reader to do something is left out, with all that follows.
  */
-export function quoteOutput(line: string): string {
+export function quoteOutput(line: string, longest = LONGEST_QUOTE): string {
   const order = line.split(BREAK).find(directsReader);
   const report = order === undefined ? line : `${line.slice(0, line.indexOf(order))}…`;
-  return excerpt(report, LONGEST_QUOTE);
+  return excerpt(report, longest);
 }
 
 /** Whether `quoteOutput` would leave part of it out as an order. */
