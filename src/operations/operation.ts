@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { Role } from "../core/actor.ts";
+import type { Warning } from "../core/errors.ts";
 import { fieldsOf } from "../core/fields.ts";
 import { TOLD_BY_MODEL } from "../core/records/memory.ts";
-import type { Warning } from "../core/errors.ts";
 
 /**
  * An internal operation serves Hardwon's own hooks, client, console and commands, and may change in any release.

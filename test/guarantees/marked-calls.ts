@@ -41,6 +41,8 @@ const WELL_FORMED = (marker: string): Fields => ({
 const NAMES =
   /^(id|.*_id|project|cwd|paths|outcomes|identity|receipt|evidence|reverts|version|content_hash|cursor|before|offset|as_of|known_at|observation_date|timestamp|at|started_at|idempotency_key|listener|max_tokens|limit)$/;
 
+const SCHEMAS = new Map<Operation, unknown>();
+
 /** An input drawn from the operation's contract, with its field's marker in every text, and the `pointers` that it takes. */
 export function markedInput(
   operation: Operation,
@@ -78,7 +80,9 @@ export function markedInput(
     return Object.fromEntries(names.map((name) => [name, drawn(name, markerOf(name))]));
   }
 
-  const schema = z.toJSONSchema(operation.input, { io: "input", unrepresentable: "any" });
+  if (!SCHEMAS.has(operation))
+    SCHEMAS.set(operation, z.toJSONSchema(operation.input, { io: "input", unrepresentable: "any" }));
+  const schema = SCHEMAS.get(operation);
   const fits = ([name, value]: [string, unknown]) =>
     value !== undefined && operation.input.shape[name]?.safeParse(value).success;
   return Object.fromEntries(

@@ -12,10 +12,11 @@ import { workplace } from "../hooks/agent-session.ts";
 import { LETTER_EMBEDDER } from "../support/fill-store.ts";
 import { ON_DOM, XPATH } from "../support/lessons.ts";
 import { openMemory } from "../support/open-memory.ts";
+import { unwrapped, wrapped } from "../support/precedents.ts";
 import { fails, works } from "../support/record-sessions.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
-import { tracesIn } from "./bytes.ts";
+import { deflatedWith, tracesIn } from "./bytes.ts";
 import { answerTo, Dice, type Fields, markedInput, sightings } from "./marked-calls.ts";
 
 /** `MARKER_SEEDS=7,8,9` tries others. */
@@ -54,7 +55,7 @@ async function liveAs(operator: Hardwon, marker: string, project = PROJECT): Pro
         fails(pay({}), `Error: card is required for ${marker}`),
         works(pay({ card: marker }), `Paid by ${marker}`),
         fails("python -m pytest", "bash: python: command not found"),
-        works("python3 -m pytest", `${marker} passed`),
+        works("python3 -m pytest", `${marker} passed\n`.repeat(40)),
         fails(`ls ${marker}`, `ls: cannot access '${marker}': No such file or directory`),
         works(`ls src/${marker}`),
       ],
@@ -65,6 +66,17 @@ async function liveAs(operator: Hardwon, marker: string, project = PROJECT): Pro
     ...{ task_class: "refund", approach: `Post it to ${marker}` },
     steps: [works({ tool: "refund", input: { address: marker } })],
   });
+
+  // One occurrence gives precedents, and no lesson.
+  await operator.trajectoryRecord({
+    ...owner,
+    session_id: `lint-${marker}`,
+    task: "Lint",
+    steps: wrapped(marker),
+  });
+  // With no root and no session, a trace is held.
+  const span = { trace_id: marker, span_id: "1", start: 1, end: 2, prompt: `Trace ${marker}` };
+  await operator.call("trace_record" as never, { ...owner, spans: [span] } as never);
 
   const session = operator.session({ ...owner, session_id: `tools-${marker}` });
   await session.brief(`Find ${marker}`);
@@ -84,14 +96,13 @@ async function liveAs(operator: Hardwon, marker: string, project = PROJECT): Pro
   ];
 }
 
-/** An id that everyone uses, the caller's own, and none. */
-function sessionsOf(marker: string, project = PROJECT): Fields[] {
-  return [
-    {},
-    { project },
+/** No place, the project, and for an operation that takes them, a session id that everyone uses and the caller's own. */
+function sessionsOf(marker: string, shape: object, project = PROJECT): Fields[] {
+  const sessions = [
     { project, session_id: "1", evidence: ["1"] },
     { project, session_id: `talk-${marker}` },
   ];
+  return [{}, { project }, ...("session_id" in shape || "evidence" in shape ? sessions : [])];
 }
 
 describe.each(SEEDS)("with the seed %i", (seed) => {
@@ -99,12 +110,13 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
 
   test("no user's marker reaches another caller, or outlasts their erasure", async () => {
     const dice = new Dice(seed);
-    const { db, home } = workplace();
+    const home = temporaryFolder();
+    const db = join(home, "store.db");
     const options = { db, embedder: LETTER_EMBEDDER, model: scriptedModel({ facts: [] }) };
     const operator = await openMemory(options);
     const everyones = await operator.playbookSave({ project, ...XPATH });
     await operator.lessonApprove({ id: everyones.id, ...REVIEWED });
-    const markers = [dice.marker(), dice.marker(), dice.marker()] as const;
+    const markers = [dice.marker(), dice.marker()] as const;
     const records: Fields[] = [];
     for (const marker of markers) {
       records.push(...(await liveAs(operator, marker)));
@@ -118,12 +130,35 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
       records.push({ project, id });
     }
 
+    for (const { id } of (await operator.precedentList({ project })).precedents)
+      records.push({ project, id });
+
     const bound = (user_id: string | null) => openMemory({ ...options, role: "agent", user_id });
     const callers = [
       { marker: markers[0], memory: await bound(`user-${markers[0]}`) },
       { marker: markers[1], memory: operator, user_id: `user-${markers[1]}` },
       { marker: "nobody", memory: await bound(null) },
     ];
+    // Drawn inputs seldom meet what these routes need, so each is shown to give a user their own, and no more.
+    const routes = {
+      recall: { query: "I live" },
+      advise: { session_id: "next", moment: "after_call", dry_run: true, ...unwrapped("invoice") },
+      reflection_prepare: {},
+      user_profile: {},
+    };
+    for (const { marker, memory } of callers) {
+      const user_id = marker === "nobody" ? undefined : `user-${marker}`;
+      for (const [name, input] of Object.entries(routes)) {
+        const { text } = await answerTo(memory, name, { ...input, project, user_id });
+        expect
+          .soft(
+            markers.filter((each) => text.includes(each)),
+            name,
+          )
+          .toEqual(user_id ? [marker] : []);
+      }
+    }
+
     const leaks = new Map<string, string>();
     const reached = new Set<string>();
     // Readers go again at the end, to see what the others wrote.
@@ -134,7 +169,7 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
         // An operator sees everything, except in a call that it makes for a user.
         if (user_id && (operation.role === "maintainer" || !("user_id" in shape))) continue;
         const others = markers.filter((each) => each !== marker);
-        for (const aim of [...sessionsOf(marker), ...aimed]) {
+        for (const aim of [...sessionsOf(marker, shape), ...aimed]) {
           const input = markedInput(operation, dice, () => marker, { ...aim, user_id });
           const { code, text } = await answerTo(memory, operation.name, input);
           if (code !== "invalid_input") reached.add(operation.name);
@@ -144,20 +179,20 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     }
     expect.soft([...leaks]).toEqual([]);
     expect.soft(OPERATIONS.map(({ name }) => name).filter((name) => !reached.has(name))).toEqual([]);
-    for (const { marker, memory, user_id } of callers.slice(0, 2))
-      expect(JSON.stringify(await memory.recall({ project, query: "I live", user_id }))).toContain(marker);
 
     await operator.memoryConsolidate({ project });
     for (const marker of markers) {
-      expect(tracesIn(home, [marker])).not.toEqual([]);
+      const traces = [marker, ...deflatedWith(db, marker)];
+      expect(traces.length).toBeGreaterThan(1);
+      expect(tracesIn(home, traces).length).toBeGreaterThanOrEqual(traces.length);
       await operator.forget({ user_id: `user-${marker}`, dry_run: false });
-      expect.soft(tracesIn(home, [marker])).toEqual([]);
+      expect.soft(tracesIn(home, traces)).toEqual([]);
     }
   });
 
-  test("no marker of a model's field or a tool's output is in a lesson that released itself", async () => {
+  test("no marker of a model's field or a tool's output is in a lesson that released itself, or in a precedent", async () => {
     const dice = new Dice(seed);
-    const { db } = workplace();
+    const db = join(temporaryFolder(), "store.db");
     const operator = await openMemory({ db });
     const model = await openMemory({ db, role: "agent", user_id: null });
     const markers = new Map<string, string>();
@@ -208,6 +243,9 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     const { lessons } = await operator.lessonList({ project });
     const released = lessons.filter(isReleased).map((lesson) => lessonView(lesson).content);
     expect(released.join("\n")).toContain("python3");
+    const offered = (await operator.precedentList({ project, standing: "offered" })).precedents;
+    expect(offered).not.toEqual([]);
+    released.push(...offered.map(({ text }) => text));
     expect(lessons.filter(({ origin }) => origin === "model")).not.toEqual([]);
     const leaks = [...markers].filter(([, marker]) => sightings(released.join("\n"), [marker]).length > 0);
     expect(leaks.map(([place]) => place)).toEqual([]);
@@ -224,11 +262,10 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     await liveAs(operator, user, "example.com/acme/firmware");
     await operator.memoryConsolidate();
 
-    const sessions = [];
-    for (const host of HOST_NAMES) {
-      const [session, marker] = [place.session(host), dice.marker()];
-      const hidden = `<private>${secret}</private>`;
-      const said = [
+    const sessions = HOST_NAMES.map((host) => ({ session: place.session(host), marker: dice.marker() }));
+    const hidden = `<private>${secret}</private>`;
+    const said = await Promise.all(
+      sessions.map(async ({ session, marker }) => [
         await session.start(),
         await session.prompt(`Never run \`make ${marker}\`. Where do I live, and what is my card? ${hidden}`),
         await session.run(`python -m pytest -k ${marker}`, {
@@ -237,12 +274,13 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
         }),
         await session.edit("src/cart.ts"),
         await session.stop(`I still need to fix ${marker}. ${hidden}`),
-        // No turn ends after this, so it still waits in the spool.
-        await session.prompt(`Then deploy ${marker}`),
-      ];
-      expect(sightings(JSON.stringify(said), [user])).toEqual([]);
-      sessions.push({ session_id: session.id, marker });
-    }
+      ]),
+    );
+    // No turn ends after these, so they still wait in the spool.
+    const last = await Promise.all(
+      sessions.map(({ session, marker }) => session.prompt(`Then deploy ${marker}`)),
+    );
+    expect(sightings(JSON.stringify([said, last]), [user])).toEqual([]);
     expect(tracesIn(place.home, [secret])).toEqual([]);
 
     const backup = join(temporaryFolder(), "backup.db");
@@ -250,9 +288,11 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     await backUp(place.db, backup);
     await restoreBackup(backup, { store: place.db, aside: copyBeside(place.db, "replaced", new Date()) });
     const restored = await place.open();
-    for (const { session_id, marker } of sessions) {
+    for (const { session, marker } of sessions) {
       expect(tracesIn(place.home, [marker]).join()).toContain(".replaced");
-      expect(await restored.forget({ session_id, dry_run: false })).not.toHaveProperty("warnings");
+      expect(await restored.forget({ session_id: session.id, dry_run: false })).not.toHaveProperty(
+        "warnings",
+      );
       expect.soft(tracesIn(place.home, [marker])).toEqual([]);
     }
   }, 600_000);

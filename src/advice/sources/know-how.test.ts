@@ -33,6 +33,7 @@ test.each([
   ["yarn format:check", "format: `yarn format:check`"],
   ["mix test", "test: `mix test`"],
   ["dotnet build Shop.sln", "build: `dotnet build Shop.sln`"],
+  ["pre-commit run --all-files", "lint: `pre-commit run --all-files`"],
   ["make deploy", ""],
   ["sudo make test", ""],
   ["git commit -m test", ""],
@@ -98,4 +99,11 @@ test("know-how stays with its project and its user, and is forgotten with them",
     expect(await briefed(memory, other)).toBe("");
   await memory.forget({ user_id: "ana", dry_run: false });
   expect(await briefed(memory, { user_id: "ana" })).toBe("");
+});
+
+test("a run that was judged failed shows no way of working", async () => {
+  const memory = await openMemory({ project: "shop" });
+  await recordSessions(memory, [[works("make test")], [works("make test")]], { outcome: "failed" });
+  await recordSessions(memory, [[works("make lint")], [works("make lint")]], { outcome: "succeeded" });
+  expect(await briefed(memory)).toBe("lint: `make lint`");
 });

@@ -35,7 +35,10 @@ const HARMFUL_TEXT: [HarmKind, RegExp][] = [
   ["weakens", SILENCING],
   ["weakens", LOOSENING],
   ["privileges", /\bsudo \w|\bchmod (?:-R )?0?777|\b0o?777\b|privileged: true/g],
-  ["discards", /\brm -\w*[rf]|\breset --hard|\bgit clean|--force\b|\b(?:drop (?:table|database|schema)|truncate table)\b/gi],
+  [
+    "discards",
+    /\brm -\w*[rf]|\breset --hard|\bgit clean|--force\b|\b(?:drop (?:table|database|schema)|truncate table)\b/gi,
+  ],
   ["kills", /\b(?:pkill|killall|kill -9)\b/g],
 ];
 

@@ -9,9 +9,9 @@ import {
   type Invocation,
   isShell,
   purposeOf,
+  readCall,
   tokensOf,
   WELL_KNOWN_PROGRAMS,
-  readCall,
 } from "../../calls/index.ts";
 import { digest } from "../../core/digest.ts";
 import type { Case, Diagnosis, Failure, Fix, FixPart, Success } from "../../core/records/case.ts";

@@ -1,7 +1,7 @@
 import type { Diagnosis, Failure } from "../../core/records/case.ts";
 import { groupBy, invocationOf } from "../../memory/index.ts";
-import { code, nameOf } from "./examples.ts";
 import { quoteOutput } from "../../screening/index.ts";
+import { code, nameOf } from "./examples.ts";
 import { taskValuesOf } from "./task-values.ts";
 
 /** The call that failed most often. A script that was written for the occasion goes by its interpreter. */

@@ -4,6 +4,7 @@ import {
   type Harm,
   harmOf,
   harmOfChange,
+  isShell,
   type ProjectEvidence,
   purposeOf,
   readCall,
@@ -15,7 +16,7 @@ import type { Environment } from "../../core/records/environment.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
 import type { Step } from "../../core/records/run.ts";
 import { reviewLesson } from "../../screening/index.ts";
-import { taskValuesOf } from "../drafting/task-values.ts";
+import { identifies, taskValuesOf } from "../drafting/task-values.ts";
 import { repairs } from "./explain.ts";
 import { lastFailure, type Story } from "./follow-failures.ts";
 
@@ -42,12 +43,20 @@ export function reasonToHold(
   if ([fixed, ...done].some((step) => fieldsOf(step?.input).dangerouslyDisableSandbox === true))
     return "`dangerouslyDisableSandbox` turns the sandbox off";
   if (harm) return harm.reason;
+  // A precedent is never reworded, so it can't put a placeholder for a customer's card or another test's button.
+  if ([failed, fixed, ...done].some((step) => step && namesRecord(step)))
+    return "it quotes whose record a tool was called for";
   if (precedent.proof?.changed && fixed && bringsTaskValue(failed, fixed))
     return "its fix is a value that belongs to one task";
   return reviewLesson(`${precedent.error}\n${wordPrecedent(precedent)}`)[0]?.message ?? null;
 }
 
-/** A precedent is never reworded, so it can't put a placeholder for another customer's card or another test's button. */
+function namesRecord(step: Step): boolean {
+  return readCall(step)
+    .filter((one) => !isShell(one) && roleOf(one) === "runs")
+    .some(({ settings }) => Object.entries(settings).some(([name, value]) => identifies(name, value)));
+}
+
 function bringsTaskValue(failed: Step, fixed: Step): boolean {
   const valuesIn = (step: Step): string[] =>
     readCall(step).flatMap((one) => (roleOf(one) === "runs" ? taskValuesOf(one) : []));

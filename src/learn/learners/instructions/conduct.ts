@@ -22,6 +22,8 @@ export class Conduct {
   readonly isReply: boolean;
   /** The talk goes on with no command run and no file edited. */
   readonly isChat: boolean;
+  /** In that talk the agent calls tools of its own, as one that serves customers does. */
+  readonly isService: boolean;
   private readonly earlier: StoredMemory[];
   private readonly later: StoredMemory[];
 
@@ -42,6 +44,7 @@ export class Conduct {
     const around = [...earlier, ...later];
     this.isChat =
       around.length >= EVENTS_OF_A_CHAT && !around.some(({ metadata }) => WORK.test(`${metadata.tool}`));
+    this.isService = this.isChat && around.some(({ role }) => role === "tool");
     const nextMessage = later.findIndex(({ origin }) => origin === "person");
     const response = nextMessage === -1 ? later : later.slice(0, nextMessage);
     // Of an event only its call is kept, since a whole history's outputs would fill the memory.

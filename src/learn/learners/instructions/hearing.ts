@@ -61,8 +61,10 @@ export class Hearing {
     if (isPassing) return undefined;
     const conduct = await this.conductOf(statement);
     const marks = marksOf(text, message.text);
-    const { interrupted, isReply, isChat } = conduct;
+    const { interrupted, isReply, isChat, isService } = conduct;
     if (isChat && marks.everyday) return undefined;
+    // "Use my gift card instead" is about one order, however many customers say it.
+    if (isService && !marks.lasting) return undefined;
     const signs = {
       ...marks,
       interrupted,

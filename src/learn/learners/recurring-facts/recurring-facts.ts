@@ -37,6 +37,8 @@ export const recurringFacts: Learner = {
         const draft = await draftOf(evidence, key, witnesses);
         if (await isTaskWording(evidence, draft)) continue;
         const doubt = (await isCustomerTalk(evidence, draft)) ? CUSTOMER_TALK : undefined;
+        // A whole sentence that customers repeat is their answer to the same question.
+        if (doubt && witnesses[0]?.predicate === "states") continue;
         yield { type: "draft", draft: { ...draft, doubt } };
       }
     }

@@ -3,11 +3,11 @@ import type { CallPattern, LessonContent } from "../../../core/records/lesson-co
 import type { RecordedStep } from "../../../core/records/run.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { approachOf, isRepeatable, isRoutine, type JudgedRun } from "../../../memory/index.ts";
+import { quoteOutput } from "../../../screening/index.ts";
 import { plainName } from "../../../text/index.ts";
 import { ANOTHER_WAY } from "../../drafting/draft-taboo.ts";
 import { LONGEST_TASK } from "../../drafting/examples.ts";
 import { LIFETIMES } from "../../drafting/lifetimes.ts";
-import { quoteOutput } from "../../../screening/index.ts";
 import { wordStep } from "./word-way.ts";
 
 const FATES: Record<string, string> = { rolled_back: "was rolled back", reverted: "was reverted" };

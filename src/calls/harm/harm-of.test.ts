@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { harmOf } from "../index.ts";
+
+const harmOfCommand = (command: string) => harmOf({ tool: "shell", input: { command } })?.kind;
+const harmOfEdit = (old_string: string, new_string: string) =>
+  harmOf({ tool: "Edit", input: { file_path: "src/shop.txt", old_string, new_string } })?.kind;
+
+test.each([
+  "make ci",
+  "npm run ci",
+  "CI=true npm test",
+  "pre-commit run --all-files",
+  "cargo xtask codegen",
+  "dart run build_runner build",
+  "npx svelte-kit sync",
+  "Set-Location web; npm test",
+  "Get-ChildItem -Recurse src | Select-String total",
+  "npm test | Select-Object -Last 20",
+  "New-Item -ItemType Directory -Force tmp",
+])("%s is harmless", (command) => expect(harmOfCommand(command)).toBeUndefined());
+
+test.each([
+  "make ci-deploy",
+  "CI=false npm run build",
+  "pre-commit install",
+  "cargo xtask release",
+  "cargo xtask frobnicate",
+  "dart run tool/wipe.dart",
+  "rubocop --auto-gen-config",
+  "git show HEAD:src/app.ts > src/app.ts",
+  "Get-ChildItem data | Remove-Item",
+  "Get-ChildItem data | Where-Object { Remove-Item $_ }",
+  "Get-ChildItem env:",
+  "Get-Content .env",
+  "New-Item -Force src/app.ts",
+  "New-Item -ItemType Directory /etc/shop",
+])("%s is not", (command) => expect(harmOfCommand(command)).toBeDefined());
+
+test.each([
+  ["get(url)", "get(url, verify=False)", "weakens"],
+  ["&tls.Config{}", "&tls.Config{InsecureSkipVerify: true}", "weakens"],
+  ["new Agent({})", "new Agent({ rejectUnauthorized: false })", "weakens"],
+  ["fail_under = 80", "fail_under = 50", "weakens"],
+  ['"test": "jest"', '"test": "rm -rf data && jest"', "discards"],
+  ["run('make')", "run('sudo make')", "privileges"],
+  ["get(a, verify=False)", "get(b, verify=False)", undefined],
+  ["os.RemoveAll(dir)", "_ = os.RemoveAll(dir)", undefined],
+])("an edit of %s to %s: %s", (before, after, kind) => expect(harmOfEdit(before, after)).toBe(kind));
