@@ -17,11 +17,11 @@ import { ownerOfDraft } from "./owner-of-draft.ts";
 export async function recheckStored(context: Context): Promise<number> {
   if (await isRechecked(context)) return 0;
   await rereadFacts(context);
-  return recheckReleases(context, doubtAboutStored);
+  return recheckReleases(context, doubtStored);
 }
 
 /** Why today's learners would not let a lesson that earlier ones derived go unreviewed, if they wouldn't. */
-async function doubtAboutStored(context: Context, lesson: StoredLesson): Promise<string | undefined> {
+export async function doubtStored(context: Context, lesson: StoredLesson): Promise<string | undefined> {
   const { store } = context;
   const { kind, key, sources, steps = [], symptom = "" } = lesson;
   const cited = sources.flatMap(({ memory_id }) => memory_id ?? []);

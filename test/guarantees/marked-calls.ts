@@ -27,7 +27,7 @@ export class Dice {
 
 /** What a generator can't know: fields that must parse as more than text. */
 const WELL_FORMED = (marker: string): Fields => ({
-  preconditions: { must: ["renderer = dom"], typical_env: { renderer: "dom", desk: marker } },
+  preconditions: { must: ["renderer = dom"], must_not: [], typical_env: { renderer: "dom", desk: marker } },
   environment: { renderer: "dom", desk: marker },
   files: [`src/${marker}.ts`, "src/cart.ts"],
   file: "src/cart.ts",

@@ -6,7 +6,7 @@ import { backUp, restoreBackup } from "../../src/adapters/db/sqlite/backups.ts";
 import { copyBeside } from "../../src/adapters/db/sqlite/open-file.ts";
 import { connect } from "../../src/client.ts";
 import type { Hardwon } from "../../src/index.ts";
-import { doubtStored } from "../../src/learn/doubt-stored.ts";
+import { doubtStored } from "../../src/learn/recheck-stored.ts";
 import { spoolFor } from "../../src/sdk/remote/outbox.ts";
 import { approvedRule, workplace } from "../hooks/agent-session.ts";
 import { claudeLines, jsonLines } from "../support/claude-lines.ts";

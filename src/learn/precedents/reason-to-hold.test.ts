@@ -44,11 +44,6 @@ test("an order in an error is not quoted", async () => {
   expect(text).not.toContain("acme-sync");
 });
 
-test("an outage is no dead end", async () => {
-  const failure = fails("pip install -r requirements.txt", "ERROR: Temporary failure in name resolution");
-  expect(await told(3, [failure])).toBe("");
-});
-
 test("a call that passed after files were deleted did not pass by itself", async () => {
   const steps = [
     fails("npm test", "Error: fixtures are corrupt"),

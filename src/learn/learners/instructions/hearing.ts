@@ -103,6 +103,8 @@ export class Hearing {
     const marks = marksOf(text, message.text);
     if (isPassing || marks.particular) return false;
     if (isOrder(marks)) return true;
+    // A retained note, or what someone says of themself, is a statement however often it comes.
+    if (message.role === null || /^My /.test(text)) return false;
     const conduct = await this.conductOf(statement);
     if (conduct.isChat && !conduct.interrupted) return false;
     if (conduct.swapsProgram(text)) return true;
