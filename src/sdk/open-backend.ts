@@ -106,7 +106,10 @@ async function forgetIn(
   actor: Actor,
   input: Named,
 ): Promise<string | undefined> {
-  const { database, runtimeFor } = await openBackend({ db });
+  const { database, runtimeFor } = await openBackend({ db }).finally(() => {
+    // Opening a copy of an older format backs it up, and erasing in the copy would go on to that one.
+    for (const backup of copiesBeside(db, "upgraded")) rmSync(backup);
+  });
   try {
     // The store itself has found the call to be within the caller's projects.
     const runtime = await runtimeFor(tenant, { ...actor, projects: undefined });
@@ -114,7 +117,5 @@ async function forgetIn(
     return warnings.find(({ code }) => code === "bytes_remain")?.message;
   } finally {
     await database.close();
-    // Opening a copy of an older format has backed it up.
-    for (const backup of copiesBeside(db, "upgraded")) rmSync(backup);
   }
 }

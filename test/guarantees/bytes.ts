@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { inflateRawSync } from "node:zlib";
 import Sqlite from "better-sqlite3";
+import { unpackTexts } from "../../src/adapters/db/sqlite/packed-text.ts";
 
 /** Each place where one of `words` stands in a file under `folder`, in any letter case, with what surrounds it. */
 export function tracesIn(folder: string, words: readonly string[]): string[] {
@@ -19,15 +19,12 @@ export function tracesIn(folder: string, words: readonly string[]): string[] {
     });
 }
 
-/** Long tool output is stored deflated, where no word shows. These are the first bytes of each that holds `word`. */
-export function deflatedWith(db: string, word: string): string[] {
+/** A long text is stored compressed, where no word shows. These are the first bytes of each that holds `word`. */
+export function packedWith(db: string, word: string): string[] {
   const file = new Sqlite(db, { readonly: true });
-  const packed = file
-    .prepare("select text from memories where typeof(text) = 'blob'")
-    .pluck()
-    .all() as Buffer[];
+  const rows = file.prepare("select text, text as bytes from memories where typeof(text) = 'blob'").all();
   file.close();
-  return packed.flatMap((bytes) =>
-    inflateRawSync(bytes).includes(word) ? bytes.toString("latin1", 0, 64) : [],
-  );
+  return unpackTexts(rows as { text: string; bytes: Buffer }[])
+    .filter(({ text }) => text.includes(word))
+    .map(({ bytes }) => bytes.toString("latin1", 0, 200));
 }

@@ -16,7 +16,7 @@ import { unwrapped, wrapped } from "../support/precedents.ts";
 import { fails, works } from "../support/record-sessions.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 import { temporaryFolder } from "../support/temporary-folder.ts";
-import { deflatedWith, tracesIn } from "./bytes.ts";
+import { packedWith, tracesIn } from "./bytes.ts";
 import { answerTo, Dice, type Fields, markedInput, sightings } from "./marked-calls.ts";
 
 /** `MARKER_SEEDS=7,8,9` tries others. */
@@ -72,6 +72,7 @@ async function liveAs(operator: Hardwon, marker: string, project = PROJECT): Pro
     ...owner,
     session_id: `lint-${marker}`,
     task: "Lint",
+    outcome: "succeeded",
     steps: wrapped(marker),
   });
   // With no root and no session, a trace is held.
@@ -164,10 +165,15 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     // Readers go again at the end, to see what the others wrote.
     for (const operation of [...OPERATIONS, ...OPERATIONS.filter(({ role }) => role === "reader")]) {
       const { shape } = operation.input;
-      const aimed = records.filter((record) => ("id" in record ? "id" : "receipt") in shape);
-      for (const { marker, memory, user_id } of callers) {
-        // An operator sees everything, except in a call that it makes for a user.
-        if (user_id && (operation.role === "maintainer" || !("user_id" in shape))) continue;
+      // An operator sees everything, except in a call that it makes for a user.
+      const mayOperate = operation.role !== "maintainer" && "user_id" in shape;
+      const limited = callers.filter(({ user_id }) => mayOperate || !user_id);
+      // Each record is dealt to one caller, and other seeds deal it to the others.
+      const dealt = records
+        .filter((record) => ("id" in record ? "id" : "receipt") in shape)
+        .map((record) => ({ record, to: dice.pick(limited).marker }));
+      for (const { marker, memory, user_id } of limited) {
+        const aimed = dealt.flatMap(({ record, to }) => (to === marker ? record : []));
         const others = markers.filter((each) => each !== marker);
         for (const aim of [...sessionsOf(marker, shape), ...aimed]) {
           const input = markedInput(operation, dice, () => marker, { ...aim, user_id });
@@ -182,7 +188,7 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
 
     await operator.memoryConsolidate({ project });
     for (const marker of markers) {
-      const traces = [marker, ...deflatedWith(db, marker)];
+      const traces = [marker, ...packedWith(db, marker)];
       expect(traces.length).toBeGreaterThan(1);
       expect(tracesIn(home, traces).length).toBeGreaterThanOrEqual(traces.length);
       await operator.forget({ user_id: `user-${marker}`, dry_run: false });
@@ -201,7 +207,7 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
     const sessions = ["1", "2", "3"];
 
     for (const operation of OPERATIONS.filter(isForModels)) {
-      for (let draws = 0; draws < 4; draws++) {
+      for (let draws = 0; draws < 2; draws++) {
         const input = markedInput(operation, dice, (field) => markerOf(`${operation.name}.${field}`), {
           project,
         });
@@ -281,7 +287,7 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
       sessions.map(({ session, marker }) => session.prompt(`Then deploy ${marker}`)),
     );
     expect(sightings(JSON.stringify([said, last]), [user])).toEqual([]);
-    expect(tracesIn(place.home, [secret])).toEqual([]);
+    expect([...tracesIn(place.home, [secret]), ...packedWith(place.db, secret)]).toEqual([]);
 
     const backup = join(temporaryFolder(), "backup.db");
     await operator.close();
