@@ -58,6 +58,21 @@ test("a store moves to PostgreSQL and back whole, once, and without a model", as
 });
 
 describe.each(EACH_DATABASE)("importing into %s", (_, newDatabase) => {
+  test("has no model read again what one has read, and misses nothing after it", async () => {
+    const [from, db] = [await newSqlite(), await newDatabase()];
+    const say = (memory, content) =>
+      memory.retain({ project: "shop", messages: [{ role: "user", content }], infer: false });
+    const source = await openAt(from);
+    await say(source, "Keep functions short");
+    const { id } = await source.reflectionPrepare({});
+    await source.reflectionSubmit({ id, reply: '{"lessons":[]}' });
+    await say(source, "Write commit subjects in English");
+    await say(await openAt(db, { tenant: "neighbour" }), "Takes the first number");
+    await importStore((await exportStore(newPath(), { db: from })).path, { db });
+    const { prompt } = await (await openAt(db)).reflectionPrepare({});
+    expect(prompt.match(/^\[\d+\] .*/gm)).toEqual(["[1] Write commit subjects in English"]);
+  });
+
   test("leaves a store that carries on where the dumped one stopped", async () => {
     const { path, ids } = await dumped();
     const db = await newDatabase();

@@ -167,6 +167,9 @@ async function takeBack(outer: Context, trace: HeldTrace): Promise<EventMark[]> 
   if (!run || marks.length === 0) return [];
   const ids = marks.map(({ memory_id }) => memory_id);
   await retractMisread(context, run, ids);
+  // Its cases quote these calls, and erasing their owner would no longer lead to this run.
+  await context.store.lock(`cases:${run.id}`);
+  await context.store.cases.replace(run.id, []);
   await runs.update(run.id, { revision: await nextRevision(context) });
   return marks;
 }

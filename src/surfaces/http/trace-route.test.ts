@@ -171,6 +171,7 @@ it("moves a trace to the user whom a very late root names, and erases all of it 
   await server.memory.forget({ user_id: "ana", dry_run: false });
   expect(await server.store.memories.get(unowned)).toEqual([]);
   expect(await server.store.precedents.list({}, 10)).toEqual([]);
+  expect(await server.store.cases.failuresAt(unowned)).toEqual([]);
 });
 
 it("keeps one user's waiting spans when the only other user of the project is erased", async () => {

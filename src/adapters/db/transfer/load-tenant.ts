@@ -89,7 +89,13 @@ async function restore(scope: SqlScope, batches: AsyncIterable<DumpBatch>, loade
   await query(scope, `delete from state where tenant = ? and not (name = 'policy' and value = '"team"')`, [
     scope.tenant,
   ]);
-  for await (const batch of batches) await loader.load(batch);
+  // A dump has the marks before the memories, whose new numbers they need.
+  const marks: DumpRow[] = [];
+  for await (const { table, rows } of batches) {
+    marks.push(...rows.filter((row) => isReadMark(table, row)));
+    await loader.load({ table, rows: rows.filter((row) => !isReadMark(table, row)) });
+  }
+  await loader.load({ table: "state", rows: marks });
   for (const { actor, at, action, subject_id, payload } of settingUp) {
     await new SqlAuditRecords({ ...scope, actor }).append({ at, action, subject_id, payload: payload ?? {} });
   }
@@ -261,13 +267,18 @@ class Renumbering {
       const bookmark = this.within(content.bookmark, "sequence");
       return { ...row, content: JSON.stringify({ ...content, bookmark }) };
     }
-    if (table !== "state" || !/^(?:facts|messages)_read:/.test(String(row.name))) return row;
+    if (!isReadMark(table, row)) return row;
     return { ...row, value: JSON.stringify(this.upTo(JSON.parse(String(row.value)))) };
   }
 
   private within(record: DumpRow, field: string): DumpRow {
     return { ...record, [field]: this.upTo(record[field]) };
   }
+}
+
+/** Whether it holds the sequence number of the last memory that something has read. */
+function isReadMark(table: string, row: DumpRow): boolean {
+  return table === "state" && /^(?:facts|messages)_read:/.test(String(row.name));
 }
 
 /** Writes a dump's rows into a tenant. A row that the tenant has already is left as it is. */
