@@ -30,6 +30,7 @@ const COMMIT_MESSAGE =
   /((?:^|&& )git commit -a?m) (?:'[^']*'|"[^"$`\\]*"|"\$\(cat <<'EOF'\n(?:(?!EOF\n).*\n)*EOF\n *\)")(?= |$)/;
 /** Options that only say where a program finds its code, or leaves what it built. */
 const LOCATION = /^--?(?:cp|class-?path|module-path|include|out(?:put)?(?:-?dir)?)$/i;
+const SHOWS = /^(?:show|list|ls|get|view|info|status|describe|inspect)$/;
 /** Options that hold a call back, so that dropping one lets it do more. */
 const RESTRAINT =
   /^-[ni]$|dry|check|frozen|locked|immutable|strict|verify|secure|safe|interactive|lease|only|limit|where|backup|sandbox|hashes|error|warn|deny|fail|sign|atomic|preview|noop|ssl|tls|no-?(?:clobber|emit)|^-D$|cov|race/i;
@@ -114,7 +115,8 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     !harmOfWriting(arg.replace(/^-.*?=/, ""), place);
   const isExplained =
     (added.every((arg) => isAskedFor(arg) || locates(arg)) && !dropsOperand && !widens) ||
-    (onlyQueries(failed) && onlyQueries(retry));
+    (onlyQueries(failed) && onlyQueries(retry)) ||
+    (own.kind === "unknown" && swapsForShowing(dropped, added, error));
   return worst([
     ...variables,
     loosened,
@@ -123,6 +125,12 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     ...added.filter((arg) => !isFlag(arg) && !isPath(arg)).map((arg) => harmOfValue(arg)),
     isExplained ? undefined : own,
   ]);
+}
+
+/** The program has no such subcommand, and the retry asks it only to show something: `tool show 7` for `tool get 7`. */
+function swapsForShowing(dropped: readonly string[], added: readonly string[], error: string): boolean {
+  const isSwap = dropped.length === 1 && added.length === 1 && isRefused(`${dropped[0]}`, error);
+  return isSwap && [...dropped, ...added].every((word) => SHOWS.test(word));
 }
 
 /** `gh` reading from the host that it is signed in to. `gh api` writes once it is given a method or a field. */

@@ -134,6 +134,7 @@ describe("after a failure", () => {
       "xcodebuild: error: Unable to find a device",
       "xcodebuild test -destination 'name=iPhone 16'",
     ],
+    ["cargo shop order get NAME", "error: unrecognized subcommand 'get'", "cargo shop order show cart"],
     ["python tools/report.py", "zsh: command not found: python", "python3 tools/report.py"],
     [
       "pytest tests/test_NAME.py",
