@@ -34,6 +34,7 @@ export function reasonToHold(
   done: readonly Step[],
   evidence: ProjectEvidence,
 ): string | null {
+  const failed = lastFailure(story).step;
   const fixed = story.proof?.step;
   const harm = worst([
     ...done.map((step) => harmOf(step, evidence)),
