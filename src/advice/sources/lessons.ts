@@ -74,11 +74,7 @@ export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<Found
       return select((each) => Number(ask.can_advise && due.has(each)), DEFAULT_LIMIT);
     }
     case "failure":
-      return answer(
-        ask.error,
-        (lesson) => (lesson.kind === "fact" || isConvention(lesson) ? 0 : matches(lesson)),
-        1,
-      );
+      return answer(ask.error, (lesson) => scoreForFailure(lesson, matches(lesson)), 1);
     case "query":
       return answer(ask.query, (lesson) => matchQuery(lesson, ask.query), ask.limit);
     case "strategies":
@@ -105,6 +101,13 @@ function rankOf(lesson: LiveLesson, { query, earlier }: Ask & { about: "context"
   return lesson.trigger?.calls.length
     ? Math.max(RANK.taboo, RANK[lesson.kind])
     : RANK[lesson.kind] + worthOf(lesson);
+}
+
+/** A learned lesson knows its own error. Another failure's output may share its words, and is no task that they describe. */
+function scoreForFailure(lesson: LiveLesson, match: number): number {
+  const { kind, trigger } = lesson;
+  if (kind === "fact" || isConvention(lesson)) return 0;
+  return trigger?.signatures.length && !trigger.tasks && match < 1 ? 0 : match;
 }
 
 function isConvention({ trigger }: LiveLesson): boolean {

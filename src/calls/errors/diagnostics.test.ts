@@ -203,6 +203,10 @@ it("doesn't blame the compiler's warnings for the error of the program that it b
   expect(keysOf("cargo run", output, false)).toEqual(["says error the ledger is locked"]);
 });
 
+it("takes no line of the tests' own log for the call's error", () => {
+  expect(keysOf("make test", "No orders to ship\nok  shop/cart 0.1s\nFAIL", false)).toEqual([]);
+});
+
 it("takes a merge's conflicts for work to do, and not for a failure", () => {
   expect(
     keysOf("git merge main", "CONFLICT (content): Merge conflict in a.go\nAutomatic merge failed", false),

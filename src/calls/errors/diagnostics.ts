@@ -220,7 +220,7 @@ function commandFaults(
   if (known) return [(runs ? undefined : missingPath(known.line, known.subject)) ?? knownFault(known)];
   const isMatch = !runs && !step.ok && lines.length > 3 && !lines.some((line) => COMPLAINT.test(line));
   const line = isMatch ? undefined : (error ?? report.unknown())?.line;
-  if (line === undefined) return [];
+  if (line === undefined || isTestsLog(line, lines)) return [];
   const sought = invocations.flatMap(({ program, args }) => (program === "cd" ? [] : args));
   return [
     missingPath(
@@ -228,6 +228,11 @@ function commandFaults(
       sought.find((path) => path.length > 1 && line.includes(path)),
     ) ?? callFault(line, operands),
   ];
+}
+
+/** Tests print all manner of things. Where they failed unnamed, only a line that calls itself an error says why. */
+function isTestsLog(line: string, lines: readonly string[]): boolean {
+  return lines.includes("FAIL") && !classifyError(line).shows("labelled_error");
 }
 
 function isRefusedBy(invocations: readonly Invocation[], line: string): boolean {

@@ -256,6 +256,15 @@ describe("after a failure", () => {
     expect((await ask(memory, refused)).text).toBe("");
   });
 
+  it("gives no learned lesson for another failure that only shares its words", async () => {
+    const session = [fails("gh pr diff 7 --stat", "unknown flag: --stat"), works("gh pr diff 7 --name-only")];
+    const memory = await taught([session, session, session]);
+    expect((await ask(memory, fails("gh pr diff 9 --stat", "unknown flag: --stat"))).items).toMatchObject([
+      { kind: "playbook" },
+    ]);
+    expect((await ask(memory, fails("./report", "gh pr diff stat: nothing came back"))).text).toBe("");
+  });
+
   it("follows a task to another runner", async () => {
     const stale = fails("pnpm run lint:css", "ERR_PNPM_BAD_PM_VERSION This project is configured to use v9");
     const memory = await taught([[stale, works("npm run lint:css")]]);
