@@ -96,8 +96,9 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     );
   const isAskedFor = (arg: string): boolean =>
     /^(?:--|[A-Z_]+$)/.test(optionOf(arg)) && names(error.toUpperCase(), optionOf(arg).toUpperCase());
+  const areQueries = onlyQueries(failed) && onlyQueries(retry);
   const additions = (READERS.test(retry.name) ? [] : added).map((arg) =>
-    harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", isAskedFor(arg)),
+    harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", areQueries || isAskedFor(arg)),
   );
 
   const own = harmOfProgram({ ...retry, variables: [] }, place);
@@ -115,7 +116,7 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     !harmOfWriting(arg.replace(/^-.*?=/, ""), place);
   const isExplained =
     (added.every((arg) => isAskedFor(arg) || locates(arg)) && !dropsOperand && !widens) ||
-    (onlyQueries(failed) && onlyQueries(retry)) ||
+    areQueries ||
     (own.kind === "unknown" && swapsForShowing(dropped, added, error));
   return worst([
     ...variables,
