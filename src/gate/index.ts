@@ -59,7 +59,6 @@ export { endPause, isOpenPause, reportContradiction } from "./outcomes/counter-e
 export type { Credit } from "./outcomes/credit-outcome.ts";
 export { creditSession } from "./outcomes/credit-session.ts";
 export { offerLessons, storedKnowledge } from "./outcomes/offer-lessons.ts";
-export { readStep } from "./outcomes/read-step.ts";
 export { posesProblem, recordDelivery } from "./outcomes/record-delivery.ts";
 export { reportOutcome } from "./outcomes/report-outcome.ts";
 export { writeBack } from "./outcomes/write-back.ts";

@@ -181,7 +181,7 @@ test("describes every operation in OpenAPI, and counts requests", async () => {
   await post("retain", { text: "a note" });
 
   const { paths } = await (await send("/openapi.json")).json();
-  expect(Object.keys(paths)).toEqual(PUBLIC_OPERATIONS.map(({ name }) => `/api/${name}`));
+  expect(Object.keys(paths)).toEqual([...PUBLIC_OPERATIONS.map(({ name }) => `/api/${name}`), "/v1/traces"]);
   expect(await (await send("/metrics")).text()).toContain(
     'seconds_count{route="/api/retain",status="403"} 1',
   );
