@@ -90,7 +90,7 @@ export function PrecedentCard({
   );
 }
 
-function Remedy({ precedent: { ending, deeds, proof } }: { precedent: Precedent }): ReactNode {
+function Remedy({ precedent: { ending, deeds, detour, proof } }: { precedent: Precedent }): ReactNode {
   return (
     <section className="stack tight">
       <h2 className="caption">{ending === "open" ? "Tried in vain" : "What ended it"}</h2>
@@ -109,6 +109,11 @@ function Remedy({ precedent: { ending, deeds, proof } }: { precedent: Precedent 
         ),
       )}
       {deeds.length === 0 && !proof?.changed && <p className="muted">Nothing that is on record.</p>}
+      {detour && (
+        <p className="muted small">
+          The session went on with <code>{detour}</code>.
+        </p>
+      )}
       {proof?.changed && <pre>{proof.call}</pre>}
       {proof && (
         <p className="muted small">

@@ -3025,6 +3025,8 @@ class PrecedentListOutputPrecedentsItem(TypedDict):
     """The step that failed"""
     deeds: list[PrecedentListOutputPrecedentsItemDeedsItemForm1 | PrecedentListOutputPrecedentsItemDeedsItemForm2]
     """What bore on the fix, in order. For an open one, what was tried"""
+    detour: NotRequired[str]
+    """For an open one, the call that its session went on with"""
     proof: NotRequired[PrecedentListOutputPrecedentsItemProof]
     """The call that then passed, or only got past this diagnostic"""
     must: list[str]

@@ -27,6 +27,7 @@ const precedentSchema = z.object({
       ]),
     )
     .describe("What bore on the fix, in order. For an open one, what was tried"),
+  detour: z.string().optional().describe("For an open one, the call that its session went on with"),
   proof: z
     .object({ call: z.string(), passed: z.boolean(), changed: z.boolean() })
     .optional()
