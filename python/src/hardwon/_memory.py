@@ -43,8 +43,8 @@ class Connection:
         hold for every call that names neither: without `cwd`, nothing is detected. `user_id` binds every call to one
         user. `command` starts `hardwon`, if neither HARDWON_COMMAND nor the PATH gives it.
         """
-        flags = {"db": db, "project": project, "cwd": cwd and os.path.abspath(cwd), "tenant": tenant}
-        process = LocalProcess(command, flags)
+        flags = {"project": project, "cwd": cwd and os.path.abspath(cwd), "tenant": tenant}
+        process = LocalProcess(command, db, flags)
         return cls(
             Transport(process.url, process.token, user_id=user_id, timeout=None, local=True), None, process
         )

@@ -16,7 +16,7 @@ _SECONDS_TO_STOP = 30
 class LocalProcess:
     """It ends when its stdin closes, so it can't outlive a parent that is killed."""
 
-    def __init__(self, command: Sequence[str] | None, flags: Mapping[str, object]) -> None:
+    def __init__(self, command: Sequence[str] | None, db: object, flags: Mapping[str, object]) -> None:
         self._parent = os.getpid()
         given = [f"--{name}={value}" for name, value in flags.items() if value is not None]
         with tempfile.TemporaryFile() as errors:
@@ -26,6 +26,8 @@ class LocalProcess:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=errors,
+                    # A database's URL may hold a password, and anyone can read a command line.
+                    env=os.environ if db is None else {**os.environ, "HARDWON_DB": str(db)},
                     # Ctrl-C in a notebook or a shell goes to the whole group, and the program may go on.
                     start_new_session=True,
                 )
