@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { gitRepository } from "../../../test/support/git-repository.ts";
+import { modelServer } from "../../../test/support/model-server.ts";
 import { openMemory } from "../../../test/support/open-memory.ts";
 import { EXAMPLE_TRANSCRIPTS } from "../../../test/support/project-paths.ts";
 import { startTeam } from "../../../test/support/start-team.ts";
@@ -140,4 +141,16 @@ test("has the agent kit, which holds the agent role whatever the token", async (
     origin: "model",
     project: "shop",
   });
+});
+
+test("goes through HTTP_PROXY, but not to a server on this machine", async () => {
+  const proxy = await modelServer({ status: 502 });
+  const { url, member } = await startTeam();
+  const { token } = await member();
+  for (const name of ["http_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, "");
+  vi.stubEnv("HTTP_PROXY", new URL(proxy.model.base_url).origin);
+
+  expect((await connect({ url, token }).lessonList()).lessons).toEqual([]);
+  await expect(connect({ url: "http://team.invalid", token }).lessonList()).rejects.toThrow("status 502");
+  expect(proxy.requests).toMatchObject([{ path: "http://team.invalid/api/lesson_list" }]);
 });

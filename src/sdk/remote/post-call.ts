@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Role } from "../../core/actor.ts";
-import { SECOND } from "../../core/clock.ts";
+import { MINUTE, SECOND } from "../../core/clock.ts";
 import { codeOf, type ErrorCode, HardwonError, messageOf, type Warning } from "../../core/errors.ts";
 import type { Viewer } from "../../core/records/owner.ts";
 
@@ -33,13 +33,14 @@ export async function postCall(server: Server, operation: string, input: unknown
 }
 
 async function post(
-  { url, token, role, user }: Server,
+  { url, token, role, user, timeout_ms }: Server,
   operation: string,
   json: string,
   deadline: number,
 ): Promise<{ status: number; retryAfter: number; body: Reply | undefined }> {
+  const send = await fetchFor(timeout_ms);
   try {
-    const response = await fetch(`${url.replace(/\/$/, "")}/api/${operation}`, {
+    const response = await send(new URL(`${url.replace(/\/$/, "")}/api/${operation}`), {
       method: "POST",
       headers: {
         authorization: `Bearer ${token}`,
@@ -64,6 +65,13 @@ async function post(
       { cause: error },
     );
   }
+}
+
+/** Node's own `fetch` loads sooner, which a hook needs. But it knows no proxy, and waits five minutes at most. */
+async function fetchFor(timeout_ms: number): Promise<(url: URL, request: RequestInit) => Promise<Response>> {
+  const hasProxy = Object.keys(process.env).some((name) => /^(?:https?|all)_proxy$/i.test(name));
+  if (!hasProxy && timeout_ms <= 5 * MINUTE) return fetch;
+  return (await import("../../adapters/fetch-outside.ts")).fetchOutside;
 }
 
 function refusalIn({ url }: Server, status: number, body: Reply | undefined): HardwonError {
