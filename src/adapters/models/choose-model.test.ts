@@ -144,6 +144,14 @@ describe("a reasoning model behind a gateway", () => {
   });
 });
 
+it("passes on Anthropic's own reason for refusing max_tokens", async () => {
+  const { model } = await modelServer(({ body }) => ({
+    status: 400,
+    message: body.max_tokens ? "max_tokens: too many for this model" : "max_tokens: Field required",
+  }));
+  await expect(ask({ ...model, provider: "anthropic", api_key: "k1" })).rejects.toThrow("too many");
+});
+
 it("goes through HTTP_PROXY, but not to a server on this machine", async () => {
   const [proxy, local] = [await modelServer("By proxy"), await modelServer("Direct")];
   for (const name of ["http_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, "");

@@ -38,7 +38,7 @@ async function connect(endpoint: ModelEndpoint, dialect: Dialect): Promise<SdkMo
     (variable) =>
       new ModelError("unauthorised", `${variable} is not set.`, "Set it, or give the model an api_key."),
   );
-  const options = { ...access, fetch: speaking(dialect, endpoint.extra_body, access.fetch) };
+  const options = { ...access, fetch: speaking(dialect, endpoint, access.fetch) };
   if (provider === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
     return createAnthropic({ ...options, apiKey: apiKey ?? "" })(endpoint.name);
@@ -54,8 +54,6 @@ function providerOf({ provider, base_url = "" }: ModelEndpoint): NonNullable<Mod
   );
 }
 
-type Body = Record<string, unknown>;
-
 /** The two fields that servers of one protocol disagree about. Behind a gateway, a model's name doesn't tell. */
 interface Dialect {
   /** The name of the limit on a reply's tokens. */
@@ -66,16 +64,18 @@ interface Dialect {
 const MOST_CORRECTIONS = 2;
 
 /** Sends each request in `dialect`. If the server refuses one of its fields, `dialect` becomes what it accepts. */
-function speaking(dialect: Dialect, extra: Body | undefined, send: typeof fetch): typeof fetch {
+function speaking(dialect: Dialect, endpoint: ModelEndpoint, send: typeof fetch): typeof fetch {
+  // Anthropic's protocol has one dialect. Trying another would hide the cause behind "max_tokens: Field required".
+  const mostCorrections = providerOf(endpoint) === "anthropic" ? 0 : MOST_CORRECTIONS;
   return async (url, request) => {
     const { max_tokens, ...body } = JSON.parse(String(request?.body));
     for (let tried = { ...dialect }, corrections = 0; ; corrections++) {
       const { limit, temperature } = tried;
-      const fields = Object.entries({ ...body, [limit]: max_tokens, temperature, ...extra });
+      const fields = Object.entries({ ...body, [limit]: max_tokens, temperature, ...endpoint.extra_body });
       const sent = Object.fromEntries(fields.filter(([, value]) => value !== null));
       const response = await send(url, { ...request, body: JSON.stringify(sent) });
       if (response.ok) Object.assign(dialect, tried);
-      if (![400, 422].includes(response.status) || corrections === MOST_CORRECTIONS) return response;
+      if (![400, 422].includes(response.status) || corrections === mostCorrections) return response;
       const refusal = await response.text();
       const next = corrected(tried, refusal);
       if (!next) return new Response(refusal, response);
