@@ -10,6 +10,7 @@ import { Field, Form, type Values } from "../parts/form.tsx";
 import { count, label } from "../parts/format.ts";
 import { Caution, Failure } from "../parts/states.tsx";
 import { Prose } from "../parts/text.tsx";
+import { useKept } from "../parts/use-kept.ts";
 import { Quotes } from "./evidence.tsx";
 
 const CHOICES = ["approve", "reject", "leave"] as const;
@@ -75,8 +76,9 @@ export function SeveralDialog({
         .join(", "),
     );
 
+  const [typed = "", setTyped] = useKept<string>(`reason ${rows.map(({ id }) => id)}`);
   const step = useChange(async (values: Values) => {
-    const reason = values.reason?.trim() || undefined;
+    const reason = typed.trim() || undefined;
     const override = values.override !== undefined;
     const actions = [
       ...rejected.map((row): Action => ({ action: "reject", ...referenceTo(row), reason })),
@@ -85,6 +87,7 @@ export function SeveralDialog({
     const detail = (): string =>
       approved.length > 0 ? "What was approved is now on trial." : (reason ?? "");
     onDecided(await decide(actions, { title: summary("approved", "rejected"), detail, names: rows }));
+    setTyped(undefined);
   });
   const isEmpty = approved.length + rejected.length === 0;
   const isOwn = step.error?.code === "forbidden" || step.variables?.override !== undefined;
@@ -94,7 +97,14 @@ export function SeveralDialog({
       <Form onSubmit={(values) => step.isPending || isEmpty || step.mutate(values)}>
         {/* It takes the focus, so it comes first: a long list opens at its top. */}
         <Field label="Reason" hint="It goes into the audit log.">
-          <input name="reason" required={isOwn} maxLength={2000} autoComplete="off" />
+          <input
+            name="reason"
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+            required={isOwn}
+            maxLength={2000}
+            autoComplete="off"
+          />
         </Field>
         <ul className="divided">
           {rows.map((row) => (
