@@ -103,6 +103,19 @@ browserTest("the keys carry on past the end of a page, and Esc gives them back f
   expect((await memory.lessonGet({ id: groups[1].lesson.id })).status).toBe("canary");
 });
 
+browserTest("on a phone, Queue leads back to the page that the card is on", async () => {
+  const { memory, open, propose } = await team();
+  for (let index = 0; index < 41; index++)
+    await propose({ project: `shop-${index}`, title: `Lesson ${index}.` });
+  const [{ lesson }] = (await memory.reviewQueue({ offset: 40 })).groups;
+  const page = await open(`/review/${lesson.id}?offset=40`);
+  await page.setViewportSize({ width: 360, height: 740 });
+
+  await page.getByRole("link", { name: "Queue", exact: true }).click();
+  await page.getByRole("link", { name: lesson.title }).waitFor();
+  expect(page.url()).toMatch(/\/review\?offset=40$/);
+});
+
 browserTest("conditions can be edited to rule out what was typical", async () => {
   const { memory, open, propose } = await team();
   const { id } = await propose();

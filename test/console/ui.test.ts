@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { gitRepository } from "../support/git-repository.ts";
 import { openMemory } from "../support/open-memory.ts";
 import { EXAMPLE_TRANSCRIPTS } from "../support/project-paths.ts";
 import { runCli } from "../support/run-cli.ts";
@@ -103,3 +104,27 @@ browserTest(
     await sees(page, "The server can't be reached.");
   },
 );
+
+browserTest("a file's changes name their projects, and git is read too or the cause is given", async () => {
+  const db = newFile();
+  const memory = await openMemory({ db });
+  for (const project of ["shop", "depot"])
+    await memory.codeChangeRecord({ project, files: ["cart.ts"], intent: "Keep totals in cents" });
+  const { folder, commit } = gitRepository();
+  commit("Round each line of the cart", { "cart.ts": "export {};" });
+  const page = await openTab((await startUi(db)).link);
+  await page.goto(new URL("/memory/code?file=cart.ts", page.url()).href);
+  await sees(page, "Several projects have a file of this name");
+  for (const project of ["shop", "depot"])
+    await page.locator(".timeline .meta", { hasText: project }).waitFor();
+
+  async function readGit(path: string): Promise<void> {
+    await page.getByLabel("Repository folder").fill(path);
+    await page.getByRole("button", { name: "Read git too" }).click();
+  }
+  await readGit(temporaryFolder());
+  await sees(page, "is in no git repository");
+  await readGit(folder);
+  await sees(page, "Round each line of the cart");
+  expect(await page.getByText("is in no git repository").count()).toBe(0);
+});
