@@ -73,12 +73,10 @@ interface PlanBarProps {
   audit: boolean;
 }
 
-function PlanBar({ counts: { total, needs_review, facts }, audit }: PlanBarProps): ReactNode {
+function PlanBar({ counts: { total, needs_review, facts, plan_hash }, audit }: PlanBarProps): ReactNode {
   const [{ role }, project] = [useViewer(), useProject()];
   const apply = useChange(async () => {
-    const { plan, warnings } = await (audit
-      ? call("conflict_resolve", { project, scope: "audit", dry_run: false })
-      : call("conflict_apply", { project }));
+    const { plan, warnings } = await call("conflict_apply", { project, audit, plan_hash });
     notify("The plan was applied", `It had ${count(plan.length, "step")}. Nothing was deleted.`, warnings);
     setParams({ audit: null, offset: null }, { replace: true });
   });

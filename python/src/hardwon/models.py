@@ -725,6 +725,10 @@ class CodeChangeRecordOutput(TypedDict):
 
 
 class ConflictApplyInput(TypedDict):
+    audit: NotRequired[bool]
+    """Apply the plan that conflict_list shows with audit"""
+    plan_hash: NotRequired[str]
+    """Refuse unless this is still conflict_list's plan_hash"""
     project: NotRequired[str]
     """The project's name or git remote"""
     cwd: NotRequired[str]
@@ -736,7 +740,7 @@ class ConflictApplyInput(TypedDict):
 
 class ConflictApplyOutput(TypedDict):
     plan: list[PlanStep]
-    """The steps that had not been applied before"""
+    """The steps that had not been applied before, or an audit's whole plan"""
     warnings: NotRequired[list[Warning]]
 
 
@@ -780,6 +784,8 @@ class ConflictListOutputPlanItem(TypedDict):
 
 class ConflictListOutput(TypedDict):
     plan: list[ConflictListOutputPlanItem]
+    plan_hash: str
+    """Stands for the steps, on every page, that need no decision"""
     total: float
     needs_review: float
     """How many of them need a decision"""

@@ -12,8 +12,16 @@ export const conflictApply = defineOperation({
   summary:
     "Apply the plan that conflict_list shows. What needs a decision stays flagged, and nothing is deleted.",
   role: "agent",
-  input: z.strictObject(ownerFields),
-  output: z.object({ plan: z.array(planStepSchema).describe("The steps that had not been applied before") }),
+  input: z.strictObject({
+    audit: z.boolean().default(false).describe("Apply the plan that conflict_list shows with audit"),
+    plan_hash: identifier.optional().describe("Refuse unless this is still conflict_list's plan_hash"),
+    ...ownerFields,
+  }),
+  output: z.object({
+    plan: z
+      .array(planStepSchema)
+      .describe("The steps that had not been applied before, or an audit's whole plan"),
+  }),
   command: { words: "conflict apply" },
   storeWide: () => true,
 
@@ -47,6 +55,7 @@ export const conflictList = defineOperation({
   }),
   output: z.object({
     plan: z.array(listedStepSchema),
+    plan_hash: z.string().describe("Stands for the steps, on every page, that need no decision"),
     total: z.number(),
     needs_review: z.number().describe("How many of them need a decision"),
     facts: z.number().describe("How many facts were compared"),

@@ -53,3 +53,18 @@ test("applying takes the listed steps once, and leaves decisions and unread mess
   expect((await memory.conflictApply()).plan).toEqual([]);
   expect(await memory.conflictList()).toMatchObject({ total: 1, needs_review: 1, facts: 4 });
 });
+
+test.each([false, true])(
+  "a plan that has grown since it was listed is refused (audit: %s)",
+  async (audit) => {
+    const memory = await withConflicts();
+    const { plan_hash } = await memory.conflictList({ audit });
+    await memory.retain({ project: "shop", text: "The API port is 9191.", observation_date: "2025-04-01" });
+    const grown = await memory.conflictList({ audit });
+
+    await expect(memory.conflictApply({ audit, plan_hash })).rejects.toMatchObject({ code: "conflict" });
+    expect(await memory.conflictList({ audit })).toEqual(grown);
+    await memory.conflictApply({ audit, plan_hash: grown.plan_hash });
+    expect(await memory.conflictList({ audit })).toMatchObject({ total: 1, needs_review: 1 });
+  },
+);

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { type Context, inTransaction } from "../../core/context.ts";
+import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { PlanStep } from "../../core/records/fact.ts";
 import type { OwnerFilter } from "../../core/records/owner.ts";
@@ -24,15 +25,36 @@ import type { input, listedStepSchema } from "../contracts/conflicts.ts";
 import { locate } from "../locate.ts";
 import { readUtterances } from "./writing.ts";
 
-export const conflictApply: Handler<"conflict_apply"> = async (context, owner) => {
+export const conflictApply: Handler<"conflict_apply"> = async (context, { audit, plan_hash, ...owner }) => {
   const { filter } = await locate(context, owner, "read");
+  if (audit) {
+    // A model only adds steps that need a decision, which the hash leaves out.
+    const byRules = { ...context, model: undefined, warn: () => undefined };
+    if (plan_hash) requireSame(plan_hash, (await auditConflicts(byRules, filter, true)).plan);
+    return { plan: (await auditConflicts(context, filter, false)).plan };
+  }
   return inTransaction(context, async (inner) => {
     await inner.store.lock("facts");
-    const fresh = (await recordedConflicts(inner, filter)).conflicts.filter(({ linked }) => !linked);
+    const { conflicts } = await recordedConflicts(inner, filter);
+    if (plan_hash) requireSame(plan_hash, stepsFor(conflicts));
+    const fresh = conflicts.filter(({ linked }) => !linked);
     await linkConflicts(inner, fresh);
     return { plan: stepsFor(fresh) };
   });
 };
+
+function requireSame(plan_hash: string, plan: readonly PlanStep[]): void {
+  if (hashOf(plan) === plan_hash) return;
+  throw new HardwonError(
+    "conflict",
+    "Nothing was applied, because the plan has changed since it was shown.",
+    "Read it again, and then apply it.",
+  );
+}
+
+function hashOf(plan: readonly PlanStep[]): string {
+  return digest(plan.filter(({ needs_review }) => !needs_review));
+}
 
 const LONGEST_STATEMENT = 400;
 
@@ -45,7 +67,7 @@ export const conflictList: Handler<"conflict_list"> = async (context, { limit, o
   const page = [];
   for (const step of [...new Set([...undecided, ...plan])].slice(offset, offset + limit))
     page.push(await withStatements(context, step));
-  return { plan: page, total: plan.length, needs_review: undecided.length, facts };
+  return { plan: page, plan_hash: hashOf(plan), total: plan.length, needs_review: undecided.length, facts };
 };
 
 async function recordedPlan(
