@@ -40,6 +40,7 @@ const REFUSED = "refused";
 const LARGEST_BATCH = 50;
 /** A drain that has been stopped must not hold up the next for long, and a call that is sent twice does no harm. */
 const DRAIN_LAPSE = 15 * SECOND;
+const POLL_MS = 20;
 
 /** Keeps the order of calls that one process adds within a millisecond. */
 let lastMicrosecond = 0;
@@ -111,7 +112,7 @@ export class Spool {
    */
   async drain(send: Send, deadline = Number.POSITIVE_INFINITY, merge?: Merge): Promise<Drained> {
     const outcome: Drained = { sent: 0, left: this.count(), refused: [] };
-    const lock = new LockFile(join(this.folder, "draining"), DRAIN_LAPSE);
+    const lock = this.drainLock();
     try {
       if (outcome.left === 0 || !lock.take()) return outcome;
     } catch (error) {
@@ -119,6 +120,23 @@ export class Spool {
     }
     try {
       return await this.sendAll((call) => send(call).finally(() => lock.renew()), deadline, merge);
+    } finally {
+      lock.release();
+    }
+  }
+
+  /** Runs `work` once no drain has a call in hand. What is still queued by then stays queued until it is done. */
+  async whileUndrained<T>(work: () => Promise<T>): Promise<T> {
+    const lock = this.drainLock();
+    try {
+      // A call's file stays until it has arrived, so with no file there is none on its way.
+      while (this.count() > 0 && !lock.take()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    } catch {
+      // No drain can take a lock that the disk refuses either.
+      return work();
+    }
+    try {
+      return await work();
     } finally {
       lock.release();
     }
@@ -182,6 +200,10 @@ export class Spool {
       if (codeOf(error) === "ENOENT") return undefined;
       throw error;
     }
+  }
+
+  private drainLock(): LockFile {
+    return new LockFile(join(this.folder, "draining"), DRAIN_LAPSE);
   }
 
   private get refusedFolder(): string {

@@ -4,10 +4,21 @@ import { messageOf, type Warning } from "../core/errors.ts";
 import type { Named } from "../core/ports/erasure-records.ts";
 import type { ProjectIdentity } from "../core/records/project.ts";
 
-/** Deletes the queued and set-aside writes of an owner that was erased, which would bring its records back. */
-export function forgetQueued(spool: Spool, { id, ...named }: Named): Warning[] {
+/**
+ * Runs `erase`, and deletes the owner's queued and set-aside writes, which would bring its records back. A write that
+ * the worker has already read arrives first, and so is erased with the rest.
+ */
+export async function forgetQueued<T>(
+  spool: Spool,
+  { id, ...named }: Named,
+  erase: () => Promise<T>,
+): Promise<[T, Warning[]]> {
   // A write has no id until it is stored.
-  if (id !== undefined) return [];
+  if (id !== undefined) return [await erase(), []];
+  return spool.whileUndrained(async () => [await erase(), discardWrites(spool, named)]);
+}
+
+function discardWrites(spool: Spool, named: Named): Warning[] {
   try {
     for (const queue of [spool, spool.chores()]) queue.discard((call) => isOf(named, call));
     return [];

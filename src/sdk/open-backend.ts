@@ -8,7 +8,7 @@ import type { Actor, Policy } from "../core/actor.ts";
 import type { Clock } from "../core/clock.ts";
 import { messageOf, type Warning } from "../core/errors.ts";
 import { parseInput } from "../core/parse-input.ts";
-import type { Named } from "../core/ports/erasure-records.ts";
+import type { Copies, Named } from "../core/ports/erasure-records.ts";
 import type { Database } from "../core/ports/store.ts";
 import { settingsSchema } from "../core/settings.ts";
 import { settlePolicy } from "../gate/index.ts";
@@ -47,7 +47,10 @@ export async function openBackend(options: OpenOptions): Promise<Backend> {
       asked === "team" && storedFor.has(tenant) ? asked : await settlePolicy({ store, now }, asked);
     // Settings belong to one user or project, so they tighten this connection and are never stored.
     const policy = settings.policy === "team" ? "team" : settled;
-    const copies = { forget: (input: Named) => forgetInCopies({ db, tenant }, actor, input) };
+    const copies: Copies = {
+      forgetQueued: (input, erase) => forgetQueued(destinationOf({ db, tenant }).spool(), input, erase),
+      forget: (input) => forgetInCopies({ db, tenant }, actor, input),
+    };
     const runtime = {
       store,
       copies,
@@ -78,8 +81,8 @@ async function forgetInCopies(
   input: Named,
 ): Promise<Warning[]> {
   const destination = destinationOf(store);
-  const warnings = forgetQueued(destination.spool(), input);
-  if (!destination.file) return warnings;
+  if (!destination.file) return [];
+  const warnings: Warning[] = [];
   for (const copy of copiesBeside(destination.file, "upgraded")) {
     // Erasing in it migrates it, so it can't keep a name that says its format.
     const replaced = copyBeside(destination.file, "replaced", statSync(copy).mtime);

@@ -70,7 +70,9 @@ export type Named = Partial<
 
 /** The files that Hardwon keeps beside a store: writes that wait for it, and what a restore replaced. */
 export interface Copies {
-  /** Erases the same in each. A warning names any that it could not clear. */
+  /** Runs `erase` while no queued write can arrive, and then deletes the queued writes of the same owner. */
+  forgetQueued<T>(input: Named, erase: () => Promise<T>): Promise<[T, Warning[]]>;
+  /** Erases the same in each copy of the store. A warning names any that it could not clear. */
   forget(input: Named): Promise<Warning[]>;
 }
 

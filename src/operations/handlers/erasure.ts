@@ -33,8 +33,11 @@ const LEFTOVERS: Record<Exclude<Purge, "rewritten">, Warning> = {
 export const forget: Handler<"forget"> = async (given, input) => {
   const { dry_run, compact, ...named } = input;
   const context = acrossUsers(given);
-  const selection = await selectionOf(context, named);
-  const plan = await (dry_run ? planErasure : erase)(context, selection);
+  // Selected last, since a write that is still on its way may be its project's first.
+  const run = async () => (dry_run ? planErasure : erase)(context, await selectionOf(context, named));
+  const [plan, ofQueue] =
+    context.copies && !dry_run ? await context.copies.forgetQueued(named, run) : [await run(), []];
+  for (const warning of ofQueue) context.warn(warning);
   if (!dry_run) {
     const purge = await context.store.erasures.purge({ force: compact });
     if (purge !== "rewritten") context.warn(LEFTOVERS[purge]);

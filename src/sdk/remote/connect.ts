@@ -107,11 +107,14 @@ function callsTo(
       return uploadTranscripts({ machine: await thisMachine(), post, onProgress }, sanitised);
     }
     if (operation === forget && sanitised.dry_run === false) {
-      const result = await send(operation.name, sanitised);
       const { forgetQueued } = await import("../forget-queued.ts");
-      (await thisMachine()).dropLoggedWords();
+      const setAside = (await outbox?.sendQueued()) ?? [];
       const user_id = server.user ?? (sanitised.user_id as string | undefined);
-      return withWarnings(result, forgetQueued(spoolFor(server), { ...sanitised, user_id }));
+      const [result, ofQueue] = await forgetQueued(spoolFor(server), { ...sanitised, user_id }, () =>
+        postCall(server, operation.name, sanitised),
+      );
+      (await thisMachine()).dropLoggedWords();
+      return withWarnings(result, [...setAside, ...ofQueue]);
     }
     const { cwd: folder, ...fields } = sanitised;
     if (typeof folder !== "string") return send(operation.name, sanitised);

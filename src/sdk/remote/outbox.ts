@@ -45,13 +45,9 @@ export class Outbox {
       user: this.server.user,
       input: NEEDS_KEY.has(operation) ? { idempotency_key: randomUUID(), ...input } : input,
     };
-    const { refused } = await this.spool.drain((earlier) => resend(this.server, earlier));
+    const setAside = await this.sendQueued();
     try {
-      const result = await postCall(this.server, operation, call.input);
-      return withWarnings(
-        result,
-        refused.map((cause) => this.setAside(cause)),
-      );
+      return withWarnings(await postCall(this.server, operation, call.input), setAside);
     } catch (error) {
       if (!(error instanceof HardwonError && error.code === "unavailable" && CAN_WAIT.has(operation)))
         throw error;
@@ -60,11 +56,13 @@ export class Outbox {
     }
   }
 
-  private setAside(cause: string): Warning {
-    return {
+  /** Sends the writes that wait, and warns of each that the server refused. */
+  async sendQueued(): Promise<Warning[]> {
+    const { refused } = await this.spool.drain((earlier) => resend(this.server, earlier));
+    return refused.map((cause) => ({
       code: "queued_write_refused",
       message: `The server refused a queued write, which is kept in ${this.spool.folder}: ${cause}`,
-    };
+    }));
   }
 }
 
