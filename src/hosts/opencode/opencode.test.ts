@@ -95,6 +95,7 @@ describe("the plugin", () => {
   test("adds advice on a tool's error to the next request, though OpenCode doesn't wait for its event", async () => {
     const { sent, hooks } = plugin();
     const part = {
+      id: "prt_1",
       tool: "edit",
       sessionID: "s1",
       callID: "c1",
@@ -105,6 +106,16 @@ describe("the plugin", () => {
     await hooks["experimental.chat.messages.transform"]({}, { messages: [{ parts: [part] }] });
     expect(part.state.error).toMatch(/^No match\n[\s\S]*Mind the gap/);
     expect(sent).toHaveLength(1);
+  });
+
+  test("captures each error, though a model gives every call the same id", async () => {
+    const { sent, hooks } = plugin();
+    for (const id of ["prt_1", "prt_2"]) {
+      const part = { id, tool: "edit", sessionID: "s1", callID: "c1", state: { status: "error", error: id } };
+      await hooks.event({ event: { type: "message.part.updated", properties: { part } } });
+    }
+    await hooks.dispose();
+    expect(sent.map(({ tool_response }) => tool_response.error)).toEqual(["prt_1", "prt_2"]);
   });
 
   test("adds advice to an MCP tool's result, and starts no hook for a tool that looks or is Hardwon's", async () => {

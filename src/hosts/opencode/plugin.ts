@@ -41,7 +41,10 @@ export function opencodePlugin({ directory, client }: PluginInput, runHook: RunH
   const parents = new Map<string, string | undefined>();
   const briefed = new Set<string>();
   const lastWords = new Map<string, Fields>();
-  /** By call. A plugin hears of a tool's error only afterwards, so its advice is added to each later request. */
+  /**
+   * A plugin hears of a tool's error only afterwards, so its advice is added to each later request. It is kept by the
+   * id of the message's part, since some models give every call the same id.
+   */
   const adviceOnErrors = new Map<unknown, Promise<string | undefined>>();
   let announced: Promise<unknown> = Promise.resolve();
 
@@ -130,7 +133,7 @@ export function opencodePlugin({ directory, client }: PluginInput, runHook: RunH
     async "experimental.chat.messages.transform"(_input: unknown, { messages }: Fields) {
       for (const part of listOf(messages).flatMap(({ parts }) => listOf(parts))) {
         const state = fieldsOf(part.state);
-        const advice = state.status === "error" && (await adviceOnErrors.get(part.callID));
+        const advice = state.status === "error" && (await adviceOnErrors.get(part.id));
         if (advice) part.state = { ...state, error: state.error + framedAdvice(advice) };
       }
     },
@@ -144,12 +147,12 @@ export function opencodePlugin({ directory, client }: PluginInput, runHook: RunH
         lastWords.delete(session);
         await inTurn(() => send("PostCompact", session));
       }
-      const { callID, state } = fieldsOf(part);
+      const { id, state } = fieldsOf(part);
       const { status, input, error, metadata } = fieldsOf(state);
-      if (type === "message.part.updated" && status === "error" && !adviceOnErrors.has(callID)) {
+      if (type === "message.part.updated" && status === "error" && !adviceOnErrors.has(id)) {
         const ending = { status, error, metadata: { interrupted: fieldsOf(metadata).interrupted } };
         adviceOnErrors.set(
-          callID,
+          id,
           inTurn(() => adviceAfter(part as Call, input, ending)),
         );
       }
