@@ -126,6 +126,16 @@ export function errorProbe(output: string): Probe {
   };
 }
 
+/** A prompt is matched as an error is. Conventions are ranked against each other, so all of them are read. */
+export function promptProbe(prompt: string): Probe {
+  const probe = errorProbe(prompt);
+  return {
+    ...probe,
+    name: "prompt",
+    neededBy: (lesson) => (lesson.trigger?.prevents ? [[]] : probe.neededBy(lesson)),
+  };
+}
+
 function familyCue(name: string): string {
   return `family ${name}`;
 }

@@ -7,7 +7,7 @@ import type { Ask, Entry, Knowledge } from "../ask.ts";
 import { isPrepared } from "../match/match-call.ts";
 import { closestInMeaning } from "../match/match-meaning.ts";
 import { matchQuery } from "../match/match-query.ts";
-import { probeOf } from "../match/probes.ts";
+import { probeOf, promptProbe } from "../match/probes.ts";
 import { type Selection, selectLessons } from "../select/select-lessons.ts";
 
 /** Matching a query scores up to 1, so a pin always comes first, and then what the session was given before. */
@@ -25,13 +25,15 @@ export interface FoundLessons extends Selection {
 
 /** The lessons on a matter. Unlike other sources it also says what was blocked or held out, which the gate counts. */
 export async function findLessons(knowledge: Knowledge, ask: Ask): Promise<FoundLessons> {
-  const probe = probeOf(ask);
   const inView = new Set(ask.in_view);
+  const needsMarks = ask.about === "context" || (ask.about === "call" && ask.can_deny);
+  const marks = needsMarks ? await knowledge.marks() : [];
+  const pins = new Set(marks.flatMap((each) => (each.mark === "pinned" ? each.lesson_id : [])));
+  // A pinned lesson is due whatever the prompt says, so no cue can stand for it.
+  const prompt = ask.about === "context" && [...pins].every((id) => inView.has(id)) ? ask.query : undefined;
+  const probe = prompt === undefined ? probeOf(ask) : promptProbe(prompt);
   const known = ask.about === "repeat" ? [] : await knowledge.lessons(probe);
   const lessons = known.filter(({ id }) => !inView.has(id));
-  const needsMarks = ask.about === "context" || (ask.about === "call" && ask.can_deny);
-  const marks = needsMarks && lessons.length > 0 ? await knowledge.marks() : [];
-  const pins = new Set(marks.flatMap((each) => (each.mark === "pinned" ? each.lesson_id : [])));
   const matches = (lesson: LiveLesson): number => probe?.score(lesson) ?? 0;
 
   async function select(score: (lesson: LiveLesson) => number, limit: number): Promise<FoundLessons> {

@@ -61,6 +61,8 @@ const IN_PROJECT =
 export class LeanStore {
   private readonly file: BetterSqlite3.Database;
   private readonly tenant: string;
+  /** A failure runs the same long statements for each of its diagnostics. */
+  private readonly prepared = new Map<string, BetterSqlite3.Statement>();
 
   constructor(file: BetterSqlite3.Database, tenant: string) {
     this.file = file;
@@ -153,13 +155,7 @@ export class LeanStore {
 
   /** Undefined until a maintainer has chosen. */
   offersPrecedents(project: string): boolean | undefined {
-    const [row] = this.all<{ value: string }>(
-      "select value from state where tenant = @tenant and name = @name",
-      {
-        name: precedentSwitch(project),
-      },
-    );
-    return row && JSON.parse(row.value);
+    return this.state(precedentSwitch(project));
   }
 
   precedents(project: string, cues: readonly PrecedentCue[]): StoredPrecedent[] {
@@ -188,9 +184,11 @@ export class LeanStore {
 
   private all<Row>(sql: string, parameters: Record<string, unknown> | unknown[] = {}): Row[] {
     try {
-      return this.file
-        .prepare(sql)
-        .all(Array.isArray(parameters) ? parameters : { tenant: this.tenant, ...parameters }) as Row[];
+      const statement = this.prepared.get(sql) ?? this.file.prepare(sql);
+      this.prepared.set(sql, statement);
+      return statement.all(
+        Array.isArray(parameters) ? parameters : { tenant: this.tenant, ...parameters },
+      ) as Row[];
     } catch (error) {
       throw explainSqliteError(error, this.file.name);
     }

@@ -95,6 +95,8 @@ test.each(["solo", "team"] as const)(
 
       await bothSay({ moment: "start" });
       await bothSay({ moment: "prompt", prompt: "Which port is staging on?" });
+      for (const prompt of ["Stop the dev server on port 3000", "Should I use pnpm or npm?", "Hello"])
+        await bothSay({ moment: "prompt", prompt });
       await bothSay({ moment: "before_call", tool: "Edit", input: { file_path: "src/cart.js" } });
       for (const command of COMMANDS) {
         const call = { tool: "shell", input: { command } };
@@ -122,6 +124,7 @@ test.each(["solo", "team"] as const)(
       "briefing know_how",
       "briefing recap",
       "prompt memory",
+      "prompt lesson",
       "caution lesson",
       "edit change",
       ...(policy === "solo" ? ["failure lesson"] : []),

@@ -15,7 +15,7 @@ export interface Indexed {
 }
 
 /**
- * The hashes of the lessons that may match a call or an error: all that do, and few that don't. Reading a written
+ * The hashes of the lessons that may match a call, an error or a prompt: all that do, and few that don't. Reading a written
  * lesson means parsing it, which is too slow to do for each lesson in each hook, so its cues are cached. The cache
  * holds none of the lessons' words, and so needs no erasing.
  */

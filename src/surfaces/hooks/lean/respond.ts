@@ -39,7 +39,8 @@ export async function respond(
   const isEarly = isStart && (await faults.attempt(() => catchUp(session))) === false;
   if (isStart) await faults.attempt(() => faults.add(...pastFaults(backlog)));
   if (isStart) await faults.attempt(removeOldLogs);
-  await faults.attempt(() => backlog.hasFailure() && faults.add(...[backlog.failure() ?? []].flat()));
+  const failure = await faults.attempt(() => backlog.hasFailure() && backlog.failure());
+  if (failure) faults.add(failure);
   if (happening.type === "compaction" || (await faults.attempt(() => showsCompaction(session, channels))))
     log.add({ type: "compaction" });
 
