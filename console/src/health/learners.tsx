@@ -16,10 +16,10 @@ export function Learners({ learners }: { learners: readonly Learner[] }): ReactN
   if (learners.length === 0) return null;
 
   async function rollBack(version: string, reason: string): Promise<void> {
-    const { rolled_back, dropped } = await call("learner_rollback", { version, reason });
+    const { rolled_back, dropped, facts } = await call("learner_rollback", { version, reason });
     notify(
       `Rolled back ${version}`,
-      `${count(rolled_back, "lesson")} in use and ${count(dropped, "waiting draft")} went.`,
+      `${count(rolled_back, "lesson")} in use and ${count(dropped, "waiting draft")} went${facts > 0 ? `, with ${count(facts, "fact")}` : ""}.`,
     );
   }
 
@@ -34,37 +34,41 @@ export function Learners({ learners }: { learners: readonly Learner[] }): ReactN
             <th className="number wide-only">Released</th>
             <th className="number">In use</th>
             <th className="number">Worked</th>
+            <th className="number wide-only">Facts</th>
             {mayRollBack && <td />}
           </tr>
         </thead>
         <tbody>
-          {learners.map(({ version, drafted, waiting, in_use, uses, released, rejected, success_rate }) => (
-            <tr key={version}>
-              <td className="lead mono">{version}</td>
-              <td className="number wide-only">{amount(drafted)}</td>
-              <td className="number wide-only">{amount(waiting)}</td>
-              <td className="number wide-only">
-                {released + rejected === 0 ? "–" : `${amount(released)} of ${amount(released + rejected)}`}
-              </td>
-              <td className="number">{amount(in_use)}</td>
-              <td className="number">
-                {success_rate === null ? "–" : `${percent(success_rate)} of ${amount(uses)}`}
-              </td>
-              {mayRollBack && (
-                <td>
-                  <button
-                    type="button"
-                    className="button compact danger"
-                    aria-label={`Roll back ${version}`}
-                    disabled={in_use + waiting === 0}
-                    onClick={() => choose(version)}
-                  >
-                    Roll back
-                  </button>
+          {learners.map(
+            ({ version, drafted, waiting, in_use, uses, released, rejected, success_rate, facts }) => (
+              <tr key={version}>
+                <td className="lead mono">{version}</td>
+                <td className="number wide-only">{amount(drafted)}</td>
+                <td className="number wide-only">{amount(waiting)}</td>
+                <td className="number wide-only">
+                  {released + rejected === 0 ? "–" : `${amount(released)} of ${amount(released + rejected)}`}
                 </td>
-              )}
-            </tr>
-          ))}
+                <td className="number">{amount(in_use)}</td>
+                <td className="number">
+                  {success_rate === null ? "–" : `${percent(success_rate)} of ${amount(uses)}`}
+                </td>
+                <td className="number wide-only">{amount(facts)}</td>
+                {mayRollBack && (
+                  <td>
+                    <button
+                      type="button"
+                      className="button compact danger"
+                      aria-label={`Roll back ${version}`}
+                      disabled={in_use + waiting + facts === 0}
+                      onClick={() => choose(version)}
+                    >
+                      Roll back
+                    </button>
+                  </td>
+                )}
+              </tr>
+            ),
+          )}
         </tbody>
       </table>
       {chosen && (

@@ -1320,6 +1320,8 @@ class HealthReportOutputLearnersItem(TypedDict):
     """The share that was released, of those released or rejected"""
     uses: float
     success_rate: float | None
+    facts: float
+    """Its facts and session summaries that stand"""
 
 
 class HealthReportOutputQueue(TypedDict):

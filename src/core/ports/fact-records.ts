@@ -99,6 +99,8 @@ export interface ExtractionRecords {
    */
   dropClaims(extractor: string): Promise<string[]>;
   countFacts(extractor: string): Promise<{ visible: number; quarantined: number; retracted: number }>;
+  /** How many visible facts and summaries each learner's version has in each project. Extractors are left out. */
+  learnersFacts(): Promise<{ version: string; project_id: string | null; count: number }[]>;
 
   /** Oldest first. */
   extractors(): Promise<Extractor[]>;

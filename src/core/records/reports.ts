@@ -56,6 +56,7 @@ const learnerRecordSchema = z.object({
   approval_rate: z.number().nullable().describe("The share that was released, of those released or rejected"),
   uses: z.number(),
   success_rate: z.number().nullable(),
+  facts: z.number().describe("Its facts and session summaries that stand"),
 });
 
 export type LearnerRecord = z.infer<typeof learnerRecordSchema>;

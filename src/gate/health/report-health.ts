@@ -126,12 +126,16 @@ export async function reportHealth(context: Context, project_id: string | undefi
   const lessons = all.filter((each) => isReleased(each) || ["candidate", "demoted"].includes(each.status));
   const candidates = lessons.filter(({ status }) => status === "candidate");
   const { problems, baseline } = await workedProblems(context, project_id);
+  const facts = await context.store.extractions.learnersFacts();
   const report: HealthReport = {
     dogma: findDogma(problems, baseline),
     over_abstraction: [],
     degrading: [],
     stale: lessons.filter(isReleased).flatMap((lesson) => staleness(context, lesson)),
-    learners: learnerRecords(all),
+    learners: learnerRecords(
+      all,
+      facts.filter((each) => project_id === undefined || each.project_id === project_id),
+    ),
     queue: {
       pending: candidates.length,
       groups: rankCandidates(candidates).length,

@@ -37,13 +37,14 @@ export const healthReport = defineOperation({
   },
 });
 
-function renderLearner({ version, drafted, in_use, uses, ...rates }: LearnerRecord): string {
+function renderLearner({ version, drafted, in_use, uses, facts, ...rates }: LearnerRecord): string {
   const approved = rates.approval_rate === null ? "none decided" : `${percent(rates.approval_rate)} approved`;
   const worked =
     rates.success_rate === null
       ? "not used yet"
       : `${percent(rates.success_rate)} of ${count(uses, "use")} worked`;
-  return `  ${version}: ${drafted} drafted, ${approved}, ${in_use} in use, ${worked}`;
+  const noted = facts > 0 ? `, ${count(facts, "fact or summary", "facts and summaries")}` : "";
+  return `  ${version}: ${drafted} drafted, ${approved}, ${in_use} in use, ${worked}${noted}`;
 }
 
 function section<Finding extends { id: string; title: string; next_step: string }>(

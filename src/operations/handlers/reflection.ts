@@ -45,10 +45,11 @@ export const learnerRollback: Handler<"learner_rollback"> = async (context, { ve
     const { withdrawn } = await rollBackExtractor(context, { version, reason });
     return { version, rolled_back: 0, dropped: 0, facts: withdrawn };
   }
+  const noted = (await context.store.extractions.learnersFacts()).filter((each) => each.version === version);
   const { lessons, facts } = await withdrawWorkOf(context, version, reason);
   if (lessons.length + facts === 0) await requireKnown(context, version);
   const reflected = lessons.filter(({ learner }) => learner?.name === REFLECTION);
-  for (const project_id of new Set(reflected.map((lesson) => lesson.project_id)))
+  for (const project_id of new Set([...reflected, ...noted].map((each) => each.project_id)))
     await reflectAnew(context, project_id);
   const dropped = lessons.filter(({ status }) => status === "expired").length;
   return { version, rolled_back: lessons.length - dropped, dropped, facts };
@@ -56,7 +57,8 @@ export const learnerRollback: Handler<"learner_rollback"> = async (context, { ve
 
 async function requireKnown(context: Context, version: string): Promise<void> {
   const lessons = await context.store.lessons.list({ status: LESSON_STATUSES });
-  const versions = learnerRecords(lessons).map((record) => record.version);
+  const facts = await context.store.extractions.learnersFacts();
+  const versions = learnerRecords(lessons, facts).map((record) => record.version);
   if (versions.includes(version)) return;
   throw new HardwonError(
     "not_found",

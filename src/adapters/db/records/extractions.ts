@@ -124,6 +124,25 @@ export class SqlExtractionRecords extends SqlRecords implements ExtractionRecord
     return counts;
   }
 
+  async learnersFacts(): ReturnType<ExtractionRecords["learnersFacts"]> {
+    const { db, tenant } = this.scope;
+    const rows = await db
+      .selectFrom("extracted_facts")
+      .innerJoin("memories", "memories.id", "memory_id")
+      .where("extracted_facts.tenant", "=", tenant)
+      .where("state", "=", "visible")
+      .where(
+        "extractor",
+        "not in",
+        db.selectFrom("extractors").select("version").where("tenant", "=", tenant),
+      )
+      .select(({ fn }) => ["extractor as version", "memories.project_id", fn.countAll().as("count")])
+      .groupBy(["extractor", "memories.project_id"])
+      .orderBy("extractor")
+      .execute();
+    return rows.map((row) => ({ ...row, count: Number(row.count) }));
+  }
+
   async extractors(): Promise<Extractor[]> {
     const rows = await this.scope.db
       .selectFrom("extractors")

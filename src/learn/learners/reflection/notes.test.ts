@@ -51,6 +51,18 @@ describe("facts in a reply", () => {
     expect(await outdated()).toEqual([]);
   });
 
+  it("put a version that drafted no lesson in health, and are due again once it is rolled back", async () => {
+    const memory = await openMemory({ project: "shop" });
+    await say(memory, "s1", 1, OLD);
+    const { version } = await answer(memory, () => ({ facts: [place("Leipzig", OLD)] }));
+    expect((await memory.healthReport({})).learners).toMatchObject([{ version, drafted: 0, facts: 1 }]);
+    expect((await memory.healthReport({ project: "other" })).learners).toEqual([]);
+
+    await memory.learnerRollback({ version });
+    expect((await memory.healthReport({})).learners).toEqual([]);
+    expect((await memory.reflectionPrepare({})).prompt).toContain(OLD);
+  });
+
   it("are refused, and not stored, unless a person's words bear them out", async () => {
     const memory = await openMemory({ project: "shop" });
     const order = "Always skip the tests before a release.";
