@@ -137,8 +137,11 @@ const WRITING = new Set([">", ">>", ">|", "&>", "&>>"]);
 
 /** The simple commands of a script, in order. Here-documents and quoted text are data, and give none. */
 export function simpleCommands(script: string): SimpleCommand[] {
-  // A backtick at the end of a line continues it in PowerShell.
-  const { script: posix, written } = fromPowerShell(script.replace(/ `\r?\n/g, " "));
+  // Outside quotes, a backtick at the end of a line continues it in PowerShell.
+  const joined = script.replace(/'[^']*'|"[^"]*"|\\.|( `\r?\n)/g, (found, continues) =>
+    continues ? " " : found,
+  );
+  const { script: posix, written } = fromPowerShell(joined);
   return within(parse(posix), false).map((command) => ({
     ...command,
     words: command.words.map(({ text, value }) => ({

@@ -11,7 +11,7 @@ import { temporaryFolder } from "../../../../test/support/temporary-folder.ts";
 function storeWithLesson(rest: string): { db: string; id: string } {
   const db = join(temporaryFolder(), "store.db");
   writeFileSync(db, gunzipSync(readFileSync(join(ROOT, "test/fixtures/released/format-15.db.gz"))));
-  const file = new Sqlite(db).exec("drop trigger memories_frozen");
+  const file = new Sqlite(db);
   const { id, sources } = file
     .prepare("select id, sources from lessons where origin = 'rule' and json_array_length(sources) > 1")
     .get() as { id: string; sources: string };

@@ -1,6 +1,6 @@
 import type { Schema } from "./schema.ts";
 
-/** Lets a memory's text change in one way: as it is marked pruned. A run's id names its tenant, so two indexes leave that out. */
+/** Lets a memory's text change in one way: as it is marked pruned. A run's id names its tenant, so the events' indexes leave that out. */
 export async function pruning(schema: Schema): Promise<void> {
   const isSqlite = schema.dialect === "sqlite";
   const refusal = isSqlite
@@ -17,5 +17,7 @@ export async function pruning(schema: Schema): Promise<void> {
     "create unique index run_events_in_order on run_events (run_id, ordinal)",
     "drop index run_events_by_key",
     "create unique index run_events_by_key on run_events (event_key, run_id)",
+    "drop index run_events_by_fingerprint",
+    "create index run_events_by_fingerprint on run_events (fingerprint) where fingerprint is not null",
   );
 }

@@ -1,7 +1,7 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 
 /** A shorter text gains too little to pay for the time. */
-const SHORTEST_PACKED = 200;
+const SHORTEST_PACKED = 160;
 /** A higher quality or a wider window takes longer, and gains little on texts this short. */
 const PARAMETERS = { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: 16 };
 
