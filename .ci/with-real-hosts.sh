@@ -3,6 +3,11 @@
 #   .ci/with-real-hosts.sh npx vitest run --config test/real-hosts/vitest.config.ts
 set -euo pipefail
 
+if ! command -v ip >/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends iproute2
+fi
+
 pins=$(dirname "$0")/real-hosts/package.json
 prefix=${REAL_HOSTS_PREFIX:-${TMPDIR:-/tmp}/hardwon-real-hosts}
 if ! cmp --silent "$pins" "$prefix/installed"; then
