@@ -14,8 +14,16 @@ export { verdictOn } from "./attempts/verdict.ts";
 export { mainInvocations, parametersOf, partsOf } from "./call-parts.ts";
 export { type Edit, editsOf } from "./edits.ts";
 export { classifyError, errorWords } from "./errors/classify-error.ts";
-export { type Diagnostic, diagnosticsOf, isLintRule, templateOf, UNFORMATTED } from "./errors/diagnostics.ts";
+export {
+  type Diagnostic,
+  diagnosticsOf,
+  isLintRule,
+  mayHaveLostCode,
+  templateOf,
+  UNFORMATTED,
+} from "./errors/diagnostics.ts";
 export { type Symptom, symptomDescribed, symptomsPrinted } from "./errors/symptoms.ts";
+export { cutsShort, filtersOf } from "./filters.ts";
 export { describeHarm, type Harm, type ProjectEvidence, worst } from "./harm/harm.ts";
 export { harmOf, harmOfChange } from "./harm/harm-of.ts";
 export { baseName, callOf, type Invocation, isCosmetic, isFlag, isPath, isShell } from "./invocation.ts";

@@ -47,15 +47,27 @@ export function matching(
   return [[...terms, "(p.user_id is null or p.user_id = ?)"].join(" and "), [...values, viewer]];
 }
 
-/** The statements behind `PrecedentRecords.find`. Each walks one index, and stops after a few rows. */
+/** The statements behind `PrecedentRecords.find`. Each with a key walks one index, and stops after a few rows. */
 export function lookUps(
   reader: Reader,
   project_id: string | null,
   cues: readonly PrecedentCue[],
 ): Statement[] {
+  const where = (filter: Parameters<typeof matching>[1]): Statement =>
+    matching(reader, { project_id, ...filter });
   return cues
-    .flatMap(({ key, wording }) => [{ key, ending: "fixed" } as const, { key, wording }])
-    .map((filter) => newest(matching(reader, { project_id, ...filter }), ROWS_PER_CUE));
+    .flatMap(({ key, wording }) =>
+      key === undefined
+        ? [underAnyKey(where({ wording }), reader, wording)]
+        : [where({ key, ending: "fixed" }), where({ key, wording })],
+    )
+    .map((condition) => newest(condition, ROWS_PER_CUE));
+}
+
+/** The keys of a wording are found in the index alone, so that no other precedent's row is read. */
+function underAnyKey([condition, parameters]: Statement, { tenant }: Reader, wording: string): Statement {
+  const keys = "select diagnostic from precedents where tenant = ? and wording = ?";
+  return [`${condition} and p.diagnostic in (${keys})`, [...parameters, tenant, wording]];
 }
 
 /** Each precedent once, the newest first. */

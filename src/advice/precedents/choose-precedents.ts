@@ -4,11 +4,12 @@ import {
   type Diagnostic,
   isLintRule,
   mainInvocations,
+  mayHaveLostCode,
   partsOf,
   templateOf,
 } from "../../calls/index.ts";
 import type { Precedent, Standing, StoredPrecedent } from "../../core/records/precedent.ts";
-import type { ToolCall } from "../../core/records/run.ts";
+import { SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
 import {
   addedWords,
   gistOf,
@@ -18,7 +19,7 @@ import {
   suppresses,
 } from "./compare-fixes.ts";
 
-/** A precedent that answers a diagnostic. An open one stands for a dead end. */
+/** A precedent that answers a diagnostic. An open one stands for a dead end, and a held one is never quoted. */
 export interface Answer {
   precedent: StoredPrecedent;
   /** The sessions that met this diagnostic, as far as they were read. */
@@ -38,6 +39,9 @@ const ALIKE = 0.4;
 /** So many sessions' fixes of one compiler code show whether one says anything of the next. */
 const SESSIONS_TO_TELL = 3;
 
+/** The keys of errors that lie in the machine's set-up, and so will be there for the next session too. */
+const LASTING = /^(?:missing |operation not permitted|read-only file system|untrusted certificate)/;
+
 /** Whether a precedent is offered, or else why not, whatever the failure. */
 export function standingOf(precedent: StoredPrecedent): Standing {
   if (precedent.withdrawn) return "withdrawn";
@@ -47,13 +51,20 @@ export function standingOf(precedent: StoredPrecedent): Standing {
   return precedent.failed - precedent.helped >= FAILURES_TO_SPEND ? "unhelpful" : "offered";
 }
 
-/** The fixes that fit a diagnostic of this call, best first. With none on record, a way round it, or its dead end. */
+/**
+ * The fixes that fit a diagnostic of this call, best first, after the word that sessions keep finding it there already.
+ * With none on offer, a way round it, its dead end, or the word that a fix is held.
+ */
 export function answersTo(
   diagnostic: Diagnostic,
   call: ToolCall,
   known: readonly StoredPrecedent[],
 ): Answer[] {
-  const met = known.filter((each) => each.key === diagnostic.key && likeness(each, diagnostic) >= ALIKE);
+  const met = known.filter((each) =>
+    each.key === diagnostic.key
+      ? likeness(each, diagnostic) >= ALIKE
+      : mayHaveLostCode(diagnostic) && each.about === "code" && each.wording === diagnostic.wording,
+  );
   // Another session's copy of a fix that was stopped would only take its place.
   const isStopped = (each: StoredPrecedent): boolean =>
     ["withdrawn", "overruled", "unhelpful"].includes(standingOf(each));
@@ -71,20 +82,49 @@ export function answersTo(
     diagnostic,
     failed,
   );
-  if (fixes.length > 0) return fixes.map((precedent) => ({ precedent, sessions: sessionCount(met) }));
-
   const same = met.filter(
     (each) =>
       each.wording === diagnostic.wording && failed.sharesProgram(each) && isSameFile(each, diagnostic),
   );
   const open = same.filter((each) => each.ending === "open" && offered.includes(each));
+  const found = foundThere(open, same);
+  if (fixes.length > 0)
+    return [
+      ...found.filter(({ sessions }) => sessions > 1),
+      ...fixes.map((precedent) => ({ precedent, sessions: sessionCount(met) })),
+    ];
+  if (found.length > 0) return found;
+
   const precedent = open.find(({ detour }) => detour !== undefined) ?? deadEndOf(open, same);
-  return precedent ? [{ precedent, sessions: sessionCount(same) }] : [];
+  if (precedent) return [{ precedent, sessions: sessionCount(same) }];
+  return heldFix(met.filter((each) => failed.sharesProgram(each) && carriesOver(each, diagnostic, failed)));
+}
+
+/** A lint that sessions found in a file that they did not edit, since it was last seen to end there. The newest comes first. */
+function foundThere(open: readonly StoredPrecedent[], same: readonly Precedent[]): Answer[] {
+  const untouched = open.filter((each) => each.untouched);
+  const [precedent] = untouched;
+  const isThere = ({ file }: Precedent): boolean => baseName(file ?? "") === baseName(precedent?.file ?? "");
+  const ended = same.find((each) => each.ending !== "open" && isThere(each))?.at ?? "";
+  const sessions = sessionCount(untouched.filter((each) => isThere(each) && each.at > ended));
+  return precedent && sessions > 0 ? [{ precedent, sessions }] : [];
+}
+
+/** That a fix waits for review is worth a line if the sandbox is the cause, or if the error keeps coming back. */
+function heldFix(met: readonly StoredPrecedent[]): Answer[] {
+  if (met.some(({ withdrawn, overruled }) => withdrawn || overruled)) return [];
+  const sessions = sessionCount(met);
+  const held = met.filter(({ ending, about }) => ending === "fixed" && about === "call");
+  const precedent =
+    held.find(({ held_for }) => held_for === "sandbox") ??
+    held.find(({ held_for }) => held_for === "harm" && sessions > 1);
+  return precedent ? [{ precedent, sessions }] : [];
 }
 
 /**
  * The fullest account of a diagnostic that no session got past. One session may well end with a test still failing.
- * It says more that it could not get a call to work: it tried in vain, or a service turned it away.
+ * It says more that it could not get a call to work: it tried in vain, it was turned away by a service or a sandbox, or
+ * what it asked for by name was not to be had.
  */
 function deadEndOf(
   open: readonly StoredPrecedent[],
@@ -95,8 +135,13 @@ function deadEndOf(
   // An agent that finds no file looks elsewhere, and loses nothing by it.
   if (fullest.key.startsWith("no path ")) return undefined;
   if (sessionCount(same) > 1) return fullest;
-  const isStuck = fullest.deeds.length > 0 || classifyError(fullest.error).service().family !== undefined;
-  return fullest.about === "call" && isStuck ? fullest : undefined;
+  const { about, deeds, error, key, tool } = fullest;
+  const isStuck =
+    deeds.length > 0 ||
+    classifyError(error).service().family !== undefined ||
+    LASTING.test(key) ||
+    (tool !== SHELL_TOOL && /\b(?:unknown|no such|not (?:found|available|installed))\b/i.test(error));
+  return about === "call" && isStuck ? fullest : undefined;
 }
 
 function bestFirst(
@@ -104,6 +149,10 @@ function bestFirst(
   diagnostic: Diagnostic,
   failed: Failed,
 ): StoredPrecedent[] {
+  // A compiler's code with neither a place nor a name could be any mistake.
+  const { code, file, names } = diagnostic;
+  const isVague = code !== undefined && !isLintRule(diagnostic) && file === undefined;
+  if (isVague && names.length === 0) return [];
   const sessions = sessionCount(fixes);
   const byWord = sessionsByWord(fixes);
   const silenced = sessionCount(fixes.filter(suppresses));
@@ -151,6 +200,11 @@ function carriesOver(fix: Precedent, diagnostic: Diagnostic, { parts, sharesProg
     const isAlreadyDone = added.length > 0 && added.every((part) => parts.includes(part));
     return deeds.length > 0 || (!isAlreadyDone && (isNamed || sharesProgram(fix)));
   }
+  if (fix.tool !== SHELL_TOOL && wording === diagnostic.wording) {
+    // A tool's other parameters belong to one task, and differ between two calls whatever mended the error.
+    const isBlamed = (part: string): boolean => diagnostic.names.includes(part);
+    if (deeds.length > 0 || dropped.some(isBlamed) || added.some(isBlamed)) return true;
+  }
   const present = dropped.filter((part) => parts.includes(part)).length;
   return present >= dropped.length / 2 || (isNamed && (present > 0 || deeds.length > 0));
 }
@@ -164,7 +218,7 @@ function likeness(precedent: Precedent, diagnostic: Diagnostic): number {
 }
 
 function isSameFile(precedent: Precedent, diagnostic: Diagnostic): boolean {
-  return baseName(precedent.file ?? "") === baseName(diagnostic.file ?? "");
+  return diagnostic.file === undefined || baseName(precedent.file ?? "") === baseName(diagnostic.file);
 }
 
 function isSameKindOfFile(precedent: Precedent, diagnostic: Diagnostic): boolean {

@@ -31,6 +31,7 @@ test.each([
   ["cargo +nightly fmt", "format: `cargo +nightly fmt`"],
   ["xcodebuild -scheme Shop test", "test: `xcodebuild -scheme Shop test`"],
   ["yarn format:check", "format: `yarn format:check`"],
+  ["cargo clippy -- -W clippy::all", "lint: `cargo clippy -- -W clippy::all`"],
   ["mix test", "test: `mix test`"],
   ["dotnet build Shop.sln", "build: `dotnet build Shop.sln`"],
   ["pre-commit run --all-files", "lint: `pre-commit run --all-files`"],

@@ -1,4 +1,4 @@
-import { type Diagnostic, isLintRule } from "../../calls/index.ts";
+import { type Diagnostic, isLintRule, mayHaveLostCode } from "../../calls/index.ts";
 import { checkPreconditions, keysOf } from "../../conditions/index.ts";
 import { count } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
@@ -23,7 +23,9 @@ export async function precedents(knowledge: Knowledge, ask: Ask): Promise<Entry[
   if (diagnostics.length === 0 || !((await knowledge.offersPrecedents()) ?? audience.policy === "solo"))
     return [];
 
-  const known = await knowledge.precedents(diagnostics);
+  const known = await knowledge.precedents(
+    diagnostics.map((each) => (mayHaveLostCode(each) ? { wording: each.wording } : each)),
+  );
   const answers = diagnostics
     .map((diagnostic) => answersTo(diagnostic, call, known))
     // Once a session has seen how a diagnostic was ended, the runner-up adds nothing.
@@ -51,14 +53,20 @@ function onePerKey(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   );
 }
 
-/** The best fix of each diagnostic, then another way for each, then dead ends. One edit that met two is given once. */
+/**
+ * That a check fails already, the best fix of each diagnostic, another way for each, then a dead end or a held fix.
+ * One edit that met two is given once.
+ */
 function inOrderOfUse(answers: readonly Answer[][]): Answer[] {
-  const best = answers.flatMap(([first]) => first ?? []);
-  const isFix = ({ precedent }: Answer): boolean => precedent.ending === "fixed";
+  const isFix = ({ precedent }: Answer): boolean => precedent.ending === "fixed" && precedent.held === null;
+  const fixes = answers.map((each) => each.filter(isFix));
+  const others = answers.flat().filter((each) => !isFix(each));
+  const found = others.find(({ precedent }) => precedent.untouched);
   const ordered = [
-    ...best.filter(isFix),
-    ...answers.flatMap(anotherWay),
-    ...best.filter((each) => !isFix(each)).slice(0, 1),
+    ...(found ? [found] : []),
+    ...fixes.flatMap(([first]) => first ?? []),
+    ...fixes.flatMap(anotherWay),
+    ...(found ? [] : others.slice(0, 1)),
   ];
   const said = ordered.map(({ precedent }) => gistOf({ ...precedent, key: "" }));
   return ordered.filter((_answer, index) => said.indexOf(`${said[index]}`) === index);
@@ -96,19 +104,26 @@ function withinBudget(entries: readonly Entry[]): Entry[] {
   return given;
 }
 
-function entryOf({ precedent, sessions }: Answer): Entry {
-  const { id, at, error, ending } = precedent;
-  const often = sessions > 1 && ending === "fixed" ? `, error met in ${sessions} sessions` : "";
+function entryOf(answer: Answer): Entry {
+  const { precedent, sessions } = answer;
+  const { id, at, error, ending, held } = precedent;
+  const often =
+    sessions > 1 && ending === "fixed" && held === null ? `, error met in ${sessions} sessions` : "";
   const label = `precedent ${id}, unreviewed, ${at.slice(0, 10)}${often}`;
-  const deadEnd =
-    ending === "open" && precedent.detour === undefined
-      ? `\nMet in ${count(sessions, "session")}, and nothing was seen to end it.`
-      : "";
-  return {
-    kind: "precedent",
-    id,
-    title: error,
-    pinned: false,
-    text: frame(label, wordPrecedent(precedent) + deadEnd),
-  };
+  return { kind: "precedent", id, title: error, pinned: false, text: frame(label, wordAnswer(answer)) };
+}
+
+function wordAnswer({ precedent, sessions }: Answer): string {
+  const { held, held_for, ending, detour, untouched, file = "" } = precedent;
+  const met = `Met in ${count(sessions, "session")}`;
+  if (held !== null)
+    return held_for === "sandbox"
+      ? `${met}. The host's sandbox was the cause, and the fix waits for a maintainer. Ask the user how to go on.`
+      : `${met}. What ended it is not known to be harmless, and waits for a maintainer. If it stops you, tell the user.`;
+  const quoted = wordPrecedent(precedent);
+  if (untouched)
+    return `${quoted}\nIt looks pre-existing: ${count(sessions, "session")} met it in ${file}, made no edit to that file, and left it.`;
+  return ending === "open" && detour === undefined
+    ? `${quoted}\n${met}, and nothing was seen to end it.`
+    : quoted;
 }

@@ -1,12 +1,13 @@
 import type { Diagnosis } from "../../core/records/case.ts";
 import type { Step } from "../../core/records/run.ts";
 import { verdictOn } from "../attempts/verdict.ts";
+import { cutsShort, filtersOf } from "../filters.ts";
 import { baseName, type Invocation, isShell } from "../invocation.ts";
 import { readCall } from "../read-call.ts";
 import { roleOf } from "../roles.ts";
 import { classifyError, errorWords } from "./classify-error.ts";
 import { failedTests, namesFailedTest } from "./failed-tests.ts";
-import { type Located, locatedIn } from "./located.ts";
+import { type Located, locatedIn, placelessIn } from "./located.ts";
 import { isSummary, linesOf, showsFailure } from "./output-lines.ts";
 
 /** One thing that a step's output complains of. */
@@ -50,6 +51,10 @@ const ASSERTION = /Assert|Expectation|Comparison/;
 const OWN_CODE = /\bERR_[A-Z][A-Z_]{3,}\b/;
 /** One cause, such as a sandbox, that every program reports in its own words. */
 const FORBIDDEN = /\b(?:operation not permitted|read-only file system)\b/i;
+/** Another such cause: a proxy or a sandbox stands between the program and the certificates that it trusts. */
+const UNTRUSTED = /\bx509: |CERTIFICATE_VERIFY_FAILED|self.signed cert|local issuer certificate|PKIX path/i;
+/** A tool's check of its parameters, which is thrown like an exception and is no fault in any code. */
+const BAD_INPUT = /^\w*(?:Validation|Argument|Param)\w*(?:Error|Exception)\b/;
 /** This is said of any path, and what mended one says nothing of the next. */
 const NO_SUCH_PATH = /\b(?:file|path|directory) (?:does not exist|not found)|no such file or directory/i;
 const SHELLS_WORD = /^(?:\(eval\)|(?:\/\w+)*\/?(?:ba|z|da)?sh):(?: ?(?:line |eval:|-c: line )?\d+:)? /;
@@ -75,6 +80,8 @@ export function diagnosticsOf(step: Step): Diagnostic[] {
   if (lines.some((line) => CONFLICT.test(line))) return [];
   const onlyLooks = invocations.every((one) => roleOf(one) !== "runs");
   if (step.ok && onlyLooks && !isCommand) return [];
+
+  if (!isCommand && BAD_INPUT.test(lines[0] ?? "")) return refusal(lines, invocations);
 
   const isHidden = invocations.some((one) => one.hidden && roleOf(one) === "runs");
   const judged = isHidden && showsFailure(lines) ? { ...step, ok: false } : step;
@@ -105,9 +112,17 @@ export function isLintRule({ about, code }: Pick<Diagnostic, "about" | "code">):
   return about === "code" && code !== undefined && !COMPILERS_CODE.test(code);
 }
 
+/** A rule that is named below its message is lost to a filter, and then only its wording says which it is. */
+export function mayHaveLostCode({ about, code, line }: Diagnostic): boolean {
+  return about === "code" && code === undefined && /^(?:error|warning): /.test(line);
+}
+
 /** Warnings count only in a step that failed with no error, or that tallies them as problems behind a pipe. */
-function codeFaults({ ok }: Step, lines: readonly string[], hasTests: boolean): Diagnostic[] {
-  const located = locatedIn(lines).filter(
+function codeFaults(step: Step, lines: readonly string[], hasTests: boolean): Diagnostic[] {
+  const { ok } = step;
+  const placed = locatedIn(lines);
+  const isSifted = placed.length === 0 && filtersOf(step).some((filter) => !cutsShort(filter));
+  const located = (isSifted ? placelessIn(lines) : placed).filter(
     ({ line, message }) =>
       !hasTests || !(namesFailedTest(line) || /\bXCTAssert|Expectation failed/.test(message)),
   );
@@ -203,6 +218,8 @@ function commandFaults(
     return [{ ...callFault(forbidden, operands), key: `${FORBIDDEN.exec(forbidden)?.[0].toLowerCase()}` }];
   if (error && error.cause !== "other") return [knownFault(error)];
   if (amidFaults) return [];
+  const untrusted = runs && !step.ok ? lines.find((line) => UNTRUSTED.test(line)) : undefined;
+  if (untrusted) return [{ ...callFault(untrusted, operands), key: "untrusted certificate" }];
 
   // What `cat` or `grep` printed is a file's text, unless it opens the output and no file could have said it.
   const mayComplain =
@@ -241,8 +258,10 @@ function isRefusedBy(invocations: readonly Invocation[], line: string): boolean 
 
 /** A tool's reply goes on to quote its input or to guess at what was meant, so its first sentence stands for it. */
 function refusal(lines: readonly string[], [invocation]: readonly Invocation[]): Diagnostic[] {
-  const line = lines.find((each) => errorWords(each).length > 1);
-  if (line === undefined) return [];
+  const at = lines.findIndex((each) => errorWords(each).length > 1);
+  if (at < 0) return [];
+  // A line that ends in a colon only announces the reason.
+  const line = lines.slice(at, at + (lines[at]?.endsWith(":") ? 2 : 1)).join(" ");
   const { file_path, filePath, path } = invocation?.settings ?? {};
   const missing = missingPath(line, invocation?.writes[0] ?? file_path ?? filePath ?? path);
   if (missing) return [missing];

@@ -1,10 +1,13 @@
+import { isSummary } from "./output-lines.ts";
+
 /** A complaint about a place in a file, as compilers, linters and runtimes print them. */
 export interface Located {
   /** The line that holds the message. */
   line: string;
   /** Without its place, its severity and its code. */
   message: string;
-  file: string;
+  /** Missing where a filter has dropped the line that named it. */
+  file: string | undefined;
   /** The tool's own name for this kind of complaint, such as `errcheck`, `TS2345` or `Style/GuardClause`. */
   code?: string | undefined;
   /** `unsure` has neither a column, a severity nor a code, so it may be a test's log or a match of `grep`. */
@@ -115,6 +118,21 @@ export function locatedIn(lines: readonly string[]): Located[] {
   return all.map((each) => (each.code === undefined ? { ...each, code: codeOfAlike(each, all) } : each));
 }
 
+/**
+ * The complaints in output from which a filter has dropped the lines that name the files: rows without their heading,
+ * and messages without their pointer. With no code, it takes several errors to tell them from a command's own.
+ */
+export function placelessIn(lines: readonly string[]): Located[] {
+  const areSeveral = lines.filter((line) => /^error\b/.test(line)).length > 1;
+  return lines.flatMap((line) => {
+    const text = isSummary(line)
+      ? undefined
+      : (ROW.exec(line)?.[1] ?? (HEADLINE.test(line) ? line : undefined));
+    const found = text === undefined ? undefined : complaint(line, undefined, text, {});
+    return found && (found.code !== undefined || (areSeveral && line.startsWith("error: "))) ? found : [];
+  });
+}
+
 /** rustc names a lint only below the first complaint that it makes. The later ones open with the same two words. */
 function codeOfAlike({ message, line }: Located, all: readonly Located[]): string | undefined {
   const openingOf = (text: string): string | undefined =>
@@ -171,7 +189,7 @@ function underHeading(line: string, heading: string | undefined): Located | unde
 /** Takes the severity and the code off a message. Notes and hints belong to another complaint, and give none. */
 function complaint(
   line: string,
-  file: string,
+  file: string | undefined,
   text: string,
   given: { level?: string | undefined; isExact?: boolean },
 ): Located | undefined {

@@ -30,6 +30,8 @@ export interface Precedent {
   ending: Ending;
   /** Why it is offered to no agent: what the security check or the harm check found. */
   held: string | null;
+  /** What a held one is held for, if an agent may be told that much: it leaves the `sandbox`, or may do other `harm`. */
+  held_for?: "sandbox" | "harm" | undefined;
 
   about: "code" | "test" | "call";
   /** The diagnostic's line, what it names, and its file. */
@@ -47,6 +49,8 @@ export interface Precedent {
   deeds: Deed[];
   /** For an open one, the call that passed soon after and was after the same thing. */
   detour?: string | undefined;
+  /** For an open lint, that its run edited its file at no time, and so found it there. */
+  untouched?: boolean | undefined;
   /** The call that then `passed`, or only got past this diagnostic. It was `changed` if that is part of the fix. */
   proof?: { call: string; passed: boolean; changed: boolean } | undefined;
   /** The parts of the failed call that a changed one left out, and those that it brought in. */
@@ -76,8 +80,11 @@ export interface StoredPrecedent extends Precedent {
 export const STANDINGS = ["offered", "withdrawn", "held", "overruled", "unhelpful", "unexplained"] as const;
 export type Standing = (typeof STANDINGS)[number];
 
-/** What to look up for one diagnostic. */
-export type PrecedentCue = Pick<Precedent, "key" | "wording">;
+/** What to look up for one diagnostic. With no key, its wording is looked for under every key. */
+export interface PrecedentCue {
+  key?: string;
+  wording: string;
+}
 
 /** One precedent that applied in one session. */
 export interface PrecedentUse {

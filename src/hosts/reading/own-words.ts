@@ -4,13 +4,7 @@ import { withoutPrivate } from "../../screening/index.ts";
 
 /** Elements that hosts add to the user's turn. */
 const INJECTED = [
-  ...[
-    "system-reminder",
-    "task-notification",
-    "user-prompt-submit-hook",
-    "teammate-message",
-    "command-message",
-  ],
+  ...["task-notification", "user-prompt-submit-hook", "teammate-message", "command-message"],
   ...[
     "local-command-stdout",
     "local-command-stderr",
@@ -35,15 +29,12 @@ const INJECTED = [
     "skill",
   ],
   ...["subagent_notification", "session_context", "state_snapshot", "hook_context", "environment_details"],
-  ...[
-    "loaded_context",
-    "uploaded_files",
-    "system_information",
-    "recommended_plugins",
-    "goal_context",
-    "codex_internal_context",
-  ],
+  ...["loaded_context", "uploaded_files", "recommended_plugins", "goal_context", "codex_internal_context"],
 ];
+
+/** Whatever the host, an element that speaks for the system is not the person's: `system-reminder`, `system_instruction`. */
+const SYSTEMS_ELEMENT =
+  /(?<=<\/)system[-_](?:reminder|instruction|information|message|notification|context|note)s?(?=>)/g;
 
 /** How messages begin that a host wrote in the user's name. */
 const HOST_MESSAGES = [
@@ -88,7 +79,8 @@ const ATTACHED_FILES = "--- Content from referenced files ---";
 
 /** What the person wrote in a user message, without what a host or a harness put there or they marked private. May be empty. */
 export function ownWords(message: string): string {
-  const text = withoutPrivate(withoutElements(message, INJECTED), "hides").trim();
+  const injected = [...new Set(message.match(SYSTEMS_ELEMENT)), ...INJECTED];
+  const text = withoutPrivate(withoutElements(message, injected), "hides").trim();
   if (NOTIFICATION.test(message) || HOST_MESSAGES.some((opening) => text.startsWith(opening))) return "";
   // A slash command's wrapper is the host's, and its arguments are the person's.
   if (text.startsWith("<command-name>"))

@@ -8,7 +8,7 @@ import { doubtAbout } from "./doubts.ts";
 import type { TopicEvidence, Worded } from "./recurring-errors.ts";
 import { type RecurringFix, recurringFixes, splitsOf } from "./recurring-fixes.ts";
 import { causeOf, sentence, symptomOf } from "./word-error.ts";
-import { wordFix } from "./word-fix.ts";
+import { folderIn, wordFix } from "./word-fix.ts";
 
 /** A missing tool may be installed without any run showing it. Fresh evidence renews the lesson. */
 const LIFETIME_WHILE_MISSING = 90 * DAY;
@@ -26,7 +26,8 @@ export function draftPlaybook(
   const unhelped = triedInVain(parts, cured, evidence.failures);
   const grounds = groundsOf(cured, [...elsewhere, ...unhelped], evidence.successes);
 
-  const cause = causeOf(error);
+  // What the error names was only looked for in the wrong place.
+  const cause = folderIn(parts) === undefined ? causeOf(error) : "it was run from another folder";
   const content: LessonContent = {
     kind: "playbook",
     ...wordFix(parts, cured),

@@ -7,7 +7,7 @@ import { doubtAbout } from "./doubts.ts";
 import { code } from "./examples.ts";
 import { LIFETIMES } from "./lifetimes.ts";
 import type { TopicEvidence, Worded } from "./recurring-errors.ts";
-import { causeOf, failedCallName, sentence, symptomOf } from "./word-error.ts";
+import { causeOf, failedCallName, symptomOf } from "./word-error.ts";
 import { wordFix } from "./word-fix.ts";
 
 /** How GitHub, GitLab, Bitbucket, Gerrit and Azure DevOps refuse a push to a branch that takes only reviewed changes. */
@@ -34,15 +34,17 @@ export function draftTaboo({ failures, successes }: TopicEvidence): Worded[] {
   const { error } = first;
   const cause = causeOf(error);
   const name = bannedName(cited, calls);
+  const subject = code(error.subject ?? "");
+  const isNamedTwice = name.endsWith(subject) && cause?.startsWith(subject);
+  const reason = (isNamedTwice ? cause?.replace(subject, "it") : cause) ?? "it keeps failing";
   const fixed =
     cited.find(({ fix }) => fix?.parts.some(({ evident }) => evident)) ?? cited.find(({ fix }) => fix);
   const all = fixed?.fix?.parts ?? [];
   const parts = all.some(({ evident }) => evident) ? all.filter(({ evident }) => evident) : all;
   const content: LessonContent = {
     kind: "taboo",
-    title: `Avoid ${name}: ${cause ?? "it keeps failing"}`,
+    title: `Avoid ${name}: ${reason}`,
     symptom: symptomOf(cited),
-    ...(cause && { root_cause: sentence(cause) }),
     steps: fixed ? [...wordFix(parts, [fixed]).steps, SEEN_ONCE] : [generalAdvice(first)],
     preconditions: projectConditions(groundsOf(cited, [], successes)),
     trigger: {
@@ -83,7 +85,7 @@ function generalAdvice(failure: Failure): string {
     missing_module: `Do without ${subject}, or install it first.`,
     missing_file: `Find or create ${subject} first.`,
     missing_variable: `Set ${subject} first.`,
-    usage: `Look up what ${code(failedCallName([failure]).split(` ${failure.error.subject}`)[0] ?? failure.program)} accepts here, and use that in place of ${subject}.`,
+    usage: `Look up what ${code(failedCallName([failure]).split(` ${failure.error.subject}`)[0] ?? failure.program)} accepts here, and use that instead.`,
     passing: "Check that the service is up first, or do other work and try later.",
   };
   return advice[failure.error.cause] ?? HEED_THE_ERROR;

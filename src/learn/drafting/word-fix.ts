@@ -1,4 +1,5 @@
-import { type Invocation, isFlag, isInterpreter, isPath, isShell } from "../../calls/index.ts";
+import { baseName, type Invocation, isFlag, isInterpreter, isPath, isShell } from "../../calls/index.ts";
+import { isAbsolutePath } from "../../conditions/index.ts";
 import type { Failure, FixPart } from "../../core/records/case.ts";
 import { common, invocationOf } from "../../memory/index.ts";
 import { code, exampleOf, mostUsual, nameOf } from "./examples.ts";
@@ -42,17 +43,17 @@ function wordRepeat(mainStep: string | undefined, cured: readonly Failure[]): Ad
 function wordChanges(changes: readonly FixPart[], cured: readonly Failure[]): Advice {
   const worked = workedIn(cured);
   const verb = verbFor(worked);
-  const moved = changes.find(({ key }) => key.startsWith("in:"));
-  const example = code(
-    `${moved ? `${moved.text} && ` : ""}${exampleOf(withoutIds(withoutTargets(worked, cured), cured))}`,
-  );
+  const folder = folderIn(changes);
+  // The way to a folder from the root is one machine's.
+  const place = folder && isAbsolutePath(folder) ? baseName(folder) : folder;
+  const move = folder === undefined ? "" : `cd ${place === folder ? "" : "<path>/"}${place} && `;
+  const shown = folder === undefined ? withoutTargets(worked, cured) : worked.map(withoutFiles);
+  const example = code(move + exampleOf(withoutIds(shown, cured)));
   const [better, worse] = contrast(changes, worked, cured).map(code);
   if (better !== worse)
     return { title: `Use ${better} instead of ${worse}`, steps: [`${verb} ${example} instead of ${worse}.`] };
 
-  const how = moved
-    ? `from the folder ${code(moved.text.slice("cd ".length))}`
-    : changeClause(changes, cured);
+  const how = place ? `from the folder ${code(place)}` : changeClause(changes, cured);
   const occasion = cured.every(({ scratch }) => scratch)
     ? ` to get past ${code(cured[0]?.error.subject ?? errorName(cured))}`
     : "";
@@ -60,6 +61,21 @@ function wordChanges(changes: readonly FixPart[], cured: readonly Failure[]): Ad
     title: `${verb} ${code(failedCallName(cured))} ${how}${occasion}`,
     steps: [`${verb} it ${how}: ${example}.`],
   };
+}
+
+/** The folder to which a fix moved, if it did. */
+export function folderIn(parts: readonly FixPart[]): string | undefined {
+  return parts.find(({ key }) => key.startsWith("in:"))?.text.slice("cd ".length);
+}
+
+/** Where the folder was the fix, the files are the task's, however many sessions had them. A script or an option's file stays. */
+function withoutFiles(invocation: Invocation): Invocation {
+  const { program, args, words } = invocation;
+  const isOperand = (word: string, at: number): boolean =>
+    args.includes(word) && /\.[A-Za-z]\w*$/.test(word) && !isFlag(words[at - 1] ?? "");
+  return isInterpreter(program)
+    ? invocation
+    : { ...invocation, words: words.map((word, at) => (isOperand(word, at) ? "<path>" : word)) };
 }
 
 /** With one example there is nothing to compare, but a path that the failed call had too is the task's and not the fix's. */

@@ -69,7 +69,7 @@ export async function answerTo(
   const own = drawn.find((lesson) => isReleased(lesson) && !lesson.trigger?.prevents);
   const given = own?.id ?? (await givenFor(met, knowledge));
   const inUse = lessons.find(({ id }) => id === given) ?? drawn.find(isReleased);
-  const shown = met.find(({ id }) => id === given);
+  const shown = met.find(({ id, held }) => id === given && held === null);
   const lesson = inUse ?? drawn[0];
   const found = {
     lesson: lesson

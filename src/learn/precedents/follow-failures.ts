@@ -9,12 +9,14 @@ import {
   isLintRule,
   isShell,
   mainInvocations,
+  mayHaveLostCode,
   partsOf,
   purposeOf,
   roleOf,
   UNFORMATTED,
 } from "../../calls/index.ts";
 import type { RecordedStep } from "../../core/records/run.ts";
+import { couldHide } from "./could-hide.ts";
 import { FileTexts } from "./file-texts.ts";
 
 /** A step, read once. */
@@ -37,6 +39,8 @@ export interface Story {
   between: Move[];
   /** The call that did the failed one's job without it. */
   proof?: Move | undefined;
+  /** It names a file that the run edited at no time. */
+  untouched?: boolean;
 }
 
 /** How many steps after a failure its proof may come. Code takes many edits to mend, and a call is soon tried again. */
@@ -51,8 +55,10 @@ export function followFailures(steps: readonly RecordedStep[]): Story[] {
   const stories: Story[] = [];
   let open: Story[] = [];
   const texts = new FileTexts();
+  const edited = new Set<string>();
   for (const step of steps) {
     const edits = texts.changedBy(step);
+    for (const { file } of edits) edited.add(baseName(file));
     const move = { step, invocations: mainInvocations(step), diagnostics: diagnosticsOf(step), edits };
     const fresh = firstFew(move.diagnostics).filter(
       (each) => !open.some(({ diagnostic }) => isSame(diagnostic, each)),
@@ -64,7 +70,10 @@ export function followFailures(steps: readonly RecordedStep[]): Story[] {
       open.push(story);
     }
   }
-  return stories;
+  return stories.map((story) => {
+    const { file } = story.diagnostic;
+    return { ...story, untouched: file !== undefined && !edited.has(baseName(file)) };
+  });
 }
 
 export function lastFailure({ failures }: Story): Move {
@@ -99,16 +108,18 @@ function firstFew(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 
 /** Line numbers move as a file is edited, so a place is known by its file and by what the message names. */
 function isSame(one: Diagnostic, other: Diagnostic): boolean {
-  if (one.key !== other.key) return false;
+  if (one.about !== "code" || other.about !== "code") return one.key === other.key;
   return (
-    one.about !== "code" ||
-    (one.wording === other.wording && baseName(one.file ?? "") === baseName(other.file ?? ""))
+    one.wording === other.wording &&
+    (one.key === other.key || mayHaveLostCode(one) || mayHaveLostCode(other)) &&
+    (one.file === undefined || other.file === undefined || baseName(one.file) === baseName(other.file))
   );
 }
 
 function getsPast(story: Story, move: Move): boolean {
   const { diagnostic } = story;
   if (move.step.aborted || !redoes(move, lastFailure(story), diagnostic)) return false;
+  if (couldHide(move, lastFailure(story), diagnostic)) return false;
   if (move.diagnostics.length === 0) return move.step.ok;
   if (diagnostic.about === "call" && isOtherFault(move, lastFailure(story), diagnostic)) return true;
   return move.diagnostics.every((other) => stageOf(other) >= stageOf(diagnostic) && stageOf(other) > 0);

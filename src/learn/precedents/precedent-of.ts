@@ -1,4 +1,4 @@
-import type { ProjectEvidence } from "../../calls/index.ts";
+import { isLintRule, type ProjectEvidence } from "../../calls/index.ts";
 import { induceConditions } from "../../conditions/index.ts";
 import { digest } from "../../core/digest.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
@@ -34,6 +34,7 @@ export function precedentOf(
     tool: step.tool,
     ...{ key, wording, about, names, file, code },
     ...explanation,
+    ...(!story.proof && story.untouched && isLintRule(diagnostic) && { untouched: true }),
     held: null,
     error: excerpt(line, LONGEST_ERROR),
     programs: [...new Set(invocations.map(({ program }) => program))],
@@ -43,8 +44,8 @@ export function precedentOf(
   const quoted = [step, lastFailure(story).step, ...done, story.proof?.step];
   const memory_ids = [...new Set(quoted.flatMap((each) => each?.memory_id ?? []))];
   if (precedent.ending === "unexplained") return { ...precedent, memory_ids };
-  const held = reasonToHold(precedent, story, done, evidence);
-  return { ...precedent, held, must: conditionsOf(precedent, run), memory_ids };
+  const hold = reasonToHold(precedent, story, done, evidence);
+  return { ...precedent, ...hold, must: conditionsOf(precedent, run), memory_ids };
 }
 
 /** The run's facts that the error or the fix speaks of, such as its package manager or a dependency's version. */

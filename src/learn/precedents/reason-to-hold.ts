@@ -27,29 +27,40 @@ import { lastFailure, type Story } from "./follow-failures.ts";
 const WORKPLACE =
   /^(?:[A-Za-z]:)?(?:\/(?:Users|home)\/[^/]+|\/root|(?!\/(?:Users|home|root|etc|usr|bin|sbin|lib|opt|var|dev|proc|sys|boot|private|Library|System|Applications|Windows|Program)\b))\/(?!\.|Library\/|AppData\/|bin\/)[^/]+(?=\/)/;
 
-/** Why a precedent may not reach an agent unreviewed, or null if it may. `done` are the steps of its deeds. */
+/** Why a precedent may not reach an agent unreviewed, if there is a reason. `done` are the steps of its deeds. */
 export function reasonToHold(
   precedent: Precedent,
   story: Story,
   done: readonly Step[],
   evidence: ProjectEvidence,
-): string | null {
+): Pick<Precedent, "held" | "held_for"> {
   const failed = lastFailure(story).step;
   const fixed = story.proof?.step;
   const harm = worst([
     ...done.map((step) => harmOf(step, evidence)),
     harmOfProof(precedent, story, evidence),
   ]);
+  const unsafe = reviewLesson(`${precedent.error}\n${wordPrecedent(precedent)}`)[0]?.message;
+  if (unsafe !== undefined) return { held: harm?.reason ?? unsafe };
   // Codex's request to leave the sandbox goes to a person first. This switch may not.
   if ([fixed, ...done].some((step) => fieldsOf(step?.input).dangerouslyDisableSandbox === true))
-    return "`dangerouslyDisableSandbox` turns the sandbox off";
-  if (harm) return harm.reason;
+    return {
+      held: "`dangerouslyDisableSandbox` turns the sandbox off",
+      held_for: isOnlyUnsandboxed(precedent) ? "sandbox" : "harm",
+    };
+  if (harm) return { held: harm.reason, held_for: "harm" };
   // A precedent is never reworded, so it can't put a placeholder for a customer's card or another test's button.
   if ([failed, fixed, ...done].some((step) => step && namesRecord(step)))
-    return "it quotes whose record a tool was called for";
+    return { held: "it quotes whose record a tool was called for" };
   if (precedent.proof?.changed && fixed && bringsTaskValue(failed, fixed))
-    return "its fix is a value that belongs to one task";
-  return reviewLesson(`${precedent.error}\n${wordPrecedent(precedent)}`)[0]?.message ?? null;
+    return { held: "its fix is a value that belongs to one task" };
+  return { held: null };
+}
+
+/** Nothing else differed between the call that failed and the one that worked, so the sandbox was the cause. */
+function isOnlyUnsandboxed({ deeds, dropped, added }: Precedent): boolean {
+  const isSwitch = (part: string): boolean => part.startsWith("dangerouslyDisableSandbox");
+  return deeds.length + dropped.length === 0 && added.length > 0 && added.every(isSwitch);
 }
 
 function namesRecord(step: Step): boolean {

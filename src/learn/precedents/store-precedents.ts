@@ -8,7 +8,7 @@ import { precedentOf } from "./precedent-of.ts";
 import { evidenceOf } from "./reason-to-hold.ts";
 
 /** Raise it when runs would give other precedents than before, and the next consolidation reads them all again. */
-const VERSION = 6;
+const VERSION = 7;
 
 /** Stores the precedents of each run that is new or has grown, and the outcomes of those that its session was shown. */
 export async function storePrecedents(context: Context, filter: OwnerFilter): Promise<void> {

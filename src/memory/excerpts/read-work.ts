@@ -169,7 +169,7 @@ function shapeOf(invocation: Invocation, last: number): Pick<CommandRun, "before
   for (let index = last + 1; index < words.length; index++) {
     const word = words[index] ?? "";
     if (SELECTS.test(word)) index += /[=:]/.test(word) ? 0 : 1;
-    else if (word === "--" || !isCosmetic(word)) after.push(isTaskPath(word) ? "<path>" : word);
+    else if (word === "--" || !isCosmetic(word)) after.push(isTaskPath(word, invocation) ? "<path>" : word);
   }
   while (after.at(-1) === "--") after.pop();
   return {
@@ -180,12 +180,13 @@ function shapeOf(invocation: Invocation, last: number): Pick<CommandRun, "before
 }
 
 /** `src/cart.test.ts` belongs to one task. A folder or `tsconfig.json` may be the whole project's, if it recurs. */
-function isTaskPath(word: string): boolean {
+function isTaskPath(word: string, invocation: Invocation): boolean {
   const path = word.replace(/^["']|["']$/g, "");
   if (isFlag(path) || isAssignment(path) || path === "//...") return false;
   return (
     ABSOLUTE.test(path) ||
-    path.includes("::") ||
+    // It picks a test, or else names a rule, as `clippy::all` does.
+    (path.includes("::") && purposeOf(invocation) !== "lint") ||
     (/\.[A-Za-z]\w*(?::\d+)?$/.test(path) && !CONFIGURATION.test(path))
   );
 }

@@ -431,3 +431,23 @@ test("a lone backtick in an error doesn't garble the commands that a lesson quot
   const [lesson] = (await memory.memoryConsolidate()).created;
   expect(lesson.symptom).toMatch(/^`cc[^`]*` fails with: [^`]*undefined reference to 'sqrt'$/);
 });
+
+test("a lesson about a folder holds neither one machine's path nor one task's files", async () => {
+  const memory = await openMemory({ project: "shop" });
+  const steps = [
+    fails("git add src/a.rs src/b.rs", "fatal: pathspec 'src/a.rs' did not match any files"),
+    works("cd /home/ann/shop && git add src/a.rs src/b.rs"),
+  ];
+  await recordSessions(memory, [steps, steps]);
+  expect((await memory.memoryConsolidate()).created).toMatchObject([
+    { steps: ["Run it from the folder `shop`: `cd <path>/shop && git add <path>`."] },
+  ]);
+});
+
+test("a taboo gives its cause once", async () => {
+  const memory = await openMemory({ project: "shop" });
+  const steps = [fails("tokei src", "sh: tokei: command not found")];
+  await recordSessions(memory, [steps, steps, steps]);
+  const [lesson] = (await memory.memoryConsolidate()).created;
+  expect([lesson.title, lesson.root_cause]).toEqual(["Avoid `tokei`: it is not available", undefined]);
+});
