@@ -125,7 +125,11 @@ function showsWork({ ran, prompt, reply, asked, told }: Span): boolean {
 /** All traces of one session, project and user make one run, since a mistake in one turn may be mended in the next. */
 async function record(outer: Context, trace: HeldTrace, before?: HeldTrace): Promise<TraceRecording[]> {
   const { project_id, user_id, spans } = trace;
-  const { events, ...account } = eventsOfTrace(spans);
+  const { events, task, void_keys: poorer } = eventsOfTrace(spans);
+  // With spans missing, a tool's span may have been paired with another call's request. That reading goes too.
+  const earlier = before?.stage === "recorded" ? eventsOfTrace(before.spans).events : [];
+  const keys = new Set(events.map(({ key }) => key));
+  const void_keys = [...poorer, ...earlier.flatMap(({ key }) => (keys.has(key) ? [] : key))];
   const outcome = spans.findLast((span) => span.outcome !== undefined)?.outcome;
   const [first] = events;
   const session_id = trace.session_id ?? (first ? (spans[0]?.trace_id ?? null) : null);
@@ -140,7 +144,7 @@ async function record(outer: Context, trace: HeldTrace, before?: HeldTrace): Pro
   const recording = await recordRun(
     context,
     {
-      ...{ ...account, events, session_id, source: "otlp", started_at: first.at },
+      ...{ task, events, void_keys, session_id, source: "otlp", started_at: first.at },
       ...{ outcome: outcome ?? "unknown", environment: {}, project: {} },
       thread,
     },

@@ -94,7 +94,8 @@ it("records the same steps however the spans are ordered, split and repeated", a
       expect(await server.steps(`talk-${number}`)).toEqual(STEPS);
       expect(await server.runs.bySession(`talk-${number}`)).toMatchObject([{ user_id: "ana" }]);
     }),
-    { numRuns: 15 },
+    // The second call's span comes with only the first call's request.
+    { numRuns: 15, examples: [[[3, 0, 5, 2, 2, 5, 1, 1, 4]]] },
   );
 });
 
