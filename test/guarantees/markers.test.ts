@@ -176,10 +176,13 @@ describe.each(SEEDS)("with the seed %i", (seed) => {
         const aimed = dealt.flatMap(({ record, to }) => (to === marker ? record : []));
         const others = markers.filter((each) => each !== marker);
         for (const aim of [...sessionsOf(marker, shape), ...aimed]) {
-          const input = markedInput(operation, dice, () => marker, { ...aim, user_id });
-          const { code, text } = await answerTo(memory, operation.name, input);
-          if (code !== "invalid_input") reached.add(operation.name);
-          for (const seen of sightings(text, others)) leaks.set(operation.name, `${marker} saw ${seen}`);
+          // A draw may be refused as a whole, so an operation is drawn for again until one has got through.
+          for (let draws = 0; draws === 0 || (draws < 5 && !reached.has(operation.name)); draws++) {
+            const input = markedInput(operation, dice, () => marker, { ...aim, user_id });
+            const { code, text } = await answerTo(memory, operation.name, input);
+            if (code !== "invalid_input") reached.add(operation.name);
+            for (const seen of sightings(text, others)) leaks.set(operation.name, `${marker} saw ${seen}`);
+          }
         }
       }
     }
