@@ -99,7 +99,7 @@ export function Answer({ trial, project, answers }: AnswerProps): ReactNode {
 }
 
 function askOf({ moment, text, command }: Trial): InputOf<"advise"> {
-  const session = { session_id: "try-it", dry_run: true, no_holdout: true };
+  const session = { session_id: "try-it", dry_run: true, holdout: false };
   if (moment === "start") return { ...session, moment };
   if (moment === "prompt" || moment === "lookup") return { ...session, moment: "prompt", prompt: text };
   const call = { ...session, moment, tool: "shell", input: { command: command.trim() || SOME_PROGRAM } };

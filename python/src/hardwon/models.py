@@ -511,8 +511,8 @@ class AdviseInput(TypedDict):
     """The most that text may take. A denial is given whole"""
     dry_run: NotRequired[bool]
     """Record nothing"""
-    no_holdout: NotRequired[bool]
-    """In a dry run, answer as for a session that no trial keeps anything from"""
+    holdout: NotRequired[bool]
+    """False, in a dry run, answers as for a session that no trial keeps anything from"""
     listener: NotRequired[AdviseInputListener]
     """For Hardwon's own hooks and sessions, which keep track of what was said themselves"""
     project: NotRequired[str]

@@ -162,10 +162,10 @@ export const advise = defineOperation({
       .describe("Whether the call reported success. An error in its output still counts"),
     max_tokens: z.int().min(1).optional().describe("The most that text may take. A denial is given whole"),
     dry_run: z.boolean().default(false).describe("Record nothing"),
-    no_holdout: z
+    holdout: z
       .boolean()
-      .default(false)
-      .describe("In a dry run, answer as for a session that no trial keeps anything from"),
+      .default(true)
+      .describe("False, in a dry run, answers as for a session that no trial keeps anything from"),
     listener: listenerSchema
       .optional()
       .describe("For Hardwon's own hooks and sessions, which keep track of what was said themselves"),

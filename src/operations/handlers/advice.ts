@@ -50,7 +50,7 @@ export const advise: Handler<"advise"> = async (context, input) => {
   const place = await locate(context, input, dry_run ? "read" : "write");
   await expireDue(context);
   const stored = storedKnowledge(context, { ...place, notes: listener?.notes });
-  const knowledge = dry_run && input.no_holdout ? withoutTrials(stored) : stored;
+  const knowledge = dry_run && !input.holdout ? withoutTrials(stored) : stored;
   const asks = asksAt(moment, listener ?? (await listenerOf(context, session_id)));
   const { guidance, blocked } = await adviseInTurn(knowledge, asks, max_tokens);
   if (!dry_run) await noteMoment(context, { ...place.owner, session_id }, moment);
