@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { HardwonError, messageOf } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
-import { normaliseCall } from "../core/records/run.ts";
+import { recordedCall } from "../core/records/run.ts";
 import { hideEchoes, hideValues } from "./hide-values.ts";
 import { parametersOf, plainData, withValue } from "./parameters.ts";
 import { errorInResponse, readError } from "./read-error.ts";
@@ -109,7 +109,7 @@ export async function openCall(
   input: unknown,
 ): Promise<OpenCall | { denial: string }> {
   const { cleared, secrets } = withoutSecrets(input);
-  const call = normaliseCall(name, cleared);
+  const call = recordedCall(name, cleared);
   const step = { type: "step", key: newId("call"), ...call } as const;
   const cautions = await session.ask({ moment: "before_call", ...call });
   if (cautions.some(({ occasion }) => occasion === "denial")) {

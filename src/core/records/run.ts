@@ -1,3 +1,4 @@
+import { fieldsOf } from "../fields.ts";
 import type { Environment } from "./environment.ts";
 import type { ProjectIdentity } from "./project.ts";
 
@@ -115,14 +116,26 @@ const SHELL_TOOLS = new Set([
   "bash_code_execution",
 ]);
 const COMMAND_FIELDS = ["command", "cmd", "keystrokes"];
+/** How shell tools are asked to run a command outside their sandbox. */
+const SANDBOX_FIELDS = ["sandbox_permissions", "with_escalated_permissions", "dangerouslyDisableSandbox"];
 const SHELL_PROGRAM = /(?:^|[\\/])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
 const SCRIPT_FLAG = /^(?:-[il]{0,2}cl?|-command|\/c)$/i;
 const WRAPPED = /^(?:\/[\w/]+\/)?(?:ba|z)?sh -lc (?:'([^']*)'|"([^"\\$`]*)"|([\w./-]+))$/;
 
-/** A call as it is recorded: any host's shell tool becomes `shell` with `{ command }`, and others stay as they are. */
+/** A call in its plain form: any host's shell tool becomes `shell` with `{ command }`, and others stay as they are. */
 export function normaliseCall(tool: string, input: unknown): ToolCall {
   const command = SHELL_TOOLS.has(tool.toLowerCase()) ? commandIn(input) : undefined;
   return command === undefined ? { tool, input: input ?? {} } : { tool: SHELL_TOOL, input: { command } };
+}
+
+/** A call as it is recorded: its plain form, with any request to leave the sandbox, since that may be what made it work. */
+export function recordedCall(tool: string, input: unknown): ToolCall {
+  const call = normaliseCall(tool, input);
+  const leaving = Object.entries(fieldsOf(input)).filter(
+    ([name, value]) => SANDBOX_FIELDS.includes(name) && (value === true || value === "require_escalated"),
+  );
+  if (call.tool !== SHELL_TOOL || leaving.length === 0) return call;
+  return { ...call, input: { ...fieldsOf(call.input), ...Object.fromEntries(leaving) } };
 }
 
 function commandIn(input: unknown): string | undefined {

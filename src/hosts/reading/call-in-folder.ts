@@ -1,21 +1,18 @@
 import { posix } from "node:path";
 import { fieldsOf, stringOf } from "../../core/fields.ts";
-import { normaliseCall, SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
+import { recordedCall, SHELL_TOOL, type ToolCall } from "../../core/records/run.ts";
 
 /** What shell tools call the parameter that says where to run. */
 const FOLDER_FIELDS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
-/** How shell tools are asked to run a command outside their sandbox. */
-const SANDBOX_FIELDS = ["sandbox_permissions", "with_escalated_permissions", "dangerouslyDisableSandbox"];
 const ABSOLUTE = /^(?:\/|[A-Za-z]:\/)/;
 const MOVES_BY_ITSELF = /^cd ["']?(?:[/~]|[A-Za-z]:)/;
 
 /**
  * A call as it is recorded, with a folder parameter spelled as a `cd`, since the folder may be what made it work.
  * In a session at /shop, `{ cmd: "npm test", workdir: "/shop/web" }` is `cd web && npm test`.
- * A request to leave the sandbox is kept for the same reason.
  */
 export function callInFolder(tool: string, input: unknown, sessionFolder: string | undefined): ToolCall {
-  const call = normaliseCall(tool, input);
+  const call = recordedCall(tool, input);
   if (call.tool !== SHELL_TOOL) return call;
   const fields = fieldsOf(input);
   const given = stringOf(...FOLDER_FIELDS.map((name) => fields[name]));
@@ -23,16 +20,8 @@ export function callInFolder(tool: string, input: unknown, sessionFolder: string
   if (command === undefined) return call;
   const stays = given === undefined || MOVES_BY_ITSELF.test(command);
   const way = stays ? "." : wayTo(plainPath(given), sessionFolder && plainPath(sessionFolder));
-  const leaving = SANDBOX_FIELDS.filter(
-    (name) => fields[name] === true || fields[name] === "require_escalated",
-  );
-  return {
-    tool: SHELL_TOOL,
-    input: {
-      command: way === "." ? command : `cd ${quoted(way)} && ${command}`,
-      ...Object.fromEntries(leaving.map((name) => [name, fields[name]])),
-    },
-  };
+  if (way === ".") return call;
+  return { ...call, input: { ...fieldsOf(call.input), command: `cd ${quoted(way)} && ${command}` } };
 }
 
 /** Relative where the folder lies inside the session's, so that it reads the same in every checkout. */

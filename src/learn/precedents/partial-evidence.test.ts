@@ -98,6 +98,13 @@ it("says that the sandbox was the cause, whatever the request, and quotes no way
   expect((await memory.precedentList({ project: "shop" })).precedents[0]).not.toHaveProperty("held_for");
 });
 
+it("knows that the sandbox was the cause in a trajectory too", async () => {
+  const list = (more: object) => ({ tool: "Bash", input: { command: "gh pr list", ...more } });
+  const failure = fails(list({}), "Post failed: x509: unknown authority");
+  const text = await told([[failure, works(list({ dangerouslyDisableSandbox: true }))]], failure);
+  expect(text).toContain("The host's sandbox was the cause");
+});
+
 it("says of an error that keeps coming back that its fix is held, and does not quote it", async () => {
   const failure = fails("make serve", "Error: the lock is held by a stale worker");
   const text = await told([[failure, works("pkill worker"), works("make serve")], [failure]], failure);

@@ -1,6 +1,6 @@
 import { canonicalJson, digest } from "../../core/digest.ts";
 import { isFields } from "../../core/fields.ts";
-import { normaliseCall, type Run, type RunEvent } from "../../core/records/run.ts";
+import { type Run, type RunEvent, recordedCall } from "../../core/records/run.ts";
 import type { Span, SpanCall, SpanStep } from "../../core/records/span.ts";
 
 /** A call that a model asked for, with the result that a later span of the model was told. */
@@ -97,7 +97,7 @@ function completed(ran: SpanStep, request: Pick<Request, "call" | "told"> | unde
 
 function stepEvent({ tool, input, output, ok, exit_code, aborted }: SpanStep, key: string): RunEvent {
   return {
-    ...{ type: "step", key, ...normaliseCall(tool, input), output, ok },
+    ...{ type: "step", key, ...recordedCall(tool, input), output, ok },
     ...(exit_code !== undefined && { exit_code }),
     ...(aborted && { aborted }),
   };

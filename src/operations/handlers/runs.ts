@@ -5,7 +5,7 @@ import { digest } from "../../core/digest.ts";
 import { HardwonError } from "../../core/errors.ts";
 import type { Machine } from "../../core/ports/machine.ts";
 import type { Environment } from "../../core/records/environment.ts";
-import { normaliseCall, type RunEvent, type Step } from "../../core/records/run.ts";
+import { type RunEvent, recordedCall, type Step } from "../../core/records/run.ts";
 import { mergeShownFolders } from "../../learn/index.ts";
 import {
   applyVerdicts,
@@ -86,7 +86,7 @@ function toStep({ tool, input, output, ...result }: z.output<typeof stepSchema>)
   const code = [result.exit_code, exit_code, exitCode, returncode].find(Number.isSafeInteger) as
     | number
     | undefined;
-  return { ...normaliseCall(tool, input), output: outputText(output), ...result, exit_code: code };
+  return { ...recordedCall(tool, input), output: outputText(output), ...result, exit_code: code };
 }
 
 /** A process's streams are joined as a terminal shows them. Any other value is kept as JSON. */
