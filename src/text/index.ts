@@ -6,7 +6,15 @@ export { clausesOf, isAsserted, isSettled, standsAlone } from "./english/clauses
 export { PROJECT, singular, spellingsOf, topicOf, wordsOf } from "./english/topic.ts";
 export { quantityIn, valueKey } from "./english/value-key.ts";
 export { CATEGORIES, categoryOf, SUBSTITUTES, TASTES } from "./lexicon/categories.ts";
-export { ATTRIBUTES, ENVIRONMENT, SEVERAL, STATES, VAGUE, WORDED_ATTRIBUTES } from "./lexicon/nouns.ts";
+export {
+  ATTRIBUTES,
+  ENVIRONMENT,
+  NO_PLACES,
+  SEVERAL,
+  STATES,
+  VAGUE,
+  WORDED_ATTRIBUTES,
+} from "./lexicon/nouns.ts";
 export {
   anyPhrase,
   FOR_NOW,

@@ -4,6 +4,7 @@ import {
   ATTRIBUTES,
   CATEGORIES,
   categoryOf,
+  NO_PLACES,
   PROJECT,
   quantityIn,
   STATES,
@@ -85,8 +86,8 @@ export const SHAPES: readonly Shape[] = [
   change(`we ${DID}replaced .+ with V`, tool("some")),
   change(`we ${DID}${ADOPTED} S ${FROM_TO} V`, tool("some")),
 
-  shape(`S (?:lives?|${IS} (?:based|living|located)) in V`, named("location")),
-  change(`S ${DID}(?:moved|relocated) ${FROM_TO} V`, named("location")),
+  shape(`S (?:lives?|${IS} (?:based|living|located)) in V`, location),
+  change(`S ${DID}(?:moved|relocated) ${FROM_TO} V`, location),
   shape("S works? (?:at|for) V", named("employer")),
   shape("S works? as an? V", (entity, value) =>
     FEW_WORDS.test(value) ? one(entity, "occupation", value) : undefined,
@@ -233,6 +234,11 @@ function named(predicate: string): Shape["read"] {
     (NAME.test(value) && (predicate === "employer" || !categoryOf(value))) || TEAM.test(value)
       ? one(entity, predicate, value)
       : undefined;
+}
+
+function location(entity: string, value: string): Reading | undefined {
+  const isPlace = NAME.test(value) && !NO_PLACES.has(value.toLowerCase().split(" ").at(-1) ?? "");
+  return isPlace && !categoryOf(value) ? one(entity, "location", value) : undefined;
 }
 
 /** Only options of one kind exclude each other: tea replaces coffee, and says nothing about tabs. */

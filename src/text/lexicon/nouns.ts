@@ -32,6 +32,13 @@ export const VAGUE = wordSet(`
   rest logic implementation situation news truth fact pic picture photo view place moment experience feeling
   life total summary note progress file line function method test value variable field class command message`);
 
+/** The last word of a name that one moves to without moving house: "Marketing", "Customer Success", "the Pro plan". */
+export const NO_PLACES = wordSet(`
+  marketing sales finance accounting accounts payroll billing legal compliance engineering design product research
+  development support success service services operations ops devops security infrastructure platform qa hr it
+  resources recruiting procurement purchasing logistics management analytics data science communications frontend
+  backend team department division group unit office floor room desk shift plan tier premium pro basic free enterprise`);
+
 /** Adjectives that exclude the others of their group. */
 export const STATES = wordMap({
   enabled: "enabled disabled on off true false",
