@@ -59,7 +59,7 @@ try {
 ── Now try your own history
 
 $ npm link        # puts hardwon on your PATH
-$ hardwon learn   # finds Claude Code's, Codex's and Gemini's folders; nothing leaves your computer
+$ hardwon learn   # finds your coding agents' history; nothing leaves your computer
 `);
 } finally {
   rmSync(scratch, { recursive: true, force: true });

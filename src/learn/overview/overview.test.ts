@@ -31,6 +31,14 @@ it("counts a call once however many diagnostics it shows, and a repeat only afte
   expect(overview.unanswered).toHaveLength(2);
 });
 
+it("counts a lint as one trouble, also where a filter cut its rule off", async () => {
+  const message = "error: unneeded `return` statement";
+  const whole = `${message}\n --> src/a.rs:3:5\n  = note: \`-D clippy::needless-return\` implied`;
+  const sifted = fails("cargo clippy 2>&1 | grep ^error", `${message}\nerror: could not compile \`shop\``);
+  const overview = await overviewAfter(await openMemory(), [[fails("cargo clippy", whole)], [sifted]]);
+  expect(overview.troubles).toMatchObject([{ code: expect.stringContaining("needless"), sessions: 2 }]);
+});
+
 it.each(EACH_DATABASE)("says what an agent is given, and how that went, on %s", async (_, newDatabase) => {
   const memory = await openMemory({ db: await newDatabase() });
   const before = await overviewAfter(memory, [wrapped("cart"), [unwrapped("tax")]]);

@@ -27,8 +27,14 @@ const MOST_TRIED = 3;
 
 /** The diagnostics that more than one session has met, the costliest first. `precedents` are newest first. */
 export function recurringIn(precedents: readonly StoredPrecedent[]): Met[] {
+  // A filter may have cut a lint's rule off its message. It is the same trouble as where the rule was seen.
+  const coded = precedents.filter(({ about, code }) => about === "code" && code !== undefined);
+  const keyByWording = new Map(coded.map(({ wording, key }) => [wording, key]));
   const byKey = new Map<string, Met>();
-  for (const each of precedents) if (!byKey.get(each.key)?.push(each)) byKey.set(each.key, [each]);
+  for (const each of precedents) {
+    const key = (each.code === undefined && keyByWording.get(each.wording)) || each.key;
+    if (!byKey.get(key)?.push(each)) byKey.set(key, [each]);
+  }
   return [...byKey.values()]
     .map((met) => ({ met, sessions: sessionCount(met), calls: failedCallsOf(met).length }))
     .filter(({ sessions }) => sessions > 1)
@@ -48,9 +54,10 @@ export function describeTrouble(
   met: Met,
 ): Pick<Trouble, "key" | "code" | "error" | "sessions" | "failed_calls" | "last_seen"> {
   const [newest] = met;
+  const { key, code } = met.find((each) => each.code !== undefined) ?? newest;
   return {
-    key: newest.key,
-    code: newest.code ?? null,
+    key,
+    code: code ?? null,
     error: symptomOf(met.slice(0, MOST_COMPARED)) || symptomOf([newest]) || newest.error,
     sessions: sessionCount(met),
     failed_calls: failedCallsOf(met).length,
