@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { inspect } from "node:util";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { cosine, quantise, unit } from "../../src/adapters/db/search/vector-math.ts";
 import { open } from "../../src/index.ts";
 import { appendMemories } from "../../src/memory/retain/append-memories.ts";
@@ -28,14 +28,16 @@ async function tablesHolding(db, text) {
 }
 
 /** A server without TLS that answers each greeting with this error. Returns its host and port. */
-async function refusingServer(state, message) {
+async function refusingServer(state, message, greetings = []) {
   const SSL_REQUEST_LENGTH = 8;
   const error = Buffer.from(`E\0\0\0\0SFATAL\0C${state}\0M${message}\0\0`);
   error.writeInt32BE(error.length - 1, 1);
   const server = createServer((socket) =>
-    socket.on("data", ({ length }) =>
-      length === SSL_REQUEST_LENGTH ? socket.write("N") : socket.end(error),
-    ),
+    socket.on("data", ({ length }) => {
+      greetings.push(length === SSL_REQUEST_LENGTH ? "TLS" : "plain");
+      if (length === SSL_REQUEST_LENGTH) socket.write("N");
+      else socket.end(error);
+    }),
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
@@ -78,6 +80,22 @@ describe("a database that can't be used", () => {
     const host = await refusingServer("3D000", "no database");
     expect((await refusalOf(`postgres://ada@${host}/team?sslmode=${mode}`)).message).toContain(cause);
   });
+
+  test.each([
+    ["", "", ["TLS", "plain"]],
+    ["", "disable", ["plain"]],
+    ["?sslmode=allow", "require", ["plain"]],
+  ])(
+    "with the query '%s' and PGSSLMODE '%s', is greeted in the order %j, as by psql",
+    async (query, PGSSLMODE, order) => {
+      vi.stubEnv("PGSSLMODE", PGSSLMODE);
+      onTestFinished(() => void vi.unstubAllEnvs());
+      const greetings = [];
+      const host = await refusingServer("3D000", "no database", greetings);
+      expect((await refusalOf(`postgres://ada@${host}/team${query}`)).message).toContain("does not exist");
+      expect(greetings).toEqual(order);
+    },
+  );
 
   test("is left untouched when it is another program's or too new", async () => {
     const db = await newPostgres();

@@ -84,5 +84,6 @@ function explain(name: string, error: unknown): ModelError {
     "busy",
     message,
     `Try again ${pause ? `in ${Math.ceil(pause / SECOND)} s` : "later"}.`,
+    { status },
   );
 }

@@ -56,10 +56,18 @@ export type ModelFailure =
 /** A `model_failed` error that also says which way the call failed. */
 export class ModelError extends HardwonError {
   readonly failure: ModelFailure;
+  /** The HTTP status with which a `busy` server answered. */
+  readonly status: number | undefined;
 
-  constructor(failure: ModelFailure, message: string, hint: string, options?: ErrorOptions) {
+  constructor(
+    failure: ModelFailure,
+    message: string,
+    hint: string,
+    options?: ErrorOptions & { status?: number },
+  ) {
     super("model_failed", message, hint, options);
     this.failure = failure;
+    this.status = options?.status;
   }
 }
 

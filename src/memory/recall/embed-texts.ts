@@ -11,11 +11,13 @@ const BLANK = ".";
 /** A text this short that is still refused is not refused for its length. */
 const SHORTEST_CUT = 100;
 const OUTAGES: readonly ModelFailure[] = ["timed_out", "unreachable", "unauthorised", "unknown_model"];
+/** Statuses that say "later", whatever the input. 500 is not one: llama.cpp refuses a long text with it. */
+const BUSY_STATUSES = [408, 429, 502, 503, 504, 529];
 
 /**
  * A vector for each text, or the error with which the embedder refuses that text alone. Embedders don't publish
  * their limits and word their refusals differently, so a refused batch is halved, and a refused text is shortened.
- * Throws if the embedder takes nothing at all.
+ * Throws if the embedder is down or busy, or takes nothing at all.
  */
 export async function embedTexts(
   embedder: Embedder,
@@ -26,7 +28,7 @@ export async function embedTexts(
     try {
       return await embedder.embed(batch, purpose);
     } catch (error) {
-      if (error instanceof ModelError && OUTAGES.includes(error.failure)) throw error;
+      if (isOutage(error)) throw error;
       return error instanceof Error ? error : new Error(String(error));
     }
   }
@@ -58,6 +60,13 @@ export async function embedTexts(
   if (!(vectors instanceof Error)) return vectors;
   await throwIfDown();
   return inParts(fitted);
+}
+
+/** A caller's own `embed` throws what its client threw, and clients put the status in different places. */
+function isOutage(error: unknown): boolean {
+  if (error instanceof ModelError && OUTAGES.includes(error.failure)) return true;
+  const { status, statusCode, response, lastError } = Object(error);
+  return BUSY_STATUSES.includes(status ?? statusCode ?? response?.status ?? lastError?.statusCode);
 }
 
 /** Throws if the query can't be embedded. */

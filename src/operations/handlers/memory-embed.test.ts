@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { modelServer } from "../../../test/support/model-server.ts";
 import { openMemory } from "../../../test/support/open-memory.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
 import { toyEmbedder } from "../../../test/support/toy-embedder.ts";
+import { endpointEmbedder } from "../../adapters/embedders/hosted-embedder.ts";
 import { embedTexts } from "../../memory/recall/embed-texts.ts";
 
 const ANIMAL = /heron|wildlife/;
@@ -93,3 +95,37 @@ test("a text that is refused at any length holds no other back", async () => {
   expect((await memory.recall({ query: "wildlife" })).results[0].text).toBe("heron");
   expect(await embedTexts({ name: "toy", embed }, [""], "document")).not.toContainEqual(expect.any(Error));
 });
+
+const LONG_TEXT = "heron ".repeat(100).trim();
+
+test.each([429, 503])(
+  "HTTP %i from an endpoint is retried with the whole text, and nothing else is sent",
+  async (status) => {
+    const server = await modelServer({ status, headers: { "retry-after": "0" } });
+    await expect(embedTexts(endpointEmbedder(server.model), [LONG_TEXT], "document")).rejects.toThrow(
+      `HTTP ${status}`,
+    );
+    expect(server.requests.map(({ body }) => body.input)).toEqual([[LONG_TEXT], [LONG_TEXT], [LONG_TEXT]]);
+  },
+);
+
+test.each([
+  [{ status: 429 }, 1],
+  [{ statusCode: 429 }, 1],
+  [{ response: { status: 503 } }, 1],
+  [{ lastError: { statusCode: 429 } }, 1],
+  [{ status: 400 }, 0],
+  [{ status: 500 }, 0],
+])(
+  "a long text that is refused with %j leaves %i to embed later, and is otherwise shortened",
+  async (fault, pending) => {
+    const toy = toyEmbedder("toy", [ANIMAL]);
+    const embed = async (texts, purpose) =>
+      texts.some((text) => text.length > 200)
+        ? Promise.reject(Object.assign(new Error("No."), fault))
+        : toy.embed(texts, purpose);
+    const memory = await openMemory({ embedder: { name: "toy", embed } });
+    await memory.retain({ text: LONG_TEXT, infer: false });
+    expect(await memory.memoryEmbed()).toMatchObject({ embedded: 0, pending });
+  },
+);

@@ -58,7 +58,8 @@ function withTlsModes(url: string, given: URLSearchParams): string[] {
   const root = given.get("sslrootcert") ?? PGSSLROOTCERT ?? "";
   const asksForTls = root === "system" || [...given.keys()].some((name) => name.startsWith("ssl"));
   if (given.has("ssl") && !given.has("sslmode")) return [url];
-  const mode = given.get("sslmode") ?? (PGSSLMODE || (asksForTls ? "verify-full" : "allow"));
+  // psql's default is "prefer". A URL that names a certificate and no mode has it checked, as the driver would.
+  const mode = given.get("sslmode") ?? (PGSSLMODE || (asksForTls ? "verify-full" : "prefer"));
   const modes = TLS_MODES.get(mode);
   if (!modes) {
     const hint = `Use one of ${[...TLS_MODES.keys()].join(", ")}.`;
