@@ -53,6 +53,7 @@ function takeStep(run: RunBuilder, step: Fields, host: string | undefined): void
   const copied = step.is_copied_context === true;
   if (step.source === "user") run.say("user", textOf(step.message), { at });
   if (step.source === "agent" && !copied) run.say("assistant", textOf(step.message), { at });
+  if (!["user", "agent", "system"].includes(stringOf(step.source) ?? "")) run.unknownItem(step.source);
 
   const calls = listOf(step.tool_calls).flatMap((call, index) => {
     const id = stringOf(call.tool_call_id) ?? String(index);

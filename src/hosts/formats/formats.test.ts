@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { jsonLines } from "../../../test/support/claude-lines.ts";
 import { openMemory } from "../../../test/support/open-memory.ts";
+import { otlpRequest, otlpSpan } from "../../../test/support/otlp.ts";
 import { temporaryFolder } from "../../../test/support/temporary-folder.ts";
 import { readTranscripts } from "../../adapters/transcripts/read-transcripts.ts";
 
@@ -106,4 +107,53 @@ test("mini-swe-agent's Responses form gives its calls with their results", async
     ["shell", "ls", "", "aborted"],
     ["shell", "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", "the patch", true],
   ]);
+});
+
+describe("who spoke", () => {
+  test("is understood in a chat, however the role is spelled", async () => {
+    const messages = [
+      { role: "Developer", content: "Be brief." },
+      { role: "User", content: "Is it built?" },
+      { role: " Assistant ", content: "Not yet." },
+      { role: "model", content: "Now it is." },
+    ];
+    expect(await told([{ messages }])).toEqual([
+      ["user", "Is it built?"],
+      ["assistant", "Not yet."],
+      ["assistant", "Now it is."],
+    ]);
+  });
+
+  const both = (field, text) =>
+    ["user", "narrator"].map((who) => ({ [field]: who, [text]: `Said by ${who}` }));
+  test.each([
+    ["a chat", { messages: both("role", "content") }],
+    ["Gemini CLI", { sessionId: "s", projectHash: "ab12", messages: both("type", "content") }],
+    ["ATIF", { schema_version: "ATIF-v1.6", session_id: "s", agent: {}, steps: both("source", "message") }],
+  ])("is named if it is unknown, in %s", async (_, document) => {
+    const { skipped } = await (await openMemory()).transcriptImport({ paths: [saved([document])] });
+    expect(skipped.map(({ reason }) => reason)).toEqual(["1 item of the unknown type narrator"]);
+  });
+});
+
+test.each([
+  [2, 1],
+  ["2", 1],
+  ["STATUS_CODE_ERROR", 1],
+  ["Error", 1],
+  ["1", 0],
+])("a tool's span with the status code %j gives %i failed calls", async (code, failed_calls) => {
+  const span = otlpSpan(
+    { trace: 1, id: 1, at: 0 },
+    {
+      "gen_ai.operation.name": "execute_tool",
+      "gen_ai.tool.name": "deploy",
+      "gen_ai.tool.call.result": "No board",
+    },
+  );
+  const paths = [saved([otlpRequest([{ ...span, status: { code } }])])];
+  expect(await (await openMemory()).transcriptImport({ paths })).toMatchObject({
+    tool_calls: 1,
+    failed_calls,
+  });
 });

@@ -18,8 +18,14 @@ import type { Result, RunBuilder } from "../reading/run-builder.ts";
 import { wholeRun } from "../reading/whole-run.ts";
 
 const MESSAGE_LISTS = ["messages", "traj", "trajectory", "conversation", "history", "input"];
-const LANGCHAIN_ROLES = new Map<string | undefined, string>(
-  Object.entries({ human: "user", ai: "assistant", tool: "tool", system: "system" }),
+/** What chat APIs and LangChain call each role. */
+const ROLES = new Map<string | undefined, string>(
+  Object.entries({
+    user: ["user", "human"],
+    assistant: ["assistant", "ai", "model", "agent", "bot"],
+    tool: ["tool", "function"],
+    system: ["system", "developer"],
+  }).flatMap(([role, names]) => names.map((name) => [name, role] as const)),
 );
 /** Items of the Responses API that are neither words nor calls. */
 const BOOKKEEPING =
@@ -43,15 +49,15 @@ export function isChatMessage(value: unknown): boolean {
   return /^(?:\w+_call(?:_output)?|reasoning)$/.test(stringOf(type) ?? "");
 }
 
+function roleNamed(name: unknown): string | undefined {
+  return ROLES.get(stringOf(name)?.trim().toLowerCase());
+}
+
 /** LangChain names a message's role by its class or `type`, and may nest its fields under `kwargs` or `data`. */
 function withRole(message: Fields): Fields {
   if (message.role !== undefined) return message;
   const kind = message.type === "constructor" && Array.isArray(message.id) ? message.id.at(-1) : message.type;
-  const role = LANGCHAIN_ROLES.get(
-    stringOf(kind)
-      ?.replace(/Message(?:Chunk)?$/, "")
-      .toLowerCase(),
-  );
+  const role = roleNamed(stringOf(kind)?.replace(/Message(?:Chunk)?$/, ""));
   if (role === undefined) return message;
   const fields = [message.kwargs, message.data].find(isFields) ?? message;
   const calls = [...listOf(fields.tool_calls), ...listOf(fields.invalid_tool_calls)];
@@ -65,19 +71,21 @@ function messagesIn(document: Fields): Fields[] {
 }
 
 function takeMessage(run: RunBuilder, message: Fields): void {
-  const { role, type, content } = message;
+  const { type, content } = message;
+  const role = roleNamed(message.role);
   const at = timeOf(message.timestamp, message.created_at);
-  if (role === "user" || role === "human") run.say("user", textOf(content), { at });
+  if (role === "user") run.say("user", textOf(content), { at });
   if (role === "assistant") run.say("assistant", textOf(content), { at });
   const calls = callsIn(message);
   for (const { id, tool, input } of calls) {
     run.call(tool, input, { id, at });
     if (isHostedCall(message)) answer(run, id, message.error ?? message.output, message);
   }
-  if (role === "tool" || role === "function") answer(run, message.tool_call_id, content, message);
+  if (role === "tool") answer(run, message.tool_call_id, content, message);
   else if (stringOf(type)?.endsWith("_output"))
     answer(run, message.call_id ?? message.id, message.output, message);
-  else if (role === undefined && calls.length === 0 && !BOOKKEEPING.test(String(type))) run.unknownItem(type);
+  else if (role === undefined && calls.length === 0 && !BOOKKEEPING.test(String(type)))
+    run.unknownItem(message.role ?? type);
   for (const block of role === "tool" ? [] : listOf(content)) {
     if (stringOf(block.type)?.endsWith("tool_result")) answer(run, block.tool_use_id, block.content, block);
     else if (!isKnownBlock(block.type)) run.unknownItem(block.type);

@@ -26,6 +26,9 @@ function messagesIn(record: Fields): Fields[] {
   return [record, patch, ...[record.messages, fieldsOf(record.$set).messages, patch.updates].flatMap(listOf)];
 }
 
+/** Who spoke, and the kinds of the CLI's own notices. A patch to an earlier message has no type. */
+const MESSAGE_TYPES = new Set(["user", "gemini", "model", "system", "info", "warning", "error", undefined]);
+
 class GeminiReader implements LogReader {
   private readonly sessions = new Map<string, RunBuilder>();
   private readonly path: string;
@@ -45,6 +48,7 @@ class GeminiReader implements LogReader {
       const text = stringOf(textOf(message.displayContent)) ?? textOf(message.content);
       if (message.type === "user" && !/^\/[\w:-]+$/.test(text)) run.say("user", text, occasion);
       if (message.type === "gemini" || message.type === "model") run.say("assistant", text, occasion);
+      if (text !== "" && !MESSAGE_TYPES.has(stringOf(message.type))) run.unknownItem(message.type);
       for (const call of listOf(message.toolCalls)) this.takeCall(run, call, occasion.at);
     }
     return [run];

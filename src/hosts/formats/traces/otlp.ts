@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, listOf, stringOf } from "../../../core/fields.ts";
+import { type Fields, fieldsOf, integerOf, isFields, listOf, stringOf } from "../../../core/fields.ts";
 import { type Span, spanSchema } from "../../../core/records/span.ts";
 import { meaningOfSpan } from "./conventions.ts";
 
@@ -9,7 +9,8 @@ export interface ReadSpans {
   rejected: string[];
 }
 
-const STATUS_ERROR = [2, "STATUS_CODE_ERROR"];
+/** The protocol says 2. What rewrites its JSON may give that as text, or by its name. */
+const STATUS_ERROR = /^(?:2|(?:STATUS_CODE_)?ERROR)$/i;
 const PARENT_IS_REMOTE = 0x200;
 const NANOSECONDS_IN_MS = 1e6;
 const DEEPEST_VALUE = 32;
@@ -49,7 +50,9 @@ function readSpan(span: Fields, resource: Fields): Span | string | undefined {
     name: stringOf(span.name) ?? "",
     attributes: { ...resource, ...attributesOf(span.attributes) },
     events,
-    error: STATUS_ERROR.some((code) => code === status.code) ? (stringOf(status.message) ?? "") : undefined,
+    error: STATUS_ERROR.test(stringOf(status.code) ?? `${integerOf(status.code)}`)
+      ? (stringOf(status.message) ?? "")
+      : undefined,
   });
   const is_root = idOf(fieldOf(span, "parentSpanId"), 8) === undefined;
   const is_entry = (Number(span.flags) & PARENT_IS_REMOTE) > 0;
