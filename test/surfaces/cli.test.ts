@@ -126,6 +126,25 @@ test("a review card shows the error from the middle of an output, the step that 
   );
 });
 
+test("a review card says once why its lesson waits", async () => {
+  const { hardwon } = onNewStore();
+  const steps = [
+    { tool: "book_room", input: { day: "monday" }, output: "The parameter region is missing", ok: false },
+    { tool: "book_room", input: { day: "monday", region: "eu" }, output: "Booked", ok: true },
+  ];
+  for (const session_id of ["a", "b"]) {
+    await hardwon([
+      "call",
+      "trajectory_record",
+      JSON.stringify({ session_id, task: "Book a room", steps, outcome: "unknown" }),
+    ]);
+  }
+  await hardwon(["consolidate"]);
+  const [{ waits_because, lesson }] = (await hardwon(["review", "--json"])).json().groups;
+  expect(lesson.flags.map(({ message }) => message)).toEqual([waits_because]);
+  expect((await hardwon(["review"])).stdout.split(waits_because)).toHaveLength(2);
+});
+
 test("a group of commands that is named alone gives its list", async () => {
   const { hardwon } = onNewStore();
   expect((await hardwon(["items", "--json", "--user-id", "ada"])).json()).toMatchObject({ items: [] });

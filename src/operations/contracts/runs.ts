@@ -147,9 +147,9 @@ export const transcriptImport = defineOperation({
   }),
   command: { words: "transcripts", positional: ["paths"] },
 
-  render: ({ runs, tool_calls, failed_calls, duplicates, updated, verdicts, skipped }) =>
+  render: ({ runs, tool_calls, duplicates, updated, verdicts, skipped }) =>
     [
-      `Imported ${count(runs, "new run")} and ${count(tool_calls, "tool call")} (${count(failed_calls, "failure")}).`,
+      `Imported ${count(runs, "new run")} and ${count(tool_calls, "tool call")}.`,
       updated > 0 && `${count(updated, "run")} had grown.`,
       duplicates > 0 && `${count(duplicates, "run")} held nothing new.`,
       verdicts > 0 && `${count(verdicts, "run")} got a verdict.`,

@@ -93,7 +93,7 @@ export const deliveryList = defineOperation({
 
   render: ({ deliveries }) =>
     deliveries.length === 0
-      ? "Nothing has been put before an agent here."
+      ? "No agent has been told anything here yet."
       : frame("past deliveries", deliveries.map(renderDelivery).join("\n\n")),
 });
 

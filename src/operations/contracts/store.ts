@@ -98,7 +98,7 @@ export const storeTotals = defineOperation({
     [
       last_recorded_at === null
         ? "Nothing has been captured yet. Try `hardwon learn`, or `hardwon init`."
-        : `Captured ${count(memories, "memory", "memories")}, with ${count(tool_calls, "tool call")}, in ${count(sessions, "session")}; the last at ${last_recorded_at}.`,
+        : `Captured ${count(memories, "memory", "memories")}, with ${count(tool_calls, "tool call")}, in ${count(sessions, "session")}; the last at ${last_recorded_at.slice(0, 16).replace("T", " ")} UTC.`,
       ...(bytes === null ? [] : [`The store takes ${size(bytes)}.`]),
       `Lessons: ${active} active, ${canary} on trial, ${candidate} waiting${candidate > 0 ? " for `hardwon review`" : ""}.`,
     ].join("\n"),

@@ -126,6 +126,7 @@ export const retain = defineOperation({
   render({ memories, facts }) {
     const kept = memories.length === 1 ? memories[0]?.id : count(memories.length, "memory", "memories");
     const lines = facts.map(({ id, text }) => `  ${id}  ${excerpt(text, 120)}`);
-    return [`Kept ${kept}, with ${count(facts.length, "fact")}.`, ...lines].join("\n");
+    const drawn = facts.length > 0 ? `, with ${count(facts.length, "fact")}` : "";
+    return [`Kept ${kept}${drawn}.`, ...lines].join("\n");
   },
 });

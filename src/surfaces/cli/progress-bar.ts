@@ -32,10 +32,11 @@ export class ProgressBar {
 
   private draw(label: string, share: number): void {
     const filled = Math.round(share * WIDTH);
-    const line = `${"█".repeat(filled)}${"░".repeat(WIDTH - filled)} ${Math.floor(share * 100)}% ${label}`;
+    const done = `${Math.floor(share * 100)}%`;
+    const line = `${"█".repeat(filled)}${"░".repeat(WIDTH - filled)} ${done} ${label}`;
     this.visible = this.stream.isTTY;
     this.stream.write(
-      this.visible ? `\r\x1b[2K${line.slice(0, (this.stream.columns || 80) - 1)}` : `${line}\n`,
+      this.visible ? `\r\x1b[2K${line.slice(0, (this.stream.columns || 80) - 1)}` : `${label}: ${done}\n`,
     );
     this.drawnAt = performance.now();
   }

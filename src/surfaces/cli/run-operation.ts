@@ -55,7 +55,7 @@ function resultOf(
 
 /** What a maintainer runs to look over the store, and might run in any folder. */
 const OVERVIEWS = new Set([
-  ...["lesson_list", "lesson_effects", "health_report"],
+  ...["lesson_list", "lesson_effects", "health_report", "project_overview"],
   ...["review_queue", "memory_list", "session_list"],
 ]);
 

@@ -1,13 +1,12 @@
 import type { Lesson } from "../../core/records/lesson.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import { count, excerpt } from "../../core/wording.ts";
-import { inCommands } from "./in-commands.ts";
 import { labelled, paint } from "./paint.ts";
 
 const SESSIONS_NAMED = 3;
 const VERDICT_STYLE = { passed: "green", failed: "red", insufficient: "yellow" } as const;
 
-/** A lesson laid out for a person: what it says, where it applies, what it rests on and where it stands. */
+/** A lesson laid out for a person: what it says, where it applies, and what it rests on. */
 export function showLesson(lesson: Lesson): string {
   const { id, version, kind, project } = lesson;
   const { title, symptom, cause, instead, steps, strategy, body, only_if, not_if } = lessonView(lesson);
@@ -23,10 +22,6 @@ export function showLesson(lesson: Lesson): string {
     ...labelled("Not if", not_if),
     ...labelled("Evidence", [describeEvidence(lesson)]),
     ...labelled("Checks", describeChecks(lesson)),
-    ...labelled("Status", [
-      `${paint("cyan", lesson.status)}. ${inCommands(lesson.next_step)}`,
-      ...lesson.flags.map(({ message }) => paint("yellow", message)),
-    ]),
   ].join("\n");
 }
 

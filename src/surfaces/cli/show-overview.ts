@@ -64,7 +64,8 @@ function troubleTable({ troubles, recurring }: Overview): string[] {
 function precedentLines({ troubles, precedents: { enabled, fixes } }: Overview): string[] {
   if (fixes === 0) return [];
   const onRecord = `${count(fixes, "fix", "fixes")} on record`;
-  if (!enabled) return [`None of the ${onRecord}, until you run: hardwon precedent enable`];
+  if (!enabled)
+    return [`No precedents, which are off (${onRecord}). To offer them: hardwon precedent enable`];
   const given = troubles.flatMap(({ answer, precedent }) => (answer !== "dead_end" && precedent) || []);
   const example = given.find(({ mends }) => mends) ?? given[0];
   const lead = `After a failure, how that error was ended before (${onRecord})`;

@@ -40,7 +40,7 @@ function showQueue({ groups, total_groups, pending, flagged }: OutputOf<"review_
     ),
     pending === 0
       ? "Nothing waits for review."
-      : `${count(pending, "candidate")} in ${count(total_groups, "group")}. Run \`hardwon review\` in a terminal to decide.`,
+      : `${count(pending, "lesson waits", "lessons wait")}${total_groups < pending ? `, in ${count(total_groups, "group")}` : ""}. Run \`hardwon review\` in a terminal to decide.`,
   ].join("\n\n");
 }
 
@@ -196,13 +196,18 @@ const WIDTH = 100;
 
 /** One screen with all that a decision needs. The lesson itself is never shortened, since that is what is approved. */
 function showCard(card: ReviewCard): string {
-  const { lesson, diff, failure, preparations, fix, would_fire, similar, risk } = card;
+  const { lesson, diff, failure, preparations, fix, would_fire, similar } = card;
   // A fact or a learned rule rests on something that was said, and the card carries that as its failure.
   const stated = lesson.kind === "fact" || (lesson.kind === "rule" && lesson.origin === "rule");
   const fired = `in ${would_fire.count} of ${count(would_fire.of, "recorded moment")}`;
   return [
     showLesson(lesson),
-    ...labelled("Waits", [card.waits_because]),
+    ...labelled(
+      "Waits",
+      distinct([card.waits_because, ...lesson.flags.map(({ message }) => message)]).map((reason) =>
+        paint("yellow", reason),
+      ),
+    ),
     ...labelled("Changes", diff?.split("\n").map(paintChange) ?? []),
     ...labelled(stated ? "Said" : "Failure", gistOf(failure)),
     ...preparations.flatMap((step) => labelled("Fix", gistOf(step))),
@@ -213,14 +218,20 @@ function showCard(card: ReviewCard): string {
     ),
     ...labelled(
       "Fires",
-      would_fire.of === 0 ? [] : [fired, ...would_fire.examples.map(({ text }) => excerpt(text, WIDTH))],
+      would_fire.of === 0
+        ? []
+        : [fired, ...distinct(would_fire.examples.map(({ text }) => excerpt(text, WIDTH)))],
     ),
     ...labelled(
       "Similar",
       similar.slice(0, 3).map(({ title }) => excerpt(title, WIDTH)),
     ),
-    ...labelled("Risk", [risk]),
   ].join("\n");
+}
+
+/** Without the lines that another line already says. */
+function distinct(lines: readonly string[]): string[] {
+  return [...new Set(lines)].filter((line) => !lines.some((other) => other !== line && other.includes(line)));
 }
 
 /** A line that stayed the same is left out, since the whole lesson stands above. */

@@ -69,7 +69,7 @@ export async function disconnectHosts(named: HostName[], options: SetupOptions):
   await carryOut(
     hosts,
     changes,
-    `Hardwon is in the settings of ${named.length > 0 ? `none of ${hosts.join(", ")}` : "no agent"}. Its store was left as it is.${rest.join("")}`,
+    `Hardwon is not connected to ${named.length > 0 ? hosts.join(" or ") : "any agent"} now. Its store was left as it is.${rest.join("")}`,
     options,
   );
 }
