@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isShell, purposeOf } from "../../calls/index.ts";
 import { familyOf, isVersionKey, keysIn } from "../../conditions/index.ts";
 import type { Failure, FixPart, Situated, Success } from "../../core/records/case.ts";
@@ -87,11 +88,10 @@ function keysInFix(failure: Situated<Failure>): string[] {
   ];
 }
 
-/** The facts that these failures prove, whatever their runs recorded: that a tool or a module was not there. */
+/** The facts that these failures prove, whatever their runs recorded: that a tool, a module or a file was not there. */
 export function absentFacts(failures: readonly Failure[], successes: readonly Success[] = []): Environment {
-  return Object.fromEntries(
-    failures.flatMap((failure) => absentKey(failure, successes) ?? []).map((key) => [key, null]),
-  );
+  const keys = failures.flatMap((failure) => absentKey(failure, successes) ?? copiedFiles(failure));
+  return Object.fromEntries(keys.map((key) => [key, null]));
 }
 
 function absentKey(failure: Failure, successes: readonly Success[]): string | undefined {
@@ -118,6 +118,16 @@ function showsAbsence({ kind, text }: FixPart, name: string): boolean {
     kind === "use" ||
     (kind === "prepare" && / (?:install|add|get|i) /.test(text) && text.toLowerCase().includes(name))
   );
+}
+
+/** `cp .env.example .env` is advice only where there is no `.env`, since it would overwrite one. */
+function copiedFiles({ fix }: Failure): string[] {
+  return (fix?.parts ?? []).flatMap(({ kind, call }) => {
+    const step = kind === "prepare" && call ? invocationOf({ call }) : undefined;
+    const target = step?.program === "cp" && step.args.at(-1);
+    const path = target && posix.join(step.folder ?? ".", target);
+    return path && /^[\w.][\w./-]*$/.test(path) && !path.startsWith("..") ? `file.${path}` : [];
+  });
 }
 
 /** Each makes the file or folder that it names last. */

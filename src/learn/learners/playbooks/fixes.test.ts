@@ -418,6 +418,18 @@ test.each(Object.entries(FIXES))(
   },
 );
 
+test("a copy is advised only where it would overwrite nothing", async () => {
+  const memory = await openMemory({ project: "shop" });
+  const steps = [fails("pytest", "KeyError: 'API_KEY'"), works("cp .env.example .env"), works("pytest")];
+  await recordSessions(memory, [steps, steps]);
+  await memory.memoryConsolidate();
+  const offered = async (isThere: true | null) =>
+    (await memory.playbookRecall({ query: steps[0].output, environment: { "file..env": isThere } }))
+      .applicable;
+  expect(await offered(null)).toHaveLength(1);
+  expect(await offered(true)).toEqual([]);
+});
+
 test("a lone backtick in an error doesn't garble the commands that a lesson quotes", async () => {
   const memory = await openMemory({ project: "shop" });
   const steps = [
