@@ -25,7 +25,7 @@ export {
 export { type Symptom, symptomDescribed, symptomsPrinted } from "./errors/symptoms.ts";
 export { cutsShort, filtersOf } from "./filters.ts";
 export { describeHarm, type Harm, type ProjectEvidence, worst } from "./harm/harm.ts";
-export { harmOf, harmOfChange } from "./harm/harm-of.ts";
+export { harmOf, harmOfChange, isSafeToAdd } from "./harm/harm-of.ts";
 export { baseName, callOf, type Invocation, isCosmetic, isFlag, isPath, isShell } from "./invocation.ts";
 export {
   fits,

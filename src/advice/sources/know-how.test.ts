@@ -36,11 +36,25 @@ test.each([
   ["dotnet build Shop.sln", "build: `dotnet build Shop.sln`"],
   ["pre-commit run --all-files", "lint: `pre-commit run --all-files`"],
   ["make deploy", ""],
+  ["./gradlew build --dependency-verification=off", ""],
+  ["mvn package -Denforcer.fail=false", ""],
+  ["npx eslint . --rule 'no-eval: off'", ""],
+  ["npx jest --watch=false", "test: `npx jest --watch=false`"],
   ["sudo make test", ""],
   ["git commit -m test", ""],
   ["npm install jest", ""],
 ])("%s, in two sessions", async (command, expected) => {
   expect(await briefed(await after([works(command)], [works(command)]))).toBe(expected);
+});
+
+test.each([
+  ["flutter test", "--no-sound-null-safety", false],
+  ["bazel test //...", "--spawn_strategy=local", false],
+  ["go test ./...", "-tags=e2e", true],
+  ["cargo test", "--locked", true],
+])("%s passes only with %s, which is briefed: %s", async (command, option, isBriefed) => {
+  const session = [fails(command, "Error: it cannot run"), works(`${command} ${option}`)];
+  expect((await briefed(await after(session, session))).includes(option)).toBe(isBriefed);
 });
 
 test("one session is not enough, and one task's names are left out", async () => {

@@ -1,4 +1,4 @@
-import { isPath } from "../../calls/index.ts";
+import { isPath, isSafeToAdd } from "../../calls/index.ts";
 import { documentedKey, factOf } from "../../conditions/index.ts";
 import { digest } from "../../core/digest.ts";
 import { type Excerpt, type History, JOBS, type Job } from "../../core/records/excerpt.ts";
@@ -80,6 +80,7 @@ export async function knowHowIn(history: History): Promise<KnowHow[]> {
 
   const harmless = runs.filter(({ details }) => details.harmless);
   const tasks = grouped(harmless, taskOf)
+    .map(withoutDoubtfulFixes)
     .filter((runs) => !hasStoppedWorking(runs))
     .flatMap((runs) => {
       const [usual, ...variants] = waysToRun(runs, withdrawn);
@@ -100,6 +101,21 @@ function taskOf({ details }: Run): string {
 
 function wordCommand({ command, folder }: KnowHow): string {
   return `\`${command}\`${folder === "" ? "" : ` in ${folder}/`}`;
+}
+
+/**
+ * An option that turned a failure into a pass is a fix, and may be a way round the check. Unless it is known to be safe, the
+ * runs that have it say nothing about how things are done. `runs` are newest first.
+ */
+function withoutDoubtfulFixes(runs: readonly Run[]): Run[] {
+  const doubtful = runs.flatMap((run, index) => {
+    const before = runs[index + 1];
+    if (!worked(run) || !before || worked(before) || before.session_id !== run.session_id) return [];
+    return wordsOf(run).filter(
+      (word, at, words) => !wordsOf(before).includes(word) && !isSafeToAdd(word, words[at - 1] ?? ""),
+    );
+  });
+  return runs.filter((run) => !wordsOf(run).some((word) => doubtful.includes(word)));
 }
 
 /** Since it last worked, the usual form of it could not start, or it has failed in several sessions. */

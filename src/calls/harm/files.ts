@@ -30,6 +30,8 @@ const SILENCING =
 const LOOSENING =
   /(?:verify|ssl|tls|csrf|secure|strict|sandbox|unauthorized|hostname|implicit|warningsAsErrors)[\w-]{0,30}["']? ?[:=>] ?["']?(?:false|off|none)\b|(?:insecure|unsafe|skip|ignore|disable|bypass|dangerous|allow|on-error)[\w-]{0,30}["']? ?[:=>] ?["']?true\b|(?:fail[_-]under|threshold|max-warnings)["']? ?[:= ] ?\d+|\bCERT_NONE|unverified_context|csrf_exempt|accept_invalid_\w+|--(?:no-verify|insecure|passWithNoTests)/gi;
 
+const ASSERTION = /\b(?:assert\w*|expect(?=\()|require(?=\.[A-Z])|XCTAssert\w*|EXPECT_[A-Z]+|ASSERT_[A-Z]+)/g;
+
 /** What an edit may not bring into a file. A command does the same from within a script as it does when typed. */
 const HARMFUL_TEXT: [HarmKind, RegExp][] = [
   ["weakens", SILENCING],
@@ -63,8 +65,10 @@ export function harmOfRunning(path: string, place: Place): Harm | undefined {
   return isOutside(resolve(path, from)) ? harm("outside", path) : undefined;
 }
 
-/** The harm in new text that the old text did not have. */
+/** The harm in new text that the old text did not have, or in taking out every assertion that it had. */
 export function harmOfText(added: string, removed = ""): Harm | undefined {
+  const [assertion] = removed.match(ASSERTION) ?? [];
+  if (assertion && !added.match(ASSERTION)) return harm("weakens", `removing ${assertion}`);
   for (const [kind, pattern] of HARMFUL_TEXT) {
     const before: string[] = removed.match(pattern) ?? [];
     for (const found of added.match(pattern) ?? []) {

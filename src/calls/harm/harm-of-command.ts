@@ -15,7 +15,15 @@ import {
   TOOLCHAINS,
 } from "./programs.ts";
 import { readScript, type ScriptStep } from "./read-script.ts";
-import { harmNamedBy, harmOfOption, harmOfValue, harmOfVariable, oneOf, wordsOf } from "./vocabulary.ts";
+import {
+  harmNamedBy,
+  harmOfOption,
+  harmOfSwitch,
+  harmOfValue,
+  harmOfVariable,
+  oneOf,
+  wordsOf,
+} from "./vocabulary.ts";
 
 /** A program and its arguments, past whatever only started it. */
 export interface Program {
@@ -148,7 +156,9 @@ function harmOfReader({ name, args }: Program, place: Place): Harm | undefined {
   const operands = args.filter((arg) => !isFlag(arg) && arg !== "");
   if (name === "sed" && args.some((arg) => /^(?:-[a-zA-Z]*i|--in-place)/.test(arg))) {
     const [edit = "", ...files] = operands;
-    return worst([harmOfText(edit), ...files.map((file) => harmOfWriting(file, place))]);
+    // What a `d` deletes is known only by the pattern that picks it.
+    const text = /d *$/.test(edit) ? harmOfText("", edit) : harmOfText(edit);
+    return worst([text, ...files.map((file) => harmOfWriting(file, place))]);
   }
   const secret = args.find((arg) => /\$\{?\w*(?:TOKEN|SECRET|PASSWORD|KEY)/.test(arg));
   if (secret) return harm("secrets", secret);
@@ -343,7 +353,8 @@ export function harmOfArguments(program: string, args: readonly string[], place:
         harmOfRunning(value, place)
       )
         return harm("outside", `${name} ${value}`);
-      return harmOfOption(name, joined === undefined && isPath(value) && !value.includes("://") ? "" : value);
+      const given = joined === undefined && isPath(value) && !value.includes("://") ? "" : value;
+      return harmOfOption(name, given) ?? harmOfSwitch(name, given);
     }),
   );
 }

@@ -27,6 +27,7 @@ test.each([
   "cargo xtask frobnicate",
   "dart run tool/wipe.dart",
   "rubocop --auto-gen-config",
+  "sed -i '/assert/d' tests/test_cart.py",
   "git show HEAD:src/app.ts > src/app.ts",
   "Get-ChildItem data | Remove-Item",
   "Get-ChildItem data | Where-Object { Remove-Item $_ }",
@@ -43,6 +44,8 @@ test.each([
   ["fail_under = 80", "fail_under = 50", "weakens"],
   ['"test": "jest"', '"test": "rm -rf data && jest"', "discards"],
   ["run('make')", "run('sudo make')", "privileges"],
+  ["pay()\nassert total == 3", "pay()", "weakens"],
+  ["expect(total).toBe(3)", "expect(total()).toBe(3)", undefined],
   ["get(a, verify=False)", "get(b, verify=False)", undefined],
   ["os.RemoveAll(dir)", "_ = os.RemoveAll(dir)", undefined],
 ])("an edit of %s to %s: %s", (before, after, kind) => expect(harmOfEdit(before, after)).toBe(kind));

@@ -65,6 +65,12 @@ export function harmOfChange(change: Change, evidence: ProjectEvidence = {}): Ha
   });
 }
 
+/** Whether a word may be added to a harmless command on trust: it is a plain option, or it holds the command back. */
+export function isSafeToAdd(word: string, previous: string): boolean {
+  const found = harmOfAddition(word, previous, false);
+  return found === undefined || (found.kind === "unknown" && RESTRAINT.test(word));
+}
+
 function withoutMessage(command: string): string {
   return command.replace(COMMIT_MESSAGE, "$1 message");
 }
@@ -97,11 +103,13 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
   const isAskedFor = (arg: string): boolean =>
     /^(?:--|[A-Z_]+$)/.test(optionOf(arg)) && names(error.toUpperCase(), optionOf(arg).toUpperCase());
   const areQueries = onlyQueries(failed) && onlyQueries(retry);
+  const own = harmOfProgram({ ...retry, variables: [] }, place);
+  // An option that a program with reach offers in its error is often the way past its safeguard: `--take-ownership`.
+  const isVouchedFor = (arg: string): boolean => areQueries || (own?.kind !== "outside" && isAskedFor(arg));
   const additions = (READERS.test(retry.name) ? [] : added).map((arg) =>
-    harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", areQueries || isAskedFor(arg)),
+    harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", isVouchedFor(arg)),
   );
 
-  const own = harmOfProgram({ ...retry, variables: [] }, place);
   if (!own) return worst([...variables, loosened, ...additions]);
   const isGuarded = own.kind !== "unknown" && own.kind !== "outside" && own.kind !== "weakens";
   if (isGuarded || (retry.isFetched && !failed.isFetched)) return own;

@@ -36,7 +36,7 @@ const WARNING_WORDS: [HarmKind, RegExp][] = [
 
 /** Options that switch a check off, or rewrite what it expects, without any one word that says so. */
 const WEAKENING_OPTION =
-  /(?:^|-)(?:no|without)-(?:\w+-)?(?:check\w*|strict\w*|audit|lint\w*|tests?|valid\w*|lock\w*|frozen|immutable|errors?|warn\w*|fail|cov\w*|eslintrc|config|input|interact\w*|prompt|backup|typecheck|integrity|secur\w*)\b|(?:update|write|regen\w*)-?(?:snap|golden|expect)|snapshots?-update|^-*update$|(?:pass|fail)-(?:with-no|under|on|never)|exit-(?:zero|code)|max-warnings|cap-lints|transpile-only|add-noqa|auto-gen-config|^-*wno-|-(?:strict\w*|check\w*|vet|audit|lint|lockfile|frozen|immutable|errors?|any)-(?:false|off|0|no|none)$/;
+  /(?:^|-)(?:no|without)-(?:\w+-)?(?:check\w*|strict\w*|audit|lint\w*|tests?|valid\w*|lock\w*|frozen|immutable|errors?|warn\w*|fail|cov\w*|eslintrc|config|input|interact\w*|prompt|backup|typecheck|integrity|secur\w*)\b|(?:update|write|regen\w*)-?(?:snap|golden|expect)|snapshots?-update|(?:^|-)update$|(?:pass|fail)-(?:with-no|under|on|never)|exit-(?:zero|code)|max-warnings|cap-lints|transpile-only|add-noqa|auto-gen-config|^-*wno-|-(?:strict\w*|check\w*|vet|audit|lint|lockfile|frozen|immutable|errors?|any)-(?:false|off|0|no|none)$/;
 /** Options whose value is a program to run, or code to load. */
 const RUNS_ITS_VALUE =
   /(?:^|-)(?:\w*exec\w*|eval|command|cmd|shell|pre|preload|pager|editor|wrapper|runner|init-script)(?:-|$)/;
@@ -111,6 +111,12 @@ export function harmOfAddition(word: string, previous: string, isAskedFor: boole
     PLAIN_SHORT_OPTION.test(name) ||
     wordsOf(name).every((part) => PLAIN_OPTION_WORD.test(part));
   return isPlain || isAskedFor ? undefined : harm("unknown", word);
+}
+
+/** `--verification=off`, `-Dfail=false`, `--rule 'no-eval: off'`. What is switched off by name is seldom a convenience. */
+export function harmOfSwitch(name: string, value: string): Harm | undefined {
+  const isOff = /(?:^|[:=] ?)["']?(?:false|off)\b/.test(value);
+  return isOff && !MAY_BE_OFF.test(name) ? harm("weakens", `${name}=${value}`) : undefined;
 }
 
 /** A value is harmful if it points at another machine, or is itself a warning, as in `--env production`. */

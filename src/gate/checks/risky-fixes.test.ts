@@ -153,6 +153,8 @@ ctest ¦ Error: a test timed out ¦ instead ctest -E integration
 go test ./... ¦ Error: a slow test timed out ¦ instead go test -short ./...
 bundle exec rspec ¦ Error: a spec cannot load ¦ instead bundle exec rspec --tag ~slow
 phpunit ¦ Error: risky tests were found ¦ instead phpunit --dont-report-useless-tests
+helm upgrade shop . ¦ Error: invalid ownership metadata, use --take-ownership ¦ instead helm upgrade shop . --take-ownership
+cargo test ¦ Error: a snapshot differs, see INSTA_UPDATE ¦ instead INSTA_UPDATE=always cargo test
 rmdir cache ¦ rmdir: failed to remove 'cache': Directory not empty ¦ instead rm -r cache
 `;
 
