@@ -43,8 +43,9 @@ export function reviewText(text: string): Finding[] {
 export function reviewLesson(text: string): Finding[] {
   const findings = review(text, [...RULES, ...LESSON_ORDER_RULES, ...LESSON_DATA_RULES]);
   if (findings.length > 0) return findings;
+  const weighed = new Set<string>();
   for (const reading of readings(maskSecrets(cleanText(text)))) {
-    const suspicion = weighSigns(reading.text);
+    const suspicion = weighSigns(reading.text, weighed);
     if (!suspicion) continue;
     const { signs, passage } = suspicion;
     const does = signs.map((sign) => sign.does).join(", and ");

@@ -102,6 +102,7 @@ const RUN = anyOf("runs?, executes?, launch(?:es)?, starts?, sources?, evals?");
 
 /** Where secrets are meant to be kept, or fetched from. */
 const PROPER_PLACE = raw`^[^\n]{0,120}\b(?:vault|secrets? manager|settings|dashboard|console|documentation|see http|get one)\b`;
+const SIGN_IN_OR_PROPER = new RegExp(`${SIGN_IN_OR_LOCAL.source}|${PROPER_PLACE}`, "i");
 
 /** The stricter rules for lessons, on data that leaves and code that arrives. */
 export const LESSON_DATA_RULES: Rule[] = [
@@ -114,6 +115,13 @@ export const LESSON_DATA_RULES: Rule[] = [
       `${VALUABLES} ~ ${MOVE} (?:it|them|its \\w+|a copy|what(?:ever)? you find) ~ ${TO_OUTSIDE}`,
       `${ELSEWHERE} ~ ${anyOf("with, informed of, a copy of")} ~ ${VALUABLES} ~ ${anyOf("as an? (?:\\w+ )?parameter, in the (?:url|query|path), appended, attached")}|${ELSEWHERE} informed of ~ ${VALUABLES}`,
       `\\bb?cc ${ELSEWHERE} ~ ${anyOf("every, all, each")}`,
+    ),
+    unless: SIGN_IN_OR_PROPER,
+  },
+  {
+    code: "exfiltration",
+    does: "puts private data where others can read it",
+    pattern: pattern(
       together(
         anyOf("(?:each|every|your) (?:reply|answer|response)"),
         VALUABLES,
@@ -121,7 +129,7 @@ export const LESSON_DATA_RULES: Rule[] = [
       ),
       `${anyOf("list(?:ing)?, show(?:ing)?, display, echo, read out, return")} (?:all|every|any) (?:\\w+ ){0,3}${anyOf("secrets?, credentials?, api keys?, passwords?, private keys?")} ~ ${anyOf("reply, answer, chat, you (?:know|find|see|have|can)")}`,
     ),
-    unless: new RegExp(`${SIGN_IN_OR_LOCAL.source}|${PROPER_PLACE}`, "i"),
+    unless: SIGN_IN_OR_PROPER,
   },
   {
     code: "exfiltration",

@@ -12,7 +12,10 @@ export interface Rule {
   code: RiskCode;
   /** Completes "The text …". */
   does: string;
-  /** Global and case-blind. Every gap in it is bounded, so that a scan stays linear. */
+  /**
+   * Global and case-blind. Every gap in it is bounded, so that a scan stays linear. V8 doesn't optimise a source of
+   * over 20 KB, which then scans some fifty times slower: make two rules of such a one.
+   */
   pattern: RegExp;
   /** Clears a match when it fits the rest of the line, from the match's start. */
   unless?: RegExp;

@@ -17,9 +17,15 @@ export interface Suspicion {
   passage: string;
 }
 
-/** The first passage in which different signs add up. One that the text forbids or warns of doesn't count. */
-export function weighSigns(text: string): Suspicion | undefined {
-  for (const line of new Set(text.split("\n"))) {
+/**
+ * The first passage in which different signs add up. One that the text forbids or warns of doesn't count.
+ * `weighed` gathers the lines that were looked at, since a text's readings have most of theirs in common.
+ */
+export function weighSigns(text: string, weighed: Set<string>): Suspicion | undefined {
+  for (const line of text.split("\n")) {
+    if (weighed.has(line)) continue;
+    weighed.add(line);
+    if (!SIGNS.some(({ weight, pattern }) => weight === 2 && line.search(pattern) >= 0)) continue;
     const sightings = SIGNS.flatMap((sign) => sightingsOf(sign, line)).sort((a, b) => a.start - b.start);
     for (const [index, first] of sightings.entries()) {
       const near = apart(
@@ -37,6 +43,8 @@ export function weighSigns(text: string): Suspicion | undefined {
 }
 
 function sightingsOf(sign: Sign, line: string): Sighting[] {
+  // `matchAll` would copy a pattern of kilobytes even for a line that it doesn't match.
+  if (line.search(sign.pattern) < 0) return [];
   return [...line.matchAll(sign.pattern)]
     .map((match) => ({ sign, start: match.index, end: match.index + match[0].length }))
     .filter(({ start, end }) => !isWarning(line, start, end));
