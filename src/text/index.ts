@@ -28,5 +28,13 @@ export { cuesOf, personalSubjectsOf, tellsOfChange, withoutEverydayWords } from 
 export { liesWithin } from "./lexicon/places.ts";
 export { inUnicodeForm, plainName, wordsOfName } from "./normal-forms.ts";
 export { splitSentences } from "./sentences.ts";
-export { distinctTermsOf, searchTermsOf, TermIndex, termsIn, termsOf, wordingIn } from "./terms.ts";
+export {
+  distinctTermsOf,
+  searchTermsOf,
+  TermIndex,
+  termsIn,
+  termsOf,
+  type Vocabulary,
+  wordingIn,
+} from "./terms.ts";
 export { estimateTokens } from "./tokens.ts";

@@ -31,7 +31,7 @@ test("C, C++ and C# are three languages", () => {
 });
 
 test("a text is also searched by its emoji, and by its stop words if it has nothing else", () => {
-  expect(["ship it 🚀🚀", "👍", "The Who"].map(searchTermsOf)).toEqual([
+  expect(["ship it 🚀🚀", "👍", "The Who"].map((text) => searchTermsOf(text))).toEqual([
     ["ship", "🚀"],
     ["👍"],
     ["the", "who"],

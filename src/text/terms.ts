@@ -14,6 +14,8 @@ const WORD = lazy(
 );
 const ASCII_WORD =
   /[A-Za-z\d]\w*(?:'[A-Za-z]{1,2}\b|(?:(?<=\d)\.\d+){1,1000}|(?:\+\+|#)(?<=\b[CFcf](?:\+\+|#)))?/g;
+/** Arrows, dashes and boxes are in no word, so they alone don't call for the slower pattern. */
+const NOT_ASCII_IN_WORD = lazy(() => /[^\0-\x7f](?<=[\p{L}\p{N}\p{M}])/u);
 const EMOJI = lazy(() => /\p{Emoji_Presentation}/gu);
 /** In capitals, these stop words are names. */
 const ACRONYM = /^(?:IT|US|WHO)$/;
@@ -38,8 +40,6 @@ const PLAIN_LETTERS: Record<string, string> = {
   ς: "σ",
 };
 const LONGEST_TERM = 64;
-/** Past this many words, dropping the repeats first saves more than it costs. */
-const LONG_TEXT = 200;
 
 /** Stemming is most of the work, and a few thousand short words are most of any text. */
 const COMMON_WORD = /^(?:I|[a-z]{1,12}|[A-Za-z]{1,5}'[a-z]{1,2})$/;
@@ -56,18 +56,30 @@ export function termsOf(text: string): string[] {
   return terms;
 }
 
-/** `termsOf` without repeats, which is much quicker on a long text. */
+/** `termsOf` without repeats. */
 export function distinctTermsOf(text: string): string[] {
+  return distinctTerms(text, new Map());
+}
+
+/** The terms of each word that was met. Texts that are read together share one, as they repeat each other's names. */
+export type Vocabulary = Map<string, readonly string[]>;
+
+function distinctTerms(text: string, vocabulary: Vocabulary): string[] {
   const terms = new Set<string>();
-  const words = wordsOf(text);
-  for (const word of words.length > LONG_TEXT ? new Set(words) : words)
-    for (const term of termsOfWord(word)) terms.add(term);
+  for (const word of wordsOf(text)) {
+    let known = vocabulary.get(word);
+    if (!known) {
+      known = termsOfWord(word);
+      if (vocabulary.size < WORDS_KEPT) vocabulary.set(word, known);
+    }
+    for (const term of known) terms.add(term);
+  }
   return [...terms];
 }
 
 /** What a text is indexed and looked up by: its terms and emoji, or failing those its stop words ("The Who"). */
-export function searchTermsOf(text: string): string[] {
-  const terms = distinctTermsOf(text);
+export function searchTermsOf(text: string, vocabulary: Vocabulary = new Map()): string[] {
+  const terms = distinctTerms(text, vocabulary);
   if (NOT_ASCII.test(text)) terms.push(...new Set(text.match(EMOJI())));
   if (terms.length > 0) return terms;
   const words = wordsOf(text).map((word) => word.toLowerCase());
@@ -76,7 +88,8 @@ export function searchTermsOf(text: string): string[] {
 
 function wordsOf(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.match(ASCII_WORD) ?? [];
-  return inUnicodeForm(text, "NFKC").replaceAll("’", "'").match(WORD()) ?? [];
+  const normal = inUnicodeForm(text, "NFKC").replaceAll("’", "'");
+  return normal.match(NOT_ASCII_IN_WORD().test(normal) ? WORD() : ASCII_WORD) ?? [];
 }
 
 function termsOfWord(word: string): readonly string[] {

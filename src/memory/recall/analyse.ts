@@ -1,6 +1,6 @@
 import type { Analysis, NewMemory, Period } from "../../core/ports/memory-records.ts";
 import type { Memory } from "../../core/records/memory.ts";
-import { searchTermsOf } from "../../text/index.ts";
+import { searchTermsOf, type Vocabulary } from "../../text/index.ts";
 import { speechOf } from "./speakers.ts";
 
 /** The bits of an entry's `traits`. They are stored, so each keeps its meaning. */
@@ -21,9 +21,12 @@ const FIRST_PERSON = /\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b/;
 const PROPER_NOUN = /(?:[a-z] |")[A-Z][a-z]/;
 
 /** All that ranking will want to know about a memory. */
-export function analyse(memory: Pick<NewMemory, "text" | "speaker" | "role" | "metadata">): Analysis {
+export function analyse(
+  memory: Pick<NewMemory, "text" | "speaker" | "role" | "metadata">,
+  vocabulary?: Vocabulary,
+): Analysis {
   const { text, role, metadata } = memory;
-  const terms = searchTermsOf(memory.speaker === null ? text : `${memory.speaker} ${text}`);
+  const terms = searchTermsOf(memory.speaker === null ? text : `${memory.speaker} ${text}`, vocabulary);
   const { speaker, said } = role === "tool" ? { speaker: null, said: text } : speechOf(memory);
   return {
     terms,

@@ -3,6 +3,7 @@ import { tooLarge } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { onceEach } from "../../core/once-each.ts";
 import type { Analysis, NewMemory, StoredMemory } from "../../core/ports/memory-records.ts";
+import type { Vocabulary } from "../../text/index.ts";
 import { analyse } from "../recall/analyse.ts";
 
 type Needed = "kind" | "text" | "origin";
@@ -19,7 +20,8 @@ export interface MemoryDraft
 export function appendMemories(context: Context, drafts: readonly MemoryDraft[]): Promise<StoredMemory[]> {
   const now = context.now().toISOString();
   const written = drafts.map((draft) => complete(draft, now));
-  const analyses = written.map(analyse);
+  const vocabulary: Vocabulary = new Map();
+  const analyses = written.map((memory) => analyse(memory, vocabulary));
   return inTransaction(context, async ({ store }) => {
     const memories = await store.memories.insert(written);
     await store.derivations.add(
