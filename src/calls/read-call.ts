@@ -1,5 +1,6 @@
 import { type Command, parse, type SyntaxNode } from "unbash";
 import { fieldsOf, stringOf } from "../core/fields.ts";
+import { onceEach } from "../core/once-each.ts";
 import { normaliseCall, SHELL_TOOL, type ToolCall } from "../core/records/run.ts";
 import { baseName, type Invocation, isFlag } from "./invocation.ts";
 import { fromPowerShell, programOfCmdlet } from "./powershell.ts";
@@ -12,10 +13,15 @@ const MOST_SETTINGS = 40;
 
 /** What a call runs, in order: each program of a shell command, or the one tool. Never throws. */
 export function readCall(call: ToolCall): Invocation[] {
+  return [...invocationsOf(call)];
+}
+
+/** Cases, diagnostics, precedents and the harm check all ask about the same step. */
+const invocationsOf = onceEach((call: ToolCall): Invocation[] => {
   const { tool, input } = normaliseCall(call.tool, call.input);
   if (tool !== SHELL_TOOL) return [toolInvocation(tool, call.input)];
   return readCommand(stringOf(fieldsOf(input).command) ?? "");
-}
+});
 
 export function readCommand(command: string): Invocation[] {
   const invocations: Invocation[] = [];

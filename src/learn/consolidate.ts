@@ -7,7 +7,6 @@ import type { Leftovers } from "../core/records/reports.ts";
 import { isReleased } from "../core/records/stored-lesson.ts";
 import { type Proposal, presentLesson, withdrawUnfounded } from "../gate/index.ts";
 import { doubtedEvidence, reviewBriefedItems, settleDoubts, takeExcerpts } from "../memory/index.ts";
-import { storeCases } from "./cases/store-cases.ts";
 import type { Learner, News } from "./learner.ts";
 import { conventions } from "./learners/conventions/conventions.ts";
 import { instructions } from "./learners/instructions/instructions.ts";
@@ -20,7 +19,7 @@ import { type Attempt, strategies } from "./learners/strategies/strategies.ts";
 import { taboos } from "./learners/taboos/taboos.ts";
 import { verdicts } from "./learners/verdicts/verdicts.ts";
 import { leftovers } from "./leftovers.ts";
-import { storePrecedents } from "./precedents/store-precedents.ts";
+import { coversEveryone, markFor, readRuns, revisionRead } from "./read-runs.ts";
 import { runLearner } from "./run-learner.ts";
 import { storeFacts } from "./store-facts.ts";
 
@@ -63,15 +62,17 @@ export async function consolidate(
       ? [...(await store.projects.list()).map(({ id }) => id), null]
       : [filter.project_id];
   const readers = await Promise.all(
-    learners.map(async (learner) => ({ learner, since: await runsRead(context, learner, filter) })),
+    learners.map(async (learner) => ({
+      learner,
+      since: await revisionRead(context, runsMark(learner), filter),
+    })),
   );
   for (const project_id of projects) await storeFacts(context, project_id);
   for (const project_id of projects) await takeExcerpts(context, project_id);
   await reviewBriefedItems(context, filter);
   const doubts = await doubtsIn(context, filter, projects);
   const earliest = Math.min(...readers.map(({ since }) => since));
-  const runs = await storeCases(context, await store.runs.changedSince(earliest, filter));
-  await storePrecedents(context, filter);
+  const runs = await readRuns(context, filter, earliest);
 
   const proposals: Proposal[] = [];
   for (const { learner, since } of readers) {
@@ -98,7 +99,7 @@ export async function consolidate(
 /** For each project, the evidence that corrections have changed. Only a reading of all its runs can judge that. */
 async function doubtsIn(context: Context, filter: OwnerFilter, projects: readonly (string | null)[]) {
   const doubts = new Map<string | null, string[]>();
-  if ((filter.user_id ?? filter.agent_id ?? filter.session_id) !== undefined) return doubts;
+  if (!coversEveryone(filter)) return doubts;
   for (const project_id of projects) {
     const doubted = await doubtedEvidence(context, project_id);
     if (doubted.length > 0) doubts.set(project_id, doubted);
@@ -144,20 +145,12 @@ async function catchUp(
   const users = new Set(news.runs.map(({ user_id }) => user_id));
   const isConcerned = (user_id: string): boolean => users.has(user_id) || marks.size > 0;
   const proposals = await runLearner(context, learner, { ...news, messages }, isConcerned);
-  // Having read one user's, agent's or session's runs says nothing of the others'.
-  const { user_id, agent_id, session_id } = news.filter;
-  const last = (user_id ?? agent_id ?? session_id) === undefined ? news.runs.at(-1) : undefined;
-  if (last) marks.set(runsMark(learner, news.filter), last.revision);
+  const last = coversEveryone(news.filter) ? news.runs.at(-1) : undefined;
+  if (last) marks.set(markFor(runsMark(learner), news.filter), last.revision);
   for (const [mark, position] of marks) await state.set(mark, position);
   return proposals;
 }
 
-/** There is a mark for the whole store, and one for each project that was consolidated alone. */
-async function runsRead({ store }: Context, learner: Learner, filter: OwnerFilter): Promise<number> {
-  const marks = [{}, filter].map((scope) => store.state.get<number>(runsMark(learner, scope)));
-  return Math.max(...(await Promise.all(marks)).map((revision) => revision ?? 0));
-}
-
-function runsMark({ name }: Learner, { project_id }: OwnerFilter): string {
-  return project_id === undefined ? `runs_read:${name}` : `runs_read:${name}:${project_id}`;
+function runsMark({ name }: Learner): string {
+  return `runs_read:${name}`;
 }

@@ -33,7 +33,13 @@ export async function storeFacts(context: Context, project_id: string | null): P
   const owner = { project_id: project_id ?? "", or_no_project: project_id === null };
   let after = (await state.get<number>(mark)) ?? 0;
   for (;;) {
-    const episodes = await memories.list({ ...owner, kinds: ["episode"], after, limit: PAGE });
+    const episodes = await memories.list({
+      ...owner,
+      kinds: ["episode"],
+      except_origin: "tool",
+      after,
+      limit: PAGE,
+    });
     if (episodes.length === 0) return;
     await takeIn(context, episodes);
     after = episodes.at(-1)?.sequence ?? after;
@@ -66,7 +72,7 @@ async function takeIn(context: Context, episodes: readonly StoredMemory[]): Prom
  */
 function isWorthReading(episode: StoredMemory): boolean {
   const isStray = episode.project_id === null && episode.role !== null;
-  return episode.origin !== "tool" && !isReply(episode) && !isStray;
+  return !isReply(episode) && !isStray;
 }
 
 /** A transcript doesn't say who "I" is, so of a speaker only a choice among known kinds counts ("I use vim"). */

@@ -2,7 +2,9 @@ import { CompiledQuery } from "kysely";
 import { batches, type SqlScope } from "./sql-scope.ts";
 import { SqliteConnection } from "./sqlite/sqlite-connection.ts";
 
-const ROWS_PER_INSERT = 250;
+const ROWS_PER_INSERT = 256;
+/** A long list is cut at a multiple of this, so that few different statements have to be prepared. */
+const ROUND_ROWS = 32;
 
 /**
  * Runs SQL text with `?` for each parameter. Writing and recalling a memory take less time than Kysely
@@ -39,8 +41,10 @@ export async function withRows<Row>(
 ): Promise<Row[]> {
   const returned: Row[] = [];
   const tuple = `(${"?,".repeat((rows[0]?.length ?? 1) - 1)}?)`;
-  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-    const batch = rows.slice(start, start + ROWS_PER_INSERT);
+  for (let start = 0; start < rows.length; ) {
+    const most = Math.min(rows.length - start, ROWS_PER_INSERT);
+    const batch = rows.slice(start, start + (most - (most % ROUND_ROWS) || most));
+    start += batch.length;
     const values = `values ${`${tuple},`.repeat(batch.length - 1)}${tuple}`;
     returned.push(...(await query<Row>(scope, around(values), ([] as unknown[]).concat(...batch))));
   }

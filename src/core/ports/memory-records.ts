@@ -14,6 +14,7 @@ export type NewMemory = Omit<StoredMemory, "sequence" | "project" | "outdated" |
 export interface MemoryFilter extends OwnerFilter {
   kinds?: readonly MemoryKind[] | undefined;
   origin?: Memory["origin"] | undefined;
+  except_origin?: Memory["origin"] | undefined;
   /** Only memories whose `sequence` is greater. */
   after?: number | undefined;
   /** Only memories whose `sequence` is less. */

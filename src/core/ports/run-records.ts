@@ -5,6 +5,7 @@ import type { Owner, OwnerFilter } from "../records/owner.ts";
 import type { RecordedRun, RecordedStep, RunOutcome, Step } from "../records/run.ts";
 import type { SessionNote } from "../records/session-note.ts";
 import type { Anchor, Awaited, OpenItem, SummaryContent } from "../records/summary.ts";
+import type { StoredMemory } from "./memory-records.ts";
 
 /** Where a run took place, on the machine that it ran on. */
 export interface RunFolders {
@@ -202,7 +203,7 @@ export interface SummaryRecords {
   /** Sessions that have visible episodes, the last written to first. */
   sessions(filter: SessionFilter): Promise<SessionActivity[]>;
   /** For those of these memories that belong to a run. */
-  runEntries(memory_ids: readonly string[]): Promise<RunEntry[]>;
+  runEntries(episodes: readonly StoredMemory[]): Promise<RunEntry[]>;
   /** Those of these memories that exist and are visible. */
   visible(memory_ids: readonly string[]): Promise<Set<string>>;
 

@@ -1,8 +1,7 @@
 import { isAbsolutePath } from "../../conditions/index.ts";
-import { type Context, inTransaction } from "../../core/context.ts";
-import type { OwnerFilter } from "../../core/records/owner.ts";
+import type { Context } from "../../core/context.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
-import { type RecordedRun, wasJudgedWrong } from "../../core/records/run.ts";
+import { type RecordedRun, type RecordedStep, wasJudgedWrong } from "../../core/records/run.ts";
 import { followFailures, type Story } from "./follow-failures.ts";
 import { precedentOf } from "./precedent-of.ts";
 import { evidenceOf } from "./reason-to-hold.ts";
@@ -10,26 +9,15 @@ import { evidenceOf } from "./reason-to-hold.ts";
 /** Raise it when runs would give other precedents than before, and the next consolidation reads them all again. */
 const VERSION = 7;
 
-/** Stores the precedents of each run that is new or has grown, and the outcomes of those that its session was shown. */
-export async function storePrecedents(context: Context, filter: OwnerFilter): Promise<void> {
-  const { state, runs } = context.store;
-  const everywhere = `precedents_read:${VERSION}`;
-  const mark = filter.project_id === undefined ? everywhere : `${everywhere}:${filter.project_id}`;
-  const since = Math.max((await state.get<number>(everywhere)) ?? 0, (await state.get<number>(mark)) ?? 0);
-  const news = await runs.changedSince(since, filter);
-  for (const [done, run] of news.entries()) {
-    await inTransaction(context, (inner) => readRun(inner, run));
-    context.progress({ label: "Finding precedents", done: done + 1, total: news.length });
-  }
-  // Having read one user's, agent's or session's runs says nothing of the others'.
-  const last = news.at(-1);
-  if (last && (filter.user_id ?? filter.agent_id ?? filter.session_id) === undefined)
-    await state.set(mark, last.revision);
-}
+/** Names the mark of how far runs have been read for precedents. */
+export const PRECEDENTS_READ = `precedents_read:${VERSION}`;
 
-async function readRun({ store }: Context, run: RecordedRun): Promise<void> {
-  await store.lock(`cases:${run.id}`);
-  const steps = await store.runs.steps(run.id);
+/** Stores a run's precedents in place of those that it had, and the outcomes of those that its session was shown. */
+export async function storePrecedents(
+  { store }: Context,
+  run: RecordedRun,
+  steps: readonly RecordedStep[],
+): Promise<void> {
   const stories = followFailures(steps);
   const project = run.project_id === null ? undefined : await store.projects.get(run.project_id);
   const evidence = evidenceOf(

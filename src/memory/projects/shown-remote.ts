@@ -8,7 +8,9 @@ const ADDRESS = /^(?:To|From) (\S+)$|^origin\t(\S+) \(fetch\)$/gm;
 /** The address of `origin`, if git printed it before the session had moved to another folder. */
 export function remoteShownBy({ project, events }: Pick<Run, "project" | "events">): string | undefined {
   if (project.path === undefined) return undefined;
-  for (const step of events.filter((event) => event.type === "step")) {
+  const steps = events.filter((event) => event.type === "step");
+  const lastShown = steps.findLastIndex(({ output }) => output.search(ADDRESS) >= 0);
+  for (const step of steps.slice(0, lastShown + 1)) {
     const invocations = readCall(step);
     if (invocations.some((invocation) => mayLeave(invocation, project.path))) return undefined;
     const talks = invocations.filter(({ program, args }) => program === "git" && args.some(isAboutRemotes));

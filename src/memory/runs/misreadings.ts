@@ -18,10 +18,10 @@ export interface Misreading {
 export async function findMisreadings({ store }: Context, run: Run, run_id: string): Promise<Misreading[]> {
   const read = new Map(run.events.map((event) => [event.key, event]));
   const marks = await store.runs.marks([run_id], [...new Set([...read.keys(), ...(run.void_keys ?? [])])]);
-  const ids = marks.map(({ memory_id }) => memory_id);
-  const visible = await store.summaries.visible(ids);
+  const episodes = await store.memories.get(marks.map(({ memory_id }) => memory_id));
+  const visible = new Set(episodes.flatMap(({ id, state }) => (state === "visible" ? id : [])));
   const steps = new Map(
-    (await store.summaries.runEntries(ids)).map((entry) => [entry.memory_id, entry.step]),
+    (await store.summaries.runEntries(episodes)).map((entry) => [entry.memory_id, entry.step]),
   );
   return marks.flatMap(({ key, memory_id, pending }) => {
     const [stored, event] = [steps.get(memory_id), read.get(key)];

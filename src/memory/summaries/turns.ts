@@ -35,7 +35,7 @@ const TEST_REPORT =
 
 /** Episodes as the turns of a session. System prompts, pleasantries and calls that never ended are left out. */
 export async function turnsOf({ store }: Context, episodes: readonly StoredMemory[]): Promise<Turn[]> {
-  const found = await store.summaries.runEntries(episodes.map(({ id }) => id));
+  const found = await store.summaries.runEntries(episodes);
   const entries = new Map(found.map((entry) => [entry.memory_id, entry]));
   const messages = episodes.filter(({ role }) => !TOOL_ROLE.test(role ?? ""));
   const ownWords = new Map(evidenceIn(messages).map(({ id, text }) => [id, text]));

@@ -122,6 +122,7 @@ export class SqlMemoryRecords extends SqlRecords implements MemoryRecords {
       .where("state", "=", "visible");
     if (filter.kinds) listing = listing.where("kind", "in", filter.kinds);
     if (filter.origin) listing = listing.where("origin", "=", filter.origin);
+    if (filter.except_origin) listing = listing.where("origin", "!=", filter.except_origin);
     if (filter.after !== undefined) listing = listing.where("sequence", ">", filter.after);
     if (filter.before !== undefined) listing = listing.where("sequence", "<", filter.before);
     return listing;

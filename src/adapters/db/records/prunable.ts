@@ -37,7 +37,7 @@ export class SqlPruneRecords extends SqlRecords implements PruneRecords {
     return rows.map((row) => ({
       sequence: Number(row.sequence),
       call: row.text.slice(0, Number(row.output_from)),
-      step: toStep(row),
+      step: toStep(row, row),
     }));
   }
 

@@ -13,6 +13,16 @@ import { withRows } from "../statements.ts";
 import type { EventColumns, MarkColumns, RunRow } from "../tables.ts";
 
 const MARK_COLUMNS = ["run_id", "event_key", "fingerprint", "memory_id", "pending"] as const;
+export const STEP_COLUMNS = [
+  "memory_id",
+  "ordinal",
+  "tool",
+  "input",
+  "output_from",
+  "ok",
+  "exit_code",
+  "aborted",
+] as const;
 
 export class SqlRunRecords extends SqlRecords implements RunRecords {
   async get(ids: readonly string[]): Promise<RecordedRun[]> {
@@ -69,15 +79,14 @@ export class SqlRunRecords extends SqlRecords implements RunRecords {
   async steps(run_id: string, { after = 0 }: { after?: number | undefined } = {}): Promise<RecordedStep[]> {
     const rows = await this.events()
       .innerJoin("memories", "memories.id", "run_events.memory_id")
-      .selectAll("run_events")
-      .select(["memories.text", "memories.observation_date"])
+      .select([...STEP_COLUMNS, "memories.text", "memories.observation_date"])
       .where("run_id", "=", run_id)
       .where("ordinal", ">", after)
       .where("run_events.tool", "is not", null)
       .where("memories.state", "=", "visible")
       .orderBy("ordinal")
       .execute();
-    return rows.map(toStep);
+    return rows.map((row) => toStep(row, row));
   }
 
   async memoryIds(run_id: string): Promise<string[]> {
@@ -252,19 +261,22 @@ export function toMark({ run_id, event_key, fingerprint, memory_id, pending }: M
   return { run_id, key: event_key, fingerprint, memory_id, pending: pending === 1 };
 }
 
-export function toStep(row: EventColumns & { text: string; observation_date: string }): RecordedStep {
+export function toStep(
+  row: Pick<EventColumns, (typeof STEP_COLUMNS)[number]>,
+  memory: { text: string; observation_date: string },
+): RecordedStep {
   return {
     tool: row.tool ?? "",
     input:
       row.input === null
-        ? inputIn(row.tool ?? "", row.text.slice(0, row.output_from ?? 0))
+        ? inputIn(row.tool ?? "", memory.text.slice(0, row.output_from ?? 0))
         : JSON.parse(row.input),
-    output: row.text.slice(row.output_from ?? 0),
+    output: memory.text.slice(row.output_from ?? 0),
     ok: row.ok === 1,
     ...(row.exit_code !== null && { exit_code: Number(row.exit_code) }),
     ...(row.aborted === 1 && { aborted: true }),
     memory_id: row.memory_id,
     position: row.ordinal,
-    at: row.observation_date,
+    at: memory.observation_date,
   };
 }

@@ -1,4 +1,5 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
+import type { StoredMemory } from "../../../core/ports/memory-records.ts";
 import type {
   Closing,
   NewOpenItem,
@@ -14,7 +15,7 @@ import type {
 import type { SummaryContent } from "../../../core/records/summary.ts";
 import { isNotTurnedDown } from "../read-history.ts";
 import { batches, ownedBy, SqlRecords, type SqlScope, stamp } from "../sql-scope.ts";
-import { toStep } from "./runs.ts";
+import { STEP_COLUMNS, toStep } from "./runs.ts";
 import { SqlSearchRecords } from "./search.ts";
 import { IS_WITNESSED } from "./witnessed.ts";
 
@@ -28,15 +29,14 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
     return listSessions(this.scope, filter);
   }
 
-  async runEntries(memory_ids: readonly string[]): Promise<RunEntry[]> {
+  async runEntries(episodes: readonly StoredMemory[]): Promise<RunEntry[]> {
     const entries: RunEntry[] = [];
-    for (const batch of batches(memory_ids)) {
+    const byId = new Map(episodes.map((episode) => [episode.id, episode]));
+    for (const batch of batches([...byId.keys()])) {
       const rows = await this.scope.db
         .selectFrom("run_events")
         .innerJoin("runs", "runs.id", "run_events.run_id")
-        .innerJoin("memories", "memories.id", "run_events.memory_id")
-        .selectAll("run_events")
-        .select(["runs.outcome", "runs.task_memory_id", "memories.text", "memories.observation_date"])
+        .select([...STEP_COLUMNS, "runs.outcome", "runs.task_memory_id"])
         .select(["runs.top_folder", "runs.start_folder", BESIDE_MAIN_RUN.as("by_subagent")])
         .where("run_events.tenant", "=", this.scope.tenant)
         .where("run_events.memory_id", "in", batch)
@@ -50,7 +50,7 @@ export class SqlSummaryRecords extends SqlRecords implements SummaryRecords {
           start_folder,
           by_subagent: Boolean(row.by_subagent),
           is_task: task_memory_id === memory_id,
-          ...(tool !== null && { step: toStep(row) }),
+          ...(tool !== null && { step: toStep(row, byId.get(memory_id) as StoredMemory) }),
         });
       }
     }

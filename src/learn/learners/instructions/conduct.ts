@@ -1,5 +1,6 @@
 import { headOf, type Invocation, isShell, readCall, roleOf } from "../../../calls/index.ts";
 import { decoded } from "../../../core/fields.ts";
+import { onceEach } from "../../../core/once-each.ts";
 import type { StoredMemory } from "../../../core/ports/memory-records.ts";
 import type { StoreReader } from "../../../core/ports/store.ts";
 import { SHELL_TOOL } from "../../../core/records/run.ts";
@@ -74,7 +75,8 @@ export class Conduct {
   /** The option of that name or value that the agent then gave, as an order: "Run `gh pr create` with `--draft`". */
   optionGiven(stem: string): string | undefined {
     const isIt = (word: string): boolean => termsOf(word).map(stemOf).join() === stem;
-    const mentions = this.later.filter(({ text }) => new RegExp(`(?:--|:")${stem}`, "i").test(text));
+    const leads = [`--${stem}`, `:"${stem}`];
+    const mentions = this.later.filter(({ text }) => leads.some((lead) => text.toLowerCase().includes(lead)));
     for (const call of mentions.flatMap(invocationsIn)) {
       if (isShell(call)) {
         const flag = call.args.find((arg) => /^--[a-z]+$/.test(arg) && isIt(arg));
@@ -104,11 +106,11 @@ function callsAmong(events: readonly StoredMemory[]): StoredMemory[] {
 }
 
 /** A call that only looks at things shows no way of working. */
-function invocationsIn({ text, metadata }: StoredMemory): Invocation[] {
+const invocationsIn = onceEach(({ text, metadata }: StoredMemory): Invocation[] => {
   const tool = String(metadata.tool);
   const input = tool === SHELL_TOOL ? { command: text.slice(2) } : decoded(text.slice(tool.length + 1));
   return readCall({ tool, input }).filter((call) => roleOf(call) !== "looks" && call.program !== "cd");
-}
+});
 
 function wordsIn(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/[a-z][\w-]*/g));

@@ -117,11 +117,11 @@ export class Hearing {
 
   /** In one session after another, people say a word and the agent passes it as an option: "a draft PR", `--draft`. */
   private async asHabit(statement: Statement): Promise<Instruction | undefined> {
+    // "Run the tests" doesn't ask for `--run`.
+    if (statement.subject.isRoutine) return undefined;
     const conduct = await this.conductOf(statement);
     // Outside work on a project, an option that is asked for is one customer's choice.
     if (conduct.isChat) return undefined;
-    // "Run the tests" doesn't ask for `--run`.
-    if (statement.subject.isRoutine) return undefined;
     for (const stem of statement.subject.stems) {
       const order = stem.startsWith("-") ? undefined : conduct.optionGiven(stem);
       if (order === undefined) continue;

@@ -166,3 +166,8 @@ test("only a person's words count, and one user's stay theirs", async () => {
   await memory.retain({ text: "Always answer me in Portuguese", user_id: "ana", session_id: "hers" });
   expect(await session({ ...says("Always use tabs."), role: "assistant" })).toEqual([]);
 });
+
+test("a word with signs in it is looked for as it is written", async () => {
+  const { session } = await project();
+  expect(await session(runs("make"), says("port the parser to C++"), runs("cmake --build out"))).toEqual([]);
+});
