@@ -12,6 +12,8 @@ import { restates, type Statement, type Subject, statementsIn, subjectOf } from 
 const LONGEST_TITLE = 120;
 /** How many earlier messages a new one is compared with, which bounds its cost. */
 const MESSAGES_RECALLED = 1500;
+/** A backlog is heard afresh after so many messages, so that what is held in memory doesn't grow with it. */
+const MESSAGES_PER_HEARING = 2 * MESSAGES_RECALLED;
 
 /** A rule that stands, waits or was turned down, by what it is about. */
 interface KnownRule {
@@ -36,7 +38,9 @@ export const instructions: Learner = {
     for (const project_id of news.projects) {
       let hearing: Hearing | undefined;
       let rules: KnownRule[] | undefined;
+      let heard = 0;
       for await (const message of news.messages(project_id, "person")) {
+        if (++heard % MESSAGES_PER_HEARING === 0) hearing = undefined;
         for (const statement of statementsIn(message)) {
           hearing ??= new Hearing(store, await saidBefore(store, message));
           const instruction = await hearing.hear(statement);
