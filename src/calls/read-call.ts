@@ -32,10 +32,10 @@ export function readCommand(command: string): Invocation[] {
     const assigned = words.slice(0, start).filter(({ value }) => ASSIGNMENT.test(value));
     const rest = words.slice(start);
     const invocation = {
-      ...shellInvocation([...exported.slice(-MOST_SETTINGS), ...assigned], rest),
       folder,
       writes,
       hidden,
+      ...shellInvocation([...exported.slice(-MOST_SETTINGS), ...assigned], rest),
     };
     const { program, args } = invocation;
     const script = program === "sh" && /^-l?c$/.test(args[0] ?? "") ? rest.at(1 - args.length) : undefined;

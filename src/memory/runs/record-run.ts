@@ -254,11 +254,16 @@ async function appendEvents(
     const content = contentOf(event);
     at = event.at ?? at;
     drafts.push({
-      ...content,
-      ...(told_by_model && { origin: "model" }),
-      ...{ id, source, session_id, project_id, user_id, agent_id },
+      id,
+      source,
+      session_id,
+      project_id,
+      user_id,
+      agent_id,
       observation_date: at,
       derived_from: earlier && [earlier.memory_id],
+      ...content,
+      origin: told_by_model ? "model" : content.origin,
     });
     rows.push({
       run_id,
@@ -268,7 +273,7 @@ async function appendEvents(
       fingerprint: fingerprintsOf(event)[0] ?? null,
       pending: isPending(event),
       ...(event.type === "step" && {
-        step: { ...event, output_from: content.text.length - event.output.length },
+        step: { output_from: content.text.length - event.output.length, ...event },
       }),
     });
   }

@@ -139,12 +139,13 @@ export class SqlRunRecords extends SqlRecords implements RunRecords {
   }
 
   async addEvents(events: readonly NewEvent[]): Promise<void> {
-    const rows = events.map((event) => ({ ...stamp(this.scope), ...toEventColumns(event) }));
+    const { tenant, actor } = this.scope;
+    const rows = events.map(toEventColumns);
     const columns = Object.keys(rows[0] ?? {}).join(", ");
     await withRows(
       this.scope,
-      rows.map(Object.values),
-      (values) => `insert into run_events (${columns}) ${values}`,
+      rows.map((row) => [tenant, actor, ...Object.values(row)]),
+      (values) => `insert into run_events (tenant, actor, ${columns}) ${values}`,
     );
   }
 
@@ -240,7 +241,8 @@ function toRun(row: RunRow & { project: string | null; task_state: string | null
   };
 }
 
-function toEventColumns({ step, ...event }: NewEvent): EventColumns {
+function toEventColumns(event: NewEvent): EventColumns {
+  const { step } = event;
   return {
     memory_id: event.memory_id,
     run_id: event.run_id,

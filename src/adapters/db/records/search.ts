@@ -4,10 +4,10 @@ import type { OwnerFilter } from "../../../core/records/owner.ts";
 import { prepareHnsw } from "../postgres/postgres-vectors.ts";
 import { collectionOf, dropCollections } from "../search/collections.ts";
 import { beginEpoch, noteChanges } from "../search/head.ts";
-import { keywordsOf, shelfToken, storedTerms } from "../search/keyword-index.ts";
+import { keywordsOf } from "../search/keyword-index.ts";
 import { quantise } from "../search/vector-math.ts";
 import { batches, ownedBy, SqlRecords } from "../sql-scope.ts";
-import { query, withRows } from "../statements.ts";
+import { query } from "../statements.ts";
 import { atomically, lock } from "../transactions.ts";
 
 export class SqlSearchRecords extends SqlRecords implements SearchRecords {
@@ -20,19 +20,7 @@ export class SqlSearchRecords extends SqlRecords implements SearchRecords {
   }
 
   async addNew(entries: readonly Analysed[]): Promise<void> {
-    const { tenant, actor } = this.scope;
-    if (entries.length === 0) return;
-    const indexed: { sequence: number; shelf: string; terms: string[] }[] = [];
-    const rows = entries.map(({ memory, analysis: { terms, speaker, traits, mentioned } }) => {
-      const { start = null, end = null } = mentioned ?? {};
-      const [sequence, shelf] = [memory.sequence, shelfToken(tenant, memory)];
-      indexed.push({ sequence, shelf, terms });
-      return [tenant, actor, sequence, terms.length, speaker, traits, start, end, storedTerms(shelf, terms)];
-    });
-    const columns =
-      "tenant, actor, sequence, term_count, voice, traits, mentioned_start, mentioned_end, terms";
-    await withRows(this.scope, rows, (values) => `insert into search_entries (${columns}) ${values}`);
-    await keywordsOf(this.scope).add(this.scope, indexed);
+    if (entries.length > 0) await keywordsOf(this.scope).add(this.scope, entries);
   }
 
   /** Makes some of the tenant's memories unfindable. They keep their vectors, since they may come back. */

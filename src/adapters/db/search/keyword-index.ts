@@ -1,13 +1,11 @@
+import type { Analysed } from "../../../core/ports/memory-records.ts";
 import type { Owner } from "../../../core/records/owner.ts";
 import type { SqlScope } from "../sql-scope.ts";
 import { among, query, withRows } from "../statements.ts";
 
 export interface KeywordIndex {
-  /** Call it after inserting their entries. */
-  add(
-    scope: SqlScope,
-    memories: readonly { sequence: number; shelf: string; terms: readonly string[] }[],
-  ): Promise<void>;
+  /** Writes their entries, and makes them findable. */
+  add(scope: SqlScope, entries: readonly Analysed[]): Promise<void>;
   /** Call it before deleting their entries. */
   remove(scope: SqlScope, sequences: readonly number[]): Promise<void>;
   /** Files memories under other shelves. */
@@ -31,8 +29,44 @@ export function keywordsOf({ dialect }: SqlScope): KeywordIndex {
  * What `search_entries.terms` holds: the shelf and then each term, with a space after each. Once FTS5 has an
  * episode, its entry keeps the shelf alone.
  */
-export function storedTerms(shelf: string, terms: readonly string[]): string {
+function storedTerms(shelf: string, terms: readonly string[]): string {
   return terms.length === 0 ? `${shelf} ` : `${shelf} ${terms.join(" ")} `;
+}
+
+const ENTRY_COLUMNS = "tenant, actor, sequence, term_count, voice, traits, mentioned_start, mentioned_end";
+
+async function insertEntries(
+  scope: SqlScope,
+  entries: readonly Analysed[],
+  keepsTerms: (memory: Analysed["memory"]) => boolean,
+): Promise<void> {
+  const { tenant, actor } = scope;
+  const rows = entries.map(({ memory, analysis: { terms, speaker, traits, mentioned } }) => {
+    const { start = null, end = null } = mentioned ?? {};
+    const stored = storedTerms(shelfToken(tenant, memory), keepsTerms(memory) ? terms : []);
+    return [tenant, actor, memory.sequence, terms.length, speaker, traits, start, end, stored];
+  });
+  await withRows(scope, rows, (values) => `insert into search_entries (${ENTRY_COLUMNS}, terms) ${values}`);
+}
+
+/** A memory's terms, and where they are filed. */
+interface Keywords {
+  sequence: number;
+  shelf: string;
+  terms: readonly string[];
+}
+
+function keywordsIn({ tenant }: SqlScope, entries: readonly Analysed[]): Keywords[] {
+  return entries.map(({ memory, analysis: { terms } }) => ({
+    sequence: memory.sequence,
+    shelf: shelfToken(tenant, memory),
+    terms,
+  }));
+}
+
+function storedKeywords(entry: { sequence: unknown; terms: string }): Keywords {
+  const [shelf = "", ...terms] = entry.terms.slice(0, -1).split(" ");
+  return { sequence: Number(entry.sequence), shelf, terms };
 }
 
 // SQLite's keyword index: FTS5, with no copy of the content.
@@ -46,7 +80,6 @@ const BLOCK = 128;
 const MARK = "tenant = '' and name = 'search.indexed_to'";
 const INDEXED_TO = `coalesce((select cast(value as integer) from state where ${MARK}), 0)`;
 
-const ENTRY_COLUMNS = "tenant, actor, sequence, term_count, voice, traits, mentioned_start, mentioned_end";
 const SHELF_LENGTH = 4;
 const SHELF_OF_TOKEN = /\w{4}\b/g;
 
@@ -56,37 +89,44 @@ type IndexRow = [sequence: number, tokens: string];
 const MOST_FTS_SHELVES = 200;
 
 const SQLITE_KEYWORDS: KeywordIndex = {
-  add: (scope, memories) =>
-    addKeywords(
-      scope,
-      memories.map(({ sequence }) => sequence),
-    ),
+  add: addKeywords,
   remove: async (scope, sequences) => void (await removeKeywords(scope, sequences)),
   reshelve,
   postings,
 };
 
-async function addKeywords(scope: SqlScope, sequences: readonly number[]): Promise<void> {
+async function addKeywords(scope: SqlScope, entries: readonly Analysed[]): Promise<void> {
   const [{ mark = 0 } = {}] = await query<{ mark: number }>(scope, `select ${INDEXED_TO} as mark`);
-  const late = sequences.filter((sequence) => sequence <= mark);
-  const [wanted, list] = among(scope, "sequence", late);
-  const rows = late.length === 0 ? [] : await indexRows(scope, wanted, [list]);
+  const last = entries.reduce((highest, { memory }) => Math.max(highest, memory.sequence), 0);
+  const through = last - mark < BLOCK ? mark : last;
+  const waiting =
+    through === mark ? [] : await indexRows(scope, "sequence > ? and sequence <= ?", [mark, through]);
+  const due = keywordsIn(
+    scope,
+    entries.filter(({ memory }) => memory.sequence <= through),
+  ).map(toIndexRow);
 
-  const last = sequences.reduce((highest, sequence) => Math.max(highest, sequence), 0);
-  const block =
-    last - mark < BLOCK ? [] : await indexRows(scope, "sequence > ? and sequence <= ?", [mark, last]);
-  await insertRows(scope, rows.concat(block));
-  if (block.length === 0) return;
+  await insertTokens(
+    scope,
+    [...waiting, ...due].sort(([a], [b]) => a - b),
+  );
+  await shortenEntries(scope, waiting);
+  await insertEntries(scope, entries, ({ sequence, kind }) => sequence > through || kind !== "episode");
+  if (through === mark) return;
   await query(
     scope,
     "replace into state (tenant, actor, name, value) values ('', '', 'search.indexed_to', ?)",
-    [String(last)],
+    [String(through)],
   );
 }
 
-async function insertRows(scope: SqlScope, rows: IndexRow[]): Promise<void> {
-  if (rows.length === 0) return;
+async function insertTokens(scope: SqlScope, rows: IndexRow[]): Promise<void> {
   await withRows(scope, rows, (values) => `insert into search_terms (rowid, tokens) ${values}`);
+}
+
+/** Takes the terms out of the entries of episodes that FTS5 now has. */
+async function shortenEntries(scope: SqlScope, rows: IndexRow[]): Promise<void> {
+  if (rows.length === 0) return;
   const [indexed, list] = among(
     scope,
     "sequence",
@@ -142,7 +182,8 @@ async function reshelve(scope: SqlScope, shelves: ReadonlyMap<number, string>): 
   const moved = rows.map(
     ([sequence, tokens]): IndexRow => [sequence, tokens.replace(SHELF_OF_TOKEN, shelves.get(sequence) ?? "")],
   );
-  await insertRows(scope, moved);
+  await insertTokens(scope, moved);
+  await shortenEntries(scope, moved);
 }
 
 async function reshelveEntries(scope: SqlScope, shelves: ReadonlyMap<number, string>): Promise<void> {
@@ -176,10 +217,11 @@ async function indexRows(scope: SqlScope, condition: string, parameters: unknown
     `select sequence, terms from search_entries where ${condition} order by sequence`,
     parameters,
   );
-  return rows.map(({ sequence, terms }) => {
-    const [shelf, ...words] = terms.slice(0, -1).split(" ");
-    return [sequence, words.length === 0 ? "" : words.map(termToken).join(`${shelf} `) + shelf];
-  });
+  return rows.map(storedKeywords).map(toIndexRow);
+}
+
+function toIndexRow({ sequence, shelf, terms }: Keywords): IndexRow {
+  return [sequence, terms.length === 0 ? "" : terms.map(termToken).join(`${shelf} `) + shelf];
 }
 
 /** A tsvector holds at most a megabyte, so a memory with more terms takes several rows. */
@@ -192,19 +234,9 @@ const MOST_GIN_SHELVES = 50;
  * PostgreSQL's parsers or dictionaries, so both databases find the same memories in every language.
  */
 const POSTGRES_KEYWORDS: KeywordIndex = {
-  async add(scope, memories) {
-    const rows: unknown[][] = [];
-    for (const { sequence, shelf, terms } of memories) {
-      for (let start = 0; start < terms.length; start += TERMS_PER_ROW) {
-        const tokens = terms.slice(start, start + TERMS_PER_ROW).map((term) => termToken(term) + shelf);
-        rows.push([scope.tenant, scope.actor, sequence, tokens.join(" ")]);
-      }
-    }
-    await withRows(
-      scope,
-      rows,
-      (values) => `insert into search_terms (tenant, actor, sequence, tokens) ${values}`,
-    );
+  async add(scope, entries) {
+    await insertEntries(scope, entries, () => true);
+    await insertTsvectors(scope, keywordsIn(scope, entries));
   },
 
   async remove(scope, sequences) {
@@ -222,11 +254,7 @@ const POSTGRES_KEYWORDS: KeywordIndex = {
       "select sequence, terms from search_entries where sequence = any(?)",
       [[...shelves.keys()]],
     );
-    const memories = entries.map(({ sequence, terms: stored }) => {
-      const [shelf = "", ...terms] = stored.slice(0, -1).split(" ");
-      return { sequence: Number(sequence), shelf, terms };
-    });
-    await this.add(scope, memories);
+    await insertTsvectors(scope, entries.map(storedKeywords));
   },
 
   async postings(scope, terms, { shelves, first, last }) {
@@ -242,6 +270,21 @@ const POSTGRES_KEYWORDS: KeywordIndex = {
     return rows.map(({ sequences }) => sequences ?? []);
   },
 };
+
+async function insertTsvectors(scope: SqlScope, memories: readonly Keywords[]): Promise<void> {
+  const rows: unknown[][] = [];
+  for (const { sequence, shelf, terms } of memories) {
+    for (let start = 0; start < terms.length; start += TERMS_PER_ROW) {
+      const tokens = terms.slice(start, start + TERMS_PER_ROW).map((term) => termToken(term) + shelf);
+      rows.push([scope.tenant, scope.actor, sequence, tokens.join(" ")]);
+    }
+  }
+  await withRows(
+    scope,
+    rows,
+    (values) => `insert into search_terms (tenant, actor, sequence, tokens) ${values}`,
+  );
+}
 
 /**
  * The keyword index holds tokens, each the hash of a term followed by the hash of a shelf: the tenant,
