@@ -1,6 +1,13 @@
 /** `count(1, "run")` is "1 run", and `count(1200, "run")` is "1,200 runs". */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
+  // Loading a locale takes a tenth of a hook's time.
+  const digits = /^\d{1,3}$/.test(`${amount}`) ? amount : amount.toLocaleString("en-US");
+  return `${digits} ${amount === 1 ? singular : plural}`;
+}
+
+/** For sorting by code unit. Unlike `localeCompare`, it loads no locale. */
+export function compareText(one: string, other: string): number {
+  return one < other ? -1 : Number(one > other);
 }
 
 /** The text on one line, cut to `length` characters with an ellipsis where something was left out. */

@@ -2,7 +2,7 @@ import { lazy } from "../core/lazy.ts";
 import { inUnicodeForm } from "../text/index.ts";
 
 /** Characters that take no room on a screen: zero-width ones, direction marks, tags and variation selectors. */
-const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+const INVISIBLE = lazy(() => /\p{Default_Ignorable_Code_Point}/gu);
 const ACCENT = /[\u0300-\u036f]/g;
 const NOT_ASCII = /[^\0-\x7f]/g;
 
@@ -54,7 +54,7 @@ const PLAIN = lazy(
 /** The text without invisible characters, accents or decorative letter forms. Every script stays readable. */
 export function plainForm(text: string): string {
   if (text.search(NOT_ASCII) < 0) return text;
-  return inUnicodeForm(text.replace(INVISIBLE, ""), "NFKD").replace(ACCENT, "").normalize("NFC");
+  return inUnicodeForm(text.replace(INVISIBLE(), ""), "NFKD").replace(ACCENT, "").normalize("NFC");
 }
 
 /** The text as a reader of Latin script takes it, with look-alikes replaced. For matching only. */

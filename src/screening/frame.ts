@@ -1,4 +1,5 @@
 import { cleanText } from "../core/clean-text.ts";
+import { lazy } from "../core/lazy.ts";
 import { foldText } from "./fold-text.ts";
 
 const TAG = "hardwon-data";
@@ -15,7 +16,9 @@ const OPENING_BRACKET = /[<＜﹤‹〈\u2329⟨˂ᐸ]/g;
 const TAG_REACH = 96;
 
 /** Tag characters, direction overrides and runs of invisibles. A lone joiner, as in an emoji, stays. */
-const HIDDEN = /[\u{e0000}-\u{e0fff}\u202a-\u202e\u2066-\u2069]|\p{Default_Ignorable_Code_Point}{3,4096}/gu;
+const HIDDEN = lazy(
+  () => /[\u{e0000}-\u{e0fff}\u202a-\u202e\u2066-\u2069]|\p{Default_Ignorable_Code_Point}{3,4096}/gu,
+);
 
 /** Presents `text` to an agent as data that came from `label`. No text or label can close the frame or open another. */
 export function frame(label: string, text: string): string {
@@ -43,7 +46,8 @@ export function framedTexts(text: string): string[] {
 }
 
 function visible(text: string): string {
-  return cleanText(text).replace(HIDDEN, "");
+  const clean = cleanText(text);
+  return /[^\0-\x7f]/.test(clean) ? clean.replace(HIDDEN(), "") : clean;
 }
 
 /** Other brackets stay as they are, so that code in a lesson can be copied. */

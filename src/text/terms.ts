@@ -26,8 +26,12 @@ const AFFIX = lazy(
 const NOT_ASCII = /[^\0-\x7f]/;
 const PLAIN_WORD = /^[A-Z]?[a-z]+$/;
 const CONTRACTION = /'(?:s|d|m|re|ve|ll)$/i;
-const PART_BOUNDARY =
-  /[_'.]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\d)|(?<=\d)(?=\p{L}{2})/u;
+const PART_BOUNDARY = lazy(
+  () =>
+    /[_'.]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\d)|(?<=\d)(?=\p{L}{2})/u,
+);
+const ASCII_PART_BOUNDARY =
+  /[_'.]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{2})/;
 const ACCENT = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g;
 const PLAIN_LETTERS: Record<string, string> = {
   ß: "ss",
@@ -119,7 +123,7 @@ function analyseWord(word: string): string[] {
 function addCompound(compound: string, terms: string[]): void {
   if (compound.endsWith("n't") || compound.endsWith("N'T")) return;
   const word = compound.replace(CONTRACTION, "");
-  const parts = word.split(PART_BOUNDARY).filter(Boolean);
+  const parts = word.split(NOT_ASCII.test(word) ? PART_BOUNDARY() : ASCII_PART_BOUNDARY).filter(Boolean);
   if (parts.length > 1) addWord(fold(word.replaceAll("_", "")), terms);
   for (const part of parts) addWord(fold(part), terms);
 }

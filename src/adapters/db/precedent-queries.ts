@@ -1,6 +1,7 @@
 import type { PrecedentFilter } from "../../core/ports/precedent-records.ts";
 import type { Viewer } from "../../core/records/owner.ts";
 import type { PrecedentCue, StoredPrecedent } from "../../core/records/precedent.ts";
+import { compareText } from "../../core/wording.ts";
 import type { PrecedentRow } from "./tables.ts";
 
 // Plain SQL that both databases take, so that the hooks' lean reader finds just what the store does.
@@ -74,7 +75,7 @@ function underAnyKey([condition, parameters]: Statement, { tenant }: Reader, wor
 export function precedentsIn(rows: readonly FoundRow[]): StoredPrecedent[] {
   return [...new Map(rows.map((row) => [row.id, row])).values()]
     .map(fromRow)
-    .sort((a, b) => b.at.localeCompare(a.at) || a.id.localeCompare(b.id));
+    .sort((a, b) => compareText(b.at, a.at) || compareText(a.id, b.id));
 }
 
 function fromRow(row: FoundRow): StoredPrecedent {

@@ -1,4 +1,5 @@
 import { type Symptom, symptomDescribed, symptomsPrinted } from "../../calls/index.ts";
+import { lazy } from "../../core/lazy.ts";
 import type { LessonContent } from "../../core/records/lesson-content.ts";
 import { termsOf } from "../../text/index.ts";
 import { type Meaning, meaningOf } from "./resemblance.ts";
@@ -8,10 +9,13 @@ const LONGEST_DESCRIPTION = 300;
 const CACHE_SIZE = 5000;
 
 /** Names no one service, module or file. */
-const ANY_ONE = new Set(
-  termsOf(`api call request response server service host network remote upstream external provider endpoint python node
+const ANY_ONE = lazy(
+  () =>
+    new Set(
+      termsOf(`api call request response server service host network remote upstream external provider endpoint python node
     error exception fail missing get keep hit run start sometimes often always randomly required needed local
     module package command import file token connection use try say report`),
+    ),
 );
 
 const described = new Map<string, Symptom | undefined>();
@@ -38,7 +42,7 @@ export function sharesFamily(lesson: LessonContent, families: readonly string[],
   if (!family.isBroad) return true;
   const own = new Set([...meaningOf(family.words).terms, ...termsOf(family.words)]);
   const { terms } = meaningOf(lesson.symptom ?? lesson.title);
-  const named = [...terms].filter((term) => !own.has(term) && !ANY_ONE.has(term));
+  const named = [...terms].filter((term) => !own.has(term) && !ANY_ONE().has(term));
   return named.length === 0 || named.some((term) => query.terms.has(term));
 }
 

@@ -1,7 +1,7 @@
 import { DEFAULT_LIMIT, type LessonMark } from "../../core/records/delivery.ts";
 import { lessonView } from "../../core/records/lesson-view.ts";
 import { isReleased, type LiveLesson } from "../../core/records/stored-lesson.ts";
-import { excerpt } from "../../core/wording.ts";
+import { compareText, excerpt } from "../../core/wording.ts";
 import { frame } from "../../screening/index.ts";
 import type { Ask, Entry, Knowledge } from "../ask.ts";
 import { isPrepared } from "../match/match-call.ts";
@@ -126,7 +126,7 @@ function worthOf({ trigger }: LiveLesson): number {
 function bestConventions(lessons: readonly LiveLesson[], most: number): Set<string> {
   const ranked = lessons
     .filter((lesson) => isConvention(lesson) && isReleased(lesson))
-    .sort((a, b) => worthOf(b) - worthOf(a) || a.title.localeCompare(b.title));
+    .sort((a, b) => worthOf(b) - worthOf(a) || compareText(a.title.toLowerCase(), b.title.toLowerCase()));
   const distinct = ranked.filter((lesson) => ranked.find(({ title }) => title === lesson.title) === lesson);
   return new Set(distinct.slice(0, most).map(({ id }) => id));
 }

@@ -1,11 +1,14 @@
+import { lazy } from "../../core/lazy.ts";
 import { wordsOfName } from "../../text/index.ts";
 import type { Secrecy } from "./secret-name.ts";
 
 const REFERENCE =
   /^(?:\\?\$(?:[{(]|env:|[A-Z_][A-Z_\d]*(?![a-z\d])|[a-z_][A-Za-z_]*(?![\w$!#])|\d$)|%(?:\(|[sdr]$|\w+%)|[#@]?\{|<[^<>]*>|<\w[\w-]*$|\[[^\]]*\]$|!(?:Ref|Sub|secret|vault)\b|(?:op|vault|arn|env|file|https?):|[A-Z]:\\|\+ ?[a-z]\w*\.|ENC[[(]|process\.env|os\.environ|import\.meta)/;
 const PATH = /^(?:~|\.{1,2})\/|^\/[\w.-]+(?:\/|$)|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|env|p12)$/;
-const STAND_IN =
-  /^(?:[^\p{L}\d]*|x+|(?:your|insert|enter|replace|put)(?:[-_ ].*|api.*|pass.*|token|key|secret)|.*[-_ ]here|.*(?:\.{3}|…|\*{3}|x{6})|change[-_ ]?(?:me|it|this)|redacted|placeholder|(?:example|dummy|fake|sample|test|my|some)?[-_ ]?(?:api|access|auth)?[-_ ]?(?:key|token)|example|dummy|todo|tbd|n\/a)$/iu;
+const STAND_IN = lazy(
+  () =>
+    /^(?:[^\p{L}\d]*|x+|(?:your|insert|enter|replace|put)(?:[-_ ].*|api.*|pass.*|token|key|secret)|.*[-_ ]here|.*(?:\.{3}|…|\*{3}|x{6})|change[-_ ]?(?:me|it|this)|redacted|placeholder|(?:example|dummy|fake|sample|test|my|some)?[-_ ]?(?:api|access|auth)?[-_ ]?(?:key|token)|example|dummy|todo|tbd|n\/a)$/iu,
+);
 const KEYWORD =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|empty|unset|required|optional|string|str|text|bytes|int|number|bool|boolean|any|unknown|object|varchar|include|omit|same-origin|inherit|read|write|await|new|self|this|value|bearer|basic|pass|password|passwd|pwd)$/i;
 const VARIABLE_NAME = /^(?:[A-Z]+\d?_)+(?:KEY|TOKEN|SECRET|PASSWORD|PASS|PWD|PAT|URL|CREDENTIALS?)$/;
@@ -18,7 +21,7 @@ export function standsForSecret(value: string): boolean {
     value.startsWith(MASK.slice(0, -1)) ||
     REFERENCE.test(value) ||
     KEYWORD.test(value) ||
-    STAND_IN.test(value) ||
+    STAND_IN().test(value) ||
     VARIABLE_NAME.test(value) ||
     (PATH.test(value) && !(looksRandom(value) && !value.includes(".")))
   );

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Role } from "../../core/actor.ts";
 import { MINUTE, SECOND } from "../../core/clock.ts";
 import { codeOf, type ErrorCode, HardwonError, messageOf, type Warning } from "../../core/errors.ts";
@@ -28,7 +27,7 @@ export async function postCall(server: Server, operation: string, input: unknown
     if (status === 200 && body) return body;
     // A call refused for its rate never ran, so it is safe to make again.
     if (status !== 429 || performance.now() + retryAfter > deadline) throw refusalIn(server, status, body);
-    await sleep(retryAfter);
+    await new Promise((resolve) => setTimeout(resolve, retryAfter));
   }
 }
 

@@ -3,7 +3,7 @@ import { decodeText } from "../../../adapters/files/decode-text.ts";
 import { noteFired } from "../../../adapters/files/last-fired.ts";
 import { noteInJobFile } from "../../../adapters/job-file.ts";
 import { isExcluded, isPausedEverywhere } from "../../../adapters/pauses.ts";
-import { HOUR, SECOND } from "../../../core/clock.ts";
+import { HOUR } from "../../../core/clock.ts";
 import { HardwonError } from "../../../core/errors.ts";
 import { decoded, type Fields, isFields, stringOf } from "../../../core/fields.ts";
 import { HEADLESS_VARIABLE } from "../../../hosts/headless.ts";
@@ -13,6 +13,7 @@ import { HOST_NAMES } from "../../../hosts/names.ts";
 import { destinationOf, type StoreOptions } from "../../../sdk/destination.ts";
 import { respond } from "./respond.ts";
 import { Faults, SessionLog } from "./session.ts";
+import { print } from "./stdio.ts";
 
 /** An empty object means "no opinion" to every host. */
 const UNKNOWN_HOST: HookContract = {
@@ -31,13 +32,13 @@ const UNKNOWN_HOST: HookContract = {
  * `hardwon hook <host>`. It never throws and leaves the exit code at 0, since a host takes 2 for a denial.
  * It returns a name for the kind of run that this was.
  */
-export async function runHook(args: readonly string[]): Promise<string> {
+export async function runHook(args: readonly string[], input: Promise<Buffer>): Promise<string> {
   const name = HOST_NAMES.find((each) => args.includes(each));
   const host = name ? HOOKS[name] : UNKNOWN_HOST;
   const faults = new Faults();
   if (!name) faults.add(`A hook names no host that Hardwon knows (${HOST_NAMES.join(", ")}).`);
 
-  const payload: Fields = (await faults.attempt(readPayload)) ?? {};
+  const payload: Fields = (await faults.attempt(async () => payloadIn(await input))) ?? {};
   const event = await faults.attempt(() => host.read(payload));
   if (name && event?.happening && !process.env[HEADLESS_VARIABLE]) noteFired(name);
   // Events with no session share a log, and so a warning, for an hour.
@@ -49,8 +50,8 @@ export async function runHook(args: readonly string[]): Promise<string> {
 
   const notice = [answer?.notice, warning].filter(Boolean).join("\n") || undefined;
   const { stdout, stderr } = host.write(payload, { ...answer, notice });
-  if (stdout) await faults.attempt(() => print(process.stdout, JSON.stringify(stdout)));
-  if (stderr) await faults.attempt(() => print(process.stderr, stderr));
+  if (stdout) await faults.attempt(() => print("stdout", JSON.stringify(stdout)));
+  if (stderr) await faults.attempt(() => print("stderr", stderr));
   return `${name} ${event?.happening?.type} ${answer?.context ? "advised" : "silent"}`;
 }
 
@@ -95,29 +96,8 @@ function storeIn(args: readonly string[]): StoreOptions {
   return { ...(db && { db }), ...(tenant && { tenant }) };
 }
 
-/** A host that has stopped listening is no reason to fail. */
-function print(stream: NodeJS.WriteStream, text: string): Promise<void> {
-  return new Promise((resolve, reject) => stream.once("error", reject).write(`${text}\n`, () => resolve()));
-}
-
-const PATIENCE = 2 * SECOND;
-
-/** The JSON object on stdin. A host that never closes it is not waited for. */
-async function readPayload(): Promise<Fields> {
-  const chunks: Buffer[] = [];
-  await new Promise<void>((resolve) => {
-    const timer = setTimeout(stop, PATIENCE);
-    function stop(): void {
-      clearTimeout(timer);
-      process.stdin.destroy();
-      resolve();
-    }
-    process.stdin
-      .on("data", (chunk: Buffer) => chunks.push(chunk))
-      .once("end", stop)
-      .once("error", stop);
-  });
-  const payload = decoded(decodeText(Buffer.concat(chunks), "A hook's input"));
+function payloadIn(input: Buffer): Fields {
+  const payload = decoded(decodeText(input, "A hook's input"));
   if (isFields(payload)) return payload;
   throw new HardwonError("invalid_input", "A hook got no JSON object on stdin.", "");
 }

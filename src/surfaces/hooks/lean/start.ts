@@ -2,11 +2,22 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "no
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { userFolders } from "../../../adapters/files/user-folders.ts";
 import type { runHook } from "./main.ts";
+import { readInput } from "./stdio.ts";
 
 const BUNDLE = fileURLToPath(new URL("../hook/main.cjs", import.meta.url));
+
+/**
+ * A hook ends before optimised code would pay for itself. And V8 usually compiles a pattern twice, to bytecode at its
+ * first use and to machine code at its second, where a hook is better off with the second alone.
+ */
+const FLAGS = {
+  short_run: "--no-opt --regexp-tier-up-ticks=0",
+  usual: "--opt --regexp-tier-up-ticks=1",
+};
 
 interface Compiled {
   /** The kinds of run whose functions it holds. V8 compiles a function only once it is called. */
@@ -22,15 +33,32 @@ export async function startHook(args: readonly string[]): Promise<void> {
   const compiled = readCompiled(path, build);
 
   const source = `(function (exports, require, __filename) {${readFileSync(BUNDLE, "latin1")}\n})`;
-  const script = new Script(source, { filename: BUNDLE, cachedData: compiled.code });
+  const script = withUsualFlags(() => new Script(source, { filename: BUNDLE, cachedData: compiled.code }));
   const bundle = {} as { runHook: typeof runHook };
-  script.runInThisContext()(bundle, createRequire(BUNDLE), BUNDLE);
-  const run = await bundle.runHook(args);
+  const load = createRequire(BUNDLE);
+  script.runInThisContext()(bundle, (name: string) => withUsualFlags(() => load(name)), BUNDLE);
+  const run = await bundle.runHook(args, withUsualFlags(readInput));
 
   const runs = script.cachedDataRejected ? [] : compiled.runs;
-  if (!runs.includes(run)) writeCompiled(path, build, [...runs, run], script.createCachedData());
+  if (!runs.includes(run))
+    writeCompiled(
+      path,
+      build,
+      [...runs, run],
+      withUsualFlags(() => script.createCachedData()),
+    );
   // The answer is written, and the host is waiting: no collection of garbage is worth that.
   process.exit();
+}
+
+/** V8 accepts cached code only under the flags that it was made with, and Node's own modules come as such code. */
+function withUsualFlags<T>(work: () => T): T {
+  setFlagsFromString(FLAGS.usual);
+  try {
+    return work();
+  } finally {
+    setFlagsFromString(FLAGS.short_run);
+  }
 }
 
 /** A file that is missing, cut short or from another build is only a miss. */
