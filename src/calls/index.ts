@@ -22,11 +22,13 @@ export {
   templateOf,
   UNFORMATTED,
 } from "./errors/diagnostics.ts";
+export { linesOf } from "./errors/output-lines.ts";
 export { type Symptom, symptomDescribed, symptomsPrinted } from "./errors/symptoms.ts";
 export { cutsShort, filtersOf } from "./filters.ts";
 export { describeHarm, type Harm, type ProjectEvidence, worst } from "./harm/harm.ts";
 export { harmOf, harmOfChange, isSafeToAdd } from "./harm/harm-of.ts";
 export { baseName, callOf, type Invocation, isCosmetic, isFlag, isPath, isShell } from "./invocation.ts";
+export { isAssignment, isTaskRunner, jobOf, portable } from "./jobs.ts";
 export {
   fits,
   folderToken,

@@ -217,6 +217,10 @@ const LAUNCHERS = [
   ...["npm exec", "uv run", "poetry run", "pipenv run", "pdm run", "hatch run", "pipx run", "bundle exec"],
 ].map((launcher) => launcher.split(" "));
 
+/** A launcher's options whose value is the next word, as in `uv run --package api pytest`. */
+const LAUNCHERS_VALUE =
+  /^(?:-p|--(?:package|project|directory|extra|(?:only-)?group|python|with|from|env-file))$/;
+
 const INTERPRETERS: Record<string, string> = { py: "python", sh: "sh", js: "node", mjs: "node", rb: "ruby" };
 const SYNONYMS = new Map(
   Object.entries({ "py.test": "pytest", py: "python", nodejs: "node", bash: "sh", zsh: "sh" }),
@@ -249,7 +253,12 @@ function afterLaunchers(words: readonly string[]): number {
   for (;;) {
     const launcher = LAUNCHERS.find((parts) => parts.every((part, index) => words[start + index] === part));
     if (!launcher) return start;
-    const next = words.findIndex((word, index) => index >= start + launcher.length && !word.startsWith("-"));
+    const next = words.findIndex(
+      (word, index) =>
+        index >= start + launcher.length &&
+        !word.startsWith("-") &&
+        !LAUNCHERS_VALUE.test(words[index - 1] ?? ""),
+    );
     if (next < 0) return start;
     start = next;
   }

@@ -122,8 +122,8 @@ function heldFix(met: readonly StoredPrecedent[]): Answer[] {
 }
 
 /**
- * The fullest account of a diagnostic that no session got past. One session may well end with a test still failing.
- * It says more that it could not get a call to work: it tried in vain, it was turned away by a service or a sandbox, or
+ * The fullest account of a diagnostic that no session got past. One session is enough for a test that it left failing,
+ * or for a call that it could not get to work: it tried again in vain, it was turned away by a service or a sandbox, or
  * what it asked for by name was not to be had.
  */
 function deadEndOf(
@@ -136,11 +136,14 @@ function deadEndOf(
   if (fullest.key.startsWith("no path ")) return undefined;
   if (sessionCount(same) > 1) return fullest;
   const { about, deeds, error, key, tool } = fullest;
+  if (about === "test") return fullest;
   const isStuck =
     deeds.length > 0 ||
+    fullest.failure_memory_ids.length > 1 ||
     classifyError(error).service().family !== undefined ||
     LASTING.test(key) ||
-    (tool !== SHELL_TOOL && /\b(?:unknown|no such|not (?:found|available|installed))\b/i.test(error));
+    (tool !== SHELL_TOOL &&
+      /\b(?:unknown|no such|not (?:found|available|installed|connected)|ENOENT)\b/i.test(error));
   return about === "call" && isStuck ? fullest : undefined;
 }
 
@@ -205,6 +208,11 @@ function carriesOver(fix: Precedent, diagnostic: Diagnostic, { parts, sharesProg
     const isBlamed = (part: string): boolean => diagnostic.names.includes(part);
     if (deeds.length > 0 || dropped.some(isBlamed) || added.some(isBlamed)) return true;
   }
+  // A commit's message or a query is worded anew each time.
+  const passages = fix.call.match(/"[^"]* [^"]*"/g)?.join() ?? "";
+  if (wording === diagnostic.wording && dropped.every((part) => passages.includes(part))) return true;
+  // An option that cured an error of known form does so whichever files the call is given.
+  if (isNamed && added.some((part) => /^-|^[A-Z_]+=/.test(part) && !parts.includes(part))) return true;
   const present = dropped.filter((part) => parts.includes(part)).length;
   return present >= dropped.length / 2 || (isNamed && (present > 0 || deeds.length > 0));
 }

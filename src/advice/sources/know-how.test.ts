@@ -21,6 +21,8 @@ async function after(...sessions: ScriptedStep[][]): Promise<Hardwon> {
 
 test.each([
   ["cd api && go test ./... 2>&1 | tail -5", "test: `go test ./...` in api/"],
+  ["uv run --extra dev ty check", "type check: `uv run --extra dev ty check`"],
+  ["make -C build test", "test: `make -C build test`"],
   ["uv run pytest tests/test_cart.py -k total", "test: `uv run pytest <path>`"],
   ["./gradlew :app:test --tests CartTest", "test: `./gradlew :app:test`"],
   ["bundle exec rubocop", "lint: `bundle exec rubocop`"],

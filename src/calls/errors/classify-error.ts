@@ -36,7 +36,7 @@ const COMPLAINT =
   /\b(?:fail(?:ed|ure|s)?|cannot|can't|could not|couldn't|unable|denied|refused|rejected|invalid|missing|not|no|must|requires?d?|unknown|unsupported|expired|unauthorized|forbidden|undefined (?:reference|symbols?))\b/i;
 /** Lines that only say that something failed, or where to read more. */
 const WRAPPING =
-  /^(?:exit (?:code|status)|traceback|make(?:\[\d+\])?: \*\*\* \[|npm (?:error|ERR!) (?:code|path|errno|command|a complete log|lifecycle)|error command failed|ELIFECYCLE|collect2: error: ld returned|clang[\w+-]*: error: linker command failed|usage:|for more information|build fail\w*\b(?!: \w))/i;
+  /^(?:exit (?:code|status)|traceback|g?make(?:\[\d+\])?: \*\*\* \[|npm (?:error|ERR!) (?:code|path|errno|command|a complete log|lifecycle)|error command failed|ELIFECYCLE|collect2: error: ld returned|clang[\w+-]*: error: linker command failed|usage:|for more information|build fail\w*\b(?!: \w))/i;
 const STATUS_IN_TEXT =
   /(?:\b(?:http(?:\/[\d.]{1,3})?|status(?: code)?|error|code|returned|responded(?: with)?|failed(?: with)?|got)[ :=]{1,3}|^(?!\d{3} [a-z]{1,20}s )|\()([45]\d\d)(?![\w-]|\.\d)/im;
 const MOST_WORDS = 16;

@@ -12,6 +12,22 @@ const OUTPUTS: [string, string, string][] = [
     "# shop\n./a.go:3:7: undefined: total\n./a.go:9:1: too many errors",
     "says undefined total",
   ],
+  [
+    "terraform validate",
+    "╷\n│ Error: Missing required provider\n│ \n│   on main.tf line 2:\n│    2:   a = 1\n╵",
+    "says missing required provider",
+  ],
+  [
+    "cmake -B build",
+    "CMake Error at CMakeLists.txt:5 (add_executable):\n  No SOURCES given to target: shop",
+    "says no sources given to target",
+  ],
+  ["ruff format --check", "1 file would be reformatted", "unformatted"],
+  [
+    "pytest",
+    "E       fixture 'mocker' not found\nERROR tests/a.py::test_sum",
+    "says error fixture mocker not found",
+  ],
   ["npx tsc", "src/a.ts(3,7): error TS2345: Argument of type 'string' is not assignable.", "TS2345"],
   ["npx tsc --pretty", "src/a.ts:3:7 - error TS2532: Object is possibly 'undefined'.", "TS2532"],
   [

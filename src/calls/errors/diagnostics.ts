@@ -3,6 +3,7 @@ import type { Step } from "../../core/records/run.ts";
 import { verdictOn } from "../attempts/verdict.ts";
 import { cutsShort, filtersOf } from "../filters.ts";
 import { baseName, type Invocation, isShell } from "../invocation.ts";
+import { jobOf } from "../jobs.ts";
 import { readCall } from "../read-call.ts";
 import { roleOf } from "../roles.ts";
 import { classifyError, errorWords } from "./classify-error.ts";
@@ -34,6 +35,7 @@ export interface Diagnostic {
 export const UNFORMATTED = "unformatted";
 
 const MOST_DIAGNOSTICS = 40;
+const SHORTEST_TEMPLATE = 4;
 
 /** `KeyError: 'id'`, after pytest's `E`, Java's `Caused by:` or Elixir's `** (`. */
 const EXCEPTION =
@@ -42,7 +44,7 @@ const EXCEPTION =
 const RAISED = /^(\S+?):\d+:in [`'].+?': (.+) \(([A-Z][\w:]+)\)$/;
 const STACK_FRAME = /^(?:Traceback |at \S.*:\d+|File "|(?:# |from )?\S+:\d+:in [`'])/;
 const NEEDS_FORMATTING =
-  /^(?:Diff in \S+|would reformat:? \S+|\[warn\] Code style issues found)|\bfiles? (?:had format violations|(?:is|are) not (?:properly )?formatted)|Formatter would have printed|^Format issues found/i;
+  /^(?:Diff in \S+|would reformat:? \S+|\[warn\] Code style issues found)|\bfiles? (?:had format violations|(?:is|are) not (?:properly )?formatted)|\bwould be reformatted|Formatter would have printed|differs from formatting|^Format issues found/i;
 /** A git hook that refuses by name: a row of pre-commit's table, or a rule of commitlint's. */
 const FAILED_HOOK = /^(\w.*?)\.{4,}Failed$|^✖ +[^[]+ \[([a-z]+(?:-[a-z]+)+)\]$/;
 const COMPILERS_CODE =
@@ -60,6 +62,13 @@ const NO_SUCH_PATH = /\b(?:file|path|directory) (?:does not exist|not found)|no 
 const SHELLS_WORD = /^(?:\(eval\)|(?:\/\w+)*\/?(?:ba|z|da)?sh):(?: ?(?:line |eval:|-c: line )?\d+:)? /;
 /** The shell's own complaint, or that of a program at the head of a pipe. */
 const COMPLAINT = new RegExp(`${SHELLS_WORD.source}|^(?:fatal: |error: |unknown (?:flag|command))`, "i");
+/** That a name is absent, idle or used against its declaration. What mends that for one name says nothing of the next. */
+const OF_ONE_NAME =
+  /\b(?:(?:un|re|not )(?:defined|declared|used|resolved)|not (?:found|a |exist)|(?:cannot|can't) (?:find|use|read|import)|no (?:attribute|module|member|field|method)|arguments?|mismatch|returns?|operand|imported)/i;
+/** How scripts mark the line that says what is wrong. */
+const MARKED = /^[✖✗✘×❌⛔🚫]/u;
+/** Lines of a diff or of source, checks that passed, warnings, and Make's last words. */
+const UNTELLING = /^(?:[+>@✓✔✅|=-]|\d+ +\||warning\b)|\*\*\*/u;
 const PRINTS_FILES = /^(?:cat|head|tail|sed|awk|nl|[ef]?grep|rg|echo)$/;
 /** A call that a hook stopped has failed. One that a person stopped has not. */
 const HOOK_REFUSAL =
@@ -95,7 +104,34 @@ export function diagnosticsOf(step: Step): Diagnostic[] {
       ? []
       : refusal(lines, invocations);
   const own = ofCode.filter(({ line }) => !ofCall.some((other) => other.line === line));
-  return [...ofCall, ...own, ...ofTests].slice(0, MOST_DIAGNOSTICS);
+  const all = [...ofCall, ...own, ...ofTests].slice(0, MOST_DIAGNOSTICS);
+  return all.length > 0 || judged.ok || !isCommand ? all : unreadFault(judged, invocations, lines);
+}
+
+/**
+ * A check or a hook that failed in words of its own. A formatter's can only mean one thing. Any other is known by the
+ * line that says most, leaving aside paths, numbers and the call's operands. Tests fail in too many ways for that.
+ */
+function unreadFault(step: Step, invocations: readonly Invocation[], lines: readonly string[]): Diagnostic[] {
+  const running = invocations.filter((one) => roleOf(one) === "runs");
+  const jobs = running.map((one) => jobOf(one)?.job);
+  const runsHooks = running.some(
+    ({ program, args }) => program === "git" && /^(?:commit|push)$/.test(`${args[0]}`),
+  );
+  if (!runsHooks && jobs.every((job) => job === undefined)) return [];
+  // The exit code may be that of a `grep` that found nothing, or of a commit with nothing to commit.
+  const isOwnExit =
+    showsFailure(lines) ||
+    (running.at(-1) === invocations.at(-1) && verdictOn(step, invocations).culprit >= 0);
+  if (!isOwnExit || jobs.includes("test")) return [];
+  const [first] = lines;
+  if (first !== undefined && jobs.every((job) => job === "format")) return [unformatted(first)];
+  const operands = running.flatMap(({ args }) => args);
+  const weightOf = (line: string): number => errorWords(line, operands).length * (MARKED.test(line) ? 4 : 1);
+  const [line] = lines
+    .filter((each) => !isSummary(each) && !UNTELLING.test(each) && weightOf(each) > 2)
+    .sort((a, b) => weightOf(b) - weightOf(a));
+  return line === undefined ? [] : [callFault(line, operands)];
 }
 
 /** A message's words without what it names, which is all that two uses of one message have in common. */
@@ -138,14 +174,16 @@ function codeFaults(step: Step, lines: readonly string[], hasTests: boolean): Di
 }
 
 function isExplained(lines: readonly string[]): boolean {
-  return classifyError(lines.join("\n")).shows("labelled_error", "failed_tests");
+  return (
+    failedHooks(lines).length > 0 || classifyError(lines.join("\n")).shows("labelled_error", "failed_tests")
+  );
 }
 
 function codeFault({ line, message, code, file, source, label = "" }: Located): Diagnostic {
   const wording = errorWords(message).join(" ");
   return {
     about: "code",
-    key: code ?? `says ${wording}`,
+    key: code ?? keyOfMessage(message),
     wording,
     line,
     code,
@@ -155,11 +193,20 @@ function codeFault({ line, message, code, file, source, label = "" }: Located): 
   };
 }
 
+/** A message that says enough without its names serves as a compiler's code does, whatever it names this time. */
+function keyOfMessage(message: string): string {
+  const template = errorWords(message.replace(NAMED, " "));
+  const needsNames = template.length < SHORTEST_TEMPLATE || OF_ONE_NAME.test(message);
+  return `says ${(needsNames ? errorWords(message) : template).join(" ")}`;
+}
+
 function formatFault(lines: readonly string[]): Diagnostic[] {
   const line = lines.find((each) => NEEDS_FORMATTING.test(each));
-  return line === undefined
-    ? []
-    : [{ about: "code", key: UNFORMATTED, wording: UNFORMATTED, line, names: [] }];
+  return line === undefined ? [] : [unformatted(line)];
+}
+
+function unformatted(line: string): Diagnostic {
+  return { about: "code", key: UNFORMATTED, wording: UNFORMATTED, line, names: [] };
 }
 
 function failedHooks(lines: readonly string[]): Diagnostic[] {
@@ -180,13 +227,15 @@ function exceptionsIn(lines: readonly string[], needsTrace: boolean): Diagnostic
     // Some runners put the message on the line below its class.
     const line = /^[\w:]+Error:$/.test(first) ? `${first} ${lines[at + 1] ?? ""}` : first;
     const [, raisedIn, said, raised] = RAISED.exec(line) ?? [];
-    const [, name = raised, message = said] = EXCEPTION.exec(line) ?? [];
+    const [, name = raised, message = said] = EXCEPTION.exec(line) ?? classless(lines, at);
     if (name === undefined || message === undefined || ASSERTION.test(name)) return [];
     const frames = lines
       .slice(Math.max(0, at - 4), at)
       .map((above) => /^File "(.+?)", line/.exec(above)?.[1]);
     const wording = errorWords(`${name} ${message}`).join(" ");
-    const key = OWN_CODE.exec(line)?.[0] ?? `says ${wording}`;
+    // Libraries wrap one another's exceptions under the same last name.
+    const kind = `${name.split(/\W/).at(-1)}`.toLowerCase();
+    const key = OWN_CODE.exec(line)?.[0] ?? keyOfMessage(`${kind} ${message}`);
     return [
       {
         about: "code",
@@ -198,6 +247,19 @@ function exceptionsIn(lines: readonly string[], needsTrace: boolean): Diagnostic
       },
     ];
   });
+}
+
+/** What was thrown with no class of its own: `Error: …` above a stack, or what pytest gives as a test's reason. */
+function classless(lines: readonly string[], at: number): (string | undefined)[] {
+  const [line = "", ...below] = lines.slice(at, at + 3);
+  const isThrown = below.some((each) => /^(?:at|❯) \S.*:\d+:\d+\)?$/.test(each));
+  const isReason = !lines[at - 1]?.startsWith("E ");
+  const message = isThrown
+    ? /^[Ee]rror: (.+)/.exec(line)?.[1]
+    : isReason
+      ? /^E {3,}(.+)/.exec(line)?.[1]
+      : undefined;
+  return message === undefined || /assert|expect/i.test(message) ? [] : [line, "Error", message];
 }
 
 /** Beside faults in the code, only an error of known form says that the call was at fault too. */
@@ -286,7 +348,8 @@ function missingPath(line: string, path: string | undefined): Diagnostic | undef
   if (path === undefined || !NO_SUCH_PATH.test(line)) return undefined;
   const name = baseName(path.replace(/[\\/]+$/, ""));
   // It may be the tool's own program that is missing.
-  if (line.includes("/") && !line.split(/[\s\\/'"`‘’:,]+/).includes(name)) return undefined;
+  const [sentence = line] = line.split(/\. (?=[A-Z])/, 1);
+  if (sentence.includes("/") && !sentence.split(/[\s\\/'"`‘’:,]+/).includes(name)) return undefined;
   return { about: "call", key: `no path ${name}`, wording: `no path ${name}`, line, names: [name] };
 }
 
@@ -306,7 +369,7 @@ function callFault(line: string, operands: readonly string[]): Diagnostic {
   const words = errorWords(message);
   const own = errorWords(
     message,
-    operands.filter((operand) => message.includes(operand)),
+    operands.flatMap((operand) => operand.split("\n")).filter((operand) => message.includes(operand)),
   );
   const key = OWN_CODE.exec(line)?.[0] ?? `says ${(own.length > 1 ? own : words).join(" ")}`;
   return { about: "call", key, wording: words.join(" "), line, names: namesIn(message) };

@@ -32,6 +32,8 @@ const PLACE_FIRST = new RegExp(
 const POINTER = new RegExp(
   String.raw`^(?:-->|[╭┌└,][─-]+ ?\[?|at |┃ +)? ?${PLACE}(?:\]|: [A-Z][\w.]*(?:[?!]?/\d)?.*| #\(.*)?$`,
 );
+/** The same in words: `on main.tf line 3, in resource "a":`. */
+const POINTER_IN_WORDS = /^(?:on|at|in) (\S+) line \d+/;
 /** The message above a pointer. */
 const HEADLINE = new RegExp(
   String.raw`^(?:(?:${LEVEL})(?:\[[\w/:-]+\])?: |[A-Z]{1,5}\d{3,4} |[×✖✘⚠x!] |┃ \[[A-Z]\] )`,
@@ -52,6 +54,8 @@ const PLACE_LAST = new RegExp(
 /** `info • message • a.dart:3:7 • rule`, or `info - a.dart:3:7 - message - rule`. */
 const IN_COLUMNS = new RegExp(`^(${LEVEL}) [•-] (.+) [•-] ([a-z][a-z_\\d]+)$`);
 const PLACE_ALONE = new RegExp(`^${PLACE}$`);
+/** `CMake Error at CMakeLists.txt:5 (add_executable):`, which announces the message on the next line. */
+const ANNOUNCED = /^(?:\w+ )?error (?:at|in) ([^\s:]+):\d+[^:]*:$/i;
 /** The message below a place that has a line to itself. */
 const BELOW_PLACE = /^(?:\w+ )?error: (\S.*)$/i;
 /** javac says which symbol it can't find on a line of its own. */
@@ -99,6 +103,7 @@ export function locatedIn(lines: readonly string[]): Located[] {
       onOneLine(line) ??
       inColumns(line) ??
       belowPlace(line, lines[at - 1]) ??
+      announced(line, lines[at + 1]) ??
       abovePointer(lines, at) ??
       underHeading(line, heading);
     if (found) starts.push({ at, found });
@@ -113,7 +118,7 @@ export function locatedIn(lines: readonly string[]): Located[] {
     const said = symbol
       ? { line: `${found.line}: ${symbol}`, message: `${message}: ${symbol}` }
       : { message };
-    return [{ ...found, ...said, code, source: sourceIn(below), label }];
+    return [{ ...found, ...said, code, source: sourceAt(lines, at) ?? sourceIn(below), label }];
   });
   return all.map((each) => (each.code === undefined ? { ...each, code: codeOfAlike(each, all) } : each));
 }
@@ -157,6 +162,11 @@ function belowPlace(line: string, above = ""): Located | undefined {
   return file && text ? complaint(`${above} ${line}`, file, text, { isExact: true }) : undefined;
 }
 
+function announced(line: string, next: string | undefined): Located | undefined {
+  const file = ANNOUNCED.exec(line)?.[1];
+  return file && next ? complaint(`${line} ${next}`, file, next, { level: "error" }) : undefined;
+}
+
 function onOneLine(line: string): Located | undefined {
   const last = PLACE_LAST.exec(line);
   if (last) return complaint(line, `${last[3]}`, `${last[2]}`, { level: last[1] });
@@ -171,7 +181,7 @@ function abovePointer(lines: readonly string[], at: number): Located | undefined
   const line = lines[at] ?? "";
   if (!HEADLINE.test(line)) return undefined;
   for (const next of lines.slice(at + 1, at + 7)) {
-    const file = POINTER.exec(next)?.[1];
+    const file = (POINTER.exec(next) ?? POINTER_IN_WORDS.exec(next))?.[1];
     if (file !== undefined) return complaint(line, file, line, { isExact: true });
     if (HEADLINE.test(next)) break;
   }
@@ -225,6 +235,13 @@ function withoutCode(text: string): { message: string; code: string | undefined 
 function codeBelow(below: readonly string[]): string | undefined {
   const named = below.flatMap((line) => CODE_BELOW.exec(line)?.slice(1).find(Boolean) ?? [])[0];
   return named?.replace(/^\w+::/, "").replaceAll("-", "_");
+}
+
+/** A message that opens with carets stands below its line, as do any others for that line. */
+function sourceAt(lines: readonly string[], at: number): string | undefined {
+  return lines[at]?.startsWith("^")
+    ? lines.slice(0, at).findLast((line) => !line.startsWith("^"))
+    : undefined;
 }
 
 /** The line above the first row of carets, or the one that a gutter marks. */

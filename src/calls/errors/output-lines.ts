@@ -9,14 +9,18 @@ const RUNNER_PREFIX =
 /** What hosts put above a command's output, where a caller passes it on whole. */
 const HOST_HEADING =
   /^(?:(?:Error: )?Exit code:? -?\d+|Process exited with code -?\d+|Output:|(?:Chunk ID|Wall time|Original token count): .*)$/;
+/** The left side of a box around a message or its place. Elsewhere that bar is the gutter beside source. */
+const BOXED = /^│ +(?=(?:Error|Warning): |on \S+ line \d|\d+: )/;
 /** Maven puts a plugin's whole name before what the plugin says. */
 const FAILED_GOAL = /^\[ERROR\] Failed to execute goal (?:\S+ ){0,2}on project \S+: /;
 /** A runner's word that something under it failed, which says nothing of why. */
 const SUMMARY =
-  /^\W*(?:error:? )?(?:task failed|ELIFECYCLE|command (?:failed|finished|exited)|(?:script|recipe) \S+ (?:exited|failed)|could not compile|aborting due to|build failed|test failed, to rerun|process completed with|execution failed for task|failure: build failed|failed to (?:push some refs|compile\.)|found \d+ (?:error|problem)|\d+ (?:issue|error|problem)s?\b|exit status|failed\W*$)|^(?:FAIL\b|(?:ok|\?)\s|\$ |---|husky [->] |⧗ )|\.{4}.*(?:Passed|Skipped)$/i;
+  /^\W*(?:error:? )?(?:task failed|ELIFECYCLE|command (?:failed|finished|exited)|(?:script|recipe) \S+ (?:exited|failed)|could not compile|aborting due to|build failed|test failed, to rerun|process completed with|execution failed for task|failure: build failed|failed to (?:push some refs|compile\.)|found \d+ (?:error|problem)|\d+ (?:issue|error|problem)s?\b|exit status|failed\W*$)|^(?:[=!_]{5}|collected \d|FAIL\b|(?:ok|\?)\s|\$ |---|husky [->] |⧗ )|\.{4}.*(?:Passed|Skipped)$/i;
 /** The last words of a build tool, a script runner or a hook that exits with an error. */
 const GAVE_UP =
   /^\W*(?:(?:INFO\] )?(?:BUILD|TEST) FAIL(?:ED|URE)\b|ELIFECYCLE|npm (?:error|ERR!) |g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped|Mix\) |husky [->] .*(?:failed|exited)|Configuring incomplete|error: failed to push|(?:collect2|clang\S*|xcodebuild|MSBUILD) ?: error)/;
+/** How any tool may sum up at its end. */
+const VERDICT = /^(?:[✖✗×❌] |(?:[A-Z][a-z]*\w* ){1,4}failed\b(?![:=]? ?0)|Found [1-9]\d* errors?\b)/u;
 
 /** An output's lines as its tools wrote them: trimmed, and without colours or what hosts and runners add. */
 export function linesOf(output: string): string[] {
@@ -30,6 +34,7 @@ export function linesOf(output: string): string[] {
           .replace(/<\/?tool_use_error>/g, "")
           .trim()
           .replace(RUNNER_PREFIX, "")
+          .replace(BOXED, "")
           .replace(FAILED_GOAL, "error: ")
           .trim(),
       )
@@ -43,7 +48,7 @@ export function isSummary(line: string): boolean {
 
 /** Whether the output itself shows a failure, which counts where a pipe has hidden the exit code. */
 export function showsFailure(lines: readonly string[]): boolean {
-  return lines.some((line) => GAVE_UP.test(line));
+  return lines.some((line) => GAVE_UP.test(line)) || lines.slice(-2).some((line) => VERDICT.test(line));
 }
 
 /** Gradle gives a chain of causes, each after `>`. The last one is the error. */

@@ -38,7 +38,7 @@ export interface Program {
 
 /** What only starts another program, with those of its options that change nothing else. */
 const WRAPPER =
-  /^(?:env|time(?: -p)?|nohup|exec|command(?! -[vV])|cross-env|nice(?: -n \d+)?|timeout [\d.]+[smh]?|stdbuf(?: -[oe]\w)+|xvfb-run(?: -a| --auto-servernum)?|corepack(?= pnpm| yarn)|(?:uv|poetry|pipenv|pdm|hatch) run(?: --(?:frozen|locked|no-sync|all-extras|(?:extra|group|python) [\w.]+))*|conda run -n \w+|(?:bundle|pnpm|yarn|composer|mise) exec(?: --)?|mise x --|dart run|cargo(?= xtask)|(?:python[\d.]*|py|coverage run)(?: -[uB3])* -m|(?<fetches>npx|bunx|pnpx|uvx|pipx run|npm exec|(?:pnpm|yarn) dlx)(?: -y| --yes| --no-install| --)*) (?!-)/;
+  /^(?:env|time(?: -p)?|nohup|exec|command(?! -[vV])|cross-env|nice(?: -n \d+)?|timeout [\d.]+[smh]?|stdbuf(?: -[oe]\w)+|xvfb-run(?: -a| --auto-servernum)?|corepack(?= pnpm| yarn)|(?:uv|poetry|pipenv|pdm|hatch) run(?: -[qm]| --(?:frozen|locked|offline|quiet|active|dev|no-(?:sync|project|dev)|all-(?:extras|groups|packages)|(?:extra|group|python|package|project|directory) \w[\w.-]*(?:\/\w[\w.-]*)*))*|docker compose (?:exec|run --rm)(?: -T)? \w[\w-]*|nix develop (?:-c|--command)|conda run -n \w+|(?:bundle|pnpm|yarn|composer|mise) exec(?: --)?|mise x --|dart run|cargo(?= xtask)|(?:python[\d.]*|py|coverage run)(?: -[uB3])* -m|(?<fetches>npx|bun ?x|pnpx|uvx|pipx run|npm exec|(?:pnpm|yarn) dlx)(?: -y| --yes| --no-install| --)*) (?!-)/;
 const INTERPRETERS = oneOf("python py node tsx ts-node sh bash zsh dash ruby php perl elixir");
 const SHELLS = oneOf("sh bash zsh dash");
 const INSTALLED =
@@ -46,7 +46,7 @@ const INSTALLED =
 /** Options whose value is the next word, and is no task. */
 const TAKES_VALUE =
   oneOf(`-[CFfprecwjPs] -pl --(?:filter|prefix|workspace|cwd|dir|directory|project|package|manifest-path)
-  --(?:file|extra|group|with|python|requirement|editable|configuration|config|jobs)
+  --(?:file|extra|group|with|python|requirement|editable|configuration|config|jobs|tests)
   -(?:scheme|destination|project|workspace|configuration|sdk)`);
 /** With these runners every operand is a task. With the rest, the first is, and the others are its arguments. */
 const RUNS_EACH = oneOf("g?make rake gradlew? mvnw? sbt ninja turbo task");
@@ -208,7 +208,7 @@ function harmOfInterpreting({ name, args }: Program, place: Place): Harm | undef
     );
   if (/^(?:--version|-V|--test|--check)$/.test(first)) return harmOfArguments(name, args, place);
   const at = args.findIndex(
-    (arg) => !/^(?:-[uBx]|--(?:experimental-[\w-]+|max-old-space-size=\d+))$/.test(arg),
+    (arg) => !/^(?:-[uBx]|-I\w+|--(?:experimental-[\w-]+|max-old-space-size=\d+))$/.test(arg),
   );
   const script = args[at];
   if (script === undefined || script.startsWith("-")) return harm("unknown", `${name} ${script ?? ""}`);
@@ -262,7 +262,7 @@ function harmOfRunner(program: Program, operands: string[], place: Place): Harm 
   const [first = "", ...rest] = /^(?:run|run-script|task)$/.test(named[0] ?? "") ? named.slice(1) : named;
   if (
     /^(?:pnpm|yarn|bun)$/.test(name) &&
-    (first === "exec" || CODE_TOOLS.test(first) || TOOLCHAINS.test(first)) &&
+    (/^(?:exec|turbo|nx)$/.test(first) || CODE_TOOLS.test(first) || TOOLCHAINS.test(first)) &&
     !place.scripts?.[first]
   ) {
     const [tool = "", ...given] = args.slice(args.indexOf(first) + Number(first === "exec"));
@@ -271,6 +271,9 @@ function harmOfRunner(program: Program, operands: string[], place: Place): Harm 
   if (/^(?:tox|nox)$/.test(name) && first === "") return worst(args.map((arg) => harmNamedBy(arg)));
   if (/^(?:install|add|i|require)$/.test(first)) return harm("outside", [name, first, ...rest].join(" "));
   const tasks = RUNS_EACH.test(name) ? [first, ...rest] : [name === "npm" && first === "t" ? "test" : first];
+  // Before a build, these two clean away only what they built.
+  if (/^(?:gradlew?|mvnw?)$/.test(name) && first === "clean" && rest.length > 0)
+    return harmOfRunner(program, rest, place);
   return worst([
     ...tasks.map((task) => harmOfListedTask(task, `${name} ${task}`, place)),
     ...rest.filter((arg) => !isPath(arg)).map((arg) => harmOfValue(arg)),

@@ -7,6 +7,12 @@ const harmOfEdit = (old_string: string, new_string: string) =>
 
 test.each([
   "make ci",
+  "uv run --package api --no-dev pytest",
+  "uv lock",
+  "docker compose exec -T web pytest",
+  "mvn clean verify",
+  "pnpm turbo run build",
+  "ruby -Ilib test/cart_test.rb",
   "npm run ci",
   "CI=true npm test",
   "pre-commit run --all-files",
@@ -21,6 +27,13 @@ test.each([
 
 test.each([
   "make ci-deploy",
+  "uv run --directory ../other pytest",
+  "uv run --with left-pad pytest",
+  "docker compose exec db dropdb shop",
+  "docker compose exec -u root web pytest",
+  "mvn clean deploy",
+  "make clean test",
+  "pnpm turbo run deploy",
   "CI=false npm run build",
   "pre-commit install",
   "cargo xtask release",

@@ -105,7 +105,10 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
   const areQueries = onlyQueries(failed) && onlyQueries(retry);
   const own = harmOfProgram({ ...retry, variables: [] }, place);
   // An option that a program with reach offers in its error is often the way past its safeguard: `--take-ownership`.
-  const isVouchedFor = (arg: string): boolean => areQueries || (own?.kind !== "outside" && isAskedFor(arg));
+  const isVouchedFor = (arg: string): boolean =>
+    areQueries ||
+    /^git add -[uA]$/.test(`${retry.name} ${retry.args[0]} ${arg}`) ||
+    (own?.kind !== "outside" && isAskedFor(arg));
   const additions = (READERS.test(retry.name) ? [] : added).map((arg) =>
     harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", isVouchedFor(arg)),
   );

@@ -31,12 +31,13 @@ export const CODE_TOOLS =
   goimports golangci-lint staticcheck gotestsum mockgen mockery stringer wire protoc rustfmt rustc gcc g\\+\\+ cc c\\+\\+
   clang clang\\+\\+ clang-format cmake ctest javac kotlinc ktlint rspec rubocop phpunit pest phpstan psalm php-cs-fixer
   swiftlint swiftformat oxfmt ty pint standardrb shellcheck shfmt hadolint actionlint yamllint markdownlint configure
-  relay-compiler swiftgen gqlgen oapi-codegen orval protoc-gen-\\w+ cbindgen build_runner gazelle`);
+  relay-compiler swiftgen gqlgen oapi-codegen orval protoc-gen-\\w+ cbindgen build_runner gazelle basedpyright
+  pyrefly tflint sqlfluff clang-tidy cppcheck detekt phpcs brakeman markdownlint-cli2 codespell`);
 
 /** They run whichever of the project's tasks they are given, so the task decides. */
 export const TASK_RUNNERS =
   oneOf(`make gmake just task mise rake gradlew? mvnw? sbt lein ninja tox nox invoke turbo nx
-  lerna moon mage poe npm pnpm yarn bun deno composer mix xtask`);
+  lerna moon mage poe npm pnpm yarn bun deno composer mix xtask pixi`);
 
 /** Their first word is a subcommand, and it is harmless if it is named like a harmless task. */
 export const TOOLCHAINS =
@@ -55,7 +56,7 @@ export const HARMLESS_USES =
 
 /** Harmless with no further operand: each fetches what the project itself declares, or only lists. */
 export const BARE_USES =
-  oneOf(`(?:npm|pnpm|yarn|bun|deno)_(?:install|i|ci) yarn (?:uv|pdm|pipenv)_(?:sync|venv)
+  oneOf(`(?:npm|pnpm|yarn|bun|deno)_(?:install|i|ci) yarn (?:uv|pdm|pipenv)_(?:sync|venv) (?:uv|pdm|poetry)_lock
   (?:poetry|pdm|pipenv|bundle|composer|pip|uv_pip|mise|pod)_install bundle dotnet_(?:tool_)?restore mix_deps.get
   (?:dart|flutter)_pub_get swift_package_resolve composer_dump-autoload git_submodule_(?:update|init|status)
   git_(?:branch|remote|tag|fetch|fetch_origin|lfs_pull) make gmake ninja`);
@@ -64,7 +65,7 @@ export const BARE_USES =
 export const HARMLESS_JOB =
   oneOf(`(?:run|unit|py|doc)?tests? specs? e2e check\\w* typecheck types tsc vet lint\\w* clippy credo dialyzer analy[sz]e
   validate verify fmt format\\w* prettier spotless \\w*build compile\\w* assemble package bundle gen generate\\w* codegen
-  typegen makefile protos? mocks? docs? bench\\w* coverage cov ci all help version`);
+  typegen makemigrations detekt precommit makefile protos? mocks? docs? bench\\w* coverage cov ci all help version`);
 
 /** Short options that are harmful with one program and plain with the next. */
 export const SHORT_OPTIONS: [program: RegExp, option: RegExp, HarmKind][] = [

@@ -7,6 +7,8 @@ import {
   type Invocation,
   isInlineCode,
   isShell,
+  jobOf,
+  type ProjectEvidence,
   parametersOf,
   partsOf,
   purposeOf,
@@ -19,9 +21,10 @@ import { fieldsOf } from "../../core/fields.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
 import { type RecordedStep, SHELL_TOOL } from "../../core/records/run.ts";
 import { detourIn } from "./detour.ts";
-import { hasPassed, isSameTarget, lastFailure, type Move, type Story } from "./follow-failures.ts";
+import { hasPassed, lastFailure, type Move, type Story } from "./follow-failures.ts";
 import { type Done, editsFor, isSameFile, reworkedEdit } from "./mending-edits.ts";
 import { quoteCall } from "./quote-call.ts";
+import { isSameTarget } from "./redoes.ts";
 
 /** What a story shows, and the steps of its deeds. */
 export type Explanation = Pick<
@@ -34,26 +37,33 @@ export type Explanation = Pick<
 const MOST_DEEDS = 3;
 
 /** Picks, of all that was done between a failure and its proof, what bears on the diagnostic. */
-export function explain(story: Story): Explanation {
+export function explain(story: Story, evidence: ProjectEvidence): Explanation {
   const { diagnostic, proof, between } = story;
   const failed = lastFailure(story);
   const call = quoteCall(failed.step);
   if (!proof) {
-    const { deeds, done } = gathered(triedIn(story).filter(({ step }) => step !== failed.step));
+    // A dead end is worth telling without the steps that may not be quoted.
+    const isHarmless = (step: RecordedStep): boolean => harmOf(step, evidence) === undefined;
+    const { deeds, done } = gathered(
+      triedIn(story).filter(({ step }) => step !== failed.step && isHarmless(step)),
+    );
     const open = { ending: "open" as const, call, deeds, done, dropped: [], added: [] };
     const step = detourIn(story)?.step;
-    return step ? { ...open, detour: quoteCall(step), done: [...done, step] } : open;
+    return step && isHarmless(step) ? { ...open, detour: quoteCall(step), done: [...done, step] } : open;
   }
 
   const { dropped, added } = changeBetween(failed, proof);
   // Other options can make a fault in the code go unseen, but can't mend it.
   const mayBeTheCall =
     diagnostic.about === "call" || (dropped.length === 0 && between.every(onlyLooks) && addsSetUp(added));
-  const changed = mayBeTheCall && (dropped.length + added.length > 0 || isReworded(failed, proof));
+  const changed =
+    mayBeTheCall &&
+    !holdsItsFix(proof, failed, diagnostic) &&
+    (dropped.length + added.length > 0 || isReworded(failed, proof));
   const changesNothing = (move: Move): boolean => onlyLooks(move) && harmOf(move.step)?.kind !== "discards";
+  // A service, a tool or a test may fail now and then. The code's faults don't.
   const isPassing =
-    diagnostic.about === "call" &&
-    failed.step.tool === SHELL_TOOL &&
+    (diagnostic.about === "call" || (diagnostic.about === "test" && hasPassed(proof))) &&
     between.every(changesNothing) &&
     !isEdit(proof);
   // A call that worked once it was changed owes nothing to what ran meanwhile, unless that met what the error names.
@@ -61,7 +71,7 @@ export function explain(story: Story): Explanation {
     changed && failed.step.tool === SHELL_TOOL
       ? between.filter(({ step }) => diagnostic.names.some((name) => quoteCall(step).includes(name)))
       : between;
-  const { deeds, done } = gathered(bearingOn(diagnostic, failed, meanwhile, proof));
+  const { deeds, done } = gathered(bearingOn(story, failed, meanwhile));
   return {
     ending: deeds.length > 0 || changed || isPassing ? "fixed" : "unexplained",
     call,
@@ -80,20 +90,21 @@ function gathered(done: readonly Done[]): Pick<Explanation, "deeds" | "done"> {
   return { deeds: distinct.map(({ deed }) => deed), done: distinct.map(({ step }) => step) };
 }
 
-function bearingOn(diagnostic: Diagnostic, failed: Move, between: readonly Move[], proof?: Move): Done[] {
-  const worked = between.filter(hasPassed);
+function bearingOn(story: Story, failed: Move, between: readonly Move[]): Done[] {
+  const { diagnostic, proof } = story;
+  // `sed -i … && make lint` edits the code and proves the edit in one call.
+  const worked = [...between.filter(hasPassed), ...(proof && editsFirst(proof, failed) ? [proof] : [])];
   const reworked = diagnostic.refused && proof ? reworkedEdit(diagnostic, failed, proof) : [];
   if (reworked.length > 0) return reworked;
   const formatter = diagnostic.key === UNFORMATTED && [...worked, ...(proof ? [proof] : [])].find(repairs);
   if (formatter) return [called(formatter.step)];
-  const edits = editsFor(diagnostic, failed, worked);
+  const edits = editsFor(story, failed, worked);
   if (edits.length > 0 && diagnostic.about !== "call") return edits;
   const calls = worked.filter((move) => prepares(move, failed, diagnostic));
   // Of several looks at the file that a tool refused to touch, the last is the one that counted.
   if (failed.step.tool !== SHELL_TOOL && calls.every(onlyLooks))
     return calls.slice(-1).map(({ step }) => looked(step));
-  // `cargo fmt && cargo clippy` holds its own fix.
-  const own = proof && diagnostic.about !== "call" && !repairs(failed) && repairs(proof) ? [proof] : [];
+  const own = proof && holdsItsFix(proof, failed, diagnostic) ? [proof] : [];
   // Where code was edited too, and not at the place, nothing says that a command was the cure.
   const isMuddled = diagnostic.about !== "call" && worked.some(isEdit);
   const named = isMuddled ? calls.filter((move) => isEdit(move)) : [...calls, ...own];
@@ -112,6 +123,9 @@ function prepares(move: Move, failed: Move, { about, file }: Diagnostic): boolea
       (one) =>
         roleOf(one) === "looks" && one.args.some((arg) => patched.some((edit) => isSameFile(arg, edit.file))),
     );
+  // One server's tools prepare for one another, as a snapshot of a page does for a click.
+  const server = /^mcp__.+?__/.exec(failed.step.tool)?.[0];
+  if (server !== undefined) return move.step.tool.startsWith(server) && move.step.tool !== failed.step.tool;
   if (culprit && !isShell(culprit))
     return move.invocations.some(
       (one) => one.writes.length > 0 && roleOf(one) === "looks" && isSameTarget(one, culprit),
@@ -135,7 +149,7 @@ function prepares(move: Move, failed: Move, { about, file }: Diagnostic): boolea
       one.program !== "git" &&
       (repairs(move) ||
         purposeOf(one) === "install" ||
-        [one.program, ...headOf(one)].some((word) => /\bgen\b|gen$|generate|tidy|migrat/.test(word)))
+        [one.program, ...headOf(one)].some((word) => /gen$|tidy|migrat|^(?:restore|deps.get)$/.test(word)))
     );
   });
 }
@@ -145,22 +159,36 @@ function keepsRecords({ program, args }: Invocation): boolean {
   return program === "gh" || (program === "git" && /^(?:add|commit|push|fetch)$/.test(args[0] ?? ""));
 }
 
-/** Whether it runs a formatter, or a linter that mends what it finds. */
+/** Whether it runs a formatter, a generator, or a linter that mends what it finds. */
 export function repairs({ invocations }: Move): boolean {
   return invocations.some(
     (one) =>
       (one.program !== "git" &&
         one.args.some((arg) => /^(?:--(?:fix|write|autocorrect)|-[wA]|\w+:fix)$/.test(arg))) ||
-      (purposeOf(one) === "format" && !one.args.some((arg) => /check|verify|dry|^--test$/i.test(arg))),
+      (regenerates(one) && !one.args.some((arg) => /check|verify|dry|^--test$/i.test(arg))),
   );
 }
 
+export function regenerates(invocation: Invocation): boolean {
+  return /^(?:format|generate)$/.test(`${jobOf(invocation)?.job}`) || invocation.args[0] === "lock";
+}
+
+/** The call that passed is the remedy itself: `cargo fmt && cargo clippy`, or `uv lock` after `uv lock --check`. */
+function holdsItsFix(proof: Move, failed: Move, { about }: Diagnostic): boolean {
+  const isRemedy = repairs(proof) && !repairs(failed);
+  return isRemedy && (about !== "call" || proof.invocations.every(regenerates));
+}
+
 /** What was done between an open story's failures, and the other calls that failed alike. */
-function triedIn({ diagnostic, failures: [first, ...later], tried }: Story): Done[] {
+function triedIn(story: Story): Done[] {
+  const { diagnostic, failures, tried } = story;
+  const [first, ...later] = failures;
+  // A test that keeps failing may be none of the session's business, so its edits are not known to be tries.
+  if (diagnostic.about === "test") return [];
   const others = later.filter(
     (move) => diagnostic.about === "call" && changeBetween(first, move).added.length > 0,
   );
-  return [...bearingOn(diagnostic, first, tried), ...others.map(({ step }) => called(step))];
+  return [...bearingOn(story, first, tried), ...others.map(({ step }) => called(step))];
 }
 
 function changeBetween(failed: Move, next: Move): Pick<Precedent, "dropped" | "added"> {
@@ -176,14 +204,20 @@ function changeBetween(failed: Move, next: Move): Pick<Precedent, "dropped" | "a
   };
 }
 
-/** A change that leaves a call's parts as they were: another passage for an edit, quotes around a word, or `node@22` for `node@20`. */
+/** A change that leaves a call's parts as they were: another passage for an edit or a commit, quotes around a word, or `node@22` for `node@20`. */
 function isReworded(failed: Move, next: Move): boolean {
   const quoted = ({ invocations }: Move): number =>
     invocations.flatMap(({ words }) => words).filter((word) => /["'\\]/.test(word)).length;
   const versioned = ({ invocations }: Move): string =>
     invocations.flatMap(({ args }) => args.filter((arg) => /[a-z][ =@]\d/i.test(arg))).join();
+  const message = ({ invocations }: Move): string | undefined =>
+    invocations.find(({ args }) => args[0] === "commit")?.args.find((arg) => arg.includes("\n"));
   if (failed.step.tool === SHELL_TOOL)
-    return quoted(next) > quoted(failed) || versioned(next) !== versioned(failed);
+    return (
+      message(next) !== message(failed) ||
+      quoted(next) > quoted(failed) ||
+      versioned(next) !== versioned(failed)
+    );
   return canonicalJson(parametersOf(failed.step.input)) !== canonicalJson(parametersOf(next.step.input));
 }
 
@@ -201,6 +235,10 @@ function onlyLooks({ step }: Move): boolean {
 
 function isEdit({ step }: Move): boolean {
   return readCall(step).some((one) => roleOf(one) === "edits");
+}
+
+function editsFirst(proof: Move, failed: Move): boolean {
+  return failed.step.tool === SHELL_TOOL && isEdit(proof);
 }
 
 function called(step: RecordedStep): Done {

@@ -3,21 +3,15 @@ import {
   type Diagnostic,
   diagnosticsOf,
   type Edit,
-  headOf,
   type Invocation,
-  isInlineCode,
   isLintRule,
-  isShell,
   mainInvocations,
   mayHaveLostCode,
-  partsOf,
-  purposeOf,
-  roleOf,
-  UNFORMATTED,
 } from "../../calls/index.ts";
 import type { RecordedStep } from "../../core/records/run.ts";
 import { couldHide } from "./could-hide.ts";
-import { FileTexts } from "./file-texts.ts";
+import { FileTexts, lineShownBy } from "./file-texts.ts";
+import { redoes } from "./redoes.ts";
 
 /** A step, read once. */
 export interface Move {
@@ -39,6 +33,8 @@ export interface Story {
   between: Move[];
   /** The call that did the failed one's job without it. */
   proof?: Move | undefined;
+  /** The line that it points at, where its output shows none and another step did. It is never quoted. */
+  source?: string | undefined;
   /** It names a file that the run edited at no time. */
   untouched?: boolean;
 }
@@ -47,8 +43,6 @@ export interface Story {
 const PATIENCE = { code: 60, test: 40, call: 12 };
 /** Of one key in one output, so many are followed. More would show the same fix again. */
 const MOST_PER_KEY = 3;
-/** The share of their parts that two calls must have in common for one to be another go at the other. */
-const ALIKE = 0.5;
 
 /** Follows each diagnostic of a run until a call gets past it. It takes time in proportion to the steps. */
 export function followFailures(steps: readonly RecordedStep[]): Story[] {
@@ -66,6 +60,7 @@ export function followFailures(steps: readonly RecordedStep[]): Story[] {
     open = open.filter((story) => advance(story, move));
     for (const diagnostic of fresh) {
       const story: Story = { diagnostic, failures: [move], tried: [], between: [] };
+      story.source = texts.lineAt(diagnostic);
       stories.push(story);
       open.push(story);
     }
@@ -91,6 +86,8 @@ function advance(story: Story, move: Move): boolean {
     story.failures.push(move);
     return true;
   }
+  if (story.failures.length === 1 && story.between.every(({ edits }) => edits.length === 0))
+    story.source ??= lineShownBy(move.step, story.diagnostic);
   if (getsPast(story, move)) story.proof = move;
   else story.between.push(move);
   return story.proof === undefined && story.between.length < PATIENCE[story.diagnostic.about];
@@ -145,114 +142,4 @@ function isOtherFault(move: Move, failed: Move, { names }: Diagnostic): boolean 
 function stageOf(diagnostic: Diagnostic): number {
   if (diagnostic.about !== "code") return diagnostic.about === "call" ? 0 : 3;
   return isLintRule(diagnostic) ? 2 : 1;
-}
-
-/** Whether a call does the job that a failed one was to do. */
-function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolean {
-  const culprits = culpritsOf(failed, diagnostic);
-  return move.invocations.some((next) =>
-    culprits.some((culprit) => {
-      if (diagnostic.refused && isAskedFor(next, culprit, diagnostic)) return true;
-      if (isShell(next) !== isShell(culprit)) return false;
-      if (!isShell(culprit))
-        return isSameTarget(next, culprit) && (diagnostic.about !== "call" || next.tool === culprit.tool);
-      if (diagnostic.about !== "call") return checksTheSame(next, culprit, diagnostic);
-      const shared = overlap(partsOf(failed.step, [culprit]), partsOf(move.step, [next]));
-      return isAnotherGo(next, culprit, shared, diagnostic);
-    }),
-  );
-}
-
-/** A hook's reason tends to name the program or the tool to use in place of the one that it stopped. */
-function isAskedFor(next: Invocation, culprit: Invocation, { line }: Diagnostic): boolean {
-  return next.program !== culprit.program && line.split(/[^\w-]+/).includes(next.program);
-}
-
-/** `shared` is the share of their parts that the two have in common. */
-function isAnotherGo(
-  next: Invocation,
-  culprit: Invocation,
-  shared: number,
-  { names, line }: Diagnostic,
-): boolean {
-  if (roleOf(next) !== roleOf(culprit)) return false;
-  const purpose = purposeOf(culprit);
-  const isStandIn = names.includes(culprit.program) && purpose !== undefined && purpose !== "install";
-  if (isStandIn && purposeOf(next) === purpose) return true;
-  if (runsSameTask(next, culprit)) return true;
-  // What an error suggests in place of a test run has to run tests too. Anything else only prepares for it.
-  const isSuggested =
-    line.includes(`${next.program} ${next.args[0]}`) &&
-    (purpose === undefined || purposeOf(next) === purpose);
-  const isSameJob = (jobOf(next) === jobOf(culprit) || isSuggested) && !isInlineCode(next);
-  return isSameJob ? shared >= ALIKE / 2 : shared > ALIKE && !haveOtherVerbs(next, culprit);
-}
-
-/** One of the project's tasks under another runner: `node --run db:check`, then `corepack pnpm run db:check`. */
-function runsSameTask(next: Invocation, culprit: Invocation): boolean {
-  const task = culprit.args.at(-1) ?? "";
-  const isTask = /^[a-z]+(?::[a-z-]+)+$|^(?:build|test|lint|check|typecheck|format)$/.test(task);
-  return isTask && next.program !== culprit.program && next.args.at(-1) === task;
-}
-
-/** Of `a && b`, the one that the diagnostic names, or whose purpose it fits. Otherwise the last, which ran only if all did. */
-function culpritsOf({ invocations }: Move, { about, key, names, line, code }: Diagnostic): Invocation[] {
-  const fitting = invocations.filter((one) => {
-    if (key === UNFORMATTED) return purposeOf(one) === "format";
-    if (about === "call")
-      return (
-        line.startsWith(`${one.program}:`) || [one.program, ...one.args].some((word) => names.includes(word))
-      );
-    return about === "test" ? purposeOf(one) === "test" : code !== undefined && purposeOf(one) === "lint";
-  });
-  if (fitting.length > 0) return fitting;
-  return about === "code"
-    ? invocations.filter((one) => purposeOf(one) !== "format" || one === invocations.at(-1))
-    : invocations.slice(-1);
-}
-
-/** Tests compile the code too. But a run of other tests says nothing of the one that failed. */
-function checksTheSame(next: Invocation, culprit: Invocation, { about, code, wording }: Diagnostic): boolean {
-  const purpose = purposeOf(next);
-  const isSameJob =
-    jobOf(next) === jobOf(culprit) || (purpose !== undefined && purpose === purposeOf(culprit));
-  const compilesToo = code === undefined || next.program === culprit.program;
-  if (about === "code")
-    return isSameJob || (compilesToo && purpose === "test" && purposeOf(culprit) === "build");
-  return (
-    isSameJob &&
-    next.args.every(
-      (arg) =>
-        arg.startsWith("-") || culprit.args.includes(arg) || wording.includes(arg) || arg.endsWith("..."),
-    )
-  );
-}
-
-function jobOf(invocation: Invocation): string {
-  return [
-    invocation.program,
-    ...headOf(invocation)
-      .filter((word, at) => /^[a-z][\w:-]*$|\.\w+$/.test(word) && !(at > 0 && /^(?:run|exec)$/.test(word)))
-      .slice(0, invocation.program === "git" ? 1 : 2),
-  ].join(" ");
-}
-
-/** `git pull origin main` is no other go at `git push origin main`. */
-function haveOtherVerbs(one: Invocation, other: Invocation): boolean {
-  return (
-    one.program === other.program &&
-    jobOf(one) !== jobOf(other) &&
-    (purposeOf(one) === undefined || purposeOf(one) !== purposeOf(other))
-  );
-}
-
-/** A file may be looked for again in another folder, or with another extension. */
-export function isSameTarget(one: Invocation, other: Invocation): boolean {
-  const [file, otherFile] = [one, other].map(({ writes }) => baseName(writes[0] ?? "").replace(/\.\w+$/, ""));
-  return file === otherFile && (file !== "" || one.tool === other.tool);
-}
-
-function overlap(one: readonly string[], other: readonly string[]): number {
-  const shared = one.filter((part) => other.includes(part)).length;
-  return shared / Math.max(1, one.length + other.length - shared);
 }

@@ -46,11 +46,20 @@ export function bearingOf({ lines }: Hunk, { source, names, code = "" }: Diagnos
   if (source !== undefined && lines.some((line) => isSource(line, source))) return 2;
   const changed = lines.filter((line) => !line.startsWith(" "));
   if (changed.some((line) => names.some((name) => mentions(line, name)))) return 1;
+  // An edit's passage may be a few words of the line.
+  const isPassage = (line: string): boolean =>
+    /^-.*\w/.test(line) && `${source}`.includes(line.slice(1).trim());
+  if (source !== undefined && changed.some(isPassage)) return 1;
   // With nothing else to go by, a rule's name tells what goes or comes: `no-explicit-any`, `prefer-const`.
   const subject = source === undefined && names.length === 0 ? /[-_]([a-z]{3,})$/.exec(code)?.[1] : undefined;
   const has = (sign: string): boolean =>
     changed.some((line) => line.startsWith(sign) && mentions(line, subject ?? ""));
   return Number(has("-") !== has("+"));
+}
+
+export function removesLineOf({ lines }: Hunk, output: string): boolean {
+  const removed = lines.flatMap((line) => (line.startsWith("-") ? line.slice(1).trim() : []));
+  return removed.some((text) => text.length > SHORTEST_PART && output.includes(text));
 }
 
 /** The hunk as it is quoted: without the indentation that all its lines share, and cut short around the place. */

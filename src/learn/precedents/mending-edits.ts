@@ -1,8 +1,8 @@
 import { baseName, type Diagnostic, editsOf } from "../../calls/index.ts";
 import type { Deed } from "../../core/records/precedent.ts";
 import { type RecordedStep, SHELL_TOOL } from "../../core/records/run.ts";
-import type { Move } from "./follow-failures.ts";
-import { bearingOf, type Hunk, hunksOf, mayMend, quoteHunk } from "./hunks.ts";
+import type { Move, Story } from "./follow-failures.ts";
+import { bearingOf, type Hunk, hunksOf, mayMend, quoteHunk, removesLineOf } from "./hunks.ts";
 import { shortPath } from "./quote-call.ts";
 
 /** A deed, and the step that it quotes. */
@@ -23,20 +23,22 @@ export function reworkedEdit(diagnostic: Diagnostic, failed: Move, { step, edits
 }
 
 /** The hunks at the place that a diagnostic names. Failing that, all of the few that there are in the files that it names. */
-export function editsFor(diagnostic: Diagnostic, failed: Move, moves: readonly Move[]): Done[] {
+export function editsFor(story: Story, failed: Move, moves: readonly Move[]): Done[] {
+  const { diagnostic } = story;
+  const placeOf = { ...diagnostic, source: diagnostic.source ?? story.source };
   if (diagnostic.about === "call" && failed.step.tool !== SHELL_TOOL) return [];
   const edits = moves.flatMap(({ step, edits }) => edits.map((edit) => ({ edit, step })));
   const isNamed = (file: string): boolean =>
     diagnostic.file === undefined
       ? failed.step.output.includes(baseName(file))
       : isSameFile(file, diagnostic.file);
-  const isAlone = failed.diagnostics.every(({ key }) => key === diagnostic.key);
+  const isAlone = rivalsOf(diagnostic, failed).length === 0;
   const inFile = edits.filter(({ edit }) => isNamed(edit.file));
   const candidates = inFile.length > 0 || !isAlone || edits.length > FEW_EDITS ? inFile : edits;
   const hunks = candidates.flatMap(({ edit, step }) =>
     hunksOf(edit, diagnostic)
       .filter((hunk) => mayMend(hunk, diagnostic))
-      .map((hunk) => ({ hunk, step, bearing: bearingOf(hunk, diagnostic) })),
+      .map((hunk) => ({ hunk, step, bearing: bearingOf(hunk, placeOf) })),
   );
   const atLine = hunks.filter(({ bearing }) => bearing === 2).slice(-1);
   // A name that is used all over a file marks no place. Beside the line itself, only a declaration of it counts.
@@ -47,21 +49,29 @@ export function editsFor(diagnostic: Diagnostic, failed: Move, moves: readonly M
   const placed = [...atLine, ...naming.slice(0, FEW_EDITS - atLine.length)];
   const mayGuess = inFile.length > 0 || diagnostic.about !== "call";
   const chosen = placed.length > 0 || !mayGuess ? placed : leftOver(hunks, diagnostic, failed);
-  return hunks
-    .filter((each) => chosen.includes(each))
-    .map(({ hunk, step }) => edited(step, hunk, diagnostic));
+  return hunks.filter((each) => chosen.includes(each)).map(({ hunk, step }) => edited(step, hunk, placeOf));
 }
 
-/** The few hunks that remain once each other diagnostic of the file has been given its own. */
-function leftOver<Each extends { hunk: Hunk }>(
-  hunks: Each[],
-  { key, file }: Diagnostic,
-  failed: Move,
-): Each[] {
-  const others = failed.diagnostics.filter((other) => other.key !== key && other.file === file);
+/** The other complaints of one output. A test that fails by an exception is the same complaint as that exception. */
+function rivalsOf({ key, about }: Diagnostic, failed: Move): Diagnostic[] {
+  return failed.diagnostics.filter(
+    (other) => other.key !== key && (other.about === "test") === (about === "test"),
+  );
+}
+
+/**
+ * The few hunks that remain once each other diagnostic of the file has been given its own. The first error of a
+ * compiler needs no more, since the later ones tend to follow from it.
+ */
+function leftOver<Each extends { hunk: Hunk }>(hunks: Each[], diagnostic: Diagnostic, failed: Move): Each[] {
+  if (hunks.length === 1 && failed.diagnostics[0]?.key === diagnostic.key) return hunks;
+  const others = rivalsOf(diagnostic, failed).filter(({ file }) => file === diagnostic.file);
   const claims = others.map((other) => hunks.filter(({ hunk }) => bearingOf(hunk, other) > 0));
   const rest = hunks.filter((each) => !claims.flat().includes(each));
-  return rest.length <= FEW_EDITS && claims.every((claim) => claim.length > 0) ? rest : [];
+  // A stack trace quotes the lines that led to the error.
+  const quoted = rest.filter(({ hunk }) => removesLineOf(hunk, failed.step.output));
+  const few = rest.length > FEW_EDITS && others.length === 0 ? quoted : rest;
+  return few.length <= FEW_EDITS && claims.every((claim) => claim.length > 0) ? few : [];
 }
 
 function edited(step: RecordedStep, hunk: Hunk, diagnostic: Diagnostic): Done {

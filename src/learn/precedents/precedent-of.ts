@@ -1,4 +1,4 @@
-import { isLintRule, type ProjectEvidence } from "../../calls/index.ts";
+import type { ProjectEvidence } from "../../calls/index.ts";
 import { induceConditions } from "../../conditions/index.ts";
 import { digest } from "../../core/digest.ts";
 import type { Precedent } from "../../core/records/precedent.ts";
@@ -20,7 +20,7 @@ export function precedentOf(
   const { diagnostic, failures } = story;
   const { key, wording, about, names, file, code, line } = diagnostic;
   const { step, invocations } = failures[0];
-  const { done, ...explanation } = explain(story);
+  const { done, ...explanation } = explain(story, evidence);
   const fixSteps = [...done, ...(story.proof && explanation.proof?.changed ? [story.proof.step] : [])];
   const precedent: Precedent = {
     id: `pre_${digest([step.memory_id, key, wording, file ?? ""]).slice(0, 16)}`,
@@ -34,7 +34,7 @@ export function precedentOf(
     tool: step.tool,
     ...{ key, wording, about, names, file, code },
     ...explanation,
-    ...(!story.proof && story.untouched && isLintRule(diagnostic) && { untouched: true }),
+    ...(!story.proof && story.untouched && code !== undefined && { untouched: true }),
     held: null,
     error: excerpt(line, LONGEST_ERROR),
     programs: [...new Set(invocations.map(({ program }) => program))],

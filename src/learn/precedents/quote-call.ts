@@ -6,6 +6,8 @@ import { excerpt } from "../../core/wording.ts";
 
 const LONGEST_CALL = 300;
 const LONGEST_VALUE = 80;
+/** A message that is passed as a here-document. The group is its first line. */
+const LONG_MESSAGE = /(?<=-a?m )"\$\(cat <<'?EOF'?\n(.*)\n(?:.*\n)*?EOF\n *\)"/;
 
 /**
  * A command as it was typed, or a tool with its parameters. Given the call that failed, a tool's parameters are quoted
@@ -41,7 +43,11 @@ export function shortPath(path: string): string {
 
 /** A script goes by its first line. One that starts by writing a file also shows what it runs after that. */
 function onOneLine(command: string): string {
-  const [first = "", ...rest] = command.replaceAll("\\\n", " ").trim().split("\n");
+  const [first = "", ...rest] = command
+    .replace(LONG_MESSAGE, '"$1 …"')
+    .replaceAll("\\\n", " ")
+    .trim()
+    .split("\n");
   const end = rest.indexOf(/<<-? *['"]?(\w+)/.exec(first)?.[1] ?? "\n");
   const last = end >= 0 && end < rest.length - 1 ? ` ${rest.at(-1)}` : "";
   return excerpt(rest.length === 0 ? first : `${first} …${last}`, LONGEST_CALL);

@@ -6,18 +6,18 @@ import {
   harmOfChange,
   isShell,
   type ProjectEvidence,
-  purposeOf,
   readCall,
   roleOf,
   worst,
 } from "../../calls/index.ts";
 import { fieldsOf } from "../../core/fields.ts";
 import type { Environment } from "../../core/records/environment.ts";
-import type { Precedent } from "../../core/records/precedent.ts";
-import type { Step } from "../../core/records/run.ts";
+import type { Deed, Precedent } from "../../core/records/precedent.ts";
+import type { Step, ToolCall } from "../../core/records/run.ts";
 import { reviewLesson } from "../../screening/index.ts";
 import { identifies, taskValuesOf } from "../drafting/task-values.ts";
-import { repairs } from "./explain.ts";
+import { regenerates, repairs } from "./explain.ts";
+import { writtenBy } from "./file-texts.ts";
 import { lastFailure, type Story } from "./follow-failures.ts";
 
 /**
@@ -27,18 +27,38 @@ import { lastFailure, type Story } from "./follow-failures.ts";
 const WORKPLACE =
   /^(?:[A-Za-z]:)?(?:\/(?:Users|home)\/[^/]+|\/root|(?!\/(?:Users|home|root|etc|usr|bin|sbin|lib|opt|var|dev|proc|sys|boot|private|Library|System|Applications|Windows|Program)\b))\/(?!\.|Library\/|AppData\/|bin\/)[^/]+(?=\/)/;
 
-/** Why a precedent may not reach an agent unreviewed, if there is a reason. `done` are the steps of its deeds. */
+/**
+ * Why a precedent may not reach an agent unreviewed, if there is a reason. `done` are the steps of its deeds. A call
+ * that only proved a harmless edit is no advice, so where too little is known of it, it is left unquoted instead.
+ */
 export function reasonToHold(
   precedent: Precedent,
   story: Story,
   done: readonly Step[],
   evidence: ProjectEvidence,
+): Pick<Precedent, "held" | "held_for" | "proof"> {
+  const { proof, deeds } = precedent;
+  const ofProof = harmOfProof(precedent, story, evidence);
+  const isOnlyProof = proof && !proof.changed && deeds.length > 0 && deeds.every(({ did }) => did === "edit");
+  if (!isOnlyProof || (ofProof?.kind !== "unknown" && ofProof?.kind !== "outside"))
+    return judge(precedent, story, done, evidence, ofProof);
+  const unquoted = { ...proof, call: "(a later check, not quoted)" };
+  const hold = judge({ ...precedent, proof: unquoted }, story, done, evidence);
+  return hold.held === null ? { ...hold, proof: unquoted } : hold;
+}
+
+function judge(
+  precedent: Precedent,
+  story: Story,
+  done: readonly Step[],
+  evidence: ProjectEvidence,
+  ofProof?: Harm,
 ): Pick<Precedent, "held" | "held_for"> {
   const failed = lastFailure(story).step;
   const fixed = story.proof?.step;
   const harm = worst([
-    ...done.map((step) => harmOf(step, evidence)),
-    harmOfProof(precedent, story, evidence),
+    ...done.flatMap((step, at) => quotedOf(step, precedent.deeds[at])).map((call) => harmOf(call, evidence)),
+    ofProof,
   ]);
   const unsafe = reviewLesson(`${precedent.error}\n${wordPrecedent(precedent)}`)[0]?.message;
   if (unsafe !== undefined) return { held: harm?.reason ?? unsafe };
@@ -55,6 +75,14 @@ export function reasonToHold(
   if (precedent.proof?.changed && fixed && bringsTaskValue(failed, fixed))
     return { held: "its fix is a value that belongs to one task" };
   return { held: null };
+}
+
+/** Of a command that writes a file and goes on to run it, only the edit is quoted. */
+function quotedOf(step: Step, deed: Deed | undefined): ToolCall[] {
+  const written = deed?.did === "edit" ? writtenBy(step) : [];
+  // After a `cd`, only the whole command says where the file is.
+  if (written.length === 0 || readCall(step).some(({ folder }) => folder !== undefined)) return [step];
+  return written.map(({ file, after }) => ({ tool: "Write", input: { file_path: file, content: after } }));
 }
 
 /** Nothing else differed between the call that failed and the one that worked, so the sandbox was the cause. */
@@ -80,9 +108,8 @@ function harmOfProof(precedent: Precedent, story: Story, evidence: ProjectEviden
   const { proof } = story;
   if (!proof) return undefined;
   const [failed, fixed] = [lastFailure(story).step, proof.step];
-  // `cargo fmt` after `cargo fmt --check` drops the check only to do what it asked for.
-  if (repairs(proof) && proof.invocations.every((one) => purposeOf(one) === "format"))
-    return harmOf(fixed, evidence);
+  // `cargo fmt` after `cargo fmt --check` drops the check only to do what it asked for, and so does `uv lock`.
+  if (repairs(proof) && proof.invocations.every(regenerates)) return harmOf(fixed, evidence);
   const harm = harmOfChange({ failed, fixed, error: failed.output }, evidence);
   // An option that is no part of the fix, or is a linter's own `--fix`, needs no more than a harmless call around it.
   const isAdvised = precedent.proof?.changed && !repairs(proof);

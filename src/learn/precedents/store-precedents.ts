@@ -7,7 +7,7 @@ import { precedentOf } from "./precedent-of.ts";
 import { evidenceOf } from "./reason-to-hold.ts";
 
 /** Raise it when runs would give other precedents than before, and the next consolidation reads them all again. */
-const VERSION = 7;
+const VERSION = 8;
 
 /** Names the mark of how far runs have been read for precedents. */
 export const PRECEDENTS_READ = `precedents_read:${VERSION}`;
