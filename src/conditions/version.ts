@@ -1,3 +1,5 @@
+import { memoised } from "./memoised.ts";
+
 /** A version as written. `parts` has fewer than three numbers when it is partial, as `3.10` is, and may have more. */
 export interface Version {
   parts: number[];
@@ -23,7 +25,9 @@ const SORTABLE_LABELS = new Map([
 ]);
 
 /** Reads `v20.1`, `3.14t`, `2.0.0rc1`, `4.10.0.84` and `5.3.1.RELEASE` as the versions that they mean. */
-export function readVersion(text: string): Version | undefined {
+export const readVersion: (text: string) => Version | undefined = memoised(parseVersion);
+
+function parseVersion(text: string): Version | undefined {
   const [, numbers, rest = ""] = VERSION.exec(text.trim().toLowerCase()) ?? [];
   if (numbers === undefined) return undefined;
   const parts = numbers.split(".").map(Number);

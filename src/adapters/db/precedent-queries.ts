@@ -80,9 +80,8 @@ export function precedentsIn(rows: readonly FoundRow[]): StoredPrecedent[] {
 
 function fromRow(row: FoundRow): StoredPrecedent {
   const { id, run_id, session_id, project_id, user_id, memory_id, wording, ending, held } = row;
-  return {
-    ...JSON.parse(row.detail),
-    ...{ id, run_id, session_id, project_id, user_id, memory_id, wording, ending, held },
+  const columns = { id, run_id, session_id, project_id, user_id, memory_id, wording, ending, held };
+  return Object.assign(JSON.parse(row.detail), columns, {
     key: row.diagnostic,
     at: row.observed_at,
     withdrawn: Number(row.withdrawn) === 1,
@@ -90,5 +89,5 @@ function fromRow(row: FoundRow): StoredPrecedent {
     shown: Number(row.shown),
     helped: Number(row.helped),
     failed: Number(row.failed),
-  };
+  });
 }

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, isAbsolute, join, sep } from "node:path";
 import { canonicalKey, familyOf } from "../../conditions/index.ts";
 import type { Detection } from "../../core/ports/machine.ts";
 import type { Environment } from "../../core/records/environment.ts";
@@ -142,7 +142,7 @@ function isOnPath(name: string): boolean {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
   return folders.some((folder) =>
     endings.some((ending) => {
-      const stats = statOf(join(folder, name + ending));
+      const stats = statOf(folder + sep + name + ending);
       return stats?.isFile() && (windows || (stats.mode & 0o111n) !== 0n);
     }),
   );

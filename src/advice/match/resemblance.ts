@@ -48,8 +48,9 @@ export function meaningOf(text: string): Meaning {
  */
 export function resemblance(text: string, query: Meaning): number {
   const own = remembered(text);
-  const shared = weigh([...own.terms].filter((term) => query.terms.has(term)));
-  const telling = [...own.terms].filter((term) => query.terms.has(term) && !COMMON().has(term)).length;
+  const common = [...own.terms].filter((term) => query.terms.has(term));
+  const shared = weigh(common);
+  const telling = common.filter((term) => !COMMON().has(term)).length;
   if (telling === 0) return 0;
   const [ofText, ofQuery] = [shared / own.weight, shared / query.weight];
   const share = Math.max(ofText, ofQuery);
@@ -60,9 +61,15 @@ export function resemblance(text: string, query: Meaning): number {
 
 function remembered(text: string): Meaning {
   if (meanings.size >= CACHE_SIZE) meanings.clear();
-  const meaning = meanings.get(text) ?? meaningOf(text);
+  const meaning = meanings.get(text) ?? (text.includes("\n") ? byLine(text) : meaningOf(text));
   meanings.set(text, meaning);
   return meaning;
+}
+
+/** A lesson's title and body are compared apart and together, and this way they are read only once. */
+function byLine(text: string): Meaning {
+  const terms = new Set(text.split("\n").flatMap((line) => [...remembered(line).terms]));
+  return { terms, weight: weigh(terms) };
 }
 
 function weigh(terms: Iterable<string>): number {

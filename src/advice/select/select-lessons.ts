@@ -147,7 +147,8 @@ function bestFirst(a: Match, b: Match): number {
  * Leaves out a shared lesson that says what one of the project's own already says, as it does in the projects that it
  * was widened from. An own lesson that is kept from the session stands in for nothing.
  */
-function withoutTwins<R extends Reached>(applying: readonly R[]): R[] {
+function withoutTwins<R extends Reached>(applying: R[]): R[] {
+  if (applying.every(({ lesson }) => lesson.project_id !== null)) return applying;
   const own = new Set(
     applying.filter(({ lesson, arm }) => lesson.project_id !== null && arm === "shown").map(adviceIn),
   );
