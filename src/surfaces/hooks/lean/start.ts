@@ -51,7 +51,10 @@ export async function startHook(args: readonly string[]): Promise<void> {
   process.exit();
 }
 
-/** V8 accepts cached code only under the flags that it was made with, and Node's own modules come as such code. */
+/**
+ * Runs `work` under the usual flags, and leaves those of a short run set. V8 accepts cached code only under the flags
+ * that it was made with, and Node's own modules come as such code.
+ */
 function withUsualFlags<T>(work: () => T): T {
   setFlagsFromString(FLAGS.usual);
   try {
