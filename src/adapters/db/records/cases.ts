@@ -22,10 +22,9 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
     return this.read(topics, (batch) => this.within(scope).where("topic", "in", batch));
   }
 
-  failuresAt(memory_ids: readonly string[]): Promise<Failure[]> {
-    return this.read(memory_ids, (batch) =>
-      this.within({}).where("memory_id", "in", batch).where("topic", "is not", null),
-    );
+  async failuresAt(memory_ids: readonly string[]): Promise<Failure[]> {
+    const rows = (await this.rowsAt(memory_ids)).filter(({ topic }) => topic !== null);
+    return rows.map((row) => fromRow(row) as Failure).sort(oldestFirst);
   }
 
   async recentFailures(scope: CaseScope, limit: number): Promise<Failure[]> {
@@ -66,11 +65,7 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
   }
 
   async verdictsAt(memory_ids: readonly string[]): Promise<Verdict[]> {
-    const rows: CaseRow[] = [];
-    for (const batch of batches(memory_ids)) {
-      const query = this.within({}).where("memory_id", "in", batch).where("subject", "is not", null);
-      rows.push(...(await query.selectAll().execute()));
-    }
+    const rows = (await this.rowsAt(memory_ids)).filter(({ subject }) => subject !== null);
     return rows.map(verdictFromRow).sort(earliestFirst);
   }
 
@@ -88,6 +83,14 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
         ? all
         : all.where("memories.project_id", project_id === null ? "is" : "=", project_id);
     return (await chosen.execute()).map(({ id }) => id);
+  }
+
+  /** Of every kind. Asked for one kind, SQLite would take that kind's index and walk all of it. */
+  private async rowsAt(memory_ids: readonly string[]): Promise<CaseRow[]> {
+    const rows: CaseRow[] = [];
+    for (const batch of batches(memory_ids))
+      rows.push(...(await this.within({}).where("memory_id", "in", batch).selectAll().execute()));
+    return rows;
   }
 
   private within({ project_id }: CaseScope): CaseQuery {

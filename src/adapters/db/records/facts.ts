@@ -69,11 +69,13 @@ export class SqlFactRecords extends SqlRecords implements FactRecords {
 
   of(memoryIds: readonly string[]): Promise<FoundFact[]> {
     const { tenant } = this.scope;
-    return inBatches(memoryIds, (batch) => {
+    return inBatches(memoryIds, async (batch) => {
       const ids = sql.join(batch);
-      return this.run(sql`
-        ${SELECT_VISIBLE} and f.tenant = ${tenant} and f.source_id in (${ids}) union
-        ${SELECT_VISIBLE} and f.tenant = ${tenant} and f.memory_id in (${ids})`);
+      // For a plain `union`, or an order, SQLite would walk all of the tenant's facts.
+      const found = await this.run(sql`
+        ${SELECT_VISIBLE} and f.tenant = ${tenant} and f.source_id in (${ids}) union all
+        ${SELECT_VISIBLE} and f.tenant = ${tenant} and f.memory_id in (${ids}) and f.source_id not in (${ids})`);
+      return found.sort((a, b) => (a.memory_id < b.memory_id ? -1 : 1));
     });
   }
 

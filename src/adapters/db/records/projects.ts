@@ -5,18 +5,19 @@ import { SqlRecords, stamp } from "../sql-scope.ts";
 
 export class SqlProjectRecords extends SqlRecords implements ProjectRecords {
   async get(id: string): Promise<Project | undefined> {
-    return (await this.having("project_id", [id]))[0];
+    return asProjects(await this.withAliases().where("projects.id", "=", id).execute())[0];
   }
 
   async list(): Promise<Project[]> {
-    const rows = await this.scope.db
+    return asProjects(await this.withAliases().orderBy("name").execute());
+  }
+
+  private withAliases() {
+    return this.scope.db
       .selectFrom("projects")
       .innerJoin("project_aliases", "project_aliases.project_id", "projects.id")
       .select(["id", "name", "alias"])
-      .where("projects.tenant", "=", this.scope.tenant)
-      .orderBy("name")
-      .execute();
-    return asProjects(rows);
+      .where("projects.tenant", "=", this.scope.tenant);
   }
 
   byAliases(aliases: string[]): Promise<Project[]> {
@@ -85,10 +86,7 @@ export class SqlProjectRecords extends SqlRecords implements ProjectRecords {
       .execute();
   }
 
-  private async having(
-    column: "alias" | "last_segment" | "project_id",
-    values: string[],
-  ): Promise<Project[]> {
+  private async having(column: "alias" | "last_segment", values: string[]): Promise<Project[]> {
     if (values.length === 0) return [];
     const rows = await this.scope.db
       .selectFrom("project_aliases as asked")
