@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Warning } from "../../../core/errors.ts";
 import type { Lesson } from "../../../core/records/lesson.ts";
 import type { Overview } from "../../../core/records/overview.ts";
@@ -20,7 +21,14 @@ interface LearnOptions extends GlobalOptions {
   with?: ReflectorName;
 }
 
+/**
+ * Learning runs some 1,500 functions and hundreds of patterns, each for a moment. Inlining them costs V8 more than it
+ * saves, and so does compiling each pattern to bytecode before it compiles it to machine code.
+ */
+const V8_FLAGS = "--no-turbo-inlining --regexp-tier-up-ticks=0";
+
 export async function runLearn(paths: string[], options: LearnOptions): Promise<void> {
+  setFlagsFromString(V8_FLAGS);
   const learned = await withFreshMemory(options, { cwd: undefined }, (memory) =>
     learn(memory, paths, options),
   );
