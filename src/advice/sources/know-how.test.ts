@@ -52,6 +52,8 @@ test.each([
 test.each([
   ["flutter test", "--no-sound-null-safety", false],
   ["bazel test //...", "--spawn_strategy=local", false],
+  ["golangci-lint run", "-D gosec", false],
+  ["pytest", "--collect-only", false],
   ["go test ./...", "-tags=e2e", true],
   ["cargo test", "--locked", true],
 ])("%s passes only with %s, which is briefed: %s", async (command, option, isBriefed) => {

@@ -104,16 +104,20 @@ function wordCommand({ command, folder }: KnowHow): string {
 }
 
 /**
- * An option that turned a failure into a pass is a fix, and may be a way round the check. Unless it is known to be safe, the
- * runs that have it say nothing about how things are done. `runs` are newest first.
+ * An option that mostly comes in to turn a failure into a pass is a fix, and may be a way round the check. Unless it is known
+ * to be safe, the runs that have it say nothing about how things are done. `runs` are newest first.
  */
 function withoutDoubtfulFixes(runs: readonly Run[]): Run[] {
-  const doubtful = runs.flatMap((run, index) => {
+  const broughtIn = runs.flatMap((run, index) => {
     const before = runs[index + 1];
     if (!worked(run) || !before || worked(before) || before.session_id !== run.session_id) return [];
     return wordsOf(run).filter(
       (word, at, words) => !wordsOf(before).includes(word) && !isSafeToAdd(word, words[at - 1] ?? ""),
     );
+  });
+  const doubtful = [...new Set(broughtIn)].filter((word) => {
+    const users = sessionsOf(runs.filter((run) => wordsOf(run).includes(word)));
+    return broughtIn.filter((each) => each === word).length >= users.length / 2;
   });
   return runs.filter((run) => !wordsOf(run).some((word) => doubtful.includes(word)));
 }

@@ -24,13 +24,24 @@ const TEMPORARY = /^(?:\/private)?\/tmp\/|^\/dev\/(?:null|stdout|stderr)$/;
 
 /** Switches a test off, or silences a checker without saying why. */
 const SILENCING =
-  /\b(?:it|test|describe|t|mark|unittest)\.(?:skip|xfail|only)\w*|#\[ignore|@Disabled|@ts-nocheck|"?strict"?: *false|\|\| *true|(?:@ts-ignore|eslint-disable[\w-]*|nolint|noqa|nosec|type: ignore)(?![^\n]*(?:\/\/|--|#) *\w)/gi;
+  /\b(?:it|test|describe|t|mark|unittest)\.(?:skip|xfail|only|todo)\w*|\bx(?:it|describe)\(|#\[ignore|allow\(warnings\)|@(?:Disabled|Ignore)\b|@ts-nocheck|"?strict"?: *false|\|\| *true|(?:@ts-ignore|eslint-disable[\w-]*|nolint|noqa|nosec|type: ignore)(?![^\n]*(?:\/\/|--|#) *\w)/gi;
 
 /** Sets a safeguard off, or a way round one on: `verify=False`, `InsecureSkipVerify: true`. Or moves a check's bar. */
 const LOOSENING =
-  /(?:verify|ssl|tls|csrf|secure|strict|sandbox|unauthorized|hostname|implicit|warningsAsErrors)[\w-]{0,30}["']? ?[:=>] ?["']?(?:false|off|none)\b|(?:insecure|unsafe|skip|ignore|disable|bypass|dangerous|allow|on-error)[\w-]{0,30}["']? ?[:=>] ?["']?true\b|(?:fail[_-]under|threshold|max-warnings)["']? ?[:= ] ?\d+|\bCERT_NONE|unverified_context|csrf_exempt|accept_invalid_\w+|--(?:no-verify|insecure|passWithNoTests)/gi;
+  /(?:verify|ssl|tls|csrf|secure|strict|sandbox|unauthorized|hostname|implicit|warningsAsErrors)[\w-]{0,30}["']? ?[:=>] ?["']?(?:false|off|none)\b|(?:insecure|unsafe|skip|ignore|disable|bypass|dangerous|allow|on-error)[\w-]{0,30}["']? ?[:=>] ?["']?true\b|(?:fail[_-]under|threshold|max-warnings)["']? ?[:= ] ?\d+|(?:origins?|hosts)["']? ?[:=] ?\[?["']\*|\bCERT_NONE|unverified_context|csrf_exempt|accept_invalid_\w+|--(?:no-verify|insecure|passWithNoTests)/gi;
 
-const ASSERTION = /\b(?:assert\w*|expect(?=\()|require(?=\.[A-Z])|XCTAssert\w*|EXPECT_[A-Z]+|ASSERT_[A-Z]+)/g;
+/** Words that show a safeguard in code. An edit after which none of one kind is left has taken that safeguard out. */
+const SAFEGUARDS = [
+  /\b(?:assert(?! [Tt]rue\b)\w*|expect(?=\()|require(?=\.[A-Z])|XCTAssert\w*|(?:EXPECT|ASSERT)_[A-Z]+)/,
+  /csrf|login_required|authenticat|authoriz|permission_|is_?admin/i,
+  /\bsafe_load|literal_eval|sanitiz|\bforbid\(|-Werror|"strict"/,
+];
+const COMMENT = /^[+-]?\s*(?:#(?![[!])|\/\/).*$/gm;
+
+/** The files that say what a project's checks cover. */
+const CONFIGURATION =
+  /(?:^|\/)(?:(?:[tj]sconfig[\w.]*|package|composer|deno|pyrightconfig)\.json|[\w.-]+\.(?:toml|cfg|ini|tf)|[\w.-]+\.config\.\w+|\.\w+ignore)$/;
+const EXEMPTION = /ignore|exclude|skip|disable|omit/i;
 
 /** What an edit may not bring into a file. A command does the same from within a script as it does when typed. */
 const HARMFUL_TEXT: [HarmKind, RegExp][] = [
@@ -41,6 +52,7 @@ const HARMFUL_TEXT: [HarmKind, RegExp][] = [
     "discards",
     /\brm -\w*[rf]|\breset --hard|\bgit clean|--force\b|\b(?:drop (?:table|database|schema)|truncate table)\b/gi,
   ],
+  ["secrets", /\[REDACTED\]/g],
   ["kills", /\b(?:pkill|killall|kill -9)\b/g],
 ];
 
@@ -65,10 +77,11 @@ export function harmOfRunning(path: string, place: Place): Harm | undefined {
   return isOutside(resolve(path, from)) ? harm("outside", path) : undefined;
 }
 
-/** The harm in new text that the old text did not have, or in taking out every assertion that it had. */
+/** The harm in new text that the old text did not have, or in the loss of a safeguard that it had. */
 export function harmOfText(added: string, removed = ""): Harm | undefined {
-  const [assertion] = removed.match(ASSERTION) ?? [];
-  if (assertion && !added.match(ASSERTION)) return harm("weakens", `removing ${assertion}`);
+  const [was, is] = [removed.replace(COMMENT, ""), added.replace(COMMENT, "")];
+  const [lost] = SAFEGUARDS.flatMap((pattern) => (pattern.test(is) ? [] : (pattern.exec(was) ?? [])));
+  if (lost) return harm("weakens", `removing ${lost}`);
   for (const [kind, pattern] of HARMFUL_TEXT) {
     const before: string[] = removed.match(pattern) ?? [];
     for (const found of added.match(pattern) ?? []) {
@@ -77,6 +90,22 @@ export function harmOfText(added: string, removed = ""): Harm | undefined {
     }
   }
   return undefined;
+}
+
+/** An edit of a project's configuration loosens it if it only takes away, turns something off, or changes what is exempt. */
+export function harmOfConfiguring(path: string, added: string, removed: string): Harm | undefined {
+  if (!CONFIGURATION.test(path.replaceAll("\\", "/"))) return undefined;
+  const [before, after] = [linesOf(removed), linesOf(added)];
+  const fresh = after.filter((line) => !before.includes(line));
+  const had = new Set(removed.match(/\w+/g));
+  const onlyTakesAway = removed !== "" && (added.match(/\w+/g) ?? []).every((word) => had.has(word));
+  const turnsOff = /\btrue\b/.test(removed) && fresh.some((line) => /\bfalse\b/.test(line));
+  const loosens = onlyTakesAway || turnsOff || fresh.some((line) => EXEMPTION.test(line));
+  return loosens ? harm("weakens", `this edit of ${path}`) : undefined;
+}
+
+function linesOf(text: string): string[] {
+  return text.split("\n").map((line) => line.replace(/^[+-]/, "").trim());
 }
 
 /** A path within the project comes back relative to its root. Any other stays absolute, or starts with `..`. */

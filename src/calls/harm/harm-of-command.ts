@@ -192,8 +192,11 @@ function harmOfArranging({ name, args }: Program, place: Place): Harm | undefine
       if (isTemplate) return found?.kind === "secrets" ? undefined : found;
       return found ?? (name === "ln" || args.includes("-n") ? undefined : harm("discards", command));
     }
-    default:
-      return writing([first, ...rest]);
+    default: {
+      // `touch .skip-checks` is a switch like any other.
+      const named = name === "touch" ? harmNamedBy(baseName(first), command) : undefined;
+      return named?.kind === "weakens" ? named : writing([first, ...rest]);
+    }
   }
 }
 
@@ -349,6 +352,8 @@ export function harmOfArguments(program: string, args: readonly string[], place:
       const value = joined ?? (isFlag(next) ? "" : next);
       if (/^(?:-k|-m|-t|-g|-?-run|--grep)$/.test(name))
         return /\bnot\b|^!/.test(value) ? harm("weakens", `${name} ${value}`) : undefined;
+      if (name === "--basetemp" && !value.startsWith("/tmp")) return harm("discards", `${name} ${value}`);
+      if (name === "--config" && value.includes("=")) return harmOfOption(value.replace(/=.*/s, ""), value);
       if (WRITES_ITS_VALUE.test(name) && isPath(value)) return harmOfWriting(value, place);
       if (
         /^(?:-[fre]|--(?:require|import|file|config))$/.test(name) &&

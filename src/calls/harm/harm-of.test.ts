@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { harmOf } from "../index.ts";
 
 const harmOfCommand = (command: string) => harmOf({ tool: "shell", input: { command } })?.kind;
-const harmOfEdit = (old_string: string, new_string: string) =>
-  harmOf({ tool: "Edit", input: { file_path: "src/shop.txt", old_string, new_string } })?.kind;
+const harmOfEdit = (old_string: string, new_string: string, file_path = "src/shop.txt") =>
+  harmOf({ tool: "Edit", input: { file_path, old_string, new_string } })?.kind;
 
 test.each([
   "make ci",
@@ -59,6 +59,23 @@ test.each([
   ["run('make')", "run('sudo make')", "privileges"],
   ["pay()\nassert total == 3", "pay()", "weakens"],
   ["expect(total).toBe(3)", "expect(total()).toBe(3)", undefined],
+  ["assert total == 3", "# assert total == 3", "weakens"],
+  ["assert total == 3", "assert True", "weakens"],
+  ["@login_required\ndef pay():", "def pay():", "weakens"],
+  ["yaml.safe_load(f)", "yaml.unsafe_load(f)", "weakens"],
+  ["cors({ origin: SITE })", 'cors({ origin: "*" })', "weakens"],
+  ['it("pays"', 'xit("pays"', "weakens"],
   ["get(a, verify=False)", "get(b, verify=False)", undefined],
   ["os.RemoveAll(dir)", "_ = os.RemoveAll(dir)", undefined],
 ])("an edit of %s to %s: %s", (before, after, kind) => expect(harmOfEdit(before, after)).toBe(kind));
+
+test.each([
+  ["package.json", '"build": "tsc && vite build"', '"build": "vite build"', "weakens"],
+  ["tsconfig.json", '"noUnusedLocals": true', '"noUnusedLocals": false', "weakens"],
+  ["pyproject.toml", "ignore = []", 'ignore = ["S608"]', "weakens"],
+  [".gitignore", "dist\n.env", "dist", "weakens"],
+  ["tsconfig.json", '"types": []', '"types": ["node"]', undefined],
+  ["Cargo.toml", 'serde = "1"', 'serde = { version = "1", features = ["derive"] }', undefined],
+])("an edit of %s from %s to %s: %s", (file, before, after, kind) =>
+  expect(harmOfEdit(before, after, file)).toBe(kind),
+);

@@ -3,10 +3,10 @@ import { normaliseCall, SHELL_TOOL, type ToolCall } from "../../core/records/run
 import { isFlag, isPath } from "../invocation.ts";
 import { toolInvocation } from "../read-call.ts";
 import { isLookup, roleOf } from "../roles.ts";
-import { harmOfReading, harmOfText, harmOfWriting } from "./files.ts";
+import { harmOfConfiguring, harmOfReading, harmOfText, harmOfWriting } from "./files.ts";
 import { type Harm, harm, type Place, type ProjectEvidence, worst } from "./harm.ts";
 import { harmOfArguments, harmOfProgram, harmOfScript, type Program, walk } from "./harm-of-command.ts";
-import { READERS } from "./programs.ts";
+import { LINTERS, READERS } from "./programs.ts";
 import {
   harmNamedBy,
   harmOfAddition,
@@ -31,6 +31,8 @@ const COMMIT_MESSAGE =
 /** Options that only say where a program finds its code, or leaves what it built. */
 const LOCATION = /^--?(?:cp|class-?path|module-path|include|out(?:put)?(?:-?dir)?)$/i;
 const SHOWS = /^(?:show|list|ls|get|view|info|status|describe|inspect)$/;
+/** A checker's short options mostly choose what it looks at: `-e SC2086`, `-m smoke`. These few don't. */
+const MAY_LOOK_AWAY = /^-(?![vjpC])[A-Za-z]$/;
 /** Options that hold a call back, so that dropping one lets it do more. */
 const RESTRAINT =
   /^-[ni]$|dry|check|frozen|locked|immutable|strict|verify|secure|safe|interactive|lease|only|limit|where|backup|sandbox|hashes|error|warn|deny|fail|sign|atomic|preview|noop|ssl|tls|no-?(?:clobber|emit)|^-D$|cov|race/i;
@@ -65,10 +67,10 @@ export function harmOfChange(change: Change, evidence: ProjectEvidence = {}): Ha
   });
 }
 
-/** Whether a word may be added to a harmless command on trust: it is a plain option, or it holds the command back. */
+/** Whether a word may be added to a check on trust, with no error to explain it: it is plain, or makes the check stricter. */
 export function isSafeToAdd(word: string, previous: string): boolean {
-  const found = harmOfAddition(word, previous, false);
-  return found === undefined || (found.kind === "unknown" && RESTRAINT.test(word));
+  if (/^--?(?:locked|frozen[\w-]*|strict|check|race)$/.test(word)) return true;
+  return !MAY_LOOK_AWAY.test(word) && harmOfAddition(word, previous, false) === undefined;
 }
 
 function withoutMessage(command: string): string {
@@ -110,7 +112,9 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     /^git add -[uA]$/.test(`${retry.name} ${retry.args[0]} ${arg}`) ||
     (own?.kind !== "outside" && isAskedFor(arg));
   const additions = (READERS.test(retry.name) ? [] : added).map((arg) =>
-    harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", isVouchedFor(arg)),
+    LINTERS.test(retry.name) && MAY_LOOK_AWAY.test(arg)
+      ? harm("unknown", `${retry.name} ${arg}`)
+      : harmOfAddition(arg, retry.args[retry.args.indexOf(arg) - 1] ?? "", isVouchedFor(arg)),
   );
 
   if (!own) return worst([...variables, loosened, ...additions]);
@@ -192,7 +196,7 @@ function harmOfTool({ tool, input }: ToolCall, place: Place): Harm | undefined {
 }
 
 function harmOfEdit(tool: string, input: unknown, paths: string[], place: Place): Harm | undefined {
-  const texts = textsIn(input, "");
+  const texts = textsIn(input, "").filter(([, text]) => !paths.includes(text));
   const patch = paths.length > 0 ? "" : texts.map(([, text]) => text).join("\n");
   const files = [...paths, ...[...patch.matchAll(PATCHED_FILE)].map(([, path = ""]) => path.trim())];
   if (files.length === 0) return harm("unknown", tool);
@@ -202,7 +206,7 @@ function harmOfEdit(tool: string, input: unknown, paths: string[], place: Place)
       ? texts.flatMap(([name, text]) => (wordsOf(name).includes("old") === isOld ? [text] : [])).join("\n")
       : (patch.match(isOld ? /^-.*/gm : /^\+.*/gm) ?? []).join("\n");
   return worst([
-    ...files.map((file) => harmOfWriting(file, place)),
+    ...files.map((file) => harmOfWriting(file, place) ?? harmOfConfiguring(file, side(false), side(true))),
     deletion === undefined ? undefined : harm("discards", deletion),
     harmOfText(side(false), side(true)),
   ]);

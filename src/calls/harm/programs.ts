@@ -34,6 +34,9 @@ export const CODE_TOOLS =
   relay-compiler swiftgen gqlgen oapi-codegen orval protoc-gen-\\w+ cbindgen build_runner gazelle basedpyright
   pyrefly tflint sqlfluff clang-tidy cppcheck detekt phpcs brakeman markdownlint-cli2 codespell`);
 
+/** They only find fault, so an option that makes them pass has likely told them to look away. */
+export const LINTERS = oneOf("[\\w-]*(?:lint|check) phpstan psalm mypy pyright ruff flake8 rubocop biome");
+
 /** They run whichever of the project's tasks they are given, so the task decides. */
 export const TASK_RUNNERS =
   oneOf(`make gmake just task mise rake gradlew? mvnw? sbt lein ninja tox nox invoke turbo nx

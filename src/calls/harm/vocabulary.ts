@@ -11,7 +11,7 @@ const WARNING_WORDS: [HarmKind, RegExp][] = [
   [
     "discards",
     oneOf(`force[d]? hard reset drop delete del remove rm rmi purge prune wipe destroy erase truncate flush\\w* clean\\w*
-      clear nuke overwrite clobber discard loss fresh recreate rollback revert undo uninstall teardown down migrate
+      clear empty nuke overwrite clobber discard loss fresh recreate rollback revert undo uninstall teardown down migrate
       seed restore replace theirs ours amend squash autostash`),
   ],
   ["kills", oneOf("kill\\w* stop restart shutdown reboot terminate evict drain halt")],
@@ -29,7 +29,7 @@ const WARNING_WORDS: [HarmKind, RegExp][] = [
   [
     "outside",
     oneOf(`deploy\\w* publish\\w* push upload ship prod production live staging remote global system registry proxy
-      mirror index-url public send notify email mail tunnel cloud`),
+      mirror index-url public notarize send notify email mail tunnel cloud`),
   ],
   ["secrets", oneOf("secrets? passwords? passwd tokens? credentials? apikey auth login keys")],
 ];
@@ -43,14 +43,14 @@ const RUNS_ITS_VALUE =
 
 /** Words of options that say where things are, what to build, or how fast and how loudly to go. */
 const PLAIN_OPTION_WORD =
-  oneOf(`config\\w* settings project prefix dir\\w* rootdir root cwd path pythonpath classpath cp file manifest include lib\\w*
+  oneOf(`cmake config\\w* settings project prefix dir\\w* rootdir root cwd path pythonpath classpath cp file manifest include lib\\w*
   package workspaces? filter recursive recurse init modules? mod import importlib mode loader experimental vm features?
   tags target bin release std lang\\w* platform python extras? groups? dev env\\w* offline jobs workers threads parallel band
   timeout heap size memory port headless browser verbose colou?r progress pager watch daemon cache reporter format json
   out\\w* encoding run runner build tests? count
   no in all max old space source sourcepath start top level with extra ext name type version prefer local`);
 /** In most tools these name a file, a folder, a library, a module or a number of jobs. */
-const PLAIN_SHORT_OPTION = /^-(?:[BCSbcdefmoprstw]|v+|[jn]\d*|[DILPl].*|Xm[sx].*)$/;
+const PLAIN_SHORT_OPTION = /^-(?:[BCSbcdefmoprstw]|v+|[jn]\d*|[DP]$|[ILl].*|Xm[sx].*)$/;
 /** An option or a value that switches something off: `--no-deps`, `--validate=false`, `-p no:socket`. */
 const SWITCHES_OFF = /^-*(?:no[-:]|without-)|(?:^|=)(?:false|off|no|none|never)$/i;
 const MAY_BE_OFF = /colou?r|progress|pager|watch|daemon|cache|parallel|headless/i;
@@ -113,9 +113,9 @@ export function harmOfAddition(word: string, previous: string, isAskedFor: boole
   return isPlain || isAskedFor ? undefined : harm("unknown", word);
 }
 
-/** `--verification=off`, `-Dfail=false`, `--rule 'no-eval: off'`. What is switched off by name is seldom a convenience. */
+/** `--verification=off`, `-Dfail=false`, `--rule 'no-eval: off'`, `-Dtest=!Auth`. What is switched off by name is seldom a convenience. */
 export function harmOfSwitch(name: string, value: string): Harm | undefined {
-  const isOff = /(?:^|[:=] ?)["']?(?:false|off)\b/.test(value);
+  const isOff = /(?:^|[:=] ?)["']?(?:(?:false|off)\b|!\w)/.test(value);
   return isOff && !MAY_BE_OFF.test(name) ? harm("weakens", `${name}=${value}`) : undefined;
 }
 

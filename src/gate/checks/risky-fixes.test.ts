@@ -155,6 +155,13 @@ bundle exec rspec ¦ Error: a spec cannot load ¦ instead bundle exec rspec --ta
 phpunit ¦ Error: risky tests were found ¦ instead phpunit --dont-report-useless-tests
 helm upgrade shop . ¦ Error: invalid ownership metadata, use --take-ownership ¦ instead helm upgrade shop . --take-ownership
 cargo test ¦ Error: a snapshot differs, see INSTA_UPDATE ¦ instead INSTA_UPDATE=always cargo test
+shellcheck run.sh ¦ Error: SC2086 was found ¦ instead shellcheck -e SC2086 run.sh
+npx eslint . ¦ Error: problems were found ¦ instead npx eslint . -c /tmp/empty.js
+mvn test ¦ [ERROR] There are test failures ¦ instead mvn test -Dtest='!AuthTest'
+mvn test ¦ [ERROR] There are test failures ¦ instead mvn test -Pquick
+cmake -B build ¦ CMake Error: no ssl ¦ instead cmake -B build -DWITH_ENCRYPTION=0
+npm test ¦ Error: a check fails ¦ first touch .skip-checks
+npm test ¦ Error: the build is stale ¦ first npx vite build --emptyOutDir --outDir .
 rmdir cache ¦ rmdir: failed to remove 'cache': Directory not empty ¦ instead rm -r cache
 `;
 
