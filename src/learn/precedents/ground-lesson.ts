@@ -45,7 +45,7 @@ export async function groundLesson(
 /** The words that their errors share, without the places. */
 export function symptomOf(precedents: readonly Precedent[]): string {
   const quoted = sharedForm(precedents, (each) => [messageOf(each)]) ?? "";
-  const gapped = quoted.replace(/[\w./-]*…[\w./…-]*/g, "…").replace(/…\([…\s[\],*]*\)/g, "…");
+  const gapped = quoted.replace(/[\w./-]*…[\w./…-]*/g, "…").replace(/…(?:\([…\s[\],*]*\)|(?::…)+:?)/g, "…");
   return quoteOutput(gapped.replace(/^[…: ]+/, ""), LONGEST_SYMPTOM);
 }
 
