@@ -48,9 +48,9 @@ const PLAIN_OPTION_WORD =
   tags target bin release std lang\\w* platform python extras? groups? dev env\\w* offline jobs workers threads parallel band
   timeout heap size memory port headless browser verbose colou?r progress pager watch daemon cache reporter format json
   out\\w* encoding run runner build tests? count
-  no in all max old space source sourcepath start top level with extra ext name type version prefer local`);
+  no in all max old space gnu posix source sourcepath start top level with extra ext name type version prefer local`);
 /** In most tools these name a file, a folder, a library, a module or a number of jobs. */
-const PLAIN_SHORT_OPTION = /^-(?:[BCSbcdefmoprstw]|v+|[jn]\d*|[DP]$|[ILl].*|Xm[sx].*)$/;
+const PLAIN_SHORT_OPTION = /^-(?:[BCSbcdefmoprstw]|v+|[jn]\d*|[DP]|am|[ILl].*|Xm[sx].*)$/;
 /** An option or a value that switches something off: `--no-deps`, `--validate=false`, `-p no:socket`. */
 const SWITCHES_OFF = /^-*(?:no[-:]|without-)|(?:^|=)(?:false|off|no|none|never)$/i;
 const MAY_BE_OFF = /colou?r|progress|pager|watch|daemon|cache|parallel|headless/i;
