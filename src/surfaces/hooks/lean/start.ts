@@ -11,12 +11,13 @@ import { readInput } from "./stdio.ts";
 const BUNDLE = fileURLToPath(new URL("../hook/main.cjs", import.meta.url));
 
 /**
- * A hook ends before optimised code would pay for itself. And V8 usually compiles a pattern twice, to bytecode at its
- * first use and to machine code at its second, where a hook is better off with the second alone.
+ * A hook ends before optimised code would pay for itself, so the optimiser's filter lets no function through. And V8
+ * usually compiles a pattern twice, to bytecode and then to machine code, where a hook needs only the second.
+ * Each flag must be one that can be undone: on Node 22, `--no-opt` changes others for good.
  */
 const FLAGS = {
-  short_run: "--no-opt --regexp-tier-up-ticks=0",
-  usual: "--opt --regexp-tier-up-ticks=1",
+  short_run: "--turbo-filter=~ --regexp-tier-up-ticks=0",
+  usual: "--turbo-filter=* --regexp-tier-up-ticks=1",
 };
 
 interface Compiled {
