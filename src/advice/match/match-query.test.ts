@@ -29,6 +29,11 @@ test("a symptom that quotes an error answers that error, and not its like", () =
   expect(matchQuery(lesson, "ModuleNotFoundError: No module named 'numpy'")).toBe(0);
 });
 
+test("a taboo does not answer an error for its word never", () => {
+  const taboo = { kind: "taboo", title: "Never run `npm run task8`" };
+  expect(matchQuery(taboo, "error: `old` is never used\nerror: aborting due to 8 previous errors")).toBe(0);
+});
+
 test("the closer symptom ranks higher", () => {
   const other = {
     kind: "playbook",

@@ -19,12 +19,13 @@ const SAME_THING: [RegExp, string][] = [
   [/\bEACCES\b/g, "permission denied"],
 ];
 
-/** Terms that so many failures and tasks have that sharing them says little. */
+/** Terms that so many failures, tasks and lessons have that sharing them says little. */
 const COMMON = lazy(
   () =>
     new Set(
       termsOf(
-        "error exception fail failure missing use run fix try make get work problem issue instead first new file command need unable",
+        `error exception fail failure missing use run fix try make get work problem issue instead first new file command
+        need unable never always avoid`,
       ),
     ),
 );
