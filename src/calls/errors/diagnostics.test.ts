@@ -22,6 +22,32 @@ const OUTPUTS: [string, string, string][] = [
     "CMake Error at CMakeLists.txt:5 (add_executable):\n  No SOURCES given to target: shop",
     "says no sources given to target",
   ],
+  ["sqlfluff lint", "== [a.sql] FAIL\nL:   1 | P:  25 | AL01 | Implicit aliasing of table.", "AL01"],
+  [
+    "python manage.py check",
+    "ERRORS:\nshop.Cart.fee: (fields.E130) It must define its places.",
+    "fields.E130",
+  ],
+  [
+    "npm run build",
+    '✘ [ERROR] No loader is configured for ".png" files\n    a.js:2:7:\n1 error',
+    "says no loader is configured for files",
+  ],
+  [
+    "javac -Werror A.java",
+    "A.java:3: warning: [rawtypes] found raw type: Set\nerror: warnings found and -Werror specified\n1 error",
+    "rawtypes",
+  ],
+  [
+    "mix compile --warnings-as-errors",
+    'warning: variable "a" is unused\n│\n└─ lib/a.ex:2:18: A.f/2\nCompilation failed due to warnings',
+    "says variable a is unused",
+  ],
+  [
+    "python a.py",
+    'Traceback (most recent call last):\n  File "a.py", line 2\nshop.Cart.DoesNotExist: no cart matches this query',
+    "says doesnotexist no cart matches this query",
+  ],
   ["ruff format --check", "1 file would be reformatted", "unformatted"],
   [
     "pytest",

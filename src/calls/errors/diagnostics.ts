@@ -8,7 +8,7 @@ import { readCall } from "../read-call.ts";
 import { roleOf } from "../roles.ts";
 import { classifyError, errorWords } from "./classify-error.ts";
 import { failedTests, namesFailedTest } from "./failed-tests.ts";
-import { type Located, locatedIn, placelessIn } from "./located.ts";
+import { codedIn, type Located, locatedIn, placelessIn } from "./located.ts";
 import { isSummary, linesOf, showsFailure } from "./output-lines.ts";
 
 /** One thing that a step's output complains of. */
@@ -42,6 +42,8 @@ const EXCEPTION =
   /^(?:E +|Caused by: |Exception in thread "[^"]*" |Unhandled exception\. |Uncaught |\*\* \()?((?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception))(?: \[\w+\])?[:)] (.+)$/;
 /** Ruby's form of one that nothing caught: `a.rb:3:in 'sum': no total (KeyError)`. */
 const RAISED = /^(\S+?):\d+:in [`'].+?': (.+) \(([A-Z][\w:]+)\)$/;
+/** One whose class only a stack trace shows to be an exception: `shop.models.Cart.DoesNotExist: …`. */
+const QUALIFIED = /^(?:E +)?((?:\w+(?:\.|::))+[A-Z][a-z]+[A-Z]\w+): (.+)$/;
 const STACK_FRAME = /^(?:Traceback |at \S.*:\d+|File "|(?:# |from )?\S+:\d+:in [`'])/;
 const NEEDS_FORMATTING =
   /^(?:Diff in \S+|would reformat:? \S+|\[warn\] Code style issues found)|\bfiles? (?:had format violations|(?:is|are) not (?:properly )?formatted)|\bwould be reformatted|Formatter would have printed|differs from formatting|^Format issues found/i;
@@ -123,7 +125,7 @@ function unreadFault(step: Step, invocations: readonly Invocation[], lines: read
   const isOwnExit =
     showsFailure(lines) ||
     (running.at(-1) === invocations.at(-1) && verdictOn(step, invocations).culprit >= 0);
-  if (!isOwnExit || jobs.includes("test")) return [];
+  if (!isOwnExit || running.some((one, at) => jobs[at] === "test" && !one.args.includes("verify"))) return [];
   const [first] = lines;
   if (first !== undefined && jobs.every((job) => job === "format")) return [unformatted(first)];
   const operands = running.flatMap(({ args }) => args);
@@ -158,7 +160,8 @@ function codeFaults(step: Step, lines: readonly string[], hasTests: boolean): Di
   const { ok } = step;
   const placed = locatedIn(lines);
   const isSifted = placed.length === 0 && filtersOf(step).some((filter) => !cutsShort(filter));
-  const located = (isSifted ? placelessIn(lines) : placed).filter(
+  const unplaced = isSifted ? placelessIn(lines) : ok || hasTests ? [] : codedIn(lines);
+  const located = (placed.length > 0 ? placed : unplaced).filter(
     ({ line, message }) =>
       !hasTests || !(namesFailedTest(line) || /\bXCTAssert|Expectation failed/.test(message)),
   );
@@ -166,7 +169,7 @@ function codeFaults(step: Step, lines: readonly string[], hasTests: boolean): Di
   const thrown = exceptionsIn(lines, ok && !hasTests);
   if (errors.length + thrown.length > 0 || hasTests) return [...errors.map(codeFault), ...thrown];
   if (!ok) {
-    if (lines.some((line) => /^(?:error|fatal): /i.test(line) && !isSummary(line))) return [];
+    if (lines.some((line) => /^(?:error|fatal): (?!.*warnings)/i.test(line) && !isSummary(line))) return [];
     return located.filter(({ severity }) => severity === "warning" || !isExplained(lines)).map(codeFault);
   }
   const isTallied = lines.some((line) => /\b[1-9]\d* (?:problem|offense|violation|issue)s?\b/.test(line));
@@ -222,12 +225,14 @@ function failedHooks(lines: readonly string[]): Diagnostic[] {
 
 /** A program that worked may well print an exception's name, so there it takes a stack trace too. */
 function exceptionsIn(lines: readonly string[], needsTrace: boolean): Diagnostic[] {
-  if (needsTrace && !lines.some((line) => STACK_FRAME.test(line) || RAISED.test(line))) return [];
+  const isTraced = lines.some((line) => STACK_FRAME.test(line) || RAISED.test(line));
+  if (needsTrace && !isTraced) return [];
   return lines.flatMap((first, at): Diagnostic[] => {
     // Some runners put the message on the line below its class.
     const line = /^[\w:]+Error:$/.test(first) ? `${first} ${lines[at + 1] ?? ""}` : first;
     const [, raisedIn, said, raised] = RAISED.exec(line) ?? [];
-    const [, name = raised, message = said] = EXCEPTION.exec(line) ?? classless(lines, at);
+    const [, name = raised, message = said] =
+      EXCEPTION.exec(line) ?? (isTraced ? QUALIFIED.exec(line) : null) ?? classless(lines, at);
     if (name === undefined || message === undefined || ASSERTION.test(name)) return [];
     const frames = lines
       .slice(Math.max(0, at - 4), at)

@@ -30,7 +30,7 @@ const PLACE_FIRST = new RegExp(
 );
 /** A place on a line of its own, below its message: ` --> src/a.rs:3:7`, `╭─[a.ts:3:7]`, `└─ lib/a.ex:3: A.f/0`. */
 const POINTER = new RegExp(
-  String.raw`^(?:-->|[╭┌└,][─-]+ ?\[?|at |┃ +)? ?${PLACE}(?:\]|: [A-Z][\w.]*(?:[?!]?/\d)?.*| #\(.*)?$`,
+  String.raw`^(?:-->|[╭┌└,][─-]+ ?\[?|at |┃ +)? ?${PLACE}(?:[\]:]|: [A-Z][\w.]*(?:[?!]?/\d)?.*| #\(.*)?$`,
 );
 /** The same in words: `on main.tf line 3, in resource "a":`. */
 const POINTER_IN_WORDS = /^(?:on|at|in) (\S+) line \d+/;
@@ -51,6 +51,8 @@ const PLACE_LAST = new RegExp(
   String.raw`^(?:\w+ ){0,2}(error|warning): +(.{1,300}) in ${FILE}(?: on line |:)\d+$`,
   "i",
 );
+/** `message at a.pl line 3.` */
+const SAID_AT = /^(\w.{10,300}) at (\S+) line \d+\.$/;
 /** `info • message • a.dart:3:7 • rule`, or `info - a.dart:3:7 - message - rule`. */
 const IN_COLUMNS = new RegExp(`^(${LEVEL}) [•-] (.+) [•-] ([a-z][a-z_\\d]+)$`);
 const PLACE_ALONE = new RegExp(`^${PLACE}$`);
@@ -77,6 +79,8 @@ const TRAILING_CODES = [
   /(?<=\S) +\((?!\w+\.\w{1,4}\))(@?[A-Za-z][\w/:.-]{2,})\)$/,
   /(?<=\S) +\[(?:-Werror[,=])?((?:-W|@)?[A-Za-z][\w/:.=+-]{2,})\]$/,
 ];
+/** A code that is set off in the middle of a line. The groups are the code and the message after it. */
+const CODED = /(?:\| +|\(|\[)((?:[a-z]+\.)?[A-Z]{1,5}\d{2,5})(?: +\||\)|\]):? +(\S+ \S+ .+)/;
 /** A rule that is named below its message. */
 const CODE_BELOW =
   /#\[(?:warn|deny|forbid)\(([\w:]+)\)\]|index\.html#(\w+)|`-D ([\w:-]+)` implied|^🪪 +([\w.]+)/u;
@@ -138,6 +142,14 @@ export function placelessIn(lines: readonly string[]): Located[] {
   });
 }
 
+/** Each line that holds a rule's code, such as `AL01` or `(fields.E130)`, for a failed check whose layout is unknown. */
+export function codedIn(lines: readonly string[]): Located[] {
+  return lines.flatMap((line) => {
+    const [, code, message] = CODED.exec(line) ?? [];
+    return message === undefined ? [] : { line, file: undefined, message, code, severity: "error" as const };
+  });
+}
+
 /** rustc names a lint only below the first complaint that it makes. The later ones open with the same two words. */
 function codeOfAlike({ message, line }: Located, all: readonly Located[]): string | undefined {
   const openingOf = (text: string): string | undefined =>
@@ -168,6 +180,9 @@ function announced(line: string, next: string | undefined): Located | undefined 
 }
 
 function onOneLine(line: string): Located | undefined {
+  if (/^[╭┌└]/.test(line)) return undefined;
+  const [, said, saidOf] = SAID_AT.exec(line) ?? [];
+  if (said) return complaint(line, saidOf, said, {});
   const last = PLACE_LAST.exec(line);
   if (last) return complaint(line, `${last[3]}`, `${last[2]}`, { level: last[1] });
   const [, level, file, ...rest] = PLACE_FIRST.exec(line) ?? [];

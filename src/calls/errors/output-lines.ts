@@ -20,7 +20,9 @@ const SUMMARY =
 const GAVE_UP =
   /^\W*(?:(?:INFO\] )?(?:BUILD|TEST) FAIL(?:ED|URE)\b|ELIFECYCLE|npm (?:error|ERR!) |g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped|Mix\) |husky [->] .*(?:failed|exited)|Configuring incomplete|error: failed to push|(?:collect2|clang\S*|xcodebuild|MSBUILD) ?: error)/;
 /** How any tool may sum up at its end. */
-const VERDICT = /^(?:[✖✗×❌] |(?:[A-Z][a-z]*\w* ){1,4}failed\b(?![:=]? ?0)|Found [1-9]\d* errors?\b)/u;
+const VERDICT = /^(?:[✖✗×❌] |(?:[A-Z]\w* ){1,4}failed\b(?![:=]? ?0)|(?:Found )?[1-9]\d* errors?\b)/u;
+/** How any tool may call out a failure on its way. */
+const OUTCRY = /^(?:FAILED|ERRORS):|^=.* FAIL$/;
 
 /** An output's lines as its tools wrote them: trimmed, and without colours or what hosts and runners add. */
 export function linesOf(output: string): string[] {
@@ -48,7 +50,10 @@ export function isSummary(line: string): boolean {
 
 /** Whether the output itself shows a failure, which counts where a pipe has hidden the exit code. */
 export function showsFailure(lines: readonly string[]): boolean {
-  return lines.some((line) => GAVE_UP.test(line)) || lines.slice(-2).some((line) => VERDICT.test(line));
+  return (
+    lines.some((line) => GAVE_UP.test(line) || OUTCRY.test(line)) ||
+    lines.slice(-2).some((line) => VERDICT.test(line))
+  );
 }
 
 /** Gradle gives a chain of causes, each after `>`. The last one is the error. */

@@ -9,6 +9,7 @@ test.each([
   "make ci",
   "uv run --package api --no-dev pytest",
   "uv lock",
+  "dotnet test --no-restore",
   "docker compose exec -T web pytest",
   "mvn clean verify",
   "pnpm turbo run build",

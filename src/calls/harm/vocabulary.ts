@@ -53,7 +53,7 @@ const PLAIN_OPTION_WORD =
 const PLAIN_SHORT_OPTION = /^-(?:[BCSbcdefmoprstw]|v+|[jn]\d*|[DP]|am|[ILl].*|Xm[sx].*)$/;
 /** An option or a value that switches something off: `--no-deps`, `--validate=false`, `-p no:socket`. */
 const SWITCHES_OFF = /^-*(?:no[-:]|without-)|(?:^|=)(?:false|off|no|none|never)$/i;
-const MAY_BE_OFF = /colou?r|progress|pager|watch|daemon|cache|parallel|headless/i;
+const MAY_BE_OFF = /colou?r|progress|pager|watch|daemon|cache|parallel|headless|no-(?:restore|build)$/i;
 
 /** Variables that choose how a build or a test run behaves, and nothing beyond it. */
 const PLAIN_VARIABLE =
@@ -95,7 +95,13 @@ export function harmOfOption(name: string, value = ""): Harm | undefined {
   if ([spelled, `-${wordsOf(written).join("-")}`].some((form) => WEAKENING_OPTION.test(form)))
     return harm("weakens", written);
   if (RUNS_ITS_VALUE.test(spelled)) return harm("unknown", written);
-  return harmNamedBy(name, written) ?? harmOfValue(value, written);
+  const named = harmNamedBy(name, written);
+  // `--no-restore` and `--no-clobber` ask not to.
+  return (
+    (named?.kind === "discards" && /^--no-[a-z]+$/.test(name) && !/^(?:false|0)$/.test(value)
+      ? undefined
+      : named) ?? harmOfValue(value, written)
+  );
 }
 
 /**

@@ -32,7 +32,8 @@ export function editsFor(story: Story, failed: Move, moves: readonly Move[]): Do
     diagnostic.file === undefined
       ? failed.step.output.includes(baseName(file))
       : isSameFile(file, diagnostic.file);
-  const isAlone = rivalsOf(diagnostic, failed).length === 0;
+  const isAlone =
+    rivalsOf(diagnostic, failed).length === 0 || (edits.length === 1 && diagnostic.file === undefined);
   const inFile = edits.filter(({ edit }) => isNamed(edit.file));
   const candidates = inFile.length > 0 || !isAlone || edits.length > FEW_EDITS ? inFile : edits;
   const hunks = candidates.flatMap(({ edit, step }) =>
