@@ -10,7 +10,7 @@ const JOB_WORDS: [Job, RegExp][] = [
   ["format", /^(?:\w*format\w*|\w*fmt|goimports|gofumpt|isort|spotless\w*|pint|stylua|csharpier)$/],
   [
     "lint",
-    /^(?:rubocop|standardrb|credo|phpstan|psalm|phpcs|detekt|analy[sz]e|\w*[cC]heck|knip|tidy|validate|pre-?commit)$/,
+    /^(?:rubocop|standardrb|credo|phpstan|psalm|phpcs|detekt|bandit|analy[sz]e|\w*[cC]heck|knip|tidy|validate|pre-?commit)$/,
   ],
   ["test", /^(?:e2e|pest|bats|busted|behave|cucumber|\w+tests?|tests?[A-Z]\w*)$/],
   ["build", /^(?:msbuild|ninja|cmake|(?:assemble|compile)\w+)$/],

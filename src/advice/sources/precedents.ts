@@ -24,7 +24,7 @@ export async function precedents(knowledge: Knowledge, ask: Ask): Promise<Entry[
     return [];
 
   const known = await knowledge.precedents(
-    diagnostics.map((each) => (mayHaveLostCode(each) ? { wording: each.wording } : each)),
+    diagnostics.flatMap((each) => (mayHaveLostCode(each) ? [each, { wording: each.wording }] : each)),
   );
   const answers = diagnostics
     .map((diagnostic) => answersTo(diagnostic, call, known))

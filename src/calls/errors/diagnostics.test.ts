@@ -48,6 +48,11 @@ const OUTPUTS: [string, string, string][] = [
     'Traceback (most recent call last):\n  File "a.py", line 2\nshop.Cart.DoesNotExist: no cart matches this query',
     "says doesnotexist no cart matches this query",
   ],
+  [
+    "node --test",
+    "TAP version 13\n# TypeError [ERR_BAD_IMPORT]: it needs a type\nnot ok 1 - a.test.js",
+    "ERR_BAD_IMPORT",
+  ],
   ["ruff format --check", "1 file would be reformatted", "unformatted"],
   [
     "pytest",
@@ -194,7 +199,7 @@ const OUTPUTS: [string, string, string][] = [
   [
     "gcc a.c",
     "a.c:(.text+0xa): undefined reference to `sum'\ncollect2: error: ld returned 1 exit status",
-    "says text undefined reference to sum",
+    "says undefined reference to sum",
   ],
   ["cargo fmt --check", "Diff in /shop/a.rs:3:\n-fn  a()\n+fn a()", "unformatted"],
   ["npm run format:check", "[warn] a.ts\n[warn] Code style issues found in the above file.", "unformatted"],

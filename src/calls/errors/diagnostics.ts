@@ -95,7 +95,9 @@ export function diagnosticsOf(step: Step): Diagnostic[] {
   if (!isCommand && BAD_INPUT.test(lines[0] ?? "")) return refusal(lines, invocations);
 
   const isHidden = invocations.some((one) => one.hidden && roleOf(one) === "runs");
-  const judged = isHidden && showsFailure(lines) ? { ...step, ok: false } : step;
+  const breaksRule = (): boolean =>
+    invocations.some((one) => jobOf(one)?.job === "lint") && codedIn(lines).length > 0;
+  const judged = isHidden && (showsFailure(lines) || breaksRule()) ? { ...step, ok: false } : step;
   const ofTests = onlyLooks ? [] : failedTests(lines);
   const ofCode = onlyLooks ? [] : [...codeFaults(judged, lines, ofTests.length > 0), ...formatFault(lines)];
   const ofHooks = onlyLooks || ofCode.length + ofTests.length > 0 ? [] : failedHooks(lines);
@@ -166,7 +168,9 @@ function codeFaults(step: Step, lines: readonly string[], hasTests: boolean): Di
       !hasTests || !(namesFailedTest(line) || /\bXCTAssert|Expectation failed/.test(message)),
   );
   const errors = located.filter(({ severity }) => severity === "error");
-  const thrown = exceptionsIn(lines, ok && !hasTests);
+  const thrown = exceptionsIn(lines, ok && !hasTests).filter(
+    ({ line }) => !errors.some((error) => error.line === line && /^error: /i.test(line)),
+  );
   if (errors.length + thrown.length > 0 || hasTests) return [...errors.map(codeFault), ...thrown];
   if (!ok) {
     if (lines.some((line) => /^(?:error|fatal): (?!.*warnings)/i.test(line) && !isSummary(line))) return [];
@@ -370,7 +374,7 @@ function knownFault({ signature, subject, line }: Diagnosis): Diagnostic {
 
 /** Words that only echo the call stay out of the key, so that one cause is one key whatever its operands. */
 function callFault(line: string, operands: readonly string[]): Diagnostic {
-  const message = line.replace(/^(?:\(eval\)|\S*sh):(?: ?(?:line |eval:)?\d+:)? /, "");
+  const message = line.replace(/^(?:\(eval\)|\S*sh):(?: ?(?:line |eval:)?\d+:)? |^\S+\.\w+:\S+: /, "");
   const words = errorWords(message);
   const own = errorWords(
     message,

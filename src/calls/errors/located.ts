@@ -80,7 +80,7 @@ const TRAILING_CODES = [
   /(?<=\S) +\[(?:-Werror[,=])?((?:-W|@)?[A-Za-z][\w/:.=+-]{2,})\]$/,
 ];
 /** A code that is set off in the middle of a line. The groups are the code and the message after it. */
-const CODED = /(?:\| +|\(|\[)((?:[a-z]+\.)?[A-Z]{1,5}\d{2,5})(?: +\||\)|\]):? +(\S+ \S+ .+)/;
+const CODED = /(?:\| +|\(|\[)((?:[a-z]+\.)?[A-Z]{1,5}\d{2,5})(?::\w+)?(?: +\||\)|\]):? +(\S+ \S+ .+)/;
 /** A rule that is named below its message. */
 const CODE_BELOW =
   /#\[(?:warn|deny|forbid)\(([\w:]+)\)\]|index\.html#(\w+)|`-D ([\w:-]+)` implied|^🪪 +([\w.]+)/u;

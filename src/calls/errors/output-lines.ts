@@ -22,13 +22,15 @@ const GAVE_UP =
 /** How any tool may sum up at its end. */
 const VERDICT = /^(?:[✖✗×❌] |(?:[A-Z]\w* ){1,4}failed\b(?![:=]? ?0)|(?:Found )?[1-9]\d* errors?\b)/u;
 /** How any tool may call out a failure on its way. */
-const OUTCRY = /^(?:FAILED|ERRORS):|^=.* FAIL$/;
+const OUTCRY = /^(?:FAILED|ERRORS):|^\[?ERR_[A-Z_]{4}|^=.* FAIL$/;
 
 /** An output's lines as its tools wrote them: trimmed, and without colours or what hosts and runners add. */
 export function linesOf(output: string): string[] {
   const lines = output.split(/[\r\n]+/);
   if (lines.length > 2 * LINES_AT_EACH_END)
     lines.splice(LINES_AT_EACH_END, lines.length - 2 * LINES_AT_EACH_END);
+  // TAP passes on what a test printed as comments.
+  const comment = /^TAP version/m.test(output) ? /^# / : /^$/;
   return withCauseLabelled(
     lines
       .map((line) =>
@@ -37,6 +39,7 @@ export function linesOf(output: string): string[] {
           .trim()
           .replace(RUNNER_PREFIX, "")
           .replace(BOXED, "")
+          .replace(comment, "")
           .replace(FAILED_GOAL, "error: ")
           .trim(),
       )

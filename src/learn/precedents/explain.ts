@@ -63,7 +63,8 @@ export function explain(story: Story, evidence: ProjectEvidence): Explanation {
   const changesNothing = (move: Move): boolean => onlyLooks(move) && harmOf(move.step)?.kind !== "discards";
   // A service, a tool or a test may fail now and then. The code's faults don't.
   const isPassing =
-    (diagnostic.about === "call" || (diagnostic.about === "test" && hasPassed(proof))) &&
+    (diagnostic.about === "call" ||
+      (diagnostic.about === "test" && hasPassed(proof) && !between.some(delegates))) &&
     between.every(changesNothing) &&
     !isEdit(proof);
   // A call that worked once it was changed owes nothing to what ran meanwhile, unless that met what the error names.
@@ -231,6 +232,11 @@ function addsSetUp(added: readonly string[]): boolean {
 
 function onlyLooks({ step }: Move): boolean {
   return readCall(step).every((one) => roleOf(one) === "looks");
+}
+
+/** A subagent's edits are in a run of its own. */
+function delegates({ step }: Move): boolean {
+  return /^(?:task|agent)/i.test(step.tool);
 }
 
 function isEdit({ step }: Move): boolean {

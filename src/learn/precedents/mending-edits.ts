@@ -1,4 +1,4 @@
-import { baseName, type Diagnostic, editsOf } from "../../calls/index.ts";
+import { baseName, classifyError, type Diagnostic, editsOf, jobOf } from "../../calls/index.ts";
 import type { Deed } from "../../core/records/precedent.ts";
 import { type RecordedStep, SHELL_TOOL } from "../../core/records/run.ts";
 import type { Move, Story } from "./follow-failures.ts";
@@ -48,9 +48,15 @@ export function editsFor(story: Story, failed: Move, moves: readonly Move[]): Do
       bearing === 1 && (atLine.length === 0 || !hunk.lines.some((line) => line.startsWith("-"))),
   );
   const placed = [...atLine, ...naming.slice(0, FEW_EDITS - atLine.length)];
-  const mayGuess = inFile.length > 0 || diagnostic.about !== "call";
+  const mayGuess = inFile.length > 0 || diagnostic.about !== "call" || mayBeACheck(diagnostic, failed);
   const chosen = placed.length > 0 || !mayGuess ? placed : leftOver(hunks, diagnostic, failed);
   return hunks.filter((each) => chosen.includes(each)).map(({ hunk, step }) => edited(step, hunk, placeOf));
+}
+
+/** A check's or a hook's own words are about the project's files. A service that is down is not, whatever was edited meanwhile. */
+function mayBeACheck({ key, line }: Diagnostic, { invocations }: Move): boolean {
+  const isCheck = invocations.some((one) => jobOf(one) !== undefined || one.args[0] === "commit");
+  return isCheck && /^(?:says|hook) /.test(key) && classifyError(line).service().family === undefined;
 }
 
 /** The other complaints of one output. A test that fails by an exception is the same complaint as that exception. */

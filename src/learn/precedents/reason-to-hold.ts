@@ -18,7 +18,7 @@ import { reviewLesson } from "../../screening/index.ts";
 import { identifies, taskValuesOf } from "../drafting/task-values.ts";
 import { regenerates, repairs } from "./explain.ts";
 import { writtenBy } from "./file-texts.ts";
-import { lastFailure, type Move, type Story } from "./follow-failures.ts";
+import { lastFailure, type Story } from "./follow-failures.ts";
 
 /**
  * The top of a tree in which people keep projects: a plain folder in a home, or a folder at the root that isn't the
@@ -29,7 +29,7 @@ const WORKPLACE =
 
 /**
  * Why a precedent may not reach an agent unreviewed, if there is a reason. `done` are the steps of its deeds. A call
- * that only proved a harmless edit is no advice, so it is left unquoted instead, unless it checked less.
+ * that only proved a harmless edit is no advice, so it is left unquoted instead, unless it switched a check off.
  */
 export function reasonToHold(
   precedent: Precedent,
@@ -40,7 +40,11 @@ export function reasonToHold(
   const { proof, deeds } = precedent;
   const ofProof = harmOfProof(precedent, story, evidence);
   const isOnlyProof = proof && !proof.changed && deeds.length > 0 && deeds.every(({ did }) => did === "edit");
-  if (!isOnlyProof || ofProof === undefined || ofProof.kind === "weakens")
+  if (
+    !isOnlyProof ||
+    ofProof === undefined ||
+    (story.proof && harmOf(story.proof.step, evidence)?.kind === "weakens")
+  )
     return judge(precedent, story, done, evidence, ofProof);
   const unquoted = { ...proof, call: "(a later check, not quoted)" };
   const hold = judge({ ...precedent, proof: unquoted }, story, done, evidence);
@@ -110,10 +114,6 @@ function harmOfProof(precedent: Precedent, story: Story, evidence: ProjectEviden
   const [failed, fixed] = [lastFailure(story).step, proof.step];
   // `cargo fmt` after `cargo fmt --check` drops the check only to do what it asked for, and so does `uv lock`.
   if (repairs(proof) && proof.invocations.every(regenerates)) return harmOf(fixed, evidence);
-  // The failed check itself passed, so another call of its program has loosened nothing.
-  const spelled = ({ invocations }: Move): string[] => invocations.map(({ words }) => words.join(" "));
-  const isRerun = spelled(lastFailure(story)).every((words) => spelled(proof).includes(words));
-  if (isRerun && !precedent.proof?.changed && harmOf(fixed, evidence) === undefined) return undefined;
   const harm = harmOfChange({ failed, fixed, error: failed.output }, evidence);
   // An option that is no part of the fix, or is a linter's own `--fix`, needs no more than a harmless call around it.
   const isAdvised = precedent.proof?.changed && !repairs(proof);

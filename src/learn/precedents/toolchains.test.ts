@@ -36,7 +36,7 @@ describe("an edit is proved", () => {
     expect(await told([fails(command, echo + UNTYPED), typed, works(retry)])).toBe("");
   });
 
-  it("by a call that is left unquoted if too little is known of it, but not by one that checks less", async () => {
+  it("by a call that is left unquoted if too little is known of it, but not by one that switches a check off", async () => {
     const failure = fails("mypy src", UNTYPED);
     const text = await told([failure, typed, works("mypy src && zonk --all")]);
     expect(text).toContain("+ def total");
@@ -119,6 +119,27 @@ it("answers a hook that refused a commit's message with the subject that it took
   );
 });
 
+it("takes the one edit between a hook's refusal and its consent for the fix, but not where a service was down", async () => {
+  const commit = "git commit -m carts";
+  const steps = (said: string) => [
+    fails(commit, said),
+    edit("NEWS.md", "Next", "Next\n- Carts"),
+    works(commit),
+  ];
+  expect(await told(steps("error: this change has no entry yet"))).toContain("+ - Carts");
+  expect(await told(steps("error: the signing service is unavailable"))).toBe("");
+});
+
+it("keeps an edit whose retry dropped an option, and answers a compiler that names no code", async () => {
+  const constant = (name: string) =>
+    fails(
+      "bun build a.ts --fail-fast",
+      `error: Cannot assign to "${name}" because it is a constant\n    at a.ts:2:1`,
+    );
+  const steps = [constant("n"), edit("a.ts", "const n", "let n"), works("bun build a.ts")];
+  expect(await told(steps, constant("total"))).toContain("+ let n");
+});
+
 it("gives a generator as the remedy for its own check", async () => {
   const stale = (command: string) => fails(command, "error: The lockfile needs to be updated");
   expect(await told([stale("uv lock --check"), works("uv lock")], stale("uv sync --locked"))).toContain(
@@ -132,6 +153,9 @@ it("tells of a test that was left failing, and of one that passed when it was on
   expect(left).toContain("nothing was seen to end it");
   expect(left).not.toContain("Tried in vain");
   expect(await told([failure, works("pytest")])).toContain("with no recorded change");
+  expect(await told([failure, works({ tool: "Task", input: { prompt: "Mend it" } }), works("pytest")])).toBe(
+    "",
+  );
 });
 
 it("tells of a dead end without the tries that may do harm", async () => {
