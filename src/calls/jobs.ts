@@ -24,8 +24,20 @@ const NO_TOOLCHAIN = /^(?:git|gh|glab|jj|curl|wget|jq|yq|tar|open|code|ssh|kubec
 const NAMES_A_FOLDER = /^(?:-[CBF]|-pl|--(?:filter|prefix|cwd|dir|test-dir))$/;
 const NOT_A_JOB = /^(?:install|add|remove|uninstall|update|upgrade|view|info|dev|start|serve|watch|clean)$/;
 
+interface NamedJob {
+  job: Job;
+  last: number;
+}
+
+const jobs = new WeakMap<Invocation, NamedJob | undefined>();
+
 /** What an invocation is for, and the index of the word that says so: `lint` in `mise run lint`. */
-export function jobOf(invocation: Invocation): { job: Job; last: number } | undefined {
+export function jobOf(invocation: Invocation): NamedJob | undefined {
+  if (!jobs.has(invocation)) jobs.set(invocation, readJob(invocation));
+  return jobs.get(invocation);
+}
+
+function readJob(invocation: Invocation): NamedJob | undefined {
   const { program, spelling } = invocation;
   if (!isShell(invocation) || roleOf(invocation) !== "runs") return undefined;
   if (isInlineCode(invocation) || NO_TOOLCHAIN.test(program)) return undefined;
@@ -34,7 +46,7 @@ export function jobOf(invocation: Invocation): { job: Job; last: number } | unde
 
   if (program === "node" && words[start + 1] === "--test") return { job: "test", last: start + 1 };
 
-  let found: { job: Job; last: number } | undefined;
+  let found: NamedJob | undefined;
   for (const [index, word] of words.entries()) {
     if (index < start || (index > start && (isFlag(word) || /^\+|=/.test(word)))) continue;
     if (index > start && NAMES_A_FOLDER.test(words[index - 1] ?? "")) continue;
@@ -65,7 +77,7 @@ export function isTaskRunner(program: string): boolean {
 }
 
 /** `golangci-lint run` and `ruff check` are named by two words. */
-function keepingVerb(found: { job: Job; last: number }, words: string[]): { job: Job; last: number } {
+function keepingVerb(found: NamedJob, words: string[]): NamedJob {
   return /^(?:run|check|ci)$/.test(words[found.last + 1] ?? "") ? { ...found, last: found.last + 1 } : found;
 }
 

@@ -70,7 +70,7 @@ const OF_ONE_NAME =
 /** How scripts mark the line that says what is wrong. */
 const MARKED = /^[✖✗✘×❌⛔🚫]/u;
 /** Lines of a diff or of source, checks that passed, warnings, and Make's last words. */
-const UNTELLING = /^(?:[+>@✓✔✅|=-]|\d+ +\||warning\b)|\*\*\*/u;
+const UNTELLING = /^(?:[+>@✓✔✅|=-]|\d+ +\||warning\b)|Warning: |\*\*\*/u;
 const PRINTS_FILES = /^(?:cat|head|tail|sed|awk|nl|[ef]?grep|rg|echo)$/;
 /** A call that a hook stopped has failed. One that a person stopped has not. */
 const HOOK_REFUSAL =

@@ -24,14 +24,23 @@ const ALIKE = 0.5;
 /** A task of this name runs whichever checks the project has, and so do git's hooks. */
 const ALL_CHECKS = /^(?:check|checks|ci|verify|validate|all|pre-?commit|pre-?push|commit|push)(?::all)?$/;
 /** How runners print a command before they run it: `> tsc --noEmit`, `$ ruff check .`, or bare, as Make does. */
-const ECHO = /^(?:[>$+] )?([a-z.][\w./-]*(?: [^:]{1,200})?)$/;
+const ECHO = /^(?:[>$+] )?(?!ok )([a-z.][\w./-]*(?: [^:\t]{1,200})?)$/;
+
+/** The lines of a runner's output, and the checks that it printed among them. */
+interface Echoes {
+  lines: string[];
+  checks: { at: number; check: Invocation }[];
+}
+
+const echoes = new WeakMap<Move, Echoes>();
 
 /** Whether a call does the job that a failed one was to do. */
 export function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolean {
   const culprits = culpritsOf(failed, diagnostic);
   if (diagnostic.about !== "call" && culprits.some(isShell)) {
-    const speaker = echoedBy(failed, diagnostic.line).slice(-1);
     const checks = move.invocations.filter(isShell);
+    if (checks.length === 0) return false;
+    const speaker = echoedBy(failed, diagnostic.line).slice(-1);
     const isRedone = (next: Invocation): boolean =>
       [
         ...speaker,
@@ -40,7 +49,7 @@ export function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolea
     // Nothing says which of its checks complained, so any that reads the code may be the one.
     const isUnsaid = diagnostic.about === "code" && speaker.length === 0 && culprits.some(runsAllChecks);
     if (checks.some(isRedone) || (isUnsaid && checks.some(readsCode))) return true;
-    return checks.length > 0 && echoedBy(move).some(isRedone);
+    return echoedBy(move).some(isRedone);
   }
   return move.invocations.some((next) =>
     culprits.some((culprit) => {
@@ -55,13 +64,22 @@ export function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolea
 }
 
 /** The checks that a task runner says it ran, up to a line of its output. */
-function echoedBy({ step, invocations }: Move, upTo?: string): Invocation[] {
-  if (!invocations.some((one) => jobOf(one) !== undefined)) return [];
-  const lines = linesOf(step.output);
-  return lines
-    .slice(0, upTo === undefined ? undefined : Math.max(0, lines.indexOf(upTo)))
-    .flatMap((line) => (ECHO.test(line) ? readCommand(line.replace(ECHO, "$1")) : []))
-    .filter((one) => /^(?:lint|type check|format|test)$/.test(jobOf(one)?.job ?? "") && isWellKnown(one));
+function echoedBy(move: Move, upTo?: string): Invocation[] {
+  if (!move.invocations.some(({ program }) => isTaskRunner(program) || program === "sh")) return [];
+  const read = echoes.get(move) ?? readEchoes(move.step.output);
+  echoes.set(move, read);
+  const end = upTo === undefined ? Infinity : read.lines.indexOf(upTo);
+  return read.checks.flatMap(({ at, check }) => (at < end ? check : []));
+}
+
+function readEchoes(output: string): Echoes {
+  const lines = linesOf(output);
+  const checks = lines.flatMap((line, at) =>
+    (ECHO.test(line) ? readCommand(line.replace(ECHO, "$1")) : [])
+      .filter((one) => /^(?:lint|type check|format|test)$/.test(`${jobOf(one)?.job}`) && isWellKnown(one))
+      .map((check) => ({ at, check })),
+  );
+  return { lines, checks };
 }
 
 /** A line of a log may well hold the word `test`, so only a program that is known for its job counts. */
@@ -69,9 +87,10 @@ function isWellKnown(echoed: Invocation): boolean {
   return harmOf(callOf(echoed)) === undefined;
 }
 
-/** `make check` and `scripts/check.sh` do, while `ruff check` runs only its own. */
-function runsAllChecks({ program, args }: Invocation): boolean {
-  const [task = "all"] = args.filter((arg) => !isFlag(arg) && arg !== "run");
+/** `make check` and `scripts/check.sh` do, while `ruff check` runs only its own and `npm ci` installs. */
+function runsAllChecks({ program, args, words }: Invocation): boolean {
+  if (words.join(" ").startsWith("npm ci")) return false;
+  const [task = ""] = args.filter((arg) => !isFlag(arg) && arg !== "run");
   const name = isTaskRunner(program) || /^(?:git|sh)$/.test(program) ? task : program;
   return ALL_CHECKS.test(baseName(name).replace(/\.sh$/, ""));
 }

@@ -32,6 +32,7 @@ describe("an edit is proved", () => {
     ["mypy src", "", "ruff check ."],
     ["make check", "ruff check .\nmypy src\n", "ruff check ."],
     ["mypy src", "", "git commit -m done"],
+    ["mypy src", "", "npm ci"],
   ])("after `%s` (%j) not by `%s`", async (command, echo, retry) => {
     expect(await told([fails(command, echo + UNTYPED), typed, works(retry)])).toBe("");
   });
