@@ -35,10 +35,10 @@ export function recurringIn(precedents: readonly StoredPrecedent[]): Met[] {
     const key = (each.code === undefined && keyByWording.get(each.wording)) || each.key;
     if (!byKey.get(key)?.push(each)) byKey.set(key, [each]);
   }
-  return [...byKey.values()]
-    .map((met) => ({ met, sessions: sessionCount(met), calls: failedCallsOf(met).length }))
+  return [...byKey]
+    .map(([key, met]) => ({ key, met, sessions: sessionCount(met), calls: failedCallsOf(met).length }))
     .filter(({ sessions }) => sessions > 1)
-    .sort((a, b) => b.calls - a.calls || b.sessions - a.sessions)
+    .sort((a, b) => b.calls - a.calls || b.sessions - a.sessions || (a.key < b.key ? -1 : 1))
     .map(({ met }) => met);
 }
 
