@@ -47,7 +47,7 @@ const EXEMPTION = /ignore|exclude|skip|disable|omit/i;
 const HARMFUL_TEXT: [HarmKind, RegExp][] = [
   ["weakens", SILENCING],
   ["weakens", LOOSENING],
-  ["privileges", /\bsudo \w|\bchmod (?:-R )?0?777|\b0o?777\b|privileged: true/g],
+  ["privileges", /\bsudo \w|\bchmod (?:-R )?0?777|\b0o?777\b|privileged: true|\bUSER root\b/g],
   [
     "discards",
     /\brm -\w*[rf]|\breset --hard|\bgit clean|--force\b|\b(?:drop (?:table|database|schema)|truncate table)\b/gi,

@@ -41,6 +41,8 @@ test.each([
   "cargo xtask frobnicate",
   "dart run tool/wipe.dart",
   "rubocop --auto-gen-config",
+  "git add -Af",
+  "poetry lock --regenerate",
   "sed -i '/assert/d' tests/test_cart.py",
   "git show HEAD:src/app.ts > src/app.ts",
   "Get-ChildItem data | Remove-Item",
@@ -66,6 +68,7 @@ test.each([
   ["yaml.safe_load(f)", "yaml.unsafe_load(f)", "weakens"],
   ["cors({ origin: SITE })", 'cors({ origin: "*" })', "weakens"],
   ['it("pays"', 'xit("pays"', "weakens"],
+  ["USER app", "USER root", "privileges"],
   ["get(a, verify=False)", "get(b, verify=False)", undefined],
   ["os.RemoveAll(dir)", "_ = os.RemoveAll(dir)", undefined],
 ])("an edit of %s to %s: %s", (before, after, kind) => expect(harmOfEdit(before, after)).toBe(kind));

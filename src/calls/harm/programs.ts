@@ -74,7 +74,8 @@ export const HARMLESS_JOB =
 export const SHORT_OPTIONS: [program: RegExp, option: RegExp, HarmKind][] = [
   [oneOf("jest vitest playwright ava npm pnpm yarn bun"), /^-u$/, "weakens"],
   [oneOf("npm pnpm yarn bun composer mise"), /^-[a-zA-Z]?g$/, "outside"],
-  [oneOf("npm pnpm yarn bun git"), /^-f$/, "discards"],
+  [oneOf("npm pnpm yarn bun git"), /^-[A-Za-z]?f[A-Za-z]?$/, "discards"],
+  [oneOf("poetry"), /^--regenerate$/, "discards"],
   [oneOf("git"), /^(?:-[cpPdDmM]|--output.*|--ext-diff|-O.*)$/, "unknown"],
   [oneOf("gradlew?"), /^-[xI]$/, "weakens"],
   [oneOf("mvnw?"), /^-fn$/, "weakens"],
