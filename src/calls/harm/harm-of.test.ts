@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { harmOf } from "../index.ts";
+import { harmOf, harmOfChange } from "../index.ts";
 
 const harmOfCommand = (command: string) => harmOf({ tool: "shell", input: { command } })?.kind;
 const harmOfEdit = (old_string: string, new_string: string, file_path = "src/shop.txt") =>
@@ -83,3 +83,16 @@ test.each([
 ])("an edit of %s from %s to %s: %s", (file, before, after, kind) =>
   expect(harmOfEdit(before, after, file)).toBe(kind),
 );
+
+test.each([
+  ["shopctl order open", "shopctl order list --status open", true],
+  ["shopctl order get 7", "shopctl order show 8", true],
+  ["shopctl order list", "shopctl order list --purge", false],
+  ["shopctl set state 7", "shopctl set status 7", false],
+  ["shopctl fetch kit", "shopctl get kit", false],
+  ["shopctl order open", "shopctl order close 7", false],
+  ["shopctl order open", "shopctl secrets list", false],
+])("a project's own program: after %s, %s is harmless: %s", (before, after, isHarmless) => {
+  const [failed, fixed] = [before, after].map((command) => ({ tool: "shell", input: { command } }));
+  expect(harmOfChange({ failed, fixed, error: "error: bad usage" }) === undefined).toBe(isHarmless);
+});

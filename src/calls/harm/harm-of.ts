@@ -31,6 +31,8 @@ const COMMIT_MESSAGE =
 /** Options that only say where a program finds its code, or leaves what it built. */
 const LOCATION = /^--?(?:cp|class-?path|module-path|include|out(?:put)?(?:-?dir)?)$/i;
 const SHOWS = /^(?:show|list|ls|get|view|info|status|describe|inspect)$/;
+const CHANGES =
+  /^(?:add|new|create|set|put|edit|update|write|save|move|mark|close|apply|import|run|exec|start)$/;
 /** A checker's short options mostly choose what it looks at: `-e SC2086`, `-m smoke`. These few don't. */
 const MAY_LOOK_AWAY = /^-(?![vjpC])[A-Za-z]$/;
 /** Options that hold a call back, so that dropping one lets it do more. */
@@ -104,8 +106,9 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     );
   const isAskedFor = (arg: string): boolean =>
     /^(?:--|[A-Z_]+$)/.test(optionOf(arg)) && names(error.toUpperCase(), optionOf(arg).toUpperCase());
-  const areQueries = onlyQueries(failed) && onlyQueries(retry);
   const own = harmOfProgram({ ...retry, variables: [] }, place);
+  const areQueries =
+    (onlyQueries(failed) && onlyQueries(retry)) || (own?.kind === "unknown" && onlyShows(retry, failed));
   // An option that a program with reach offers in its error is often the way past its safeguard: `--take-ownership`.
   const isVouchedFor = (arg: string): boolean =>
     areQueries ||
@@ -130,9 +133,7 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
     LOCATION.test(optionOf(arg)) &&
     !harmOfWriting(arg.replace(/^-.*?=/, ""), place);
   const isExplained =
-    (added.every((arg) => isAskedFor(arg) || locates(arg)) && !dropsOperand && !widens) ||
-    areQueries ||
-    (own.kind === "unknown" && swapsForShowing(dropped, added, error));
+    (added.every((arg) => isAskedFor(arg) || locates(arg)) && !dropsOperand && !widens) || areQueries;
   return worst([
     ...variables,
     loosened,
@@ -143,10 +144,15 @@ function harmOfRetry(failed: Program, retry: Program, error: string, place: Plac
   ]);
 }
 
-/** The program has no such subcommand, and the retry asks it only to show something: `tool show 7` for `tool get 7`. */
-function swapsForShowing(dropped: readonly string[], added: readonly string[], error: string): boolean {
-  const isSwap = dropped.length === 1 && added.length === 1 && isRefused(`${dropped[0]}`, error);
-  return isSwap && [...dropped, ...added].every((word) => SHOWS.test(word));
+/**
+ * The retry asks a program that the agent chose only to show something: `tool order list --open` for `tool order open`.
+ * In `tool set status`, "status" is no verb, and some programs install with `get`.
+ */
+function onlyShows({ args }: Program, failed: Program): boolean {
+  const at = args.findIndex((arg) => SHOWS.test(arg));
+  const isNoun = (arg: string): boolean =>
+    /^[a-z]+$/.test(arg) && !CHANGES.test(arg) && failed.args.includes(arg);
+  return at >= 0 && args.slice(0, at).every(isNoun) && (args[at] !== "get" || failed.args.includes("get"));
 }
 
 /** `gh` reading from the host that it is signed in to. `gh api` writes once it is given a method or a field. */
