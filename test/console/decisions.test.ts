@@ -234,7 +234,8 @@ browserTest("conditions are checked as they are typed, and the list shows what a
   await page.getByRole("link", { name: "History" }).click();
   await sees(page, "Agents get version 1, not this one.");
   await page.getByRole("main").getByRole("link", { name: "Lessons" }).click();
-  expect(await page.getByRole("row").last().textContent()).toMatch(/version 2 waits for review.*Canary/);
+  const row = page.getByRole("row").filter({ hasText: XPATH_PLAYBOOK.title });
+  expect(await row.textContent()).toMatch(/version 2 waits for review.*Canary/);
   expect(page.url()).toContain("kind=playbook");
 });
 

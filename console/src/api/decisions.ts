@@ -3,7 +3,7 @@ import { navigate } from "wouter/use-browser-location";
 import { keep, kept, useKept } from "../parts/use-kept.ts";
 import { notify } from "../shell/notices.tsx";
 import { CallError, call } from "./call.ts";
-import { queries } from "./queries.ts";
+import { refreshAfterChange } from "./queries.ts";
 import { randomHex } from "./session.ts";
 import type { InputOf, Lesson, OutputOf } from "./types.ts";
 
@@ -82,7 +82,7 @@ export async function undo(taken: Taken): Promise<void> {
     const retry = mayWorkLater ? { name: "Try again", act: () => undo(taken) } : undefined;
     notify("Not undone", `${withNames(error.message, lessons)} ${error.hint}`, [], retry);
   } finally {
-    void queries.invalidateQueries();
+    refreshAfterChange();
   }
 }
 

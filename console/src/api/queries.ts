@@ -8,3 +8,9 @@ export const queries = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+/** Reads what is on screen again, and forgets the other pages, so that none shows the state from before the change. */
+export function refreshAfterChange(): void {
+  queries.removeQueries({ type: "inactive" });
+  void queries.invalidateQueries();
+}

@@ -4,9 +4,9 @@ import {
   type UseQueryResult,
   useMutation,
   useQuery,
-  useQueryClient,
 } from "@tanstack/react-query";
 import { type CallError, call } from "./call.ts";
+import { refreshAfterChange } from "./queries.ts";
 import type { InputOf, OperationName, OutputOf } from "./types.ts";
 
 export type Reading<Data> = UseQueryResult<Data, CallError>;
@@ -37,6 +37,5 @@ export function useOperation<Name extends OperationName>(
 export function useChange<Result, Input = void>(
   change: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, CallError, Input> {
-  const queries = useQueryClient();
-  return useMutation({ mutationFn: change, onSettled: () => void queries.invalidateQueries() });
+  return useMutation({ mutationFn: change, onSettled: refreshAfterChange });
 }

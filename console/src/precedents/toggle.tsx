@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { CallError } from "../api/call.ts";
 import { thenRest } from "../api/decisions.ts";
-import { queries } from "../api/queries.ts";
+import { refreshAfterChange } from "../api/queries.ts";
 import { DecideButton } from "../parts/decide-button.tsx";
 import { notify } from "../shell/notices.tsx";
 
@@ -24,7 +24,7 @@ export function Toggle({ on, off, back, set }: ToggleProps): ReactNode {
   const take = (to: boolean, report: () => void): void =>
     void thenRest(set(to))
       .then(report, ({ message, hint }: CallError) => notify(message, hint))
-      .finally(() => queries.invalidateQueries());
+      .finally(refreshAfterChange);
   const undo = { name: "Undo", act: () => take(on, () => notify("Undone")) };
   return (
     <DecideButton className="button compact" act={() => take(!on, () => notify(done, "", [], undo))}>
