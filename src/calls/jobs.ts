@@ -1,3 +1,4 @@
+import { onceEach } from "../core/once-each.ts";
 import type { Job } from "../core/records/excerpt.ts";
 import { baseName, type Invocation, isFlag, isPath, isShell } from "./invocation.ts";
 import { isInterpreter } from "./patterns.ts";
@@ -29,13 +30,8 @@ interface NamedJob {
   last: number;
 }
 
-const jobs = new WeakMap<Invocation, NamedJob | undefined>();
-
 /** What an invocation is for, and the index of the word that says so: `lint` in `mise run lint`. */
-export function jobOf(invocation: Invocation): NamedJob | undefined {
-  if (!jobs.has(invocation)) jobs.set(invocation, readJob(invocation));
-  return jobs.get(invocation);
-}
+export const jobOf = onceEach(readJob);
 
 function readJob(invocation: Invocation): NamedJob | undefined {
   const { program, spelling } = invocation;

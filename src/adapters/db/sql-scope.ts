@@ -65,3 +65,12 @@ export function ownerInSight(scope: SqlScope, column: string, table: string): Ra
   return sql<SqlBool>`not exists (select 1 from ${sql.table(table)} holder where holder.tenant = ${scope.tenant}
     and holder.id = ${sql.ref(column)} and not (${inSight(scope, "holder")}))`;
 }
+
+export async function inBatches<T>(
+  keys: readonly string[],
+  read: (keys: string[]) => Promise<T[]>,
+): Promise<T[]> {
+  const found: T[][] = [];
+  for (const batch of batches(keys)) found.push(await read(batch));
+  return found.flat();
+}

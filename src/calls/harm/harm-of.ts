@@ -211,10 +211,11 @@ function harmOfEdit(tool: string, input: unknown, paths: string[], place: Place)
     patch === ""
       ? texts.flatMap(([name, text]) => (wordsOf(name).includes("old") === isOld ? [text] : [])).join("\n")
       : (patch.match(isOld ? /^-.*/gm : /^\+.*/gm) ?? []).join("\n");
+  const [added, removed] = [side(false), side(true)];
   return worst([
-    ...files.map((file) => harmOfWriting(file, place) ?? harmOfConfiguring(file, side(false), side(true))),
+    ...files.map((file) => harmOfWriting(file, place) ?? harmOfConfiguring(file, added, removed)),
     deletion === undefined ? undefined : harm("discards", deletion),
-    harmOfText(side(false), side(true)),
+    harmOfText(added, removed),
   ]);
 }
 

@@ -12,6 +12,7 @@ import type { Trouble } from "../../core/records/overview.ts";
 import type { Precedent, StoredPrecedent } from "../../core/records/precedent.ts";
 import { SHELL_TOOL } from "../../core/records/run.ts";
 import { isReleased, type StoredLesson } from "../../core/records/stored-lesson.ts";
+import { compareText } from "../../core/wording.ts";
 import { titleForAgents } from "../../gate/index.ts";
 import { symptomOf } from "../precedents/ground-lesson.ts";
 
@@ -38,7 +39,7 @@ export function recurringIn(precedents: readonly StoredPrecedent[]): Met[] {
   return [...byKey]
     .map(([key, met]) => ({ key, met, sessions: sessionCount(met), calls: failedCallsOf(met).length }))
     .filter(({ sessions }) => sessions > 1)
-    .sort((a, b) => b.calls - a.calls || b.sessions - a.sessions || (a.key < b.key ? -1 : 1))
+    .sort((a, b) => b.calls - a.calls || b.sessions - a.sessions || compareText(a.key, b.key))
     .map(({ met }) => met);
 }
 

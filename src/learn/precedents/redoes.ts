@@ -17,6 +17,7 @@ import {
   roleOf,
   UNFORMATTED,
 } from "../../calls/index.ts";
+import { onceEach } from "../../core/once-each.ts";
 import type { Move } from "./follow-failures.ts";
 
 /** The share of their parts that two calls must have in common for one to be another go at the other. */
@@ -32,7 +33,7 @@ interface Echoes {
   checks: { at: number; check: Invocation }[];
 }
 
-const echoes = new WeakMap<Move, Echoes>();
+const echoesOf = onceEach(readEchoes);
 
 /** Whether a call does the job that a failed one was to do. */
 export function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolean {
@@ -66,14 +67,13 @@ export function redoes(move: Move, failed: Move, diagnostic: Diagnostic): boolea
 /** The checks that a task runner says it ran, up to a line of its output. */
 function echoedBy(move: Move, upTo?: string): Invocation[] {
   if (!move.invocations.some(({ program }) => isTaskRunner(program) || program === "sh")) return [];
-  const read = echoes.get(move) ?? readEchoes(move.step.output);
-  echoes.set(move, read);
+  const read = echoesOf(move);
   const end = upTo === undefined ? Infinity : read.lines.indexOf(upTo);
   return read.checks.flatMap(({ at, check }) => (at < end ? check : []));
 }
 
-function readEchoes(output: string): Echoes {
-  const lines = linesOf(output);
+function readEchoes({ step }: Move): Echoes {
+  const lines = linesOf(step.output);
   const checks = lines.flatMap((line, at) =>
     (ECHO.test(line) ? readCommand(line.replace(ECHO, "$1")) : [])
       .filter((one) => /^(?:lint|type check|format|test)$/.test(`${jobOf(one)?.job}`) && isWellKnown(one))

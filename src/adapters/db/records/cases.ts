@@ -1,7 +1,7 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { CaseRecords, CaseScope } from "../../../core/ports/run-records.ts";
 import type { Case, Failure, Success, Verdict } from "../../../core/records/case.ts";
-import { batches, inSight, ownerInSight, SqlRecords, stamp } from "../sql-scope.ts";
+import { batches, inBatches, inSight, ownerInSight, SqlRecords, stamp } from "../sql-scope.ts";
 import type { CaseRow, Tables } from "../tables.ts";
 
 type CaseQuery = SelectQueryBuilder<Tables, "cases", object>;
@@ -86,11 +86,10 @@ export class SqlCaseRecords extends SqlRecords implements CaseRecords {
   }
 
   /** Of every kind. Asked for one kind, SQLite would take that kind's index and walk all of it. */
-  private async rowsAt(memory_ids: readonly string[]): Promise<CaseRow[]> {
-    const rows: CaseRow[] = [];
-    for (const batch of batches(memory_ids))
-      rows.push(...(await this.within({}).where("memory_id", "in", batch).selectAll().execute()));
-    return rows;
+  private rowsAt(memory_ids: readonly string[]): Promise<CaseRow[]> {
+    return inBatches(memory_ids, (batch) =>
+      this.within({}).where("memory_id", "in", batch).selectAll().execute(),
+    );
   }
 
   private within({ project_id }: CaseScope): CaseQuery {

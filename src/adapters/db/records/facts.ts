@@ -2,7 +2,8 @@ import { type RawBuilder, sql } from "kysely";
 import type { FactRecords, FoundFact, Moment, NewFact, Shelf } from "../../../core/ports/fact-records.ts";
 import type { Claim, Fact, FactLink, Holds } from "../../../core/records/fact.ts";
 import { isInSight, type OwnerFilter } from "../../../core/records/owner.ts";
-import { batches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
+import { compareText } from "../../../core/wording.ts";
+import { batches, inBatches, ownedBy, SqlRecords, stamp } from "../sql-scope.ts";
 import { withRows } from "../statements.ts";
 
 type Flag = "negated" | "observation_date_assumed" | "contested";
@@ -75,7 +76,7 @@ export class SqlFactRecords extends SqlRecords implements FactRecords {
       const found = await this.run(sql`
         ${SELECT_VISIBLE} and f.tenant = ${tenant} and f.source_id in (${ids}) union all
         ${SELECT_VISIBLE} and f.tenant = ${tenant} and f.memory_id in (${ids}) and f.source_id not in (${ids})`);
-      return found.sort((a, b) => (a.memory_id < b.memory_id ? -1 : 1));
+      return found.sort((a, b) => compareText(a.memory_id, b.memory_id));
     });
   }
 
@@ -168,10 +169,4 @@ export class SqlFactRecords extends SqlRecords implements FactRecords {
 
 function shelfOf({ project_id, user_id }: Shelf): string {
   return `${project_id ?? ""}/${user_id ?? ""}`;
-}
-
-async function inBatches<T>(keys: readonly string[], read: (keys: string[]) => Promise<T[]>): Promise<T[]> {
-  const found: T[][] = [];
-  for (const batch of batches(keys)) found.push(await read(batch));
-  return found.flat();
 }
